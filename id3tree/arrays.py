@@ -1,0 +1,97 @@
+"""The NumPy tricks that replace Python loops, each under a name.
+
+Many small lists are kept end to end in one flat array. Each list is a *run*, and `starts` says where the runs begin.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+# Arrays of about this many elements stay in the processor's cache from one step to the next.
+BLOCK = 65_536
+
+
+def changes(values: Array) -> Array:
+    """True for the first element, and for each one that differs from the one before it."""
+    changed = np.empty(len(values), bool)
+    changed[:1] = True
+    np.not_equal(values[1:], values[:-1], out=changed[1:])
+    return changed
+
+
+def run_starts(values: Array) -> Array:
+    """Where each run of equal values begins."""
+    return changes(values).nonzero()[0]
+
+
+def run_sizes(starts: Array, length: int) -> Array:
+    """The length of each run: the distance to the next start."""
+    sizes = np.empty_like(starts)
+    sizes[:-1] = starts[1:]
+    sizes[-1:] = length
+    sizes -= starts
+    return sizes
+
+
+def places_in_runs(sizes: Array) -> Array:
+    """0, 1, 2, ... begun again for each run: a position less the position where its run begins."""
+    ends = sizes.cumsum()
+    places: Array = np.arange(sizes.sum()) - (ends - sizes).repeat(sizes)
+    return places
+
+
+def before_and_after(values: Array, starts: Array, sizes: Array) -> Array:
+    """(2, n): within each run, the sum up to and including each element, and the sum of the rest.
+
+    Taking each run's total off the next run's first element makes one cumulative sum restart at every run.
+    """
+    totals = np.add.reduceat(values, starts)
+    steps = values.copy()
+    steps[starts[1:]] -= totals[:-1]
+    sums = np.empty((2, len(values)), values.dtype)
+    before = np.add.accumulate(steps, out=sums[0])
+    np.subtract(totals.repeat(sizes), before, out=sums[1])
+    return np.abs(sums, out=sums) if values.dtype.kind == "f" else sums  # round-off can leave -1e-17
+
+
+def first_best_in_runs(values: Array, starts: Array, sizes: Array, tolerance: Array | float) -> Array:
+    """For each run, the position of its first value within `tolerance` of its greatest."""
+    enough = np.maximum.reduceat(values, starts) - tolerance
+    near = (values >= enough.repeat(sizes)).nonzero()[0]
+    first: Array = near[near.searchsorted(starts)]
+    return first
+
+
+def first_best(values: Array, tolerance: Array | float) -> Array:
+    """Along the first axis, the position of the first value within `tolerance` of the greatest."""
+    first: Array = (values >= np.maximum.reduce(values) - tolerance).argmax(axis=0)
+    return first
+
+
+def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
+    """Sort integers in [0, limit) along the last axis, stably; also return where each came from.
+
+    Sorting numbers is several times faster than `argsort`, so each key carries its position in its low bits.
+    """
+    bits = keys.shape[-1].bit_length()
+    if keys.size < 512 or limit << bits > 2**63:
+        order = keys.argsort(kind="stable")
+        return keys[order] if keys.ndim == 1 else np.sort(keys), order
+    packed = keys.astype(np.uint32 if limit << bits <= 2**32 else np.int64)
+    packed <<= bits
+    packed |= np.arange(keys.shape[-1], dtype=packed.dtype)
+    packed.sort()
+    order = (packed & ((1 << bits) - 1)).astype(np.intp, copy=False)
+    packed >>= bits
+    return packed.astype(keys.dtype, copy=False), order
+
+
+def look_up(keys: Array, values: Array, wanted: Array, otherwise: Array) -> Array:
+    """A dictionary look-up for whole arrays, by binary search in the sorted `keys`."""
+    if not len(keys):
+        return otherwise
+    at = keys.searchsorted(wanted)
+    return np.where(keys.take(at, mode="clip") == wanted, values.take(at, mode="clip"), otherwise)

@@ -1,0 +1,56 @@
+"""What scikit-learn expects of an estimator, without importing it unless it asks."""
+
+import inspect
+import sys
+from typing import Any, Self
+
+
+class NotFittedError(ValueError, AttributeError):
+    """A model was used before `fit`."""
+
+
+class Companion:
+    """Parameters are the arguments of `__init__`, stored untouched under their own names."""
+
+    @classmethod
+    def _defaults(cls) -> dict[str, Any]:
+        return {name: parameter.default for name, parameter in inspect.signature(cls).parameters.items()}
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._defaults()}
+
+    def set_params(self, **params: Any) -> Self:
+        valid = list(self._defaults())
+        for name, value in params.items():
+            if name not in valid:
+                raise ValueError(f"Invalid parameter {name!r} for {type(self).__name__}. Valid parameters are: {valid}")
+            setattr(self, name, value)
+        return self
+
+    def __repr__(self) -> str:
+        given = {name: repr(value) for name, value in self.get_params().items()}
+        changed = [f"{name}={given[name]}" for name, value in self._defaults().items() if given[name] != repr(value)]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def _not_fitted(self) -> Exception:
+        error: type[Exception] = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
+        return error(f"This {type(self).__name__} is not fitted yet: call fit first")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        return Tags(
+            estimator_type="classifier",
+            target_tags=TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=InputTags(allow_nan=True),
+        )
+
+    def get_metadata_routing(self) -> Any:
+        """With routing enabled, `fit` and `score` both take `sample_weight`."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=True)
+        return request

@@ -1,0 +1,53 @@
+"""The entropy kernel. Every entropy and every gain in the package comes from `total_entropy`."""
+
+from functools import cache
+
+import numpy as np
+
+from .arrays import Array
+
+# Scores this close are equal but for round-off: they tie.
+TIE = 1e-11
+
+
+def total_entropy(counts: Array, starts: Array | None = None) -> Array:
+    """n H, in bits, for many distributions at once: the entropy of each, times its number of rows.
+
+        n H  =  -n Σ (c/n) log (c/n)  =  n log n - Σ c log c        where n = Σ c
+
+    The second form needs no division, and totals of different groups of rows simply add up.
+    Each distribution lies along the first axis of `counts` or, given `starts`, is one run of a flat array.
+    """
+    bits: Array
+    if starts is None:
+        bits = n_log_n(np.add.reduce(counts)) - np.add.reduce(n_log_n(counts))
+    else:
+        bits = n_log_n(np.add.reduceat(counts, starts)) - np.add.reduceat(n_log_n(counts), starts)
+    return bits
+
+
+def entropy_of(counts: Array) -> Array:
+    """H = -Σ p log p of each distribution along the first axis; 0 for one with no rows."""
+    total = np.add.reduce(counts)
+    return without_round_off(total_entropy(counts / np.where(total > 0, total, 1)))
+
+
+def without_round_off(bits: Array) -> Array:
+    """Exactly 0.0 wherever a score that cannot be negative is zero but for round-off."""
+    return np.where(bits > TIE, bits, 0.0)
+
+
+def n_log_n(n: Array) -> Array:
+    """n log2 n, with 0 log 0 = 0. Whole numbers are looked up, which is faster than taking logarithms."""
+    if n.dtype.kind == "i" and n.size:
+        small = n.size < 1024  # finding the greatest by position has less overhead, but is slower per element
+        greatest = n.flat[n.argmax()] if small else n.max()
+        return _n_log_n_table(int(greatest).bit_length()).take(n)
+    bits: Array = np.log2(n + 1e-300)  # keeps log 0 finite, and is lost in round-off beside any real weight
+    bits *= n
+    return bits
+
+
+@cache
+def _n_log_n_table(bits: int) -> Array:
+    return n_log_n(np.arange(1 << bits, dtype=float))

@@ -1,0 +1,1 @@
+"""The door: every kind of input becomes typed, coded columns here, once."""

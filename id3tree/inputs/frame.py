@@ -1,0 +1,179 @@
+"""A table of any library or layout, as named columns that are converted only when asked for."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..messages import listing
+from .columns import Coded, Column, library_of, plain, to_column
+
+Name = str | int
+
+
+@dataclass(eq=False, repr=False)
+class Frame:
+    """Named columns of equal length; what `read_csv` returns.
+
+    `frame["name"]` is a column, `frame[3]` a row as a dict, and `frame[mask]`, `frame[rows]` or `frame[:10]` a frame.
+    """
+
+    data: dict[Name, Column]
+    n_rows: int
+    spellings: dict[Name, Coded] = field(default_factory=dict)  # a CSV file's text columns, as they were typed
+
+    @property
+    def columns(self) -> list[Name]:
+        return list(self.data)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.n_rows, len(self.data)
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def __iter__(self) -> Iterator[dict[Name, Any]]:
+        columns = [map(plain, self._array(name).tolist()) for name in self.data]
+        return (dict(zip(self.data, row)) for row in zip(*columns))
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            return self._array(key)
+        if isinstance(key, int | np.integer):
+            return next(iter(self[[key]]))
+        if isinstance(key, tuple) and key[1:] == (...,):  # how scikit-learn asks for rows
+            key = key[0]
+        if isinstance(key, list) and key and isinstance(key[0], str):
+            return Frame({name: self.data[name] for name in key}, self.n_rows, self.spellings)
+        rows = np.arange(self.n_rows)[key]
+        data = {name: column[rows] for name, column in self.data.items()}
+        return Frame(data, len(rows), {name: column[rows] for name, column in self.spellings.items()})
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.asarray(np.column_stack([self._array(name) for name in self.data]), dtype)
+
+    def __repr__(self) -> str:
+        return f"<Frame of {self.n_rows:,} rows: {listing(self.data)}>"
+
+    def to_dict(self) -> dict[Name, Array]:
+        """The columns as arrays, as `pandas.DataFrame` takes them."""
+        return {name: self._array(name) for name in self.data}
+
+    def _array(self, name: Name) -> Array:
+        column = self.data[name]
+        return column.decoded() if isinstance(column, Coded) else column
+
+
+@dataclass(slots=True)
+class Source:
+    """What every kind of table has in common."""
+
+    names: list[Name] | None  # None where columns are known by position alone
+    n_rows: int
+    n_columns: int
+    column: Callable[[int], Column]
+    matrix: Array | None = None  # the whole table, where it is already one array of numbers
+    rows: Callable[[], Sequence[Any]] | None = None  # the cells row by row, which is the quick way to a few
+
+
+def to_source(X: Any) -> Source:
+    if type(X) is np.ndarray:
+        return _from_array(X)
+    if isinstance(X, Frame):
+        columns = list(X.data.values())
+        return Source(X.columns, X.n_rows, len(columns), columns.__getitem__)
+    library = library_of(X)
+    if library != "builtins" and hasattr(X, "columns"):
+        return _from_frame(X, library)
+    if isinstance(X, Mapping):
+        return _from_columns(X)
+    if hasattr(X, "toarray"):
+        raise TypeError("sparse input is not supported: pass X.toarray()")
+    if hasattr(X, "__array__"):
+        return _from_array(X if isinstance(X, np.ma.MaskedArray) else np.asarray(X))
+    if isinstance(X, str | bytes) or not hasattr(X, "__iter__"):
+        raise TypeError(f"X must be a table, not {type(X).__name__}; id3tree.read_csv reads one from a file")
+    return _from_rows(list(X))
+
+
+def is_row_or_column(data: Any) -> bool:
+    """Whether data has one dimension, not two."""
+    if hasattr(data, "shape"):
+        return len(data.shape) == 1
+    if isinstance(data, Mapping):
+        return False
+    return not any(isinstance(first, list | tuple | Mapping | np.ndarray) for first in list(data[:1]))
+
+
+def checked_names(names: Sequence[Any]) -> list[Name]:
+    given: list[Name] = [name if type(name) is str else _name(name) for name in names]
+    if len(set(map(str, given))) < len(given):
+        twice = [name for name, times in Counter(map(str, given)).items() if times > 1]
+        raise ValueError(f"duplicate column names: {listing(twice)}; give each column its own")
+    return given
+
+
+def _name(name: Any) -> Name:
+    return int(name) if isinstance(name, int | np.integer) else str(name)
+
+
+def _not_a_table(found: str) -> ValueError:
+    return ValueError(
+        f"Expected a 2D table, got {found}. Reshape your data: [row] is one row, and [[v] for v in values] one column"
+    )
+
+
+def _from_array(array: Array) -> Source:
+    if array.dtype.names and array.ndim == 1:
+        return _from_columns({name: array[name] for name in array.dtype.names})
+    if array.ndim != 2:
+        raise _not_a_table(f"a {array.ndim}D array")
+    numeric = array.dtype.kind in "iuf" and type(array) is np.ndarray
+    n_rows, n_columns = array.shape
+    return Source(None, n_rows, n_columns, lambda at: to_column(array[:, at]), array if numeric else None, array.tolist)
+
+
+def _from_frame(frame: Any, library: str) -> Source:
+    n_rows, n_columns = frame.shape
+    if library == "polars":
+        return Source(frame.columns, n_rows, n_columns, lambda at: to_column(frame.to_series(at)), rows=frame.rows)
+    labels = frame.columns.tolist()
+    source = Source(checked_names(labels), n_rows, n_columns, lambda at: to_column(frame[labels[at]]))
+    # Taking out a column costs pandas far more than the work on a small one, so numbers come out all together.
+    source.rows = lambda: frame.to_numpy(object).tolist()
+    if n_rows > 1 and n_rows * n_columns <= 1_000_000:
+        dtypes = frame.dtypes.tolist()
+        if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(dtypes)):
+            matrix = source.matrix = frame.to_numpy()
+            source.column = lambda at: matrix[:, at]
+    return source
+
+
+def _from_columns(table: Mapping[Any, Any]) -> Source:
+    columns = list(table.values())
+    if any(isinstance(column, str) or not hasattr(column, "__len__") for column in columns):
+        raise _not_a_table("a dict of single values")
+    for name, column in table.items():
+        if len(column) != len(columns[0]):
+            raise ValueError(f"column {name!r} has {len(column)} values, but the first has {len(columns[0])}")
+    n_rows = len(columns[0]) if columns else 0
+    return Source(checked_names(list(table)), n_rows, len(columns), lambda at: to_column(columns[at]))
+
+
+def _from_rows(rows: list[Any]) -> Source:
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        keys = list({key: None for row in rows for key in row})
+        source = Source(checked_names(keys), len(rows), len(keys), lambda at: to_column([r.get(keys[at]) for r in rows]))
+        source.rows = lambda: [list(map(row.get, keys)) for row in rows]
+        return source
+    for number, row in enumerate(rows):
+        if isinstance(row, str | Mapping) or not hasattr(row, "__len__"):
+            raise _not_a_table(f"a list holding {row!r}")
+        if len(row) != len(rows[0]):
+            raise ValueError(f"row {number} has {len(row)} values, but row 0 has {len(rows[0])}")
+    n_columns = len(rows[0]) if rows else 0
+    return Source(None, len(rows), n_columns, lambda at: to_column([row[at] for row in rows]), rows=lambda: rows)

@@ -1,0 +1,20 @@
+"""The sizes past which a table is refused at once, rather than after memory has run out."""
+
+MAX_ROWS = 10_000_000
+MAX_COLUMNS = 100_000
+MAX_CELLS = 200_000_000
+MAX_CLASSES = 10_000
+MAX_ROWS_BY_CLASSES = 500_000_000  # every node holds a weight for every class
+MAX_FILE_BYTES = 2_000_000_000
+
+
+def check_size(rows: int, columns: int, classes: int = 1) -> None:
+    for size, limit, unit in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+        (classes, MAX_CLASSES, "classes"),
+        (rows * classes, MAX_ROWS_BY_CLASSES, "rows × classes"),
+    ):
+        if size > limit:
+            raise ValueError(f"the table is too large: it has {size:,} {unit}, and the limit is {limit:,}")

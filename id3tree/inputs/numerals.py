@@ -1,0 +1,109 @@
+"""Which columns of a CSV file hold numbers, and what numbers they hold."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..messages import notice
+from .columns import Coded
+from .spelling import is_gap
+
+# Among numbers, these can only mean that there is none.
+_NO_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "-", "--", "–", "—", ".", "#num!", "#name?"}
+_PLAIN = re.compile(r"[-+0-9.eE \0]*")
+_UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
+_NUMERALS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A
+    )
+    for mark, thousands in ((".", ","), (",", "."))
+}
+
+
+def to_number(cell: str, mark: str) -> float | None:
+    """The number that a cell spells with this decimal mark, or None."""
+    cell = _UNIT.sub(lambda unit: unit[1] or "", cell.replace("−", "-"))
+    if not _NUMERALS[mark].fullmatch(cell):
+        return None
+    return float(re.sub(r"[, '’]" if mark == "." else r"[. '’]", "", cell).replace(",", "."))
+
+
+def is_numeral(cell: str) -> bool:
+    return any(to_number(cell, mark) is not None for mark in ".,")
+
+
+def is_no_number(cell: str) -> bool:
+    return is_gap(cell) or cell.lower() in _NO_NUMBER
+
+
+def plain_numbers(joined: str, mark: str) -> Array | None:
+    """The quick way, for cells joined by NUL that are all bare numbers or gaps. None if they are not."""
+    if mark == ",":
+        if "." in joined:
+            return None
+        joined = joined.replace(",", ".")
+    if not _PLAIN.fullmatch(joined := joined.replace("\0?\0", "\0\0").replace("\0?\0", "\0\0")):
+        return None
+    cells = joined.split("\0")
+    try:
+        if "" in cells:
+            return np.array([cell or "nan" for cell in cells], float)
+        return np.array(cells, float if "." in joined or "e" in joined or "E" in joined else np.int64)
+    except (ValueError, OverflowError):
+        return None
+
+
+@dataclass
+class Readings:
+    """What a column's distinct cells would mean with a decimal point, and with a decimal comma."""
+
+    cells: Coded
+    numbers: dict[str, list[float | None]]  # for the marks that read the most cells; NaN for a gap, None for text
+
+    @classmethod
+    def of(cls, cells: Coded, marks: str) -> "Readings":
+        numbers = {
+            mark: [np.nan if is_no_number(c) else to_number(c, mark) if c[-1] in _ENDINGS else None for c in cells.values]
+            for mark in marks
+        }
+        fewest = min(read.count(None) for read in numbers.values())
+        return cls(cells, {mark: read for mark, read in numbers.items() if read.count(None) == fewest})
+
+    def proven_mark(self) -> str | None:
+        """The decimal mark, if only one makes numbers of the whole column."""
+        mark, *others = self.numbers
+        return None if others or None in self.numbers[mark] else mark
+
+    def doubtful_cell(self) -> str | None:
+        """A cell such as 1,234, which is a different number with each mark."""
+        if len(self.numbers) == 1:
+            return None
+        pairs = zip(self.cells.values, *self.numbers.values())
+        return next((cell for cell, a, b in pairs if a == a and a is not None and b is not None and a != b), None)
+
+    def column(self, name: str, mark: str, place: Callable[[int], str], required: bool) -> Array | None:
+        """The numbers, or None for a text column. A few stray cells among numbers are an error."""
+        read = self.numbers.get(mark) or next(iter(self.numbers.values()))
+        values, text = np.array(read, float), np.array([number is None for number in read], bool)
+        times = np.bincount(self.cells.codes, minlength=len(read))
+        n_text, n_numbers, distinct = times[text].sum(), times[values == values].sum(), np.sum(values == values)
+        if not n_text:
+            if not (n_numbers or required or all(map(is_gap, self.cells.values))):
+                return None  # `None` and `-` with no number beside them are categories
+            numbers: Array = values[self.cells.codes]
+            return numbers
+        rare = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
+        if required or rare or (distinct > 10 and 3 * text.sum() <= distinct and 4 * n_numbers > n_text and text.sum() < 20):
+            row = int(text[self.cells.codes].argmax())
+            fix = "" if required else f", or pass --categorical {name!r} or --ignore {name!r}"
+            cell = self.cells.values[self.cells.codes[row]]
+            raise ValueError(f"{place(row)}: {cell!r} is not a number, but column {name!r} is numeric; mend it{fix}")
+        if 2 * n_numbers >= n_text and len(read) < 20:
+            notice(f"column {name!r} mixes numbers and text such as {self.cells.values[text.argmax()]!r}: read as categories")
+        return None
+
+
+_ENDINGS = frozenset("0123456789.,$€£¥%")

@@ -1,0 +1,210 @@
+"""The training table: every value replaced by a small integer, so that the search only counts and sorts."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import BLOCK, Array
+from ..messages import listing, notice
+from .columns import MISSING, Coded, is_number, to_categories
+from .frame import Name, Source
+from .identifiers import is_row_counter, is_unique_text
+from .limits import check_size
+
+Value = str | int | float | bool | None
+
+
+@dataclass
+class Feature:
+    """A column as the tree knows it. The category None, if there is one, stands for missing values."""
+
+    name: Name
+    categories: tuple[Value, ...] | None = None  # None for a numeric column
+    identifier: bool = False  # left out of the search
+    has_missing: bool = False
+
+    @cached_property
+    def code_of(self) -> dict[Value, int]:
+        return {value: code for code, value in enumerate(self.categories or ())}
+
+
+@dataclass(eq=False)
+class Table:
+    features: list[Feature]
+    codes: Array  # (features, rows): a category's position, or a number's rank, in `values`; MISSING if unknown
+    values: list[Any]  # for each feature, its distinct values in order
+    classes: Array
+    y: Array  # (rows,): positions in `classes`
+    weights: Array | None  # (rows,), or None if every row weighs 1
+    source_rows: Array | None = None  # (rows,): positions in the user's table, if some rows were set aside
+    named: bool = False  # whether the user's columns had names
+    numeric: Array = field(init=False)  # (features,)
+    has_missing: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.numeric = np.array([feature.categories is None for feature in self.features])
+        self.has_missing = any(f.has_missing and None not in (f.categories or ())[-1:] for f in self.features)
+
+    def take(self, rows: Array) -> "Table":
+        weights = None if self.weights is None else self.weights[rows]
+        source_rows = rows if self.source_rows is None else self.source_rows[rows]
+        return replace(self, codes=self.codes.take(rows, 1), y=self.y[rows], weights=weights, source_rows=source_rows)
+
+    def column(self, at: int, rows: Array | slice = slice(None)) -> Array:
+        """A feature as the router reads it: numbers with NaN, or category codes."""
+        codes = self.codes[at, rows]
+        if not self.numeric[at]:
+            return np.where(codes == MISSING, np.nan, codes)
+        return np.where(codes == MISSING, np.nan, self.values[at][codes] if len(self.values[at]) else np.nan)
+
+
+def to_table(
+    source: Source,
+    labels: Coded,
+    classes: Array,
+    weights: Array | None = None,
+    categorical: Any = None,
+    drop_identifiers: bool = True,
+    missing_as_category: bool = False,
+) -> Table:
+    """Code a table, leaving out the rows that have no label or no weight."""
+    check_size(source.n_rows, source.n_columns, len(classes))
+    rows = _rows_in_use(labels.codes, weights)
+    y = labels.codes[rows]
+    names = source.names or [f"x{at}" for at in range(source.n_columns)]
+    forced = _positions(categorical, names)
+    features, codes, values = code_columns(source, names, rows, forced)
+    if drop_identifiers:
+        _mark_identifiers(features, codes, values, keep=set() if _is_all(categorical) else forced)
+    if missing_as_category:
+        for at, feature in enumerate(features):
+            if feature.categories and feature.has_missing:
+                codes[at, codes[at] == MISSING] = len(feature.categories)
+                feature.categories = values[at] = (*feature.categories, None)
+    weights = None if weights is None else weights[rows]
+    source_rows = None if isinstance(rows, slice) else rows
+    return Table(features, codes, values, classes, y, weights, source_rows, source.names is not None)
+
+
+def check_not_empty(source: Source) -> None:
+    for size, unit in ((source.n_rows, "sample"), (source.n_columns, "feature")):
+        if size == 0:
+            shape = (source.n_rows, source.n_columns)
+            raise ValueError(f"the table has 0 {unit}(s) (shape={shape}) while a minimum of 1 is required.")
+
+
+def category(value: Any) -> Value:
+    """A category as text, a boolean or a number, which every export can write. 2.0 and 2 are the same."""
+    if value is None or isinstance(value, str | int):
+        return value if type(value) in (str, int, bool, type(None)) else str(value)
+    if is_number(value) and abs(value) != np.inf:
+        return int(value) if value == int(value) else float(value)
+    return str(value)
+
+
+def code_columns(
+    source: Source, names: list[Name], rows: Array | slice, categorical: set[int]
+) -> tuple[list[Feature], Array, list[Any]]:
+    n_rows = source.n_rows if isinstance(rows, slice) else len(rows)
+    features = [Feature(name) for name in names]
+    codes = np.empty((len(names), n_rows), np.int32)
+    values: list[Any] = [()] * len(names)
+    step = max(1, BLOCK // n_rows)
+    for first in range(0, len(names), step):
+        numeric, numbers = [], []
+        for at in range(first, min(first + step, len(names))):
+            column = source.column(at)[rows]
+            if isinstance(column, Coded) or at in categorical:
+                coded = column if isinstance(column, Coded) else to_categories(column)
+                coded = coded.renamed([category(value) for value in coded.in_use()])
+                codes[at], values[at] = coded.codes, tuple(coded.values)
+                features[at].categories = values[at]
+            else:
+                numeric.append(at)
+                numbers.append(column)
+        if numeric:
+            codes[numeric], distinct = _ranks(np.array(numbers), [names[at] for at in numeric])
+            for at, column in zip(numeric, distinct):
+                values[at] = column
+    for feature, least in zip(features, codes.min(axis=1).tolist()):
+        feature.has_missing = least == MISSING
+    return features, codes, values
+
+
+def _ranks(numbers: Array, names: list[Name]) -> tuple[Array, list[Array]]:
+    """For (columns, rows) of numbers: each one's rank among its column's distinct values, and those values."""
+    if numbers.dtype != np.float32:
+        numbers = numbers.astype(float, copy=False)
+    missing = ~np.isfinite(numbers)
+    gaps = missing.any()
+    if gaps:
+        infinite = np.isinf(numbers).any(axis=1)
+        if infinite.any():
+            raise ValueError(f"column {names[infinite.argmax()]!r} holds infinity; use a number, or NaN for missing")
+        numbers[missing] = np.inf  # sorts last, as NaN does, but several times faster
+    order = numbers.argsort()
+    order += np.arange(0, numbers.size, numbers.shape[1])[:, None]
+    ordered = numbers.take(order)
+    new = np.ones(numbers.shape, bool)
+    np.not_equal(ordered[:, 1:], ordered[:, :-1], out=new[:, 1:])
+    counted = new.cumsum(axis=1, dtype=np.int32)
+    ranks = np.empty(numbers.shape, np.int32)
+    ranks.ravel()[order] = counted - 1
+    distinct, ends = ordered[new], counted[:, -1].cumsum()
+    starts = ends - counted[:, -1]
+    if gaps:
+        ranks[missing] = MISSING
+        ends -= missing.any(axis=1)
+    return ranks, [distinct[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
+
+
+def _rows_in_use(y: Array, weights: Array | None) -> Array | slice:
+    used = y != MISSING
+    if unlabelled := len(y) - np.count_nonzero(used):
+        notice(f"set aside {unlabelled:,} of {len(y):,} rows that have no label")
+    if weights is not None:
+        used &= weights > 0
+    elif not unlabelled:
+        return slice(None)
+    if not used.any():
+        raise ValueError("every row that has a label has a weight of zero")
+    return slice(None) if used.all() else used.nonzero()[0]
+
+
+def _is_all(categorical: Any) -> bool:
+    return isinstance(categorical, str) and categorical == "all"
+
+
+def _positions(categorical: Any, names: list[Name]) -> set[int]:
+    if categorical is None:
+        return set()
+    if _is_all(categorical):
+        return set(range(len(names)))
+    positions = set()
+    for column in [categorical] if isinstance(categorical, str | int) else categorical:
+        if isinstance(column, bool | np.bool_):
+            raise ValueError("categorical takes column names or positions, not a mask of booleans")
+        if column in names:
+            positions.add(names.index(column))
+        elif isinstance(column, int | np.integer) and -len(names) <= column < len(names):
+            positions.add(int(column) % len(names))
+        else:
+            raise ValueError(f"categorical names {column!r}, but the columns are {listing(names)}")
+    return positions
+
+
+def _mark_identifiers(features: list[Feature], codes: Array, values: list[Any], keep: set[int]) -> None:
+    for at, (feature, distinct) in enumerate(zip(features, values)):
+        if at in keep or len(distinct) < 3:
+            continue
+        if feature.categories is None:
+            feature.identifier = is_row_counter(feature.name, distinct, codes.shape[1])
+        elif isinstance(distinct[-1], str):
+            known = np.count_nonzero(codes[at] != MISSING) if feature.has_missing else codes.shape[1]
+            feature.identifier = is_unique_text(len(distinct), int(known))
+        else:
+            feature.identifier = is_row_counter(feature.name, np.array(distinct, float), codes.shape[1])
+    if dropped := [feature.name for feature in features if feature.identifier]:
+        notice(f"left out as identifiers: {listing(dropped)} (set identifiers to 'keep' to use them)")

@@ -1,0 +1,127 @@
+"""The class labels and the weights of the rows."""
+
+import sys
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..messages import listing
+from .columns import MISSING, Coded, library_of, to_categories, to_column
+
+
+class Labels(np.ndarray[Any, Any]):
+    """An array of labels that, like a pandas Series, knows the name of its column."""
+
+    name: str | None = None
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else array  # what is computed from labels is a plain array
+
+
+def to_labels(y: Any, n_rows: int | None = None) -> Coded:
+    """Labels of any type as sorted, coded categories."""
+    if y is None:
+        raise ValueError("id3tree requires y to be passed, but the target y is None")
+    if isinstance(y, str | bytes | Mapping) or not (hasattr(y, "__iter__") or hasattr(y, "__array__")):
+        raise TypeError(f"y must hold one label for each row, not be a {type(y).__name__}")
+    if isinstance(y, list) and y and isinstance(y[0], list):
+        y = np.array(y, object)
+    elif library_of(y) == "builtins" and hasattr(y, "__array__"):
+        y = np.asanyarray(y)
+    shape = getattr(y, "shape", (0,))
+    if len(shape) != 1:
+        if shape[1:] != (1,):
+            raise ValueError(f"y should be a 1d array with one label for each row, but its shape is {shape}")
+        category = getattr(sys.modules.get("sklearn.exceptions"), "DataConversionWarning", UserWarning)
+        warnings.warn("A column-vector y was passed when a 1d array was expected", category, stacklevel=2)
+        y = np.asarray(y)[:, 0]
+    labels = to_categories(to_column(y))
+    if n_rows is not None and len(labels) != n_rows:
+        raise ValueError(f"inconsistent numbers of samples: X has {n_rows} rows, but y has {len(labels)} labels")
+    return labels
+
+
+def to_classes(labels: Coded) -> Array:
+    """The distinct labels as an array that gives them back unchanged."""
+    if not labels.values:
+        raise ValueError("Input y contains NaN or nothing in every row: there is no label to learn from")
+    fractions = [value for value in labels.values if isinstance(value, float) and not value.is_integer()]
+    if np.inf in fractions or -np.inf in fractions:
+        raise ValueError("Input y contains infinity, which is not a class")
+    if fractions:
+        raise ValueError(
+            f"Unknown label type: the target is continuous ({listing(fractions, 3)}), and this is a classifier. "
+            "Choose another target, or discretise it with id3tree.discretize"
+        )
+    return class_array(labels.values)
+
+
+def class_array(values: list[Any]) -> Array:
+    if {type(value) for value in values} in ({str}, {int}, {float}, {bool}):
+        array = np.array(values)
+        if array.tolist() == values and type(array.item(0)) is type(values[0]):
+            return array
+    return np.fromiter(values, object, len(values))
+
+
+def class_positions(labels: Coded, classes: Array) -> Array:
+    """Each row's position in `classes`, or MISSING. A label that was read as another type is found by its text."""
+    known = classes.tolist()
+    position = {str(label): at for at, label in enumerate(known)} | {label: at for at, label in enumerate(known)}
+    found = [position.get(label, position.get(str(label), MISSING)) for label in labels.values]
+    return np.array([*found, MISSING]).take(labels.codes)
+
+
+def target_name(y: Any) -> str:
+    name = getattr(y, "name", None)
+    return name if isinstance(name, str) and name else "class"
+
+
+def to_weights(sample_weight: Any, n_rows: int) -> Array:
+    weights = np.asarray(sample_weight, float)
+    if weights.ndim == 0:
+        weights = np.full(n_rows, weights)
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError("sample_weight must be finite and not negative")
+    return weights
+
+
+def row_weights(labels: Coded, sample_weight: Any, class_weight: Any) -> Array | None:
+    """Each row's sample weight times its class's weight, or None if every row weighs 1."""
+    if sample_weight is None and class_weight is None:
+        return None
+    weights = _in_safe_range(to_weights(1.0 if sample_weight is None else sample_weight, len(labels)))
+    if class_weight is not None:
+        weights = _in_safe_range(weights * _class_weights(labels, weights, class_weight)[labels.codes])
+    return None if (weights == 1).all() else weights
+
+
+def _class_weights(labels: Coded, weights: Array, class_weight: Any) -> Array:
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        totals = np.bincount(labels.codes + 1, weights, len(labels.values) + 1)[1:]
+        balanced: Array = totals.sum() / np.where(totals > 0, totals * np.count_nonzero(totals), 1)
+        return balanced
+    if not isinstance(class_weight, Mapping):
+        raise ValueError(f"class_weight must be None, 'balanced' or a dict of class to weight, not {class_weight!r}")
+    unknown = [label for label in class_weight if label not in labels.values]
+    # A fold may lack a rare class, so a stray key is taken for a slip only if some class is left without a weight.
+    if unknown and not all(label in class_weight for label in labels.values):
+        raise ValueError(f"class_weight names {listing(unknown)}, but the classes are {listing(labels.values)}")
+    factors = np.array([class_weight.get(label, 1.0) for label in labels.values], float)
+    if not (np.isfinite(factors) & (factors >= 0)).all():
+        raise ValueError("class_weight must be finite and not negative")
+    return _in_safe_range(factors)
+
+
+def _in_safe_range(weights: Array) -> Array:
+    """Only ratios matter, so extreme weights are brought to where their sums and products stay finite."""
+    greatest = weights.max()
+    if greatest == 0:
+        raise ValueError("every weight is zero: at least one must be a non-zero number")
+    scale = 1.0 if 1e-100 < greatest < 1e100 else greatest
+    return np.where(weights > 0, np.maximum(weights / scale, greatest / scale * 1e-100), 0.0)

@@ -1,0 +1,48 @@
+"""What the package tells its user on the side: notices about their data, and the progress of long work."""
+
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+
+class DataNotice(UserWarning):
+    """Something was left out, merged or assumed while reading a table."""
+
+
+def notice(message: str) -> None:
+    """Warn with one line, attributed to the first caller outside this package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("id3tree."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DataNotice, stacklevel=level)
+
+
+def listing(values: Iterable[object], most: int = 8) -> str:
+    """Quoted values for a message, cut short when there are many."""
+    quoted = [repr(value) for value in values]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
+
+
+def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if not isinstance(value, str | None) or value not in choices:
+        raise ValueError(f"{name} must be one of {listing(choices)}, not {value!r}")
+
+
+@contextmanager
+def progress(template: str) -> Iterator[Callable[..., None]]:
+    """Yield a function that fills in and shows one status line: on a terminal only, and only after a second."""
+    due, shown = time.monotonic() + 1, False
+
+    def report(*values: object) -> None:
+        nonlocal due, shown
+        if time.monotonic() > due and sys.stderr and sys.stderr.isatty():
+            print(f"\r{template.format(*values)}\033[K", end="", file=sys.stderr, flush=True)
+            due, shown = time.monotonic() + 0.2, True
+
+    try:
+        yield report
+    finally:
+        if shown:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)

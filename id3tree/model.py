@@ -1,0 +1,140 @@
+"""What a fitted tree can do: predict, describe itself, and be written out. Outputs are imported when first used."""
+
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .arrays import Array
+from .companion import Companion
+from .inputs.columns import MISSING
+from .inputs.frame import Name
+from .inputs.target import class_positions, to_labels, to_weights
+from .prediction import Predictor, as_table, predictor_of
+from .tree import Tree
+
+if TYPE_CHECKING:
+    import graphviz
+
+    from .export.explanation import Explanation
+
+
+class Model(Companion):
+    tree_: Tree
+    classes_: Array
+    n_features_in_: int
+    feature_names_in_: Array  # only if the training columns had names, all of them text
+
+    def _adopt(self, tree: Tree) -> None:
+        self.tree_, self.classes_, self.n_features_in_ = tree, tree.classes, len(tree.features)
+        vars(self).pop("feature_names_in_", None)
+        if tree.named and all(isinstance(feature.name, str) for feature in tree.features):
+            self.feature_names_in_ = np.array([feature.name for feature in tree.features], object)
+
+    @property
+    def _tree(self) -> Tree:
+        if "tree_" not in vars(self):
+            raise self._not_fitted()
+        return self.tree_
+
+    @property
+    def _predictor(self) -> Predictor:
+        return predictor_of(self._tree)
+
+    def predict(self, X: Any) -> Array:
+        """The class of each row."""
+        predictor = self._predictor
+        return predictor.predictions.take(predictor.leaves(X, type(self).__name__))
+
+    def predict_proba(self, X: Any) -> Array:
+        """(rows, classes): the probability of each class, in the order of `classes_`."""
+        predictor = self._predictor
+        return predictor.probabilities.take(predictor.leaves(X, type(self).__name__), axis=0)
+
+    def apply(self, X: Any) -> Array:
+        """The leaf of each row, as a position in `tree_.nodes`."""
+        return self._predictor.leaves(X, type(self).__name__)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on the rows that have a label."""
+        predicted = self._predictor.labels[self.apply(X)]
+        labels = to_labels(y, len(predicted))
+        weights = to_weights(1.0 if sample_weight is None else sample_weight, len(labels)) * (labels.codes != MISSING)
+        if not weights.any():
+            raise ValueError("there is no row with both a label and a weight to score")
+        return float(np.average(predicted == class_positions(labels, self.classes_), weights=weights))
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each feature's share of the tree's total gain."""
+        return self._tree.importances()
+
+    def get_depth(self) -> int:
+        return self._tree.depth
+
+    def get_n_leaves(self) -> int:
+        return self._tree.n_leaves
+
+    def split_order(self) -> list[Name]:
+        """The features in order of first use, breadth-first."""
+        return self._tree.split_order()
+
+    def explain(self, row: Any) -> "Explanation":
+        """The path of one prediction, in the data's own words. `row` is a mapping, a sequence or a one-row table."""
+        from .export.explanation import explain_rows
+
+        return next(explain_rows(self._predictor, as_table(row)))
+
+    def to_text(self, max_depth: int | None = None) -> str:
+        """The tree as indented text."""
+        from .export.text import to_text
+
+        return to_text(self._tree, max_depth)
+
+    def to_rules(self) -> str:
+        """One IF-THEN rule for each leaf, with its coverage and accuracy."""
+        from .export.rules import to_rules
+
+        return to_rules(self._tree)
+
+    def to_sql(self) -> str:
+        """One expression: `SELECT <expression> FROM table`."""
+        from .export.sql import to_sql
+
+        return to_sql(self._tree)
+
+    def to_python(self) -> str:
+        """Source that defines `predict(row)` for a mapping of column name to value, and needs no package."""
+        from .export.python import to_python
+
+        return to_python(self._tree)
+
+    def to_graphviz(self, X: Any = None, y: Any = None, **options: Any) -> "graphviz.Digraph":
+        """The diagram. Given the data, each split shows how its classes are distributed.
+
+        Options: `max_depth`, `direction` ("TB" or "LR"), `font`, `style` ("colour" or "plain"), `highlight` (a row
+        whose path to mark), and `show_pruned`.
+        """
+        from .export.diagram import to_graphviz
+
+        return to_graphviz(self._tree, X, y, **options)
+
+    def render(self, path: str | PathLike[str], X: Any = None, y: Any = None, **options: Any) -> None:
+        """Write the diagram as .svg, .png, .pdf or .dot. The options are those of `to_graphviz`."""
+        from .export.rendering import render
+
+        render(self.to_graphviz(X, y, **options).source, path)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model as JSON, for `id3tree.load`."""
+        from .export.files import write_file
+        from .export.modelfile import to_json
+
+        write_file(path, to_json(self._tree, type(self).__name__, self.get_params()))
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        if "tree_" not in vars(self):
+            return {}
+        from .export.rendering import notebook_picture
+
+        return notebook_picture(self.to_graphviz().source) or {"text/plain": self.to_text()}

@@ -1,0 +1,95 @@
+"""From a user's rows to leaves, classes and probabilities."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from .arrays import Array
+from .inputs.frame import Frame, Source, to_source
+from .inputs.matching import find_columns, read_column, reader
+from .routing import Router
+from .tree import Tree
+
+_FEW_ROWS = 16  # up to here, walking each row down is quicker than setting up arrays
+
+
+class Predictor:
+    """What is derived from a tree, once, to predict with it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = replace(tree)  # a shallow copy: holding the tree itself would keep it in the cache for ever
+        self.router = Router(tree)
+        self.labels = np.array([node.label for node in tree.nodes])
+        self.predictions = tree.classes[self.labels]
+        self.readers = {at: reader(tree.features[at]) for at in self.router.used}
+        self.all_numeric = all(tree.features[at].categories is None for at in self.router.used)
+
+    @cached_property
+    def probabilities(self) -> Array:
+        return self.tree.probabilities()
+
+    def leaves(self, X: Any, who: str = "the tree") -> Array:
+        source, used = to_source(X), self.router.used
+        positions = find_columns(X, source, self.tree.features, self.tree.named, used, who)
+        if source.n_rows <= _FEW_ROWS and source.rows and not isinstance(X, Frame):
+            place = dict(zip(used, positions))
+            return np.array([self._path(row, place)[-1] for row in source.rows()], np.intp)
+        if source.matrix is not None and self.all_numeric and positions is used:
+            return self.router.leaves(source.matrix)
+        return self.router.leaves(self._read(X, source, positions).T, used)
+
+    def paths(self, X: Any) -> list[list[int]]:
+        """The nodes that each row passes."""
+        parents, paths = self.tree.parents().tolist(), []
+        for leaf in self.leaves(X).tolist():
+            path = [leaf]
+            while path[-1]:
+                path.append(parents[path[-1]])
+            paths.append(path[::-1])
+        return paths
+
+    def values(self, X: Any) -> tuple[Source, dict[int, int], Array]:
+        """X, where each used feature is in it, and (used features, rows) as the router reads them."""
+        source, used = to_source(X), self.router.used
+        positions = find_columns(X, source, self.tree.features, self.tree.named, used, "the tree")
+        return source, dict(zip(used, positions)), self._read(X, source, positions)
+
+    def _path(self, row: list[Any], place: dict[int, int]) -> list[int]:
+        readers = self.readers
+        return self.router.path(lambda at: readers[at](row[place[at]]))
+
+    def _read(self, X: Any, source: Source, positions: list[int]) -> Array:
+        matrix = np.empty((len(positions), source.n_rows))
+        for values, at, position in zip(matrix, self.router.used, positions):
+            feature = self.tree.features[at]
+            read: Callable[[Any], float] = self.readers[at]
+            typed = X.spellings.get(X.columns[position]) if isinstance(X, Frame) else None
+            if typed is not None:  # a small file may judge spellings otherwise, so the model's categories decide
+                read = reader(feature, typed=True)
+            values[:] = read_column(feature, source.column(position) if typed is None else typed, read)
+        return matrix
+
+
+_predictors: WeakKeyDictionary[Tree, Predictor] = WeakKeyDictionary()
+
+
+def predictor_of(tree: Tree) -> Predictor:
+    """Made on first use, and kept apart from the model, so that predicting changes nothing in it."""
+    if (predictor := _predictors.get(tree)) is None:
+        predictor = _predictors[tree] = Predictor(tree)
+    return predictor
+
+
+def as_table(row: Any) -> Any:
+    """One row, given as a mapping, a sequence, a Series or a one-row table, as a table."""
+    if len(getattr(row, "shape", ())) == 2:
+        if row.shape[0] != 1:
+            raise ValueError(f"expected one row, not {row.shape[0]}")
+        return row
+    if hasattr(row, "keys") and not isinstance(row, Mapping):
+        return [dict(row)]
+    return [row]

@@ -1,0 +1,78 @@
+"""C4.5's pruning: charge each leaf the most errors it could plausibly make, and keep only the splits that pay."""
+
+from functools import cache
+
+import numpy as np
+
+from ..arrays import Array
+from ..tree import Pruning
+from .draft import Draft
+from .raising import Raiser, GrowthLog
+
+_SLACK = 0.1  # the simpler tree wins unless the other is better by this many errors
+
+
+def estimated_errors(weight: Array, errors: Array, confidence: float) -> Array:
+    """The upper confidence limit on the errors of leaves of weight N with e training errors.
+
+    With no errors it is exact: N (1 - CF^(1/N)). From one error up it is Wilson's limit for e + 1/2.
+    Fractions of an error, which missing values leave, lie on the line between the two.
+    """
+    z, n = _normal_quantile(confidence), np.maximum(weight, 1e-100)
+    g = np.minimum(np.maximum(errors, 1) + 0.5, n)
+    wilson = n * ((g + z * z / 2 + z * np.sqrt(g * (1 - g / n) + z * z / 4)) / (n + z * z))
+    flawless = -n * np.expm1(np.log(confidence) / n)
+    estimate: Array = flawless + np.minimum(errors, 1) * (wilson - flawless)
+    return estimate
+
+
+def prune_pessimistic(draft: Draft, confidence: float, log: GrowthLog) -> None:
+    """From the bottom up, keep the best of: the node as a leaf, its subtree, and its heaviest child's subtree."""
+
+    def charge(counts: Array) -> Array:
+        weight = np.add.reduce(counts, axis=1)
+        return estimated_errors(weight, weight - np.maximum.reduce(counts, axis=1), confidence)
+
+    def weigh(at: int) -> None:
+        as_subtree = sum([estimate[child] for child in draft.branches(at)])
+        estimate[at] = draft.decide(at, "pessimistic", as_leaf[at], as_subtree, _SLACK)
+
+    _collapse(draft)
+    as_leaf: list[float] = charge(draft.counts).tolist()
+    estimate = as_leaf.copy()
+    nodes, raiser = draft.tree.nodes, Raiser(draft, log, charge)
+    by_depth: dict[int, list[int]] = {}
+    for at in draft.splits():
+        by_depth.setdefault(nodes[at].depth, []).append(at)
+    for depth in sorted(by_depth, reverse=True):
+        offers = raiser.offers(depth, by_depth[depth])
+        raised = []
+        for at in by_depth[depth]:
+            if at in offers:
+                heir, extra = offers[at]
+                as_raised, as_subtree = estimate[heir] + extra, sum([estimate[child] for child in draft.branches(at)])
+                if as_raised + _SLACK < as_leaf[at] and as_raised <= as_subtree + _SLACK:
+                    nodes[at].pruning = Pruning("pessimistic", as_leaf[at], as_subtree, "raised", as_raised)
+                    draft.stand_in[at] = heir
+                    raised.append(at)
+                    continue
+            weigh(at)
+        for at, charged in raiser.move_rows(raised):  # with more rows, a raised subtree is weighed again
+            as_leaf[at] = estimate[at] = charged
+            if draft.children[at]:
+                weigh(at)
+
+
+def _collapse(draft: Draft) -> None:
+    """First cut every subtree that makes no fewer training errors than a leaf would."""
+    errors: list[float] = draft.errors().tolist()
+    for at in reversed(draft.splits()):
+        as_subtree = sum([errors[child] for child in draft.children[at]])
+        errors[at] = draft.decide(at, "collapse", errors[at], as_subtree, 1e-3)
+
+
+@cache
+def _normal_quantile(confidence: float) -> float:
+    from statistics import NormalDist  # slow to import, and only pruning needs it
+
+    return -NormalDist().inv_cdf(confidence)
