@@ -1,5 +1,35 @@
 """ID3 and C4.5 decision trees in NumPy: fast, drawn clearly, and every number explained."""
 
+from . import datasets
+from .discretization import cut_points, discretize
 from .estimator import C45Classifier, ID3Classifier, load
+from .evaluation import evaluate
+from .feature_selection import (
+    conditional_entropy,
+    entropy,
+    gain_ratio,
+    information_gain,
+    rank_features,
+    split_information,
+)
 from .inputs.csvfile import read_csv
+from .messages import DataNotice
+
 __version__ = "0.1.0"
+__all__ = [
+    "C45Classifier",
+    "DataNotice",
+    "ID3Classifier",
+    "conditional_entropy",
+    "cut_points",
+    "datasets",
+    "discretize",
+    "entropy",
+    "evaluate",
+    "gain_ratio",
+    "information_gain",
+    "load",
+    "rank_features",
+    "read_csv",
+    "split_information",
+]

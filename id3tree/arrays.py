@@ -15,10 +15,10 @@ BLOCK = 65_536
 
 
 def changes(values: Array) -> Array:
-    """True for the first element, and for each one that differs from the one before it."""
-    changed = np.empty(len(values), bool)
-    changed[:1] = True
-    np.not_equal(values[1:], values[:-1], out=changed[1:])
+    """Along the last axis: True for the first element, and for each one that differs from the one before it."""
+    changed = np.empty(values.shape, bool)
+    changed[..., :1] = True
+    np.not_equal(values[..., 1:], values[..., :-1], out=changed[..., 1:])
     return changed
 
 

@@ -42,16 +42,6 @@ class Predictor:
             return self.router.leaves(source.matrix)
         return self.router.leaves(self._read(X, source, positions).T, used)
 
-    def paths(self, X: Any) -> list[list[int]]:
-        """The nodes that each row passes."""
-        parents, paths = self.tree.parents().tolist(), []
-        for leaf in self.leaves(X).tolist():
-            path = [leaf]
-            while path[-1]:
-                path.append(parents[path[-1]])
-            paths.append(path[::-1])
-        return paths
-
     def values(self, X: Any) -> tuple[Source, dict[int, int], Array]:
         """X, where each used feature is in it, and (used features, rows) as the router reads them."""
         source, used = to_source(X), self.router.used

@@ -144,6 +144,7 @@ class Tree:
     features: list[Feature]
     classes: Array
     criterion: str = "information_gain"
+    c45: bool = False  # whether C4.5's rules scored the candidates
     shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
     grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
     target: str = "class"

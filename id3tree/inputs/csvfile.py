@@ -12,7 +12,7 @@ from .columns import MISSING, Coded, Column, factorize
 from .frame import Frame, Name
 from .numerals import Readings, is_no_number, plain_numbers
 from .sheet import File, Sheet, read_sheet
-from .spelling import categories_of, is_gap, tidy
+from .spelling import categories_of, is_gap, spelled_as, tidy
 from .target import Labels, class_array
 
 _LIKE_THOUSANDS = re.compile(r"(?:(?: *-?(?:[1-9]\d{0,2}[.,]\d{3}|\d{0,3}|\?) *)(?:\0|$))*+")
@@ -59,9 +59,9 @@ def labelled_frame(
         raise ValueError("--ignore leaves no column to learn from")
     text = set(names) if categorical == "all" else _columns_named(sheet, categorical, "--categorical")
 
-    sheet = _without_unlabelled(sheet, target)
+    sheet = without_unlabelled(sheet, target)
     X = typed_frame(sheet, names, decimal, text, keep_case=keep_case)
-    return X, _labels(sheet, target, decimal, target in text, keep_case)
+    return X, labels_of(sheet, target, decimal, target in text, keep_case)
 
 
 def typed_frame(
@@ -140,7 +140,7 @@ def column_named(names: list[str], name: object) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def _without_unlabelled(sheet: Sheet, target: str) -> Sheet:
+def without_unlabelled(sheet: Sheet, target: str) -> Sheet:
     """Done before the columns are typed, so that a row of totals or notes cannot spoil them."""
     cells = _tidied(sheet.columns[sheet.names.index(target)])
     words = [value for value in cells.values if not is_no_number(value)]
@@ -158,12 +158,17 @@ def _without_unlabelled(sheet: Sheet, target: str) -> Sheet:
     return replace(sheet, columns=columns, lines=type(sheet.lines)("q", [sheet.lines[row] for row in rows]))
 
 
-def _labels(sheet: Sheet, target: str, decimal: str | None, as_text: bool, keep_case: bool) -> Labels:
+def labels_of(
+    sheet: Sheet, target: str, decimal: str | None, as_text: bool, keep_case: bool, classes: Iterable[object] = ()
+) -> Labels:
+    """The target column, as numbers if all are. Another spelling of one of the known `classes` is that class."""
     cells = _tidied(sheet.columns[sheet.names.index(target)])
     joined = "\0".join(cells.values)
     numbers = None if as_text else plain_numbers(joined, decimal or ("," if "," in joined else "."))
     if numbers is None:
-        cells = categories_of(target, cells, keep_case)
+        known = [str(label) for label in classes]
+        cells = cells.renamed([(not keep_case and spelled_as(value, known)) or value for value in cells.values])
+        cells = categories_of(target, cells, keep_case or bool(known))
         values: Array = class_array(cells.values)
     else:
         values = numbers.astype(np.int64) if (np.abs(numbers) < 2**53).all() and not (numbers % 1).any() else numbers

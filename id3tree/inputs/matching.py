@@ -11,7 +11,7 @@ from .columns import Coded, Column, is_number, plain, to_categories
 from .csvfile import column_named
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, to_number
-from .spelling import one_word, tidy
+from .spelling import is_gap, spelled_as, tidy
 from .table import Feature, Value, category
 
 
@@ -26,7 +26,7 @@ def find_columns(X: Any, source: Source, features: list[Feature], named: bool, n
         absent = [name for name in wanted if name not in position]
         if not absent:
             return [position[name] for name in wanted]
-        if named:
+        if named or len(absent) < len(wanted):
             raise ValueError(f"the tree needs columns that the data lacks: {listing(absent)}")
     elif given is not None and named and given != (names := [feature.name for feature in features]):
         raise ValueError(_names_differ(given, names))
@@ -61,7 +61,7 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
             value = category(plain(value))
         if value in code_of:
             return code_of[value]
-        if typed and is_no_number(value or "") and _likeness(value) not in map(_likeness, code_of):
+        if typed and (value is None or is_gap(value) or value == "NA"):
             return code_of.get(None, np.nan)
         if value is None:
             return np.nan
@@ -70,7 +70,8 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
                 alike.setdefault(_likeness(known), []).append(known)
         match, *others = alike.get(_likeness(value), [None])
         if isinstance(value, str) and isinstance(match, str):
-            return code_of[match] if typed and not others and _respelled(value, match, alike) else np.nan
+            respelled = typed and not others and spelled_as(value, [v for v in code_of if isinstance(v, str)])
+            return code_of[match] if respelled else np.nan
         if others and str(value) in code_of:
             return code_of[str(value)]
         return np.nan if match is None or others else code_of[match]
@@ -84,11 +85,6 @@ def read_column(feature: Feature, column: Column, read: Callable[[Any], float]) 
     coded = column if isinstance(column, Coded) else to_categories(column)
     values = coded.in_use() if feature.categories is None else coded.values
     return np.array([*map(read, values), read(None)], float).take(coded.codes)
-
-
-def _respelled(value: str, match: str, column: dict[object, list[Value]]) -> bool:
-    words = [word for word in column if isinstance(word, str)]
-    return value == tidy(match) or (value.casefold() == tidy(match).casefold() and one_word([value, tidy(match)], words))
 
 
 def _likeness(value: Value) -> object:

@@ -33,6 +33,15 @@ def one_word(spellings: Collection[str], column: Collection[str]) -> bool:
     return not odd or (len(odd) == 1 and len(word) > 4)
 
 
+def spelled_as(cell: str, known: Collection[str]) -> str | None:
+    """The one known category that a cell is another spelling of."""
+    alike = [value for value in known if tidy(value).casefold() == cell.casefold()]
+    if len(alike) != 1:
+        return None
+    same = tidy(alike[0]) == cell or one_word([cell, tidy(alike[0])], [value.casefold() for value in known])
+    return alike[0] if same else None
+
+
 def categories_of(name: str, typed: Coded, keep_case: bool) -> Coded:
     """A text column with its gaps marked, and with the commonest spelling standing for the others."""
     spellings = [value for value in typed.values if not is_gap(value)]

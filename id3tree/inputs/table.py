@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import BLOCK, Array
+from ..arrays import BLOCK, Array, changes
 from ..messages import listing, notice
 from .columns import MISSING, Coded, is_number, to_categories
 from .frame import Name, Source
@@ -125,7 +125,11 @@ def code_columns(
                 numeric.append(at)
                 numbers.append(column)
         if numeric:
-            codes[numeric], distinct = _ranks(np.array(numbers), [names[at] for at in numeric])
+            block = np.array(numbers, np.float32 if all(column.dtype == np.float32 for column in numbers) else float)
+            if np.count_nonzero(infinite := np.isinf(block)):
+                name = names[numeric[infinite.any(axis=1).argmax()]]
+                raise ValueError(f"column {name!r} holds infinity; use a number, or NaN for a missing value")
+            codes[numeric], distinct = ranks(block)
             for at, column in zip(numeric, distinct):
                 values[at] = column
     for feature, least in zip(features, codes.min(axis=1).tolist()):
@@ -133,31 +137,25 @@ def code_columns(
     return features, codes, values
 
 
-def _ranks(numbers: Array, names: list[Name]) -> tuple[Array, list[Array]]:
-    """For (columns, rows) of numbers: each one's rank among its column's distinct values, and those values."""
-    if numbers.dtype != np.float32:
-        numbers = numbers.astype(float, copy=False)
-    missing = ~np.isfinite(numbers)
-    gaps = missing.any()
+def ranks(numbers: Array) -> tuple[Array, list[Array]]:
+    """For (columns, rows) of floats, which it overwrites: each one's rank in its column, and the distinct values."""
+    missing = numbers != numbers
+    gaps = np.count_nonzero(missing)
     if gaps:
-        infinite = np.isinf(numbers).any(axis=1)
-        if infinite.any():
-            raise ValueError(f"column {names[infinite.argmax()]!r} holds infinity; use a number, or NaN for missing")
         numbers[missing] = np.inf  # sorts last, as NaN does, but several times faster
     order = numbers.argsort()
     order += np.arange(0, numbers.size, numbers.shape[1])[:, None]
     ordered = numbers.take(order)
-    new = np.ones(numbers.shape, bool)
-    np.not_equal(ordered[:, 1:], ordered[:, :-1], out=new[:, 1:])
-    counted = new.cumsum(axis=1, dtype=np.int32)
-    ranks = np.empty(numbers.shape, np.int32)
-    ranks.ravel()[order] = counted - 1
-    distinct, ends = ordered[new], counted[:, -1].cumsum()
+    new = changes(ordered)
+    counted = np.add.accumulate(new, axis=1, dtype=np.int32)
+    codes = np.empty(numbers.shape, np.int32)
+    codes.ravel()[order] = counted - 1
+    distinct, ends = ordered[new], np.add.accumulate(counted[:, -1], dtype=np.intp)
     starts = ends - counted[:, -1]
     if gaps:
-        ranks[missing] = MISSING
+        codes[missing] = MISSING
         ends -= missing.any(axis=1)
-    return ranks, [distinct[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
+    return codes, [distinct[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
 
 
 def _rows_in_use(y: Array, weights: Array | None) -> Array | slice:

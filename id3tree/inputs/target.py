@@ -25,7 +25,7 @@ def to_labels(y: Any, n_rows: int | None = None) -> Coded:
     """Labels of any type as sorted, coded categories."""
     if y is None:
         raise ValueError("id3tree requires y to be passed, but the target y is None")
-    if isinstance(y, str | bytes | Mapping) or not (hasattr(y, "__iter__") or hasattr(y, "__array__")):
+    if isinstance(y, str | bytes | dict) or not any(hasattr(y, way) for way in ("__iter__", "__array__", "codes")):
         raise TypeError(f"y must hold one label for each row, not be a {type(y).__name__}")
     if isinstance(y, list) and y and isinstance(y[0], list):
         y = np.array(y, object)

@@ -1,0 +1,88 @@
+"""The DATA argument: tables read for training or for prediction, and predictions written back."""
+
+import csv
+import io
+import os
+import re
+import sys
+from argparse import Namespace
+from collections.abc import Collection, Iterable, Sequence
+
+from .. import datasets
+from ..inputs.csvfile import column_named, labelled_frame, typed_frame
+from ..inputs.frame import Frame
+from ..inputs.numerals import is_numeral
+from ..inputs.sheet import Sheet, read_sheet
+from ..inputs.target import Labels
+from ..messages import listing
+from ..tree import Tree
+
+
+def open_sheet(name: str, options: Namespace, known: Collection[str] = ()) -> Sheet:
+    """A file wins over a bundled table of the same name."""
+    if name in datasets.CREDITS and not os.path.isfile(name):
+        return read_sheet(datasets.path(name))
+    if name != "-" and not os.path.exists(name):
+        raise ValueError(f"there is no file {name!r}, and the bundled tables are {listing(datasets.CREDITS)}")
+    return read_sheet(sys.stdin.buffer if name == "-" else name, options.encoding, options.sep, options.header, known)
+
+
+def training_data(options: Namespace) -> tuple[Frame, Labels]:
+    """Also turns `options.categorical` into the list of the features that it names."""
+    sheet = open_sheet(options.data, options, [options.target] if options.target else [])
+    text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
+    everything = text == ["all"] and "all" not in sheet.names
+    X, y = labelled_frame(sheet, options.target, options.decimal, "all" if everything else text, ignored, options.keep_case)
+    options.categorical = [name for name in X.columns if name in {column_named(sheet.names, n) for n in text}]
+    return X, y
+
+
+def _names(sheet: Sheet, given: list[str]) -> list[str]:
+    return [name for item in given for name in ([item] if item in sheet.names else item.split(","))]
+
+
+def new_rows(sheet: Sheet, tree: Tree, decimal: str | None) -> Frame:
+    """The columns that the tree needs, under the tree's names, each read as the type that it had in training."""
+    features, names = tree.features, sheet.names
+    matched = [column_named(names, feature.name) for feature in features]
+    if not sheet.has_header or not (tree.named or any(matched)):
+        matched = _by_position(sheet, tree)
+    used = {node.split.column for node in tree.nodes if node.split}
+    if absent := [features[at].name for at in sorted(used) if matched[at] is None]:
+        raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}")
+    source = {features[at].name: str(matched[at]) for at in sorted(used)}
+    text = [str(matched[at]) for at in used if features[at].categories is not None]
+    frame = typed_frame(sheet, list(source.values()), decimal, text, numeric=list(source.values()), keep_case=True)
+    spellings = {name: frame.spellings[column] for name, column in source.items() if column in frame.spellings}
+    return Frame({name: frame.data[column] for name, column in source.items()}, frame.n_rows, spellings)
+
+
+def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
+    names, wanted = sheet.names, [str(feature.name) for feature in tree.features]
+    if len(names) == len(wanted):
+        return list(names)
+    if {*wanted, tree.target} <= set(names):  # laid out like the training file, which had no header either
+        return list(wanted)
+    labels = {str(label) for label in tree.classes.tolist()} | {"", "?"}
+    if len(names) == len(wanted) + 1 and {cell.strip() for cell in sheet.cells(-1)} <= labels:
+        return list(names[:-1])
+    raise ValueError(f"{sheet.origin} has {len(names)} columns, but the model has {len(wanted)}: add a header that names them")
+
+
+def csv_text(names: Sequence[str], columns: Iterable[Sequence[str]]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(_inert(names))
+    writer.writerows(zip(*map(_inert, columns)))
+    return out.getvalue()
+
+
+# Starts like a formula, and is neither a lone sign nor a plain number.
+_FORMULA = re.compile(r"(?<=\0)(?:[\t\r]|\s*[=@]|\s*[+-](?!\d*\.?\d*\s*(?:\0|\Z)))")
+
+
+def _inert(cells: Sequence[str]) -> Sequence[str]:
+    """An apostrophe before any cell that a spreadsheet would run as a formula."""
+    if not _FORMULA.search("\0" + "\0".join(cells)):
+        return cells
+    return [f"'{cell}" if _FORMULA.match("\0" + cell, 1) and not is_numeral(cell.strip()) else cell for cell in cells]

@@ -1,0 +1,87 @@
+"""Cut a numeric column into intervals."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from .arrays import Array
+from .information import entropy_of
+from .inputs.columns import MISSING, Coded, to_column
+from .inputs.frame import is_row_or_column, to_source
+from .inputs.table import Feature, Table, to_table
+from .inputs.target import to_classes, to_labels
+from .level import root_level
+from .messages import check_choice
+from .partition import partition
+from .search import Search
+from .settings import Settings
+from .tree import Tree
+
+
+def discretize(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:
+    """The number of each value's interval, from 0; NaN where it is missing. `cut_points` gives the intervals."""
+    numbers = _numbers(feature)
+    intervals = cut_points(numbers, target, method, bins).searchsorted(numbers)  # a value on a cut goes below it
+    missing = np.isnan(numbers)
+    return np.where(missing, np.nan, intervals) if missing.any() else intervals
+
+
+def cut_points(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:
+    """The cuts, in order: as many as the target justifies ("mdl"), or `bins` of equal "width" or size ("quantile")."""
+    check_choice("method", method, ("mdl", "width", "quantile"))
+    numbers = _numbers(feature)
+    if method == "mdl":
+        if target is None:
+            raise ValueError("method 'mdl' needs a target; 'width' and 'quantile' do not")
+        labels = to_labels(target, len(numbers))
+        return mdl_cuts(to_table(to_source(numbers[:, None]), labels, to_classes(labels)), 0)
+    if not isinstance(bins, Integral) or not 1 <= bins <= 1_000_000:
+        raise ValueError(f"bins must be a whole number from 1 to a million, not {bins!r}")
+    known = numbers[~np.isnan(numbers)]
+    if not len(known):
+        return known
+    shares = np.arange(1, bins) / bins
+    cuts = np.quantile(known if method == "quantile" else np.array([known.min(), known.max()]), shares)
+    return np.unique(cuts[cuts < known.max()])
+
+
+def mdl_cuts(table: Table, column: int) -> Array:
+    """Fayyad and Irani's method: grow a tree on the one column, for as long as each cut pays for its description."""
+    known = table.codes[column] != MISSING
+    if len(table.values[column]) < 2:
+        return np.empty(0)
+    feature = Feature(table.features[column].name)
+    table = Table([feature], table.codes[column][known][None], [table.values[column]], table.classes, table.y[known], None)
+    settings, level, cuts = Settings(), root_level(table), []
+    search, tree = Search(table, settings), Tree([], table.features, table.classes)
+    while level.nodes:
+        scores = search.score(level)
+        splitting = scores.gain[0] > 0
+        children = partition(tree, level, scores, np.zeros(len(splitting), np.intp), splitting, settings)
+        codes, starts = table.codes[0, level.rows], level.sizes.cumsum() - level.sizes
+        n_cuts = np.maximum.reduceat(codes, starts) - np.minimum.reduceat(codes, starts)  # ranks leave no gaps
+        pays = scores.gain[0, splitting] > _price(level.counts[splitting], children.counts, n_cuts[splitting])
+        splits = [node.split for node in level.nodes if node.split]
+        cuts += [split.threshold for split, paid in zip(splits, pays) if paid]
+        level = children.only(pays.repeat(2))
+    return np.sort(np.array(cuts, float))
+
+
+def _price(wholes: Array, halves: Array, n_cuts: Array) -> Array:
+    """(log cuts + log(3^k - 2) - (k H - k1 H1 - k2 H2)) / N, where each k counts the classes present.
+
+    The paper counts N - 1 cuts. Like Weka's InfoGainAttributeEval, this counts only those between distinct values.
+    """
+    n, k = wholes.sum(axis=1), np.count_nonzero(wholes, axis=1)
+    parts = np.count_nonzero(halves, axis=1) * entropy_of(halves.T)
+    classes = k * np.log2(3) + np.log2(1 - 2 * (1 / 3) ** np.minimum(k, 100))  # 3^k itself would overflow
+    price: Array = (np.log2(n_cuts) + classes - (k * entropy_of(wholes.T) - parts[::2] - parts[1::2])) / n
+    return price
+
+
+def _numbers(feature: Any) -> Array:
+    column = to_column(feature) if is_row_or_column(feature) else None
+    if column is None or isinstance(column, Coded) or np.isinf(column).any():
+        raise ValueError("only one column of finite numbers can be discretised")
+    return column.astype(float, copy=False)

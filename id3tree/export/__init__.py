@@ -1,0 +1,1 @@
+"""A tree written out. Each format has one module, which owns its escaping; `phrases` is what they say alike."""

@@ -1,0 +1,34 @@
+"""Which part of a big tree to show."""
+
+from collections.abc import Collection
+from heapq import heappop, heappush
+
+from ..tree import Tree
+
+_MOST_ENDS = 18  # leaves and folded subtrees
+_MOST_LEVELS = 8
+_MOST_BRANCHES = 12
+
+
+def unfold(tree: Tree, max_depth: int | None, path: Collection[int] = ()) -> dict[int, list[int]]:
+    """For each split that is shown open, in breadth-first order: the branches of it that are shown.
+
+    Without a `max_depth`, splits open heaviest first until the picture is full. Those on `path` always open.
+    """
+    opened, ends, waiting = {}, 1, [(0.0, 0)]
+    while waiting:
+        at = heappop(waiting)[1]
+        node = tree.nodes[at]
+        branches = list(range(len(node.children)))
+        if len(branches) > (most := _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES):
+            branches.sort(key=lambda b: (node.children[b] not in path, -tree.nodes[node.children[b]].rows))
+            branches = sorted(branches[: most - 1])
+        if max_depth is None:
+            fits = node.depth < _MOST_LEVELS and ends + len(branches) - 1 <= _MOST_ENDS
+        else:
+            fits = node.depth < max_depth
+        if branches and (fits or at in path):
+            opened[at], ends = branches, ends + len(branches) - 1
+            for branch in branches:
+                heappush(waiting, (-tree.nodes[node.children[branch]].rows, node.children[branch]))
+    return dict(sorted(opened.items()))

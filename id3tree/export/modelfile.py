@@ -1,0 +1,199 @@
+"""Model files: versioned JSON, described in docs/exports.md. Every field is checked on the way in."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..inputs.frame import checked_names
+from ..inputs.table import Feature
+from ..inputs.target import class_array
+from ..tree import Candidates, CategorySplit, Node, Pruning, Split, Stop, ThresholdSplit, Tree
+
+VERSION = 1
+_SCALAR = (str, int, float, bool)
+_NUMBER = (int, float)
+
+
+def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
+    if isinstance(params["class_weight"], Mapping):  # JSON would turn the keys into text
+        params = params | {"class_weight": list(params["class_weight"].items())}
+    head = {"format": "id3tree", "version": VERSION, "estimator": estimator, "params": params}
+    head |= {name: getattr(tree, name) for name in ("target", "named", "criterion", "c45", "shrinkage", "classes")}
+    lists = {"features": map(asdict, tree.features), "nodes": map(_node_fields, tree.nodes)}
+    if tree.grown:
+        lists["grown"] = map(_node_fields, tree.grown.nodes)
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain).encode
+    parts = [f'"{name}": {encode(value)}' for name, value in head.items()]
+    parts += [f'"{name}": [\n  ' + ",\n  ".join(map(encode, items)) + "\n ]" for name, items in lists.items()]
+    return "{\n " + ",\n ".join(parts) + "\n}\n"
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, set | frozenset | range):
+        return list(value)
+    raise ValueError(f"{value!r} cannot be saved: classes and settings must be text, numbers or booleans")
+
+
+def _node_fields(node: Node) -> dict[str, Any]:
+    fields: dict[str, Any] = {"counts": node.counts.tolist(), "rows": node.rows, "label": node.label}
+    if split := node.split:
+        fields["split"] = {"column": split.column, "gain": split.gain, "default": split.default}
+        if isinstance(split, ThresholdSplit):
+            fields["split"] |= {"threshold": split.threshold, "gap": min(split.gap, 1e308)}
+        else:
+            fields["split"]["groups"] = split.groups
+        fields["children"] = list(node.children)
+    else:
+        fields["stop"] = node.stop
+    if isinstance(node.candidates, Candidates):
+        gains, fields["split_information"] = node.candidates.scores[:, :, node.candidates.at].tolist()
+        fields["gains"] = [gain if gain >= 0 else None for gain in gains]
+    if pruning := node.pruning:
+        fields["pruning"] = {name: getattr(pruning, name) for name in Pruning.__slots__}
+    return fields
+
+
+def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[Tree, str, dict[str, Any]]:
+    """The tree, the estimator's name and its parameters. `known` lists each estimator's parameters."""
+    try:
+        document = json.loads(Path(path).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{fspath(path)} is damaged or not a model file: it is not valid JSON ({error})") from None
+    if not isinstance(document, dict) or document.get("format") != "id3tree":
+        raise ValueError(f"{fspath(path)} is not an id3tree model file")
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        raise ValueError(f"{fspath(path)} has format version {version}, newer than {VERSION}: upgrade id3tree to open it")
+    try:
+        _require(_field(document, "version", int) == VERSION, "its version is unknown")
+        estimator, params = _field(document, "estimator", str), _field(document, "params", dict)
+        _require(estimator in known and set(params) <= set(known[estimator]), "its estimator or a parameter is unknown")
+        if isinstance(params.get("class_weight"), list):
+            params["class_weight"] = dict(params["class_weight"])
+        return _tree(document), estimator, params
+    except (ValueError, TypeError, OverflowError) as error:
+        raise ValueError(f"{fspath(path)} is damaged: {error}") from None
+
+
+def _require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)
+
+
+def _field(fields: Any, name: str, *types: type) -> Any:
+    if type(fields) is not dict or type(value := fields.get(name)) not in types:
+        raise ValueError(f"{name!r} is absent or has the wrong type")
+    if type(value) is float and not math.isfinite(value):
+        raise ValueError(f"{name!r} is not finite")
+    return value
+
+
+def _amount(fields: Any, name: str, below: float = math.inf, types: tuple[type, ...] = _NUMBER) -> Any:
+    if not 0 <= float(value := _field(fields, name, *types)) < below:
+        raise ValueError(f"{name!r} is out of range")
+    return value
+
+
+def _distinct(fields: Any, name: str, *types: type) -> list[Any]:
+    values: list[Any] = _field(fields, name, list)
+    sound = all(type(value) in types and (type(value) is not float or math.isfinite(value)) for value in values)
+    _require(sound and len(set(values)) == len(values), f"{name!r} must hold distinct text, numbers or booleans")
+    return values
+
+
+def _tree(document: dict[str, Any]) -> Tree:
+    features = []
+    for fields in _field(document, "features", list):
+        feature = Feature(_field(fields, "name", str, int), None, *(_field(fields, f, bool) for f in _FLAGS))
+        if fields.get("categories") is not None:
+            feature.categories = tuple(_distinct(fields, "categories", *_SCALAR, type(None)))
+        features.append(feature)
+    checked_names([feature.name for feature in features])
+    classes, criterion = class_array(_distinct(document, "classes", *_SCALAR)), _field(document, "criterion", str)
+    _require(features and criterion in ("information_gain", "gain_ratio"), "it has no features, or an unknown criterion")
+
+    def tree(name: str, grown: Tree | None) -> Tree:
+        nodes = _nodes(_field(document, name, list), features, len(classes))
+        c45, shrinkage = _field(document, "c45", bool), _amount(document, "shrinkage")
+        target, named = _field(document, "target", str), _field(document, "named", bool)
+        return Tree(nodes, features, classes, criterion, c45, shrinkage, grown, target, named)
+
+    return tree("nodes", tree("grown", None) if "grown" in document else None)
+
+
+_FLAGS = ("identifier", "has_missing")
+
+
+def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
+    """(rows, width) from a list in each row; NaN for null."""
+    lists = [_field(fields, name, list) for fields in rows]
+    _require(all(len(values) == width for values in lists), f"{name!r} has the wrong length")
+    flat = [value for values in lists for value in values]
+    _require(set(map(type, flat)) <= {*_NUMBER, *types}, f"{name!r} must hold numbers")
+    numbers = np.array(flat, float).reshape(len(rows), width)
+    _require(np.count_nonzero((numbers >= 0) & (numbers < 1e300)) + flat.count(None) == len(flat), f"{name!r} is out of range")
+    return numbers
+
+
+def _nodes(rows: list[Any], features: list[Feature], n_classes: int) -> list[Node]:
+    counts = _numbers(rows, "counts", n_classes)
+    _require(len(rows) and counts[0].any(), "its root is absent or empty")
+    scored = [fields for fields in rows if "gains" in fields]
+    gains = np.nan_to_num(_numbers(scored, "gains", len(features), type(None)), nan=-np.inf)
+    scores = np.array([gains.T, _numbers(scored, "split_information", len(features)).T])
+    nodes: list[Node] = []
+    depths, n_scored = [0], 0  # one depth for each node that some parent has claimed
+    for at, (fields, weights) in enumerate(zip(rows, counts)):
+        _require(at < len(depths), "a node has no parent")
+        node = Node(weights, _amount(fields, "rows"), _amount(fields, "label", n_classes, (int,)), depths[at])
+        nodes.append(node)
+        if "gains" in fields:
+            node.candidates, n_scored = Candidates(features, scores, n_scored), n_scored + 1
+        if "pruning" in fields:
+            node.pruning = _pruning(fields["pruning"])
+        if "split" not in fields:
+            _require("children" not in fields, "a leaf has children")
+            node.stop = Stop(_field(fields, "stop", str))
+            continue
+        children = _field(fields, "children", list)
+        # Children must be the next unclaimed nodes, which rules out cycles and shared nodes.
+        node.children = range(len(depths), len(depths) + len(children))
+        _require(children == list(node.children), "its nodes form a cycle or are out of order")
+        depths += [node.depth + 1] * len(children)
+        node.split = _split(fields["split"], features, len(children))
+        _require("gains" in fields and fields["gains"][node.split.column] is not None, "a split has no score")
+    _require(len(depths) == len(nodes), "a child is absent")
+    return nodes
+
+
+def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
+    column = _amount(fields, "column", len(features), (int,))
+    feature = features[column]
+    common = feature.name, column, _amount(fields, "gain"), _amount(fields, "default", n_children, (int,))
+    if feature.categories is None:
+        _require(n_children == 2, "a numeric split must have two children")
+        return ThresholdSplit(*common, float(_field(fields, "threshold", *_NUMBER)), _amount(fields, "gap"))
+    groups = _field(fields, "groups", list)
+    _require(all(type(group) is list and group for group in groups), "a group of categories is empty")
+    values = [value for group in groups for value in group]
+    _require(len(set(values) & feature.code_of.keys()) == len(values), "a split names an unknown or repeated category")
+    has_rest = len(values) < len(feature.categories)
+    _require(2 <= len(groups) <= n_children <= len(groups) + has_rest, "a split's groups and children do not match")
+    _require(common[3] < len(groups), "'default' is out of range")
+    return CategorySplit(*common, [tuple(group) for group in groups])
+
+
+def _pruning(fields: Any) -> Pruning:
+    outcome = _field(fields, "outcome", str)
+    _require(outcome in ("kept", "cut", "raised"), "a pruning outcome is unknown")
+    as_leaf, as_subtree = (_field(fields, name, *_NUMBER) for name in ("as_leaf", "as_subtree"))
+    as_raised = _field(fields, "as_raised", *_NUMBER) if outcome == "raised" else None
+    return Pruning(_field(fields, "method", str), as_leaf, as_subtree, outcome, as_raised)

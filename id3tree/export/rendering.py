@@ -1,0 +1,45 @@
+"""From DOT source to a picture: by the system's `dot` or, without it, by pygraphviz."""
+
+import shutil
+import subprocess
+from os import PathLike
+from pathlib import Path
+
+from .files import write_file
+
+FORMATS = (".svg", ".png", ".pdf", ".dot")
+
+
+class NoRendererError(RuntimeError):
+    """Graphviz is not installed."""
+
+
+def draw(source: str, form: str) -> bytes:
+    if dot := shutil.which("dot"):
+        done = subprocess.run([dot, f"-T{form}"], input=source.encode(), capture_output=True)
+        if done.returncode:
+            raise RuntimeError(f"Graphviz could not draw the tree: {done.stderr.decode(errors='replace').strip()}")
+        return done.stdout
+    try:
+        import pygraphviz
+    except ImportError:
+        raise NoRendererError(
+            "drawing needs Graphviz: install id3tree's extra `render` (pip install 'pygraphviz>=2') "
+            "or your system's graphviz package. Text and .dot output need neither"
+        ) from None
+    picture: bytes = pygraphviz.AGraph(string=source).draw(format=form, prog="dot")
+    return picture
+
+
+def render(source: str, path: str | PathLike[str]) -> None:
+    suffix = Path(path).suffix.lower()
+    if suffix not in FORMATS:
+        raise ValueError(f"cannot draw to {Path(path).name!r}: the name must end in one of {', '.join(FORMATS)}")
+    write_file(path, source if suffix == ".dot" else draw(source, suffix[1:]))
+
+
+def notebook_picture(source: str) -> dict[str, str] | None:
+    try:
+        return {"image/svg+xml": draw(source, "svg").decode()}
+    except NoRendererError:
+        return None

@@ -1,0 +1,56 @@
+"""The tree as one SQL expression."""
+
+from typing import Any
+
+from ..tree import Tree
+from ..wording import number_text
+from .clauses import Clause, to_clauses
+from .phrases import Condition
+
+
+def to_sql(tree: Tree) -> str:
+    classes = tree.classes.tolist()
+    if len({type(label) for label in classes}) > 1:
+        classes = [str(label) for label in classes]  # the results of a CASE must have one type
+    labels = [_literal(label) for label in classes]
+
+    def expression(then: int | list[Clause], indent: str) -> str:
+        if isinstance(then, int):
+            return labels[then]
+        inner = indent + "  "
+        *cases, otherwise = then
+        if not cases:
+            return expression(otherwise.then, indent)
+        lines = [f"{inner}WHEN {' AND '.join(map(_test, c.tests))} THEN {expression(c.then, inner)}" for c in cases]
+        return "\n".join(["CASE", *lines, f"{inner}ELSE {expression(otherwise.then, inner)}", f"{indent}END"])
+
+    return expression(to_clauses(tree), "")
+
+
+def _test(test: Condition) -> str:
+    column = _quoted(str(test.feature.name), '"')
+    if split := test.at_most or test.above:
+        return f"{column} {'<=' if test.at_most else '>'} {_literal(split.threshold)}"
+    values = [_literal(value) for value in test.values if value is not None]
+    if not values:
+        return f"{column} IS NULL"
+    among = f"{column} = {values[0]}" if len(values) == 1 else f"{column} IN ({', '.join(values)})"
+    return f"({among} OR {column} IS NULL)" if None in test.values else among
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, float):
+        # A bare literal is a DECIMAL, which an engine may round to the column's type. An exponent makes it a DOUBLE.
+        text = number_text(value)
+        return text if "e" in text or len(text.strip("-0.")) <= 7 else text + "e0"
+    return _quoted(str(value), "'")
+
+
+def _quoted(text: str, quote: str) -> str:
+    if "\0" in text:
+        raise ValueError(f"SQL cannot hold the NUL character in {text!r}")
+    return quote + text.replace(quote, quote * 2) + quote

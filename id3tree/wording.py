@@ -1,0 +1,88 @@
+"""How numbers, users' text and small tables are written for people to read."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+# Control characters, line separators, direction overrides, and what XML or UTF-8 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(value: object) -> str:
+    """A name or value on one line, with anything that a terminal or viewer would act on spelled out."""
+    if value is None:
+        return "(missing)"
+    text = str(value)
+    if text.isprintable():
+        return text if text.strip() else f'"{text}"'
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut in the middle, since long names often differ only at their ends."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3]}…{text[-(most // 3 - 1) :]}"
+
+
+def threshold_text(threshold: float, gap: float) -> str:
+    """Four digits or, if that would move it more than a twentieth of the way to a training value, as many as it takes."""
+    for digits in range(4, 17):
+        if abs((rounded := float(f"{threshold:.{digits}g}")) - threshold) <= min(gap, 1e308) / 40:
+            return number_text(rounded)
+    return number_text(threshold)
+
+
+def number_text(number: float) -> str:
+    """Exactly, and without a needless .0."""
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def amount(weight: float) -> str:
+    """A count of rows or a weight: whole if it is, else to about three digits."""
+    if weight >= 1e12 or 0 < weight < 0.01:
+        return f"{weight:.3g}"
+    if weight >= 100 or math.isclose(weight, round(weight), abs_tol=1e-9):
+        return f"{weight:,.0f}"
+    return f"{weight:.{1 if weight >= 10 else 2}f}".rstrip("0").rstrip(".")
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    text = amount(number)
+    return f"{text} {noun if text == '1' else plural or noun + 's'}"
+
+
+def joined(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def width(text: str) -> int:
+    """The columns that text takes in a terminal: two for a Chinese character, none for an accent."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def numeric_columns(cells: Sequence[Sequence[str]]) -> list[bool]:
+    """Which columns, under their headings, hold only numbers, and so are aligned right."""
+    return [all(re.fullmatch(r"[-+\d.,e%]*", cell) for cell in column[1:]) for column in zip(*cells)]
+
+
+def text_table(cells: Sequence[Sequence[str]]) -> str:
+    """Aligned columns. The first row is the heading."""
+    layout = list(zip([max(map(width, column)) for column in zip(*cells)], numeric_columns(cells)))
+    lines = []
+    for row in cells:
+        padding = [" " * (size - width(cell)) for cell, (size, _) in zip(row, layout)]
+        lines.append("  ".join(pad + cell if right else cell + pad for cell, pad, (_, right) in zip(row, padding, layout)))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def html_table(cells: Sequence[Sequence[str]]) -> str:
+    from html import escape
+
+    aligns = ["right" if numeric else "left" for numeric in numeric_columns(cells)]
+    rows = [
+        "".join(f'<{tag} style="text-align:{align}">{escape(cell)}</{tag}>' for cell, align in zip(row, aligns))
+        for tag, row in zip(["th"] + ["td"] * len(cells), cells)
+    ]
+    return '<table class="tex2jax_ignore mathjax_ignore">' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
