@@ -29,7 +29,7 @@ def grow(table: Table, settings: Settings, watch: Callable[[Level], object] | No
     """Grow a tree. `watch` is shown each depth's new nodes with their rows."""
     search = Search(table, settings)
     level = root_level(table)
-    tree = Tree(list(level.nodes), table.features, table.classes, settings.criterion, settings.c45)
+    tree = Tree(list(level.nodes), table.features, table.classes, settings.criterion, settings.shrinkage)
     with progress("growing: depth {}, {:,} nodes") as report:
         while True:
             report(level.depth, len(tree.nodes))

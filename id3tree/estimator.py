@@ -3,7 +3,7 @@
 from dataclasses import replace
 from numbers import Integral, Real
 from os import PathLike
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from .pruning import (
     pruning_path,
 )
 from .routing import Router
-from .settings import Settings
+from .settings import REFINEMENTS, Settings
 from .tree import Tree
 
 PRUNING_METHODS = (None, "pessimistic", "reduced_error", "cost_complexity")
@@ -36,30 +36,47 @@ PRUNING_METHODS = (None, "pessimistic", "reduced_error", "cost_complexity")
 class TreeClassifier(Model):
     """Fitting: read the table, grow the tree, prune it."""
 
-    criterion: str
-    max_depth: int | None
-    min_samples_split: int
-    min_gain: float
-    min_weight_fraction_leaf: float
-    categorical: Any
-    identifiers: str
-    class_weight: Any
-    pruning: str | None
-    confidence: float | None
-    ccp_alpha: float
-    validation_fraction: float
-    _shrinkage: ClassVar[float] = 0.0
+    def __init__(
+        self,
+        criterion: str = "information_gain",
+        *,
+        max_depth: int | None = None,
+        min_samples_split: int = 2,
+        min_gain: float = 0.0,
+        min_weight_fraction_leaf: float = 0.0,
+        categorical: Any = None,
+        identifiers: str = "drop",
+        class_weight: Any = None,
+        pruning: str | None = None,
+        confidence: float = 0.25,
+        ccp_alpha: float = 0.0,
+        validation_fraction: float = 0.25,
+    ) -> None:
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.min_gain = min_gain
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.categorical = categorical
+        self.identifiers = identifiers
+        self.class_weight = class_weight
+        self.pruning = pruning
+        self.confidence = confidence
+        self.ccp_alpha = ccp_alpha
+        self.validation_fraction = validation_fraction
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: tuple[Any, Any] | None = None) -> Self:
         """Grow the tree, and prune it if asked to. `validation` is `(X, y)` for reduced-error pruning."""
         table, settings, held = self._prepare(X, y, sample_weight, validation is not None)
         log = GrowthLog(table) if self.pruning == "pessimistic" else None
         tree = grow(table, settings, log)
-        tree.shrinkage, tree.target, tree.named = self._shrinkage, target_name(y), table.named
+        tree.target, tree.named = target_name(y), table.named
         if self.pruning or self.ccp_alpha:
             draft = Draft(tree)
             if log:
-                self._prune_pessimistic(draft, log)
+                prune_pessimistic(draft, self.confidence, log)
+            if log and settings.global_pruning:
+                prune_globally(draft, settings.global_pruning)
             if self.pruning == "reduced_error":
                 prune_reduced_error(draft, *_validation_rows(tree, held, validation))
             if self.pruning == "cost_complexity" or self.ccp_alpha:
@@ -103,17 +120,13 @@ class TreeClassifier(Model):
     def _settings(self) -> Settings:
         return Settings(self.criterion, self.max_depth, self.min_samples_split, self.min_gain)
 
-    def _prune_pessimistic(self, draft: Draft, log: GrowthLog) -> None:
-        prune_pessimistic(draft, self.confidence or 0.25, log)
-
     def _check_params(self) -> None:
         check_choice("criterion", self.criterion, ("information_gain", "gain_ratio"))
         check_choice("identifiers", self.identifiers, ("drop", "keep"))
         check_choice("pruning", self.pruning, PRUNING_METHODS)
         if self.max_depth is not None:
             _check_range("max_depth", self.max_depth, 0, np.inf, whole=True)
-        if self.confidence is not None:
-            _check_range("confidence", self.confidence, 1e-12, 0.5)
+        _check_range("confidence", self.confidence, 1e-12, 0.5)
         _check_range("min_samples_split", self.min_samples_split, 2, np.inf, whole=True)
         _check_range("min_gain", self.min_gain, 0, np.inf)
         _check_range("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
@@ -134,53 +147,25 @@ class ID3Classifier(TreeClassifier):
         or else a `validation_fraction` held out), or "cost_complexity" (by `ccp_alpha`, which alone also asks for it).
     """
 
-    def __init__(
-        self,
-        criterion: str = "information_gain",
-        *,
-        max_depth: int | None = None,
-        min_samples_split: int = 2,
-        min_gain: float = 0.0,
-        min_weight_fraction_leaf: float = 0.0,
-        categorical: Any = None,
-        identifiers: str = "drop",
-        class_weight: Any = None,
-        pruning: str | None = None,
-        confidence: float = 0.25,
-        ccp_alpha: float = 0.0,
-        validation_fraction: float = 0.25,
-    ) -> None:
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_gain = min_gain
-        self.min_weight_fraction_leaf = min_weight_fraction_leaf
-        self.categorical = categorical
-        self.identifiers = identifiers
-        self.class_weight = class_weight
-        self.pruning = pruning
-        self.confidence = confidence
-        self.ccp_alpha = ccp_alpha
-        self.validation_fraction = validation_fraction
-
 
 class C45Classifier(TreeClassifier):
     """Small, accurate trees with no tuning: C4.5's split rules and pruning, with value groups.
 
-    confidence: a number gives C4.5's pruning alone, and lower prunes more. None follows it with global pruning.
+    confidence: of pessimistic pruning; lower prunes more. Quinlan's own default is 0.25.
     group_values: let categories share a branch, with missing as one more category.
-    min_branch: the weight that two branches of a split must each hold.
+    refined: use the refinements in docs/c45.md. None means: if `group_values` is on, so that
+        `C45Classifier(group_values=False, confidence=0.25)` is Quinlan's C4.5.
+    min_branch: the weight that two branches of a split must each hold. None means 1 if refined, and 2 if not.
     The other parameters are those of `ID3Classifier`.
     """
 
-    _shrinkage = 2.0
-
     def __init__(
         self,
-        confidence: float | None = None,
+        confidence: float = 0.025,
         *,
         group_values: bool = True,
-        min_branch: float = 2.0,
+        refined: bool | None = None,
+        min_branch: float | None = None,
         criterion: str = "gain_ratio",
         max_depth: int | None = None,
         min_samples_split: int = 2,
@@ -193,24 +178,32 @@ class C45Classifier(TreeClassifier):
         ccp_alpha: float = 0.0,
         validation_fraction: float = 0.25,
     ) -> None:
-        arguments = locals()
-        for name in self._defaults():
-            setattr(self, name, arguments[name])
-
-    group_values: bool
-    min_branch: float
+        self.group_values = group_values
+        self.refined = refined
+        self.min_branch = min_branch
+        super().__init__(
+            criterion,
+            max_depth=max_depth,
+            min_samples_split=min_samples_split,
+            min_gain=min_gain,
+            min_weight_fraction_leaf=min_weight_fraction_leaf,
+            categorical=categorical,
+            identifiers=identifiers,
+            class_weight=class_weight,
+            pruning=pruning,
+            confidence=confidence,
+            ccp_alpha=ccp_alpha,
+            validation_fraction=validation_fraction,
+        )
 
     def _settings(self) -> Settings:
-        _check_range("min_branch", self.min_branch, 1e-9, np.inf)
-        return replace(super()._settings(), min_branch=self.min_branch, c45=True, group_values=bool(self.group_values))
-
-    def _prune_pessimistic(self, draft: Draft, log: GrowthLog) -> None:
-        prune_pessimistic(draft, self.confidence or CF, log)
-        if self.confidence is None:
-            prune_globally(draft, SE)
-
-
-CF, SE = 0.25, 1.0
+        settings = replace(super()._settings(), c45=True, group_values=bool(self.group_values), min_branch=2, shrinkage=2)
+        if self.group_values if self.refined is None else self.refined:
+            settings = replace(settings, **REFINEMENTS)
+        if self.min_branch is not None:
+            _check_range("min_branch", self.min_branch, 1e-9, np.inf)
+            settings = replace(settings, min_branch=self.min_branch)
+        return settings
 
 
 def load(path: str | PathLike[str]) -> TreeClassifier:

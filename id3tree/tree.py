@@ -75,6 +75,7 @@ class Candidate:
     column: int
     gain: float
     split_information: float
+    merit: float | None  # what the criterion compared; None if below-average gain put it out of the running
 
     @property
     def gain_ratio(self) -> float:
@@ -86,13 +87,13 @@ class Candidates:
     """The candidates at one node, in column order. Scores stay in their depth's array until someone looks."""
 
     features: list[Feature]
-    scores: Array  # (2, features, nodes): gain, negative where a feature offers no split; and split information
+    scores: Array  # (3, features, nodes): gain, split information and merit; -inf where there is none
     at: int
 
     def __iter__(self) -> Iterator[Candidate]:
-        for column, (gain, split_information) in enumerate(self.scores[:, :, self.at].T.tolist()):
+        for column, (gain, split_information, merit) in enumerate(self.scores[:, :, self.at].T.tolist()):
             if gain >= 0:
-                yield Candidate(self.features[column].name, column, gain, split_information)
+                yield Candidate(self.features[column].name, column, gain, split_information, merit if merit >= 0 else None)
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.scores[0, :, self.at] >= 0))
@@ -144,7 +145,6 @@ class Tree:
     features: list[Feature]
     classes: Array
     criterion: str = "information_gain"
-    c45: bool = False  # whether C4.5's rules scored the candidates
     shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
     grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
     target: str = "class"

@@ -108,14 +108,14 @@ def _model(command: ArgumentParser) -> None:
     add("--pruning", choices=["none", "pessimistic", "reduced_error", "cost_complexity"])
     add("--confidence", type=float, metavar="CF", help="for pessimistic pruning; lower prunes more")
     add("--ccp-alpha", type=float, metavar="A", help="for cost-complexity pruning: the price of a leaf")
-    add("--no-groups", action="store_true", help="with c45, one branch for each category")
+    add("--no-groups", action="store_true", help="with c45: one branch for each category, and Quinlan's rules unrefined")
 
 
 def _picture(command: ArgumentParser) -> ArgumentGroup:
     add = (group := command.add_argument_group("drawing")).add_argument
     add("--draw-depth", type=int, metavar="N", help="levels to draw (default: as many as stay readable)")
     add("--direction", choices=["TB", "LR"], default="TB", help="top to bottom, or left to right")
-    add("--font", default="Helvetica", metavar="NAME")
+    add("--font", default="Arial", metavar="NAME")
     add("--style", choices=["colour", "plain"], default="colour", help="plain is for print")
     add("--show-pruned", action="store_true", help="show what was cut, in grey")
     return group

@@ -48,7 +48,7 @@ def rank(options: Namespace) -> None:
     order = ["split order", *(places.get(row.feature, "-") for row in ranking)]
     print(text_table([[*row[:3], place, *row[3:]] for row, place in zip(ranking.cells(), order)]))
     if tree.root.split:
-        winner, tied, _ = standings(tree, tree.root)
+        winner, tied, _ = standings(tree.root)
         names = [printable(candidate.feature) for candidate in (winner, *tied)]
         tie = f", tied with {joined(names[1:])}; the leftmost column wins" if tied else ""
         print(f"\nThe tree's root is {names[0]}, with gain {winner.gain:.4f}{tie}.")

@@ -20,7 +20,7 @@ from . import labels
 from .folding import unfold
 from .labels import line, stack
 from .palette import class_colours, tint
-from .phrases import class_names, condition, score_of, standings, support
+from .phrases import class_names, condition, merit_name, standings, support
 from .rendering import notebook_picture
 
 Attributes = dict[str, str]
@@ -53,7 +53,7 @@ class Drawing:
     y: Any = None
     max_depth: int | None = None
     direction: str = "TB"
-    font: str = "Helvetica"
+    font: str = "Arial"
     style: str = "colour"
     highlight: Any = None
     show_pruned: bool = False
@@ -125,7 +125,10 @@ class Drawing:
 
     def _leaf(self, at: int, node: Node) -> Attributes:
         colour, stop = self.colours[node.label], node.stop or Stop.PRUNED
-        parts = [self._title(at, self.names[node.label])]
+        name = self.names[node.label]
+        if not isinstance(self.tree.classes.item(node.label), str):  # a bare 1 or True says little
+            name = f"{shortened(printable(self.tree.target), 24)} = {name}"
+        parts = [self._title(at, name)]
         if node.rows and not self.plain:
             parts.append(labels.class_bar(node.counts, self._colours(at)))
         parts.append(line(support(node)))
@@ -138,22 +141,24 @@ class Drawing:
         return box | {"fillcolor": tint(colour, 0.2 if node.rows else 0.07), "color": colour} | dashed
 
     def _split(self, at: int, node: Node) -> Attributes:
-        winner, tied, runner_up = standings(self.tree, node)
-        parts = [self._title(at, printable(winner.feature))]
+        winner, tied, runner_up = standings(node)
+        parts = [self._title(at, printable(winner.feature) + " …" * (at not in self.opened))]
         if at not in self.opened:
             parts += [labels.class_bar(node.counts, self._colours(at)), line(f"mostly {shortened(self.names[node.label], 24)}")]
             parts += [line(f"folded: {counted(self.leaves[at], 'leaf', 'leaves')},"), line(counted(node.rows, "row"))]
             return {"label": stack(parts), "style": "rounded,filled,dashed", "color": "#777777", "tooltip": self._tooltip(node)}
         parts += [self._distribution(at, node)]
         parts += [line(f"{counted(node.rows, 'row')} · entropy {node.entropy:.3f} · gain {winner.gain:.3f}")]
-        ratio = f"gain ratio {winner.gain_ratio:.3f}" if self.tree.criterion == "gain_ratio" else ""
+        ratio = f"{merit_name(self.tree, winner)} {winner.merit:.3f}" if self.tree.criterion == "gain_ratio" else ""
         rival = ""
         if tied:
             others = f" and {len(tied) - 1} more" if len(tied) > 2 else ""
             names = " and ".join(shortened(printable(c.feature), 28) for c in tied[: 1 if others else 2])
-            rival = f"tied with {names}{others} {'at ' * (len(tied) > 1)}{score_of(self.tree, winner):.3f}"
+            rival = f"tied with {names}{others} {'at ' * (len(tied) > 1)}{winner.merit:.3f}"
         elif runner_up:
-            rival = f"next: {shortened(printable(runner_up.feature), 28)} {score_of(self.tree, runner_up):.3f}"
+            rival = f"next: {shortened(printable(runner_up.feature), 28)} {runner_up.merit:.3f}"
+        elif len(node.candidates) > 1:
+            rival = "others below average gain"
         together = [" · ".join(filter(None, (ratio, rival)))]
         parts += [line(text) for text in (together if len(together[0]) <= 44 else (ratio, rival)) if text]
         box = {"label": stack(parts + self._estimates(at, node)), "tooltip": self._tooltip(node)}
@@ -167,14 +172,14 @@ class Drawing:
 
     def _distribution(self, at: int, node: Node) -> str:
         assert node.split is not None
-        values, classes = self.data.get(at, ((), ()))
         colours, categories = self._colours(at), self.tree.features[node.split.column].categories
-        if not len(values):
+        if at not in self.data or not len(self.data[at][0]):
             return labels.class_bar(node.counts, colours, 140)
+        values, classes, parts = self.data[at]
         if node.split.threshold is not None:
-            return labels.histogram(np.asarray(values), np.asarray(classes), node.split.threshold, colours)
-        present, value = np.unique(np.asarray(values, int), return_inverse=True)
-        counts = np.bincount(value * len(colours) + classes, minlength=len(present) * len(colours))
+            return labels.histogram(values, classes, parts, node.split.threshold, colours)
+        present, value = np.unique(values.astype(int), return_inverse=True)
+        counts = np.bincount(value * len(colours) + classes, parts, len(present) * len(colours))
         names = [printable((categories or ())[code]) for code in present]
         return labels.value_bars(names, counts.reshape(len(present), -1), colours)
 
@@ -219,19 +224,23 @@ class Drawing:
                 gone.update(set(node.children) - {node.children[node.split.default]})
         return gone | raised
 
-    def _data_at_splits(self) -> dict[int, tuple[Array, Array]]:
-        """For each open split: the known values of its feature among the rows that reach it, and their classes."""
+    def _data_at_splits(self) -> dict[int, tuple[Array, Array, Array]]:
+        """For each open split: the known values of its feature among the rows there, their classes, and their parts."""
         predictor = predictor_of(self.tree)
         router, matrix = predictor.router, predictor.values(self.X)[2]
         classes = class_positions(to_labels(self.y, matrix.shape[1]), self.tree.classes)
-        reaching, data = {0: (classes != MISSING).nonzero()[0]}, {}
+        rows = (classes != MISSING).nonzero()[0]
+        reaching, data = {0: (rows, np.ones(len(rows)))}, {}
         for at in self.opened:
-            rows = reaching.pop(at)
+            node, (rows, parts) = self.tree.nodes[at], reaching.pop(at)
             values = matrix[router.used.index(router.column[at]), rows]
             known = np.isfinite(values)
-            data[at] = values[known], classes[rows[known]]
+            data[at] = values[known], classes[rows[known]], parts[known]
             children = router.step(np.full(len(rows), at), values)
-            reaching |= {child: rows[children == child] for child in self.tree.nodes[at].children if child in self.opened}
+            for child in set(node.children) & self.opened.keys():
+                # As in training, a row with no value goes down every branch in part.
+                share = np.where(np.isnan(values), self.tree.nodes[child].weight / (node.weight or 1), children == child)
+                reaching[child] = rows[share > 0], (parts * share)[share > 0]
         return data
 
 

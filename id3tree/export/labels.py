@@ -81,7 +81,7 @@ def value_bars(names: list[str], counts: Array, colours: list[str]) -> str:
     return table(rows)
 
 
-def histogram(values: Array, classes: Array, threshold: float, colours: list[str]) -> str:
+def histogram(values: Array, classes: Array, weights: Array, threshold: float, colours: list[str]) -> str:
     """Stacked by class, with a line at the cut. The cut is always an edge between bars, so no bar straddles it."""
     halves, cut = values / 2, threshold / 2  # halved, so that no difference overflows
     low, high = min(halves.min(), cut), max(halves.max(), cut)
@@ -90,7 +90,7 @@ def histogram(values: Array, classes: Array, threshold: float, colours: list[str
     bins = np.ceil((halves - cut) / step).astype(int) + n_left - 1
     bins = np.where(values > threshold, np.maximum(bins, n_left), np.clip(bins, 0, n_left - 1))
     n_bins = max(bins.max(), n_left) + 1
-    counts = np.bincount(bins * len(colours) + classes, minlength=n_bins * len(colours)).reshape(n_bins, -1)
+    counts = np.bincount(bins * len(colours) + classes, weights, n_bins * len(colours)).reshape(n_bins, -1)
     tallest, cells = counts.sum(axis=1).max(), []
     for at, column in enumerate(counts):
         if at == n_left:
@@ -108,4 +108,4 @@ def legend(names: list[str], colours: list[str], notes: list[str], per_row: int 
         for name, colour in zip(names, colours)
     ]
     rows = [[part for entry in entries[at : at + per_row] for part in entry] for at in range(0, len(entries), per_row)]
-    return f"<{table([[cell(table(rows, 2))]])}>" if not notes else stack([table(rows, 2), *map(line, notes)])
+    return stack([line(" ", 6), table(rows, 2), *map(line, notes)])

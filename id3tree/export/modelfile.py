@@ -24,7 +24,7 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     if isinstance(params["class_weight"], Mapping):  # JSON would turn the keys into text
         params = params | {"class_weight": list(params["class_weight"].items())}
     head = {"format": "id3tree", "version": VERSION, "estimator": estimator, "params": params}
-    head |= {name: getattr(tree, name) for name in ("target", "named", "criterion", "c45", "shrinkage", "classes")}
+    head |= {name: getattr(tree, name) for name in ("target", "named", "criterion", "shrinkage", "classes")}
     lists = {"features": map(asdict, tree.features), "nodes": map(_node_fields, tree.nodes)}
     if tree.grown:
         lists["grown"] = map(_node_fields, tree.grown.nodes)
@@ -54,8 +54,10 @@ def _node_fields(node: Node) -> dict[str, Any]:
     else:
         fields["stop"] = node.stop
     if isinstance(node.candidates, Candidates):
-        gains, fields["split_information"] = node.candidates.scores[:, :, node.candidates.at].tolist()
+        gains, fields["split_information"], merits = node.candidates.scores[:, :, node.candidates.at].tolist()
         fields["gains"] = [gain if gain >= 0 else None for gain in gains]
+        if merits != gains:
+            fields["merits"] = [merit if merit >= 0 else None for merit in merits]
     if pruning := node.pruning:
         fields["pruning"] = {name: getattr(pruning, name) for name in Pruning.__slots__}
     return fields
@@ -122,9 +124,9 @@ def _tree(document: dict[str, Any]) -> Tree:
 
     def tree(name: str, grown: Tree | None) -> Tree:
         nodes = _nodes(_field(document, name, list), features, len(classes))
-        c45, shrinkage = _field(document, "c45", bool), _amount(document, "shrinkage")
+        shrinkage = _amount(document, "shrinkage")
         target, named = _field(document, "target", str), _field(document, "named", bool)
-        return Tree(nodes, features, classes, criterion, c45, shrinkage, grown, target, named)
+        return Tree(nodes, features, classes, criterion, shrinkage, grown, target, named)
 
     return tree("nodes", tree("grown", None) if "grown" in document else None)
 
@@ -146,9 +148,9 @@ def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
 def _nodes(rows: list[Any], features: list[Feature], n_classes: int) -> list[Node]:
     counts = _numbers(rows, "counts", n_classes)
     _require(len(rows) and counts[0].any(), "its root is absent or empty")
-    scored = [fields for fields in rows if "gains" in fields]
-    gains = np.nan_to_num(_numbers(scored, "gains", len(features), type(None)), nan=-np.inf)
-    scores = np.array([gains.T, _numbers(scored, "split_information", len(features)).T])
+    scored = [{"merits": fields["gains"]} | fields for fields in rows if "gains" in fields]
+    gains, merits = (_numbers(scored, name, len(features), type(None)).T for name in ("gains", "merits"))
+    scores = np.nan_to_num([gains, _numbers(scored, "split_information", len(features)).T, merits], nan=-np.inf)
     nodes: list[Node] = []
     depths, n_scored = [0], 0  # one depth for each node that some parent has claimed
     for at, (fields, weights) in enumerate(zip(rows, counts)):
@@ -169,7 +171,7 @@ def _nodes(rows: list[Any], features: list[Feature], n_classes: int) -> list[Nod
         _require(children == list(node.children), "its nodes form a cycle or are out of order")
         depths += [node.depth + 1] * len(children)
         node.split = _split(fields["split"], features, len(children))
-        _require("gains" in fields and fields["gains"][node.split.column] is not None, "a split has no score")
+        _require("gains" in fields and scores[:, node.split.column, n_scored - 1].min() >= 0, "a split has no score")
     _require(len(depths) == len(nodes), "a child is absent")
     return nodes
 

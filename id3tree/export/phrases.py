@@ -3,11 +3,8 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..information import TIE
 from ..inputs.table import Feature, Value
-from ..search.selection import merit
 from ..tree import Candidate, Node, ThresholdSplit, Tree
 from ..wording import amount, counted, joined, printable, threshold_text
 
@@ -97,19 +94,20 @@ def support(node: Node) -> str:
     return f"{counted(node.rows, 'row')}, {right / weight:.0%} by weight"
 
 
-def standings(tree: Tree, node: Node) -> tuple[Candidate, list[Candidate], Candidate | None]:
+def standings(node: Node) -> tuple[Candidate, list[Candidate], Candidate | None]:
     """At a split: the winner, the candidates that tied with it, and the best of the rest that were in the running."""
     assert node.split is not None
-    candidates = list(node.candidates)
-    gain, split_information = np.array([(c.gain, c.split_information) for c in candidates]).T
-    merits = dict(zip(candidates, merit(gain, split_information, tree.criterion, tree.c45).tolist()))
-    winner = next(c for c in candidates if c.column == node.split.column)
+    merits = {candidate: candidate.merit for candidate in node.candidates if candidate.merit is not None}
+    winner = next(c for c in merits if c.column == node.split.column)
     best = merits.pop(winner)
     tied = [c for c in merits if merits[c] >= best - TIE]
-    rest = [c for c in merits if -np.inf < merits[c] < best - TIE]
+    rest = [c for c in merits if merits[c] < best - TIE]
     top = max((merits[c] for c in rest), default=0.0)
     return winner, tied, next((c for c in rest if merits[c] >= top - TIE), None)
 
 
-def score_of(tree: Tree, candidate: Candidate) -> float:
-    return candidate.gain if tree.criterion == "information_gain" else candidate.gain_ratio
+def merit_name(tree: Tree, candidate: Candidate) -> str:
+    """Refined C4.5 compares something a little different from the gain ratio, which is then called a score."""
+    if tree.criterion == "information_gain":
+        return "gain"
+    return "gain ratio" if math.isclose(candidate.merit or 0, candidate.gain_ratio, abs_tol=TIE) else "score"

@@ -15,9 +15,10 @@ class Scores:
     """Arrays of (features, nodes). While the search runs they hold totals: bits times weight."""
 
     weight: Array  # (nodes,)
-    recorded: Array  # `gain` and `split_information` as one array, which the nodes keep
+    recorded: Array  # the next three as one array, which the nodes keep
     gain: Array  # after any penalty; -inf where the feature offers no split
     split_information: Array
+    merit: Array  # what candidates are compared by; -inf for one that is out of the running
     known: Array  # the weight of the rows that have a value
     penalty: Array  # what C4.5 takes off the gain for having had many cuts or groupings to pick from
     lower: Array  # the codes on either side of the best cut
@@ -28,11 +29,11 @@ class Scores:
     @classmethod
     def blank(cls, n_features: int, level: Level) -> "Scores":
         shape = n_features, len(level.nodes)
-        recorded, rest, codes = np.zeros((2, *shape)), np.zeros((2, *shape)), np.zeros((2, *shape), np.int32)
+        recorded, rest, codes = np.zeros((3, *shape)), np.zeros((2, *shape)), np.zeros((2, *shape), np.int32)
         recorded[0] = -np.inf
         weight = np.add.reduce(level.counts, axis=1)
         scale = None if weight.dtype.kind == "i" else weight
-        return cls(weight, recorded, recorded[0], recorded[1], rest[0], rest[1], codes[0], codes[1], scale)
+        return cls(weight, recorded, recorded[0], recorded[1], recorded[2], rest[0], rest[1], codes[0], codes[1], scale)
 
     def finish(self, has_missing: bool, settings: Settings) -> None:
         """Turn totals into bits per row.
@@ -46,7 +47,7 @@ class Scores:
             known = self.known if self.scale is not None else self.known / self.weight
             self.split_information += total_entropy(np.array([known, np.abs(1 - known)]))
         if settings.c45:
-            self.penalty /= self.weight
+            self.penalty *= settings.penalty_factor / self.weight
             self.gain -= self.penalty
             self.gain[(self.gain <= TIE) & ((self.penalty > 0) | (self.upper > 0))] = -np.inf
         self.recorded[np.abs(self.recorded) <= TIE] = 0.0

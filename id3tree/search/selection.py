@@ -10,20 +10,16 @@ from .scores import Scores
 
 
 def best_features(scores: Scores, settings: Settings) -> Array:
-    """(nodes,): the feature of greatest merit. Of tied features, the leftmost."""
-    return first_best(merit(scores.gain, scores.split_information, settings.criterion, settings.c45), TIE)
-
-
-def merit(gain: Array, split_information: Array, criterion: str, c45: bool) -> Array:
-    """What the candidates along the first axis are compared by; -inf for one that is out of the running.
+    """(nodes,): the feature of greatest merit, which is its gain or its gain ratio. Of tied features, the leftmost.
 
     A split that peels off a few rows has almost no split information, and so a high ratio for little gain. Hence
     Quinlan's rule: only candidates of at least average gain compete on ratio. C4.5 lets them fall 0.001 short.
     """
-    if criterion == "information_gain":
-        return gain
-    ratio = gain / np.maximum(split_information, TIE)
-    return np.where(gain >= average_gain(gain) - (0.001 if c45 else TIE), ratio, -np.inf)
+    gain = scores.merit[:] = scores.gain
+    if settings.criterion == "gain_ratio":
+        scores.merit /= np.maximum(scores.split_information + settings.ratio_offset, TIE)
+        scores.merit[gain < average_gain(gain) - (0.001 if settings.c45 else TIE)] = -np.inf
+    return first_best(scores.merit, TIE)
 
 
 def average_gain(gain: Array) -> Array:

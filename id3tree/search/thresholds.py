@@ -8,8 +8,6 @@ from ..settings import Settings
 from .counting import Pieces, Tally
 from .scores import Scores
 
-_MOST_FOR_A_SIDE = 25
-
 
 def score_thresholds(tally: Tally, scores: Scores, settings: Settings) -> None:
     gain, split_information, sides, allowed = score_every_cut(tally, scores, settings)
@@ -57,12 +55,12 @@ def score_every_cut(tally: Tally, scores: Scores, settings: Settings) -> tuple[A
 
 
 def _least_side(tally: Tally, sides: Array, scores: Scores, settings: Settings) -> Array:
-    """The weight that each side of a cut needs. C4.5 asks for a tenth of the known weight per class, from m to 25."""
+    """The weight that each side of a cut needs. C4.5 asks for a tenth of the known weight per class, from m up to a cap."""
     scale = 1.0 if scores.scale is None else scores.scale[tally.candidates % tally.n_nodes]
     least = np.full(len(tally.starts), settings.min_branch)
     if settings.c45:
         known = (sides[0].take(tally.starts) + sides[1].take(tally.starts)) * scale
-        least = np.maximum(least, np.minimum(0.1 * known / tally.n_classes, _MOST_FOR_A_SIDE))
+        least = np.maximum(least, np.minimum(0.1 * known / tally.n_classes, settings.most_for_a_side))
     return least / scale * (1 - 1e-9)
 
 
@@ -78,7 +76,7 @@ def cuts_to_keep(pieces: Pieces, has_missing: bool, settings: Settings) -> Array
         if settings.min_branch:
             place = np.minimum(place, pieces.sizes.repeat(pieces.sizes) - 2 - place)
             pieces.cache["count skipped"] = place
-        pieces.cache["keep"] = place < (max(settings.min_branch, _MOST_FOR_A_SIDE) if settings.min_branch else 1)
+        pieces.cache["keep"] = place < (max(settings.min_branch, settings.most_for_a_side) if settings.min_branch else 1)
     return pieces.cache["keep"]
 
 

@@ -1,0 +1,59 @@
+"""The compiled trees that we are timed beside, each grown to full depth from the user's own table."""
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
+from sklearn.tree import DecisionTreeClassifier
+
+try:
+    import ydf
+except ImportError:
+    ydf = None
+
+
+class Scikit:
+    def __init__(self, encoder=None):
+        self.encoder = encoder
+
+    def fit(self, X, y, weights):
+        tree = DecisionTreeClassifier(criterion="entropy", random_state=0)
+        if self.encoder is None:
+            self.model = tree.fit(X, y, weights)
+        else:
+            text = list(X.select_dtypes(exclude="number"))
+            encode = ColumnTransformer([("text", self.encoder, text)], remainder="passthrough", sparse_threshold=0)
+            self.model = make_pipeline(self.encoder if len(text) == X.shape[1] else encode, tree)
+            self.model.fit(X, y, decisiontreeclassifier__sample_weight=weights)
+        return self
+
+    def predict(self, X):
+        return self.model.predict(X)
+
+
+class Yggdrasil:
+    def fit(self, X, y, weights):
+        ydf.verbose(0)
+        extra = {"label_": y} if weights is None else {"label_": y, "weight_": weights}
+        data = X.assign(**extra) if isinstance(X, pd.DataFrame) else {"x": X, **extra}
+        weighted = None if weights is None else "weight_"
+        learner = ydf.CartLearner(label="label_", weights=weighted, max_depth=-1, min_examples=1, validation_ratio=0.0)
+        self.model = learner.train(data)
+        return self
+
+    def predict(self, X):
+        return self.model.predict(X if isinstance(X, pd.DataFrame) else {"x": X})
+
+
+def peers_for(X):
+    """(name, learner) for each way that a user could fit X. A name may come twice; its faster way counts."""
+    text = X.select_dtypes(exclude="number") if isinstance(X, pd.DataFrame) else pd.DataFrame()
+    if text.empty:
+        yield "scikit-learn", Scikit()
+    else:
+        yield "scikit-learn", Scikit(OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan))
+        if text.nunique().sum() <= 1000:  # beyond this, one-hot is far the slower
+            yield "scikit-learn", Scikit(OneHotEncoder(handle_unknown="ignore", sparse_output=False))
+    if ydf:
+        yield "YDF", Yggdrasil()

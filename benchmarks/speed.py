@@ -1,0 +1,163 @@
+"""Time id3tree beside scikit-learn and YDF, in one run. A ratio above 1 means that id3tree is faster.
+
+python benchmarks/speed.py [--data FOLDER] [--quick] [trees] [measure] [startup] [scale] [others]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+import warnings
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+import pandas as pd
+import tables
+from peers import peers_for
+
+import id3tree
+from id3tree import C45Classifier, ID3Classifier
+
+
+def best_ms(*calls, budget=0.4):
+    """The least time of each call. They take turns, so that a busy moment slows them all alike."""
+    best, spent = [np.inf] * len(calls), [0.0] * len(calls)
+    for turn in range(2000):
+        due = [at for at, seconds in enumerate(spent) if seconds < budget or (turn < 3 and seconds < 3)]
+        for at in due:
+            start = time.perf_counter()
+            calls[at]()
+            seconds = time.perf_counter() - start
+            best[at], spent[at] = min(best[at], seconds), spent[at] + seconds
+    return [1000 * seconds for seconds in best]
+
+
+def row(*cells):
+    texts = [cell if isinstance(cell, str) else f"{cell:,.{0 if cell >= 100 else 2}f}" for cell in cells]
+    print(f"| {texts[0]:<28} |" + "".join(f" {text:>10} |" for text in texts[1:]), flush=True)
+
+
+def heading(title, *cells):
+    print(f"\n{title}\n")
+    row(*cells)
+    row("---", *["---:"] * (len(cells) - 1))
+
+
+def trees(options):
+    real = tables.in_folder(options.data) if options.data else tables.shipped()
+    groups = {"real": ((*table, None) for table in real), "generated": tables.generated(options.rows)}
+    columns = "ID3 ms", "sklearn ms", "YDF ms", "fit", "C45 fit", "C45 / ID3", "predict", "one row"
+    heading("Fitting and predicting: the last five columns are ratios", "table", *columns)
+    for group, members in groups.items():
+        ratios = [_tree_row(*member) for member in members]
+        row(f"geometric mean, {group}", "", "", "", *map(geometric_mean, zip(*ratios)))
+
+
+def _tree_row(name, X, y, weights):
+    names, peers = zip(*peers_for(X))
+    learners = ID3Classifier(), *peers
+    c45, ours, *theirs = best_ms(*(partial(learner.fit, X, y, weights) for learner in (C45Classifier(), *learners)))
+    ratios = [min(theirs) / ours, min(theirs) / c45, c45 / ours]
+    for rows in (X, X[:1]):
+        mine, *others = best_ms(*(partial(learner.predict, rows) for learner in learners), budget=0.1)
+        ratios.append(min(others) / mine)
+    fastest = [min((ms for n, ms in zip(names, theirs) if n == peer), default="-") for peer in ("scikit-learn", "YDF")]
+    row(name, ours, *fastest, *ratios)
+    return ratios
+
+
+def measure(options):
+    def entropy(labels):
+        shares = np.unique(labels, return_counts=True)[1] / len(labels)
+        return -np.sum(shares * np.log2(shares))
+
+    def loop(column, y):
+        return entropy(y) - sum(np.mean(column == v) * entropy(y[column == v]) for v in np.unique(column))
+
+    _, X, y = next(tables.shipped())
+    X = X.to_numpy()
+    looped, by_column, whole = best_ms(
+        lambda: [loop(column, y) for column in X.T],
+        lambda: [id3tree.information_gain(column, y) for column in X.T],
+        lambda: id3tree.information_gain(X, y),
+    )
+    heading("information_gain on iris, beside a NumPy loop over categories", "call", "ms", "loop ms", "ratio")
+    row("column by column", by_column, looped, looped / by_column)
+    row("the whole table", whole, looped, looped / whole)
+
+
+def startup(options):
+    commands = ["-m", "id3tree", "fit", "iris"], ["-c", "import numpy"]
+    run = partial(subprocess.run, check=True, capture_output=True)
+    ours, numpy = best_ms(*(partial(run, [sys.executable, *command]) for command in commands), budget=2)
+    heading("A whole process", "command", "ms", "numpy ms", "times")
+    row("id3tree fit iris", ours, numpy, ours / numpy)
+
+
+def scale(options):
+    heading("Growth of ID3Classifier.fit with rows", "table", "ms", "growth", "peak MB", "growth", "/ input")
+    before = None
+    for rows in (options.rows // 100, options.rows // 10, options.rows):
+        X, y = tables.continuous(rows)
+        (ms,) = best_ms(partial(ID3Classifier().fit, X, y))
+        tracemalloc.start()
+        ID3Classifier().fit(X, y)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        growth = (ms / before[0], peak / before[1]) if before else ("", "")
+        row(f"{rows:,} x 20", ms, growth[0], peak / 1e6, growth[1], peak / X.nbytes)
+        before = ms, peak
+
+
+def others(options):
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (_other_calls(rows, Path(folder) / str(rows)) for rows in (150, 100_000))
+        heading("Everything else, in ms, on 10 numeric and 2 text columns", "call", "150 rows", "100,000")
+        for name in small:
+            row(name, *best_ms(small[name], large[name], budget=0.2))
+
+
+def _other_calls(rows, stem):
+    from id3tree import teach
+
+    numbers, y = tables.continuous(rows, 12)
+    frame = pd.DataFrame(numbers.round(4), columns=[f"f{at}" for at in range(12)])
+    for name in ("f0", "f1"):
+        frame[name] = pd.qcut(frame[name], 4, labels=["low", "fair", "good", "high"])
+    csv, saved = stem.with_suffix(".csv"), stem.with_suffix(".json")
+    frame.assign(y=y).to_csv(csv, index=False)
+    X, y = id3tree.read_csv(csv)
+    model = ID3Classifier().fit(X, y)
+    model.save(saved)
+    return {
+        "read_csv": partial(id3tree.read_csv, csv),
+        "fit": partial(ID3Classifier().fit, X, y),
+        "rank_features": partial(id3tree.rank_features, X, y),
+        "rank_features, mdl": partial(id3tree.rank_features, X, y, numeric="mdl"),
+        "discretize": partial(id3tree.discretize, X["f2"], y),
+        "evaluate, 10 folds": partial(id3tree.evaluate, ID3Classifier(), X, y),
+        "save": partial(model.save, saved),
+        "load": partial(id3tree.load, saved),
+        "explain one row": partial(model.explain, X[0]),
+        **{name: getattr(model, name) for name in ("to_text", "to_rules", "to_sql", "to_python")},
+        "to_graphviz, with data": partial(model.to_graphviz, X, y),
+        "render as SVG, with data": partial(model.render, stem.with_suffix(".svg"), X, y),
+        "worked solution": lambda: str(teach.worked_solution(X, y)),
+        "lesson page": partial(teach.lesson, X, y),
+    }
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (trees, measure, startup, scale, others)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
+    parser.add_argument("--data", type=Path, help="a folder of CSV files (default: scikit-learn's tables)")
+    parser.add_argument("--quick", dest="rows", action="store_const", const=100_000, default=1_000_000)
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    for name in options.parts or parts:
+        parts[name](options)
