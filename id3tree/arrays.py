@@ -29,7 +29,7 @@ def run_starts(values: Array) -> Array:
 
 def run_sizes(starts: Array, length: int) -> Array:
     """The length of each run: the distance to the next start."""
-    sizes = np.empty_like(starts)
+    sizes = np.empty(len(starts), np.intp)
     sizes[:-1] = starts[1:]
     sizes[-1:] = length
     sizes -= starts
@@ -43,18 +43,19 @@ def places_in_runs(sizes: Array) -> Array:
     return places
 
 
-def before_and_after(values: Array, starts: Array, sizes: Array) -> Array:
-    """(2, n): within each run, the sum up to and including each element, and the sum of the rest.
+def before_and_after(counts: Array, starts: Array, sizes: Array) -> Array:
+    """(..., 2, n): within each run of the last axis, the sum up to and including each element, and the sum of the rest.
 
     Taking each run's total off the next run's first element makes one cumulative sum restart at every run.
     """
-    totals = np.add.reduceat(values, starts)
-    steps = values.copy()
-    steps[starts[1:]] -= totals[:-1]
-    sums = np.empty((2, len(values)), values.dtype)
-    before = np.add.accumulate(steps, out=sums[0])
-    np.subtract(totals.repeat(sizes), before, out=sums[1])
-    return np.abs(sums, out=sums) if values.dtype.kind == "f" else sums  # round-off can leave -1e-17
+    totals = np.add.reduceat(counts, starts, axis=-1)
+    sums = np.empty((*counts.shape[:-1], 2, counts.shape[-1]), counts.dtype)
+    before = sums[..., 0, :]
+    before[:] = counts
+    before[..., starts[1:]] -= totals[..., :-1]
+    np.add.accumulate(before, axis=-1, out=before)
+    np.subtract(totals.repeat(sizes, axis=-1), before, out=sums[..., 1, :])
+    return sums
 
 
 def first_best_in_runs(values: Array, starts: Array, sizes: Array, tolerance: Array | float) -> Array:
@@ -89,9 +90,31 @@ def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
     return packed.astype(keys.dtype, copy=False), order
 
 
+def argsort_floats(numbers: Array) -> tuple[Array, Array]:
+    """Sort each row of finite floats; also return where in the flattened array each came from.
+
+    Each float carries its position in the last bits of its fraction. That can swap floats that differ in those bits
+    alone, but a stable sort of what is then nearly in order costs little.
+    """
+    length = numbers.shape[1]
+    if numbers.size < 4096:
+        order = numbers.argsort()
+    else:
+        mask = (1 << length.bit_length()) - 1
+        order = numbers.astype(float).view(np.int64)
+        order &= ~mask
+        order |= np.arange(length)
+        order.view(float).sort()
+        order &= mask
+    order += np.arange(0, numbers.size, length)[:, None]
+    ordered = numbers.take(order)
+    if np.count_nonzero(ordered[:, 1:] < ordered[:, :-1]):
+        order = np.take_along_axis(order, ordered.argsort(kind="stable"), axis=1)
+        ordered = numbers.take(order)
+    return ordered, order
+
+
 def look_up(keys: Array, values: Array, wanted: Array, otherwise: Array) -> Array:
     """A dictionary look-up for whole arrays, by binary search in the sorted `keys`."""
-    if not len(keys):
-        return otherwise
     at = keys.searchsorted(wanted)
     return np.where(keys.take(at, mode="clip") == wanted, values.take(at, mode="clip"), otherwise)

@@ -16,32 +16,34 @@ import numpy as np
 
 from .arrays import Array
 from .inputs.table import Table
-from .level import Level, root_level
+from .level import Level
 from .messages import progress
+from .nodes import Stop
 from .partition import partition
+from .record import Record
 from .search import Search
-from .search.selection import best_features, reasons_not_to_split
+from .search.selection import best_splits, reasons_not_to_split
 from .settings import Settings
-from .tree import Stop, Tree
+from .tree import Tree
 
 
-def grow(table: Table, settings: Settings, watch: Callable[[Level], object] | None = None) -> Tree:
+def grow(table: Table, settings: Settings, watch: Callable[[Level], object] = lambda level: None) -> Tree:
     """Grow a tree. `watch` is shown each depth's new nodes with their rows."""
-    search = Search(table, settings)
-    level = root_level(table)
-    tree = Tree(list(level.nodes), table.features, table.classes, settings.criterion, settings.shrinkage)
+    search, record, level = Search(table, settings), Record(table, settings), Level.root(table)
     with progress("growing: depth {}, {:,} nodes") as report:
-        while True:
-            report(level.depth, len(tree.nodes))
-            if watch:
-                watch(level)
-            level = level.only(level.make_leaves(base_cases(level, settings)))
-            if not level.nodes:
-                return tree
+        while len(level.nodes):
+            report(level.depth, record.n_nodes)
+            watch(level)
+            record.add_nodes(level)
+            level = level.only(record.make_leaves(level, base_cases(level, settings)))
+            if not len(level.nodes):
+                break
             scores = search.score(level)  # every feature, at every node
-            best = best_features(scores, settings)
-            splitting = level.make_leaves(reasons_not_to_split(scores, best, settings))
-            level = partition(tree, level, scores, best, splitting, settings)  # the recursion: on to the children
+            best = best_splits(scores, settings)
+            record.add_scores(level, scores)
+            splitting = record.make_leaves(level, reasons_not_to_split(best, settings))
+            level = partition(table, level.only(splitting), best.only(splitting), record)  # the recursive step
+    return record.tree()
 
 
 def base_cases(level: Level, settings: Settings) -> dict[Stop, Array]:
@@ -50,6 +52,6 @@ def base_cases(level: Level, settings: Settings) -> dict[Stop, Array]:
     if level.depth == settings.max_depth:
         reasons[Stop.MAX_DEPTH] = np.ones(len(level.nodes), bool)
     if settings.min_samples_split > 2 or settings.min_branch:
-        too_light = level.counts.sum(axis=1) < 2 * settings.min_branch * (1 - 1e-9)
+        too_light = np.add.reduce(level.counts, axis=1) < 2 * settings.min_branch * (1 - 1e-9)
         reasons[Stop.TOO_FEW_ROWS] = too_light | (level.sizes < settings.min_samples_split)
     return reasons

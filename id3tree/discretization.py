@@ -11,12 +11,14 @@ from .inputs.columns import MISSING, Coded, to_column
 from .inputs.frame import is_row_or_column, to_source
 from .inputs.table import Feature, Table, to_table
 from .inputs.target import to_classes, to_labels
-from .level import root_level
+from .level import Level
 from .messages import check_choice
 from .partition import partition
+from .record import Record
 from .search import Search
+from .search.selection import best_splits
+from .search.thresholds import midpoints
 from .settings import Settings
-from .tree import Tree
 
 
 def discretize(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:
@@ -48,24 +50,25 @@ def cut_points(feature: Any, target: Any = None, method: str = "mdl", bins: int 
 
 def mdl_cuts(table: Table, column: int) -> Array:
     """Fayyad and Irani's method: grow a tree on the one column, for as long as each cut pays for its description."""
-    known = table.codes[column] != MISSING
     if len(table.values[column]) < 2:
         return np.empty(0)
-    feature = Feature(table.features[column].name)
-    table = Table([feature], table.codes[column][known][None], [table.values[column]], table.classes, table.y[known], None)
-    settings, level, cuts = Settings(), root_level(table), []
-    search, tree = Search(table, settings), Tree([], table.features, table.classes)
-    while level.nodes:
-        scores = search.score(level)
-        splitting = scores.gain[0] > 0
-        children = partition(tree, level, scores, np.zeros(len(splitting), np.intp), splitting, settings)
-        codes, starts = table.codes[0, level.rows], level.sizes.cumsum() - level.sizes
-        n_cuts = np.maximum.reduceat(codes, starts) - np.minimum.reduceat(codes, starts)  # ranks leave no gaps
-        pays = scores.gain[0, splitting] > _price(level.counts[splitting], children.counts, n_cuts[splitting])
-        splits = [node.split for node in level.nodes if node.split]
-        cuts += [split.threshold for split, paid in zip(splits, pays) if paid]
-        level = children.only(pays.repeat(2))
-    return np.sort(np.array(cuts, float))
+    known, settings = table.codes[column] != MISSING, Settings()
+    codes = table.codes[column][known]
+    table = Table([Feature("")], codes[None], [table.values[column]], table.classes, table.y[known], None)
+    search, record, level, paid = Search(table, settings), Record(table, settings), Level.root(table), []
+    while len(level.nodes):
+        best = best_splits(search.score(level), settings)
+        level, best = level.only(best.gain > 0), best.only(best.gain > 0)
+        if not len(level.nodes):
+            break
+        halves = partition(table, level, best, record)
+        ranks, starts = codes[level.rows], level.starts()
+        n_cuts = np.maximum.reduceat(ranks, starts) - np.minimum.reduceat(ranks, starts)  # ranks leave no gaps
+        pays = best.gain > _price(level.counts, halves.counts, n_cuts)
+        paid += best.upper[pays].tolist()
+        level = halves.only(pays.repeat(2))
+    values, upper = table.values[0].astype(float), np.sort(np.array(paid, int))
+    return midpoints(values[upper - 1], values[upper])[0]
 
 
 def _price(wholes: Array, halves: Array, n_cuts: Array) -> Array:

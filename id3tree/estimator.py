@@ -12,13 +12,14 @@ from .inputs.columns import MISSING
 from .inputs.frame import to_source
 from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import class_positions, row_weights, target_name, to_classes, to_labels
+from .level import Level
 from .messages import check_choice
 from .model import Model
 from .prediction import Predictor
 from .pruning import (
     Draft,
-    GrowthLog,
     PruningPath,
+    Raiser,
     hold_out,
     prune_cost_complexity,
     prune_globally,
@@ -68,15 +69,16 @@ class TreeClassifier(Model):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: tuple[Any, Any] | None = None) -> Self:
         """Grow the tree, and prune it if asked to. `validation` is `(X, y)` for reduced-error pruning."""
         table, settings, held = self._prepare(X, y, sample_weight, validation is not None)
-        log = GrowthLog(table) if self.pruning == "pessimistic" else None
-        tree = grow(table, settings, log)
-        tree.target, tree.named = target_name(y), table.named
+        levels: list[Level] = []  # raising moves rows, so it needs to know where each went
+        raising = self.pruning == "pessimistic" and settings.raising
+        tree = grow(table, settings, levels.append) if raising else grow(table, settings)
+        tree.target = target_name(y)
         if self.pruning or self.ccp_alpha:
             draft = Draft(tree)
-            if log:
-                prune_pessimistic(draft, self.confidence, log)
-            if log and settings.global_pruning:
-                prune_globally(draft, settings.global_pruning)
+            if self.pruning == "pessimistic":
+                prune_pessimistic(draft, self.confidence, Raiser(draft, table, levels) if raising else None)
+                if settings.global_pruning:
+                    prune_globally(draft, settings.global_pruning)
             if self.pruning == "reduced_error":
                 prune_reduced_error(draft, *_validation_rows(tree, held, validation))
             if self.pruning == "cost_complexity" or self.ccp_alpha:

@@ -8,7 +8,7 @@ from .arrays import BLOCK, Array, changes, run_sizes
 from .information import TIE, entropy_of, total_entropy, without_round_off
 from .inputs.columns import MISSING, to_categories, to_column
 from .inputs.frame import is_row_or_column, to_source
-from .inputs.table import ranks
+from .inputs.ranks import ranks
 from .inputs.target import to_labels
 from .ranking import rank_features
 

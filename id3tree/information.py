@@ -10,19 +10,20 @@ from .arrays import Array
 TIE = 1e-11
 
 
-def total_entropy(counts: Array, starts: Array | None = None) -> Array:
+def total_entropy(counts: Array, starts: Array | None = None, n: Array | None = None) -> Array:
     """n H, in bits, for many distributions at once: the entropy of each, times its number of rows.
 
         n H  =  -n Σ (c/n) log (c/n)  =  n log n - Σ c log c        where n = Σ c
 
     The second form needs no division, and totals of different groups of rows simply add up.
     Each distribution lies along the first axis of `counts` or, given `starts`, is one run of a flat array.
+    A caller who already has the totals may pass them as `n`.
     """
-    bits: Array
-    if starts is None:
-        bits = n_log_n(np.add.reduce(counts)) - np.add.reduce(n_log_n(counts))
-    else:
-        bits = n_log_n(np.add.reduceat(counts, starts)) - np.add.reduceat(n_log_n(counts), starts)
+    terms = n_log_n(counts)
+    if n is None:
+        n = np.add.reduce(counts) if starts is None else np.add.reduceat(counts, starts)
+    bits = n_log_n(n)
+    bits -= np.add.reduce(terms) if starts is None else np.add.reduceat(terms, starts)
     return bits
 
 
@@ -38,11 +39,12 @@ def without_round_off(bits: Array) -> Array:
 
 
 def n_log_n(n: Array) -> Array:
-    """n log2 n, with 0 log 0 = 0. Whole numbers are looked up, which is faster than taking logarithms."""
+    """n log2 n, with 0 log 0 = 0. Small whole numbers are looked up, which is faster than taking logarithms."""
     if n.dtype.kind == "i" and n.size:
-        small = n.size < 1024  # finding the greatest by position has less overhead, but is slower per element
-        greatest = n.flat[n.argmax()] if small else n.max()
-        return _n_log_n_table(int(greatest).bit_length()).take(n)
+        greatest = n.item(n.argmax())
+        if greatest < 1 << 22:
+            return _n_log_n_table(greatest.bit_length()).take(n)
+        n = n.astype(float)
     bits: Array = np.log2(n + 1e-300)  # keeps log 0 finite, and is lost in round-off beside any real weight
     bits *= n
     return bits

@@ -6,26 +6,35 @@ import numpy as np
 
 from .arrays import Array
 from .inputs.table import Table
-from .tree import Node, Stop, majority
 
 
 @dataclass(slots=True, eq=False)
 class Level:
     """A row with a missing value can be in several nodes at once, so the nodes hold *pieces* of rows."""
 
-    table: Table
     depth: int
-    nodes: list[Node]
+    nodes: Array  # (nodes,): positions in the tree
     counts: Array  # (nodes, classes): the weight of each class
     sizes: Array  # (nodes,): how many pieces each node holds
     rows: Array  # (pieces,): the row that each is a piece of; the first node's pieces come first
     fractions: Array | None  # (pieces,): how much of its row each is, or None while all are whole
 
-    def node_of_pieces(self) -> Array:
-        return np.arange(len(self.nodes)).repeat(self.sizes)
+    @classmethod
+    def of(cls, table: Table, depth: int, nodes: Array, sizes: Array, rows: Array, fractions: Array | None) -> "Level":
+        """Count the classes in each run of pieces."""
+        n_cells = len(nodes) * len(table.classes)
+        cells = np.arange(0, n_cells, len(table.classes)).repeat(sizes)
+        cells += table.y[rows]
+        counts = np.bincount(cells, piece_weights(table, rows, fractions), n_cells)
+        return cls(depth, nodes, counts.reshape(-1, len(table.classes)), sizes, rows, fractions)
 
-    def weights(self) -> Array | None:
-        return piece_weights(self.table, self.rows, self.fractions)
+    @classmethod
+    def root(cls, table: Table) -> "Level":
+        return cls.of(table, 0, np.zeros(1, np.intp), np.array([len(table.y)]), np.arange(len(table.y)), None)
+
+    def starts(self) -> Array:
+        starts: Array = np.add.accumulate(self.sizes) - self.sizes
+        return starts
 
     def only(self, kept: Array) -> "Level":
         """The level without the nodes where `kept` is False."""
@@ -33,18 +42,8 @@ class Level:
         if len(at) == len(kept):
             return self
         pieces = kept.repeat(self.sizes)
-        nodes = [self.nodes[i] for i in at.tolist()]
         fractions = None if self.fractions is None else self.fractions[pieces]
-        return Level(self.table, self.depth, nodes, self.counts.take(at, 0), self.sizes[at], self.rows[pieces], fractions)
-
-    def make_leaves(self, reasons: dict[Stop, Array]) -> Array:
-        """Give each node the first reason to stop that holds for it. Return True for the nodes that have none."""
-        stopped = np.zeros(len(self.nodes), bool)
-        for reason, holds in reasons.items():
-            for at in (holds > stopped).nonzero()[0].tolist():
-                self.nodes[at].stop = reason
-            stopped |= holds
-        return ~stopped
+        return Level(self.depth, self.nodes[at], self.counts.take(at, 0), self.sizes[at], self.rows[pieces], fractions)
 
 
 def piece_weights(table: Table, rows: Array, fractions: Array | None) -> Array | None:
@@ -53,17 +52,3 @@ def piece_weights(table: Table, rows: Array, fractions: Array | None) -> Array |
         return fractions
     weights: Array = table.weights[rows]
     return weights if fractions is None else weights * fractions
-
-
-def new_level(table: Table, depth: int, sizes: Array, rows: Array, fractions: Array | None) -> Level:
-    """Make a node for each run of pieces, and count its classes."""
-    n_nodes, n_classes = len(sizes), len(table.classes)
-    cells = np.arange(0, n_nodes * n_classes, n_classes).repeat(sizes) + table.y[rows]
-    counts = np.bincount(cells, piece_weights(table, rows, fractions), n_nodes * n_classes).reshape(n_nodes, n_classes)
-    n_rows = sizes if fractions is None else np.add.reduceat(fractions, sizes.cumsum() - sizes)
-    nodes = list(map(Node, counts, n_rows.tolist(), majority(counts).tolist(), [depth] * n_nodes))
-    return Level(table, depth, nodes, counts, sizes, rows, fractions)
-
-
-def root_level(table: Table) -> Level:
-    return new_level(table, 0, np.array([len(table.y)]), np.arange(len(table.y)), None)

@@ -57,7 +57,7 @@ class Model(Companion):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the rows that have a label."""
-        predicted = self._predictor.labels[self.apply(X)]
+        predicted = self._tree.labels[self.apply(X)]
         labels = to_labels(y, len(predicted))
         weights = to_weights(1.0 if sample_weight is None else sample_weight, len(labels)) * (labels.codes != MISSING)
         if not weights.any():

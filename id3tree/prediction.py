@@ -1,10 +1,8 @@
 """From a user's rows to leaves, classes and probabilities."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,10 +19,9 @@ class Predictor:
     """What is derived from a tree, once, to predict with it."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree = replace(tree)  # a shallow copy: holding the tree itself would keep it in the cache for ever
+        self.tree = tree
         self.router = Router(tree)
-        self.labels = np.array([node.label for node in tree.nodes])
-        self.predictions = tree.classes[self.labels]
+        self.predictions = tree.classes[tree.labels]
         self.readers = {at: reader(tree.features[at]) for at in self.router.used}
         self.all_numeric = all(tree.features[at].categories is None for at in self.router.used)
 
@@ -64,13 +61,11 @@ class Predictor:
         return matrix
 
 
-_predictors: WeakKeyDictionary[Tree, Predictor] = WeakKeyDictionary()
-
-
 def predictor_of(tree: Tree) -> Predictor:
-    """Made on first use, and kept apart from the model, so that predicting changes nothing in it."""
-    if (predictor := _predictors.get(tree)) is None:
-        predictor = _predictors[tree] = Predictor(tree)
+    """Made on first use, and kept with whatever else is derived from the tree."""
+    if "predictor" not in vars(tree):
+        vars(tree)["predictor"] = Predictor(tree)
+    predictor: Predictor = vars(tree)["predictor"]
     return predictor
 
 

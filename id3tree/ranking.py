@@ -12,10 +12,10 @@ from .inputs.columns import MISSING
 from .inputs.frame import Name, to_source
 from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import to_classes, to_labels
-from .level import root_level
+from .level import Level
 from .messages import check_choice
 from .search import Search
-from .search.thresholds import midpoint
+from .search.thresholds import midpoints
 from .settings import Settings
 from .wording import html_table, printable, text_table, threshold_text
 
@@ -68,15 +68,15 @@ def rank_features(
     labels = to_labels(y, source.n_rows)
     table = to_table(source, labels, to_classes(labels), None, categorical, identifiers == "drop")
     cuts = {at: mdl_cuts(table, at) for at in table.numeric.nonzero()[0].tolist()} if numeric == "mdl" else {}
-    scores = Search(scored := table if numeric == "threshold" else _as_categories(table, cuts), Settings()).score(
-        root_level(scored)
-    )
+    scored = table if numeric == "threshold" else _as_categories(table, cuts)
+    scores = Search(scored, Settings()).score(Level.root(scored))
 
     rows, texts = [], {}
     for at, feature in enumerate(table.features):
-        gain, split, values = scores.gain.item(at), scores.split_information.item(at), table.values[at]
+        (gain, split), values = scores.recorded[:2, at, 0].tolist(), table.values[at]
         if gain >= 0 and scored.numeric[at]:
-            cuts[at] = np.array([midpoint(values.item(scores.lower.item(at)), values.item(scores.upper.item(at)))])
+            lower, upper = values[scores.upper[at, 0] - 1 :][:2].astype(float)
+            cuts[at] = midpoints(lower, upper)[0].reshape(1)
         if not feature.identifier:
             gain, points = max(gain, 0.0), tuple(cuts[at].tolist()) if at in cuts else ()
             rows.append(RankedFeature(feature.name, gain, gain / split if split else 0.0, split, points))

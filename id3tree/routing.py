@@ -1,11 +1,13 @@
 """Send rows to their leaves. Each row has exactly one path: a missing or never-seen value takes the default branch."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from .arrays import Array, look_up
-from .tree import CategorySplit, Tree
+from .tree import Tree
 
 _ROWS_AT_ONCE = 8192
 _STEPS_BETWEEN_SWEEPS = 4
@@ -16,47 +18,33 @@ class Router:
     """A tree's splits as flat arrays. It reads a number as itself, a category as its code, and a gap as NaN."""
 
     def __init__(self, tree: Tree) -> None:
-        columns, thresholds, firsts, defaults, others, offsets = [], [], [], [], [], []
-        self.branches: dict[int, int] = {}  # a node's offset + a category's code -> the child
-        size = 0
-        for at, node in enumerate(tree.nodes):
-            split, children = node.split, node.children
-            first = children[0] if split else at  # a leaf leads to itself
-            default = first + split.default if split else at
-            offset, other = -1, default
-            if isinstance(split, CategorySplit):
-                code_of = tree.features[split.column].code_of
-                offset, size = size, size + len(code_of)
-                for child, group in zip(children, split.groups):
-                    for value in group:
-                        self.branches[offset + code_of[value]] = child
-                if len(children) > len(split.groups):
-                    other = children[-1]
-            columns.append(split.column if split else tree.root.split.column if tree.root.split else 0)
-            thresholds.append(np.inf if split is None or split.threshold is None else split.threshold)
-            firsts.append(first)
-            defaults.append(default)
-            others.append(other)
-            offsets.append(offset)
-        self.lists = columns, thresholds, firsts, defaults, others, offsets
-        self.column, self.threshold, self.first, self.default, self.other, self.offset = map(np.array, self.lists)
-        self.is_leaf = self.first == np.arange(len(firsts))
-        self.used: list[int] = sorted(set(columns)) if tree.root.split else []
+        self.is_leaf = tree.fan_out == 0
+        self.used: list[int] = np.bincount(tree.column[~self.is_leaf]).nonzero()[0].tolist()
+        self.column = np.where(self.is_leaf, tree.column[0], tree.column)
+        self.threshold, self.default = tree.threshold, tree.default
+        self.first = np.where(self.is_leaf, self.default, tree.first_child)  # a leaf leads to itself
 
-        self.keys = np.fromiter(self.branches, np.intp, len(self.branches))
-        self.children = np.fromiter(self.branches.values(), np.intp, len(self.branches))
-        self.table = None
-        if 0 < size <= _LARGEST_TABLE:  # a slot for every category at every split is quicker than a search
-            categorical = self.offset >= 0
-            self.table = self.other[categorical].repeat(np.diff(self.offset[categorical], append=size))
-            self.table[self.keys] = self.children
-        else:
-            order = self.keys.argsort()
-            self.keys, self.children = self.keys[order], self.children[order]
+        # A category's key is its code plus its node's offset. One with no branch goes to the node's `other` child.
+        widths = np.array([len(feature.categories or ()) for feature in tree.features])[self.column] * ~self.is_leaf
+        self.offset = np.where(widths > 0, widths.cumsum() - widths, -1)
+        children, codes = tree.categories
+        last, has_categories = self.first + np.maximum(tree.fan_out - 1, 0), np.bincount(children, minlength=len(widths))
+        self.other = np.where(has_categories[last], self.default, last)
+        keys = self.offset[tree.parents[children]] + codes
+        order = keys.argsort()
+        self.keys, self.children, self.table = keys[order], children[order], None
+        if 0 < widths.sum() <= _LARGEST_TABLE:  # a slot for every category at every split is quicker than a search
+            self.table = self.other.repeat(widths)
+            self.table[keys] = children
+
+    @cached_property
+    def _lists(self) -> tuple[Any, ...]:
+        arrays = self.column, self.threshold, self.first, self.default, self.other, self.offset
+        return *(array.tolist() for array in arrays), dict(zip(self.keys.tolist(), self.children.tolist()))
 
     def path(self, value_of: Callable[[int], float]) -> list[int]:
         """The nodes that one row passes, given a way to read its columns."""
-        columns, thresholds, firsts, defaults, others, offsets = self.lists
+        columns, thresholds, firsts, defaults, others, offsets, branches = self._lists
         at, path = 0, [0]
         while firsts[at] != at:
             value = value_of(columns[at])
@@ -65,7 +53,7 @@ class Router:
             elif offsets[at] < 0:
                 at = firsts[at] + (value > thresholds[at])
             else:
-                at = self.branches.get(offsets[at] + int(value), others[at])
+                at = branches.get(offsets[at] + int(value), others[at])
             path.append(at)
         return path
 
@@ -74,7 +62,7 @@ class Router:
         children: Array = self.first.take(nodes)
         children += values > self.threshold.take(nodes)
         missing = values != values if gaps else None
-        if self.branches:
+        if len(self.keys):
             offset = self.offset.take(nodes)
             categorical = offset >= 0 if missing is None else (offset >= 0) > missing
             keys = offset + np.where(categorical, values, 0).astype(np.intp)

@@ -17,6 +17,7 @@ class Settings:
     penalty_factor: float = 1.0  # scales what a split pays for being picked from many
     ratio_offset: float = 0.0  # added to split information when ratios are compared
     shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
+    raising: bool = True  # pessimistic pruning may put a node's heaviest child in its place
     global_pruning: float = 0.0  # the rise in training error, in standard errors, that a last pass of pruning may spend
 
 
@@ -27,5 +28,6 @@ REFINEMENTS: dict[str, Any] = {
     "penalty_factor": 1.25,
     "ratio_offset": 0.2,
     "shrinkage": 3.0,
+    "raising": False,
     "global_pruning": 0.75,
 }

@@ -1,157 +1,76 @@
-"""The tree itself: splits, nodes, and ways to walk them."""
+"""A tree: its nodes in one flat sequence, breadth-first, so that no depth is too great to copy, print or save."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from itertools import pairwise
-from typing import ClassVar
+from typing import Any
 
 import numpy as np
 
-from .arrays import Array, first_best
-from .information import TIE, entropy_of
+from .arrays import Array, first_best, first_best_in_runs
+from .information import TIE
 from .inputs.frame import Name
 from .inputs.table import Feature, Value
+from .nodes import Candidates, CategorySplit, Node, Pruning, Stop, ThresholdSplit
 
-
-class Stop(StrEnum):
-    """Why a node is a leaf."""
-
-    PURE = "pure"
-    EMPTY = "empty"
-    INSEPARABLE = "inseparable"
-    MAX_DEPTH = "max_depth"
-    TOO_FEW_ROWS = "too_few_rows"
-    NO_CANDIDATE = "no_candidate"
-    LOW_GAIN = "low_gain"
-    PRUNED = "pruned"
-
-    @property
-    def reason(self) -> str:
-        return {
-            Stop.PURE: "all its rows have one class",
-            Stop.EMPTY: "no training row comes here, so it predicts as its parent does",
-            Stop.INSEPARABLE: "no feature separates its rows",
-            Stop.MAX_DEPTH: "it is at the depth limit",
-            Stop.TOO_FEW_ROWS: "it has too few rows to split",
-            Stop.NO_CANDIDATE: "no split has both enough gain and large enough branches",
-            Stop.LOW_GAIN: "the best gain is below the minimum",
-            Stop.PRUNED: "its subtree was pruned",
-        }[self]
-
-
-@dataclass(slots=True)
-class ThresholdSplit:
-    """Numbers up to `threshold` take branch 0, and greater ones branch 1."""
-
-    feature: Name
-    column: int
-    gain: float
-    default: int  # the heaviest branch, which missing values take
-    threshold: float
-    gap: float  # between the training values on either side: how far the threshold may be rounded in print
-
-
-@dataclass(slots=True)
-class CategorySplit:
-    """The values in `groups[i]` take branch i. A child beyond these is the empty leaf of all other categories."""
-
-    feature: Name
-    column: int
-    gain: float
-    default: int  # the heaviest branch, which missing and never-seen values take
-    groups: list[tuple[Value, ...]]
-    threshold: ClassVar[None] = None
-
-
-Split = ThresholdSplit | CategorySplit
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    """One feature's best split of a node."""
-
-    feature: Name
-    column: int
-    gain: float
-    split_information: float
-    merit: float | None  # what the criterion compared; None if below-average gain put it out of the running
-
-    @property
-    def gain_ratio(self) -> float:
-        return self.gain / self.split_information if self.split_information else 0.0
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Candidates:
-    """The candidates at one node, in column order. Scores stay in their depth's array until someone looks."""
-
-    features: list[Feature]
-    scores: Array  # (3, features, nodes): gain, split information and merit; -inf where there is none
-    at: int
-
-    def __iter__(self) -> Iterator[Candidate]:
-        for column, (gain, split_information, merit) in enumerate(self.scores[:, :, self.at].T.tolist()):
-            if gain >= 0:
-                yield Candidate(self.features[column].name, column, gain, split_information, merit if merit >= 0 else None)
-
-    def __len__(self) -> int:
-        return int(np.count_nonzero(self.scores[0, :, self.at] >= 0))
-
-    def __getitem__(self, at: int) -> Candidate:
-        return list(self)[at]
-
-    def __repr__(self) -> str:
-        return repr(list(self))
-
-
-@dataclass(slots=True)
-class Pruning:
-    """The estimates of error that decided a node's fate."""
-
-    method: str
-    as_leaf: float
-    as_subtree: float
-    outcome: str  # "kept", "cut" to a leaf, or "raised": its heaviest child's subtree took its place
-    as_raised: float | None = None
-
-
-@dataclass(slots=True, eq=False)
-class Node:
-    counts: Array  # (classes,): the weight of each class
-    rows: float  # a row that came here in part, for want of a value, counts in part
-    label: int  # the class predicted, as a position in the tree's classes
-    depth: int
-    stop: Stop | None = None
-    split: Split | None = None
-    children: Sequence[int] = ()  # positions in the tree's nodes
-    candidates: Candidates | tuple[()] = ()
-    pruning: Pruning | None = None
-
-    @property
-    def weight(self) -> float:
-        return float(self.counts.sum())
-
-    @property
-    def entropy(self) -> float:
-        return float(entropy_of(self.counts))
+STOPS = list(Stop)
 
 
 @dataclass(eq=False, repr=False)
 class Tree:
-    """Nodes in one flat list, breadth-first, so that no depth is too great to copy, print or save."""
+    """Read a tree through `root` and `nodes`. Growing, pruning and predicting use the arrays that those are made from."""
 
-    nodes: list[Node]
     features: list[Feature]
     classes: Array
+    counts: Array  # (nodes, classes)
+    rows: Array  # (nodes,), as are the next six
+    fan_out: Array  # the number of children
+    stop: Array  # for a leaf, its reason's position in STOPS
+    column: Array  # for a split, its feature
+    threshold: Array  # for a numeric split; infinite elsewhere
+    gap: Array
+    scored: Array  # the node's position in `scores`, or -1 if it was never searched
+    scores: Array  # (3, features, searched nodes): see `Candidates`
+    categories: Array  # (2, n): a child of a category split, and the code of a category that leads to it
+    pruning: dict[int, Pruning] = field(default_factory=dict)
+    grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
     criterion: str = "information_gain"
     shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
-    grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
     target: str = "class"
     named: bool = False  # whether the training columns had names of their own
 
     def __repr__(self) -> str:
-        return f"<Tree of {len(self.nodes):,} nodes, {self.n_leaves:,} leaves, depth {self.depth}>"
+        return f"<Tree of {len(self.rows):,} nodes, {self.n_leaves:,} leaves, depth {self.depth}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {given.name: getattr(self, given.name) for given in fields(self)}  # without what can be derived
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        depths = np.arange(len(self.depths)).repeat([at.stop - at.start for at in self.depths])
+        nodes = list(map(Node, self.counts, self.rows.tolist(), self.labels.tolist(), depths.tolist()))
+        groups: dict[int, list[Value]] = {}
+        columns, parents = self.column.tolist(), self.parents.tolist()
+        for child, code in self.categories[:, self.categories[1].argsort(kind="stable")].T.tolist():
+            groups.setdefault(child, []).append((self.features[columns[parents[child]]].categories or ())[code])
+        arrays = self.fan_out, self.first_child, self.default, self.stop, self.scored, self.threshold, self.gap
+        for node, column, *rest in zip(nodes, columns, *(array.tolist() for array in arrays)):
+            fan_out, first, default, stop, scored, threshold, gap = rest
+            if scored >= 0:
+                node.candidates = Candidates(self.features, self.scores, scored)
+            if not fan_out:
+                node.stop = STOPS[stop]
+                continue
+            node.children = range(first, first + fan_out)
+            common = self.features[column].name, column, self.scores.item(0, column, scored), default - first
+            if self.features[column].categories is None:
+                node.split = ThresholdSplit(*common, threshold, gap)
+            else:
+                node.split = CategorySplit(*common, [tuple(groups[c]) for c in node.children if c in groups])
+        for at, pruning in self.pruning.items():
+            nodes[at].pruning = pruning
+        return nodes
 
     @property
     def root(self) -> Node:
@@ -159,11 +78,50 @@ class Tree:
 
     @property
     def depth(self) -> int:
-        return self.nodes[-1].depth
+        return len(self.depths) - 1
 
     @property
     def n_leaves(self) -> int:
-        return sum(node.split is None for node in self.nodes)
+        return len(self.fan_out) - int(np.count_nonzero(self.fan_out))
+
+    @cached_property
+    def first_child(self) -> Array:
+        """Breadth-first, children come in their parents' order: after the root and all earlier nodes' children."""
+        first: Array = self.fan_out.cumsum() - self.fan_out + 1
+        return first
+
+    @cached_property
+    def parents(self) -> Array:
+        """The root counts as its own parent."""
+        return np.concatenate([[0], np.arange(len(self.fan_out)).repeat(self.fan_out)])
+
+    @cached_property
+    def depths(self) -> list[slice]:
+        """The nodes of each depth."""
+        starts = [0]
+        while starts[-1] < len(self.fan_out):
+            starts.append(self.first_child.item(starts[-1]))
+        return [slice(start, end) for start, end in pairwise(starts)]
+
+    @cached_property
+    def weights(self) -> Array:
+        weights: Array = self.counts.sum(axis=1)
+        return weights
+
+    @cached_property
+    def labels(self) -> Array:
+        """The class that each node predicts. An empty leaf predicts as its parent does."""
+        labels = majority(self.counts)
+        return np.where(self.weights > 0, labels, labels[self.parents])
+
+    @cached_property
+    def default(self) -> Array:
+        """Each split's heaviest child, which missing and never-seen values go to; for a leaf, itself."""
+        default, splits = np.arange(len(self.fan_out)), self.fan_out.nonzero()[0]
+        if len(splits):
+            starts, tolerance = self.first_child[splits] - 1, TIE * self.weights[splits]
+            default[splits] = first_best_in_runs(self.weights[1:], starts, self.fan_out[splits], tolerance) + 1
+        return default
 
     def children(self, node: Node) -> list[Node]:
         return [self.nodes[child] for child in node.children]
@@ -178,57 +136,39 @@ class Tree:
             if node.children and node.depth != max_depth:
                 stack += reversed([(child, node, branch) for branch, child in enumerate(node.children)])
 
-    def parents(self) -> Array:
-        """(nodes,): each node's parent, and 0 for the root. Breadth-first, children come in their parents' order."""
-        fan_out = [len(node.children) for node in self.nodes]
-        return np.concatenate([[0], np.arange(len(fan_out)).repeat(fan_out)])
-
-    def depths(self) -> list[slice]:
-        """The nodes of each depth."""
-        starts = np.searchsorted([node.depth for node in self.nodes], np.arange(self.depth + 2)).tolist()
-        return [slice(start, end) for start, end in pairwise(starts)]
-
-    def counts(self) -> Array:
-        """(nodes, classes)."""
-        return np.array([node.counts for node in self.nodes], float)
+    def summed_up(self, values: Array) -> Array:
+        """Given a value for each node, the sum for each node and all below it."""
+        sums = values.copy()
+        for depth in reversed(self.depths[1:]):
+            np.add.at(sums, self.parents[depth], sums[depth].copy())
+        return sums
 
     def leaves_under(self) -> list[int]:
-        leaves = [1] * len(self.nodes)
-        for at in reversed(range(len(leaves))):
-            if children := self.nodes[at].children:
-                leaves[at] = sum(leaves[child] for child in children)
+        leaves: list[int] = self.summed_up((self.fan_out == 0).astype(int)).tolist()
         return leaves
 
     def probabilities(self) -> Array:
         """(nodes, classes): p = (counts + shrinkage × the parent's p) / (weight + shrinkage), from the root down."""
-        counts, parents = self.counts(), self.parents()
-        weights = counts.sum(axis=1, keepdims=True)
-        empty = weights[:, 0] == 0
-        shares: Array = counts / np.where(weights > 0, weights, 1)
-        if self.shrinkage:
-            labels = np.array([node.label for node in self.nodes])
-            for at in self.depths()[1:]:
-                shrunk = (counts[at] + self.shrinkage * shares[parents[at]]) / (weights[at] + self.shrinkage)
-                # Borrowing tempers a node's confidence; it may not overturn its class.
-                shares[at] = np.where((majority(shrunk) == labels[at])[:, None], shrunk, shares[at])
-        shares[empty] = shares[parents[empty]]
+        weights, empty = self.weights[:, None], self.weights == 0
+        shares: Array = self.counts / np.where(weights > 0, weights, 1)
+        for at in self.depths[1:] if self.shrinkage else ():
+            shrunk = (self.counts[at] + self.shrinkage * shares[self.parents[at]]) / (weights[at] + self.shrinkage)
+            # Borrowing tempers a node's confidence; it may not overturn its class.
+            shares[at] = np.where((majority(shrunk) == self.labels[at])[:, None], shrunk, shares[at])
+        shares[empty] = shares[self.parents[empty]]
         return shares
 
     def importances(self) -> Array:
         """(features,): each feature's share of all the gain, a split counting by the weight of its node."""
-        bits = np.zeros(len(self.features))
-        for node, weight in zip(self.nodes, self.counts().sum(axis=1).tolist()):
-            if node.split:
-                bits[node.split.column] += weight * node.split.gain
+        splits = self.fan_out.nonzero()[0]
+        gains = self.scores[0, self.column[splits], self.scored[splits]]
+        bits = np.bincount(self.column[splits], self.weights[splits] * gains, len(self.features))
         return bits / (float(bits.sum()) or 1.0)
 
     def split_order(self) -> list[Name]:
-        return list(dict.fromkeys(node.split.feature for node in self.nodes if node.split))
+        return [self.features[column].name for column in dict.fromkeys(self.column[self.fan_out > 0].tolist())]
 
 
 def majority(counts: Array) -> Array:
     """The heaviest class in each row of (nodes, classes). Of tied classes, the first."""
-    if counts.dtype.kind == "i":
-        heaviest: Array = counts.argmax(axis=1)
-        return heaviest
     return first_best(counts.T, TIE * counts.sum(axis=1))

@@ -14,7 +14,8 @@ from ..inputs.columns import MISSING
 from ..inputs.target import class_positions, to_labels
 from ..messages import check_choice
 from ..prediction import as_table, predictor_of
-from ..tree import Node, Stop, Tree
+from ..nodes import Node, Stop
+from ..tree import Tree
 from ..wording import amount, counted, printable, shortened
 from . import labels
 from .folding import unfold

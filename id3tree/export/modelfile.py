@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Array
 from ..inputs.frame import checked_names
 from ..inputs.table import Feature
 from ..inputs.target import class_array
-from ..tree import Candidates, CategorySplit, Node, Pruning, Split, Stop, ThresholdSplit, Tree
+from ..nodes import Candidates, Node, Pruning, Stop, ThresholdSplit
+from ..tree import STOPS, Tree
 
 VERSION = 1
 _SCALAR = (str, int, float, bool)
@@ -43,11 +45,11 @@ def _plain(value: Any) -> Any:
 
 
 def _node_fields(node: Node) -> dict[str, Any]:
-    fields: dict[str, Any] = {"counts": node.counts.tolist(), "rows": node.rows, "label": node.label}
+    fields: dict[str, Any] = {"counts": node.counts.tolist(), "rows": node.rows}
     if split := node.split:
-        fields["split"] = {"column": split.column, "gain": split.gain, "default": split.default}
+        fields["split"] = {"column": split.column}
         if isinstance(split, ThresholdSplit):
-            fields["split"] |= {"threshold": split.threshold, "gap": min(split.gap, 1e308)}
+            fields["split"] |= {"threshold": split.threshold, "gap": split.gap}
         else:
             fields["split"]["groups"] = split.groups
         fields["children"] = list(node.children)
@@ -123,10 +125,10 @@ def _tree(document: dict[str, Any]) -> Tree:
     _require(features and criterion in ("information_gain", "gain_ratio"), "it has no features, or an unknown criterion")
 
     def tree(name: str, grown: Tree | None) -> Tree:
-        nodes = _nodes(_field(document, name, list), features, len(classes))
-        shrinkage = _amount(document, "shrinkage")
-        target, named = _field(document, "target", str), _field(document, "named", bool)
-        return Tree(nodes, features, classes, criterion, shrinkage, grown, target, named)
+        tree = _nodes(_field(document, name, list), features, classes)
+        tree.criterion, tree.shrinkage, tree.grown = criterion, _amount(document, "shrinkage"), grown
+        tree.target, tree.named = _field(document, "target", str), _field(document, "named", bool)
+        return tree
 
     return tree("nodes", tree("grown", None) if "grown" in document else None)
 
@@ -145,52 +147,60 @@ def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
     return numbers
 
 
-def _nodes(rows: list[Any], features: list[Feature], n_classes: int) -> list[Node]:
-    counts = _numbers(rows, "counts", n_classes)
-    _require(len(rows) and counts[0].any(), "its root is absent or empty")
-    scored = [{"merits": fields["gains"]} | fields for fields in rows if "gains" in fields]
-    gains, merits = (_numbers(scored, name, len(features), type(None)).T for name in ("gains", "merits"))
-    scores = np.nan_to_num([gains, _numbers(scored, "split_information", len(features)).T, merits], nan=-np.inf)
-    nodes: list[Node] = []
-    depths, n_scored = [0], 0  # one depth for each node that some parent has claimed
-    for at, (fields, weights) in enumerate(zip(rows, counts)):
-        _require(at < len(depths), "a node has no parent")
-        node = Node(weights, _amount(fields, "rows"), _amount(fields, "label", n_classes, (int,)), depths[at])
-        nodes.append(node)
-        if "gains" in fields:
-            node.candidates, n_scored = Candidates(features, scores, n_scored), n_scored + 1
-        if "pruning" in fields:
-            node.pruning = _pruning(fields["pruning"])
+def _nodes(nodes: list[Any], features: list[Feature], classes: Array) -> Tree:
+    counts, n = _numbers(nodes, "counts", len(classes)), len(nodes)
+    _require(n and counts[0].any(), "its root is absent or empty")
+    searched = [{"merits": fields["gains"]} | fields for fields in nodes if "gains" in fields]
+    gains, merits = (_numbers(searched, name, len(features), type(None)).T for name in ("gains", "merits"))
+    scores = np.array([gains, _numbers(searched, "split_information", len(features)).T, merits])
+    scores[np.isnan(scores)] = -np.inf
+    was_searched = np.array(["gains" in fields for fields in nodes])
+    scored = np.where(was_searched, was_searched.cumsum() - 1, -1)
+
+    (fan_out, stop, column), threshold, gap = np.zeros((3, n), np.intp), np.full(n, np.inf), np.zeros(n)
+    categories: list[tuple[int, int]] = []
+    claimed = 1
+    for at, fields in enumerate(nodes):
+        _require(at < claimed, "a node has no parent")
         if "split" not in fields:
             _require("children" not in fields, "a leaf has children")
-            node.stop = Stop(_field(fields, "stop", str))
+            stop[at] = STOPS.index(Stop(_field(fields, "stop", str)))
             continue
-        children = _field(fields, "children", list)
+        split, children = fields["split"], _field(fields, "children", list)
         # Children must be the next unclaimed nodes, which rules out cycles and shared nodes.
-        node.children = range(len(depths), len(depths) + len(children))
-        _require(children == list(node.children), "its nodes form a cycle or are out of order")
-        depths += [node.depth + 1] * len(children)
-        node.split = _split(fields["split"], features, len(children))
-        _require("gains" in fields and scores[:, node.split.column, n_scored - 1].min() >= 0, "a split has no score")
-    _require(len(depths) == len(nodes), "a child is absent")
-    return nodes
+        _require(children == list(range(claimed, claimed + len(children))), "its nodes form a cycle or are out of order")
+        fan_out[at], column[at] = len(children), _amount(split, "column", len(features), (int,))
+        if (feature := features[column[at]]).categories is None:
+            _require(len(children) == 2, "a numeric split must have two children")
+            threshold[at], gap[at] = _field(split, "threshold", *_NUMBER), _amount(split, "gap")
+        else:
+            categories += [(claimed + branch, code) for branch, code in _branches(split, feature, len(children))]
+        claimed += len(children)
+    _require(claimed == n, "a child is absent")
+
+    rows, pairs = np.array([_amount(fields, "rows") for fields in nodes], float), np.array(categories, np.intp)
+    tree = Tree(features, classes, counts, rows, fan_out, stop, column, threshold, gap, scored, scores, pairs.reshape(-1, 2).T)
+    tree.pruning = {at: _pruning(fields["pruning"]) for at, fields in enumerate(nodes) if "pruning" in fields}
+    splits = fan_out.nonzero()[0]
+    _require(was_searched[splits].all() and (scores[:, column[splits], scored[splits]] >= 0).all(), "a split has no score")
+    below = np.add.reduceat(counts[1:], tree.first_child[splits] - 1) if len(splits) else counts[splits]
+    adds_up = np.allclose(below, counts[splits], 1e-6, 0) and tree.weights[splits].all()
+    _require(adds_up, "a node's counts are not the sum of its children's")
+    by_category = tree.default[splits[np.isinf(threshold[splits])]]
+    _require(np.isin(by_category, tree.categories[0]).all(), "a branch with no category has the most rows")
+    return tree
 
 
-def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
-    column = _amount(fields, "column", len(features), (int,))
-    feature = features[column]
-    common = feature.name, column, _amount(fields, "gain"), _amount(fields, "default", n_children, (int,))
-    if feature.categories is None:
-        _require(n_children == 2, "a numeric split must have two children")
-        return ThresholdSplit(*common, float(_field(fields, "threshold", *_NUMBER)), _amount(fields, "gap"))
-    groups = _field(fields, "groups", list)
+def _branches(split: Any, feature: Feature, n_children: int) -> list[tuple[int, int]]:
+    """Each branch with each of its categories' codes."""
+    groups, code_of = _field(split, "groups", list), feature.code_of
     _require(all(type(group) is list and group for group in groups), "a group of categories is empty")
     values = [value for group in groups for value in group]
-    _require(len(set(values) & feature.code_of.keys()) == len(values), "a split names an unknown or repeated category")
-    has_rest = len(values) < len(feature.categories)
+    known = all(value in code_of for value in values)
+    _require(known and len(set(values)) == len(values), "a split names an unknown or repeated category")
+    has_rest = len(values) < len(code_of)
     _require(2 <= len(groups) <= n_children <= len(groups) + has_rest, "a split's groups and children do not match")
-    _require(common[3] < len(groups), "'default' is out of range")
-    return CategorySplit(*common, [tuple(group) for group in groups])
+    return [(branch, code_of[value]) for branch, group in enumerate(groups) for value in group]
 
 
 def _pruning(fields: Any) -> Pruning:

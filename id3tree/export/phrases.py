@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ..information import TIE
 from ..inputs.table import Feature, Value
-from ..tree import Candidate, Node, ThresholdSplit, Tree
+from ..nodes import Candidate, Node, ThresholdSplit
+from ..tree import Tree
 from ..wording import amount, counted, joined, printable, threshold_text
 
 _MOST_UNUSED_VALUES = 8

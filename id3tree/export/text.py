@@ -1,6 +1,7 @@
 """The tree as indented text, one line for each branch."""
 
-from ..tree import Node, Stop, Tree
+from ..nodes import Node, Stop
+from ..tree import Tree
 from ..wording import counted
 from .phrases import class_names, condition, support
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, changes
+from ..arrays import BLOCK, Array
 from ..messages import listing, notice
 from .columns import MISSING, Coded, is_number, to_categories
 from .frame import Name, Source
 from .identifiers import is_row_counter, is_unique_text
 from .limits import check_size
+from .ranks import ranks
 
 Value = str | int | float | bool | None
 
@@ -24,6 +25,11 @@ class Feature:
     categories: tuple[Value, ...] | None = None  # None for a numeric column
     identifier: bool = False  # left out of the search
     has_missing: bool = False
+
+    @property
+    def lacks_codes(self) -> bool:
+        """Whether some rows have the code MISSING."""
+        return self.has_missing and (self.categories or ())[-1:] != (None,)
 
     @cached_property
     def code_of(self) -> dict[Value, int]:
@@ -42,10 +48,14 @@ class Table:
     named: bool = False  # whether the user's columns had names
     numeric: Array = field(init=False)  # (features,)
     has_missing: bool = field(init=False)
+    has_categories: bool = field(init=False)
+    most_branches: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.numeric = np.array([feature.categories is None for feature in self.features])
-        self.has_missing = any(f.has_missing and None not in (f.categories or ())[-1:] for f in self.features)
+        self.has_missing = any(feature.has_missing and feature.lacks_codes for feature in self.features)
+        sizes = [len(feature.categories) for feature in self.features if feature.categories is not None]
+        self.has_categories, self.most_branches = bool(sizes), max([2, *sizes])
 
     def take(self, rows: Array) -> "Table":
         weights = None if self.weights is None else self.weights[rows]
@@ -113,8 +123,12 @@ def code_columns(
     values: list[Any] = [()] * len(names)
     step = max(1, BLOCK // n_rows)
     for first in range(0, len(names), step):
-        numeric, numbers = [], []
-        for at in range(first, min(first + step, len(names))):
+        columns = range(first, min(first + step, len(names)))
+        numeric: list[int] = []
+        numbers: Any = []
+        if source.matrix is not None and not categorical:
+            numeric, numbers, columns = list(columns), source.matrix[rows, first : columns.stop].T, range(0)
+        for at in columns:
             column = source.column(at)[rows]
             if isinstance(column, Coded) or at in categorical:
                 coded = column if isinstance(column, Coded) else to_categories(column)
@@ -125,7 +139,7 @@ def code_columns(
                 numeric.append(at)
                 numbers.append(column)
         if numeric:
-            block = np.array(numbers, np.float32 if all(column.dtype == np.float32 for column in numbers) else float)
+            block = np.array(numbers, order="C")
             if np.count_nonzero(infinite := np.isinf(block)):
                 name = names[numeric[infinite.any(axis=1).argmax()]]
                 raise ValueError(f"column {name!r} holds infinity; use a number, or NaN for a missing value")
@@ -135,27 +149,6 @@ def code_columns(
     for feature, least in zip(features, codes.min(axis=1).tolist()):
         feature.has_missing = least == MISSING
     return features, codes, values
-
-
-def ranks(numbers: Array) -> tuple[Array, list[Array]]:
-    """For (columns, rows) of floats, which it overwrites: each one's rank in its column, and the distinct values."""
-    missing = numbers != numbers
-    gaps = np.count_nonzero(missing)
-    if gaps:
-        numbers[missing] = np.inf  # sorts last, as NaN does, but several times faster
-    order = numbers.argsort()
-    order += np.arange(0, numbers.size, numbers.shape[1])[:, None]
-    ordered = numbers.take(order)
-    new = changes(ordered)
-    counted = np.add.accumulate(new, axis=1, dtype=np.int32)
-    codes = np.empty(numbers.shape, np.int32)
-    codes.ravel()[order] = counted - 1
-    distinct, ends = ordered[new], np.add.accumulate(counted[:, -1], dtype=np.intp)
-    starts = ends - counted[:, -1]
-    if gaps:
-        codes[missing] = MISSING
-        ends -= missing.any(axis=1)
-    return codes, [distinct[start:end] for start, end in zip(starts.tolist(), ends.tolist())]
 
 
 def _rows_in_use(y: Array, weights: Array | None) -> Array | slice:

@@ -3,13 +3,13 @@
 from .cost_complexity import PruningPath, prune_cost_complexity, prune_globally, pruning_path
 from .draft import Draft
 from .pessimistic import estimated_errors, prune_pessimistic
-from .raising import GrowthLog
+from .raising import Raiser
 from .reduced_error import hold_out, prune_reduced_error
 
 __all__ = [
     "Draft",
     "PruningPath",
-    "GrowthLog",
+    "Raiser",
     "estimated_errors",
     "hold_out",
     "prune_cost_complexity",

@@ -21,13 +21,7 @@ class PruningPath:
 
 def prune_cost_complexity(draft: Draft, alpha: float, method: str = "cost_complexity") -> None:
     """Keep the smallest subtree of least cost. Costs are recorded in rows: errors + alpha × weight × leaves."""
-    weight = float(draft.counts[0].sum())
-    cost: list[float] = (draft.errors() + alpha * weight).tolist()
-    for at in reversed(draft.splits()):
-        earlier = draft.tree.nodes[at].pruning
-        cost[at] = draft.decide(at, method, cost[at], sum([cost[child] for child in draft.branches(at)]), TIE * weight)
-        if earlier and draft.children[at]:
-            draft.tree.nodes[at].pruning = earlier
+    draft.cut_back(method, draft.errors() + alpha * draft.weight, TIE * draft.weight)
 
 
 def pruning_path(draft: Draft) -> PruningPath:
@@ -37,7 +31,7 @@ def pruning_path(draft: Draft) -> PruningPath:
     when alpha reaches their ratio. A split starts as a link of its own. A stronger link below cannot outlast it,
     so it takes that link in.
     """
-    errors: list[float] = (draft.errors() / draft.counts[0].sum()).tolist()
+    errors: list[float] = (draft.errors() / draft.weight).tolist()
     below: dict[int, list[tuple[float, float, int]]] = {}  # heaps of (-alpha, errors added, leaves saved)
     for at in reversed(draft.splits()):
         children = draft.branches(at)
@@ -52,7 +46,7 @@ def pruning_path(draft: Draft) -> PruningPath:
         heappush(links, (-added / saved, added, saved))
         below[at] = links
 
-    root = draft.stand_in[0]
+    root = draft.stand_in(0)
     alpha, error, leaves, steps = np.inf, errors[root], 1, []
     for negated, added, saved in sorted(below.get(root, [])):  # from the root alone, put the strongest link back
         if -negated <= TIE:
@@ -68,5 +62,5 @@ def prune_globally(draft: Draft, standard_errors: float) -> None:
     """Cut the weakest links for as long as the training error rises by less than this many standard errors."""
     path = pruning_path(draft)
     error = path.errors[0]
-    budget = standard_errors * np.sqrt(error * (1 - error) / draft.counts[0].sum())
+    budget = standard_errors * np.sqrt(error * (1 - error) / draft.weight)
     prune_cost_complexity(draft, float(path.ccp_alphas[path.errors <= error + budget][-1]), "global")

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from ..arrays import Array
-from ..tree import Pruning
+from ..nodes import Pruning
 from .draft import Draft
-from .raising import Raiser, GrowthLog
+from .raising import Raiser
 
 _SLACK = 0.1  # the simpler tree wins unless the other is better by this many errors
 
@@ -26,49 +26,36 @@ def estimated_errors(weight: Array, errors: Array, confidence: float) -> Array:
     return estimate
 
 
-def prune_pessimistic(draft: Draft, confidence: float, log: GrowthLog) -> None:
+def prune_pessimistic(draft: Draft, confidence: float, raiser: Raiser | None) -> None:
     """From the bottom up, keep the best of: the node as a leaf, its subtree, and its heaviest child's subtree."""
 
     def charge(counts: Array) -> Array:
         weight = np.add.reduce(counts, axis=1)
         return estimated_errors(weight, weight - np.maximum.reduce(counts, axis=1), confidence)
 
-    def weigh(at: int) -> None:
-        as_subtree = sum([estimate[child] for child in draft.branches(at)])
-        estimate[at] = draft.decide(at, "pessimistic", as_leaf[at], as_subtree, _SLACK)
-
-    _collapse(draft)
+    draft.cut_back("collapse", draft.errors(), 1e-3)  # first, whatever makes no fewer training errors than a leaf
+    if raiser is None:
+        draft.cut_back("pessimistic", charge(draft.counts), _SLACK)
+        return
     as_leaf: list[float] = charge(draft.counts).tolist()
     estimate = as_leaf.copy()
-    nodes, raiser = draft.tree.nodes, Raiser(draft, log, charge)
-    by_depth: dict[int, list[int]] = {}
-    for at in draft.splits():
-        by_depth.setdefault(nodes[at].depth, []).append(at)
-    for depth in sorted(by_depth, reverse=True):
-        offers = raiser.offers(depth, by_depth[depth])
-        raised = []
-        for at in by_depth[depth]:
-            if at in offers:
-                heir, extra = offers[at]
-                as_raised, as_subtree = estimate[heir] + extra, sum([estimate[child] for child in draft.branches(at)])
-                if as_raised + _SLACK < as_leaf[at] and as_raised <= as_subtree + _SLACK:
-                    nodes[at].pruning = Pruning("pessimistic", as_leaf[at], as_subtree, "raised", as_raised)
-                    draft.stand_in[at] = heir
-                    raised.append(at)
-                    continue
-            weigh(at)
-        for at, charged in raiser.move_rows(raised):  # with more rows, a raised subtree is weighed again
+    for depth, span in reversed(list(enumerate(draft.tree.depths))):
+        splits = [at for at in range(span.start, span.stop) if draft.children[at]]
+        offers, raised = raiser.offers(depth, splits, charge), []
+        for at in splits:
+            as_subtree = sum([estimate[child] for child in draft.branches(at)])
+            heir, extra = offers.get(at, (at, np.inf))
+            as_raised = estimate[heir] + extra
+            if as_raised + _SLACK < as_leaf[at] and as_raised <= as_subtree + _SLACK:
+                draft.raise_over(at, heir, Pruning("pessimistic", as_leaf[at], as_subtree, "raised", as_raised))
+                raised.append(at)
+            else:
+                estimate[at] = draft.decide(at, "pessimistic", as_leaf[at], as_subtree, _SLACK)
+        for at, charged in raiser.move_rows(raised, charge):  # with more rows, a raised subtree is weighed again
             as_leaf[at] = estimate[at] = charged
             if draft.children[at]:
-                weigh(at)
-
-
-def _collapse(draft: Draft) -> None:
-    """First cut every subtree that makes no fewer training errors than a leaf would."""
-    errors: list[float] = draft.errors().tolist()
-    for at in reversed(draft.splits()):
-        as_subtree = sum([errors[child] for child in draft.children[at]])
-        errors[at] = draft.decide(at, "collapse", errors[at], as_subtree, 1e-3)
+                as_subtree = sum([estimate[child] for child in draft.branches(at)])
+                estimate[at] = draft.decide(at, "pessimistic", charged, as_subtree, _SLACK)
 
 
 @cache

@@ -11,15 +11,10 @@ from .draft import Draft
 def prune_reduced_error(draft: Draft, leaves: Array, y: Array, weights: Array | None) -> None:
     """Prune by validation rows, given each one's leaf and class. A class of -1 is one that the tree never saw."""
     tree, width = draft.tree, len(draft.tree.classes) + 1
-    counts = np.bincount(leaves * width + y % width, weights, len(tree.nodes) * width).reshape(-1, width)
-    parents = tree.parents()
-    for depth in reversed(tree.depths()[1:]):
-        np.add.at(counts, parents[depth], counts[depth].copy())
+    arrivals = np.bincount(leaves * width + y % width, weights, len(tree.rows) * width).reshape(-1, width)
+    counts = tree.summed_up(arrivals.astype(float))
     total = counts.sum(axis=1)
-    errors = (total - counts[np.arange(len(counts)), [node.label for node in tree.nodes]]).astype(float).tolist()
-    for at in reversed(draft.splits()):
-        as_subtree = sum(errors[child] for child in draft.children[at])
-        errors[at] = draft.decide(at, "reduced_error", errors[at], as_subtree, TIE * total[at])
+    draft.cut_back("reduced_error", total - counts[np.arange(len(counts)), tree.labels], TIE * total[0])
 
 
 def hold_out(table: Table, fraction: float) -> Array:

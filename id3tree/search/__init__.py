@@ -1,10 +1,7 @@
 """Score every feature at every node of a level.
 
-`counting` makes the count tables; `thresholds`, `categories` and `groups` score them; `selection` picks the winners.
+`counting` makes the count `tables`; `thresholds`, `categories` and `groups` score them; `selection` picks the winners.
 """
-
-from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,17 +9,17 @@ from ..arrays import BLOCK, Array
 from ..inputs.table import Table
 from ..level import Level
 from ..settings import Settings
-from ..tree import Candidates
 from .categories import score_categories
-from .counting import Pieces, count, pieces_of
+from .counting import Band, Pieces, count
 from .groups import score_groups
-from .scores import Scores
-from .thresholds import cuts_to_keep, score_thresholds
+from .scores import Scores, Totals
+from .tables import CountTables
+from .thresholds import score_thresholds
 
 __all__ = ["Scores", "Search"]
 
 _FEW_VALUES = 64
-_SMALL = 6000  # cells: below this the time goes into calling NumPy, so all columns go into one call
+_SMALL_TABLE = 20_000  # cells: below this the time goes into calling NumPy, so all columns go into the same calls
 
 
 class Search:
@@ -30,51 +27,55 @@ class Search:
 
     def __init__(self, table: Table, settings: Settings) -> None:
         self.table, self.settings = table, settings
-        self.n_values = [len(values) for values in table.values]
-        usable = [at for at, feature in enumerate(table.features) if not feature.identifier and self.n_values[at] > 1]
+        usable = [at for at, values in enumerate(table.values) if len(values) > 1 and not table.features[at].identifier]
         alike: dict[tuple[bool, bool], list[int]] = {}
         for at in usable:
-            alike.setdefault((table.features[at].categories is None, self.n_values[at] > _FEW_VALUES), []).append(at)
-        self.n_usable = len(usable)
-        self.together = [self._band(usable)] if usable else []
-        self.apart = self.together if len(alike) < 2 else [self._band(columns) for columns in alike.values()]
+            alike.setdefault((table.features[at].categories is None, len(table.values[at]) > _FEW_VALUES), []).append(at)
+        self.usable = usable
+        self.bands = [Band(table, columns) for columns in alike.values()] if len(table.y) * len(usable) > _SMALL_TABLE else None
+        self.all_in_one: list[Band] = self.bands if self.bands and len(self.bands) == 1 else []
 
     def score(self, level: Level) -> Scores:
-        table, settings = self.table, self.settings
-        scores = Scores.blank(len(table.features), level)
-        small = len(level.rows) * self.n_usable < _SMALL
-        parts = list(_parts(level))
-        for band, n_values, numeric, categorical in self.together if small else self.apart:
-            step = max(1, BLOCK // len(level.rows))
-            for first in range(0, len(band), step):
+        scores = Scores(len(self.table.features), len(level.nodes), self.settings)
+        parts = Pieces.of(self.table, level)
+        step = max(1, BLOCK // len(level.rows))
+        for band in self._bands(len(level.rows)):
+            for first in range(0, len(band.columns), step):
+                block = slice(first, first + step)
                 for pieces in parts:
-                    keep = None if small or categorical else cuts_to_keep(pieces, table.has_missing, settings)
-                    tally = count(table, pieces, band[first : first + step], n_values, keep)
-                    if not len(tally.weights):
-                        continue
-                    if numeric:
-                        score_thresholds(tally, scores, settings)
-                    if categorical:
-                        score = score_groups if settings.group_values else score_categories
-                        score(tally.only(~table.numeric) if numeric else tally, scores, settings)
-        scores.finish(table.has_missing, settings)
-        for at, node in enumerate(level.nodes):
-            node.candidates = Candidates(table.features, scores.recorded, at)
+                    tables = count(band, block, pieces, self.settings)
+                    totals = self._score(tables, band, block)
+                    known = tables.known() if band.has_missing else None
+                    scores.enter(band.columns[block], pieces.nodes, totals, tables.count, tables.weight, known)
         return scores
 
-    def _band(self, columns: list[int]) -> tuple[Array, int, bool, bool]:
-        """Columns that are counted together; the most values of any; whether any is numeric; and any categorical."""
-        kinds = {self.table.features[at].categories is None for at in columns}
-        return np.array(columns), max(self.n_values[at] for at in columns), True in kinds, False in kinds
+    def _bands(self, n_pieces: int) -> list[Band]:
+        if self.bands is not None and (n_pieces * len(self.usable) > _SMALL_TABLE // 2 or len(self.table.y) > BLOCK):
+            return self.bands
+        if not self.all_in_one and self.usable:
+            self.all_in_one = [Band(self.table, self.usable)]
+        return self.all_in_one
+
+    def _score(self, tables: CountTables, band: Band, block: slice) -> Totals:
+        settings = self.settings
+        if not band.any_categorical:
+            totals = score_thresholds(tables, settings)
+        else:
+            numeric = band.numeric[block].repeat(len(tables.starts) // len(band.numeric[block]))
+            totals = score_categories(tables, settings)
+            if settings.group_values:
+                score_groups(tables, totals, ~numeric, settings)
+            if band.any_numeric:
+                _overlay(totals, score_thresholds(tables, settings), numeric)
+        if band.has_missing:
+            # Where only rows with no value have another class, splitting would peel off the known rows one by one.
+            np.putmask(totals.gain, tables.class_entropy() == 0, -np.inf)
+        return totals
 
 
-def _parts(level: Level) -> Iterator[Pieces]:
-    """The level in runs of whole nodes that hold about a block of pieces each."""
-    everything = pieces_of(level)
-    if len(level.rows) <= BLOCK:
-        yield everything
-        return
-    ends = level.sizes.cumsum()
-    bounds = [0, *(np.diff(ends // BLOCK).nonzero()[0] + 1).tolist(), len(ends)]
-    for first, last in pairwise(bounds):
-        yield everything.part(slice(first, last), slice(ends[first] - level.sizes[first], ends[last - 1]))
+def _overlay(totals: Totals, cuts: Totals, numeric: Array) -> None:
+    np.putmask(totals.gain, numeric, cuts.gain)
+    np.putmask(totals.split_information, numeric, cuts.split_information)
+    totals.upper = cuts.upper * numeric
+    if not isinstance(cuts.choices, int):
+        totals.choices = np.where(numeric, cuts.choices, totals.choices)

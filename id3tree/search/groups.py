@@ -9,112 +9,100 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, first_best, first_best_in_runs, places_in_runs, run_sizes, run_starts
+from ..arrays import BLOCK, Array, first_best, places_in_runs, run_sizes, run_starts
 from ..information import TIE, total_entropy
 from ..settings import Settings
-from .categories import branches, least_branch, score_categories
-from .counting import Tally
-from .scores import Scores
+from .scores import Totals
+from .tables import CountTables
 
 # Merging takes time in the cube of the number of groups, so values beyond this many are pooled first.
 MOST_GROUPS = 16
 
 
-def score_groups(tally: Tally, scores: Scores, settings: Settings) -> None:
-    score_categories(tally, scores, settings)  # the partition to beat
-    if not len(tally.weights):
+def score_groups(tables: CountTables, totals: Totals, categorical: Array, settings: Settings) -> None:
+    """Improve on `totals`, which has one branch for each value, for the `categorical` candidates."""
+    todo = (categorical & (tables.sizes > 2)).nonzero()[0]
+    if not len(todo):
         return
-    value_starts, first_values = branches(tally)
-    n_values = run_sizes(first_values, len(value_starts))
-    if n_values.max() < 3:
-        return
-    n_cells = run_sizes(value_starts, len(tally.keys))
-    group = places_in_runs(n_values)  # (values,): the group that each starts in
-    n_groups = n_values
-    if n_values.max() > MOST_GROUPS:
-        group = np.where((n_values > MOST_GROUPS).repeat(n_values), _pools(tally, value_starts, n_cells, n_values), group)
-        n_groups = np.maximum.reduceat(group, first_values) + 1
+    todo = todo[(-tables.sizes[todo]).argsort(kind="stable")]
+    least, merges = tables.least(settings.min_branch), []
+    totals.choices = np.zeros(len(tables.starts))
+    while len(todo):
+        n = max(1, 4 * BLOCK // (min(tables.sizes.item(todo[0]), MOST_GROUPS) ** 2 * tables.n_classes))
+        batch, todo = todo[:n], todo[n:]
+        n_values = tables.sizes[batch]
+        owner, group = np.arange(len(batch)).repeat(n_values), places_in_runs(n_values)  # (values,)
+        lines = tables.starts[batch][owner] + group
+        counts, n_groups = tables.whole(lines), np.minimum(n_values, MOST_GROUPS)
+        table = np.zeros((tables.n_classes, n_groups[0], len(batch)), np.int64)
+        if n_values[0] > MOST_GROUPS:
+            group = np.where(n_values[owner] > MOST_GROUPS, _pools(counts, owner), group)
+            np.add.at(table, (slice(None), group, owner), counts)
+        else:
+            table[:, group, owner] = counts
 
-    codes, classes, least = tally.values(tally.keys[value_starts]), tally.classes(), least_branch(tally, scores, settings)
-    order = ((n_values > 2) & (n_groups > 1)).nonzero()[0]
-    order = order[(-n_groups[order]).argsort(kind="stable")]
-    while len(order):
-        width = int(n_groups[order[0]])
-        batch, order = np.split(order, [max(1, 16 * BLOCK // (width * width * tally.n_classes))])
-        slot = np.arange(len(batch)).repeat(n_values[batch])
-        values = first_values[batch].repeat(n_values[batch]) + places_in_runs(n_values[batch])
-        cells = tally.starts[batch].repeat(tally.sizes[batch]) + places_in_runs(tally.sizes[batch])
-        shape = tally.n_classes, width, len(batch)
-        places = classes[cells] * (width * len(batch)) + (group[values] * len(batch) + slot).repeat(n_cells[values])
-        table = np.bincount(places, tally.weights[cells], np.prod(shape)).reshape(shape).astype(tally.weights.dtype)
-        at = tally.candidates[batch]
-        final = _best_partitions(table, n_groups[batch], n_values[batch], least[batch], at, scores)
+        within, sizes, places = _merge_down(table, n_groups, TIE * tables.count[batch])
+        gain, split_information = tables.class_entropy()[batch] - within, total_entropy(sizes)
+        choices = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
+        left = gain - choices * (tables.count[batch] / tables.weight[batch])
+        allowed = np.add.reduce(sizes >= least[batch]) >= 2
+        b = first_best(np.where(allowed, left / np.maximum(split_information, TIE), -np.inf), TIE)  # fewest, if tied
+        chosen = b, np.arange(len(batch))
+        totals.gain[batch] = np.where(allowed[chosen], gain[chosen], -np.inf)
+        totals.split_information[batch], totals.choices[batch] = split_information[chosen], choices[chosen]
 
-        # A group is named by its first code; only the other values need to be told where they went.
-        key = slot * width + final[group[values], slot]
-        leader = np.empty(len(batch) * width, codes.dtype)
-        leader[key[::-1]] = codes[values[::-1]]
-        moved = leader[key] != codes[values]
-        scores.merges.append((at[slot[moved]], codes[values[moved]], leader[key[moved]]))
+        # A group is named by its first category; only the others need to be told where they went.
+        codes, key = tables.values(lines), owner * MOST_GROUPS + places[b[owner], group, owner]
+        leader = np.empty(len(batch) * MOST_GROUPS, np.intp)
+        leader[key[::-1]] = codes[::-1]
+        merges.append(np.array([batch[owner], codes, leader[key]]).compress(leader[key] != codes, axis=1))
+    totals.merges = np.concatenate(merges, axis=1)
 
 
-def _best_partitions(table: Array, n_groups: Array, n_values: Array, least: Array, at: Array, scores: Scores) -> Array:
-    """Score the best partition of each table in (classes, groups, candidates). Return where each group went.
+def _merge_down(table: Array, n_groups: Array, tolerance: Array) -> tuple[Array, Array, Array]:
+    """Merge the groups of (classes, groups, candidates) down to two. For each number of groups b, return:
 
-    The candidates come with most groups first, and each joins in when the others have come down to its size.
+    within[b, candidate], the entropy left within the groups; sizes[group, b, candidate]; and
+    places[b, first group, candidate], where each of the first groups has gone.
+    Candidates come with most groups first, and each joins in when the others have come down to its size.
     """
     _, width, n = table.shape
-    everyone = np.arange(n)
-    place = np.zeros((width + 1, width, n), np.int8)  # for each number of groups: where each first group is now,
-    sizes = np.zeros((width, width + 1, n), table.dtype)  # the weight of each group,
-    within = np.full((width + 1, n), np.inf)  # and the total entropy left within the groups
-    now = np.arange(width, dtype=np.int8)[:, None].repeat(n, axis=1)
-    whole = np.add.reduce(table, axis=1)
-    known = np.add.reduce(whole)
-    entropy = total_entropy(table)  # (groups, candidates)
+    entropies, sizes = np.zeros((width, width + 1, n)), np.zeros((width, width + 1, n), np.int64)
+    places = np.arange(width)[None, :, None].repeat(width + 1, axis=0).repeat(n, axis=2)
+    everyone, entropy = np.arange(n), total_entropy(table)
     for b, active in zip(range(width, 1, -1), (-n_groups).searchsorted(np.arange(-width, -1), "right").tolist()):
         groups, bits, who = table[:, :b, :active], entropy[:b, :active], everyone[:active]
-        place[b], sizes[:b, b, :active], within[b, :active] = now, np.add.reduce(groups), np.add.reduce(bits)
+        sizes[:b, b, :active], entropies[:b, b, :active] = np.add.reduce(groups), bits
         if b == 2:
             break
         first, second = _pairs(b)
         merged = total_entropy(groups.take(first, 1) + groups.take(second, 1))  # (pairs, candidates)
-        pair = first_best(bits.take(first, 0) + bits.take(second, 0) - merged, TIE * known[:active])
+        pair = first_best(bits.take(first, 0) + bits.take(second, 0) - merged, tolerance[:active])
         into, gone = first[pair], second[pair]
         groups[:, into, who] += groups[:, gone, who]
-        groups[:, gone, who] = groups[:, -1]  # the last group fills the hole
         bits[into, who] = merged[pair, who]
-        bits[gone, who] = bits[-1]
-        moving = now[:, :active]
-        moving[:] = np.where(moving == gone, into, np.where(moving == b - 1, gone, moving))
-
-    gain, split_information = total_entropy(whole) - within, total_entropy(sizes)
-    penalty = _log_stirling(int(n_values.max()).bit_length())[n_values, : width + 1].T
-    left = gain - penalty / (1 if scores.scale is None else scores.scale[at % len(scores.weight)])
-    total = scores.weight[at % len(scores.weight)] if scores.scale is None else 1.0
-    unknown = total_entropy(np.array([known, np.abs(total - known)]))
-    allowed = np.add.reduce((sizes >= least) & (sizes > 0)) >= 2
-    ratio = np.divide(left, split_information + unknown + 1e-300, out=np.full(left.shape, -np.inf), where=allowed)
-    b = first_best(ratio, TIE)  # of tied partitions, the one with fewest groups
-    scores.gain.put(at, gain[b, everyone])
-    scores.split_information.put(at, split_information[b, everyone])
-    scores.penalty.put(at, np.maximum(penalty[b, everyone], 0))
-    chosen: Array = place[b, :, everyone].T
-    return chosen
+        groups[:, gone, who], bits[gone, who] = groups[:, -1], bits[-1]  # the last group fills the hole
+        places[b - 1, :, :active] = _renumbering(b)[pair, places[b, :, :active]]
+    return np.add.reduce(entropies), sizes, places
 
 
-def _pools(tally: Tally, value_starts: Array, n_cells: Array, n_values: Array) -> Array:
+def _pools(counts: Array, owner: Array) -> Array:
     """(values,): at most MOST_GROUPS pools for each candidate, of values with one majority class and a like share."""
-    share = tally.weights / np.add.reduceat(tally.weights, value_starts).repeat(n_cells)
-    top = first_best_in_runs(share, value_starts, n_cells, TIE)
-    steps = MOST_GROUPS if tally.n_classes == 2 else max(1, 2 * MOST_GROUPS // tally.n_classes)
-    likeness = tally.classes()[top] * steps + (share[top] * steps - 1e-6).astype(np.intp)
-    owner = np.arange(len(n_values)).repeat(n_values)
-    kinds, kind = np.unique(owner * (tally.n_classes * steps) + likeness, return_inverse=True)
-    n_kinds = run_sizes(run_starts(kinds // (tally.n_classes * steps)), len(kinds))
-    pool = places_in_runs(n_kinds) * MOST_GROUPS // np.maximum(n_kinds, MOST_GROUPS).repeat(n_kinds)
-    pools: Array = pool[kind]
+    n_classes, total = len(counts), np.add.reduce(counts)
+    steps = MOST_GROUPS if n_classes == 2 else max(1, 2 * MOST_GROUPS // n_classes)
+    likeness = first_best(counts, TIE * total) * steps + (counts.max(axis=0) / total * steps - 1e-6).astype(np.intp)
+    kinds, kind = np.unique(owner * (n_classes * steps) + likeness, return_inverse=True)
+    n_kinds = run_sizes(run_starts(kinds // (n_classes * steps)), len(kinds))
+    pools: Array = (places_in_runs(n_kinds) * MOST_GROUPS // np.maximum(n_kinds, MOST_GROUPS).repeat(n_kinds))[kind]
     return pools
+
+
+@cache
+def _renumbering(b: int) -> Array:
+    """(pairs, groups): each group's new number once that pair of b groups has merged."""
+    first, second = (side[:, None] for side in _pairs(b))
+    group = np.arange(MOST_GROUPS)
+    return np.where(group == second, first, np.where(group == b - 1, second, group))
 
 
 @cache

@@ -1,64 +1,55 @@
-"""The result of the search: one score for each candidate, that is, for each feature at each node."""
+"""The result of the search: a score for each candidate, that is, for each feature at each node."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array
 from ..information import TIE, total_entropy
-from ..level import Level
 from ..settings import Settings
 
 
 @dataclass(slots=True, eq=False)
-class Scores:
-    """Arrays of (features, nodes). While the search runs they hold totals: bits times weight."""
+class Totals:
+    """(candidates,) arrays, as a block's count tables give them: bits times counts."""
 
-    weight: Array  # (nodes,)
-    recorded: Array  # the next three as one array, which the nodes keep
-    gain: Array  # after any penalty; -inf where the feature offers no split
+    gain: Array  # -inf where the feature offers no split
     split_information: Array
-    merit: Array  # what candidates are compared by; -inf for one that is out of the running
-    known: Array  # the weight of the rows that have a value
-    penalty: Array  # what C4.5 takes off the gain for having had many cuts or groupings to pick from
-    lower: Array  # the codes on either side of the best cut
-    upper: Array
-    scale: Array | None  # (nodes,): what each node's weights were divided by for counting, if they were
-    merges: list[tuple[Array, Array, Array]] = field(default_factory=list)  # candidate, code, its group's first code
+    upper: Array | int = 0  # the code of the first value right of the cut
+    choices: Array | int = 0  # log2 of the number of cuts or groupings that this one was picked from
+    merges: Array | None = None  # (3, n): a candidate, a category, and the first category of its group
 
-    @classmethod
-    def blank(cls, n_features: int, level: Level) -> "Scores":
-        shape = n_features, len(level.nodes)
-        recorded, rest, codes = np.zeros((3, *shape)), np.zeros((2, *shape)), np.zeros((2, *shape), np.int32)
-        recorded[0] = -np.inf
-        weight = np.add.reduce(level.counts, axis=1)
-        scale = None if weight.dtype.kind == "i" else weight
-        return cls(weight, recorded, recorded[0], recorded[1], recorded[2], rest[0], rest[1], codes[0], codes[1], scale)
 
-    def finish(self, has_missing: bool, settings: Settings) -> None:
-        """Turn totals into bits per row.
+class Scores:
+    """(features, nodes) arrays, in bits per row."""
 
-        Dividing by the node's whole weight, not the known weight, is C4.5's scaling of the gain by the known share.
+    def __init__(self, n_features: int, n_nodes: int, settings: Settings) -> None:
+        self.settings = settings
+        self.recorded = np.zeros((3, n_features, n_nodes))  # gain, split information and merit: the tree keeps these
+        self.recorded[0] = -np.inf
+        self.upper = np.zeros((n_features, n_nodes), np.int32)
+        self.penalty = np.zeros((n_features, n_nodes) if settings.c45 else 0)  # already taken off the gain
+        self.merges: list[Array] = []  # each (4, n): a feature, a node, a category, and the first category of its group
+
+    def enter(self, columns: Array, nodes: slice, totals: Totals, count: Array, weight: Array, known: Array | None) -> None:
+        """Enter a block, given each candidate's node's `count` and `weight`, and how much of the count is `known`.
+
+        Dividing by the whole count, not the known part, is C4.5's scaling of the gain by the known share.
         In split information, the rows with no value form one more part.
         """
-        if self.scale is None:
-            self.recorded /= self.weight
-        if has_missing:
-            known = self.known if self.scale is not None else self.known / self.weight
-            self.split_information += total_entropy(np.array([known, np.abs(1 - known)]))
-        if settings.c45:
-            self.penalty *= settings.penalty_factor / self.weight
-            self.gain -= self.penalty
-            self.gain[(self.gain <= TIE) & ((self.penalty > 0) | (self.upper > 0))] = -np.inf
-        self.recorded[np.abs(self.recorded) <= TIE] = 0.0
-
-    def merged_values(self, best: Array, width: int) -> tuple[Array, Array]:
-        """In the winning groupings: sorted keys `node × width + code`, and the first code of each one's group."""
-        if not self.merges:
-            return best[:0], best[:0]
-        candidate, code, leader = (np.concatenate(arrays) for arrays in zip(*self.merges))
-        column, node = np.divmod(candidate, len(best))
-        won = best[node] == column
-        keys = node[won] * width + code[won]
-        order = keys.argsort()
-        return keys[order], leader[won][order]
+        shape, bits = (len(columns), -1), np.array([totals.gain, totals.split_information])
+        if known is not None:
+            bits[1] += total_entropy(np.array([known, count - known]), n=count)
+        bits /= count
+        if self.settings.c45:
+            penalty = totals.choices * self.settings.penalty_factor / weight
+            self.penalty[columns, nodes] = penalty.reshape(shape)
+            bits[0] -= penalty
+            np.putmask(bits[0], (bits[0] <= TIE) & (penalty + totals.upper > 0), -np.inf)
+        np.putmask(bits, np.abs(bits) <= TIE, 0.0)
+        self.recorded[:2, columns, nodes] = bits.reshape(2, *shape)
+        if not isinstance(totals.upper, int):
+            self.upper[columns, nodes] = totals.upper.reshape(shape)
+        if totals.merges is not None:
+            column, node = np.divmod(totals.merges[0], nodes.stop - nodes.start)
+            self.merges.append(np.array([columns[column], node + nodes.start, *totals.merges[1:]]))

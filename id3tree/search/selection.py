@@ -1,25 +1,52 @@
 """Pick each node's split from its candidates' scores."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..arrays import Array, first_best
 from ..information import TIE
+from ..nodes import Stop
 from ..settings import Settings
-from ..tree import Stop
 from .scores import Scores
 
 
-def best_features(scores: Scores, settings: Settings) -> Array:
-    """(nodes,): the feature of greatest merit, which is its gain or its gain ratio. Of tied features, the leftmost.
+@dataclass(slots=True, eq=False)
+class Splits:
+    """One split for each node."""
+
+    columns: Array
+    gain: Array  # -inf where no feature offers a split
+    upper: Array  # the code of the first value right of the cut; 0 for a category split
+    merges: Array | None  # (3, n): a node, a category, and the first category of its group
+
+    def only(self, kept: Array) -> "Splits":
+        if np.count_nonzero(kept) == len(kept):
+            return self
+        merges = self.merges
+        if merges is not None:
+            merges = merges.compress(kept[merges[0]], axis=1)
+            merges[0] = (kept.cumsum() - 1)[merges[0]]
+        return Splits(self.columns[kept], self.gain[kept], self.upper[kept], merges)
+
+
+def best_splits(scores: Scores, settings: Settings) -> Splits:
+    """At each node, the candidate of greatest merit: its gain, or its gain ratio. Of tied features, the leftmost.
 
     A split that peels off a few rows has almost no split information, and so a high ratio for little gain. Hence
     Quinlan's rule: only candidates of at least average gain compete on ratio. C4.5 lets them fall 0.001 short.
     """
-    gain = scores.merit[:] = scores.gain
+    gain, split_information, merit = scores.recorded
+    merit[:] = gain
     if settings.criterion == "gain_ratio":
-        scores.merit /= np.maximum(scores.split_information + settings.ratio_offset, TIE)
-        scores.merit[gain < average_gain(gain) - (0.001 if settings.c45 else TIE)] = -np.inf
-    return first_best(scores.merit, TIE)
+        merit /= np.maximum(split_information + settings.ratio_offset, TIE)
+        np.putmask(merit, gain < average_gain(gain) - (0.001 if settings.c45 else TIE), -np.inf)
+    columns, nodes = first_best(merit, TIE), np.arange(gain.shape[1])
+    merges = None
+    if scores.merges:
+        merges = np.concatenate(scores.merges, axis=1)
+        merges = merges[1:].compress(columns[merges[1]] == merges[0], axis=1)
+    return Splits(columns, gain[columns, nodes], scores.upper[columns, nodes], merges)
 
 
 def average_gain(gain: Array) -> Array:
@@ -27,10 +54,10 @@ def average_gain(gain: Array) -> Array:
     return average
 
 
-def reasons_not_to_split(scores: Scores, best: Array, settings: Settings) -> dict[Stop, Array]:
+def reasons_not_to_split(best: Splits, settings: Settings) -> dict[Stop, Array]:
     """ID3 splits even at zero gain, since gain may appear further down, as with XOR. C4.5 does not."""
-    gain = scores.gain[best, np.arange(len(best))]
-    reasons = {Stop.NO_CANDIDATE if settings.min_branch else Stop.INSEPARABLE: gain <= 0 if settings.c45 else gain < 0}
+    hopeless = best.gain <= 0 if settings.c45 else best.gain < 0
+    reasons = {Stop.NO_CANDIDATE if settings.min_branch else Stop.INSEPARABLE: hopeless}
     if settings.min_gain:
-        reasons[Stop.LOW_GAIN] = gain < settings.min_gain - TIE
+        reasons[Stop.LOW_GAIN] = best.gain < settings.min_gain - TIE
     return reasons

@@ -2,88 +2,49 @@
 
 import numpy as np
 
-from ..arrays import Array, before_and_after, first_best_in_runs, places_in_runs, run_sizes
+from ..arrays import Array, first_best_in_runs
 from ..information import TIE, total_entropy
 from ..settings import Settings
-from .counting import Pieces, Tally
-from .scores import Scores
+from .scores import Totals
+from .tables import CountTables
 
 
-def score_thresholds(tally: Tally, scores: Scores, settings: Settings) -> None:
-    gain, split_information, sides, allowed = score_every_cut(tally, scores, settings)
-    starts, at = tally.starts, tally.candidates
-    ends = starts + tally.sizes - 1
-    known = sides[0].take(ends)
-    drift = gain.take(ends)  # nothing is gained by cutting after the last value, so this is round-off alone
-    gain[~allowed] = -np.inf
-    best = first_best_in_runs(gain, starts, tally.sizes, TIE * known)  # of tied cuts, the lowest
-
-    scores.gain.put(at, gain.take(best) - drift)
-    scores.split_information.put(at, split_information.take(best))
-    scores.known.put(at, known)
-    scores.lower.put(at, tally.values(tally.keys.take(best)))
-    scores.upper.put(at, tally.values(tally.first_keys.take(best + 1, mode="clip")))
+def score_thresholds(tables: CountTables, settings: Settings) -> Totals:
+    gain, sides, forbidden = score_every_cut(tables, settings)
+    no_gain = gain[tables.starts + tables.sizes - 1]  # a cut after the last value gains nothing
+    np.putmask(gain, forbidden, -np.inf)
+    best = first_best_in_runs(gain, tables.starts, tables.sizes, TIE * tables.count)  # of tied cuts, the lowest
+    totals = Totals(gain[best] - no_gain, total_entropy(sides.take(best, axis=1)), tables.values(best + 1))
     if settings.c45:
-        n_cuts = np.add.reduceat(allowed, starts, dtype=np.intp) + tally.skipped
-        scores.penalty.put(at, np.log2(np.maximum(n_cuts, 1)))
+        n_cuts = tables.sizes - np.add.reduceat(forbidden, tables.starts, dtype=np.intp)
+        totals.choices = np.log2(np.maximum(n_cuts if tables.skipped is None else n_cuts + tables.skipped, 1))
+    return totals
 
 
-def score_every_cut(tally: Tally, scores: Scores, settings: Settings) -> tuple[Array, Array, Array, Array]:
-    """For the cut after each cell: total gain, total split information, the weight on each side, and if it is allowed.
+def score_every_cut(tables: CountTables, settings: Settings) -> tuple[Array, Array, Array]:
+    """`tables.cuts()`, and True for the cuts that leave too little on a side.
 
-    Gain is symmetric:  H(class) - H(class | side)  =  H(side) - H(side | class).
-    The right-hand form is the quick one. H(side | class) has one term for each class, and moving the cut past a cell
-    changes the term of that cell's class alone. So a running sum of those changes scores every cut in one pass.
+    C4.5 asks for a tenth of the known weight per class, but at least `min_branch` and at most a cap.
     """
-    order, class_starts = tally.by_class()
-    term = total_entropy(before_and_after(tally.weights.take(order), class_starts, run_sizes(class_starts, len(order))))
-    term[1:] -= term[:-1].copy()  # a term is 0 before its class's first cell and after its last
-    change = np.empty_like(term)
-    change[order] = term
-
-    sides = before_and_after(tally.weights, tally.starts, tally.sizes)  # (2, cells)
-    split_information = total_entropy(sides)
-    gain = split_information - np.add.accumulate(change)
-
-    allowed = np.empty(len(order), bool)
-    value = tally.keys >> tally.class_bits
-    np.not_equal(value[:-1], value[1:], out=allowed[:-1])  # a cut cannot part equal values
-    allowed[tally.starts - 1] = False  # nor follow a candidate's last value
-    if settings.min_branch:
-        allowed &= np.minimum(sides[0], sides[1]) >= _least_side(tally, sides, scores, settings).repeat(tally.sizes)
-    return gain, split_information, sides, allowed
-
-
-def _least_side(tally: Tally, sides: Array, scores: Scores, settings: Settings) -> Array:
-    """The weight that each side of a cut needs. C4.5 asks for a tenth of the known weight per class, from m up to a cap."""
-    scale = 1.0 if scores.scale is None else scores.scale[tally.candidates % tally.n_nodes]
-    least = np.full(len(tally.starts), settings.min_branch)
+    gain, sides = tables.cuts()
+    if not settings.min_branch:
+        return gain, sides, sides[1] == 0
+    least = tables.least(settings.min_branch)
     if settings.c45:
-        known = (sides[0].take(tally.starts) + sides[1].take(tally.starts)) * scale
-        least = np.maximum(least, np.minimum(0.1 * known / tally.n_classes, settings.most_for_a_side))
-    return least / scale * (1 - 1e-9)
+        tenth = (sides[0][tables.starts] + sides[1][tables.starts]) * (0.1 / tables.n_classes * (1 - 1e-9))
+        least = np.maximum(least, np.minimum(tenth, tables.least(settings.most_for_a_side)))
+    return gain, sides, np.minimum(sides[0], sides[1]) < least.repeat(tables.sizes)
 
 
-def cuts_to_keep(pieces: Pieces, has_missing: bool, settings: Settings) -> Array | None:
-    """True after the pieces where a cut inside one class may still win; None if that could be anywhere.
+def midpoints(lower: Array, upper: Array) -> tuple[Array, Array]:
+    """Thresholds halfway between neighbouring values, always with lower <= threshold < upper; and the gaps.
 
-    Such a cut wins only as the lowest of a tie, or at the edge of the range that `min_branch` allows.
+    Rounding to 14 digits removes the noise of binary fractions: 3.35, not 3.3499999999999996.
     """
-    if settings.min_branch and (has_missing or pieces.weights is not None):
-        return None
-    if "keep" not in pieces.cache:
-        place = places_in_runs(pieces.sizes)
-        if settings.min_branch:
-            place = np.minimum(place, pieces.sizes.repeat(pieces.sizes) - 2 - place)
-            pieces.cache["count skipped"] = place
-        pieces.cache["keep"] = place < (max(settings.min_branch, settings.most_for_a_side) if settings.min_branch else 1)
-    return pieces.cache["keep"]
-
-
-def midpoint(lower: float, upper: float) -> float:
-    """Halfway, less the noise of binary fractions (3.35, not 3.3499999999999996); always lower <= it < upper."""
     middle = lower / 2 + upper / 2
-    tidy = float(f"{middle:.14g}")
-    if lower < tidy < upper:
-        return tidy
-    return middle if lower <= middle < upper else lower
+    decimals = 13 - np.floor(np.log10(np.abs(middle) + 1e-300))
+    scale = 10.0 ** np.minimum(np.maximum(decimals, 0), 22)  # greater powers of ten are not exact
+    tidy = np.rint(middle * scale) / scale
+    middle = np.where((lower < tidy) & (tidy < upper) & (decimals <= 22), tidy, middle)
+    with np.errstate(over="ignore"):
+        return np.where((lower <= middle) & (middle < upper), middle, lower), np.minimum(upper - lower, 1e308)
