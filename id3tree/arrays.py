@@ -81,7 +81,7 @@ def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
     if keys.size < 512 or limit << bits > 2**63:
         order = keys.argsort(kind="stable")
         return keys[order] if keys.ndim == 1 else np.sort(keys), order
-    packed = keys.astype(np.uint32 if limit << bits <= 2**32 else np.int64)
+    packed: Array = keys.astype(np.uint32 if limit << bits <= 2**32 else np.int64)
     packed <<= bits
     packed |= np.arange(keys.shape[-1], dtype=packed.dtype)
     packed.sort()

@@ -89,7 +89,7 @@ class TreeClassifier(Model):
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> PruningPath:
         """Each `ccp_alpha` at which the unpruned tree shrinks, with the leaves and the training error rate left."""
-        unpruned = type(self)(**self.get_params() | {"pruning": None, "ccp_alpha": 0.0})
+        unpruned = type(self)(**self.get_params()).set_params(pruning=None, ccp_alpha=0.0)
         return pruning_path(Draft(unpruned.fit(X, y, sample_weight).tree_))
 
     def _prepare(
@@ -199,7 +199,9 @@ class C45Classifier(TreeClassifier):
         )
 
     def _settings(self) -> Settings:
-        settings = replace(super()._settings(), c45=True, group_values=bool(self.group_values), min_branch=2, shrinkage=2)
+        settings = replace(
+            super()._settings(), c45=True, group_values=bool(self.group_values), min_branch=2, shrinkage=2
+        )
         if self.group_values if self.refined is None else self.refined:
             settings = replace(settings, **REFINEMENTS)
         if self.min_branch is not None:

@@ -30,7 +30,9 @@ def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None
     except (TypeError, ValueError):
         valid = False
     if counts is None and not (valid and abs(numbers.sum() - 1) <= 1e-6):
-        raise ValueError("probabilities are numbers from 0 to 1 that sum to 1; else use entropy(counts=) or entropy(labels=)")
+        raise ValueError(
+            "probabilities are numbers from 0 to 1 that sum to 1; else use entropy(counts=) or entropy(labels=)"
+        )
     if not valid:
         raise ValueError("counts must be a list of finite numbers, none negative; for labels use entropy(labels=)")
     return float(entropy_of(numbers / (numbers.max(initial=0) or 1)))

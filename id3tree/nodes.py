@@ -92,7 +92,9 @@ class Candidates:
     def __iter__(self) -> Iterator[Candidate]:
         for column, (gain, split_information, merit) in enumerate(self.scores[:, :, self.at].T.tolist()):
             if gain >= 0:
-                yield Candidate(self.features[column].name, column, gain, split_information, merit if merit >= 0 else None)
+                yield Candidate(
+                    self.features[column].name, column, gain, split_information, merit if merit >= 0 else None
+                )
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.scores[0, :, self.at] >= 0))

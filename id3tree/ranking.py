@@ -36,7 +36,9 @@ class Ranking(list[RankedFeature]):
 
     def cells(self) -> list[list[str]]:
         table = [["feature", "gain", "gain ratio", "cuts"]]
-        table += [[printable(r.feature), f"{r.gain:.4f}", f"{r.gain_ratio:.4f}", self.cut_texts[r.feature]] for r in self]
+        table += [
+            [printable(r.feature), f"{r.gain:.4f}", f"{r.gain_ratio:.4f}", self.cut_texts[r.feature]] for r in self
+        ]
         return table if any(row.cuts for row in self) else [row[:-1] for row in table]
 
     def __repr__(self) -> str:

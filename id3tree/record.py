@@ -44,7 +44,7 @@ class Record:
 
     def add_splits(self, level: Level, columns: Array, lower: Array, upper: Array, fan_out: Array) -> Array:
         """Note a split of each node. Return the positions in the tree of the children that have rows."""
-        children = np.arange(self.n_nodes, self.n_nodes + np.add.reduce(fan_out))
+        children = np.arange(self.n_nodes, self.n_nodes + int(np.add.reduce(fan_out)))
         self.n_nodes += len(children)
         if self.has_empty_leaves:
             empty = fan_out < self.full[columns]
@@ -64,7 +64,12 @@ class Record:
         counts, rows = np.zeros((n, len(table.classes))), np.zeros(n)
         counts[at], rows[at] = counted, sizes
         fan_out, column = np.zeros((2, n), np.intp)
-        stop, scored, threshold, gap = np.full(n, STOPS.index(Stop.EMPTY)), np.full(n, -1), np.full(n, np.inf), np.zeros(n)
+        stop, scored, threshold, gap = (
+            np.full(n, STOPS.index(Stop.EMPTY)),
+            np.full(n, -1),
+            np.full(n, np.inf),
+            np.zeros(n),
+        )
         for nodes, reason in reversed(self.stops):  # so that the first reason stands
             stop[nodes] = STOPS.index(reason)
         at = np.concatenate(self.scored)
@@ -74,9 +79,24 @@ class Record:
             column[at], fan_out[at] = columns, sizes
             numeric = table.numeric[columns]
             values = [table.values[c] for c in columns[numeric].tolist()]
-            low, high = (np.array(list(map(np.ndarray.item, values, codes[numeric].tolist()))) for codes in (lower, upper))
+            low, high = (
+                np.array(list(map(np.ndarray.item, values, codes[numeric].tolist()))) for codes in (lower, upper)
+            )
             threshold[at[numeric]], gap[at[numeric]] = midpoints(low, high)
         scores, categories = np.concatenate(self.scores, axis=2), np.concatenate(self.categories, axis=1)
-        tree = Tree(table.features, table.classes, counts, rows, fan_out, stop, column, threshold, gap, scored, scores, categories)
+        tree = Tree(
+            table.features,
+            table.classes,
+            counts,
+            rows,
+            fan_out,
+            stop,
+            column,
+            threshold,
+            gap,
+            scored,
+            scores,
+            categories,
+        )
         tree.criterion, tree.shrinkage, tree.named = self.settings.criterion, self.settings.shrinkage, table.named
         return tree

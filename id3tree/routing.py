@@ -28,7 +28,10 @@ class Router:
         widths = np.array([len(feature.categories or ()) for feature in tree.features])[self.column] * ~self.is_leaf
         self.offset = np.where(widths > 0, widths.cumsum() - widths, -1)
         children, codes = tree.categories
-        last, has_categories = self.first + np.maximum(tree.fan_out - 1, 0), np.bincount(children, minlength=len(widths))
+        last, has_categories = (
+            self.first + np.maximum(tree.fan_out - 1, 0),
+            np.bincount(children, minlength=len(widths)),
+        )
         self.other = np.where(has_categories[last], self.default, last)
         keys = self.offset[tree.parents[children]] + codes
         order = keys.argsort()

@@ -19,7 +19,7 @@ STOPS = list(Stop)
 
 @dataclass(eq=False, repr=False)
 class Tree:
-    """Read a tree through `root` and `nodes`. Growing, pruning and predicting use the arrays that those are made from."""
+    """Read a tree through `root` and `nodes`. Growing, pruning and predicting use the arrays behind them."""
 
     features: list[Feature]
     classes: Array

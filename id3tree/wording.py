@@ -25,7 +25,7 @@ def shortened(text: str, most: int) -> str:
 
 
 def threshold_text(threshold: float, gap: float) -> str:
-    """Four digits or, if that would move it more than a twentieth of the way to a training value, as many as it takes."""
+    """Four digits, or more if rounding would move it over a twentieth of the way to a training value."""
     for digits in range(4, 17):
         if abs((rounded := float(f"{threshold:.{digits}g}")) - threshold) <= min(gap, 1e308) / 40:
             return number_text(rounded)
@@ -73,7 +73,9 @@ def text_table(cells: Sequence[Sequence[str]]) -> str:
     lines = []
     for row in cells:
         padding = [" " * (size - width(cell)) for cell, (size, _) in zip(row, layout)]
-        lines.append("  ".join(pad + cell if right else cell + pad for cell, pad, (_, right) in zip(row, padding, layout)))
+        lines.append(
+            "  ".join(pad + cell if right else cell + pad for cell, pad, (_, right) in zip(row, padding, layout))
+        )
     return "\n".join(line.rstrip() for line in lines)
 
 

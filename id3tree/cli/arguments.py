@@ -29,11 +29,15 @@ def parser() -> ArgumentParser:
     _training_data(fit)
     _outputs(fit, _EXPORTS)
     _model(fit)
-    _picture(fit).add_argument("--highlight", type=int, metavar="ROW", help="mark the path of this row, counting from 1")
+    _picture(fit).add_argument(
+        "--highlight", type=int, metavar="ROW", help="mark the path of this row, counting from 1"
+    )
 
     rank = command("rank", "Show each feature's gain beside its place in the tree's split order.")
     _training_data(rank)
-    rank.add_argument("--numeric", choices=["threshold", "mdl", "distinct"], default="threshold", help="how to score numbers")
+    rank.add_argument(
+        "--numeric", choices=["threshold", "mdl", "distinct"], default="threshold", help="how to score numbers"
+    )
     rank.add_argument("--criterion", choices=["information_gain", "gain_ratio"], default="information_gain")
 
     predict = command("predict", "Write the input's columns, then the prediction, as CSV.")
@@ -74,7 +78,9 @@ def parser() -> ArgumentParser:
 
 
 def _outputs(command: ArgumentParser, kinds: str) -> None:
-    command.add_argument("-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; may be repeated")
+    command.add_argument(
+        "-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; may be repeated"
+    )
 
 
 def _data(command: ArgumentParser) -> ArgumentGroup:
@@ -99,7 +105,12 @@ def _training_data(command: ArgumentParser) -> None:
 
 def _model(command: ArgumentParser) -> None:
     add = command.add_argument_group("growing and pruning").add_argument
-    add("--algorithm", choices=["id3", "c45"], default="id3", help="id3: the textbook's tree (default); c45: small, pruned")
+    add(
+        "--algorithm",
+        choices=["id3", "c45"],
+        default="id3",
+        help="id3: the textbook's tree (default); c45: small, pruned",
+    )
     add("--criterion", choices=["information_gain", "gain_ratio"])
     add("--max-depth", type=int, metavar="N")
     add("--min-samples-split", type=int, metavar="N", help="rows that a node needs to split")
@@ -108,7 +119,9 @@ def _model(command: ArgumentParser) -> None:
     add("--pruning", choices=["none", "pessimistic", "reduced_error", "cost_complexity"])
     add("--confidence", type=float, metavar="CF", help="for pessimistic pruning; lower prunes more")
     add("--ccp-alpha", type=float, metavar="A", help="for cost-complexity pruning: the price of a leaf")
-    add("--no-groups", action="store_true", help="with c45: one branch for each category, and Quinlan's rules unrefined")
+    add(
+        "--no-groups", action="store_true", help="with c45: one branch for each category, and Quinlan's rules unrefined"
+    )
 
 
 def _picture(command: ArgumentParser) -> ArgumentGroup:

@@ -77,7 +77,9 @@ def predict(options: Namespace) -> None:
     for path in options.output:
         _write_file(path, text)
     if not options.output:
-        sys.stdout.write("".join(f"{printable(row)}\n" for row in text[:-1].split("\n")) if sys.stdout.isatty() else text)
+        sys.stdout.write(
+            "".join(f"{printable(row)}\n" for row in text[:-1].split("\n")) if sys.stdout.isatty() else text
+        )
 
 
 def export(options: Namespace) -> None:
@@ -100,7 +102,9 @@ def evaluate(options: Namespace) -> None:
         if target is None:
             raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
         sheet = without_unlabelled(sheet, target)
-        labels = labels_of(sheet, target, options.decimal, y.dtype.kind == "U", options.keep_case, tree.classes.tolist())
+        labels = labels_of(
+            sheet, target, options.decimal, y.dtype.kind == "U", options.keep_case, tree.classes.tolist()
+        )
         test = new_rows(sheet, tree, options.decimal), labels
     print(evaluation.evaluate(model, X, y, options.folds, test=test, seed=options.seed))
 

@@ -32,7 +32,9 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
     text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
     everything = text == ["all"] and "all" not in sheet.names
-    X, y = labelled_frame(sheet, options.target, options.decimal, "all" if everything else text, ignored, options.keep_case)
+    X, y = labelled_frame(
+        sheet, options.target, options.decimal, "all" if everything else text, ignored, options.keep_case
+    )
     options.categorical = [name for name in X.columns if name in {column_named(sheet.names, n) for n in text}]
     return X, y
 
@@ -66,7 +68,9 @@ def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
     labels = {str(label) for label in tree.classes.tolist()} | {"", "?"}
     if len(names) == len(wanted) + 1 and {cell.strip() for cell in sheet.cells(-1)} <= labels:
         return list(names[:-1])
-    raise ValueError(f"{sheet.origin} has {len(names)} columns, but the model has {len(wanted)}: add a header that names them")
+    raise ValueError(
+        f"{sheet.origin} has {len(names)} columns, but the model has {len(wanted)}: add a header that names them"
+    )
 
 
 def csv_text(names: Sequence[str], columns: Iterable[Sequence[str]]) -> str:

@@ -13,8 +13,8 @@ from ..arrays import Array
 from ..inputs.columns import MISSING
 from ..inputs.target import class_positions, to_labels
 from ..messages import check_choice
-from ..prediction import as_table, predictor_of
 from ..nodes import Node, Stop
+from ..prediction import as_table, predictor_of
 from ..tree import Tree
 from ..wording import amount, counted, printable, shortened
 from . import labels
@@ -117,7 +117,11 @@ class Drawing:
                 colour = _FADED if child in self.faded else "#000000"
                 share = self.tree.nodes[child].rows / (self.tree.root.rows or 1)
                 edge = {"label": stack([line(f" {part} ", 11, colour, child in self.path) for part in wrapped])}
-                edge |= {"penwidth": f"{1 + 8 * min(share, 1):.2f}", "tooltip": " ", "labeltooltip": labels.tooltip(text)}
+                edge |= {
+                    "penwidth": f"{1 + 8 * min(share, 1):.2f}",
+                    "tooltip": " ",
+                    "labeltooltip": labels.tooltip(text),
+                }
                 if child in self.faded or not self.tree.nodes[child].rows:
                     edge |= {"style": "dashed", "penwidth": "1"}
                 yield str(at), str(child), edge | ({"color": _MARK} if child in self.path else {})
@@ -135,7 +139,10 @@ class Drawing:
         parts.append(line(support(node)))
         if stop is Stop.INSEPARABLE:
             parts.append(line("nothing separates them"))
-        box = {"label": stack(parts + self._estimates(at, node)), "tooltip": self._tooltip(node, f"a leaf: {stop.reason}")}
+        box = {
+            "label": stack(parts + self._estimates(at, node)),
+            "tooltip": self._tooltip(node, f"a leaf: {stop.reason}"),
+        }
         if self.plain:
             return box | {"style": "solid", "color": "black", "penwidth": "1.5"}
         dashed = {} if node.rows else {"style": "rounded,filled,dashed"}
@@ -145,9 +152,17 @@ class Drawing:
         winner, tied, runner_up = standings(node)
         parts = [self._title(at, printable(winner.feature) + " …" * (at not in self.opened))]
         if at not in self.opened:
-            parts += [labels.class_bar(node.counts, self._colours(at)), line(f"mostly {shortened(self.names[node.label], 24)}")]
+            parts += [
+                labels.class_bar(node.counts, self._colours(at)),
+                line(f"mostly {shortened(self.names[node.label], 24)}"),
+            ]
             parts += [line(f"folded: {counted(self.leaves[at], 'leaf', 'leaves')},"), line(counted(node.rows, "row"))]
-            return {"label": stack(parts), "style": "rounded,filled,dashed", "color": "#777777", "tooltip": self._tooltip(node)}
+            return {
+                "label": stack(parts),
+                "style": "rounded,filled,dashed",
+                "color": "#777777",
+                "tooltip": self._tooltip(node),
+            }
         parts += [self._distribution(at, node)]
         parts += [line(f"{counted(node.rows, 'row')} · entropy {node.entropy:.3f} · gain {winner.gain:.3f}")]
         ratio = f"{merit_name(self.tree, winner)} {winner.merit:.3f}" if self.tree.criterion == "gain_ratio" else ""
@@ -190,7 +205,9 @@ class Drawing:
             return []
         if pruning.as_raised is not None:
             return [line(f"raised over: {pruning.as_raised:.2f} against {pruning.as_subtree:.2f} as it was")]
-        return [] if at in self.faded else [line(f"pruned: leaf {pruning.as_leaf:.2f}, subtree {pruning.as_subtree:.2f}")]
+        return (
+            [] if at in self.faded else [line(f"pruned: leaf {pruning.as_leaf:.2f}, subtree {pruning.as_subtree:.2f}")]
+        )
 
     def _tooltip(self, node: Node, note: str = "") -> str:
         counts = [f"{self.names[at]}: {amount(node.counts.item(at))}" for at in node.counts.nonzero()[0][:20]]
@@ -214,7 +231,8 @@ class Drawing:
 
     def _pruned_away(self) -> set[int]:
         """The shown nodes that the pruned tree lacks."""
-        gone, raised = set(), set()
+        gone: set[int] = set()
+        raised = set()
         for at in self.opened:
             node = self.tree.nodes[at]
             outcome = node.pruning.outcome if node.pruning else "kept"
@@ -240,7 +258,9 @@ class Drawing:
             children = router.step(np.full(len(rows), at), values)
             for child in set(node.children) & self.opened.keys():
                 # As in training, a row with no value goes down every branch in part.
-                share = np.where(np.isnan(values), self.tree.nodes[child].weight / (node.weight or 1), children == child)
+                share = np.where(
+                    np.isnan(values), self.tree.nodes[child].weight / (node.weight or 1), children == child
+                )
                 reaching[child] = rows[share > 0], (parts * share)[share > 0]
         return data
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
-from ..prediction import Predictor
 from ..nodes import Node, ThresholdSplit
+from ..prediction import Predictor
 from ..tree import Tree
 from ..wording import number_text, printable
 from .phrases import condition, cut_text, support

@@ -54,7 +54,7 @@ def _fixed(rows: Sequence[Sequence[str]], width: int, height: int) -> str:
 
 
 def _lengths(counts: Array, colours: list[str], length: int) -> list[tuple[int, str]]:
-    """Whole-point lengths in proportion to the counts. A class that is present gets at least one point if there is room."""
+    """Whole-point lengths in proportion to the counts, with at least one point for each class, if there is room."""
     present = counts.nonzero()[0]
     least = int(len(present) <= length)
     ends = np.rint(counts[present].cumsum() / counts.sum() * (length - least * len(present))).astype(int)
@@ -96,7 +96,9 @@ def histogram(values: Array, classes: Array, weights: Array, threshold: float, c
         if at == n_left:
             cells += [block(1, 1), block(2, _HEIGHT + 4, "#222222"), block(2, 1)]
         height = max(2, round(_HEIGHT * column.sum() / tallest)) if column.any() else 0
-        parts = [[block(_BAR_WIDTH, size, c)] for size, c in reversed(_lengths(column, colours, height))] if height else []
+        parts = (
+            [[block(_BAR_WIDTH, size, c)] for size, c in reversed(_lengths(column, colours, height))] if height else []
+        )
         bar = _fixed([[block(_BAR_WIDTH, _HEIGHT + 4 - height)], *parts], _BAR_WIDTH, _HEIGHT + 4)
         cells += [cell(bar), block(1, 1)]
     return _fixed([cells], n_bins * (_BAR_WIDTH + 1) + 5, _HEIGHT + 4)
@@ -104,7 +106,10 @@ def histogram(values: Array, classes: Array, weights: Array, threshold: float, c
 
 def legend(names: list[str], colours: list[str], notes: list[str], per_row: int = 5) -> str:
     entries = [
-        [cell(_fixed([[block(10, 10, colour)]], 10, 10)), cell(line(f"{shortened(name, 40)}  ", 11, "#000000"), 'align="left"')]
+        [
+            cell(_fixed([[block(10, 10, colour)]], 10, 10)),
+            cell(line(f"{shortened(name, 40)}  ", 11, "#000000"), 'align="left"'),
+        ]
         for name, colour in zip(names, colours)
     ]
     rows = [[part for entry in entries[at : at + per_row] for part in entry] for at in range(0, len(entries), per_row)]

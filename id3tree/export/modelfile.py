@@ -75,7 +75,9 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
         raise ValueError(f"{fspath(path)} is not an id3tree model file")
     version = document.get("version")
     if type(version) is int and version > VERSION:
-        raise ValueError(f"{fspath(path)} has format version {version}, newer than {VERSION}: upgrade id3tree to open it")
+        raise ValueError(
+            f"{fspath(path)} has format version {version}, newer than {VERSION}: upgrade id3tree to open it"
+        )
     try:
         _require(_field(document, "version", int) == VERSION, "its version is unknown")
         estimator, params = _field(document, "estimator", str), _field(document, "params", dict)
@@ -122,7 +124,9 @@ def _tree(document: dict[str, Any]) -> Tree:
         features.append(feature)
     checked_names([feature.name for feature in features])
     classes, criterion = class_array(_distinct(document, "classes", *_SCALAR)), _field(document, "criterion", str)
-    _require(features and criterion in ("information_gain", "gain_ratio"), "it has no features, or an unknown criterion")
+    _require(
+        features and criterion in ("information_gain", "gain_ratio"), "it has no features, or an unknown criterion"
+    )
 
     def tree(name: str, grown: Tree | None) -> Tree:
         tree = _nodes(_field(document, name, list), features, classes)
@@ -143,7 +147,10 @@ def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
     flat = [value for values in lists for value in values]
     _require(set(map(type, flat)) <= {*_NUMBER, *types}, f"{name!r} must hold numbers")
     numbers = np.array(flat, float).reshape(len(rows), width)
-    _require(np.count_nonzero((numbers >= 0) & (numbers < 1e300)) + flat.count(None) == len(flat), f"{name!r} is out of range")
+    _require(
+        np.count_nonzero((numbers >= 0) & (numbers < 1e300)) + flat.count(None) == len(flat),
+        f"{name!r} is out of range",
+    )
     return numbers
 
 
@@ -168,7 +175,9 @@ def _nodes(nodes: list[Any], features: list[Feature], classes: Array) -> Tree:
             continue
         split, children = fields["split"], _field(fields, "children", list)
         # Children must be the next unclaimed nodes, which rules out cycles and shared nodes.
-        _require(children == list(range(claimed, claimed + len(children))), "its nodes form a cycle or are out of order")
+        _require(
+            children == list(range(claimed, claimed + len(children))), "its nodes form a cycle or are out of order"
+        )
         fan_out[at], column[at] = len(children), _amount(split, "column", len(features), (int,))
         if (feature := features[column[at]]).categories is None:
             _require(len(children) == 2, "a numeric split must have two children")
@@ -179,10 +188,14 @@ def _nodes(nodes: list[Any], features: list[Feature], classes: Array) -> Tree:
     _require(claimed == n, "a child is absent")
 
     rows, pairs = np.array([_amount(fields, "rows") for fields in nodes], float), np.array(categories, np.intp)
-    tree = Tree(features, classes, counts, rows, fan_out, stop, column, threshold, gap, scored, scores, pairs.reshape(-1, 2).T)
+    tree = Tree(
+        features, classes, counts, rows, fan_out, stop, column, threshold, gap, scored, scores, pairs.reshape(-1, 2).T
+    )
     tree.pruning = {at: _pruning(fields["pruning"]) for at, fields in enumerate(nodes) if "pruning" in fields}
     splits = fan_out.nonzero()[0]
-    _require(was_searched[splits].all() and (scores[:, column[splits], scored[splits]] >= 0).all(), "a split has no score")
+    _require(
+        was_searched[splits].all() and (scores[:, column[splits], scored[splits]] >= 0).all(), "a split has no score"
+    )
     below = np.add.reduceat(counts[1:], tree.first_child[splits] - 1) if len(splits) else counts[splits]
     adds_up = np.allclose(below, counts[splits], 1e-6, 0) and tree.weights[splits].all()
     _require(adds_up, "a node's counts are not the sum of its children's")

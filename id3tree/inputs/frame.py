@@ -167,7 +167,9 @@ def _from_columns(table: Mapping[Any, Any]) -> Source:
 def _from_rows(rows: list[Any]) -> Source:
     if rows and all(isinstance(row, Mapping) for row in rows):
         keys = list({key: None for row in rows for key in row})
-        source = Source(checked_names(keys), len(rows), len(keys), lambda at: to_column([r.get(keys[at]) for r in rows]))
+        source = Source(
+            checked_names(keys), len(rows), len(keys), lambda at: to_column([r.get(keys[at]) for r in rows])
+        )
         source.rows = lambda: [list(map(row.get, keys)) for row in rows]
         return source
     for number, row in enumerate(rows):

@@ -15,7 +15,9 @@ from .spelling import is_gap, spelled_as, tidy
 from .table import Feature, Value, category
 
 
-def find_columns(X: Any, source: Source, features: list[Feature], named: bool, needed: list[int], who: str) -> list[int]:
+def find_columns(
+    X: Any, source: Source, features: list[Feature], named: bool, needed: list[int], who: str
+) -> list[int]:
     """Where each needed feature is in X. Files and dicts are matched by name; arrays and data frames by position."""
     given = source.names
     if given is not None and (isinstance(X, Frame) or not hasattr(X, "columns")):
@@ -84,7 +86,8 @@ def read_column(feature: Feature, column: Column, read: Callable[[Any], float]) 
         return column
     coded = column if isinstance(column, Coded) else to_categories(column)
     values = coded.in_use() if feature.categories is None else coded.values
-    return np.array([*map(read, values), read(None)], float).take(coded.codes)
+    numbers: Array = np.array([*map(read, values), read(None)], float).take(coded.codes)
+    return numbers
 
 
 def _likeness(value: Value) -> object:

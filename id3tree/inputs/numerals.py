@@ -17,7 +17,8 @@ _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
 _NUMERALS = {
     mark: re.compile(
-        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A
+        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?",
+        re.A,
     )
     for mark, thousands in ((".", ","), (",", "."))
 }
@@ -66,7 +67,9 @@ class Readings:
     @classmethod
     def of(cls, cells: Coded, marks: str) -> "Readings":
         numbers = {
-            mark: [np.nan if is_no_number(c) else to_number(c, mark) if c[-1] in _ENDINGS else None for c in cells.values]
+            mark: [
+                np.nan if is_no_number(c) else to_number(c, mark) if c[-1] in _ENDINGS else None for c in cells.values
+            ]
             for mark in marks
         }
         fewest = min(read.count(None) for read in numbers.values())
@@ -96,13 +99,18 @@ class Readings:
             numbers: Array = values[self.cells.codes]
             return numbers
         rare = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
-        if required or rare or (distinct > 10 and 3 * text.sum() <= distinct and 4 * n_numbers > n_text and text.sum() < 20):
+        if (
+            required
+            or rare
+            or (distinct > 10 and 3 * text.sum() <= distinct and 4 * n_numbers > n_text and text.sum() < 20)
+        ):
             row = int(text[self.cells.codes].argmax())
             fix = "" if required else f", or pass --categorical {name!r} or --ignore {name!r}"
             cell = self.cells.values[self.cells.codes[row]]
             raise ValueError(f"{place(row)}: {cell!r} is not a number, but column {name!r} is numeric; mend it{fix}")
         if 2 * n_numbers >= n_text and len(read) < 20:
-            notice(f"column {name!r} mixes numbers and text such as {self.cells.values[text.argmax()]!r}: read as categories")
+            example = self.cells.values[text.argmax()]
+            notice(f"column {name!r} mixes numbers and text such as {example!r}: read as categories")
         return None
 
 

@@ -7,7 +7,7 @@ from .columns import MISSING
 
 
 def ranks(numbers: Array) -> tuple[Array, list[Array]]:
-    """For (columns, rows), which it may overwrite: each number's rank in its column, and each column's distinct values."""
+    """For (columns, rows), which it may overwrite: each number's rank in its column, and the distinct values."""
     if numbers.dtype.kind != "f":
         least, greatest = int(numbers.min()), int(numbers.max())
         if greatest - least < numbers.shape[1] and max(-least, greatest) < 2**53:

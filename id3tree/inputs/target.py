@@ -124,4 +124,5 @@ def _in_safe_range(weights: Array) -> Array:
     if greatest == 0:
         raise ValueError("every weight is zero: at least one must be a non-zero number")
     scale = 1.0 if 1e-100 < greatest < 1e100 else greatest
-    return np.where(weights > 0, np.maximum(weights / scale, greatest / scale * 1e-100), 0.0)
+    safe: Array = np.where(weights > 0, np.maximum(weights / scale, greatest / scale * 1e-100), 0.0)
+    return safe

@@ -40,7 +40,9 @@ class Draft:
         """From the bottom up, given each node's estimate as a leaf. A subtree's estimate is the sum of its leaves'."""
         estimate: list[float] = as_leaf.tolist()
         for at in reversed(self.splits()):
-            estimate[at] = self.decide(at, method, estimate[at], sum(map(estimate.__getitem__, self.branches(at))), slack)
+            estimate[at] = self.decide(
+                at, method, estimate[at], sum(map(estimate.__getitem__, self.branches(at))), slack
+            )
 
     def decide(self, at: int, method: str, as_leaf: float, as_subtree: float, slack: float) -> float:
         """Cut a node unless its subtree beats a leaf by more than `slack`. Return the estimate that stands."""

@@ -28,7 +28,7 @@ class Raiser:
         self.pending: list[int] = []  # the nodes decided since those two arrays were brought up to date
 
     def offers(self, depth: int, splits: list[int], charge: Charge) -> dict[int, tuple[int, float]]:
-        """For each split whose heaviest child is a split too: that child, and what the moved rows add to its estimate."""
+        """For each split whose heaviest child is a split too: that child, and what moved rows add to its estimate."""
         draft, tree = self.draft, self.draft.tree
         self.stand_in[self.pending] = [draft.stand_in(at) for at in self.pending]
         self.is_split[self.pending] = [bool(draft.children[at]) for at in self.pending]

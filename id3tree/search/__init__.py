@@ -30,9 +30,13 @@ class Search:
         usable = [at for at, values in enumerate(table.values) if len(values) > 1 and not table.features[at].identifier]
         alike: dict[tuple[bool, bool], list[int]] = {}
         for at in usable:
-            alike.setdefault((table.features[at].categories is None, len(table.values[at]) > _FEW_VALUES), []).append(at)
+            alike.setdefault((table.features[at].categories is None, len(table.values[at]) > _FEW_VALUES), []).append(
+                at
+            )
         self.usable = usable
-        self.bands = [Band(table, columns) for columns in alike.values()] if len(table.y) * len(usable) > _SMALL_TABLE else None
+        self.bands = (
+            [Band(table, columns) for columns in alike.values()] if len(table.y) * len(usable) > _SMALL_TABLE else None
+        )
         self.all_in_one: list[Band] = self.bands if self.bands and len(self.bands) == 1 else []
 
     def score(self, level: Level) -> Scores:

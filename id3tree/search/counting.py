@@ -35,7 +35,7 @@ class Band:
         self.class_bits = (self.n_classes - 1).bit_length()
         value_bits = (max(len(table.values[at]) for at in columns) - 1).bit_length() + self.has_missing
         self.bits = value_bits + self.class_bits
-        self.keys = table.codes.take(columns, axis=0).astype(np.int32 if self.bits < 32 else np.int64, copy=False)
+        self.keys: Array = table.codes.take(columns, 0).astype(np.int32 if self.bits < 32 else np.int64, copy=False)
         self.keys &= (1 << value_bits) - 1  # MISSING is all ones, so it sets the extra bit
         self.keys <<= self.class_bits
         self.keys |= table.y.astype(self.keys.dtype)
@@ -73,7 +73,7 @@ class Pieces:
 
     def node_keys(self, bits: int, dtype: type) -> Array:
         if (bits, dtype) not in self._node_keys:
-            self._node_keys[bits, dtype] = np.arange(0, len(self.sizes) << bits, 1 << bits, dtype).repeat(self.sizes)
+            self._node_keys[bits, dtype] = (np.arange(len(self.sizes), dtype=dtype) << bits).repeat(self.sizes)
         return self._node_keys[bits, dtype]
 
     def far_from_ends(self, margin: float) -> Array:
@@ -97,7 +97,6 @@ def count(band: Band, block: slice, pieces: Pieces, settings: Settings, every_cu
     if span <= 2 * len(pieces.rows):
         keys, counts = _count_in_bins(keys, span, pieces.counts)
     else:
-        order = None
         if pieces.counts is None:
             keys.sort()
         else:
@@ -106,7 +105,7 @@ def count(band: Band, block: slice, pieces: Pieces, settings: Settings, every_cu
         if keys.size > 4096 and not (band.any_categorical or every_cut):
             skipped = _skip_hopeless_cuts(new, keys, band, pieces, settings)
         if n_columns > 1:
-            keys += np.arange(0, n_columns * span, span, keys.dtype)[:, None]
+            keys += np.arange(0, n_columns * span, span, dtype=keys.dtype)[:, None]
         starts = new.ravel().nonzero()[0]
         counts = run_sizes(starts, new.size)
         if pieces.counts is not None:  # each cell's count is a difference of running sums, even if those overflow
@@ -139,7 +138,7 @@ def _skip_hopeless_cuts(new: Array, keys: Array, band: Band, pieces: Pieces, set
     """
     if settings.min_branch and (band.has_missing or pieces.counts is not None):
         return None
-    difference = keys[:, 1:] ^ keys[:, :-1]  # the bits in which neighbours differ
+    difference: Array = keys[:, 1:] ^ keys[:, :-1]  # the bits in which neighbours differ
     new_value = difference >= 1 << band.class_bits
     difference &= ~((1 << band.bits - band.has_missing) - (1 << band.class_bits))  # now all but the value's
     hopeless = difference == 0

@@ -31,7 +31,9 @@ class Scores:
         self.penalty = np.zeros((n_features, n_nodes) if settings.c45 else 0)  # already taken off the gain
         self.merges: list[Array] = []  # each (4, n): a feature, a node, a category, and the first category of its group
 
-    def enter(self, columns: Array, nodes: slice, totals: Totals, count: Array, weight: Array, known: Array | None) -> None:
+    def enter(
+        self, columns: Array, nodes: slice, totals: Totals, count: Array, weight: Array, known: Array | None
+    ) -> None:
         """Enter a block, given each candidate's node's `count` and `weight`, and how much of the count is `known`.
 
         Dividing by the whole count, not the known part, is C4.5's scaling of the gain by the known share.

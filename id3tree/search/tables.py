@@ -37,7 +37,7 @@ class CountTables(ABC):
         if len(self._first_cells) < len(keys):
             self._keys = self._keys.take(self._first_cells)  # now (lines,)
         step = 1 << self._value_bits
-        self.starts = self._keys.searchsorted(np.arange(0, len(count) * step, step, keys.dtype))  # first lines
+        self.starts = self._keys.searchsorted(np.arange(0, len(count) * step, step, dtype=keys.dtype))  # first lines
         self.sizes = run_sizes(self.starts, len(self._keys))
         self._class_entropy: Array | None = None
         self._keep(keys & (1 << class_bits) - 1, counts, new_line)
@@ -77,7 +77,7 @@ class CountTables(ABC):
 
     @abstractmethod
     def cuts(self) -> tuple[Array, Array]:
-        """For a cut after each line: its gain, but for a constant for each candidate; and (2, lines), its sides' counts."""
+        """For a cut after each line: its gain, up to a constant per candidate; and (2, lines), its sides' counts."""
 
 
 class WholeTables(CountTables):
@@ -123,7 +123,9 @@ class SparseTables(CountTables):
         self.line_counts = np.add.accumulate(counts).take(self.last_cells)
         self.line_counts[1:] -= self.line_counts[:-1].copy()
         # The order that puts the cells of each class and candidate side by side, and where those runs start.
-        owner = np.arange(len(self.starts), dtype=classes.dtype).repeat(run_sizes(self._first_cells[self.starts], len(counts)))
+        owner = np.arange(len(self.starts), dtype=classes.dtype).repeat(
+            run_sizes(self._first_cells[self.starts], len(counts))
+        )
         runs, self.order = sort_with_order(owner * self.n_classes + classes, len(self.starts) * self.n_classes)
         self.class_starts = run_starts(runs)
         self.first_classes = runs.take(self.class_starts).searchsorted(np.arange(len(self.starts)) * self.n_classes)
