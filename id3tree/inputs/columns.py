@@ -26,7 +26,8 @@ class Coded:
         return Coded(self.codes[rows], self.values)
 
     def decoded(self) -> Array:
-        return np.fromiter([*self.values, None], object, len(self.values) + 1).take(self.codes)
+        values: Array = np.fromiter([*self.values, None], object, len(self.values) + 1)[self.codes]
+        return values
 
     def renamed(self, values: Sequence[Any]) -> "Coded":
         """With new values, sorted. Equal ones become one category, and None becomes missing."""
@@ -123,7 +124,8 @@ def _from_objects(items: list[Any]) -> Column:
 def _numbers_if_all_are(coded: Coded) -> Column:
     values = [plain(value) for value in coded.values]
     if all(value is None or is_number(value) for value in values):
-        return np.array([*values, None], float).take(coded.codes)
+        numbers: Array = np.array([*values, None], float)[coded.codes]
+        return numbers
     return coded.renamed(values) if None in values else Coded(coded.codes, values)
 
 
