@@ -46,6 +46,8 @@ def score_groups(tables: CountTables, totals: Totals, categorical: Array, settin
         choices = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
         left = gain - choices * (tables.count[batch] / tables.weight[batch])
         allowed = np.add.reduce(sizes >= least[batch]) >= 2
+        if n_values[0] > MOST_GROUPS:  # a partition that counts empty pools as groups would pay the wrong penalty
+            allowed &= np.count_nonzero(sizes, axis=0) == np.arange(len(gain))[:, None]
         b = first_best(np.where(allowed, left / np.maximum(split_information, TIE), -np.inf), TIE)  # fewest, if tied
         chosen = b, np.arange(len(batch))
         totals.gain[batch] = np.where(allowed[chosen], gain[chosen], -np.inf)
