@@ -1,0 +1,118 @@
+"""One feature's score at one node, with the sums written out."""
+
+import numpy as np
+
+from ..arrays import Array
+from ..export.phrases import class_names
+from ..information import TIE, entropy_of
+from ..wording import amount, counted, printable, shortened
+from .blocks import Block, Equation, Table
+from .growth import Growth, Trial
+
+_MOST_TERMS = 12
+_MOST_BRANCHES = 30
+_MOST_CLASSES = 10
+
+
+def bits(value: float) -> str:
+    return f"{value:.4f}".replace("-", "−")
+
+
+def fraction(part: float, whole: float) -> str:
+    return f"{amount(part)}/{amount(whole)}"
+
+
+def class_counts(names: list[str], counts: Array) -> str:
+    """Such as "No: 5, Yes: 9"."""
+    parts = [f"{shortened(names[at], 40)}: {amount(counts.item(at))}" for at in counts.nonzero()[0]]
+    return ", ".join(_some(parts))
+
+
+def entropy_equation(name: str, counts: Array) -> Equation:
+    shares = [fraction(count, counts.sum()) for count in counts[counts > 0].tolist()]
+    terms = " − ".join(_some([f"{share} log₂ {share}" for share in shares]))
+    return Equation(name, f"−{terms} = {bits(float(entropy_of(counts)))}")
+
+
+def count_table(growth: Growth, trial: Trial) -> Table:
+    """A line for each branch. The last column is its entropy."""
+    names, present = class_names(growth.grown), trial.counts.sum(axis=0).nonzero()[0]
+    few = len(present) <= _MOST_CLASSES
+    heading = [names[at] for at in present] if few else ["classes"]
+    cells = [[printable(trial.feature.name), *heading, "total", "entropy"]]
+    for branch, counts, entropy in zip(trial.branches[:_MOST_BRANCHES], trial.counts, entropy_of(trial.counts.T)):
+        spread = map(amount, counts[present].tolist()) if few else [class_counts(names, counts)]
+        cells.append([shortened(branch, 60), *spread, amount(counts.sum()), bits(entropy)])
+    if len(trial.branches) > _MOST_BRANCHES:
+        cells.append([f"and {len(trial.branches) - _MOST_BRANCHES:,} more", *[""] * (len(heading) + 2)])
+    return Table(cells)
+
+
+def thresholds_tried(trial: Trial, most: int | None) -> list[Block]:
+    """All of them in order, or else the `most` best."""
+    if (cuts := trial.cuts) is None:
+        return []
+    n, best = len(cuts.gains), cuts.text(cuts.best)
+    if n == 1:
+        return [f"The one threshold to try is {best}."]
+    ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - TIE)
+    text = f"Of {n:,} thresholds tried, from {cuts.text(0)} to {cuts.text(n - 1)}, the best is {best}"
+    text += f": the lowest of {ties} that tie." if ties > 1 else "."
+    shown = sorted((-cuts.gains.round(10)).argsort(kind="stable")[:most].tolist())
+    known = trial.counts.sum()
+    cells = [["threshold", "at or below", "above", "gain"]]
+    for at in shown:
+        left = cuts.left[at].sum()
+        cells.append([cuts.text(at), amount(left), amount(known - left), bits(cuts.gains[at])])
+    return [text + f" The {len(shown)} highest gains:" * (len(shown) < n), Table(cells)]
+
+
+def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
+    """From the count table to the number that the criterion compares."""
+    node, name, settings = growth.grown.nodes[at], printable(trial.feature.name), growth.settings
+    sizes, entropies = trial.counts.sum(axis=1), entropy_of(trial.counts.T)
+    known, before = sizes.sum(), float(entropy_of(trial.counts.sum(axis=0)))
+    unknown = node.weight - known if node.weight - known > 1e-9 * known else 0.0
+    blocks: list[Block] = []
+    if unknown:
+        blocks.append(
+            f"{name} is missing for {amount(unknown)} of {counted(node.weight, 'row')}. It is scored on the rest, "
+            "and its gain is scaled by their share."
+        )
+        blocks.append(entropy_equation("H(known)", trial.counts.sum(axis=0)))
+    mixed = entropies.nonzero()[0][:_MOST_TERMS]
+    blocks += [entropy_equation(f"H({shortened(trial.branches[b], 30)})", trial.counts[b]) for b in mixed]
+    terms = [f"{fraction(size, known)} × {bits(entropy) if entropy else 0}" for size, entropy in zip(sizes, entropies)]
+    after = float(sizes @ entropies / known)
+    blocks.append(Equation(f"H({'known' if unknown else 'S'} | {name})", f"{' + '.join(_some(terms))} = {bits(after)}"))
+
+    steps, gain = f"{bits(before)} − {bits(after)}", max(before - after, 0) * known / node.weight
+    if unknown:
+        steps = f"{fraction(known, node.weight)} × ({steps})"
+    if trial.penalty:
+        blocks.append(_penalty(trial, node.weight, settings.penalty_factor))
+        steps += f" − {bits(trial.penalty)}"
+    candidate = trial.candidate
+    blocks.append(Equation(f"Gain({name})", f"{steps} = {bits(candidate.gain if candidate else gain - trial.penalty)}"))
+    if candidate is None:
+        return [*blocks, f"No gain is left, so {name} is not a candidate."]
+    if settings.criterion == "gain_ratio":
+        top, bottom = bits(candidate.gain), bits(candidate.split_information)
+        blocks.append(entropy_equation(f"SplitInfo({name})", np.append(sizes, unknown)))
+        blocks.append(Equation(f"GainRatio({name})", f"{top}/{bottom} = {bits(candidate.gain_ratio)}"))
+        if settings.ratio_offset and candidate.merit is not None:
+            steps = f"{top} / ({bottom} + {settings.ratio_offset:g}) = {bits(candidate.merit)}"
+            blocks.append(Equation(f"Score({name})", steps))
+    return blocks
+
+
+def _penalty(trial: Trial, weight: float, factor: float) -> Equation:
+    """The bits needed to say which split was picked, for each row."""
+    cost = trial.penalty * weight / factor
+    choices = f"log₂ {round(2**cost):,}" if cost < 30 else bits(cost)
+    name = f"Penalty for picking among {'thresholds' if trial.cuts else 'groupings'}"
+    return Equation(name, f"{factor:g} × " * (factor != 1) + f"({choices}) / {amount(weight)} = {bits(trial.penalty)}")
+
+
+def _some(terms: list[str]) -> list[str]:
+    return terms if len(terms) <= _MOST_TERMS else [*terms[: _MOST_TERMS - 1], "…"]

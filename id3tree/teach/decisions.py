@@ -1,0 +1,138 @@
+"""What was decided at a node, and why: the winner, ties, leaves, and pruning."""
+
+from collections.abc import Iterable
+
+from ..export.phrases import class_names, condition, standings
+from ..information import TIE
+from ..inputs.table import Feature
+from ..nodes import Candidate, Node, Stop
+from ..partition import SLIVER
+from ..search.selection import average_gain
+from ..tree import Tree
+from ..wording import amount, counted, joined, printable, shortened
+from .arithmetic import bits, class_counts, fraction
+from .blocks import Block, Table
+from .growth import Growth, Trial
+
+
+def path_to(tree: Tree, at: int) -> str:
+    """The last few conditions that lead to a node."""
+    conditions: list[str] = []
+    while at and len(conditions) < 5:
+        parent = tree.parents.item(at)
+        conditions.append(shortened(str(condition(tree, tree.nodes[parent], at - tree.first_child.item(parent))), 80))
+        at = parent
+    return ", ".join(["…"] * (at > 0) + conditions[::-1]) or "all rows"
+
+
+def contents(node: Node, names: list[str]) -> str:
+    if not node.rows:
+        return "No rows."
+    weighted = "" if amount(node.weight) == amount(node.rows) else f", weighing {amount(node.weight)}"
+    return f"{counted(node.rows, 'row')}{weighted} ({class_counts(names, node.counts)})."
+
+
+def why_a_leaf(node: Node, names: list[str]) -> str:
+    assert node.stop is not None
+    tied = node.rows and (node.counts >= node.counts.max() * (1 - TIE)).sum() > 1
+    how = (
+        "" if node.stop in (Stop.PURE, Stop.EMPTY) else ", the first of the tied classes" if tied else ", the majority"
+    )
+    return f"This is a leaf: {node.stop.reason}. It predicts {names[node.label]}{how}."
+
+
+def compared(growth: Growth) -> str:
+    """The name of the number that picks the winner."""
+    if growth.settings.criterion == "information_gain":
+        return "gain"
+    return "score" if growth.settings.ratio_offset else "gain ratio"
+
+
+def scoreboard(growth: Growth, trials: list[Trial]) -> Table:
+    """A line for each trial."""
+    by_ratio, scored = growth.settings.criterion == "gain_ratio", bool(growth.settings.ratio_offset)
+    cells = [["feature", "gain", *["split information", "gain ratio"] * by_ratio, *["score"] * (by_ratio and scored)]]
+    for trial in trials:
+        line = [split_name(trial)]
+        if candidate := trial.candidate:
+            merit = "-" if candidate.merit is None else bits(candidate.merit)
+            line += [*map(bits, (candidate.gain, candidate.split_information, candidate.gain_ratio)), merit]
+        cells.append([*line, *"----"][: len(cells[0])])
+    return Table(cells)
+
+
+def split_name(trial: Trial) -> str:
+    return printable(trial.feature.name) + (f" {trial.branches[0]}" if trial.cuts else "")
+
+
+def not_candidates(excused: dict[str, list[Feature]]) -> list[Block]:
+    lists = {reason: [printable(feature.name) for feature in features] for reason, features in excused.items()}
+    return [f"Cannot split on {shortened(joined(names, 'or'), 300)}: {reason}." for reason, names in lists.items()]
+
+
+def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
+    """Which candidate won, and where the rows with no value for it go."""
+    tree, node, measure = growth.grown, growth.grown.nodes[at], compared(growth)
+    winner, tied, runner_up = standings(node)
+    name, sentences = printable(winner.feature), []
+    if weak := [c for c in node.candidates if c.merit is None]:
+        average = bits(float(average_gain(tree.scores[0, :, tree.scored[at]])))
+        sentences.append(f"Only features of at least average gain ({average}) compete, which rules out {_names(weak)}.")
+    if tied:
+        sentences.append(
+            f"{_names([winner, *tied])} tie for the highest {measure}, {bits(winner.merit or 0)}. "
+            f"The leftmost column wins: split on {name}."
+        )
+    else:
+        ahead = f", ahead of {_names([runner_up])} at {bits(runner_up.merit or 0)}" if runner_up else ""
+        sentences.append(f"Split on {name}: it has the highest {measure}, {bits(winner.merit or 0)}{ahead}.")
+    if not winner.gain:
+        sentences.append("It gains nothing, but it separates the rows, and gain may appear further down.")
+    trial = next(trial for trial in trials if trial.candidate == winner)
+    sizes = trial.counts.sum(axis=1)
+    if node.weight - sizes.sum() <= 1e-9 * node.weight:
+        return [" ".join(sentences)]
+    shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, trial.branches)]
+    sharing = f"Each row with no value for {name} goes down every branch in part: {shortened(joined(shares), 300)}."
+    if growth.rows_at(at)[1].min() < SLIVER - TIE:
+        sharing += f" A piece of less than {SLIVER:g} of a row is not divided again; it takes the heaviest branch."
+    return [" ".join(sentences), sharing]
+
+
+def _names(candidates: list[Candidate]) -> str:
+    return shortened(joined([printable(candidate.feature) for candidate in candidates]), 300)
+
+
+def pruning(growth: Growth, nodes: Iterable[int]) -> list[Block]:
+    """The decisions about these nodes: for each method in the order applied, from the bottom of the tree up."""
+    tree, model = growth.grown, growth.model
+    methods = {
+        "collapse": "A subtree that makes no fewer training errors than a leaf is cut first.",
+        "pessimistic": "Pessimistic pruning charges each leaf the most errors that it could plausibly make: the upper "
+        f"confidence limit for its rows and errors, at confidence {model.confidence:g}. A subtree is charged the sum "
+        "for its leaves, and stays only if that beats one leaf by more than 0.1.",
+        "reduced_error": "Reduced-error pruning counts errors on rows that were held out while the tree grew. "
+        "A subtree stays only if it makes fewer than one leaf would.",
+        "global": "Global pruning then cuts the subtrees that save fewest errors for each leaf, while the training "
+        f"error rises by less than {growth.settings.global_pruning:g} standard errors. Each figure is the training "
+        "errors plus that price for each leaf.",
+        "cost_complexity": f"Cost-complexity pruning charges a subtree its training errors, plus {model.ccp_alpha:g} × "
+        f"{amount(tree.root.weight)} for each leaf. It stays only if that is less than one leaf's charge.",
+    }
+    decided = [at for at in sorted(nodes, reverse=True) if at in tree.pruning]
+    blocks: list[Block] = []
+    for method, explanation in methods.items():
+        cells = [["node", "split on", "rows", "errors as a leaf", "charge as a leaf", "as a subtree", "outcome"]]
+        for at in decided:
+            node, why = tree.nodes[at], tree.pruning[at]
+            if why.method == method and node.split:
+                raised = f"replaced by its heaviest branch, at {why.as_raised or 0:.2f}"
+                outcome = {"kept": "kept", "cut": f"cut to {class_names(tree)[node.label]}", "raised": raised}
+                errors = amount(node.weight - node.counts.item(node.label))
+                figures = [amount(node.weight), errors, f"{why.as_leaf:.2f}", f"{why.as_subtree:.2f}"]
+                cells.append([str(at), printable(node.split.feature), *figures, outcome[why.outcome]])
+        if len(cells) > 1:
+            blocks += [explanation, Table(cells)]
+    if blocks and any(why.outcome == "raised" for why in tree.pruning.values()):
+        blocks.append("A branch that replaces its parent takes its siblings' rows, and is charged for those too.")
+    return blocks

@@ -1,0 +1,197 @@
+"""The lesson page. Every number is worked out and worded here; the script in `page` only lays them out."""
+
+import json
+from html import escape
+from os import PathLike
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from ..estimator import TreeClassifier
+from ..export.files import write_file
+from ..export.palette import class_colours
+from ..export.phrases import class_names, condition, standings, support
+from ..information import entropy_of
+from ..nodes import Node
+from ..routing import Router
+from ..tree import Tree
+from ..wording import counted, printable, shortened
+from . import arithmetic, decisions
+from .arithmetic import bits
+from .blocks import Block
+from .growth import Growth, Trial
+from .solution import introduction, row_table, size
+
+Json = dict[str, Any]
+
+_MOST_CANDIDATES = 2000
+_MOST_POINTS = 100  # of one gain curve
+_MOST_ROWS = 50  # listed at one node
+
+
+class Lesson(str):
+    """The page's HTML. It shows in Jupyter too."""
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_file(path, self)
+
+    def _repr_html_(self) -> str:
+        style = "width:100%;height:760px;border:0"
+        return f'<iframe title="Lesson" sandbox="allow-scripts" style="{style}" srcdoc="{escape(self)}"></iframe>'
+
+
+def lesson(
+    X: Any,
+    y: Any,
+    model: TreeClassifier | None = None,
+    *,
+    sample_weight: Any = None,
+    levels: int | None = None,
+    rows: bool = True,
+) -> Lesson:
+    """One HTML page that works offline, with the working of the first `levels`: by default, all that fit.
+
+    It embeds training rows unless `rows=False`.
+    """
+    growth = Growth(X, y, model, sample_weight)
+    grown, final = growth.grown, growth.final
+    worked = growth.first_nodes(levels, _MOST_CANDIDATES)
+    listed = {at: growth.rows_at(at) for at in worked if rows and grown.rows[at]}
+    embedded = np.unique(np.array([row for found, _ in listed.values() for row in found[:_MOST_ROWS]], int))
+    work = [_work(growth, at) for at in worked]
+    for at, (found, fractions) in listed.items():
+        shown, parts = embedded.searchsorted(found[:_MOST_ROWS]), fractions[:_MOST_ROWS]
+        work[at]["rows"] = {"total": len(found), "shown": shown.tolist()}
+        if parts.min() < 1:
+            work[at]["rows"]["parts"] = [f"{part:.2f}" for part in parts]
+
+    same_node = dict(zip(grown.scored[worked].tolist(), worked)) | {-1: None}
+    data = {
+        "target": printable(grown.target),
+        "classes": class_names(grown),
+        "colours": class_colours(grown),
+        "features": _form(final),
+        "grown": _nodes(grown, [at if at in worked else None for at in range(len(grown.rows))]),
+        "pruned": None if final is grown else _nodes(final, list(map(same_node.get, final.scored.tolist()))),
+        "outcome": f"Pruning leaves {size(final)}, down from {size(grown)}." if final is not grown else "",
+        "work": work,
+        "rows": row_table(growth, embedded).cells if rows else None,
+    }
+    notes = [f"This page holds {counted(len(embedded), 'training row')}; --no-rows (in Python, rows=False) omits them."]
+    if not rows:
+        notes = ["This page holds no training rows, only counts, categories and thresholds."]
+    if len(worked) < len(grown.rows):
+        notes.append(f"It works out the first {grown.nodes[worked[-1]].depth + 1} of {grown.depth + 1} levels.")
+    html, style, script = (Path(__file__).with_name("page") / f"lesson.{kind}" for kind in ("html", "css", "js"))
+    page = Template(html.read_text("utf-8")).substitute(
+        title=escape(f"Growing a tree for {printable(grown.target)}"),
+        introduction=escape(introduction(growth)),
+        notes=escape(" ".join(notes)),
+        style=style.read_text("utf-8"),
+        script=script.read_text("utf-8"),
+        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+    )
+    return Lesson(page)
+
+
+def _form(tree: Tree) -> list[Json]:
+    """The features that a row needs."""
+    form = []
+    for column in Router(tree).used:
+        feature = tree.features[column]
+        values = feature.categories and [printable(value) for value in feature.categories if value is not None]
+        form.append({"column": column, "name": printable(feature.name), "values": values})
+        form[-1]["missing"] = feature.code_of.get(None)
+    return form
+
+
+def _nodes(tree: Tree, work: list[int | None]) -> list[Json]:
+    names, other, entropies = class_names(tree), Router(tree).other.tolist(), entropy_of(tree.counts.T).tolist()
+    nodes: list[Json] = [{"work": at} for at in work]
+    for node, fields, entropy, rest in zip(tree.nodes, nodes, entropies, other):
+        fields |= {"counts": _rounded(node.counts), "contents": decisions.contents(node, names)}
+        if node.split is None:
+            fields |= {"label": node.label, "caption": support(node), "why": decisions.why_a_leaf(node, names)}
+            continue
+        fields |= {"name": printable(node.split.feature), "caption": f"{counted(node.rows, 'row')} · H {entropy:.3f}"}
+        fields |= {"gain": f"gain {node.split.gain:.3f}", "column": node.split.column, "children": list(node.children)}
+        fields |= {"threshold": node.split.threshold, "heaviest": node.children[node.split.default], "other": rest}
+        for branch, child in enumerate(node.children):
+            test = condition(tree, node, branch)
+            nodes[child] |= {"edge": shortened(test.short(), 200), "test": shortened(str(test), 200), "codes": []}
+    for child, code in tree.categories.T.tolist():
+        nodes[child]["codes"].append(code)
+    return nodes
+
+
+def _work(growth: Growth, at: int) -> Json:
+    node = growth.grown.nodes[at]
+    trials, excused = growth.trials(at) if growth.grown.scored[at] >= 0 else ([], {})
+    return {
+        "entropy": _blocks([arithmetic.entropy_equation("H(S)", node.counts)] if node.entropy else []),
+        "scores": decisions.scoreboard(growth, trials).cells,
+        "trials": [_trial(growth, at, trial) for trial in trials],
+        "choice": _blocks(
+            (decisions.choice(growth, at, trials) if node.split else []) + decisions.not_candidates(excused)
+        ),
+        "pruning": _blocks(decisions.pruning(growth, [at])),
+    }
+
+
+def _trial(growth: Growth, at: int, trial: Trial) -> Json:
+    node, candidate = growth.grown.nodes[at], trial.candidate
+    fields: Json = {
+        "name": decisions.split_name(trial),
+        "gain": round(candidate.gain, 4) if candidate else 0,
+        "table": arithmetic.count_table(growth, trial).cells,
+        "working": _blocks(arithmetic.scoring(growth, at, trial)),
+    }
+    if node.split:
+        fields |= _marking(node, trial, decisions.compared(growth))
+    if cuts := trial.cuts:
+        n, names = len(cuts.gains), class_names(growth.grown)
+        shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, _MOST_POINTS)).round().astype(int).tolist()})
+        left = cuts.left[shown]
+        right = trial.counts.sum(axis=0) - left
+        right[right < 1e-9 * node.weight] = 0
+        sides = [
+            [
+                [_rounded(c), f"{arithmetic.class_counts(names, c)} · H {h:.3f}"]
+                for c, h in zip(side, entropy_of(side.T))
+            ]
+            for side in (left, right)
+        ]
+        points = [
+            [cuts.thresholds.item(p), cuts.text(p), bits(cuts.gains[p]), *pair] for p, *pair in zip(shown, *sides)
+        ]
+        note = f"{counted(n, 'threshold')} tried" + f", {len(shown)} shown" * (len(shown) < n)
+        note += "; gains are before the penalty" * bool(trial.penalty)
+        fields["curve"] = {"points": points, "best": shown.index(cuts.best), "note": note}
+    return fields
+
+
+def _marking(node: Node, trial: Trial, measure: str) -> Json:
+    """What the quiz says to a student who picks this split."""
+    (winner, tied, _), pick = standings(node), trial.candidate
+    name, best, top = printable(trial.feature.name), printable(winner.feature), bits(winner.merit or 0)
+    if pick == winner:
+        says = f"Right: {name} has the highest {measure}, {top}."
+    elif pick in tied:
+        says = f"Right: {name} ties for the highest {measure}, {top}. The tree takes the leftmost column, {best}."
+    elif pick is None or pick.merit is None:
+        says = f"No: {name} has too little gain to compete. {best} wins, with {measure} {top}."
+    else:
+        short = bits((winner.merit or 0) - pick.merit)
+        says = f"No: {name} has {measure} {bits(pick.merit)}, which is {short} less than {best}'s {top}."
+    return {"wins": pick == winner, "right": pick == winner or pick in tied, "says": says}
+
+
+def _rounded(counts: Any) -> list[float]:
+    """Only bars are drawn from these."""
+    return [float(f"{count:.4g}") for count in counts.tolist()]
+
+
+def _blocks(blocks: list[Block]) -> list[Any]:
+    return [block if isinstance(block, str) else block._asdict() for block in blocks]
