@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Array
-from ..export.phrases import class_names
 from ..information import TIE, entropy_of
-from ..wording import amount, counted, printable, shortened
+from ..tree import Tree
+from ..wording import printable, shortened
 from .blocks import Block, Equation, Table
 from .growth import Growth, Trial
 
@@ -16,6 +16,16 @@ _MOST_CLASSES = 10
 
 def bits(value: float) -> str:
     return f"{value:.4f}".replace("-", "−")
+
+
+def amount(weight: float) -> str:
+    """A count of rows or a weight, with enough digits to redo the sums."""
+    return f"{weight:,.0f}" if 1e4 <= weight < 1e12 else f"{weight:,.5g}"
+
+
+def class_names(tree: Tree) -> list[str]:
+    """Among so many counts, a class that is a bare number would be lost."""
+    return [f"class {label}" if type(label) in (int, float) else printable(label) for label in tree.classes.tolist()]
 
 
 def fraction(part: float, whole: float) -> str:
@@ -76,7 +86,7 @@ def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
     blocks: list[Block] = []
     if unknown:
         blocks.append(
-            f"{name} is missing for {amount(unknown)} of {counted(node.weight, 'row')}. It is scored on the rest, "
+            f"{name} is missing for {amount(unknown)} of {amount(node.weight)} rows. It is scored on the rest, "
             "and its gain is scaled by their share."
         )
         blocks.append(entropy_equation("H(known)", trial.counts.sum(axis=0)))

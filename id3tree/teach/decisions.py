@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from ..export.phrases import class_names, condition, standings
+from ..export.phrases import condition, standings
 from ..information import TIE
 from ..inputs.table import Feature
 from ..nodes import Candidate, Node, Stop
 from ..partition import SLIVER
 from ..search.selection import average_gain
 from ..tree import Tree
-from ..wording import amount, counted, joined, printable, shortened
-from .arithmetic import bits, class_counts, fraction
+from ..wording import joined, printable, shortened
+from .arithmetic import amount, bits, class_counts, class_names, fraction
 from .blocks import Block, Table
 from .growth import Growth, Trial
 
@@ -29,7 +29,7 @@ def contents(node: Node, names: list[str]) -> str:
     if not node.rows:
         return "No rows."
     weighted = "" if amount(node.weight) == amount(node.rows) else f", weighing {amount(node.weight)}"
-    return f"{counted(node.rows, 'row')}{weighted} ({class_counts(names, node.counts)})."
+    return f"{amount(node.rows)} row{'s' * (node.rows != 1)}{weighted} ({class_counts(names, node.counts)})."
 
 
 def why_a_leaf(node: Node, names: list[str]) -> str:

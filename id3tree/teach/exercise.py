@@ -79,7 +79,7 @@ def make_exercise(seed: int | None = None) -> Exercise:
     while True:
         X, y, unseen = _table(rng, target)
         model = ID3Classifier().fit(X, y)
-        if _is_solvable_by_hand(model.tree_):
+        if _is_solvable_by_hand(model.tree_) and len(set(model.apply(unseen))) > 1:
             return Exercise(seed, X, y, _questions(seed, X, y, unseen), _key(seed, model, X, y, unseen))
 
 
@@ -101,7 +101,7 @@ def _is_solvable_by_hand(tree: Tree) -> bool:
     contests = [standings(node) for node in tree.nodes if node.split]
     clear = all(not tied and best.gain - (rival.gain if rival else 0) >= _MARGIN for best, tied, rival in contests)
     pure = all(node.stop in (None, Stop.PURE) for node in tree.nodes)
-    return clear and pure and tree.depth in (2, 3) and len(contests) <= 4
+    return clear and pure and tree.depth in (2, 3) and len(contests) <= 4 <= tree.n_leaves
 
 
 def _described(row: dict[str, str]) -> str:

@@ -12,7 +12,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
 \setlength{\parindent}{0pt}\setlength{\parskip}{5pt}\setcounter{secnumdepth}{0}\raggedright
 % A table, shrunk if it is wider than the page; and one line of working.
-\newcommand{\fitted}[1]{\par\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par}
+\newcommand{\fitted}[1]{\par\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par\smallskip}
 \newcommand{\working}[2]{\par{\hangindent=3em\quad #1 $= #2$\par}}"""
 _CJK = r"\usepackage{xeCJK}\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}"
 _OTHER_SCRIPTS = r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}\setmonofont{DejaVu Sans Mono}}{}"

@@ -12,14 +12,14 @@ import numpy as np
 from ..estimator import TreeClassifier
 from ..export.files import write_file
 from ..export.palette import class_colours
-from ..export.phrases import class_names, condition, standings, support
+from ..export.phrases import condition, standings, support
 from ..information import entropy_of
 from ..nodes import Node
 from ..routing import Router
 from ..tree import Tree
 from ..wording import counted, printable, shortened
 from . import arithmetic, decisions
-from .arithmetic import bits
+from .arithmetic import bits, class_names
 from .blocks import Block
 from .growth import Growth, Trial
 from .solution import introduction, row_table, size
@@ -75,9 +75,10 @@ def lesson(
         "features": _form(final),
         "grown": _nodes(grown, [at if at in worked else None for at in range(len(grown.rows))]),
         "pruned": None if final is grown else _nodes(final, list(map(same_node.get, final.scored.tolist()))),
-        "outcome": f"Pruning leaves {size(final)}, down from {size(grown)}." if final is not grown else "",
+        "outcome": f"Pruned from {size(grown)} to {size(final)}." if final is not grown else "",
         "work": work,
         "rows": row_table(growth, embedded).cells if rows else None,
+        "labels": [printable(label) for label in grown.classes.tolist()],
     }
     notes = [f"This page holds {counted(len(embedded), 'training row')}; --no-rows (in Python, rows=False) omits them."]
     if not rows:

@@ -25,26 +25,29 @@ def slides(
     sample_weight: Any = None,
     levels: int | None = None,
     format: str = "svg",
-    **options: Any,
+    font: str = "Arial",
+    style: str = "colour",
 ) -> list[Path]:
-    """Write step-01.svg and so on, and return their paths. The options are those of `to_graphviz`."""
+    """Write step-01.svg and so on, and return their paths. A pruned tree is shown as pruned."""
     check_choice("format", format, tuple(suffix[1:] for suffix in FORMATS))
     check_levels(levels)
     tree = fresh_copy(model).fit(X, y, sample_weight).tree_
-    drawing = Drawing(tree, X, y, **{"max_depth": levels, **options})
+    drawing = Drawing(tree, X, y, max_depth=levels, font=font, style=style)
     splits, boxes, edges = list(drawing.opened), dict(drawing.boxes()), list(drawing.edges())
     if levels is None and len(splits) < (total := len(tree.rows) - tree.n_leaves):
         notice(f"the slides show the {len(splits)} largest of {total:,} splits; ask for more levels to see others")
     sizes, parents = _measure(drawing), {head: int(tail) for tail, head, _ in edges}
     captions = [_caption(drawing, at, step, len(splits)) for step, at in enumerate(splits, 1)] or [["No split", ""]]
-    room = 8 * max(width(text) for caption in captions for text in caption)
+    inches = max(width(text) for caption in captions for text in caption) / 11
+    banner = {"shape": "none", "style": "", "fixedsize": "true", "width": f"{inches + 1:.2f}", "height": "0.6"}
 
     Path(folder).mkdir(parents=True, exist_ok=True)
     paths = []
     for step, (title, gains) in enumerate(captions, 1):
         graph, made = drawing.blank(), splits[:step]
-        lines = [[labels.cell(labels.line(title, 14, "#000000", bold=True))], [labels.cell(labels.line(gains, 12))]]
-        graph.attr(label=labels.stack([drawing._legend()[1:-1], labels._fixed(lines, room, 52)]))
+        caption = labels.stack([labels.line(title, 15, "#000000", bold=True), labels.line(gains, 11)])
+        graph.node("caption", caption, **banner)
+        graph.edge("caption", "0", style="invis")
         for name, box in boxes.items():
             if name in parents and parents[name] not in made:
                 box = box | {"style": "invis"}

@@ -7,17 +7,18 @@ import numpy as np
 
 from ..arrays import Array
 from ..estimator import TreeClassifier
-from ..export.phrases import class_names, condition
+from ..export.phrases import condition
 from ..export.text import to_text
 from ..inputs.columns import MISSING
 from ..tree import Tree
-from ..wording import amount, counted, joined, number_text, printable, shortened
+from ..wording import counted, joined, number_text, printable, shortened
 from . import arithmetic, decisions
+from .arithmetic import amount, class_names
 from .blocks import Block, Heading, Listing, Table
 from .document import Document
 from .growth import Growth
 
-_MOST_CANDIDATES = 300
+_MOST_CANDIDATES = 150
 _MOST_THRESHOLDS = 10
 _MOST_ROWS = 30
 _MOST_COLUMNS = 30
@@ -99,7 +100,7 @@ def row_table(growth: Growth, rows: Array) -> Table:
         columns.append([printable(table.features[at].name), *cells])
     if len(kept) > _MOST_COLUMNS:
         columns.append(["…"] * (len(rows) + 1))
-    names = class_names(growth.grown)
+    names = [printable(label) for label in table.classes.tolist()]
     columns.append([printable(growth.grown.target), *(names[label] for label in table.y[rows].tolist())])
     return Table([list(row) for row in zip(*columns)])
 

@@ -37,32 +37,62 @@ function make(tag, attributes, ...children) {
 function bar(counts) {
   const total = counts.reduce((a, b) => a + b);
   const part = (count, at) => make("i", { style: `width:${(100 * count) / total}%;background:${data.colours[at]}` });
-  return make("span", { class: "bar" }, counts.map((count, at) => (count ? part(count, at) : null)));
+  return make(
+    "span",
+    { class: "bar" },
+    counts.map((count, at) => (count ? part(count, at) : null)),
+  );
 }
 
 function table([heading, ...rows]) {
-  const line = (tag, cells) => make("tr", {}, cells.map((cell) => make(tag, {}, cell)));
-  return make("div", { class: "scroll" }, make("table", {}, line("th", heading), rows.map((row) => line("td", row))));
+  const line = (tag, cells) =>
+    make(
+      "tr",
+      {},
+      cells.map((cell) => make(tag, {}, cell)),
+    );
+  return make(
+    "div",
+    { class: "scroll" },
+    make(
+      "table",
+      {},
+      line("th", heading),
+      rows.map((row) => line("td", row)),
+    ),
+  );
 }
 
 function block(item) {
   if (typeof item === "string") return make("p", {}, item);
   if (item.cells) return table(item.cells);
-  const stacked = (text) => make("span", { class: "fraction" }, text.split("/").map((part) => make("span", {}, part)));
+  const stacked = (text) =>
+    make(
+      "span",
+      { class: "fraction" },
+      text.split("/").map((part) => make("span", {}, part)),
+    );
   const parts = item.steps.split(/(\d[\d.,e+-]*\/[\d.,e+-]+)/).map((text, at) => (at % 2 ? stacked(text) : text));
   return make("div", { class: "equation" }, make("b", {}, item.name), " = ", parts);
 }
 
 // The tree
 
-const BOX = 132, COLUMN = 142, ROW = 118, MARGIN = 6;
+const longest = data.features.reduce((most, { name }) => Math.max(most, name.length), 0);
+const BOX = Math.min(170, Math.max(132, 8 * longest + 16)),
+  COLUMN = BOX + 10,
+  ROW = 118,
+  MARGIN = 6;
 
 /** Each visible node's column and depth. Subtrees slide together until their outlines touch. */
 function layout() {
-  const order = [0], places = new Map([[0, { x: 0, depth: 0 }]]), outlines = new Map();
+  const order = [0],
+    places = new Map([[0, { x: 0, depth: 0 }]]),
+    outlines = new Map();
   for (const at of order) if (isOpen(at)) order.push(...nodes()[at].children);
   for (const at of [...order].reverse()) {
-    const children = isOpen(at) ? nodes()[at].children : [], outline = []; // [left, right] at each depth below
+    const children = isOpen(at) ? nodes()[at].children : [],
+      outline = []; // [left, right] at each depth below
     const shifts = children.map((child) => {
       const own = outlines.get(child);
       const shift = Math.max(0, ...own.slice(0, outline.length).map(([left], d) => outline[d][1] + 1 - left));
@@ -75,14 +105,16 @@ function layout() {
   }
   places.get(0).x = -Math.min(...outlines.get(0).map(([left]) => left));
   for (const at of order.slice(1)) {
-    const place = places.get(at), parent = places.get(place.parent);
+    const place = places.get(at),
+      parent = places.get(place.parent);
     Object.assign(place, { x: place.x + parent.x, depth: parent.depth + 1 });
   }
   return order.map((at) => ({ at, ...places.get(at), from: places.get(places.get(at).parent) }));
 }
 
 function box({ at, x, depth }) {
-  const node = nodes()[at], kind = !node.children ? "leaf" : isOpen(at) ? "split" : "waiting";
+  const node = nodes()[at],
+    kind = !node.children ? "leaf" : isOpen(at) ? "split" : "waiting";
   const title = { leaf: data.classes[node.label], split: node.name, waiting: "?" }[kind];
   const attributes = {
     id: `node-${at}`,
@@ -98,20 +130,26 @@ function box({ at, x, depth }) {
 }
 
 function drawTree() {
-  const places = layout(), total = (at) => nodes()[at].counts.reduce((a, b) => a + b);
+  const places = layout(),
+    total = (at) => nodes()[at].counts.reduce((a, b) => a + b);
   const most = (key) => places.reduce((greatest, place) => Math.max(greatest, place[key]), 0);
-  const width = most("x") * COLUMN + BOX + 2 * MARGIN, height = most("depth") * ROW + 76 + 2 * MARGIN;
-  const edges = [], labels = [], centre = (x) => MARGIN + x * COLUMN + BOX / 2;
+  const width = most("x") * COLUMN + BOX + 2 * MARGIN,
+    height = most("depth") * ROW + 76 + 2 * MARGIN;
+  const edges = [],
+    labels = [],
+    centre = (x) => MARGIN + x * COLUMN + BOX / 2;
   for (const { at, x, depth, from } of places.slice(1)) {
-    const [x0, x1, y] = [centre(from.x), centre(x), MARGIN + depth * ROW], text = nodes()[at].edge;
+    const [x0, x1, y] = [centre(from.x), centre(x), MARGIN + depth * ROW],
+      text = nodes()[at].edge;
     const d = `M${x0},${y - 56} C${x0},${y - 26} ${x1},${y - 48} ${x1},${y - 16} V${y}`;
     const taken = state.path.includes(at) ? "taken" : "";
     edges.push(make("path", { d, class: taken, "stroke-width": 1.5 + (7 * total(at)) / total(0) }));
     labels.push(make("span", { class: "edge", title: text, style: `left:${x1}px;top:${y - 3}px` }, text));
   }
-  const view = byId("viewport"), scale = Math.max(0.75, Math.min(1.15, (view.clientWidth - 2) / width));
+  const view = byId("viewport"),
+    scale = Math.max(0.75, Math.min(1.15, (view.clientWidth - 2) / width));
   byId("frame").style.cssText = `width:${width * scale}px;height:${height * scale}px`;
-  byId("tree").style.cssText = `width:${width}px;height:${height}px;transform:scale(${scale})`;
+  byId("tree").style.cssText = `width:${width}px;height:${height}px;transform:scale(${scale});--box:${BOX}px`;
   byId("tree").replaceChildren(make("svg", { width, height, "aria-hidden": true }, edges));
   for (const element of [...labels, ...places.map(box)]) byId("tree").append(element);
   const { x, depth } = places.find((place) => place.at === state.node);
@@ -121,8 +159,11 @@ function drawTree() {
 // The panel
 
 function curve({ points, best, note }) {
-  const [W, H, LEFT, TOP] = [440, 160, 46, 10], [first, last] = [points[0], points.at(-1)];
-  const xs = points.map(([x]) => LEFT + (W - LEFT - 12) * (last === first ? 0.5 : (x - first[0]) / (last[0] - first[0])));
+  const [W, H, LEFT, TOP] = [440, 160, 46, 10],
+    [first, last] = [points[0], points.at(-1)];
+  const xs = points.map(
+    ([x]) => LEFT + (W - LEFT - 12) * (last === first ? 0.5 : (x - first[0]) / (last[0] - first[0])),
+  );
   const ys = points.map(([, , gain]) => H - 22 - (H - 22 - TOP) * (gain / points[best][2] || 0));
   const handle = make("line", { y1: 0, y2: H - 22, stroke: "#1c2330", "stroke-width": 2 });
   const knob = make("circle", { r: 7, fill: "#0b5cad", stroke: "white", "stroke-width": 2 });
@@ -130,8 +171,14 @@ function curve({ points, best, note }) {
   const slider = make("input", { id: "cut", type: "range", max: points.length - 1, "aria-label": "Threshold" });
 
   function show(at) {
-    const [, text, gain, ...sides] = points[at], summary = `Threshold ${text}: gain ${gain}${at === best ? " (the best)" : ""}`;
-    for (const [element, name] of [[handle, "x1"], [handle, "x2"], [knob, "cx"]]) element.setAttribute(name, xs[at]);
+    const [, text, gain, ...sides] = points[at],
+      summary = `Threshold ${text}: gain ${gain}${at === best ? " (the best)" : ""}`;
+    for (const [element, name] of [
+      [handle, "x1"],
+      [handle, "x2"],
+      [knob, "cx"],
+    ])
+      element.setAttribute(name, xs[at]);
     knob.setAttribute("cy", ys[at]);
     slider.value = at;
     slider.setAttribute("aria-valuetext", summary);
@@ -141,7 +188,8 @@ function curve({ points, best, note }) {
   function drag(event) {
     if (!event.buttons) return;
     svg.setPointerCapture(event.pointerId);
-    const area = svg.getBoundingClientRect(), x = ((event.clientX - area.left) * W) / area.width;
+    const area = svg.getBoundingClientRect(),
+      x = ((event.clientX - area.left) * W) / area.width;
     show(xs.reduce((nearest, other, at) => (Math.abs(other - x) < Math.abs(xs[nearest] - x) ? at : nearest), 0));
   }
   const label = (x, y, anchor, text) => make("text", { x, y, "text-anchor": anchor }, text);
@@ -149,23 +197,51 @@ function curve({ points, best, note }) {
     "svg",
     { class: "curve", viewBox: `0 0 ${W} ${H}`, "aria-hidden": true, onpointerdown: drag, onpointermove: drag },
     make("path", { d: `M${LEFT},0 V${H - 22} H${W}`, fill: "none", stroke: "#c9d0da" }),
-    make("path", { d: `M${xs.map((x, at) => `${x},${ys[at]}`).join(" ")}`, fill: "none", stroke: "#0b5cad", "stroke-width": 2 }),
-    xs.map((cx, at) => make("circle", { cx, cy: ys[at], r: at === best ? 4 : 2, fill: at === best ? "#d55e00" : "#0b5cad" })),
-    [label(LEFT - 4, TOP + 4, "end", points[best][2]), label(LEFT - 4, H / 2, "end", "gain"), label(LEFT - 4, H - 20, "end", "0")],
-    [label(LEFT, H - 6, "start", first[1]), label((W + LEFT) / 2, H - 6, "middle", "threshold"), label(W - 4, H - 6, "end", last[1])],
+    make("path", {
+      d: `M${xs.map((x, at) => `${x},${ys[at]}`).join(" ")}`,
+      fill: "none",
+      stroke: "#0b5cad",
+      "stroke-width": 2,
+    }),
+    xs.map((cx, at) =>
+      make("circle", { cx, cy: ys[at], r: at === best ? 4 : 2, fill: at === best ? "#d55e00" : "#0b5cad" }),
+    ),
+    [
+      label(LEFT - 4, TOP + 4, "end", points[best][2]),
+      label(LEFT - 4, H / 2, "end", "gain"),
+      label(LEFT - 4, H - 20, "end", "0"),
+    ],
+    [
+      label(LEFT, H - 6, "start", first[1]),
+      label((W + LEFT) / 2, H - 6, "middle", "threshold"),
+      label(W - 4, H - 6, "end", last[1]),
+    ],
     [handle, knob],
   );
   slider.oninput = () => show(Number(slider.value));
   show(best);
-  return [make("p", { class: "soft" }, `Drag the threshold (${note}).`), svg, slider, readout, make("h3", {}, "At the best threshold")];
+  return [
+    make("p", { class: "soft" }, `Drag the threshold (${note}).`),
+    svg,
+    slider,
+    readout,
+    make("h3", {}, "At the best threshold"),
+  ];
 }
 
 function scores(work) {
   if (!work.trials.length) return work.choice.map(block);
-  const chosen = state.trial ?? Math.max(0, work.trials.findIndex((trial) => trial.wins));
-  const top = Math.max(...work.trials.map((trial) => trial.gain)) || 1, trial = work.trials[chosen];
+  const chosen =
+    state.trial ??
+    Math.max(
+      0,
+      work.trials.findIndex((trial) => trial.wins),
+    );
+  const top = Math.max(...work.trials.map((trial) => trial.gain)) || 1,
+    trial = work.trials[chosen];
   const lines = work.scores.slice(1).map(([name, ...figures], at) => {
-    const style = `--gain:${(100 * work.trials[at].gain) / top}%`, onclick = () => update({ trial: at });
+    const style = `--gain:${(100 * work.trials[at].gain) / top}%`,
+      onclick = () => update({ trial: at });
     const button = make("button", { id: `trial-${at}`, style, onclick, "aria-pressed": at === chosen }, name);
     return [[button], ...figures];
   });
@@ -194,7 +270,11 @@ function question(work) {
 function marking() {
   const pick = state.picks?.[splits.indexOf(state.node)];
   if (!pick || isPruned()) return null;
-  const onward = make("button", { id: "onward", class: "primary", onclick: next }, state.step < splits.length ? "Next question" : "End the quiz");
+  const onward = make(
+    "button",
+    { id: "onward", class: "primary", onclick: next },
+    state.step < splits.length ? "Next question" : "End the quiz",
+  );
   return [make("p", { class: `marked${pick.right ? " right" : ""}`, role: "alert" }, pick.says), onward];
 }
 
@@ -206,15 +286,24 @@ function rowList({ total, shown, parts }) {
 }
 
 function drawPanel() {
-  const node = nodes()[state.node], work = data.work[node.work], wasOpen = byId("rows")?.open;
+  const node = nodes()[state.node],
+    work = data.work[node.work],
+    wasOpen = byId("rows")?.open;
   const parts = [make("h2", {}, node.test ?? "The root: all rows"), make("p", {}, node.contents), bar(node.counts)];
   if (work) parts.push(work.entropy.map(block));
   if (node.why) parts.push(block(node.why));
   if (isAsking()) parts.push(question(work));
-  else if (state.picks && node.children && !isOpen(state.node)) parts.push(block("The quiz has not come to this node."));
+  else if (state.picks && node.children && !isOpen(state.node))
+    parts.push(block("The quiz has not come to this node."));
   else if (work && isPruned()) parts.push(work.pruning.map(block), node.children ? scores(work) : null);
-  else if (work) parts.push(marking(), scores(work), state.picks || !work.pruning.length ? null : [make("h3", {}, "In pruning"), work.pruning.map(block)]);
-  else if (node.children) parts.push(block(`It splits on ${node.name}, with ${node.gain}. Its working is beyond this page's levels.`));
+  else if (work)
+    parts.push(
+      marking(),
+      scores(work),
+      state.picks || !work.pruning.length ? null : [make("h3", {}, "In pruning"), work.pruning.map(block)],
+    );
+  else if (node.children)
+    parts.push(block(`It splits on ${node.name}, with ${node.gain}. Its working is beyond this page's levels.`));
   if (work?.rows) parts.push(rowList(work.rows));
   byId("panel").replaceChildren(make("div", {}, parts));
   if (wasOpen && work?.rows) byId("rows").open = true;
@@ -223,18 +312,30 @@ function drawPanel() {
 // A typed-in row
 
 function follow() {
-  const tree = data.pruned ?? data.grown, path = [0], lines = [];
+  const tree = data.pruned ?? data.grown,
+    path = [0],
+    lines = [];
   for (let node = tree[0]; node.children; node = tree[path.at(-1)]) {
-    const feature = data.features.find(({ column }) => column === node.column), typed = byId(`field-${node.column}`).value;
+    const feature = data.features.find(({ column }) => column === node.column),
+      typed = byId(`field-${node.column}`).value;
     const value = typed === "" ? feature.missing : Number(typed);
-    const own = value === null ? undefined : feature.values ? node.children.find((child) => tree[child].codes.includes(value)) : node.children[Number(value > node.threshold)];
+    const own =
+      value === null
+        ? undefined
+        : feature.values
+          ? node.children.find((child) => tree[child].codes.includes(value))
+          : node.children[Number(value > node.threshold)];
     const child = own ?? (value === null ? node.heaviest : node.other);
     const why = typed === "" ? "is missing" : "has a value not seen here";
-    lines.push(own === undefined && child === node.heaviest ? `${feature.name} ${why}, so it takes the heaviest branch: ${tree[child].edge}` : tree[child].test);
+    lines.push(
+      own === undefined && child === node.heaviest
+        ? `${feature.name} ${why}, so it takes the heaviest branch: ${tree[child].edge}`
+        : tree[child].test,
+    );
     path.push(child);
   }
   const leaf = tree[path.at(-1)];
-  lines.push(`So ${data.target} = ${data.classes[leaf.label]} (${leaf.caption}).`);
+  lines.push(`So ${data.target} = ${data.labels[leaf.label]} (${leaf.caption}).`);
   update({ path, node: path.at(-1), trial: null, step: data.pruned ? lastStep : state.step });
   byId("path").replaceChildren(...lines.map((line) => make("li", {}, line)));
 }
@@ -242,7 +343,9 @@ function follow() {
 function field({ column, name, values }) {
   const attributes = { id: `field-${column}`, oninput: follow };
   const options = values?.map((value, code) => make("option", { value: code }, value));
-  const input = options ? make("select", attributes, make("option", { value: "" }, "(missing)"), options) : make("input", { ...attributes, type: "number", step: "any", placeholder: "(missing)" });
+  const input = options
+    ? make("select", attributes, make("option", { value: "" }, "(missing)"), options)
+    : make("input", { ...attributes, type: "number", step: "any", placeholder: "(missing)" });
   return make("label", {}, name, input);
 }
 
@@ -250,11 +353,17 @@ function field({ column, name, values }) {
 
 function status() {
   if (state.picks) {
-    const score = state.picks.length ? ` You have ${state.picks.filter((pick) => pick.right).length} of ${state.picks.length} right.` : "";
-    return (isAsking() ? `Question ${state.step + 1} of ${splits.length}: pick a split for the marked node.` : "Quiz.") + score;
+    const score = state.picks.length
+      ? ` You have ${state.picks.filter((pick) => pick.right).length} of ${state.picks.length} right.`
+      : "";
+    return (
+      (isAsking() ? `Question ${state.step + 1} of ${splits.length}: pick a split for the marked node.` : "Quiz.") +
+      score
+    );
   }
   if (isPruned()) return data.outcome;
-  if (state.step) return `Split ${state.step} of ${splits.length}: ${data.grown[splits[state.step - 1]].name}. Choose any node to see its working.`;
+  if (state.step)
+    return `Split ${state.step} of ${splits.length}: ${data.grown[splits[state.step - 1]].name}. Choose any node to see its working.`;
   return splits.length ? "All rows start at the root. Press Next to make the first split." : "The root is a leaf.";
 }
 
@@ -264,8 +373,15 @@ function update(changes) {
   if (!state.path.length) byId("path").replaceChildren();
   byId("status").textContent = status();
   byId("try").hidden = state.picks !== null || !data.features.length;
-  const atStart = !state.step, atEnd = state.step === lastStep, inQuiz = state.picks !== null;
-  const disabled = { restart: atStart, back: atStart || inQuiz, next: inQuiz ? isAsking() : atEnd, finish: atEnd || inQuiz };
+  const atStart = !state.step,
+    atEnd = state.step === lastStep,
+    inQuiz = state.picks !== null;
+  const disabled = {
+    restart: atStart,
+    back: atStart || inQuiz,
+    next: inQuiz ? isAsking() : atEnd,
+    finish: atEnd || inQuiz,
+  };
   for (const [id, off] of Object.entries(disabled)) byId(id).setAttribute("aria-disabled", off);
   drawTree();
   drawPanel();
@@ -283,8 +399,14 @@ function next() {
   (byId("pick-0") ?? byId("next")).focus();
 }
 
-const actions = { restart: () => goTo(0, state.picks && []), back: () => goTo(state.step - 1), next, finish: () => goTo(lastStep) };
-for (const [id, action] of Object.entries(actions)) byId(id).onclick = () => byId(id).getAttribute("aria-disabled") === "true" || action();
+const actions = {
+  restart: () => goTo(0, state.picks && []),
+  back: () => goTo(state.step - 1),
+  next,
+  finish: () => goTo(lastStep),
+};
+for (const [id, action] of Object.entries(actions))
+  byId(id).onclick = () => byId(id).getAttribute("aria-disabled") === "true" || action();
 byId("quiz").onchange = (event) => (event.target.checked ? goTo(0, []) : goTo(state.step));
 byId("quiz").disabled = !splits.length;
 document.addEventListener("keydown", (event) => {
@@ -293,5 +415,9 @@ document.addEventListener("keydown", (event) => {
 });
 window.addEventListener("resize", drawTree);
 byId("fields").append(...data.features.map(field));
-byId("legend").append(...data.classes.slice(0, 30).map((name, at) => make("li", {}, make("i", { style: `background:${data.colours[at]}` }), name)));
+byId("legend").append(
+  ...data.classes
+    .slice(0, 30)
+    .map((name, at) => make("li", {}, make("i", { style: `background:${data.colours[at]}` }), name)),
+);
 goTo(0);
