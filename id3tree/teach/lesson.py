@@ -27,7 +27,7 @@ from .solution import introduction, row_table, size
 Json = dict[str, Any]
 
 _MOST_CANDIDATES = 2000
-_MOST_POINTS = 100  # of one gain curve
+_MOST_POINTS, _FEW_POINTS = 100, 20  # of a gain curve: near the root, and elsewhere or in a very wide table
 _MOST_ROWS = 50  # listed at one node
 
 
@@ -57,7 +57,7 @@ def lesson(
     """
     growth = Growth(X, y, model, sample_weight)
     grown, final = growth.grown, growth.final
-    worked = growth.first_nodes(levels, _MOST_CANDIDATES)
+    worked = growth.first_nodes(levels, _MOST_CANDIDATES // max(1, len(grown.classes) // 3))
     listed = {at: growth.rows_at(at) for at in worked if rows and grown.rows[at]}
     embedded = np.unique(np.array([row for found, _ in listed.values() for row in found[:_MOST_ROWS]], int))
     work = [_work(growth, at) for at in worked]
@@ -153,7 +153,8 @@ def _trial(growth: Growth, at: int, trial: Trial) -> Json:
         fields |= _marking(node, trial, decisions.compared(growth))
     if cuts := trial.cuts:
         n, names = len(cuts.gains), class_names(growth.grown)
-        shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, _MOST_POINTS)).round().astype(int).tolist()})
+        most = _MOST_POINTS if (at + 1) * len(growth.bands) <= 300 else _FEW_POINTS
+        shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, most)).round().astype(int).tolist()})
         left = cuts.left[shown]
         right = trial.counts.sum(axis=0) - left
         right[right < 1e-9 * node.weight] = 0
