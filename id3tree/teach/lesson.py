@@ -160,7 +160,7 @@ def _trial(growth: Growth, at: int, trial: Trial) -> Json:
         right[right < 1e-9 * node.weight] = 0
         sides = [
             [
-                [_rounded(c), f"{arithmetic.class_counts(names, c)} · H {h:.3f}"]
+                [_rounded(c), f"{arithmetic.class_counts(names, c)} · H\u00a0{h:.3f}"]
                 for c, h in zip(side, entropy_of(side.T))
             ]
             for side in (left, right)
