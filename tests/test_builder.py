@@ -1,0 +1,272 @@
+"""The builder grows the trees that plain recursion does, whichever way it counts."""
+
+import copy
+import pickle
+import sys
+
+import numpy as np
+import pytest
+from oracle import QUINLAN, REFINED, Learner, assert_same_tree, random_table, random_weights, rows_of
+
+from id3tree import C45Classifier, ID3Classifier, datasets
+
+
+def id3(rng, weights, n_rows):
+    """A random classifier, and the same rules for the oracle."""
+    rules = {"criterion": str(rng.choice(["information_gain", "gain_ratio"]))}
+    for name, values in {"max_depth": [0, 1, 3], "min_samples_split": [3, 8], "min_gain": [0.02, 0.2]}.items():
+        if rng.random() < 0.15:
+            rules[name] = rng.choice(values).item()
+    fraction = rng.choice([0, 0, 0, 0, 0.02, 0.1]).item()
+    model = ID3Classifier(identifiers="keep", min_weight_fraction_leaf=fraction, **rules)
+    return model, rules | {"min_branch": fraction * (sum(weights) if weights else n_rows)}
+
+
+def c45(groups, refined):
+    model = C45Classifier(group_values=groups, refined=refined, pruning=None, identifiers="keep")
+    return model, (REFINED if refined else QUINLAN) | {"group_values": groups}
+
+
+def small_blocks(patch, size):
+    """Make a small table take the paths of a large one."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("id3tree") and hasattr(module, "BLOCK"):
+            patch.setattr(module, "BLOCK", size)
+    patch.setattr("id3tree.search._SMALL_TABLE", size // 2)
+    patch.setattr("id3tree.search._FEW_VALUES", 6)
+
+
+def check(model, rules, X, y, weights, block):
+    learner = Learner(X, y, weights, **rules)
+    expected = learner.grow()
+    assert_same_tree(model.fit(X, y, weights).tree_, expected)
+
+    # Shuffled columns make new rows, some of which reach empty leaves.
+    rng = np.random.default_rng(0)
+    new = {name: [column[at] for at in rng.integers(len(y), size=30)] for name, column in X.items()}
+    new = {name: ["new", *column[1:]] if name in learner.categories else column for name, column in new.items()}
+    assert model.predict(new).tolist() == [learner.predict(expected, row) for row in rows_of(new)]
+
+    with pytest.MonkeyPatch.context() as patch:
+        small_blocks(patch, block)
+        assert_same_tree(model.fit(X, y, weights).tree_, expected)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("id3tree.search.tables.WholeTables", sys.modules["id3tree.search.tables"].SparseTables)
+        assert_same_tree(model.fit(X, y, weights).tree_, expected)
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_id3_on_random_tables(seed):
+    rng = np.random.default_rng(seed)
+    X, y = random_table(rng)
+    weights = random_weights(rng, len(y))
+    check(*id3(rng, weights, len(y)), X, y, weights, block=32)
+
+
+@pytest.mark.parametrize("seed", range(160))
+def test_c45_on_random_tables(seed):
+    rng = np.random.default_rng([45, seed])
+    X, y = random_table(rng, n_rows=int(rng.choice([8, 30, 80, 160])))
+    check(*c45(groups=seed % 2 == 1, refined=seed % 4 > 1), X, y, random_weights(rng, len(y)), block=32)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_many_values_are_pooled_before_grouping(seed):
+    rng = np.random.default_rng([16, seed])
+    X, y = random_table(rng, int(rng.choice([60, 300])), 3, kinds=["many words", "many words", "words", "whole"])
+    check(*c45(groups=True, refined=seed % 2 == 1), X, y, random_weights(rng, len(y)), block=64)
+
+
+NUMBERS, MIXED = ["real", "real", "tenths"], ["real", "tenths", "whole", "text", "words"]
+# Rows, columns, classes, kinds of column, share missing, weighted, learner. From 4,097 cells in a block, cuts are
+# skipped; over 2,000 rows of few values go into bins column by column; with many classes the tables are sparse.
+LARGE = {
+    "numbers": (1500, 4, 2, ["real"], 0, False, "information_gain"),
+    "numbers, many classes": (700, 7, 12, NUMBERS, 0, False, "gain_ratio"),
+    "numbers, gaps": (900, 6, 2, NUMBERS, 0.15, False, "information_gain"),
+    "numbers, weights": (800, 6, 3, NUMBERS, 0, True, "gain_ratio"),
+    "numbers, many classes, gaps, weights": (600, 8, 7, NUMBERS, 0.1, True, "information_gain"),
+    "numbers, least leaf": (1500, 4, 2, ["real"], 0, False, "least leaf"),
+    "numbers, Quinlan": (1500, 5, 2, NUMBERS, 0, False, "quinlan"),
+    "numbers, refined": (1500, 5, 3, NUMBERS, 0, False, "refined"),
+    "numbers, refined, many classes": (800, 6, 9, ["real"], 0, False, "refined"),
+    "numbers, Quinlan, gaps, weights": (800, 6, 2, NUMBERS, 0.1, True, "quinlan"),
+    "few values": (4200, 5, 2, ["whole", "text"], 0, False, "information_gain"),
+    "few values, gaps, weights": (2500, 5, 6, ["whole", "text"], 0.1, True, "gain_ratio"),
+    "mixed": (2100, 10, 2, MIXED, 0.05, False, "information_gain"),
+    "mixed, refined": (2100, 10, 3, MIXED, 0.05, False, "refined"),
+    "categories, refined, many classes": (1500, 4, 20, ["words"], 0.1, True, "refined"),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_large_tables(name):
+    *shape, weighted, learner = LARGE[name]
+    rng = np.random.default_rng(list(name.encode()))
+    X, y = random_table(rng, *shape)
+    if learner in ("quinlan", "refined"):
+        model, rules = c45(groups=learner == "refined", refined=learner == "refined")
+    elif learner == "least leaf":
+        model, rules = ID3Classifier(min_weight_fraction_leaf=0.005), {"min_branch": 0.005 * len(y)}
+    else:
+        model, rules = ID3Classifier(learner), {"criterion": learner}
+    check(model, rules, X, y, rng.uniform(0.2, 3, len(y)).tolist() if weighted else None, block=512)
+
+
+@pytest.mark.parametrize("model", [ID3Classifier(), C45Classifier(pruning=None)], ids=["id3", "c45"])
+def test_more_rows_than_a_block(model):
+    """Too many rows for the oracle to grow, but they are copies of a few, and a weight equals that many copies."""
+    rng = np.random.default_rng(0)
+    X, y = random_table(rng, 250, 5, 3, MIXED, 0.05)
+    copies = rng.integers(200, 600, len(y))
+    rows = rng.permutation(np.arange(len(y)).repeat(copies))
+    tree = model.fit({name: np.array(column, object)[rows] for name, column in X.items()}, np.array(y)[rows]).tree_
+    rules = REFINED | {"group_values": True} if isinstance(model, C45Classifier) else {}
+
+    def count_copies(node):
+        node.pieces = [(row, fraction * copies[row]) for row, fraction in node.pieces]
+        node.children = [count_copies(child) for child in node.children]
+        return node
+
+    assert_same_tree(tree, count_copies(Learner(X, y, copies.tolist(), **rules).grow()))
+
+
+def test_keys_wider_than_32_bits():
+    """Node, value and class no longer fit one 32-bit key. The splits are checked by brute force on their own rows."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40_000, 2))
+    y = rng.integers(130, size=len(X))
+    y = np.where(rng.random(len(X)) < 0.5, y, (X.argsort(0).argsort(0) * 16 // len(X)) @ [16, 1] % 130)
+    tree = ID3Classifier(max_depth=10).fit(X, y).tree_
+    assert sum(node.depth == 9 for node in tree.nodes) > 2**7
+    for row in X[:5]:
+        node, rows = tree.root, np.arange(len(X))
+        while node.split and node.depth < 9:
+            right = X[rows, node.split.column] > node.split.threshold
+            branch = int(row[node.split.column] > node.split.threshold)
+            node, rows = tree.children(node)[branch], rows[right == branch]
+        expected = Learner({"x0": X[rows, 0].tolist(), "x1": X[rows, 1].tolist()}, y[rows].tolist(), max_depth=1).grow()
+        assert [c.gain for c in node.candidates] == pytest.approx([c.gain for c in expected.candidates])
+        assert node.split.threshold == pytest.approx(expected.split.threshold)
+
+
+def shape_of(model):
+    splits = [node.split for node in model.tree_.nodes]
+    return [split and (split.feature, split.threshold, getattr(split, "groups", 0), split.default) for split in splits]
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
+def test_row_order_never_matters(kind, seed):
+    rng = np.random.default_rng([1, seed])
+    X, y = random_table(rng, 80)
+    weights, order = rng.uniform(0.1, 3, 80), rng.permutation(80)
+    shuffled = {name: [column[at] for at in order] for name, column in X.items()}
+    assert shape_of(kind().fit(X, y, weights)) == shape_of(kind().fit(shuffled, np.array(y)[order], weights[order]))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_only_the_ratios_of_weights_matter(seed):
+    rng = np.random.default_rng([2, seed])
+    X, y = random_table(rng, 60)
+    weights, model = rng.integers(1, 4, 60), ID3Classifier(min_samples_split=4)
+    expected, shares = shape_of(model.fit(X, y, weights)), model.predict_proba(X)
+    for factor in (1e-300, 1e-9, 1 / 3, 1e15, 1e300):
+        assert shape_of(model.fit(X, y, weights * factor)) == expected
+        assert model.predict_proba(X) == pytest.approx(shares)
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
+def test_a_weight_is_that_many_rows(kind, seed):
+    rng = np.random.default_rng([3, seed])
+    X, y = random_table(rng, 60, n_classes=3)
+    weights = rng.integers(4, size=60)
+    rows = np.arange(60).repeat(weights)
+    repeated = kind().fit({name: [column[at] for at in rows] for name, column in X.items()}, np.array(y)[rows])
+    weighted = kind().fit(X, y, weights)
+    assert shape_of(weighted) == shape_of(repeated)
+    assert weighted.predict_proba(X) == pytest.approx(repeated.predict_proba(X))
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("model", [ID3Classifier(), ID3Classifier("gain_ratio"), C45Classifier()], ids=str)
+def test_weights_of_wildly_different_sizes(model, seed):
+    rng = np.random.default_rng([4, seed])
+    X, y = random_table(rng, 60)
+    model.fit(X, y, 10.0 ** rng.uniform(-200, 200, 60))
+    assert model.predict_proba(X).sum(axis=1) == pytest.approx(np.ones(60))
+    assert np.isfinite(model.feature_importances_).all()
+    assert all(0 <= c.gain <= np.log2(12) for node in model.tree_.nodes for c in node.candidates)
+
+
+def test_class_weights_are_sample_weights():
+    X, y = random_table(np.random.default_rng(5), 60, 4, 3)
+    y = [0] * 15 + y[15:]
+    for class_weight, factors in (({0: 3, 2: 0.5}, [3, 1, 0.5]), ("balanced", 60 / 3 / np.bincount(y))):
+        tree = ID3Classifier(class_weight=class_weight).fit(X, y).tree_
+        assert_same_tree(tree, Learner(X, y, [factors[label] for label in y]).grow())
+
+
+def test_xor_is_learned_though_the_root_gains_nothing():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    model = ID3Classifier().fit(X, y)
+    assert repr(model.tree_.root.split.gain) == "0.0"
+    assert model.predict(X).tolist() == y
+    assert model.feature_importances_.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("column", [[1, 1, 1, 1], ["a"] * 4, [None] * 4])
+def test_a_leaf_says_when_nothing_separates_its_rows(column):
+    model = ID3Classifier().fit({"x": column}, ["b", "a", "b", "a"])
+    assert model.tree_.root.stop == "inseparable"
+    assert model.predict({"x": column}).tolist() == ["a"] * 4  # tied classes go to the first
+    assert model.feature_importances_.tolist() == [0]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        np.array([1700000001, 1700000002]),
+        np.array([1.0, np.nextafter(1.0, 2)]),
+        np.array([np.nextafter(1.0, 0), 1.0]),
+        np.array([0.1, np.nextafter(np.float32(0.1), 1)], np.float32),
+        np.array([0, 5e-324]),
+        np.array([-1.7e308, 1.7e308]),
+        np.array([1.6e308, 1.7e308]),
+        np.array([1e-30, 3e-30]),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("copies", [1, 2500])
+def test_close_and_extreme_numbers_split(pair, copies):
+    X, y = np.tile(pair[::-1], copies)[:, None], [1, 0] * copies
+    model = ID3Classifier().fit(X, y)
+    assert pair.item(0) <= model.tree_.root.split.threshold < pair.item(1)
+    assert model.predict(X).tolist() == y
+
+
+def test_depth_is_no_limit():
+    X, y = np.arange(1500)[:, None], np.arange(1500) % 2
+    model = ID3Classifier().fit(X, y)
+    assert (model.get_depth(), model.get_n_leaves()) == (1499, 1500)
+    for twin in (model, copy.deepcopy(model), pickle.loads(pickle.dumps(model))):
+        assert twin.score(X, y) == 1
+
+
+def test_pieces_of_rows_stay_few_and_none_is_lost():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(3000, 10))
+    y = X[:, :5].sum(axis=1) + rng.normal(size=3000) > 0
+    X[rng.random(X.shape) < 0.3] = np.nan
+    tree = ID3Classifier().fit(X, y).tree_
+    assert tree.n_leaves < len(X)
+    assert sum(node.weight for node in tree.nodes if not node.split) == pytest.approx(3000)
+
+
+def test_probabilities_and_importances_on_play_tennis():
+    X, y = datasets.load("play-tennis")
+    stump = ID3Classifier(max_depth=1).fit(X, y)
+    assert stump.predict_proba(X[[0, 2, 3]]) == pytest.approx(np.array([[0.6, 0.4], [0, 1], [0.4, 0.6]]))
+    bits = np.array([14 * 0.24675, 0, 5 * 0.97095, 5 * 0.97095])
+    assert ID3Classifier().fit(X, y).feature_importances_ == pytest.approx(bits / bits.sum(), abs=1e-5)
