@@ -44,7 +44,8 @@ def cut_points(feature: Any, target: Any = None, method: str = "mdl", bins: int 
     if not len(known):
         return known
     shares = np.arange(1, bins) / bins
-    cuts = np.quantile(known if method == "quantile" else np.array([known.min(), known.max()]), shares)
+    points = known if method == "quantile" else np.array([known.min(), known.max()])
+    cuts = np.quantile(points / 2, shares) * 2  # halved, so that no difference overflows
     return np.unique(cuts[cuts < known.max()])
 
 
