@@ -1,6 +1,5 @@
 """How well a model does on rows that it was not trained on."""
 
-import warnings
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -13,7 +12,7 @@ from .inputs.columns import MISSING, Coded
 from .inputs.frame import Frame, to_source
 from .inputs.table import check_not_empty
 from .inputs.target import class_array, class_positions, to_classes, to_labels
-from .messages import DataNotice, notice, progress
+from .messages import progress
 from .wording import counted, printable, text_table
 
 
@@ -90,21 +89,19 @@ def evaluate(
     labelled = (labels.codes != MISSING).nonzero()[0]
     if not isinstance(folds, Integral) or not 2 <= folds <= len(labelled):
         raise ValueError(f"folds must be a whole number from 2 to the number of rows ({len(labelled)}), not {folds!r}")
-    if len(labelled) < len(labels):
-        notice(f"set aside {len(labels) - len(labelled):,} of {len(labels):,} rows that have no label")
-    names = source.names or [f"x{at}" for at in range(source.n_columns)]
-    frame = Frame({name: source.column(at) for at, name in enumerate(names)}, source.n_rows)
+    # Identifiers are judged on the whole table, and blanked: in a fold, a row counter has gaps and would pass for data.
+    features, blank = model._prepare(X, y, None)[0].features, np.zeros(source.n_rows)
+    frame = Frame({f.name: blank if f.identifier else source.column(at) for at, f in enumerate(features)}, len(blank))
     # Shuffled, then sorted by class, then dealt out like cards: every fold gets its share of each class.
     order = np.random.default_rng(seed).permutation(labelled)
     order = order[labels.codes[order].argsort(kind="stable")]
     trials = []
-    with progress(f"fold {{}} of {folds}") as report, warnings.catch_warnings():
+    with progress(f"fold {{}} of {folds}") as report:
         for fold in range(folds):
             report(fold + 1)
             held, train = order[fold::folds], np.delete(order, slice(fold, None, folds))
-            fitted = _copy(model).fit(frame[train], labels[train])
+            fitted = _copy(model).set_params(identifiers="keep").fit(frame[train], labels[train])
             trials.append(_trial(fitted, fitted.predict(frame[held]), labels.codes[held], labels.codes[train], classes))
-            warnings.simplefilter("ignore", DataNotice)  # the other folds would only repeat the first's
     return _summarise(f"{folds}-fold stratified cross-validation", classes, trials)
 
 
