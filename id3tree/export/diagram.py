@@ -1,5 +1,6 @@
 """The tree as a Graphviz diagram."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -77,27 +78,29 @@ class Drawing:
             self.path = set(predictor.router.path(dict(zip(predictor.router.used, values)).__getitem__))
         self.plain = self.style == "plain"
         self.names, self.colours = class_names(self.tree), class_colours(self.tree, self.plain)
-        self.opened, self.leaves = unfold(self.tree, self.max_depth, self.path), self.tree.leaves_under()
+        if not all(isinstance(label, str) for label in self.tree.classes.tolist()):  # a bare 1 or True says little
+            self.names = [f"{shortened(printable(self.tree.target), 24)} = {name}" for name in self.names]
+        self.faded, self.cut = self._pruned_away() if self.show_pruned else (set(), set())
+        self.opened = unfold(self.tree, self.max_depth, self.path, self.faded | self.cut)
+        self.leaves = self.tree.leaves_under()
         self.shown = [0, *(self.tree.nodes[at].children[b] for at, branches in self.opened.items() for b in branches)]
-        self.faded = self._pruned_away() if self.show_pruned else set()
         self.data = {} if self.X is None else self._data_at_splits()
 
     def blank(self) -> Diagram:
         """The graph with its settings and legend, but no nodes."""
-        font = graphviz.nohtml(printable(self.font).replace("\\", ""))
+        font = re.sub(r'[\\"<>&]', "", printable(self.font))  # Graphviz copies a font's name into SVG unescaped
         graph = Diagram("tree")
         graph.attr(rankdir=self.direction, fontname=font, nodesep="0.22", ranksep="0.3", ordering="out", pad="0.15")
         graph.attr(label=self._legend(), labelloc="b", tooltip=" ")
         graph.attr("node", shape="box", style="rounded,filled", fillcolor="white", color=_EDGE, fontname=font)
-        graph.attr("node", margin="0.11,0.05")
+        graph.attr("node", margin="0.13,0.05")
         graph.attr("edge", arrowhead="none", color="#777777" if self.plain else _EDGE, fontname=font)
         return graph
 
     def boxes(self) -> Iterator[tuple[str, Attributes]]:
         for at in self.shown:
             node = self.tree.nodes[at]
-            cut = self.show_pruned and node.pruning and node.pruning.outcome == "cut" and at not in self.faded
-            box = self._leaf(at, node) if cut or not node.split else self._split(at, node)
+            box = self._leaf(at, node) if at in self.cut or not node.split else self._split(at, node)
             if at in self.faded:
                 box |= {"style": "rounded,filled,dashed", "fillcolor": "#F7F7F7", "color": _FADED}
             if at in self.path:
@@ -110,19 +113,19 @@ class Drawing:
 
     def edges(self) -> Iterator[tuple[str, str, Attributes]]:
         for at, branches in self.opened.items():
-            node = self.tree.nodes[at]
+            node, pruned = self.tree.nodes[at], at in self.faded or at in self.cut
             for branch in branches:
                 child, text = node.children[branch], condition(self.tree, node, branch).short()
                 wrapped = textwrap.wrap(shortened(text, 90), 22, break_on_hyphens=False) or [text]
-                colour = _FADED if child in self.faded else "#000000"
+                colour = _FADED if pruned else "#000000"
                 share = self.tree.nodes[child].rows / (self.tree.root.rows or 1)
-                edge = {"label": stack([line(f" {part} ", 11, colour, child in self.path) for part in wrapped])}
+                edge = {"label": labels.beside_edge([line(part, 11, colour, child in self.path) for part in wrapped])}
                 edge |= {
                     "penwidth": f"{1 + 8 * min(share, 1):.2f}",
                     "tooltip": " ",
                     "labeltooltip": labels.tooltip(text),
                 }
-                if child in self.faded or not self.tree.nodes[child].rows:
+                if pruned or not self.tree.nodes[child].rows:
                     edge |= {"style": "dashed", "penwidth": "1"}
                 yield str(at), str(child), edge | ({"color": _MARK} if child in self.path else {})
         for at in self._hidden_branches():
@@ -130,10 +133,7 @@ class Drawing:
 
     def _leaf(self, at: int, node: Node) -> Attributes:
         colour, stop = self.colours[node.label], node.stop or Stop.PRUNED
-        name = self.names[node.label]
-        if not isinstance(self.tree.classes.item(node.label), str):  # a bare 1 or True says little
-            name = f"{shortened(printable(self.tree.target), 24)} = {name}"
-        parts = [self._title(at, name)]
+        parts = [self._title(at, self.names[node.label])]
         if node.rows and not self.plain:
             parts.append(labels.class_bar(node.counts, self._colours(at)))
         parts.append(line(support(node)))
@@ -218,7 +218,7 @@ class Drawing:
         for colour in own:
             if (sharing := self.colours.count(colour)) > 1:
                 own[colour] = f"{sharing} other classes"
-        notes = ["Grey, dashed parts were pruned."] * bool(self.faded)
+        notes = ["Grey, dashed parts were pruned."] * (not self.faded.isdisjoint(self.shown))
         visible = sum(self.tree.nodes[at].split is None for at in self.shown)
         if visible < self.leaves[0]:
             whole = f"{self.leaves[0]:,} leaves, depth {self.tree.depth}"
@@ -229,19 +229,18 @@ class Drawing:
         hidden = {at: set(self.tree.nodes[at].children).difference(self.shown) for at in self.opened}
         return {at: children for at, children in hidden.items() if children}
 
-    def _pruned_away(self) -> set[int]:
-        """The shown nodes that the pruned tree lacks."""
+    def _pruned_away(self) -> tuple[set[int], set[int]]:
+        """The nodes that the pruned tree lacks, and the splits that it has as leaves."""
         gone: set[int] = set()
         raised = set()
-        for at in self.opened:
-            node = self.tree.nodes[at]
+        for at, node in enumerate(self.tree.nodes):
             outcome = node.pruning.outcome if node.pruning else "kept"
             if at in gone or outcome == "cut":
                 gone.update(node.children)
             elif outcome == "raised" and node.split:
                 raised.add(at)
                 gone.update(set(node.children) - {node.children[node.split.default]})
-        return gone | raised
+        return gone | raised, {at for at, pruning in self.tree.pruning.items() if pruning.outcome == "cut"} - gone
 
     def _data_at_splits(self) -> dict[int, tuple[Array, Array, Array]]:
         """For each open split: the known values of its feature among the rows there, their classes, and their parts."""

@@ -10,14 +10,17 @@ _MOST_LEVELS = 8
 _MOST_BRANCHES = 12
 
 
-def unfold(tree: Tree, max_depth: int | None, path: Collection[int] = ()) -> dict[int, list[int]]:
+def unfold(
+    tree: Tree, max_depth: int | None, path: Collection[int] = (), cut: Collection[int] = ()
+) -> dict[int, list[int]]:
     """For each split that is shown open, in breadth-first order: the branches of it that are shown.
 
     Without a `max_depth`, splits open heaviest first until the picture is full. Those on `path` always open.
+    Those that pruning `cut` wait for all that it kept, and then open a level at a time.
     """
-    opened, ends, waiting = {}, 1, [(0.0, 0)]
+    opened, ends, waiting = {}, 1, [(0, 0.0, 0)]
     while waiting:
-        at = heappop(waiting)[1]
+        turn, _, at = heappop(waiting)
         node = tree.nodes[at]
         branches = list(range(len(node.children)))
         if len(branches) > (most := _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES):
@@ -29,6 +32,6 @@ def unfold(tree: Tree, max_depth: int | None, path: Collection[int] = ()) -> dic
             fits = node.depth < max_depth
         if branches and (fits or at in path):
             opened[at], ends = branches, ends + len(branches) - 1
-            for branch in branches:
-                heappush(waiting, (-tree.nodes[node.children[branch]].rows, node.children[branch]))
+            for child in (node.children[branch] for branch in branches):
+                heappush(waiting, (turn + (child in cut), -tree.nodes[child].rows, child))
     return dict(sorted(opened.items()))

@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..wording import shortened
 
 GREY_TEXT = "#555555"
-_BINS, _BAR_WIDTH, _HEIGHT = 22, 7, 42  # of a histogram; sizes in points
+_BINS, _WIDTH, _WIDEST_BAR, _HEIGHT = 22, 176, 26, 42  # of a histogram; sizes in points
 _MOST_VALUES = 8
 
 
@@ -20,7 +20,8 @@ def escaped(text: str) -> str:
 
 def tooltip(text: str) -> str:
     """Tooltips are unescaped twice."""
-    return text[:2000].replace("\\", "\\\\\\\\").replace("&", "&amp;").replace("<", "&lt;").replace('"', "&quot;")
+    text = shortened(text, 500).replace("\\", "\\\\\\\\")
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace('"', "&quot;")
 
 
 def line(text: str, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> str:
@@ -46,6 +47,11 @@ def stack(parts: Sequence[str]) -> str:
 def block(width: int, height: int, colour: str | None = None) -> str:
     fill = f' bgcolor="{colour}"' if colour else ""
     return f'<td width="{width}" height="{height}" fixedsize="true"{fill}></td>'
+
+
+def beside_edge(lines: Sequence[str]) -> str:
+    """An edge's label, kept clear of the edge by empty cells: a browser would drop spaces."""
+    return f"<{table([[block(6, 4), cell(text), block(3, 4)] for text in lines], padding=1)}>"
 
 
 def _fixed(rows: Sequence[Sequence[str]], width: int, height: int) -> str:
@@ -85,29 +91,35 @@ def histogram(values: Array, classes: Array, weights: Array, threshold: float, c
     """Stacked by class, with a line at the cut. The cut is always an edge between bars, so no bar straddles it."""
     halves, cut = values / 2, threshold / 2  # halved, so that no difference overflows
     low, high = min(halves.min(), cut), max(halves.max(), cut)
-    step = (high - low) / _BINS or 1.0
-    n_left = max(1, int(np.ceil((cut - low) / step - 1e-9)))
-    bins = np.ceil((halves - cut) / step).astype(int) + n_left - 1
+    step = _bin_width(halves, high - low)
+    n_left = max(1, int(np.ceil((cut - low) / step + 1e-6)))
+    bins = np.ceil((halves - cut) / step - 1e-6).astype(int) + n_left - 1
     bins = np.where(values > threshold, np.maximum(bins, n_left), np.clip(bins, 0, n_left - 1))
     n_bins = max(bins.max(), n_left) + 1
     counts = np.bincount(bins * len(colours) + classes, weights, n_bins * len(colours)).reshape(n_bins, -1)
-    tallest, cells = counts.sum(axis=1).max(), []
+    tallest, width, cells = counts.sum(axis=1).max(), min(_WIDTH // n_bins - 1, _WIDEST_BAR), []
     for at, column in enumerate(counts):
         if at == n_left:
             cells += [block(1, 1), block(2, _HEIGHT + 4, "#222222"), block(2, 1)]
         height = max(2, round(_HEIGHT * column.sum() / tallest)) if column.any() else 0
-        parts = (
-            [[block(_BAR_WIDTH, size, c)] for size, c in reversed(_lengths(column, colours, height))] if height else []
-        )
-        bar = _fixed([[block(_BAR_WIDTH, _HEIGHT + 4 - height)], *parts], _BAR_WIDTH, _HEIGHT + 4)
+        parts = [[block(width, size, c)] for size, c in reversed(_lengths(column, colours, height))] if height else []
+        bar = _fixed([[block(width, _HEIGHT + 4 - height)], *parts], width, _HEIGHT + 4)
         cells += [cell(bar), block(1, 1)]
-    return _fixed([cells], n_bins * (_BAR_WIDTH + 1) + 5, _HEIGHT + 4)
+    return _fixed([cells, [block(1, 2)]], n_bins * (width + 1) + 5, _HEIGHT + 6)
+
+
+def _bin_width(values: Array, span: float) -> float:
+    """Rounded values lie on a grid. Unless each bar covers a whole number of its steps, bars rise and fall falsely."""
+    grid = np.diff(np.unique(values)).min(initial=span)
+    if grid > span / 1000:
+        return float(grid * np.ceil(span / grid / _BINS - 1e-6))
+    return span / _BINS or 1.0
 
 
 def legend(names: list[str], colours: list[str], notes: list[str], per_row: int = 5) -> str:
     entries = [
         [
-            cell(_fixed([[block(10, 10, colour)]], 10, 10)),
+            cell(_fixed([[block(10, 10, colour)]], 10, 10).replace("<table ", '<table align="right" ', 1)),
             cell(line(f"{shortened(name, 40)}  ", 11, "#000000"), 'align="left"'),
         ]
         for name, colour in zip(names, colours)
