@@ -230,7 +230,10 @@ def _validation_rows(tree: Tree, held: Table | None, validation: Any) -> tuple[A
     X, y = validation
     leaves = Predictor(tree).leaves(X)
     labels = to_labels(y, len(leaves))
-    return leaves, class_positions(labels, tree.classes), (labels.codes != MISSING).astype(float)
+    classes = class_positions(labels, tree.classes)
+    if (classes == MISSING).all():  # every subtree would then tie with a leaf, and be cut
+        raise ValueError("no validation row has a label that the training rows have")
+    return leaves, classes, (labels.codes != MISSING).astype(float)
 
 
 def _check_range(name: str, value: Any, least: float, most: float, whole: bool = False) -> None:
