@@ -10,9 +10,10 @@ from ..arrays import Array
 from ..messages import check_choice, listing, notice
 from .columns import MISSING, Coded, Column, factorize
 from .frame import Frame, Name
+from .identifiers import is_unique_text
 from .numerals import Readings, is_no_number, plain_numbers
 from .sheet import File, Sheet, read_sheet
-from .spelling import categories_of, is_gap, spelled_as, tidy
+from .spelling import categories_of, is_gap, narrow, spelled_as, tidy
 from .target import Labels, class_array
 
 _LIKE_THOUSANDS = re.compile(r"(?:(?: *-?(?:[1-9]\d{0,2}[.,]\d{3}|\d{0,3}|\?) *)(?:\0|$))*+")
@@ -35,7 +36,7 @@ def read_csv(
     The separator, the header and the decimal mark are worked out unless given. Rows with no label are set aside.
     `categorical` names columns to keep as text, or is "all"; `ignore` names columns to leave out.
     """
-    sheet = read_sheet(file, encoding, sep, header, known=[target] if target else [])
+    sheet = read_sheet(file, encoding, sep, header, known=[] if target is None else [str(target)])
     return labelled_frame(sheet, target, decimal, categorical, ignore, keep_case)
 
 
@@ -51,6 +52,7 @@ def labelled_frame(
         raise ValueError(f"{sheet.origin} has only one column; if it should have more, name the separator with --sep")
     ignored = _columns_named(sheet, ignore, "--ignore")
     names = [name for name in sheet.names if name not in ignored]
+    guessed = target is None
     if target is not None:
         (target,) = _columns_named(sheet, [target], "--target")
     elif names:
@@ -61,7 +63,13 @@ def labelled_frame(
 
     sheet = without_unlabelled(sheet, target)
     X = typed_frame(sheet, names, decimal, text, keep_case=keep_case)
-    return X, labels_of(sheet, target, decimal, target in text, keep_case)
+    y = labels_of(sheet, target, decimal, target in text, keep_case)
+    if guessed and y.dtype.kind != "f" and len(y) > 1:
+        n_classes = len(set(y.tolist()))
+        if n_classes == 1 or is_unique_text(n_classes, len(y)):
+            holds = "only one value" if n_classes == 1 else f"{n_classes:,} different values"
+            notice(f"took the last column, {target!r}, as the target, but it has {holds} (--target names another)")
+    return X, y
 
 
 def typed_frame(
@@ -113,13 +121,13 @@ def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str 
         return "."
     if ("." in marks) != ("," in marks):
         return "." if "." in marks else ","
-    if "," not in doubtful:
-        return "."
-    if sheet.sep == ";":
-        return ","
+    # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either.
+    mark, other, called = (",", ".", "comma") if "," in narrow(doubtful) else (".", ",", "point")
+    if (sheet.sep == ";") == (mark == ","):
+        return mark
     raise ValueError(
-        f"{sheet.origin}: in column {name!r}, the comma in {doubtful!r} may mark decimals or thousands; "
-        "pass --decimal ',' for decimals or --decimal '.' for thousands"
+        f"{sheet.origin}: in column {name!r}, the {called} in {doubtful!r} may mark decimals or thousands; "
+        f"pass --decimal '{mark}' for decimals or --decimal '{other}' for thousands"
     )
 
 
@@ -138,6 +146,13 @@ def column_named(names: list[str], name: object) -> str | None:
         return wanted
     alike = [other for other in names if other.casefold() == wanted.casefold()]
     return alike[0] if len(alike) == 1 else None
+
+
+def columns_for(wanted: Iterable[object], names: list[str]) -> list[str | None]:
+    """The column for each wanted name. One that has a wanted name exactly stands for no other."""
+    texts, exact = [str(name) for name in wanted], set(names)
+    spare = list(exact.difference(texts))
+    return [name if name in exact else column_named(spare, name) for name in texts]
 
 
 def without_unlabelled(sheet: Sheet, target: str) -> Sheet:
@@ -164,6 +179,7 @@ def labels_of(
     """The target column, as numbers if all are. Another spelling of one of the known `classes` is that class."""
     cells = _tidied(sheet.columns[sheet.names.index(target)])
     joined = "\0".join(cells.values)
+    as_text = as_text or any(re.match(r"0\d", value) for value in cells.values)  # 007 is a code, and is not 7
     numbers = None if as_text else plain_numbers(joined, decimal or ("," if "," in joined else "."))
     if numbers is None:
         known = [str(label) for label in classes]

@@ -8,10 +8,10 @@ import numpy as np
 from ..arrays import Array
 from ..messages import listing
 from .columns import Coded, Column, is_number, plain, to_categories
-from .csvfile import column_named
+from .csvfile import columns_for
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, to_number
-from .spelling import is_gap, spelled_as, tidy
+from .spelling import folded, is_gap, spelled_as, tidy
 from .table import Feature, Value, category
 
 
@@ -24,7 +24,8 @@ def find_columns(
         position = {str(name): at for at, name in enumerate(given)}
         wanted = [str(features[at].name) for at in needed]
         if isinstance(X, Frame):
-            wanted = [name if name in position else column_named(list(position), name) or name for name in wanted]
+            found = columns_for([feature.name for feature in features], list(position))
+            wanted = [found[at] or name for at, name in zip(needed, wanted)]
         absent = [name for name in wanted if name not in position]
         if not absent:
             return [position[name] for name in wanted]
@@ -96,7 +97,7 @@ def _likeness(value: Value) -> object:
     if not isinstance(value, str):
         return value
     number = to_number(value.strip(), ".")
-    return tidy(value).casefold() if number is None else number
+    return folded(tidy(value)) if number is None else number
 
 
 def _number(feature: Feature, value: Any) -> float:

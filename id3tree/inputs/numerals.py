@@ -9,12 +9,14 @@ import numpy as np
 from ..arrays import Array
 from ..messages import notice
 from .columns import Coded
-from .spelling import is_gap
+from .identifiers import is_unique_text
+from .spelling import is_gap, narrow
 
 # Among numbers, these can only mean that there is none.
 _NO_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "-", "--", "–", "—", ".", "#num!", "#name?"}
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
+_ENDINGS = frozenset("0123456789.,$€£¥%０１２３４５６７８９％")  # a quick way to rule out most words
 _NUMERALS = {
     mark: re.compile(
         rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?",
@@ -26,7 +28,7 @@ _NUMERALS = {
 
 def to_number(cell: str, mark: str) -> float | None:
     """The number that a cell spells with this decimal mark, or None."""
-    cell = _UNIT.sub(lambda unit: unit[1] or "", cell.replace("−", "-"))
+    cell = _UNIT.sub(lambda unit: unit[1] or "", narrow(cell).replace("−", "-"))
     if not _NUMERALS[mark].fullmatch(cell):
         return None
     return float(re.sub(r"[, '’]" if mark == "." else r"[. '’]", "", cell).replace(",", "."))
@@ -108,10 +110,7 @@ class Readings:
             fix = "" if required else f", or pass --categorical {name!r} or --ignore {name!r}"
             cell = self.cells.values[self.cells.codes[row]]
             raise ValueError(f"{place(row)}: {cell!r} is not a number, but column {name!r} is numeric; mend it{fix}")
-        if 2 * n_numbers >= n_text and len(read) < 20:
+        if 2 * n_numbers >= n_text and not is_unique_text(len(read), n_numbers + n_text):  # that has its own notice
             example = self.cells.values[text.argmax()]
             notice(f"column {name!r} mixes numbers and text such as {example!r}: read as categories")
         return None
-
-
-_ENDINGS = frozenset("0123456789.,$€£¥%")

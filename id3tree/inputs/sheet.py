@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 from array import array
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from os import PathLike, fspath
+from os import PathLike, fspath, fstat
 from typing import IO, Any
 
 from ..messages import notice, progress
@@ -43,16 +44,21 @@ class Sheet:
 
 
 def read_sheet(
-    file: File, encoding: str = "utf-8", sep: str | None = None, header: bool | None = None, known: Collection[str] = ()
+    file: File,
+    encoding: str = "utf-8",
+    sep: str | None = None,
+    header: bool | None = None,
+    known: Collection[str] = (),
+    categories: Collection[str] = (),
 ) -> Sheet:
-    """Read a file's cells. A first row that holds one of the `known` column names is a header."""
+    """Read a file's cells. A first row with a `known` column name is a header; one of known `categories` is not."""
     origin = fspath(file) if isinstance(file, str | PathLike) else "the input"
     text = _read_text(file, origin, encoding)
     if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's hint
         sep, text = sep or text[4], text[5:]
     sep = {"\\t": "\t", "tab": "\t"}.get(sep, sep) if sep else _separator(text)
-    if len(sep) != 1:
-        raise ValueError(f"--sep must be one character, not {sep!r}")
+    if len(sep) != 1 or sep in '"\r\n\0':
+        raise ValueError(f"--sep must be one character other than a quote or a line end, not {sep!r}")
     rows = _rows(text, sep, origin)
     sample = list(islice(rows, _SAMPLE))
     if not sample:
@@ -63,7 +69,8 @@ def read_sheet(
     heading = [tidy(cell) for cell in sample[0][1]]
     if header is None:
         named = not {name.casefold() for name in known}.isdisjoint(cell.casefold() for cell in heading)
-        header = named or _is_header(heading, [cells for _, cells in sample[1:]], origin)
+        data = 2 * sum(cell.casefold() in categories for cell in heading) > sum(not is_numeral(c) for c in heading)
+        header = named or (not data and _is_header(heading, [cells for _, cells in sample[1:]], origin))
         if not header:
             notice(f"{origin} seems to have no header (--header says that it has): named the columns column1, ...")
 
@@ -79,7 +86,7 @@ def read_sheet(
             check_size(len(lines), width)
             report(len(lines))
     if not lines:
-        raise ValueError(f"{origin} has a header but no rows")
+        raise ValueError(f"{origin} has a header but no rows (--no-header says that it has no header)")
     columns = ["\0".join(chunks.pop(0)) for _ in range(width)]
     kept = [at for at in range(width) if (header and heading[at]) or columns[at].strip("\0 \t")]
     if not header and kept:
@@ -92,14 +99,10 @@ def read_sheet(
 def _read_text(file: File, origin: str, encoding: str) -> str:
     if isinstance(file, str | PathLike):
         with open(file, "rb") as stream:
-            too_large = stream.seekable() and stream.seek(0, io.SEEK_END) > MAX_FILE_BYTES
-            if stream.seekable():
-                stream.seek(0)
-            data = None if too_large else stream.read()
+            _check_bytes(fstat(stream.fileno()).st_size, origin)
+            data = _read_all(stream, origin)
     else:
-        data = file.read()
-    if data is None or len(data) > MAX_FILE_BYTES:
-        raise ValueError(f"{origin} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
+        data = _read_all(file, origin)
     advice = "save it as CSV in UTF-8, or name its encoding with --encoding (such as cp1252, gbk or utf-16)"
     try:
         text = data if isinstance(data, str) else data.decode(encoding)
@@ -111,6 +114,20 @@ def _read_text(file: File, origin: str, encoding: str) -> str:
         raise ValueError(f"{origin} holds NUL characters, so it is not {encoding} text: {advice}")
     text = text.lstrip("\ufeff").rstrip("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _read_all(stream: IO[Any], origin: str) -> Any:
+    """In parts, since a pipe does not say how long it is."""
+    parts, size = [], 0
+    while part := stream.read(1 << 24):
+        parts.append(part)
+        _check_bytes(size := size + len(part), origin)
+    return part.join(parts)  # the last part is empty text or empty bytes, as the stream has it
+
+
+def _check_bytes(size: int, origin: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise ValueError(f"{origin} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -126,16 +143,26 @@ def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
     """The rows that are not blank."""
     reader = csv.reader(chain(_lines(text), [_END]), delimiter=sep, skipinitialspace=True)
     line = 1
+    again, passed = _lines(text), 0  # for a second look at the rows that take several lines
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
                 if cells != [_END]:
                     raise csv.Error("it never closes")
             elif cells and (cells[0].strip() or "".join(cells).strip()):
+                if reader.line_num > line:
+                    _check_quotes("".join(islice(again, line - 1 - passed, reader.line_num - passed)), sep)
+                    passed = reader.line_num
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(f"{origin}, line {line}: a quote opens a cell that cannot be read ({error})") from None
+
+
+def _check_quotes(row: str, sep: str) -> None:
+    """Two stray quotes would make one cell of all the rows between them. A real closing quote ends its cell."""
+    unpadded = row if sep == " " else re.sub(rf'" +(?={re.escape(sep)}|\n|$)', '"', row)
+    list(csv.reader(io.StringIO(unpadded), delimiter=sep, skipinitialspace=True, strict=True))
 
 
 def _separator(text: str) -> str:
@@ -177,6 +204,9 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
         rest = {tidy(cell) for cells in body for cell in cells[len(first) - 1 : len(first)]}
         if first[-1] not in rest:
             return True  # columns named by number
+    # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
+    others = [cells for cells in body if [*map(tidy, cells)] != first]
+    repeated, body = len(others) < len(body), others
     like = unlike = 0
     for at, cell in enumerate(first):
         times = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
@@ -189,9 +219,9 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
             return True
         elif below and 10 * list(times.values()).count(1) <= len(body):  # new values are rare in this column
             unlike += 1
-    if not like or unlike > 2 * like:
+    if not repeated and (not like or unlike > 2 * like):
         return True
-    if not unlike:
+    if like and (repeated or not unlike):
         return False
     raise ValueError(f"cannot tell whether the first row of {origin} names the columns: pass --header or --no-header")
 
@@ -199,6 +229,8 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
 def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, origin: str) -> Iterator[Line]:
     """The rows, each `width` cells long; without comments, repeats of the header, or notes under the table."""
     needed = _filled(heading) if heading else width
+    if heading and all(is_numeral(cell.strip()) for cell in heading):
+        heading = None  # under columns named 0, 1, 2, the row 0, 1, 2 is data
     note: Line | None = None
     for row in rows:
         line, cells = row

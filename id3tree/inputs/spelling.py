@@ -9,6 +9,7 @@ from ..messages import listing, notice
 from .columns import Coded
 
 _GAPS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
 
 
@@ -19,15 +20,34 @@ def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").replace("\ufeff", "").split())
 
 
+def narrow(cell: str) -> str:
+    """With ASCII for the full-width letters and digits of East Asian keyboards."""
+    return cell if cell.isascii() else cell.translate(_FULL_WIDTH)
+
+
+def _bare(cell: str) -> str:
+    """Without a closing full stop, as some files put after each row's last cell."""
+    cell = narrow(cell)
+    return cell[:-1] if cell.endswith(".") and cell[-2:-1].isalnum() else cell
+
+
+def folded(cell: str) -> str:
+    """What the spellings of one word have in common."""
+    return _bare(cell).casefold()
+
+
 def is_gap(cell: str) -> bool:
     return cell in _GAPS
 
 
 def one_word(spellings: Collection[str], column: Collection[str]) -> bool:
-    """Whether spellings that differ only in case mean the same, in a column with these lower-case values."""
+    """Whether spellings that fold alike mean the same, in a column with these folded values."""
+    spellings = set(map(_bare, spellings))
+    if len(spellings) == 1:
+        return True
     word = next(iter(spellings)).casefold()
     if len(set(word)) == 1:  # A and a, or AA and Aa: grades and genotypes
-        return any(set(column) == initials for initials in _INITIALS)
+        return set(column) in _INITIALS
     odd = [s for s in spellings if s not in (s.lower(), s.upper(), s.title(), s.capitalize())]
     # One odd spelling of a long word is a name, like McDonald. In a short one, like hId, the case is a code.
     return not odd or (len(odd) == 1 and len(word) > 4)
@@ -35,23 +55,28 @@ def one_word(spellings: Collection[str], column: Collection[str]) -> bool:
 
 def spelled_as(cell: str, known: Collection[str]) -> str | None:
     """The one known category that a cell is another spelling of."""
-    alike = [value for value in known if tidy(value).casefold() == cell.casefold()]
+    word, column = folded(cell), [folded(tidy(value)) for value in known]
+    alike = [value for value, other in zip(known, column) if other == word]
     if len(alike) != 1:
         return None
-    same = tidy(alike[0]) == cell or one_word([cell, tidy(alike[0])], [value.casefold() for value in known])
-    return alike[0] if same else None
+    return alike[0] if one_word([cell, tidy(alike[0])], column) else None
+
+
+def _are_places(spellings: list[str]) -> bool:
+    """NA is how R writes a gap, but among two-letter codes or sales regions it is Namibia or North America."""
+    codes = len(spellings) > 1 and all(len(s) == 2 and s.isupper() for s in spellings)
+    return codes or not {"EMEA", "APAC", "LATAM"}.isdisjoint(spellings)
 
 
 def categories_of(name: str, typed: Coded, keep_case: bool) -> Coded:
     """A text column with its gaps marked, and with the commonest spelling standing for the others."""
     spellings = [value for value in typed.values if not is_gap(value)]
-    # NA is how R writes a gap, but among other two-letter codes it is North America or Namibia.
-    if "NA" in spellings and not (len(spellings) > 1 and all(len(s) == 2 and s.isupper() for s in spellings)):
+    if "NA" in spellings and not _are_places(spellings):
         spellings.remove("NA")
     standard = dict(zip(spellings, spellings))
     alike: dict[str, list[str]] = {}
     for spelling in spellings:
-        alike.setdefault(spelling.casefold(), []).append(spelling)
+        alike.setdefault(folded(spelling), []).append(spelling)
     if len(alike) < len(spellings) and not keep_case:
         times = dict(zip(typed.values, np.bincount(typed.codes, minlength=len(typed.values)).tolist()))
         for group in alike.values():
