@@ -1,5 +1,6 @@
 """What a fitted tree can do: predict, describe itself, and be written out. Outputs are imported when first used."""
 
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,9 @@ class Model(Companion):
     feature_names_in_: Array  # only if the training columns had names, all of them text
 
     def _adopt(self, tree: Tree) -> None:
+        # The values of an identifier are the training rows' names. The tree never reads them, and must not keep them.
+        for features in [tree.features, tree.grown.features] if tree.grown else [tree.features]:
+            features[:] = [replace(f, categories=()) if f.identifier and f.categories else f for f in features]
         self.tree_, self.classes_, self.n_features_in_ = tree, tree.classes, len(tree.features)
         vars(self).pop("feature_names_in_", None)
         if tree.named and all(isinstance(feature.name, str) for feature in tree.features):
@@ -62,6 +66,7 @@ class Model(Companion):
         weights = to_weights(1.0 if sample_weight is None else sample_weight, len(labels)) * (labels.codes != MISSING)
         if not weights.any():
             raise ValueError("there is no row with both a label and a weight to score")
+        weights = weights / weights.max()  # so that their sum stays finite
         return float(np.average(predicted == class_positions(labels, self.classes_), weights=weights))
 
     @property
@@ -130,7 +135,11 @@ class Model(Companion):
         from .export.files import write_file
         from .export.modelfile import to_json
 
-        write_file(path, to_json(self._tree, type(self).__name__, self.get_params()))
+        # A user's subclass is saved as the classifier that it extends, since loading imports nothing.
+        kind: Any = next(base for base in type(self).__mro__ if base.__module__.startswith("id3tree."))
+        params = {name: getattr(self, name) for name in kind._defaults()}
+        # Half a surrogate pair has no UTF-8 form, but its backslash escape is valid JSON.
+        write_file(path, to_json(self._tree, kind.__name__, params).encode(errors="backslashreplace"))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         if "tree_" not in vars(self):

@@ -75,6 +75,10 @@ def as_table(row: Any) -> Any:
         if row.shape[0] != 1:
             raise ValueError(f"expected one row, not {row.shape[0]}")
         return row
+    if isinstance(row, list) and row and isinstance(row[0], list | tuple | Mapping):
+        if len(row) != 1:
+            raise ValueError(f"expected one row, not {len(row)}")
+        return row
     if hasattr(row, "keys") and not isinstance(row, Mapping):
         return [dict(row)]
     return [row]

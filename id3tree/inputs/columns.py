@@ -71,7 +71,7 @@ def to_column(data: Any) -> Column:
             return array
         if array.dtype.kind == "b":
             return Coded(array.astype(np.intp), [False, True])
-        return _from_objects((array.astype("M8[us]") if array.dtype.kind == "M" else array).tolist())
+        return _from_objects(_in_microseconds(array).tolist())
     return _from_objects(list(data))
 
 
@@ -99,7 +99,7 @@ def plain(value: Any) -> Any:
     if type(value) is str or value is None:
         return value
     if isinstance(value, np.generic):
-        value = value.item()
+        value = _in_microseconds(value).item()
     if isinstance(value, complex):
         raise ValueError("Complex data not supported")
     return None if type(value).__name__ == "NAType" or value != value else value
@@ -107,6 +107,11 @@ def plain(value: Any) -> Any:
 
 def is_number(value: Any) -> bool:
     return (isinstance(value, Real) and not isinstance(value, bool)) or type(value).__name__ == "Decimal"
+
+
+def _in_microseconds(data: Any) -> Any:
+    """NumPy gives finer times to Python as bare integers."""
+    return data.astype(f"{data.dtype.kind}8[us]") if data.dtype.kind in "Mm" else data
 
 
 def _from_objects(items: list[Any]) -> Column:

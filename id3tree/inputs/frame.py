@@ -87,12 +87,14 @@ def to_source(X: Any) -> Source:
         columns = list(X.data.values())
         return Source(X.columns, X.n_rows, len(columns), columns.__getitem__)
     library = library_of(X)
+    if library == "polars" and hasattr(X, "collect"):
+        raise TypeError("X is a lazy frame: pass X.collect()")
     if library != "builtins" and hasattr(X, "columns"):
         return _from_frame(X, library)
+    if hasattr(X, "toarray"):  # before mappings, since one sparse format is a dict
+        raise TypeError("sparse input is not supported: pass X.toarray()")
     if isinstance(X, Mapping):
         return _from_columns(X)
-    if hasattr(X, "toarray"):
-        raise TypeError("sparse input is not supported: pass X.toarray()")
     if hasattr(X, "__array__"):
         return _from_array(X if isinstance(X, np.ma.MaskedArray) else np.asarray(X))
     if isinstance(X, str | bytes) or not hasattr(X, "__iter__"):
@@ -134,7 +136,8 @@ def _from_array(array: Array) -> Source:
         raise _not_a_table(f"a {array.ndim}D array")
     numeric = array.dtype.kind in "iuf" and type(array) is np.ndarray
     n_rows, n_columns = array.shape
-    return Source(None, n_rows, n_columns, lambda at: to_column(array[:, at]), array if numeric else None, array.tolist)
+    rows = None if array.dtype.kind in "Mm" else array.tolist  # `tolist` makes integers of fine-grained times
+    return Source(None, n_rows, n_columns, lambda at: to_column(array[:, at]), array if numeric else None, rows)
 
 
 def _from_frame(frame: Any, library: str) -> Source:
@@ -149,13 +152,16 @@ def _from_frame(frame: Any, library: str) -> Source:
         dtypes = frame.dtypes.tolist()
         if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(dtypes)):
             matrix = source.matrix = frame.to_numpy()
-            source.column = lambda at: matrix[:, at]
+            source.column = lambda at: matrix[:, at] if dtypes[at] == matrix.dtype else to_column(frame[labels[at]])
     return source
 
 
 def _from_columns(table: Mapping[Any, Any]) -> Source:
     columns = list(table.values())
-    if any(isinstance(column, str) or not hasattr(column, "__len__") for column in columns):
+    if columns and all(isinstance(column, Mapping) for column in columns):  # as pandas's `to_dict()` gives them
+        index = list({key: None for column in columns for key in column})
+        return _from_columns({name: [column.get(key) for key in index] for name, column in table.items()})
+    if any(isinstance(column, str | Mapping) or not hasattr(column, "__len__") for column in columns):
         raise _not_a_table("a dict of single values")
     for name, column in table.items():
         if len(column) != len(columns[0]):
@@ -165,7 +171,9 @@ def _from_columns(table: Mapping[Any, Any]) -> Source:
 
 
 def _from_rows(rows: list[Any]) -> Source:
-    if rows and all(isinstance(row, Mapping) for row in rows):
+    if rows and all(hasattr(row, "keys") for row in rows):
+        if not isinstance(rows[0], Mapping):  # pandas Series, or a database's rows
+            rows = [dict(row) for row in rows]
         keys = list({key: None for row in rows for key in row})
         source = Source(
             checked_names(keys), len(rows), len(keys), lambda at: to_column([r.get(keys[at]) for r in rows])

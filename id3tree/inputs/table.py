@@ -1,6 +1,7 @@
 """The training table: every value replaced by a small integer, so that the search only counts and sorts."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -109,6 +110,8 @@ def category(value: Any) -> Value:
     """A category as text, a boolean or a number, which every export can write. 2.0 and 2 are the same."""
     if value is None or isinstance(value, str | int):
         return value if type(value) in (str, int, bool, type(None)) else str(value)
+    if isinstance(value, datetime):  # libraries differ on whether a date has a time
+        return str(value).removesuffix(" 00:00:00")
     if is_number(value) and abs(value) != np.inf:
         return int(value) if value == int(value) else float(value)
     return str(value)

@@ -2,20 +2,23 @@
 
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
 from ..messages import listing
-from .columns import MISSING, Coded, library_of, to_categories, to_column
+from .columns import MISSING, Coded, factorize, library_of, plain, to_categories, to_column
 
 
 class Labels(np.ndarray[Any, Any]):
     """An array of labels that, like a pandas Series, knows the name of its column."""
 
     name: str | None = None
+
+    def __array_finalize__(self, source: Any) -> None:
+        self.name = getattr(source, "name", None)  # some of the rows are still that column
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if return_scalar else array  # what is computed from labels is a plain array
@@ -38,10 +41,23 @@ def to_labels(y: Any, n_rows: int | None = None) -> Coded:
         category = getattr(sys.modules.get("sklearn.exceptions"), "DataConversionWarning", UserWarning)
         warnings.warn("A column-vector y was passed when a 1d array was expected", category, stacklevel=2)
         y = np.asarray(y)[:, 0]
+    if isinstance(y, Iterator):
+        y = list(y)
     labels = to_categories(to_column(y))
+    if labels.values and type(labels.values[0]) is float and not isinstance(y, Coded):
+        labels = _as_integers(y) or labels
     if n_rows is not None and len(labels) != n_rows:
         raise ValueError(f"inconsistent numbers of samples: X has {n_rows} rows, but y has {len(labels)} labels")
     return labels
+
+
+def _as_integers(y: Any) -> Coded | None:
+    """Integers that are very large, or beside a gap, make a column of floats. As labels they must stay exact."""
+    if getattr(getattr(y, "dtype", None), "kind", "O") == "f":
+        return None
+    coded = factorize(y.tolist() if hasattr(y, "tolist") else list(y))
+    values = [plain(value) for value in coded.values]
+    return coded.renamed(values) if all(value is None or type(value) is int for value in values) else None
 
 
 def to_classes(labels: Coded) -> Array:
