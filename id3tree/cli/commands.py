@@ -14,11 +14,12 @@ from ..inputs.csvfile import column_named, labels_of, without_unlabelled
 from ..inputs.frame import Frame
 from ..inputs.table import Feature
 from ..inputs.target import Labels
+from ..messages import progress
 from ..prediction import predictor_of
 from ..ranking import rank_features
 from ..tree import Tree
 from ..wording import counted, joined, printable, text_table
-from .tables import csv_text, new_rows, open_sheet, training_data
+from .tables import csv_text, is_bundled, new_rows, open_for_tree, training_data
 
 _PICTURES = (".svg", ".png", ".pdf", ".dot")
 _EXPORTS = (*_PICTURES, ".json", ".txt", ".sql", ".py")
@@ -57,7 +58,7 @@ def rank(options: Namespace) -> None:
 def predict(options: Namespace) -> None:
     _check_outputs(options.output, (".csv",), [options.data, options.model])
     model = load(options.model)
-    sheet = open_sheet(options.data, options, _column_names(model.tree_))
+    sheet = open_for_tree(options.data, options, model.tree_)
     X = new_rows(sheet, model.tree_, options.decimal)
     added = [("prediction", [str(label) for label in model.predict(X).tolist()])]
     if options.proba:
@@ -66,8 +67,12 @@ def predict(options: Namespace) -> None:
     if options.explain:
         from ..export.explanation import explain_rows
 
-        paths = explain_rows(predictor_of(model.tree_), X)
-        added.append(("explanation", [str(path).replace("\n", "; ") for path in paths]))
+        paths: list[str] = []
+        with progress(f"explaining: row {{:,}} of {len(X):,}") as report:
+            for explanation in explain_rows(predictor_of(model.tree_), X):
+                paths.append(str(explanation).replace("\n", "; "))
+                report(len(paths))
+        added.append(("explanation", paths))
     names = list(sheet.names)
     for name, _ in added:
         while name in names:
@@ -97,7 +102,7 @@ def evaluate(options: Namespace) -> None:
         raise ValueError("--seed must not be negative")
     if options.test:
         tree = _model(options).fit(X, y).tree_  # says which columns the test file needs, and of which types
-        sheet = open_sheet(options.test, options, _column_names(tree))
+        sheet = open_for_tree(options.test, options, tree)
         target = column_named(sheet.names, tree.target) or (None if sheet.has_header else sheet.names[-1])
         if target is None:
             raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
@@ -152,13 +157,6 @@ def _model(options: Namespace) -> TreeClassifier:
     return C45Classifier(group_values=not options.no_groups, **params)
 
 
-def _column_names(tree: Tree) -> list[str]:
-    """The names that show a first row to be a header: those that could not also be a cell."""
-    values = {str(value).casefold() for feature in tree.features for value in feature.categories or ()}
-    names = [str(feature.name) for feature in tree.features]
-    return [name for name in names if name.casefold() not in values and not name.isdigit()]
-
-
 def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
     def some(texts: list[str]) -> str:
         return ", ".join(texts[:30]) + (f" and {len(texts) - 30:,} more" if len(texts) > 30 else "")
@@ -168,7 +166,7 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
 
     classes = [printable(label) for label in tree.classes.tolist()]
     lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]
-    if name in datasets.CREDITS and not os.path.isfile(name):
+    if is_bundled(name):
         lines[0] += f" ({datasets.CREDITS[name]})"
     lines.append(f"Target: {printable(tree.target)} ({counted(len(classes), 'class', 'classes')}: {some(classes)})")
     for title in ("Numeric", "Categorical", "Left out"):
@@ -181,7 +179,8 @@ def _check_outputs(paths: Iterable[str], suffixes: tuple[str, ...], inputs: list
     """Before any work, so that a slip costs no time and no file."""
     for path in map(Path, paths):
         for name in inputs:
-            given = os.fstat(0) if name == "-" else os.stat(name) if os.path.exists(name) else None
+            file = datasets.path(name) if is_bundled(name) else Path(name)
+            given = os.fstat(0) if name == "-" else file.stat() if file.exists() else None
             if given and path.exists() and os.path.samestat(path.stat(), given):
                 raise ValueError(f"-o {path} would overwrite this command's own input")
         if path.suffix.lower() not in suffixes:

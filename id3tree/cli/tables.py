@@ -2,29 +2,51 @@
 
 import csv
 import io
+import math
 import os
 import re
 import sys
 from argparse import Namespace
 from collections.abc import Collection, Iterable, Sequence
 
+import numpy as np
+
 from .. import datasets
-from ..inputs.csvfile import column_named, labelled_frame, typed_frame
+from ..inputs.columns import Coded
+from ..inputs.csvfile import column_named, columns_for, labelled_frame, typed_frame
 from ..inputs.frame import Frame
+from ..inputs.matching import reader
 from ..inputs.numerals import is_numeral
 from ..inputs.sheet import Sheet, read_sheet
+from ..inputs.spelling import is_gap
+from ..inputs.table import Feature
 from ..inputs.target import Labels
-from ..messages import listing
+from ..messages import listing, notice
+from ..prediction import predictor_of
 from ..tree import Tree
 
 
-def open_sheet(name: str, options: Namespace, known: Collection[str] = ()) -> Sheet:
+def is_bundled(name: str) -> bool:
     """A file wins over a bundled table of the same name."""
-    if name in datasets.CREDITS and not os.path.isfile(name):
+    return name in datasets.CREDITS and not os.path.isfile(name)
+
+
+def open_sheet(name: str, options: Namespace, known: Collection[str] = (), categories: Collection[str] = ()) -> Sheet:
+    if is_bundled(name):
         return read_sheet(datasets.path(name))
     if name != "-" and not os.path.exists(name):
         raise ValueError(f"there is no file {name!r}, and the bundled tables are {listing(datasets.CREDITS)}")
-    return read_sheet(sys.stdin.buffer if name == "-" else name, options.encoding, options.sep, options.header, known)
+    file = sys.stdin.buffer if name == "-" else name
+    return read_sheet(file, options.encoding, options.sep, options.header, known, categories)
+
+
+def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
+    """A few rows say little about whether the first is a header, but the tree knows its names and its categories."""
+    categories = {str(value).casefold() for feature in tree.features for value in feature.categories or ()}
+    names = [str(feature.name) for feature in tree.features]
+    telling = [name for name in names if name.casefold() not in categories and not is_numeral(name)]
+    words = {value for value in categories - {name.casefold() for name in names} if not is_numeral(value)}
+    return open_sheet(name, options, telling, words)
 
 
 def training_data(options: Namespace) -> tuple[Frame, Labels]:
@@ -46,17 +68,35 @@ def _names(sheet: Sheet, given: list[str]) -> list[str]:
 def new_rows(sheet: Sheet, tree: Tree, decimal: str | None) -> Frame:
     """The columns that the tree needs, under the tree's names, each read as the type that it had in training."""
     features, names = tree.features, sheet.names
-    matched = [column_named(names, feature.name) for feature in features]
+    matched = columns_for([*(feature.name for feature in features), tree.target], names)[:-1]
     if not sheet.has_header or not (tree.named or any(matched)):
         matched = _by_position(sheet, tree)
-    used = {node.split.column for node in tree.nodes if node.split}
-    if absent := [features[at].name for at in sorted(used) if matched[at] is None]:
-        raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}")
-    source = {features[at].name: str(matched[at]) for at in sorted(used)}
+    used = predictor_of(tree).router.used
+    if absent := [features[at].name for at in used if matched[at] is None]:
+        hint = "" if any(matched) else " (--no-header matches columns by position)"
+        raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}{hint}")
+    source = {features[at].name: str(matched[at]) for at in used}
     text = [str(matched[at]) for at in used if features[at].categories is not None]
     frame = typed_frame(sheet, list(source.values()), decimal, text, numeric=list(source.values()), keep_case=True)
     spellings = {name: frame.spellings[column] for name, column in source.items() if column in frame.spellings}
+    for at in used:
+        if features[at].name in spellings:
+            _note_unseen(features[at], spellings[features[at].name])
     return Frame({name: frame.data[column] for name, column in source.items()}, frame.n_rows, spellings)
+
+
+def _note_unseen(feature: Feature, cells: Coded) -> None:
+    """A column that is written another way than in training would otherwise give poor predictions unremarked."""
+    read = reader(feature, typed=True)
+    unseen = [
+        at for at, cell in enumerate(cells.values) if math.isnan(read(cell)) and not is_gap(cell) and cell != "NA"
+    ]
+    if unseen:
+        rows, values = np.isin(cells.codes, unseen).sum(), listing([cells.values[at] for at in unseen], 3)
+        notice(
+            f"column {feature.name!r}: {rows:,} of {len(cells):,} rows hold a value never seen in training ({values}), "
+            "which takes the heaviest branch"
+        )
 
 
 def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
@@ -74,10 +114,13 @@ def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
 
 
 def csv_text(names: Sequence[str], columns: Iterable[Sequence[str]]) -> str:
+    header, cells = _inert(names), [_inert(column) for column in columns]
+    # Some Python versions leave a carriage return unquoted, and readers take it for the end of the row.
+    has_return = any("\r" in "".join(texts) for texts in (header, *cells))
     out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(_inert(names))
-    writer.writerows(zip(*map(_inert, columns)))
+    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_ALL if has_return else csv.QUOTE_MINIMAL)
+    writer.writerow(header)
+    writer.writerows(zip(*cells))
     return out.getvalue()
 
 
