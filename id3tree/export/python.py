@@ -4,8 +4,12 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
+from enum import Enum
 
+from ..inputs.frame import Name
+from ..inputs.matching import reader
+from ..inputs.numerals import to_number
+from ..inputs.table import Feature, Value, category
 from ..tree import Tree
 from .clauses import Clause, to_clauses
 from .phrases import Condition
@@ -16,7 +20,7 @@ _HEAD = '''def predict(row):
 
 _NUMBER = '''def number(value):
     """A missing value becomes NaN, which fails every comparison."""
-    return float("nan") if category(value) in (None, "") else float(value)
+    return float("nan") if category(value) in (None, "", "?") else float(value)
 '''
 
 _CATEGORY = '''def category(value):
@@ -26,18 +30,20 @@ _CATEGORY = '''def category(value):
 
 
 def to_python(tree: Tree) -> str:
-    labels = tree.classes.tolist()
+    labels = [label.value if isinstance(label, Enum) else label for label in tree.classes.tolist()]
     for label in labels:
-        if not isinstance(label, str | int | float):
+        if type(label) not in (str, int, float, bool):
             raise ValueError(f"the class {label!r} cannot be written as Python: use text, numbers or booleans")
-    variables: dict[Any, tuple[str, str]] = {}  # column name -> its variable, and the helper that reads it
+    variables: dict[Name, tuple[str, Feature]] = {}  # for each column that is tested
+    tested: dict[Name, set[Value]] = {}
     taken = {"row", "number", "category", "predict"}
 
     def test(condition: Condition) -> str:
         name, split = condition.feature.name, condition.at_most or condition.above
         if name not in variables:
-            variables[name] = _variable(str(name), taken), "number" if split else "category"
+            variables[name] = _variable(str(name), taken), condition.feature
         variable, values = variables[name][0], condition.values
+        tested.setdefault(name, set()).update(values)
         if split:
             return f"{variable} {'<=' if condition.at_most else '>'} {split.threshold!r}"
         if values == (None,):
@@ -54,9 +60,36 @@ def to_python(tree: Tree) -> str:
             yield from statements(clause.then, indent + "    " * bool(clause.tests))
 
     body = "".join(statements(to_clauses(tree), "    "))
-    reads = "".join(f"    {variable} = {helper}(row[{name!r}])\n" for name, (variable, helper) in variables.items())
-    helpers = [_NUMBER] * any(helper == "number" for _, helper in variables.values()) + [_CATEGORY] * bool(variables)
+    reads = "".join(_reading(variable, feature, tested[name]) for name, (variable, feature) in variables.items())
+    numeric = any(feature.categories is None for _, feature in variables.values())
+    helpers = [_NUMBER] * numeric + [_CATEGORY] * bool(variables)
     return "\n\n".join([_HEAD + reads + "\n" * bool(reads) + body, *helpers])
+
+
+def _reading(variable: str, feature: Feature, tested: set[Value]) -> str:
+    """The lines that take one column from the row."""
+    if feature.categories is None:
+        return f"    {variable} = number(row[{feature.name!r}])\n"
+    line = f"    {variable} = category(row[{feature.name!r}])\n"
+    # One CSV reader gives True and 7 where another gives "TRUE" and "7". The model takes either, so this must too.
+    read = reader(feature)
+    others = {
+        other: value
+        for code, value in enumerate(feature.categories)
+        if value in tested
+        for other in _other_types(value)
+        if other not in feature.code_of and read(other) == code
+    }
+    return line + f"    {variable} = {others!r}.get({variable}, {variable})\n" * bool(others)
+
+
+def _other_types(value: Value) -> list[Value]:
+    if isinstance(value, bool):
+        return [str(value), str(value).lower(), str(value).upper()]
+    if not isinstance(value, str):
+        return [] if value is None else [str(value)]
+    number = to_number(value.strip(), ".")
+    return [True, False] if number is None else [category(number)]
 
 
 def _variable(name: str, taken: set[str]) -> str:

@@ -1,5 +1,7 @@
 """The tree as one SQL expression."""
 
+import math
+from fractions import Fraction
 from typing import Any
 
 from ..tree import Tree
@@ -44,8 +46,11 @@ def _literal(value: Any) -> str:
     if isinstance(value, int):
         return str(value)
     if isinstance(value, float):
-        # A bare literal is a DECIMAL, which an engine may round to the column's type. An exponent makes it a DOUBLE.
         text = number_text(value)
+        # SQLite rounds twice as it reads, so digits almost halfway between two floats may give it the wrong one.
+        if abs(Fraction(text) - Fraction(value)) / Fraction(math.ulp(value)) > 0.498:
+            text = f"{value:.17g}"
+        # A bare literal is a DECIMAL, which an engine may round to the column's type. An exponent makes it a DOUBLE.
         return text if "e" in text or len(text.strip("-0.")) <= 7 else text + "e0"
     return _quoted(str(value), "'")
 
