@@ -23,6 +23,9 @@ _NUMBER = (int, float)
 
 
 def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
+    for label in tree.classes.tolist():
+        if not isinstance(label, _SCALAR):  # JSON would take a tuple, and give back something else
+            raise ValueError(f"the class {label!r} cannot be saved: classes must be text, numbers or booleans")
     if isinstance(params["class_weight"], Mapping):  # JSON would turn the keys into text
         params = params | {"class_weight": list(params["class_weight"].items())}
     head = {"format": "id3tree", "version": VERSION, "estimator": estimator, "params": params}
@@ -41,7 +44,7 @@ def _plain(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, set | frozenset | range):
         return list(value)
-    raise ValueError(f"{value!r} cannot be saved: classes and settings must be text, numbers or booleans")
+    raise ValueError(f"{value!r} cannot be saved: settings must be text, numbers or booleans")
 
 
 def _node_fields(node: Node) -> dict[str, Any]:
@@ -82,10 +85,11 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
         _require(_field(document, "version", int) == VERSION, "its version is unknown")
         estimator, params = _field(document, "estimator", str), _field(document, "params", dict)
         _require(estimator in known and set(params) <= set(known[estimator]), "its estimator or a parameter is unknown")
+        json.dumps(params, allow_nan=False)  # refuses what could not be saved again; `fit` checks the rest
         if isinstance(params.get("class_weight"), list):
             params["class_weight"] = dict(params["class_weight"])
         return _tree(document), estimator, params
-    except (ValueError, TypeError, OverflowError) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise ValueError(f"{fspath(path)} is damaged: {error}") from None
 
 
