@@ -207,6 +207,7 @@ def test_what_was_pruned_is_grey(draw):
     for node in model.tree_.nodes:
         if node.stop == "pruned":
             assert f"pruned: leaf {node.pruning.as_leaf:.2f}, subtree {node.pruning.as_subtree:.2f}" in picture.texts
+    assert "was split on petal width (cm)" in picture.texts
     assert picture.legend[-1] == "Grey, dashed parts were pruned."
     assert not any(box.dashed for box in draw(model, X, y).boxes.values())
 

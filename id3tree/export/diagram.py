@@ -139,6 +139,8 @@ class Drawing:
         parts.append(line(support(node)))
         if stop is Stop.INSEPARABLE:
             parts.append(line("nothing separates them"))
+        if node.split:  # pruned: the grey edges below it need their feature's name
+            parts.append(line(f"was split on {shortened(printable(node.split.feature), 28)}"))
         box = {
             "label": stack(parts + self._estimates(at, node)),
             "tooltip": self._tooltip(node, f"a leaf: {stop.reason}"),

@@ -83,7 +83,7 @@ def value_bars(names: list[str], counts: Array, colours: list[str]) -> str:
         name = cell(line(shortened(names[at], 22) + " ", 9), 'align="right"')
         rows.append([name, cell(bar.replace("<table ", '<table align="left" ', 1), 'align="left"')])
     if hidden := np.count_nonzero(totals) - len(shown):
-        rows.append([cell(line(f"and {hidden:,} rarer", 9), 'colspan="2"')])
+        rows.append([cell(line(f"and {hidden:,} more", 9), 'colspan="2"')])
     return table(rows)
 
 
