@@ -13,6 +13,10 @@ Array = NDArray[Any]
 # Arrays of about this many elements stay in the processor's cache from one step to the next.
 BLOCK = 65_536
 
+# glibc hands freed memory back to the system unless it has seen a larger array freed, and getting it back for every
+# block doubles the time of a fit. This array is never written to, so it takes no memory.
+np.empty(16_000_000, np.uint8)
+
 
 def changes(values: Array) -> Array:
     """Along the last axis: True for the first element, and for each one that differs from the one before it."""
@@ -38,24 +42,36 @@ def run_sizes(starts: Array, length: int) -> Array:
 
 def places_in_runs(sizes: Array) -> Array:
     """0, 1, 2, ... begun again for each run: a position less the position where its run begins."""
-    ends = sizes.cumsum()
-    places: Array = np.arange(sizes.sum()) - (ends - sizes).repeat(sizes)
+    places: Array = (sizes - sizes.cumsum()).repeat(sizes)
+    places += np.arange(len(places))
     return places
 
 
-def before_and_after(counts: Array, starts: Array, sizes: Array) -> Array:
-    """(..., 2, n): within each run of the last axis, the sum up to and including each element, and the sum of the rest.
-
-    Taking each run's total off the next run's first element makes one cumulative sum restart at every run.
-    """
-    totals = np.add.reduceat(counts, starts, axis=-1)
-    sums = np.empty((*counts.shape[:-1], 2, counts.shape[-1]), counts.dtype)
-    before = sums[..., 0, :]
-    before[:] = counts
-    before[..., starts[1:]] -= totals[..., :-1]
-    np.add.accumulate(before, axis=-1, out=before)
-    np.subtract(totals.repeat(sizes, axis=-1), before, out=sums[..., 1, :])
+def running_sums(counts: Array, dtype: type = np.int64) -> Array:
+    """Along the last axis: 0, then the sum so far. The sum of any stretch is then a difference of two of these."""
+    sums: Array = np.empty((*counts.shape[:-1], counts.shape[-1] + 1), dtype)
+    sums[..., 0] = 0
+    np.add.accumulate(counts, -1, dtype, sums[..., 1:])
     return sums
+
+
+def before_and_after(running: Array, bounds: Array, sizes: Array) -> Array:
+    """(..., 2, n), from running sums: in each run, the sum up to and including each element, and that of the rest."""
+    at_bounds, after_each = running.take(bounds, -1), running[..., 1:]
+    sums = np.empty((*running.shape[:-1], 2, running.shape[-1] - 1), running.dtype)
+    np.subtract(after_each, at_bounds[..., :-1].repeat(sizes, -1), sums[..., 0, :])
+    np.subtract(at_bounds[..., 1:].repeat(sizes, -1), after_each, sums[..., 1, :])
+    return sums
+
+
+def distinct(keys: Array, limit: int) -> tuple[Array, Array]:
+    """Of integers in [0, limit): the distinct ones in order, and each key's place among them."""
+    if limit > 8 * len(keys) + 4096:
+        return np.unique(keys, return_inverse=True)
+    place = np.bincount(keys)
+    values = place.nonzero()[0]
+    place[values] = np.arange(len(values))
+    return values, place[keys]
 
 
 def first_best_in_runs(values: Array, starts: Array, sizes: Array, tolerance: Array | float) -> Array:

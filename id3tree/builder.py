@@ -53,5 +53,5 @@ def base_cases(level: Level, settings: Settings) -> dict[Stop, Array]:
         reasons[Stop.MAX_DEPTH] = np.ones(len(level.nodes), bool)
     if settings.min_samples_split > 2 or settings.min_branch:
         too_light = np.add.reduce(level.counts, axis=1) < 2 * settings.min_branch * (1 - 1e-9)
-        reasons[Stop.TOO_FEW_ROWS] = too_light | (level.sizes < settings.min_samples_split)
+        reasons[Stop.TOO_FEW_ROWS] = too_light | (np.bincount(level.node) < settings.min_samples_split)
     return reasons

@@ -63,9 +63,10 @@ def mdl_cuts(table: Table, column: int) -> Array:
         if not len(level.nodes):
             break
         halves = partition(table, level, best, record)
-        ranks, starts = codes[level.rows], level.starts()
-        n_cuts = np.maximum.reduceat(ranks, starts) - np.minimum.reduceat(ranks, starts)  # ranks leave no gaps
-        pays = best.gain > _price(level.counts, halves.counts, n_cuts)
+        least, greatest = np.full(len(level.nodes), len(codes), codes.dtype), np.zeros(len(level.nodes), codes.dtype)
+        np.minimum.at(least, level.node, codes[level.rows])
+        np.maximum.at(greatest, level.node, codes[level.rows])
+        pays = best.gain > _price(level.counts, halves.counts, greatest - least)  # ranks leave no gaps
         paid += best.upper[pays].tolist()
         level = halves.only(pays.repeat(2))
     values, upper = table.values[0].astype(float), np.sort(np.array(paid, int))

@@ -43,9 +43,9 @@ def n_log_n(n: Array) -> Array:
     if n.dtype.kind == "i" and n.size:
         greatest = n.item(n.argmax())
         if greatest < 1 << 22:
-            return _n_log_n_table(greatest.bit_length()).take(n)
-        n = n.astype(float)
-    bits: Array = np.log2(n + 1e-300)  # keeps log 0 finite, and is lost in round-off beside any real weight
+            return _n_log_n_table(greatest.bit_length()).take(n, mode="wrap")  # "wrap" skips a bounds check
+    n = n + 1e-300  # keeps log 0 finite, and is lost in round-off beside any real weight
+    bits: Array = np.log2(n)
     bits *= n
     return bits
 

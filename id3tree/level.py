@@ -15,35 +15,33 @@ class Level:
     depth: int
     nodes: Array  # (nodes,): positions in the tree
     counts: Array  # (nodes, classes): the weight of each class
-    sizes: Array  # (nodes,): how many pieces each node holds
-    rows: Array  # (pieces,): the row that each is a piece of; the first node's pieces come first
+    rows: Array  # (pieces,): the row that each is a piece of
+    node: Array  # (pieces,): the node that holds each, as a position in `nodes`
     fractions: Array | None  # (pieces,): how much of its row each is, or None while all are whole
 
     @classmethod
-    def of(cls, table: Table, depth: int, nodes: Array, sizes: Array, rows: Array, fractions: Array | None) -> "Level":
-        """Count the classes in each run of pieces."""
-        n_cells = len(nodes) * len(table.classes)
-        cells = np.arange(0, n_cells, len(table.classes)).repeat(sizes)
+    def of(cls, table: Table, depth: int, nodes: Array, rows: Array, node: Array, fractions: Array | None) -> "Level":
+        """Count the classes in each node."""
+        n_classes = len(table.classes)
+        cells = node * n_classes
         cells += table.y[rows]
-        counts = np.bincount(cells, piece_weights(table, rows, fractions), n_cells)
-        return cls(depth, nodes, counts.reshape(-1, len(table.classes)), sizes, rows, fractions)
+        counts = np.bincount(cells, piece_weights(table, rows, fractions), len(nodes) * n_classes)
+        return cls(depth, nodes, counts.reshape(-1, n_classes), rows, node, fractions)
 
     @classmethod
     def root(cls, table: Table) -> "Level":
-        return cls.of(table, 0, np.zeros(1, np.intp), np.array([len(table.y)]), np.arange(len(table.y)), None)
-
-    def starts(self) -> Array:
-        starts: Array = np.add.accumulate(self.sizes) - self.sizes
-        return starts
+        return cls.of(table, 0, np.zeros(1, np.intp), np.arange(len(table.y)), np.zeros(len(table.y), np.intp), None)
 
     def only(self, kept: Array) -> "Level":
         """The level without the nodes where `kept` is False."""
         at = kept.nonzero()[0]
         if len(at) == len(kept):
             return self
-        pieces = kept.repeat(self.sizes)
+        pieces, place = kept[self.node].nonzero()[0], np.empty(len(kept), np.intp)
+        place[at] = np.arange(len(at))
+        rows, node = self.rows[pieces], place[self.node[pieces]]
         fractions = None if self.fractions is None else self.fractions[pieces]
-        return Level(self.depth, self.nodes[at], self.counts.take(at, 0), self.sizes[at], self.rows[pieces], fractions)
+        return Level(self.depth, self.nodes[at], self.counts.take(at, 0), rows, node, fractions)
 
 
 def piece_weights(table: Table, rows: Array, fractions: Array | None) -> Array | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array, first_best_in_runs, look_up, places_in_runs, run_sizes, run_starts, sort_with_order
+from .arrays import Array, distinct, first_best_in_runs, places_in_runs
 from .information import TIE
 from .inputs.columns import MISSING
 from .inputs.table import Table
@@ -10,8 +10,13 @@ from .level import Level, piece_weights
 from .record import Record
 from .search.selection import Splits
 
-# Pieces would multiply at every depth, so one smaller than this is not divided again: it takes the heaviest branch.
-SLIVER = 0.5
+
+def smallest_to_divide(table: Table) -> float:
+    """Pieces multiply at every depth, so a smaller one than this takes the heaviest branch instead.
+
+    A table that someone might work by hand is followed down to a hundredth of a row. Others divide whole rows only.
+    """
+    return 0.01 if table.is_small else 1.0
 
 
 def partition(table: Table, level: Level, splits: Splits, record: Record) -> Level:
@@ -19,72 +24,62 @@ def partition(table: Table, level: Level, splits: Splits, record: Record) -> Lev
     n_nodes, width = len(level.nodes), table.most_branches
     if not n_nodes:
         return level
-    codes = table.codes.take((splits.columns * len(table.y)).repeat(level.sizes) + level.rows)
-    firsts = np.arange(0, n_nodes * width, width)
-    keys, merged = _branch_keys(table, level, splits, codes, firsts)
+    rows, node, fractions = level.rows, level.node, level.fractions
+    codes = table.codes.take((splits.columns * len(table.y))[node] + rows)
+    unknown = (codes == MISSING).nonzero()[0] if table.has_missing else rows[:0]
 
-    # Sorting by (node, branch) puts each child's pieces side by side. Those with no value go last.
-    n_known = len(keys)
-    if table.has_missing:
-        missing = (codes == MISSING).nonzero()[0]
-        keys[missing] = n_nodes * width
-        n_known -= len(missing)
-    keys, order = sort_with_order(keys, n_nodes * width + 1)
-    rows, fractions = level.rows[order], None if level.fractions is None else level.fractions[order]
-    starts = run_starts(keys[:n_known])
-    sizes, keys = run_sizes(starts, n_known), keys[starts]
-    eldest = keys.searchsorted(firsts)  # each node's first child
-    fan_out = run_sizes(eldest, len(keys))
-
-    lower = np.maximum.reduceat(codes[order], starts)[eldest]  # the greatest value left of each cut
-    children = record.add_splits(level, splits.columns, lower, splits.upper, fan_out)
+    # A branch is a side of the cut, or a category. Those that some piece takes become the children.
+    upper, child = splits.upper[node], node * width
     if table.has_categories:
-        by_category = (splits.upper == 0).repeat(fan_out)
-        record.add_categories(children[by_category], keys[by_category] % width)
-    if merged is not None:
-        record.add_categories(children[keys.searchsorted(merged[1])], merged[0] % width)
+        child += np.where(upper, codes >= upper, codes)
+        child[unknown] = child.item(codes.argmax())  # for now, so that they open no branch
+        branches, child = distinct(child, n_nodes * width)
+        leads_to, firsts = np.arange(len(branches)), branches
+        if splits.merges is not None:
+            firsts, leads_to = _groups(branches, splits.merges, width)
+            child = leads_to[child]
+        fan_out = np.bincount(firsts // width)
+        children = record.add_splits(level, splits, fan_out)
+        record.add_categories(children[leads_to], branches % width)
+    else:
+        child += codes >= upper
+        fan_out = np.array(2).repeat(n_nodes)
+        children = record.add_splits(level, splits, fan_out)
 
-    if n_known < len(rows):
-        weights = piece_weights(table, rows, fractions)
-        weight = sizes if weights is None else np.add.reduceat(weights[:n_known], starts)
-        node = np.add.accumulate(level.sizes).searchsorted(missing, "right")
-        sizes, rows, fractions = _share_out(sizes, rows, fractions, weight, eldest, fan_out, node)
-    return Level.of(table, level.depth + 1, children, sizes, rows, fractions)
+    if len(unknown):
+        rows, child, fractions = _share_out(table, level, child, unknown, fan_out)
+    return Level.of(table, level.depth + 1, children, rows, child, fractions)
 
 
-def _branch_keys(
-    table: Table, level: Level, splits: Splits, codes: Array, firsts: Array
-) -> tuple[Array, tuple[Array, Array] | None]:
-    """For each piece, its node's first key plus its branch: the side of the cut, or the category.
+def _groups(branches: Array, merges: Array, width: int) -> tuple[Array, Array]:
+    """Where categories share a child: the first branch of each child, and the child of each branch."""
+    node, category, first = merges
+    firsts = branches.copy()
+    firsts[branches.searchsorted(node * width + category)] += first - category
+    return distinct(firsts, branches.item(-1) + 1)
 
-    A group goes by its first category. Also return the keys of the other categories, and of their groups.
+
+def _share_out(table: Table, level: Level, child: Array, unknown: Array, fan_out: Array) -> tuple[Array, Array, Array]:
+    """C4.5's rule: a piece with no value goes down every branch, in proportion to the known weight there.
+
+    Return the row, the child and the fraction of every piece in the next level.
     """
-    keys, upper = firsts.repeat(level.sizes), splits.upper.repeat(level.sizes)
-    keys += np.where(upper, codes >= upper, codes) if table.has_categories else codes >= upper
-    if splits.merges is None or not splits.merges.size:
-        return keys, None
-    node, code, leader = splits.merges
-    own, shared = firsts[node] + code, firsts[node] + leader
-    order = own.argsort()
-    return look_up(own[order], shared[order], keys, keys), (own, shared)
-
-
-def _share_out(
-    sizes: Array, rows: Array, fractions: Array | None, weight: Array, eldest: Array, fan_out: Array, node: Array
-) -> tuple[Array, Array, Array]:
-    """C4.5's rule: a piece with no value goes down every branch, in proportion to the known `weight` there.
-
-    Those pieces come last in `rows`, and `node` says where each of them is.
-    """
-    n_known = len(rows) - len(node)
-    fractions = np.ones(len(rows)) if fractions is None else fractions
+    fractions = np.ones(len(child)) if level.fractions is None else level.fractions.copy()
+    node, parts = level.node[unknown], fractions[unknown]
+    fractions[unknown] = 0
+    eldest = np.add.accumulate(fan_out) - fan_out
+    weight = np.bincount(child, piece_weights(table, level.rows, fractions))
     share = weight / np.add.reduceat(weight, eldest).repeat(fan_out)
-    heaviest = first_best_in_runs(share, eldest, fan_out, TIE)
-    divided = fractions[n_known:] >= SLIVER - TIE
-    copies = np.where(divided, fan_out[node], 1)
-    child = np.where(divided, eldest[node], heaviest[node]).repeat(copies) + places_in_runs(copies)
-    parts = fractions[n_known:].repeat(copies) * np.where(divided.repeat(copies), share[child], 1.0)
-    order = sort_with_order(np.concatenate([np.arange(len(sizes)).repeat(sizes), child]), len(sizes))[1]
-    rows = np.concatenate([rows[:n_known], rows[n_known:].repeat(copies)])
-    fractions = np.concatenate([fractions[:n_known], parts])
-    return sizes + np.bincount(child, minlength=len(sizes)), rows[order], fractions[order]
+
+    # Each piece itself takes the heaviest branch, and one that is divided sends a copy down each of the others.
+    divided = parts >= smallest_to_divide(table) - TIE
+    child[unknown] = heaviest = first_best_in_runs(share, eldest, fan_out, TIE)[node]
+    fractions[unknown] = parts * np.where(divided, share[heaviest], 1.0)
+    n_copies = (fan_out[node] - 1) * divided
+    others = eldest[node].repeat(n_copies) + places_in_runs(n_copies)
+    others += others >= heaviest.repeat(n_copies)
+    return (
+        np.concatenate([level.rows, level.rows[unknown].repeat(n_copies)]),
+        np.concatenate([child, others]),
+        np.concatenate([fractions, parts.repeat(n_copies) * share[others]]),
+    )

@@ -7,6 +7,7 @@ from .inputs.table import Table
 from .level import Level
 from .nodes import Stop
 from .search import Scores
+from .search.selection import Splits
 from .search.thresholds import midpoints
 from .settings import Settings
 from .tree import STOPS, Tree
@@ -23,10 +24,10 @@ class Record:
         self.stops: list[tuple[Array, Stop]] = []
         self.scored = [np.empty(0, np.intp)]
         self.scores = [np.empty((3, len(table.features), 0))]
-        self.categories = [np.empty((2, 0), np.intp)]
+        self.categories = [(self.scored[0], self.scored[0])]
 
     def add_nodes(self, level: Level) -> None:
-        rows = level.sizes if level.fractions is None else np.add.reduceat(level.fractions, level.starts())
+        rows = level.nodes if self.table.weights is None else np.bincount(level.node, level.fractions)
         self.nodes.append((level.nodes, level.counts, rows))
 
     def add_scores(self, level: Level, scores: Scores) -> None:
@@ -42,27 +43,27 @@ class Record:
         assert stopped is not None
         return ~stopped
 
-    def add_splits(self, level: Level, columns: Array, lower: Array, upper: Array, fan_out: Array) -> Array:
+    def add_splits(self, level: Level, splits: Splits, fan_out: Array) -> Array:
         """Note a split of each node. Return the positions in the tree of the children that have rows."""
         children = np.arange(self.n_nodes, self.n_nodes + int(np.add.reduce(fan_out)))
         self.n_nodes += len(children)
         if self.has_empty_leaves:
-            empty = fan_out < self.full[columns]
+            empty = fan_out < self.full[splits.columns]
             so_far = np.add.accumulate(empty, dtype=np.intp)
             children += (so_far - empty).repeat(fan_out)
             self.n_nodes += so_far.item(-1)
             fan_out = fan_out + empty
-        self.splits.append((level.nodes, columns, lower, upper, fan_out))
+        self.splits.append((level.nodes, splits.columns, splits.lower, splits.upper, fan_out))
         return children
 
     def add_categories(self, children: Array, codes: Array) -> None:
-        self.categories.append(np.array([children, codes]))
+        self.categories.append((children, codes))
 
     def tree(self) -> Tree:
         table, n = self.table, self.n_nodes
         at, counted, sizes = map(np.concatenate, zip(*self.nodes))
         counts, rows = np.zeros((n, len(table.classes))), np.zeros(n)
-        counts[at], rows[at] = counted, sizes
+        counts[at], rows[at] = counted, counted.sum(axis=1) if table.weights is None else sizes
         fan_out, column = np.zeros((2, n), np.intp)
         stop, scored, threshold, gap = (
             np.full(n, STOPS.index(Stop.EMPTY)),
@@ -83,7 +84,11 @@ class Record:
                 np.array(list(map(np.ndarray.item, values, codes[numeric].tolist()))) for codes in (lower, upper)
             )
             threshold[at[numeric]], gap[at[numeric]] = midpoints(low, high)
-        scores, categories = np.concatenate(self.scores, axis=2), np.concatenate(self.categories, axis=1)
+        scores, categories = (
+            np.concatenate(self.scores, axis=2),
+            np.array([*map(np.concatenate, zip(*self.categories))]),
+        )
+        categories = categories.compress(np.isinf(threshold).repeat(fan_out)[categories[0] - 1], axis=1)
         tree = Tree(
             table.features,
             table.classes,

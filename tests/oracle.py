@@ -11,7 +11,6 @@ from statistics import NormalDist
 import numpy as np
 
 TIE = 1e-11
-SLIVER = 0.5  # a smaller piece of a row is not divided again
 MOST_GROUPS = 16
 ABSENT = "\U0010ffff"  # missing as a category; it sorts last
 
@@ -105,6 +104,7 @@ class Learner:
         self.y = [self.classes.index(label) for label in y]
         self.weights = [1.0] * len(y) if weights is None else list(weights)
         self.rows = [row for row, weight in enumerate(self.weights) if weight > 0]
+        self.smallest_to_divide = 0.01 if len({tuple(X[name][row] for name in X) for row in self.rows}) <= 100 else 1
         self.X, self.categories = dict(X), {}
         for name, column in X.items():
             if any(isinstance(column[row], str) for row in self.rows):
@@ -159,7 +159,7 @@ class Learner:
         weights = [sum(self.count(part)) for part in parts]
         heaviest = majority(weights)
         for row, fraction in unknown:
-            if fraction < SLIVER - TIE:
+            if fraction < self.smallest_to_divide - TIE:
                 parts[heaviest].append((row, fraction))
             else:
                 for part, weight in zip(parts, weights):

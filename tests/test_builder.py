@@ -50,9 +50,12 @@ def check(model, rules, X, y, weights, block):
     with pytest.MonkeyPatch.context() as patch:
         small_blocks(patch, block)
         assert_same_tree(model.fit(X, y, weights).tree_, expected)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("id3tree.search.tables.WholeTables", sys.modules["id3tree.search.tables"].SparseTables)
-        assert_same_tree(model.fit(X, y, weights).tree_, expected)
+    for sparse in (False, True):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("id3tree.search.counting._FEW_BINS", -np.inf)
+            patch.setattr("id3tree.search.sorting._WORTH_SKIPPING", 0)
+            patch.setattr("id3tree.search.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
+            assert_same_tree(model.fit(X, y, weights).tree_, expected)
 
 
 @pytest.mark.parametrize("seed", range(200))

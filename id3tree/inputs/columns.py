@@ -137,11 +137,15 @@ def _numbers_if_all_are(coded: Coded) -> Column:
 def _from_pandas(series: Any) -> Column:
     dtype = series.dtype
     if isinstance(dtype, np.dtype) and dtype.kind in "iufb":
-        return to_column(np.asarray(series.array if hasattr(series, "array") else series))
+        return to_column(series.to_numpy())
     if dtype.kind in "iuf":
         numbers: Array = series.to_numpy(float, na_value=np.nan) if series.isna().any() else np.array(series.tolist())
         return numbers
-    codes, values = (series.array if hasattr(series, "array") else series).factorize()
+    array = getattr(series, "array", series)
+    if dtype.name in ("str", "string") and dtype.storage == "pyarrow":  # Arrow codes its own text far more quickly
+        encoded = array.__arrow_array__().combine_chunks().dictionary_encode(null_encoding="encode")
+        return _numbers_if_all_are(Coded(encoded.indices.to_numpy(), encoded.dictionary.to_pylist()))
+    codes, values = array.factorize()
     coded = Coded(codes, np.asarray(values, object).tolist())
     return Coded(codes, [*map(plain, coded.values)]) if dtype.name == "category" else _numbers_if_all_are(coded)
 

@@ -58,6 +58,16 @@ class Table:
         sizes = [len(feature.categories) for feature in self.features if feature.categories is not None]
         self.has_categories, self.most_branches = bool(sizes), max([2, *sizes])
 
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether it has at most 100 different rows. Copies are not counted, so that they act just as a weight does."""
+        seen = set()
+        for row in self.codes.T:
+            seen.add(row.tobytes())
+            if len(seen) > 100:
+                return False
+        return True
+
     def take(self, rows: Array) -> "Table":
         weights = None if self.weights is None else self.weights[rows]
         source_rows = rows if self.source_rows is None else self.source_rows[rows]

@@ -42,7 +42,7 @@ class Raiser:
         parents = tree.parents[level.nodes]
         moved = level.only(offering[parents] & (level.nodes != tree.default[parents]))
         weights = piece_weights(self.table, moved.rows, moved.fractions)
-        self.owner, self.rows = tree.parents[moved.nodes].repeat(moved.sizes), moved.rows
+        self.owner, self.rows = tree.parents[moved.nodes][moved.node], moved.rows
         self.fractions = np.ones(len(self.rows)) if moved.fractions is None else moved.fractions
         self.weights = self.fractions if weights is None else weights
 

@@ -19,7 +19,7 @@ from .tables import CountTables
 MOST_GROUPS = 16
 
 
-def score_groups(tables: CountTables, totals: Totals, categorical: Array, settings: Settings) -> None:
+def score_groups(tables: CountTables, totals: Totals, categorical: Array, settings: Settings, n_classes: int) -> None:
     """Improve on `totals`, which has one branch for each value, for the `categorical` candidates."""
     todo = (categorical & (tables.sizes > 2)).nonzero()[0]
     if not len(todo):
@@ -36,13 +36,13 @@ def score_groups(tables: CountTables, totals: Totals, categorical: Array, settin
         counts, n_groups = tables.whole(lines), np.minimum(n_values, MOST_GROUPS)
         table = np.zeros((tables.n_classes, n_groups[0], len(batch)), np.int64)
         if n_values[0] > MOST_GROUPS:
-            group = np.where(n_values[owner] > MOST_GROUPS, _pools(counts, owner), group)
+            group = np.where(n_values[owner] > MOST_GROUPS, _pools(counts, owner, n_classes), group)
             np.add.at(table, (slice(None), group, owner), counts)
         else:
             table[:, group, owner] = counts
 
         within, sizes, places = _merge_down(table, n_groups, TIE * tables.count[batch])
-        gain, split_information = tables.class_entropy()[batch] - within, total_entropy(sizes)
+        gain, split_information = tables.known()[1][batch] - within, total_entropy(sizes)
         choices = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
         left = gain - choices * (tables.count[batch] / tables.weight[batch])
         allowed = np.add.reduce(sizes >= least[batch]) >= 2
@@ -54,7 +54,7 @@ def score_groups(tables: CountTables, totals: Totals, categorical: Array, settin
         totals.split_information[batch], totals.choices[batch] = split_information[chosen], choices[chosen]
 
         # A group is named by its first category; only the others need to be told where they went.
-        codes, key = tables.values(lines), owner * MOST_GROUPS + places[b[owner], group, owner]
+        codes, key = tables.lines.values(lines, batch[owner]), owner * MOST_GROUPS + places[b[owner], group, owner]
         leader = np.empty(len(batch) * MOST_GROUPS, np.intp)
         leader[key[::-1]] = codes[::-1]
         merges.append(np.array([batch[owner], codes, leader[key]]).compress(leader[key] != codes, axis=1))
@@ -88,9 +88,9 @@ def _merge_down(table: Array, n_groups: Array, tolerance: Array) -> tuple[Array,
     return np.add.reduce(entropies), sizes, places
 
 
-def _pools(counts: Array, owner: Array) -> Array:
+def _pools(counts: Array, owner: Array, n_classes: int) -> Array:
     """(values,): at most MOST_GROUPS pools for each candidate, of values with one majority class and a like share."""
-    n_classes, total = len(counts), np.add.reduce(counts)
+    total = np.add.reduce(counts)
     steps = MOST_GROUPS if n_classes == 2 else max(1, 2 * MOST_GROUPS // n_classes)
     likeness = first_best(counts, TIE * total) * steps + (counts.max(axis=0) / total * steps - 1e-6).astype(np.intp)
     kinds, kind = np.unique(owner * (n_classes * steps) + likeness, return_inverse=True)

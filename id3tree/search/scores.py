@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..information import TIE, total_entropy
 from ..settings import Settings
+from .tables import CountTables
 
 
 @dataclass(slots=True, eq=False)
@@ -15,7 +16,8 @@ class Totals:
 
     gain: Array  # -inf where the feature offers no split
     split_information: Array
-    upper: Array | int = 0  # the code of the first value right of the cut
+    lower: Array | int = 0  # the codes of the values on either side of the cut; `upper` is 0 for categories
+    upper: Array | int = 0
     choices: Array | int = 0  # log2 of the number of cuts or groupings that this one was picked from
     merges: Array | None = None  # (3, n): a candidate, a category, and the first category of its group
 
@@ -27,31 +29,30 @@ class Scores:
         self.settings = settings
         self.recorded = np.zeros((3, n_features, n_nodes))  # gain, split information and merit: the tree keeps these
         self.recorded[0] = -np.inf
-        self.upper = np.zeros((n_features, n_nodes), np.int32)
+        self.lower, self.upper = np.zeros((n_features, n_nodes), np.intp), np.zeros((n_features, n_nodes), np.intp)
         self.penalty = np.zeros((n_features, n_nodes) if settings.c45 else 0)  # already taken off the gain
         self.merges: list[Array] = []  # each (4, n): a feature, a node, a category, and the first category of its group
 
-    def enter(
-        self, columns: Array, nodes: slice, totals: Totals, count: Array, weight: Array, known: Array | None
-    ) -> None:
-        """Enter a block, given each candidate's node's `count` and `weight`, and how much of the count is `known`.
+    def enter(self, tables: CountTables, totals: Totals, first_node: int, has_missing: bool) -> None:
+        """Dividing by the whole count, not the known part, is C4.5's scaling of the gain by the known share."""
+        gain, split_information, count = totals.gain, totals.split_information, tables.count
+        if has_missing:
+            known, entropy = tables.known()
+            split_information += total_entropy(np.array([known, count - known]), n=count)  # they form one more part
+            # Where only rows with no value have another class, splitting would peel off the known rows one by one.
+            np.putmask(gain, entropy < 1e-200, -np.inf)
+        gain /= count
 
-        Dividing by the whole count, not the known part, is C4.5's scaling of the gain by the known share.
-        In split information, the rows with no value form one more part.
-        """
-        shape, bits = (len(columns), -1), np.array([totals.gain, totals.split_information])
-        if known is not None:
-            bits[1] += total_entropy(np.array([known, count - known]), n=count)
-        bits /= count
+        columns, nodes = tables.lines.column, tables.lines.node + first_node if first_node else tables.lines.node
+        at = columns * self.upper.shape[1] + nodes
         if self.settings.c45:
-            penalty = totals.choices * self.settings.penalty_factor / weight
-            self.penalty[columns, nodes] = penalty.reshape(shape)
-            bits[0] -= penalty
-            np.putmask(bits[0], (bits[0] <= TIE) & (penalty + totals.upper > 0), -np.inf)
-        np.putmask(bits, np.abs(bits) <= TIE, 0.0)
-        self.recorded[:2, columns, nodes] = bits.reshape(2, *shape)
+            self.penalty.ravel()[at] = penalty = totals.choices * self.settings.penalty_factor / tables.weight
+            gain -= penalty
+            np.putmask(gain, (gain <= TIE) & (penalty + totals.upper > 0), -np.inf)
+        np.putmask(gain, np.abs(gain) <= TIE, 0.0)
+        recorded = self.recorded.reshape(3, -1)
+        recorded[0][at], recorded[1][at] = gain, split_information / count
         if not isinstance(totals.upper, int):
-            self.upper[columns, nodes] = totals.upper.reshape(shape)
-        if totals.merges is not None:
-            column, node = np.divmod(totals.merges[0], nodes.stop - nodes.start)
-            self.merges.append(np.array([columns[column], node + nodes.start, *totals.merges[1:]]))
+            self.lower.ravel()[at], self.upper.ravel()[at] = totals.lower, totals.upper
+        if (merges := totals.merges) is not None:
+            self.merges.append(np.array([columns[merges[0]], nodes[merges[0]], merges[1], merges[2]]))

@@ -17,7 +17,8 @@ class Splits:
 
     columns: Array
     gain: Array  # -inf where no feature offers a split
-    upper: Array  # the code of the first value right of the cut; 0 for a category split
+    lower: Array  # the codes of the values on either side of the cut
+    upper: Array  # 0 for a category split
     merges: Array | None  # (3, n): a node, a category, and the first category of its group
 
     def only(self, kept: Array) -> "Splits":
@@ -27,7 +28,7 @@ class Splits:
         if merges is not None:
             merges = merges.compress(kept[merges[0]], axis=1)
             merges[0] = (kept.cumsum() - 1)[merges[0]]
-        return Splits(self.columns[kept], self.gain[kept], self.upper[kept], merges)
+        return Splits(self.columns[kept], self.gain[kept], self.lower[kept], self.upper[kept], merges)
 
 
 def best_splits(scores: Scores, settings: Settings) -> Splits:
@@ -41,12 +42,13 @@ def best_splits(scores: Scores, settings: Settings) -> Splits:
     if settings.criterion == "gain_ratio":
         merit /= np.maximum(split_information + settings.ratio_offset, TIE)
         np.putmask(merit, gain < average_gain(gain) - (0.001 if settings.c45 else TIE), -np.inf)
-    columns, nodes = first_best(merit, TIE), np.arange(gain.shape[1])
+    columns = first_best(merit, TIE)
+    winners = columns * gain.shape[1] + np.arange(gain.shape[1])
     merges = None
     if scores.merges:
         merges = np.concatenate(scores.merges, axis=1)
         merges = merges[1:].compress(columns[merges[1]] == merges[0], axis=1)
-    return Splits(columns, gain[columns, nodes], scores.upper[columns, nodes], merges)
+    return Splits(columns, gain.take(winners), scores.lower.take(winners), scores.upper.take(winners), merges)
 
 
 def average_gain(gain: Array) -> Array:

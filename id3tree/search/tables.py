@@ -1,74 +1,68 @@
 """Count tables, end to end: for each candidate, a *line* for each value at its node, and a column for each class.
 
-With few classes they are kept whole, as the textbook draws them. With many, most cells are zero, so only the others
-are kept. Rows with no value have a last line that counts nothing.
+Rows with no value have a last line that counts nothing. Every entropy here is a total: bits times counts.
 """
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, before_and_after, changes, places_in_runs, run_sizes, run_starts, sort_with_order
+from ..arrays import Array, before_and_after
 from ..information import total_entropy
+from .pieces import Pieces
 
 
-def count_tables(
-    keys: Array, counts: Array, n_classes: int, bits: int, count: Array, weight: Array, skipped: Array | None
-) -> "CountTables":
-    """From the distinct keys in order, and their counts. The low `bits` of a key hold its value and class."""
-    kind = WholeTables if n_classes <= 4 or n_classes * len(keys) <= 6000 else SparseTables
-    return kind(keys, counts, n_classes, bits, count, weight, skipped)
+@dataclass(slots=True, eq=False)
+class Lines:
+    """Which candidate and which value each line stands for."""
+
+    node: Array  # (candidates,)
+    column: Array  # (candidates,)
+    bounds: Array  # (candidates + 1,): where each one's lines begin
+    keys: Array  # in order: a value's code, plus its candidate's origin
+    origins: Array  # (candidates,)
+    edges: Array | None = None  # (lines + 1,): where each line's keys begin; None if each has one
+    skipped: Array | None = None  # (candidates,): how many cuts lie inside lines that span several values
+
+    def values(self, lines: Array, candidates: Array) -> Array:
+        """The code of each line's value."""
+        codes: Array = self.keys[lines if self.edges is None else self.edges[lines]] - self.origins[candidates]
+        return codes
+
+    def values_around(self, cuts: Array) -> tuple[Array, Array]:
+        """Given a line of each candidate: the codes of the values on either side of the cut after it."""
+        after = cuts + 1 if self.edges is None else self.edges[cuts + 1]
+        return self.keys[after - 1] - self.origins, self.keys.take(after, mode="clip") - self.origins
 
 
 class CountTables(ABC):
-    """Every entropy here is a total: bits times counts."""
-
-    def __init__(
-        self, keys: Array, counts: Array, n_classes: int, bits: int, count: Array, weight: Array, skipped: Array | None
-    ) -> None:
-        self.count, self.weight = count, weight  # (candidates,): of each one's whole node
-        self.skipped = skipped  # (candidates,): how many cuts lie inside lines that span several values
-        self.n_classes = n_classes
-        class_bits = (n_classes - 1).bit_length()
-        self._value_bits = bits - class_bits
-        self._keys = keys >> class_bits  # (cells,): candidate and value
-        new_line = changes(self._keys)
-        self._first_cells = new_line.nonzero()[0]
-        if len(self._first_cells) < len(keys):
-            self._keys = self._keys.take(self._first_cells)  # now (lines,)
-        step = 1 << self._value_bits
-        self.starts = self._keys.searchsorted(np.arange(0, len(count) * step, step, dtype=keys.dtype))  # first lines
-        self.sizes = run_sizes(self.starts, len(self._keys))
-        self._class_entropy: Array | None = None
-        self._keep(keys & (1 << class_bits) - 1, counts, new_line)
-
-    def values(self, lines: Array) -> Array:
-        """The code of each line's value (its first, if it spans several)."""
-        return self._keys.take(lines, mode="clip") & (1 << self._value_bits) - 1
+    def __init__(self, lines: Lines, pieces: Pieces) -> None:
+        self.lines, self.n_classes = lines, pieces.n_classes
+        self.starts, self.lasts = lines.bounds[:-1], lines.bounds[1:] - 1  # (candidates,): their first and last lines
+        self.sizes = lines.bounds[1:] - self.starts
+        self.count, self.weight = pieces.count[lines.node], pieces.weight[lines.node]  # of each one's whole node
+        self._known: tuple[Array, Array] | None = None
 
     def least(self, weight: Array | float) -> Array:
         """(candidates,): the count that amounts to a weight."""
         least: Array = self.count / self.weight * (weight * (1 - 1e-9))
         return least
 
-    def class_entropy(self) -> Array:
-        """(candidates,): of the classes among the rows that have a value."""
-        if self._class_entropy is None:
-            self._class_entropy = self._find_class_entropy()
-        return self._class_entropy
+    def known(self) -> tuple[Array, Array]:
+        """(candidates,) twice: the count of the rows that have a value, and the entropy of their classes."""
+        if self._known is None:
+            totals = self._class_totals()
+            counts = np.add.reduce(totals)
+            self._known = counts, total_entropy(totals, n=counts)
+        return self._known
 
     @abstractmethod
-    def _keep(self, classes: Array, counts: Array, new_line: Array) -> None: ...
+    def _class_totals(self) -> Array:
+        """(classes, candidates)."""
 
     @abstractmethod
-    def _find_class_entropy(self) -> Array: ...
-
-    @abstractmethod
-    def known(self) -> Array:
-        """(candidates,): the count of the rows that have a value."""
-
-    @abstractmethod
-    def lines(self) -> tuple[Array, Array]:
+    def each_line(self) -> tuple[Array, Array]:
         """(lines,) twice: the count of each line, and the entropy of its classes."""
 
     @abstractmethod
@@ -81,82 +75,32 @@ class CountTables(ABC):
 
 
 class WholeTables(CountTables):
-    def _keep(self, classes: Array, counts: Array, new_line: Array) -> None:
-        n_lines = len(self._keys)
-        self.table = np.zeros((self.n_classes, n_lines), np.int64)
-        at = np.arange(n_lines) if n_lines == len(counts) else np.add.accumulate(new_line, dtype=np.intp) - 1
-        at += classes * n_lines
-        self.table.ravel()[at] = counts
-        self._totals: Array | None = None
+    """Every cell, as the textbook draws them, but held as running sums down the lines."""
+
+    def __init__(self, lines: Lines, pieces: Pieces, running: Array) -> None:
+        super().__init__(lines, pieces)
+        self.running = running  # (classes, lines + 1)
 
     def _class_totals(self) -> Array:
-        if self._totals is None:
-            self._totals = np.add.reduceat(self.table, self.starts, axis=1)
-        return self._totals
+        at_bounds = self.running.take(self.lines.bounds, 1)
+        totals: Array = at_bounds[:, 1:] - at_bounds[:, :-1]
+        return totals
 
-    def _find_class_entropy(self) -> Array:
-        return total_entropy(self._class_totals())
-
-    def known(self) -> Array:
-        known: Array = np.add.reduce(self._class_totals())
-        return known
-
-    def lines(self) -> tuple[Array, Array]:
-        counts = np.add.reduce(self.table)
-        return counts, total_entropy(self.table, n=counts)
+    def each_line(self) -> tuple[Array, Array]:
+        table = self.running[:, 1:] - self.running[:, :-1]
+        counts = np.add.reduce(table)
+        return counts, total_entropy(table, n=counts)
 
     def whole(self, lines: Array) -> Array:
-        return self.table.take(lines, axis=1)
-
-    def cuts(self) -> tuple[Array, Array]:
-        """Gain = H(class) - H(class | side), and running sums give the classes on each side of every cut."""
-        halves = before_and_after(self.table, self.starts, self.sizes)  # (classes, 2, lines)
-        sides = np.add.reduce(halves)
-        left, right = total_entropy(halves, n=sides)
-        return np.negative(np.add(left, right, out=left), out=left), sides
-
-
-class SparseTables(CountTables):
-    def _keep(self, classes: Array, counts: Array, new_line: Array) -> None:
-        self.classes, self.counts = classes, counts
-        self.last_cells = np.append(self._first_cells[1:], len(counts)) - 1
-        self.line_counts = np.add.accumulate(counts).take(self.last_cells)
-        self.line_counts[1:] -= self.line_counts[:-1].copy()
-        # The order that puts the cells of each class and candidate side by side, and where those runs start.
-        owner = np.arange(len(self.starts), dtype=classes.dtype).repeat(
-            run_sizes(self._first_cells[self.starts], len(counts))
-        )
-        runs, self.order = sort_with_order(owner * self.n_classes + classes, len(self.starts) * self.n_classes)
-        self.class_starts = run_starts(runs)
-        self.first_classes = runs.take(self.class_starts).searchsorted(np.arange(len(self.starts)) * self.n_classes)
-
-    def _find_class_entropy(self) -> Array:
-        return total_entropy(np.add.reduceat(self.counts.take(self.order), self.class_starts), self.first_classes)
-
-    def known(self) -> Array:
-        known: Array = np.add.reduceat(self.line_counts, self.starts)
-        return known
-
-    def lines(self) -> tuple[Array, Array]:
-        return self.line_counts, total_entropy(self.counts, self._first_cells, self.line_counts)
-
-    def whole(self, lines: Array) -> Array:
-        n_cells = self.last_cells[lines] - self._first_cells[lines] + 1
-        cells = self._first_cells[lines].repeat(n_cells) + places_in_runs(n_cells)
-        table = np.zeros((self.n_classes, len(lines)), np.int64)
-        table[self.classes[cells], np.arange(len(lines)).repeat(n_cells)] = self.counts[cells]
+        table: Array = self.running.take(lines + 1, 1) - self.running.take(lines, 1)
         return table
 
     def cuts(self) -> tuple[Array, Array]:
-        """Gain is symmetric: it is also H(side) - H(side | class), which has one term for each class.
-
-        Moving the cut past a cell changes the term of that cell's class alone. So a running sum of those changes
-        scores every cut in one pass, however many classes there are.
-        """
-        sizes = run_sizes(self.class_starts, len(self.order))
-        term = total_entropy(before_and_after(self.counts.take(self.order), self.class_starts, sizes))
-        term[1:] -= term[:-1].copy()  # a term is 0 before its class's first cell and after its last
-        change = np.empty_like(term)
-        change[self.order] = term
-        sides = before_and_after(self.line_counts, self.starts, self.sizes)
-        return total_entropy(sides) - np.add.accumulate(change).take(self.last_cells), sides
+        """Gain = H(class) - H(class | side), and running sums give the classes on each side of every cut."""
+        halves = before_and_after(self.running, self.lines.bounds, self.sizes)  # (classes, 2, lines)
+        sides = np.add.reduce(halves)
+        entropies = total_entropy(halves, n=sides)
+        left = entropies[0]
+        self._known = sides[0][self.lasts], left[self.lasts]  # the whole table lies left of its last cut
+        left += entropies[1]
+        return np.negative(left, out=left), sides

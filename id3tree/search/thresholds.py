@@ -9,31 +9,33 @@ from .scores import Totals
 from .tables import CountTables
 
 
-def score_thresholds(tables: CountTables, settings: Settings) -> Totals:
-    gain, sides, forbidden = score_every_cut(tables, settings)
-    no_gain = gain[tables.starts + tables.sizes - 1]  # a cut after the last value gains nothing
-    np.putmask(gain, forbidden, -np.inf)
+def score_thresholds(tables: CountTables, settings: Settings, n_classes: int) -> Totals:
+    gain, sides = tables.cuts()
+    no_gain = gain[tables.lasts]  # a cut after the last value gains nothing, so it wins only if there is no other
+    if settings.min_branch:
+        forbidden = too_small(tables, sides, settings, n_classes)
+        np.putmask(gain, forbidden, -np.inf)
     best = first_best_in_runs(gain, tables.starts, tables.sizes, TIE * tables.count)  # of tied cuts, the lowest
-    totals = Totals(gain[best] - no_gain, total_entropy(sides.take(best, axis=1)), tables.values(best + 1))
+    sides = sides.take(best, axis=1)
+    totals = Totals(gain[best] - no_gain, total_entropy(sides), *tables.lines.values_around(best))
+    np.putmask(totals.gain, np.logical_not(sides[1]), -np.inf)
     if settings.c45:
-        n_cuts = tables.sizes - np.add.reduceat(forbidden, tables.starts, dtype=np.intp)
-        totals.choices = np.log2(np.maximum(n_cuts if tables.skipped is None else n_cuts + tables.skipped, 1))
+        n_cuts, skipped = tables.sizes - np.add.reduceat(forbidden, tables.starts, dtype=np.intp), tables.lines.skipped
+        totals.choices = np.log2(np.maximum(n_cuts if skipped is None else n_cuts + skipped, 1))
     return totals
 
 
-def score_every_cut(tables: CountTables, settings: Settings) -> tuple[Array, Array, Array]:
-    """`tables.cuts()`, and True for the cuts that leave too little on a side.
+def too_small(tables: CountTables, sides: Array, settings: Settings, n_classes: int) -> Array:
+    """True for the cuts that leave too little on a side.
 
     C4.5 asks for a tenth of the known weight per class, but at least `min_branch` and at most a cap.
     """
-    gain, sides = tables.cuts()
-    if not settings.min_branch:
-        return gain, sides, sides[1] == 0
     least = tables.least(settings.min_branch)
     if settings.c45:
-        tenth = (sides[0][tables.starts] + sides[1][tables.starts]) * (0.1 / tables.n_classes * (1 - 1e-9))
+        tenth = sides[0][tables.lasts] * (0.1 / n_classes * (1 - 1e-9))
         least = np.maximum(least, np.minimum(tenth, tables.least(settings.most_for_a_side)))
-    return gain, sides, np.minimum(sides[0], sides[1]) < least.repeat(tables.sizes)
+    small: Array = np.minimum(sides[0], sides[1]) < least.repeat(tables.sizes)
+    return small
 
 
 def midpoints(lower: Array, upper: Array) -> tuple[Array, Array]:

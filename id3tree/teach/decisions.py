@@ -6,7 +6,7 @@ from ..export.phrases import condition, standings
 from ..information import TIE
 from ..inputs.table import Feature
 from ..nodes import Candidate, Node, Stop
-from ..partition import SLIVER
+from ..partition import smallest_to_divide
 from ..search.selection import average_gain
 from ..tree import Tree
 from ..wording import joined, printable, shortened
@@ -94,8 +94,8 @@ def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
         return [" ".join(sentences)]
     shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, trial.branches)]
     sharing = f"Each row with no value for {name} goes down every branch in part: {shortened(joined(shares), 300)}."
-    if growth.rows_at(at)[1].min() < SLIVER - TIE:
-        sharing += f" A piece of less than {SLIVER:g} of a row is not divided again; it takes the heaviest branch."
+    if growth.rows_at(at)[1].min() < (least := smallest_to_divide(growth.table)) - TIE:
+        sharing += f" A piece of less than {least:g} row is not divided again; it takes the heaviest branch."
     return [" ".join(sentences), sharing]
 
 

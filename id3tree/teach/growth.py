@@ -15,8 +15,10 @@ from ..inputs.table import Feature
 from ..level import Level
 from ..nodes import Candidate
 from ..search import Scores, Search
-from ..search.counting import Band, Pieces, count
-from ..search.thresholds import midpoints, score_every_cut
+from ..search.bands import Band
+from ..search.counting import count
+from ..search.pieces import Pieces, blocks_of
+from ..search.thresholds import midpoints, too_small
 from ..wording import printable, threshold_text
 
 
@@ -101,33 +103,38 @@ class Growth:
     def trials(self, at: int) -> tuple[list[Trial], dict[str, list[Feature]]]:
         """The features that could split a node, and the others by the reason that they could not."""
         node, level = self.grown.nodes[at], self.level_of(at)
-        scores, (pieces,) = self.search.score(level), Pieces.of(self.table, level)
+        scores, (pieces,) = self.search.score(level), blocks_of(self.table, level)
         candidates = {candidate.column: candidate for candidate in node.candidates}
+        classes = np.arange(pieces.n_classes)  # what the search's class numbers stand for
+        classes[pieces.y] = self.table.y[pieces.rows]
         trials: list[Trial] = []
         excused: dict[str, list[Feature]] = {}
         for column in self.bands:
-            trial = self._trial(column, pieces, scores, candidates.get(column))
+            trial = self._trial(column, pieces, classes, scores, candidates.get(column))
             if isinstance(trial, Trial):
                 trials.append(trial)
             else:
                 excused.setdefault(trial, []).append(self.table.features[column])
         return trials, excused
 
-    def _trial(self, column: int, pieces: Pieces, scores: Scores, candidate: Candidate | None) -> Trial | str:
+    def _trial(
+        self, column: int, pieces: Pieces, classes: Array, scores: Scores, candidate: Candidate | None
+    ) -> Trial | str:
         feature, values = self.table.features[column], self.table.values[column]
-        tables = count(self.bands[column], slice(None), pieces, self.settings, every_cut=True)
-        lines = tables.lines()[0].nonzero()[0]
-        codes, counts = tables.values(lines), tables.whole(lines).T * (tables.weight[0] / tables.count[0])
+        (tables,) = count(self.bands[column], pieces, self.settings, every_cut=True)
+        lines = tables.each_line()[0].nonzero()[0]
+        codes, counts = tables.lines.values(lines, lines * 0), np.zeros((len(lines), len(self.table.classes)))
+        counts[:, classes] = tables.whole(lines).T * (tables.weight[0] / tables.count[0])
         penalty = scores.penalty.item(column) if self.settings.c45 else 0.0
         if len(lines) < 2:
             return "only one value here" if len(lines) else "no value here"
         if np.count_nonzero(counts.sum(axis=0)) == 1:
             return "the rows with a value all have one class"
-        too_small = "no split leaves enough rows in two branches"
+        no_room = "no split leaves enough rows in two branches"
 
         if feature.categories is not None:
             if candidate is None and penalty <= TIE:
-                return too_small
+                return no_room
             leaders = {
                 code: first for merges in scores.merges for c, _, code, first in merges.T.tolist() if c == column
             }
@@ -137,10 +144,10 @@ class Growth:
             names = [", ".join(printable(values[code]) for code in codes[group]) for group in groups.values()]
             return Trial(feature, names, np.array([counts[g].sum(axis=0) for g in groups.values()]), penalty, candidate)
 
-        gain, _, forbidden = score_every_cut(tables, self.settings)
-        tried = (~forbidden).nonzero()[0]
+        gain, sides = tables.cuts()
+        tried = ((sides[1] > 0) & ~too_small(tables, sides, self.settings, len(self.table.classes))).nonzero()[0]
         if not len(tried):
-            return too_small
+            return no_room
         thresholds, gaps = midpoints(values[codes[tried]].astype(float), values[codes[tried + 1]].astype(float))
         best = int(codes[tried + 1].searchsorted(scores.upper.item(column)))
         gains = np.maximum(gain[tried] - gain[-1], 0) / tables.count[0]

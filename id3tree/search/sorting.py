@@ -1,0 +1,114 @@
+"""Count tables by sorting. In the order of these keys, the tables lie end to end, each sorted by value:
+
+| node | value | class |
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import BLOCK, Array, running_sums, sort_with_order
+from ..settings import Settings
+from .bands import Band
+from .pieces import Pieces
+from .sparse import SparseTables
+from .tables import CountTables, Lines, WholeTables
+
+_WORTH_SKIPPING = 4096  # keys
+
+
+def count_by_sorting(band: Band, pieces: Pieces, settings: Settings, every_cut: bool) -> Iterator[CountTables]:
+    sizes = pieces.count if pieces.counts is None else np.bincount(pieces.node)
+    step = max(1, 2 * BLOCK // len(pieces.rows))
+    for block, keys, counts in _sorted_keys(band, pieces, step):
+        column, node = np.divmod(np.arange(len(keys) * len(sizes)), len(sizes))
+        firsts = running_sums(sizes[node])  # each candidate's first key
+        values, classes = keys.ravel() >> band.class_bits, keys.ravel() & (1 << band.class_bits) - 1
+        if band.has_missing and (counts is not None or settings.min_branch):
+            counts = (classes < pieces.n_classes) * (1 if counts is None else counts)
+        new_line = np.empty(keys.size + 1, bool)
+        np.not_equal(values[1:], values[:-1], out=new_line[1:-1])
+        new_line[firsts] = True
+
+        skipped = None
+        if keys.size > _WORTH_SKIPPING and not (band.any_categorical or every_cut):
+            hopeless = _inside_one_class(new_line, classes, firsts)
+            if settings.min_branch:  # it may forbid a stretch's end, so the cuts near the node's ends must stay
+                margin = max(settings.min_branch, settings.most_for_a_side) / pieces.weight
+                hopeless &= _far_from_ends(counts, firsts, (np.minimum(margin, 1) * pieces.count)[node])
+                skipped = np.add.reduceat(hopeless, firsts[:-1], dtype=np.int32)
+            new_line[:-1] ^= hopeless
+        edges = new_line.nonzero()[0]
+
+        origins, bounds = node << band.value_bits, edges.searchsorted(firsts)
+        lines = Lines(node, band.columns[block][column], bounds, values, origins, edges, skipped)
+        if _many_classes(pieces.n_classes, keys.size, len(edges)):
+            yield SparseTables(lines, pieces, classes.reshape(keys.shape), counts, band.has_missing)
+        else:
+            yield WholeTables(lines, pieces, _running_classes(classes, counts, edges, pieces, band.has_missing))
+
+
+def _sorted_keys(band: Band, pieces: Pieces, step: int) -> Iterator[tuple[slice, Array, Array | None]]:
+    """For each `step` columns: their (columns, pieces) keys, each column's in order, and the count of each key."""
+    bits = band.value_bits + band.class_bits
+    limit = len(pieces.count) << bits
+    node_and_class = (pieces.node << bits | pieces.y).astype(np.int32 if limit < 2**31 else np.int64)
+    counts = None if pieces.counts is None else pieces.counts.astype(np.int64)
+    for block in (slice(first, first + step) for first in range(0, len(band.columns), step)):
+        keys = band.keys[block].take(pieces.rows, axis=1, mode="wrap").astype(node_and_class.dtype, copy=False)
+        keys |= node_and_class
+        if counts is None:
+            keys.sort()
+            yield block, keys, None
+        else:
+            keys, order = sort_with_order(keys, limit)
+            yield block, keys, counts.take(order.ravel(), mode="wrap")
+
+
+def _inside_one_class(new_line: Array, classes: Array, firsts: Array) -> Array:
+    """True for the cut before a key, if the keys on both sides have one class and each is alone with its value.
+
+    The best cut never lies inside a stretch of one class (Fayyad and Irani, 1992), so such a stretch can be one line.
+    """
+    inside: Array = new_line[:-1] & new_line[1:]
+    inside[1:] &= new_line[:-2]
+    inside[1:] &= classes[1:] == classes[:-1]
+    inside[firsts[:-1]] = False
+    return inside
+
+
+def _far_from_ends(counts: Array | None, firsts: Array, margin: Array) -> Array:
+    """True for the cut before a key, if it and the cuts next to it leave a count of `margin` on each side."""
+    if counts is None:
+        margin = margin.astype(np.int64) + 2
+        start, stop = firsts[:-1] + margin, firsts[1:] - margin
+    else:
+        coarser = 16 * int(margin.max() > 2**32)  # shares lose their last bits, or their running sums would overflow
+        running, margin = running_sums(counts >> coarser), (margin.astype(np.int64) >> coarser) + 1
+        start = running.searchsorted(running[firsts[:-1]] + margin) + 1
+        stop = running.searchsorted(running[firsts[1:]] - margin) - 1
+    start = np.minimum(start, firsts[1:])
+    stop = np.maximum(stop, start)
+    lengths = np.array([start - firsts[:-1], stop - start, firsts[1:] - stop]).T.ravel()
+    far: Array = (np.arange(len(lengths)) % 3 == 1).repeat(lengths)
+    return far
+
+
+def _many_classes(n_classes: int, n_keys: int, n_lines: int) -> bool:
+    """Whether whole tables, which take a pass over the keys and lines for each class, would be the slower."""
+    return n_classes * (n_keys + 4 * n_lines) > 8 * n_keys + 6 * n_lines + 40_000
+
+
+def _running_classes(classes: Array, counts: Array | None, edges: Array, pieces: Pieces, has_missing: bool) -> Array:
+    """(classes, edges): the count of each class before each line. The first class is all that the others are not."""
+    running = np.empty((pieces.n_classes, len(edges)), np.int64)
+    if counts is not None:
+        running[0] = running_sums(counts).take(edges, mode="wrap")
+    else:
+        running[0] = running_sums(classes < pieces.n_classes, np.int32).take(edges) if has_missing else edges
+    for label in range(1, pieces.n_classes):
+        is_label = classes if pieces.n_classes == 2 and not has_missing else classes == label
+        sums = running_sums(is_label, np.int32) if counts is None else running_sums(counts * is_label)
+        running[label] = sums.take(edges, mode="wrap")
+        running[0] -= running[label]
+    return running
