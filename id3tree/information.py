@@ -19,10 +19,9 @@ def total_entropy(counts: Array, starts: Array | None = None, n: Array | None = 
     Each distribution lies along the first axis of `counts` or, given `starts`, is one run of a flat array.
     A caller who already has the totals may pass them as `n`.
     """
-    terms = n_log_n(counts)
     if n is None:
         n = np.add.reduce(counts) if starts is None else np.add.reduceat(counts, starts)
-    bits = n_log_n(n)
+    terms, bits = _n_log_n(counts, n)
     bits -= np.add.reduce(terms) if starts is None else np.add.reduceat(terms, starts)
     return bits
 
@@ -38,12 +37,16 @@ def without_round_off(bits: Array) -> Array:
     return np.where(bits > TIE, bits, 0.0)
 
 
-def n_log_n(n: Array) -> Array:
-    """n log2 n, with 0 log 0 = 0. Small whole numbers are looked up, which is faster than taking logarithms."""
-    if n.dtype.kind == "i" and n.size:
-        greatest = n.item(n.argmax())
-        if greatest < 1 << 22:
-            return _n_log_n_table(greatest.bit_length()).take(n, mode="wrap")  # "wrap" skips a bounds check
+def _n_log_n(counts: Array, totals: Array) -> tuple[Array, Array]:
+    """n log n of both. Small whole numbers are looked up, which is faster than taking logarithms."""
+    if totals.dtype.kind == "i" and totals.size and (greatest := totals.item(totals.argmax())) < 1 << 22:
+        table = _look_up_table(greatest.bit_length())
+        return table.take(counts, mode="wrap"), table.take(totals, mode="wrap")  # "wrap" skips a bounds check
+    return _times_log(counts), _times_log(totals)
+
+
+def _times_log(n: Array) -> Array:
+    """n log2 n, with 0 log 0 = 0."""
     n = n + 1e-300  # keeps log 0 finite, and is lost in round-off beside any real weight
     bits: Array = np.log2(n)
     bits *= n
@@ -51,5 +54,5 @@ def n_log_n(n: Array) -> Array:
 
 
 @cache
-def _n_log_n_table(bits: int) -> Array:
-    return n_log_n(np.arange(1 << bits, dtype=float))
+def _look_up_table(bits: int) -> Array:
+    return _times_log(np.arange(1 << bits))

@@ -73,12 +73,12 @@ class Candidate:
     feature: Name
     column: int
     gain: float
-    split_information: float
+    split_information: float | None  # None where the criterion is the gain alone
     merit: float | None  # what the criterion compared; None if below-average gain put it out of the running
 
     @property
-    def gain_ratio(self) -> float:
-        return self.gain / self.split_information if self.split_information else 0.0
+    def gain_ratio(self) -> float | None:
+        return self.split_information and self.gain / self.split_information
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -86,15 +86,15 @@ class Candidates:
     """The candidates at one node, in column order. Scores stay in the tree's array until someone looks."""
 
     features: list[Feature]
-    scores: Array  # (3, features, nodes): gain, split information and merit; -inf where there is none
+    scores: Array  # (1 or 3, features, nodes): gain, then any split information and merit; -inf where there is none
     at: int
 
     def __iter__(self) -> Iterator[Candidate]:
-        for column, (gain, split_information, merit) in enumerate(self.scores[:, :, self.at].T.tolist()):
+        for column, (gain, *others) in enumerate(self.scores[:, :, self.at].T.tolist()):
+            split_information, merit = others or (None, gain)
             if gain >= 0:
-                yield Candidate(
-                    self.features[column].name, column, gain, split_information, merit if merit >= 0 else None
-                )
+                name = self.features[column].name
+                yield Candidate(name, column, gain, split_information, merit if merit >= 0 else None)
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.scores[0, :, self.at] >= 0))

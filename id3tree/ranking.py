@@ -71,7 +71,7 @@ def rank_features(
     table = to_table(source, labels, to_classes(labels), None, categorical, identifiers == "drop")
     cuts = {at: mdl_cuts(table, at) for at in table.numeric.nonzero()[0].tolist()} if numeric == "mdl" else {}
     scored = table if numeric == "threshold" else _as_categories(table, cuts)
-    scores = Search(scored, Settings()).score(Level.root(scored))
+    scores = Search(scored, Settings("gain_ratio")).score(Level.root(scored))
 
     rows, texts = [], {}
     for at, feature in enumerate(table.features):

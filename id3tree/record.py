@@ -23,7 +23,7 @@ class Record:
         self.splits: list[tuple[Array, ...]] = []
         self.stops: list[tuple[Array, Stop]] = []
         self.scored = [np.empty(0, np.intp)]
-        self.scores = [np.empty((3, len(table.features), 0))]
+        self.scores = [np.empty((3 if settings.by_ratio else 1, len(table.features), 0))]
         self.categories = [(self.scored[0], self.scored[0])]
 
     def add_nodes(self, level: Level) -> None:

@@ -20,6 +20,10 @@ class Settings:
     raising: bool = True  # pessimistic pruning may put a node's heaviest child in its place
     global_pruning: float = 0.0  # the rise in training error, in standard errors, that a last pass of pruning may spend
 
+    @property
+    def by_ratio(self) -> bool:
+        return self.criterion == "gain_ratio"
+
 
 # Where C45Classifier departs from Quinlan's numbers by default. docs/c45.md says what each is worth.
 REFINEMENTS: dict[str, Any] = {

@@ -31,7 +31,7 @@ class Tree:
     threshold: Array  # for a numeric split; infinite elsewhere
     gap: Array
     scored: Array  # the node's position in `scores`, or -1 if it was never searched
-    scores: Array  # (3, features, searched nodes): see `Candidates`
+    scores: Array  # (1 or 3, features, searched nodes): see `Candidates`
     categories: Array  # (2, n): a child of a category split, and the code of a category that leads to it
     pruning: dict[int, Pruning] = field(default_factory=dict)
     grown: "Tree | None" = None  # for a pruned tree, the tree before pruning

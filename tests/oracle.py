@@ -343,7 +343,8 @@ def assert_same_tree(tree, expected, grown=True):
             assert [c.feature for c in found] == [c.feature for c in other.candidates], (where, found, other.candidates)
             for ours, theirs in zip(found, other.candidates):
                 assert close(ours.gain, theirs.gain), (where, ours, theirs)
-                assert close(ours.split_information, theirs.split_information), (where, ours, theirs)
+                if tree.criterion == "gain_ratio":
+                    assert close(ours.split_information, theirs.split_information), (where, ours, theirs)
             assert node.stop == other.stop, (where, node.stop, other.stop)
         assert len(node.children) == len(other.children), (where, node.split, other.split)
         if node.split:

@@ -32,8 +32,8 @@ def small_blocks(patch, size):
     for name, module in list(sys.modules.items()):
         if name.startswith("id3tree") and hasattr(module, "BLOCK"):
             patch.setattr(module, "BLOCK", size)
-    patch.setattr("id3tree.search._SMALL_TABLE", size // 2)
-    patch.setattr("id3tree.search._FEW_VALUES", 6)
+    patch.setattr("id3tree.search._FEW_CELLS", size // 2)
+    patch.setattr("id3tree.search.bands._FEW_VALUES", 6)
 
 
 def check(model, rules, X, y, weights, block):

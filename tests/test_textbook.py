@@ -125,7 +125,8 @@ def test_play_tennis(criterion):
     X, y = datasets.load("play-tennis")
     model, ratios = ID3Classifier(criterion).fit(X, y), pytest.approx([0.1564, 0.0188, 0.1518, 0.0488], abs=1e-4)
     assert gain_ratio(X, y) == ratios
-    assert [candidate.gain_ratio for candidate in model.tree_.root.candidates] == ratios
+    recorded = [candidate.gain_ratio for candidate in model.tree_.root.candidates]
+    assert recorded == (ratios if criterion == "gain_ratio" else [None] * 4)
     assert model.to_text().splitlines() == [
         "Outlook = Overcast: Yes (4 of 4 rows)",
         "Outlook = Rain",

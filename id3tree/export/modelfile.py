@@ -59,9 +59,10 @@ def _node_fields(node: Node) -> dict[str, Any]:
     else:
         fields["stop"] = node.stop
     if isinstance(node.candidates, Candidates):
-        gains, fields["split_information"], merits = node.candidates.scores[:, :, node.candidates.at].tolist()
+        gains, *ratio = node.candidates.scores[:, :, node.candidates.at].tolist()
         fields["gains"] = [gain if gain >= 0 else None for gain in gains]
-        if merits != gains:
+        if ratio:
+            fields["split_information"], merits = ratio
             fields["merits"] = [merit if merit >= 0 else None for merit in merits]
     if pruning := node.pruning:
         fields["pruning"] = {name: getattr(pruning, name) for name in Pruning.__slots__}
@@ -133,7 +134,7 @@ def _tree(document: dict[str, Any]) -> Tree:
     )
 
     def tree(name: str, grown: Tree | None) -> Tree:
-        tree = _nodes(_field(document, name, list), features, classes)
+        tree = _nodes(_field(document, name, list), features, classes, criterion)
         tree.criterion, tree.shrinkage, tree.grown = criterion, _amount(document, "shrinkage"), grown
         tree.target, tree.named = _field(document, "target", str), _field(document, "named", bool)
         return tree
@@ -158,12 +159,12 @@ def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
     return numbers
 
 
-def _nodes(nodes: list[Any], features: list[Feature], classes: Array) -> Tree:
+def _nodes(nodes: list[Any], features: list[Feature], classes: Array, criterion: str) -> Tree:
     counts, n = _numbers(nodes, "counts", len(classes)), len(nodes)
     _require(n and counts[0].any(), "its root is absent or empty")
-    searched = [{"merits": fields["gains"]} | fields for fields in nodes if "gains" in fields]
-    gains, merits = (_numbers(searched, name, len(features), type(None)).T for name in ("gains", "merits"))
-    scores = np.array([gains, _numbers(searched, "split_information", len(features)).T, merits])
+    searched = [fields for fields in nodes if "gains" in fields]
+    names = ["gains", "split_information", "merits"] if criterion == "gain_ratio" else ["gains"]
+    scores = np.array([_numbers(searched, name, len(features), type(None)).T for name in names])
     scores[np.isnan(scores)] = -np.inf
     was_searched = np.array(["gains" in fields for fields in nodes])
     scored = np.where(was_searched, was_searched.cumsum() - 1, -1)

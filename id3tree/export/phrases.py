@@ -111,4 +111,4 @@ def merit_name(tree: Tree, candidate: Candidate) -> str:
     """Refined C4.5 compares something a little different from the gain ratio, which is then called a score."""
     if tree.criterion == "information_gain":
         return "gain"
-    return "gain ratio" if math.isclose(candidate.merit or 0, candidate.gain_ratio, abs_tol=TIE) else "score"
+    return "gain ratio" if math.isclose(candidate.merit or 0, candidate.gain_ratio or 0, abs_tol=TIE) else "score"

@@ -9,7 +9,7 @@ from ..arrays import BLOCK, Array
 from ..inputs.table import Table
 from ..level import Level
 from ..settings import Settings
-from .bands import Band
+from .bands import Band, bands_of
 from .categories import score_categories
 from .counting import count
 from .groups import score_groups
@@ -20,27 +20,22 @@ from .thresholds import score_thresholds
 
 __all__ = ["Scores", "Search"]
 
-_FEW_VALUES = 256
-_SMALL_TABLE = 20_000  # cells: below this the time goes into calling NumPy, so all columns go into the same calls
+_FEW_CELLS = 8000  # below this the time goes into calling NumPy, so all columns go into the same calls
 
 
 class Search:
     """Works through a level in blocks of columns and nodes that fit the processor's cache."""
 
     def __init__(self, table: Table, settings: Settings) -> None:
-        self.table, self.settings, n_rows = table, settings, len(table.y)
+        self.table, self.settings = table, settings
         self.usable = [at for at, f in enumerate(table.features) if len(table.values[at]) > 1 and not f.identifier]
-        alike: dict[object, list[int]] = {}
-        for at in self.usable:
-            kind = table.features[at].categories is None, len(table.values[at]) > _FEW_VALUES
-            alike.setdefault(n_rows * len(self.usable) > _SMALL_TABLE and kind, []).append(at)
-        most = max(1, 32 * BLOCK // n_rows)
-        self.bands = [Band(table, like[at : at + most]) for like in alike.values() for at in range(0, len(like), most)]
-        self.for_small_levels = [Band(table, self.usable)] if len(self.bands) > 1 and n_rows <= BLOCK else self.bands
+        self.bands = bands_of(table, self.usable)
+        can_join = len(self.bands) > 1 and len(table.y) <= BLOCK
+        self.for_small_levels = [Band(table, self.usable)] if can_join else self.bands
 
     def score(self, level: Level) -> Scores:
         scores = Scores(len(self.table.features), len(level.nodes), self.settings)
-        bands = self.bands if len(level.rows) * len(self.usable) > _SMALL_TABLE // 2 else self.for_small_levels
+        bands = self.bands if len(level.rows) * len(self.usable) > _FEW_CELLS else self.for_small_levels
         for pieces in blocks_of(self.table, level):
             for band in bands:
                 for tables in count(band, pieces, self.settings):
@@ -62,7 +57,8 @@ class Search:
 
 def _overlay(totals: Totals, cuts: Totals, numeric: Array) -> None:
     np.putmask(totals.gain, numeric, cuts.gain)
-    np.putmask(totals.split_information, numeric, cuts.split_information)
+    if totals.split_information is not None and cuts.split_information is not None:
+        np.putmask(totals.split_information, numeric, cuts.split_information)
     totals.lower, totals.upper = cuts.lower, cuts.upper * numeric
     if not isinstance(cuts.choices, int):
         totals.choices = np.where(numeric, cuts.choices, totals.choices)

@@ -4,9 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, running_sums
+from ..arrays import BLOCK, Array, running_sums
 from ..inputs.columns import MISSING
 from ..inputs.table import Table
+
+_FEW_VALUES = 256
 
 
 class Band:
@@ -50,3 +52,15 @@ class Band:
             self._candidates = [node, self.columns[column], node * self.n_values + self.offsets[column]]
         node, column, firsts = self._candidates
         return node[:n], column[:n], firsts[: n + 1]
+
+
+def bands_of(table: Table, columns: list[int]) -> list[Band]:
+    """Numbers apart from categories, and few values apart from many, where there is enough work to repay it."""
+    large = len(table.y) * len(columns) > BLOCK
+    by_type = large or sum(len(table.values[at]) for at in columns) > BLOCK // 16
+    alike: dict[tuple[bool, bool], list[int]] = {}
+    for at in columns:
+        kind = by_type and table.features[at].categories is None, large and len(table.values[at]) > _FEW_VALUES
+        alike.setdefault(kind, []).append(at)
+    most = max(1, 32 * BLOCK // len(table.y))  # bounds the memory that counting in bins takes
+    return [Band(table, like[at : at + most]) for like in alike.values() for at in range(0, len(like), most)]

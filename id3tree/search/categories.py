@@ -18,4 +18,4 @@ def score_categories(tables: CountTables, settings: Settings) -> Totals:
     else:
         unsplit = counts[tables.starts] == tables.known()[0]  # the first value has all the rows
     np.putmask(gain, unsplit, -np.inf)
-    return Totals(gain, total_entropy(counts, tables.starts))
+    return Totals(gain, total_entropy(counts, tables.starts, tables.known()[0]) if settings.by_ratio else None)

@@ -51,7 +51,9 @@ def score_groups(tables: CountTables, totals: Totals, categorical: Array, settin
         b = first_best(np.where(allowed, left / np.maximum(split_information, TIE), -np.inf), TIE)  # fewest, if tied
         chosen = b, np.arange(len(batch))
         totals.gain[batch] = np.where(allowed[chosen], gain[chosen], -np.inf)
-        totals.split_information[batch], totals.choices[batch] = split_information[chosen], choices[chosen]
+        totals.choices[batch] = choices[chosen]
+        if totals.split_information is not None:
+            totals.split_information[batch] = split_information[chosen]
 
         # A group is named by its first category; only the others need to be told where they went.
         codes, key = tables.lines.values(lines, batch[owner]), owner * MOST_GROUPS + places[b[owner], group, owner]

@@ -15,7 +15,7 @@ class Totals:
     """(candidates,) arrays, as a block's count tables give them: bits times counts."""
 
     gain: Array  # -inf where the feature offers no split
-    split_information: Array
+    split_information: Array | None  # None where the criterion has no use for it
     lower: Array | int = 0  # the codes of the values on either side of the cut; `upper` is 0 for categories
     upper: Array | int = 0
     choices: Array | int = 0  # log2 of the number of cuts or groupings that this one was picked from
@@ -27,7 +27,8 @@ class Scores:
 
     def __init__(self, n_features: int, n_nodes: int, settings: Settings) -> None:
         self.settings = settings
-        self.recorded = np.zeros((3, n_features, n_nodes))  # gain, split information and merit: the tree keeps these
+        # The tree keeps these: gain; and for the gain ratio, also split information and merit.
+        self.recorded = np.zeros((3 if settings.by_ratio else 1, n_features, n_nodes))
         self.recorded[0] = -np.inf
         self.lower, self.upper = np.zeros((n_features, n_nodes), np.intp), np.zeros((n_features, n_nodes), np.intp)
         self.penalty = np.zeros((n_features, n_nodes) if settings.c45 else 0)  # already taken off the gain
@@ -38,7 +39,8 @@ class Scores:
         gain, split_information, count = totals.gain, totals.split_information, tables.count
         if has_missing:
             known, entropy = tables.known()
-            split_information += total_entropy(np.array([known, count - known]), n=count)  # they form one more part
+            if split_information is not None:  # the rows with no value form one more part
+                split_information += total_entropy(np.array([known, count - known]), n=count)
             # Where only rows with no value have another class, splitting would peel off the known rows one by one.
             np.putmask(gain, entropy < 1e-200, -np.inf)
         gain /= count
@@ -50,8 +52,9 @@ class Scores:
             gain -= penalty
             np.putmask(gain, (gain <= TIE) & (penalty + totals.upper > 0), -np.inf)
         np.putmask(gain, np.abs(gain) <= TIE, 0.0)
-        recorded = self.recorded.reshape(3, -1)
-        recorded[0][at], recorded[1][at] = gain, split_information / count
+        self.recorded.ravel()[at] = gain
+        if split_information is not None:
+            self.recorded[1].ravel()[at] = split_information / count
         if not isinstance(totals.upper, int):
             self.lower.ravel()[at], self.upper.ravel()[at] = totals.lower, totals.upper
         if (merges := totals.merges) is not None:

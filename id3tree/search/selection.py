@@ -37,10 +37,9 @@ def best_splits(scores: Scores, settings: Settings) -> Splits:
     A split that peels off a few rows has almost no split information, and so a high ratio for little gain. Hence
     Quinlan's rule: only candidates of at least average gain compete on ratio. C4.5 lets them fall 0.001 short.
     """
-    gain, split_information, merit = scores.recorded
-    merit[:] = gain
-    if settings.criterion == "gain_ratio":
-        merit /= np.maximum(split_information + settings.ratio_offset, TIE)
+    gain, merit = scores.recorded[0], scores.recorded[-1]
+    if settings.by_ratio:
+        np.divide(gain, np.maximum(scores.recorded[1] + settings.ratio_offset, TIE), out=merit)
         np.putmask(merit, gain < average_gain(gain) - (0.001 if settings.c45 else TIE), -np.inf)
     columns = first_best(merit, TIE)
     winners = columns * gain.shape[1] + np.arange(gain.shape[1])

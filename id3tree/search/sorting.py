@@ -14,7 +14,7 @@ from .pieces import Pieces
 from .sparse import SparseTables
 from .tables import CountTables, Lines, WholeTables
 
-_WORTH_SKIPPING = 4096  # keys
+_WORTH_SKIPPING = 2000  # keys
 
 
 def count_by_sorting(band: Band, pieces: Pieces, settings: Settings, every_cut: bool) -> Iterator[CountTables]:
@@ -96,7 +96,7 @@ def _far_from_ends(counts: Array | None, firsts: Array, margin: Array) -> Array:
 
 def _many_classes(n_classes: int, n_keys: int, n_lines: int) -> bool:
     """Whether whole tables, which take a pass over the keys and lines for each class, would be the slower."""
-    return n_classes * (n_keys + 4 * n_lines) > 8 * n_keys + 6 * n_lines + 40_000
+    return n_classes * (n_keys + 4 * n_lines) > 6 * (n_keys + n_lines) + 30_000
 
 
 def _running_classes(classes: Array, counts: Array | None, edges: Array, pieces: Pieces, has_missing: bool) -> Array:

@@ -16,9 +16,9 @@ def score_thresholds(tables: CountTables, settings: Settings, n_classes: int) ->
         forbidden = too_small(tables, sides, settings, n_classes)
         np.putmask(gain, forbidden, -np.inf)
     best = first_best_in_runs(gain, tables.starts, tables.sizes, TIE * tables.count)  # of tied cuts, the lowest
-    sides = sides.take(best, axis=1)
-    totals = Totals(gain[best] - no_gain, total_entropy(sides), *tables.lines.values_around(best))
-    np.putmask(totals.gain, np.logical_not(sides[1]), -np.inf)
+    split_information = total_entropy(sides.take(best, axis=1)) if settings.by_ratio else None
+    totals = Totals(gain[best] - no_gain, split_information, *tables.lines.values_around(best))
+    np.putmask(totals.gain, np.logical_not(sides[1][best]), -np.inf)
     if settings.c45:
         n_cuts, skipped = tables.sizes - np.add.reduceat(forbidden, tables.starts, dtype=np.intp), tables.lines.skipped
         totals.choices = np.log2(np.maximum(n_cuts if skipped is None else n_cuts + skipped, 1))

@@ -106,10 +106,10 @@ def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
     blocks.append(Equation(f"Gain({name})", f"{steps} = {bits(candidate.gain if candidate else gain - trial.penalty)}"))
     if candidate is None:
         return [*blocks, f"No gain is left, so {name} is not a candidate."]
-    if settings.criterion == "gain_ratio":
+    if candidate.split_information is not None:
         top, bottom = bits(candidate.gain), bits(candidate.split_information)
         blocks.append(entropy_equation(f"SplitInfo({name})", np.append(sizes, unknown)))
-        blocks.append(Equation(f"GainRatio({name})", f"{top}/{bottom} = {bits(candidate.gain_ratio)}"))
+        blocks.append(Equation(f"GainRatio({name})", f"{top}/{bottom} = {bits(candidate.gain_ratio or 0)}"))
         if settings.ratio_offset and candidate.merit is not None:
             steps = f"{top} / ({bottom} + {settings.ratio_offset:g}) = {bits(candidate.merit)}"
             blocks.append(Equation(f"Score({name})", steps))

@@ -50,14 +50,12 @@ def compared(growth: Growth) -> str:
 
 def scoreboard(growth: Growth, trials: list[Trial]) -> Table:
     """A line for each trial."""
-    by_ratio, scored = growth.settings.criterion == "gain_ratio", bool(growth.settings.ratio_offset)
-    cells = [["feature", "gain", *["split information", "gain ratio"] * by_ratio, *["score"] * (by_ratio and scored)]]
+    headings = ["gain", "split information", "gain ratio", "score"]
+    headings = headings[: headings.index(compared(growth)) + 1]
+    cells = [["feature", *headings]]
     for trial in trials:
-        line = [split_name(trial)]
-        if candidate := trial.candidate:
-            merit = "-" if candidate.merit is None else bits(candidate.merit)
-            line += [*map(bits, (candidate.gain, candidate.split_information, candidate.gain_ratio)), merit]
-        cells.append([*line, *"----"][: len(cells[0])])
+        figures = [c.gain, c.split_information, c.gain_ratio, c.merit] if (c := trial.candidate) else [None] * 4
+        cells.append([split_name(trial), *("-" if f is None else bits(f) for f in figures[: len(headings)])])
     return Table(cells)
 
 
