@@ -100,9 +100,9 @@ def startup(options):
 
 def scale(options):
     heading("Growth of ID3Classifier.fit with rows", "table", "ms", "growth", "peak MB", "growth", "/ input")
-    before = None
+    before, whole = None, tables.continuous(options.rows)
     for rows in (options.rows // 100, options.rows // 10, options.rows):
-        X, y = tables.continuous(rows)
+        X, y = (part[:rows] for part in whole)
         (ms,) = best_ms(partial(ID3Classifier().fit, X, y))
         tracemalloc.start()
         ID3Classifier().fit(X, y)

@@ -24,36 +24,41 @@ class Router:
         self.threshold, self.default = tree.threshold, tree.default
         self.first = np.where(self.is_leaf, self.default, tree.first_child)  # a leaf leads to itself
 
-        # A category's key is its code plus its node's offset. One with no branch goes to the node's `other` child.
+        self.gap_goes_right = self.default > self.first
+
+        # Each node has a run of slots, which name its children. The first is for a gap, or for the left of a cut.
+        # The rest are for the right of a cut, or for each category. One with no branch leads to the `other` child.
         widths = np.array([len(feature.categories or ()) for feature in tree.features])[self.column] * ~self.is_leaf
-        self.offset = np.where(widths > 0, widths.cumsum() - widths, -1)
+        numeric, sizes = widths == 0, np.maximum(widths, 1) + 1
+        self.gap_goes_right &= numeric
+        self.last_code, self.offset = widths - 1.0, sizes.cumsum() - sizes + 1
         children, codes = tree.categories
-        last, has_categories = (
-            self.first + np.maximum(tree.fan_out - 1, 0),
-            np.bincount(children, minlength=len(widths)),
-        )
-        self.other = np.where(has_categories[last], self.default, last)
-        keys = self.offset[tree.parents[children]] + codes
-        order = keys.argsort()
-        self.keys, self.children, self.table = keys[order], children[order], None
-        if 0 < widths.sum() <= _LARGEST_TABLE:  # a slot for every category at every split is quicker than a search
-            self.table = self.other.repeat(widths)
-            self.table[keys] = children
+        self.has_categories, last = len(codes) > 0, self.first + np.maximum(tree.fan_out - 1, 0)
+        self.other = np.where(np.bincount(children, minlength=len(widths))[last], self.default, last)
+        self.slots = np.concatenate([self.offset - 1, self.offset[tree.parents[children]] + codes])
+        self.children = np.concatenate([np.where(numeric, self.first, self.default), children])
+        self.table = None
+        if sizes.sum() <= _LARGEST_TABLE:  # holding every slot is quicker than searching among those in use
+            self.table = self.other.repeat(sizes)
+            self.table[self.slots] = self.children
+        else:
+            order = self.slots.argsort()
+            self.slots, self.children = self.slots[order], self.children[order]
 
     @cached_property
     def _lists(self) -> tuple[Any, ...]:
-        arrays = self.column, self.threshold, self.first, self.default, self.other, self.offset
-        return *(array.tolist() for array in arrays), dict(zip(self.keys.tolist(), self.children.tolist()))
+        arrays = self.column, self.threshold, self.first, self.default, self.other, self.offset, self.last_code < 0
+        return *(array.tolist() for array in arrays), dict(zip(self.slots.tolist(), self.children.tolist()))
 
     def path(self, value_of: Callable[[int], float]) -> list[int]:
         """The nodes that one row passes, given a way to read its columns."""
-        columns, thresholds, firsts, defaults, others, offsets, branches = self._lists
+        columns, thresholds, firsts, defaults, others, offsets, numeric, branches = self._lists
         at, path = 0, [0]
         while firsts[at] != at:
             value = value_of(columns[at])
             if value != value:
                 at = defaults[at]
-            elif offsets[at] < 0:
+            elif numeric[at]:
                 at = firsts[at] + (value > thresholds[at])
             else:
                 at = branches.get(offsets[at] + int(value), others[at])
@@ -62,19 +67,19 @@ class Router:
 
     def step(self, nodes: Array, values: Array, gaps: bool = True) -> Array:
         """Move many rows down one depth, given each one's value for its node's feature."""
-        children: Array = self.first.take(nodes)
-        children += values > self.threshold.take(nodes)
-        missing = values != values if gaps else None
-        if len(self.keys):
-            offset = self.offset.take(nodes)
-            categorical = offset >= 0 if missing is None else (offset >= 0) > missing
-            keys = offset + np.where(categorical, values, 0).astype(np.intp)
-            if self.table is None:
-                found = look_up(self.keys, self.children, keys, self.other.take(nodes))
-            else:
-                found = self.table.take(keys)
-            children = np.where(categorical, found, children)
-        return children if missing is None else np.where(missing, self.default.take(nodes), children)
+        right = values > self.threshold.take(nodes, mode="wrap")  # "wrap" skips a bounds check
+        if gaps:
+            right |= (values != values) & self.gap_goes_right.take(nodes, mode="wrap")
+        if not self.has_categories:
+            children: Array = self.first.take(nodes, mode="wrap")
+            children += right
+            return children
+        slots = np.minimum(np.fmax(values, -1), self.last_code.take(nodes)).astype(np.intp)  # -1 if not a category
+        slots += self.offset.take(nodes)
+        slots += right
+        if self.table is None:
+            return look_up(self.slots, self.children, slots, self.other.take(nodes))
+        return self.table.take(slots)
 
     def leaves(self, matrix: Array, columns: list[int] | None = None) -> Array:
         """The leaf of each row of (rows, features), or of (rows, just those `columns`)."""
@@ -93,9 +98,9 @@ class Router:
             begins, nodes = rows * row_step, np.zeros(len(block), np.intp)
             while len(rows):
                 for _ in range(_STEPS_BETWEEN_SWEEPS):
-                    at = place.take(nodes)
+                    at = place.take(nodes, mode="wrap")
                     at += begins
-                    nodes = self.step(nodes, flat.take(at), gaps)
+                    nodes = self.step(nodes, flat.take(at, mode="wrap"), gaps)
                 leaves[rows] = nodes
                 moving = (~self.is_leaf.take(nodes)).nonzero()[0]
                 rows, begins, nodes = rows.take(moving), begins.take(moving), nodes.take(moving)

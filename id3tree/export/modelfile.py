@@ -164,7 +164,8 @@ def _nodes(nodes: list[Any], features: list[Feature], classes: Array, criterion:
     _require(n and counts[0].any(), "its root is absent or empty")
     searched = [fields for fields in nodes if "gains" in fields]
     names = ["gains", "split_information", "merits"] if criterion == "gain_ratio" else ["gains"]
-    scores = np.array([_numbers(searched, name, len(features), type(None)).T for name in names])
+    nulls = {"gains": [type(None)], "merits": [type(None)]}
+    scores = np.array([_numbers(searched, name, len(features), *nulls.get(name, ())).T for name in names])
     scores[np.isnan(scores)] = -np.inf
     was_searched = np.array(["gains" in fields for fields in nodes])
     scored = np.where(was_searched, was_searched.cumsum() - 1, -1)

@@ -54,6 +54,10 @@ def library_of(data: object) -> str:
     return "pandas" if "pandas" in packages else "polars" if "polars" in packages else "builtins"
 
 
+def is_masked(data: object) -> bool:
+    return hasattr(data, "mask") and isinstance(data, np.ma.MaskedArray)  # in this order: np.ma is slow to import
+
+
 def to_column(data: Any) -> Column:
     """Numbers stay numbers. Text, booleans and category types are coded."""
     if isinstance(data, Coded):
@@ -64,7 +68,7 @@ def to_column(data: Any) -> Column:
     if library == "polars":
         return _from_polars(data)
     if hasattr(data, "__array__"):
-        if isinstance(data, np.ma.MaskedArray):
+        if is_masked(data):
             return _from_objects(data.tolist())
         array = np.asarray(data)
         if array.dtype.kind in "iuf":

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..messages import listing
-from .columns import Coded, Column, library_of, plain, to_column
+from .columns import Coded, Column, is_masked, library_of, plain, to_column
 
 Name = str | int
 
@@ -96,7 +96,7 @@ def to_source(X: Any) -> Source:
     if isinstance(X, Mapping):
         return _from_columns(X)
     if hasattr(X, "__array__"):
-        return _from_array(X if isinstance(X, np.ma.MaskedArray) else np.asarray(X))
+        return _from_array(X if is_masked(X) else np.asarray(X))
     if isinstance(X, str | bytes) or not hasattr(X, "__iter__"):
         raise TypeError(f"X must be a table, not {type(X).__name__}; id3tree.read_csv reads one from a file")
     return _from_rows(list(X))

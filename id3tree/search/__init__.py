@@ -36,8 +36,9 @@ class Search:
     def score(self, level: Level) -> Scores:
         scores = Scores(len(self.table.features), len(level.nodes), self.settings)
         bands = self.bands if len(level.rows) * len(self.usable) > _FEW_CELLS else self.for_small_levels
-        for pieces in blocks_of(self.table, level):
-            for band in bands:
+        blocks = blocks_of(self.table, level)
+        for band in bands:
+            for pieces in blocks:
                 for tables in count(band, pieces, self.settings):
                     scores.enter(tables, self._score(tables, band), pieces.first, band.has_missing)
         return scores
