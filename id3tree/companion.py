@@ -27,6 +27,9 @@ class Companion:
             setattr(self, name, value)
         return self
 
+    def _unfitted_copy(self) -> Self:
+        return type(self)(**self.get_params())
+
     def __repr__(self) -> str:
         given = {name: repr(value) for name, value in self.get_params().items()}
         changed = [f"{name}={given[name]}" for name, value in self._defaults().items() if given[name] != repr(value)]

@@ -69,10 +69,17 @@ class TreeClassifier(Model):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: tuple[Any, Any] | None = None) -> Self:
         """Grow the tree, and prune it if asked to. `validation` is `(X, y)` for reduced-error pruning."""
         table, settings, held = self._prepare(X, y, sample_weight, validation is not None)
-        levels: list[Level] = []  # raising moves rows, so it needs to know where each went
-        raising = self.pruning == "pessimistic" and settings.raising
-        tree = grow(table, settings, levels.append) if raising else grow(table, settings)
-        tree.target = target_name(y)
+        self._learn(table, settings, target_name(y), held, validation)
+        return self
+
+    def _learn(
+        self, table: Table, settings: Settings, target: str, held: Table | None, validation: Any, watch: bool = False
+    ) -> list[Level]:
+        """Grow and prune. Return the levels with their rows, if they were watched."""
+        levels: list[Level] = []
+        raising = self.pruning == "pessimistic" and settings.raising  # it moves rows, so must know where each went
+        tree = grow(table, settings, levels.append) if watch or raising else grow(table, settings)
+        tree.target = target
         if self.pruning or self.ccp_alpha:
             draft = Draft(tree)
             if self.pruning == "pessimistic":
@@ -85,11 +92,11 @@ class TreeClassifier(Model):
                 prune_cost_complexity(draft, self.ccp_alpha)
             tree = draft.finish(merge_leaves=settings.group_values)
         self._adopt(tree)
-        return self
+        return levels
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> PruningPath:
         """Each `ccp_alpha` at which the unpruned tree shrinks, with the leaves and the training error rate left."""
-        unpruned = type(self)(**self.get_params()).set_params(pruning=None, ccp_alpha=0.0)
+        unpruned = self._unfitted_copy().set_params(pruning=None, ccp_alpha=0.0)
         return pruning_path(Draft(unpruned.fit(X, y, sample_weight).tree_))
 
     def _prepare(

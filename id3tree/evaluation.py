@@ -82,7 +82,7 @@ def evaluate(
     labels = to_labels(y, source.n_rows)
     classes = to_classes(labels)
     if test is not None:
-        predicted = (fitted := _copy(model).fit(X, y)).predict(test[0])
+        predicted = (fitted := model._unfitted_copy().fit(X, y)).predict(test[0])
         classes, actual = _with_new_classes(classes, to_labels(test[1], len(predicted)))
         return _summarise("Test set", classes, [_trial(fitted, predicted, actual, labels.codes, classes)])
 
@@ -100,16 +100,12 @@ def evaluate(
         for fold in range(folds):
             report(fold + 1)
             held, train = order[fold::folds], np.delete(order, slice(fold, None, folds))
-            fitted = _copy(model).set_params(identifiers="keep").fit(frame[train], labels[train])
+            fitted = model._unfitted_copy().set_params(identifiers="keep").fit(frame[train], labels[train])
             trials.append(_trial(fitted, fitted.predict(frame[held]), labels.codes[held], labels.codes[train], classes))
     return _summarise(f"{folds}-fold stratified cross-validation", classes, trials)
 
 
 Trial = tuple[Array, Array, int, int, int]  # actual and predicted classes, the baseline's hits, leaves, depth
-
-
-def _copy(model: TreeClassifier) -> TreeClassifier:
-    return type(model)(**model.get_params())
 
 
 def _with_new_classes(classes: Array, labels: Coded) -> tuple[Array, Array]:

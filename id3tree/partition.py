@@ -28,23 +28,22 @@ def partition(table: Table, level: Level, splits: Splits, record: Record) -> Lev
     codes = table.codes.take((splits.columns * len(table.y))[node] + rows)
     unknown = (codes == MISSING).nonzero()[0] if table.has_missing else rows[:0]
 
-    # A branch is a side of the cut, or a category. Those that some piece takes become the children.
     upper, child = splits.upper[node], node * width
-    if table.has_categories:
+    if not table.has_categories:
+        child += codes >= upper
+        fan_out = np.array(2).repeat(n_nodes)
+        children = record.add_splits(level, splits, fan_out)
+    else:  # a branch is a side of the cut or a category, and only those that some piece takes become children
         child += np.where(upper, codes >= upper, codes)
-        child[unknown] = child.item(codes.argmax())  # for now, so that they open no branch
+        child[unknown] = child.item(codes.argmax())  # for now a known piece's branch, so that they open no new one
         branches, child = distinct(child, n_nodes * width)
-        leads_to, firsts = np.arange(len(branches)), branches
+        firsts, leads_to = branches, np.arange(len(branches))
         if splits.merges is not None:
             firsts, leads_to = _groups(branches, splits.merges, width)
             child = leads_to[child]
         fan_out = np.bincount(firsts // width)
         children = record.add_splits(level, splits, fan_out)
-        record.add_categories(children[leads_to], branches % width)
-    else:
-        child += codes >= upper
-        fan_out = np.array(2).repeat(n_nodes)
-        children = record.add_splits(level, splits, fan_out)
+        record.add_branches(children[leads_to], branches % width)
 
     if len(unknown):
         rows, child, fractions = _share_out(table, level, child, unknown, fan_out)

@@ -27,7 +27,8 @@ class Record:
         self.categories = [(self.scored[0], self.scored[0])]
 
     def add_nodes(self, level: Level) -> None:
-        rows = level.nodes if self.table.weights is None else np.bincount(level.node, level.fractions)
+        # Without weights, a node's rows are just the sum of its counts, which is left until the end.
+        rows = level.nodes[:0] if self.table.weights is None else np.bincount(level.node, level.fractions)
         self.nodes.append((level.nodes, level.counts, rows))
 
     def add_scores(self, level: Level, scores: Scores) -> None:
@@ -56,7 +57,8 @@ class Record:
         self.splits.append((level.nodes, splits.columns, splits.lower, splits.upper, fan_out))
         return children
 
-    def add_categories(self, children: Array, codes: Array) -> None:
+    def add_branches(self, children: Array, codes: Array) -> None:
+        """Note the child that each category, or side of a cut, leads to."""
         self.categories.append((children, codes))
 
     def tree(self) -> Tree:
@@ -64,44 +66,30 @@ class Record:
         at, counted, sizes = map(np.concatenate, zip(*self.nodes))
         counts, rows = np.zeros((n, len(table.classes))), np.zeros(n)
         counts[at], rows[at] = counted, counted.sum(axis=1) if table.weights is None else sizes
-        fan_out, column = np.zeros((2, n), np.intp)
-        stop, scored, threshold, gap = (
-            np.full(n, STOPS.index(Stop.EMPTY)),
-            np.full(n, -1),
-            np.full(n, np.inf),
-            np.zeros(n),
-        )
+        stop, scored = np.full(n, STOPS.index(Stop.EMPTY)), np.full(n, -1)
         for nodes, reason in reversed(self.stops):  # so that the first reason stands
             stop[nodes] = STOPS.index(reason)
         at = np.concatenate(self.scored)
-        scored[at] = np.arange(len(at))
-        if self.splits:
-            at, columns, lower, upper, sizes = map(np.concatenate, zip(*self.splits))
-            column[at], fan_out[at] = columns, sizes
-            numeric = table.numeric[columns]
-            values = [table.values[c] for c in columns[numeric].tolist()]
-            low, high = (
-                np.array(list(map(np.ndarray.item, values, codes[numeric].tolist()))) for codes in (lower, upper)
-            )
-            threshold[at[numeric]], gap[at[numeric]] = midpoints(low, high)
-        scores, categories = (
-            np.concatenate(self.scores, axis=2),
-            np.array([*map(np.concatenate, zip(*self.categories))]),
-        )
-        categories = categories.compress(np.isinf(threshold).repeat(fan_out)[categories[0] - 1], axis=1)
+        scored[at], scores = np.arange(len(at)), np.concatenate(self.scores, axis=2)
+
+        fan_out, column, threshold, gap = self._splits()
+        pairs = np.array([*map(np.concatenate, zip(*self.categories))])
+        pairs = pairs.compress(np.isinf(threshold).repeat(fan_out)[pairs[0] - 1], axis=1)  # not the sides of cuts
         tree = Tree(
-            table.features,
-            table.classes,
-            counts,
-            rows,
-            fan_out,
-            stop,
-            column,
-            threshold,
-            gap,
-            scored,
-            scores,
-            categories,
+            table.features, table.classes, counts, rows, fan_out, stop, column, threshold, gap, scored, scores, pairs
         )
         tree.criterion, tree.shrinkage, tree.named = self.settings.criterion, self.settings.shrinkage, table.named
         return tree
+
+    def _splits(self) -> tuple[Array, Array, Array, Array]:
+        """Each node's number of children, its column, and its cut's threshold and gap."""
+        n = self.n_nodes
+        (fan_out, column), threshold, gap = np.zeros((2, n), np.intp), np.full(n, np.inf), np.zeros(n)
+        if self.splits:
+            at, columns, lower, upper, sizes = map(np.concatenate, zip(*self.splits))
+            column[at], fan_out[at] = columns, sizes
+            cuts = upper.nonzero()[0]
+            values = [self.table.values[c] for c in columns[cuts].tolist()]
+            low, high = (np.array([*map(np.ndarray.item, values, codes[cuts].tolist())]) for codes in (lower, upper))
+            threshold[at[cuts]], gap[at[cuts]] = midpoints(low, high)
+        return fan_out, column, threshold, gap

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from ..arrays import BLOCK, Array
+from ..arrays import BLOCK, Array, sort_with_order
 from ..inputs.table import Table
 from ..level import Level
 from ..settings import Settings
@@ -32,16 +32,30 @@ class Search:
         self.bands = bands_of(table, self.usable)
         can_join = len(self.bands) > 1 and len(table.y) <= BLOCK
         self.for_small_levels = [Band(table, self.usable)] if can_join else self.bands
+        self.is_regrouped = False
 
     def score(self, level: Level) -> Scores:
         scores = Scores(len(self.table.features), len(level.nodes), self.settings)
         bands = self.bands if len(level.rows) * len(self.usable) > _FEW_CELLS else self.for_small_levels
-        blocks = blocks_of(self.table, level)
-        for band in bands:
-            for pieces in blocks:
+        if not self.is_regrouped and 4 * BLOCK < len(level.rows) < len(level.nodes) * BLOCK // 4:
+            self._regroup(level)
+        for pieces in blocks_of(self.table, level):
+            for band in bands:
                 for tables in count(band, pieces, self.settings):
                     scores.enter(tables, self._score(tables, band), pieces.first, band.has_missing)
         return scores
+
+    def _regroup(self, level: Level) -> None:
+        """Store each node's rows side by side, so that from here down a block reads one small stretch of memory."""
+        node, place = np.zeros((2, len(self.table.y)), np.intp)
+        node[level.rows] = level.node
+        order = sort_with_order(node, len(level.nodes))[1]
+        place[order] = np.arange(len(order))
+        for band in self.bands:
+            band.place = place
+            for column in band.keys:
+                column[:] = column.take(order)
+        self.is_regrouped = True
 
     def _score(self, tables: CountTables, band: Band) -> Totals:
         settings, n_classes = self.settings, len(self.table.classes)

@@ -23,6 +23,7 @@ class Band:
         self.offsets, self.n_values = running_sums(np.array(widths)), sum(widths)
         self.class_bits = (len(table.classes) - 1 + self.has_missing).bit_length()
         self.value_bits = (max(widths) - 1).bit_length()
+        self.place: Array | None = None  # (rows,): where each is in `keys`, if they have been regrouped
         self._candidates: list[Array] = [np.empty(0, np.intp)]
 
     @cached_property
@@ -62,5 +63,8 @@ def bands_of(table: Table, columns: list[int]) -> list[Band]:
     for at in columns:
         kind = by_type and table.features[at].categories is None, large and len(table.values[at]) > _FEW_VALUES
         alike.setdefault(kind, []).append(at)
-    most = max(1, 32 * BLOCK // len(table.y))  # bounds the memory that counting in bins takes
-    return [Band(table, like[at : at + most]) for like in alike.values() for at in range(0, len(like), most)]
+    bands = []
+    for (_, many_values), like in alike.items():
+        most = len(like) if many_values else max(1, 32 * BLOCK // len(table.y))  # bounds the memory that bins take
+        bands += [Band(table, like[at : at + most]) for at in range(0, len(like), most)]
+    return bands

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import running_sums
+from ..arrays import BLOCK, running_sums
 from ..settings import Settings
 from .bands import Band
 from .pieces import Pieces
@@ -21,7 +21,7 @@ _FEW_BINS = 15_000
 def count(band: Band, pieces: Pieces, settings: Settings, every_cut: bool = False) -> Iterable[CountTables]:
     """The tables of a band's columns at some nodes, a block at a time."""
     n_keys, n_bins = len(pieces.rows) * len(band.columns), pieces.n_classes * len(pieces.count) * band.n_values
-    values_repeat = 4 * band.n_values <= len(band.table.y) * len(band.columns)
+    values_repeat = n_keys <= 32 * BLOCK and 4 * band.n_values <= len(band.table.y) * len(band.columns)
     bins_per_key = 3 if pieces.counts is None else 6  # where sorting draws level; it is slower with weights
     if n_bins <= _FEW_BINS + values_repeat * n_keys * bins_per_key:
         return [_count_in_bins(band, pieces)]

@@ -54,8 +54,12 @@ def _sorted_keys(band: Band, pieces: Pieces, step: int) -> Iterator[tuple[slice,
     limit = len(pieces.count) << bits
     node_and_class = (pieces.node << bits | pieces.y).astype(np.int32 if limit < 2**31 else np.int64)
     counts = None if pieces.counts is None else pieces.counts.astype(np.int64)
+    rows = pieces.rows
+    if band.place is not None:  # memory is read fastest in the order that it is stored
+        rows, order = sort_with_order(band.place[rows], len(band.place))
+        node_and_class, counts = node_and_class[order], None if counts is None else counts[order]
     for block in (slice(first, first + step) for first in range(0, len(band.columns), step)):
-        keys = band.keys[block].take(pieces.rows, axis=1, mode="wrap").astype(node_and_class.dtype, copy=False)
+        keys = band.keys[block].take(rows, axis=1, mode="wrap").astype(node_and_class.dtype, copy=False)
         keys |= node_and_class
         if counts is None:
             keys.sort()

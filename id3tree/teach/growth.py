@@ -1,6 +1,5 @@
 """Watch a tree grow, so that the search can be asked again about any one node, with nothing left out."""
 
-import warnings
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -8,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..builder import grow
 from ..estimator import ID3Classifier, TreeClassifier
 from ..information import TIE
 from ..inputs.table import Feature
+from ..inputs.target import target_name
 from ..level import Level
 from ..nodes import Candidate
 from ..search import Scores, Search
@@ -52,7 +51,7 @@ def fresh_copy(model: TreeClassifier | None) -> TreeClassifier:
     """An unfitted model with the same settings, so that the caller's is left as it is."""
     if model is not None and not isinstance(model, TreeClassifier):
         raise TypeError(f"model must be an ID3Classifier or a C45Classifier, not {type(model).__name__}")
-    return ID3Classifier() if model is None else type(model)(**model.get_params())
+    return ID3Classifier() if model is None else model._unfitted_copy()
 
 
 def check_levels(levels: int | None) -> None:
@@ -64,14 +63,11 @@ class Growth:
     """Nodes are numbered as in `grown`, the tree before any pruning."""
 
     def __init__(self, X: Any, y: Any, model: TreeClassifier | None, sample_weight: Any = None) -> None:
-        self.model = fresh_copy(model).fit(X, y, sample_weight)
+        self.model = fresh_copy(model)
+        self.table, self.settings, held = self.model._prepare(X, y, sample_weight)
+        self.levels = self.model._learn(self.table, self.settings, target_name(y), held, None, watch=True)
         self.final = self.model.tree_
         self.grown = self.final.grown or self.final
-        self.levels: list[Level] = []
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            self.table, self.settings, _ = self.model._prepare(X, y, sample_weight)
-        grow(self.table, self.settings, self.levels.append)
         self.search = Search(self.table, self.settings)
         self.bands = {column: Band(self.table, [column]) for column in self.search.usable}
 
