@@ -51,7 +51,7 @@ def running_sums(counts: Array, dtype: type = np.int64) -> Array:
     """Along the last axis: 0, then the sum so far. The sum of any stretch is then a difference of two of these."""
     sums: Array = np.empty((*counts.shape[:-1], counts.shape[-1] + 1), dtype)
     sums[..., 0] = 0
-    np.add.accumulate(counts, -1, dtype, sums[..., 1:])
+    np.add.accumulate(counts, axis=-1, dtype=dtype, out=sums[..., 1:])
     return sums
 
 

@@ -170,7 +170,7 @@ class C45Classifier(TreeClassifier):
 
     def __init__(
         self,
-        confidence: float = 0.025,
+        confidence: float = 0.015,
         *,
         group_values: bool = True,
         refined: bool | None = None,

@@ -9,14 +9,15 @@ from .inputs.table import Table
 from .level import Level, piece_weights
 from .record import Record
 from .search.selection import Splits
+from .settings import Settings
 
 
-def smallest_to_divide(table: Table) -> float:
+def smallest_to_divide(table: Table, settings: Settings) -> float:
     """Pieces multiply at every depth, so a smaller one than this takes the heaviest branch instead.
 
-    A table that someone might work by hand is followed down to a hundredth of a row. Others divide whole rows only.
+    C4.5 stops early enough to follow a hundredth of a row. ID3 does so only on a table that might be worked by hand.
     """
-    return 0.01 if table.is_small else 1.0
+    return 0.01 if settings.c45 or table.is_small else 1.0
 
 
 def partition(table: Table, level: Level, splits: Splits, record: Record) -> Level:
@@ -46,7 +47,7 @@ def partition(table: Table, level: Level, splits: Splits, record: Record) -> Lev
         record.add_branches(children[leads_to], branches % width)
 
     if len(unknown):
-        rows, child, fractions = _share_out(table, level, child, unknown, fan_out)
+        rows, child, fractions = _share_out(table, record.settings, level, child, unknown, fan_out)
     return Level.of(table, level.depth + 1, children, rows, child, fractions)
 
 
@@ -58,7 +59,9 @@ def _groups(branches: Array, merges: Array, width: int) -> tuple[Array, Array]:
     return distinct(firsts, branches.item(-1) + 1)
 
 
-def _share_out(table: Table, level: Level, child: Array, unknown: Array, fan_out: Array) -> tuple[Array, Array, Array]:
+def _share_out(
+    table: Table, settings: Settings, level: Level, child: Array, unknown: Array, fan_out: Array
+) -> tuple[Array, Array, Array]:
     """C4.5's rule: a piece with no value goes down every branch, in proportion to the known weight there.
 
     Return the row, the child and the fraction of every piece in the next level.
@@ -71,7 +74,7 @@ def _share_out(table: Table, level: Level, child: Array, unknown: Array, fan_out
     share = weight / np.add.reduceat(weight, eldest).repeat(fan_out)
 
     # Each piece itself takes the heaviest branch, and one that is divided sends a copy down each of the others.
-    divided = parts >= smallest_to_divide(table) - TIE
+    divided = parts >= smallest_to_divide(table, settings) - TIE
     child[unknown] = heaviest = first_best_in_runs(share, eldest, fan_out, TIE)[node]
     fractions[unknown] = parts * np.where(divided, share[heaviest], 1.0)
     n_copies = (fan_out[node] - 1) * divided

@@ -31,7 +31,6 @@ REFINEMENTS: dict[str, Any] = {
     "most_for_a_side": 5.0,
     "penalty_factor": 1.25,
     "ratio_offset": 0.2,
-    "shrinkage": 3.0,
     "raising": False,
     "global_pruning": 0.75,
 }

@@ -104,7 +104,9 @@ class Learner:
         self.y = [self.classes.index(label) for label in y]
         self.weights = [1.0] * len(y) if weights is None else list(weights)
         self.rows = [row for row, weight in enumerate(self.weights) if weight > 0]
-        self.smallest_to_divide = 0.01 if len({tuple(X[name][row] for name in X) for row in self.rows}) <= 100 else 1
+        self.smallest_to_divide = (
+            0.01 if self.rules.c45 or len({tuple(X[name][row] for name in X) for row in self.rows}) <= 100 else 1
+        )
         self.X, self.categories = dict(X), {}
         for name, column in X.items():
             if any(isinstance(column[row], str) for row in self.rows):

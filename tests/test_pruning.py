@@ -65,7 +65,7 @@ def test_the_default_c45_prunes_then_spends_a_budget_then_merges_leaves(seed):
     rng = np.random.default_rng([1, seed])
     X, y = random_table(rng, int(rng.choice([80, 250])), 4)
     learner = Learner(X, y, **REFINED, group_values=True)
-    root = learner.prune_pessimistic(learner.grow(), 0.025, raising=False)
+    root = learner.prune_pessimistic(learner.grow(), 0.015, raising=False)
 
     def errors(node):
         return sum(leaf.errors for leaf in node.leaves())

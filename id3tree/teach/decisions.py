@@ -92,7 +92,7 @@ def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
         return [" ".join(sentences)]
     shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, trial.branches)]
     sharing = f"Each row with no value for {name} goes down every branch in part: {shortened(joined(shares), 300)}."
-    if growth.rows_at(at)[1].min() < (least := smallest_to_divide(growth.table)) - TIE:
+    if growth.rows_at(at)[1].min() < (least := smallest_to_divide(growth.table, growth.settings)) - TIE:
         sharing += f" A piece of less than {least:g} row is not divided again; it takes the heaviest branch."
     return [" ".join(sentences), sharing]
 
