@@ -4,6 +4,8 @@ python benchmarks/speed.py [--data FOLDER] [--quick] [trees] [measure] [startup]
 """
 
 import argparse
+import compileall
+import logging
 import subprocess
 import sys
 import tempfile
@@ -91,6 +93,7 @@ def measure(options):
 
 
 def startup(options):
+    compileall.compile_dir(Path(id3tree.__file__).parent, quiet=1)  # as an installed package is
     commands = ["-m", "id3tree", "fit", "iris"], ["-c", "import numpy"]
     run = partial(subprocess.run, check=True, capture_output=True)
     ours, numpy = best_ms(*(partial(run, [sys.executable, *command]) for command in commands), budget=2)
@@ -159,5 +162,6 @@ if __name__ == "__main__":
     parser.add_argument("--quick", dest="rows", action="store_const", const=100_000, default=1_000_000)
     options = parser.parse_args()
     warnings.simplefilter("ignore")
+    logging.disable()  # YDF comments on the tables
     for name in options.parts or parts:
         parts[name](options)

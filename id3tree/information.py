@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, total
 
 # Scores this close are equal but for round-off: they tie.
 TIE = 1e-11
@@ -20,16 +20,16 @@ def total_entropy(counts: Array, starts: Array | None = None, n: Array | None = 
     A caller who already has the totals may pass them as `n`.
     """
     if n is None:
-        n = np.add.reduce(counts) if starts is None else np.add.reduceat(counts, starts)
+        n = total(counts) if starts is None else np.add.reduceat(counts, starts)
     terms, bits = _n_log_n(counts, n)
-    bits -= np.add.reduce(terms) if starts is None else np.add.reduceat(terms, starts)
+    bits -= total(terms) if starts is None else np.add.reduceat(terms, starts)
     return bits
 
 
 def entropy_of(counts: Array) -> Array:
     """H = -Σ p log p of each distribution along the first axis; 0 for one with no rows."""
-    total = np.add.reduce(counts)
-    return without_round_off(total_entropy(counts / np.where(total > 0, total, 1)))
+    n = total(counts)
+    return without_round_off(total_entropy(counts / np.where(n > 0, n, 1)))
 
 
 def without_round_off(bits: Array) -> Array:

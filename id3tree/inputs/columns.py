@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -47,9 +48,11 @@ Column = Array | Coded  # an array holds numbers, with NaN where missing
 
 def library_of(data: object) -> str:
     """The package that an object's type comes from, so that pandas and polars need never be imported."""
-    kind = type(data)
-    if kind in (np.ndarray, list, dict):
-        return "builtins"
+    return _library_of(type(data))  # type: ignore[arg-type]
+
+
+@lru_cache(64)
+def _library_of(kind: type) -> str:
     packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
     return "pandas" if "pandas" in packages else "polars" if "polars" in packages else "builtins"
 

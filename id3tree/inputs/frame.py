@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -137,6 +138,8 @@ def _from_array(array: Array) -> Source:
     numeric = array.dtype.kind in "iuf" and type(array) is np.ndarray
     n_rows, n_columns = array.shape
     rows = None if array.dtype.kind in "Mm" else array.tolist  # `tolist` makes integers of fine-grained times
+    if numeric and n_columns > 200:  # a path reads only a few cells, so converting them all would not pay
+        rows = partial(list, array)
     return Source(None, n_rows, n_columns, lambda at: to_column(array[:, at]), array if numeric else None, rows)
 
 

@@ -55,7 +55,7 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
     file, under another spelling.
     """
     if feature.categories is None:
-        return lambda value: value if type(value) is float else _number(feature, value)
+        return lambda value: float(value) if isinstance(value, float) else _number(feature, value)
     code_of = feature.code_of
     alike: dict[object, list[Value]] = {}
 

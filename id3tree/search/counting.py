@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import BLOCK, running_sums
+from ..arrays import BLOCK, running_sums, total
 from ..settings import Settings
 from .bands import Band
 from .pieces import Pieces
@@ -37,7 +37,7 @@ def _count_in_bins(band: Band, pieces: Pieces) -> CountTables:
     counted = np.bincount(keys, counts, pieces.n_classes * span).reshape(-1, span)  # (classes, nodes and values)
 
     node, column, firsts = band.candidates(n_nodes)
-    lines = (np.add.reduce(counted) > 0).nonzero()[0]
+    lines = (total(counted) > 0).nonzero()[0]
     table, bounds = counted.take(lines, 1).astype(np.int64, copy=False), lines.searchsorted(firsts)
     if band.has_missing:  # a candidate's last bin holds its missing values, which count nothing
         last = bounds[1:] - 1

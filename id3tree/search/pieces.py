@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, running_sums, sort_with_order
+from ..arrays import BLOCK, Array, running_sums, sort_with_order, total
 from ..inputs.table import Table
 from ..level import Level, piece_weights
 
@@ -31,7 +31,7 @@ class Pieces:
 def blocks_of(table: Table, level: Level) -> list[Pieces]:
     """The level in runs of whole nodes that hold about a block of pieces each."""
     rows, node, y, n_classes = level.rows, level.node, table.y[level.rows], len(table.classes)
-    count = weight = np.add.reduce(level.counts, axis=1)
+    count = weight = total(level.counts.T)
     if (counts := piece_weights(table, rows, level.fractions)) is not None:
         counts = np.ceil(counts / weight[node] * _WHOLE)
         count = np.bincount(node, counts).astype(np.int64)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, before_and_after
+from ..arrays import Array, before_and_after, total
 from ..information import total_entropy
 from .pieces import Pieces
 
@@ -53,7 +53,7 @@ class CountTables(ABC):
         """(candidates,) twice: the count of the rows that have a value, and the entropy of their classes."""
         if self._known is None:
             totals = self._class_totals()
-            counts = np.add.reduce(totals)
+            counts = total(totals)
             self._known = counts, total_entropy(totals, n=counts)
         return self._known
 
@@ -88,7 +88,7 @@ class WholeTables(CountTables):
 
     def each_line(self) -> tuple[Array, Array]:
         table = self.running[:, 1:] - self.running[:, :-1]
-        counts = np.add.reduce(table)
+        counts = total(table)
         return counts, total_entropy(table, n=counts)
 
     def whole(self, lines: Array) -> Array:
@@ -98,7 +98,7 @@ class WholeTables(CountTables):
     def cuts(self) -> tuple[Array, Array]:
         """Gain = H(class) - H(class | side), and running sums give the classes on each side of every cut."""
         halves = before_and_after(self.running, self.lines.bounds, self.sizes)  # (classes, 2, lines)
-        sides = np.add.reduce(halves)
+        sides = total(halves)
         entropies = total_entropy(halves, n=sides)
         left = entropies[0]
         self._known = sides[0][self.lasts], left[self.lasts]  # the whole table lies left of its last cut
