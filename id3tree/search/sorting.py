@@ -1,6 +1,7 @@
-"""Count tables by sorting. In the order of these keys, the tables lie end to end, each sorted by value:
+"""Count tables by sorting.
 
-| node | value | class |
+A key's bits are, from the highest: | node | value | class |. So in key order the tables lie end to end, each sorted by
+value, and a new line begins wherever the bits above the class change.
 """
 
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from ..settings import Settings
 from .bands import Band
 from .pieces import Pieces
 from .sparse import SparseTables
+from .stretches import far_from_ends, inside_one_class
 from .tables import CountTables, Lines, WholeTables
 
 _WORTH_SKIPPING = 2000  # keys
@@ -32,10 +34,10 @@ def count_by_sorting(band: Band, pieces: Pieces, settings: Settings, every_cut: 
 
         skipped = None
         if keys.size > _WORTH_SKIPPING and not (band.any_categorical or every_cut):
-            hopeless = _inside_one_class(new_line, classes, firsts)
+            hopeless = inside_one_class(new_line, classes, firsts)
             if settings.min_branch:  # it may forbid a stretch's end, so the cuts near the node's ends must stay
                 margin = max(settings.min_branch, settings.most_for_a_side) / pieces.weight
-                hopeless &= _far_from_ends(counts, firsts, (np.minimum(margin, 1) * pieces.count)[node])
+                hopeless &= far_from_ends(counts, firsts, (np.minimum(margin, 1) * pieces.count)[node])
                 skipped = np.add.reduceat(hopeless, firsts[:-1], dtype=np.int32)
             new_line[:-1] ^= hopeless
         edges = new_line.nonzero()[0]
@@ -67,35 +69,6 @@ def _sorted_keys(band: Band, pieces: Pieces, step: int) -> Iterator[tuple[slice,
         else:
             keys, order = sort_with_order(keys, limit)
             yield block, keys, counts.take(order.ravel(), mode="wrap")
-
-
-def _inside_one_class(new_line: Array, classes: Array, firsts: Array) -> Array:
-    """True for the cut before a key, if the keys on both sides have one class and each is alone with its value.
-
-    The best cut never lies inside a stretch of one class (Fayyad and Irani, 1992), so such a stretch can be one line.
-    """
-    inside: Array = new_line[:-1] & new_line[1:]
-    inside[1:] &= new_line[:-2]
-    inside[1:] &= classes[1:] == classes[:-1]
-    inside[firsts[:-1]] = False
-    return inside
-
-
-def _far_from_ends(counts: Array | None, firsts: Array, margin: Array) -> Array:
-    """True for the cut before a key, if it and the cuts next to it leave a count of `margin` on each side."""
-    if counts is None:
-        margin = margin.astype(np.int64) + 2
-        start, stop = firsts[:-1] + margin, firsts[1:] - margin
-    else:
-        coarser = 16 * int(margin.max() > 2**32)  # shares lose their last bits, or their running sums would overflow
-        running, margin = running_sums(counts >> coarser), (margin.astype(np.int64) >> coarser) + 1
-        start = running.searchsorted(running[firsts[:-1]] + margin) + 1
-        stop = running.searchsorted(running[firsts[1:]] - margin) - 1
-    start = np.minimum(start, firsts[1:])
-    stop = np.maximum(stop, start)
-    lengths = np.array([start - firsts[:-1], stop - start, firsts[1:] - stop]).T.ravel()
-    far: Array = (np.arange(len(lengths)) % 3 == 1).repeat(lengths)
-    return far
 
 
 def _many_classes(n_classes: int, n_keys: int, n_lines: int) -> bool:
