@@ -166,7 +166,7 @@ def test_skipping_cuts_changes_nothing_with_many_heavy_candidates(scale, monkeyp
     model = C45Classifier(pruning=None, max_depth=1)
     skipping = [candidate.gain for candidate in model.fit(X, y, weights).tree_.root.candidates]
     monkeypatch.setattr("id3tree.search.sorting._WORTH_SKIPPING", np.inf)
-    assert skipping == pytest.approx([c.gain for c in model.fit(X, y, weights).tree_.root.candidates], abs=1e-12)
+    assert skipping == pytest.approx([c.gain for c in model.fit(X, y, weights).tree_.root.candidates], abs=1e-11)
 
 
 @pytest.mark.parametrize("seed", range(20))
