@@ -11,6 +11,9 @@ from .record import Record
 from .search.selection import Splits
 from .settings import Settings
 
+# Where sharing out would copy a node's rows more than this many times over, they take the heaviest branch instead.
+MOST_COPIES = 10
+
 
 def smallest_to_divide(table: Table, settings: Settings) -> float:
     """Pieces multiply at every depth, so a smaller one than this takes the heaviest branch instead.
@@ -18,6 +21,11 @@ def smallest_to_divide(table: Table, settings: Settings) -> float:
     C4.5 stops early enough to follow a hundredth of a row. ID3 does so only on a table that might be worked by hand.
     """
     return 0.01 if settings.c45 or table.is_small else 1.0
+
+
+def is_shared(known_share: Array, n_branches: Array | int) -> Array:
+    shared: Array = (1 - known_share) * n_branches <= MOST_COPIES + 1e-9
+    return shared
 
 
 def partition(table: Table, level: Level, splits: Splits, record: Record) -> Level:
@@ -71,10 +79,13 @@ def _share_out(
     fractions[unknown] = 0
     eldest = np.add.accumulate(fan_out) - fan_out
     weight = np.bincount(child, piece_weights(table, level.rows, fractions))
-    share = weight / np.add.reduceat(weight, eldest).repeat(fan_out)
+    known = np.add.reduceat(weight, eldest)
+    share = weight / known.repeat(fan_out)
 
     # Each piece itself takes the heaviest branch, and one that is divided sends a copy down each of the others.
     divided = parts >= smallest_to_divide(table, settings) - TIE
+    if table.most_branches > MOST_COPIES:
+        divided &= is_shared(known / level.counts.sum(axis=1), fan_out)[node]
     child[unknown] = heaviest = first_best_in_runs(share, eldest, fan_out, TIE)[node]
     fractions[unknown] = parts * np.where(divided, share[heaviest], 1.0)
     n_copies = (fan_out[node] - 1) * divided

@@ -43,7 +43,7 @@ def in_duckdb(model, rows):
 
 def in_python(model, rows):
     """With no way to import, and from the bytes that a file would hold."""
-    namespace = {"__builtins__": {"float": float, "type": type}}
+    namespace = {"__builtins__": {f.__name__: f for f in (float, type, str, isinstance, hasattr)}}
     exec(model.to_python().encode(), namespace)
     return [namespace["predict"](row) for row in rows]
 

@@ -160,8 +160,9 @@ class Learner:
             (unknown if branch is None else parts[branch]).append((row, fraction))
         weights = [sum(self.count(part)) for part in parts]
         heaviest = majority(weights)
+        too_many = len(parts) * sum(self.count(unknown)) / sum(self.count(pieces)) > 10 + 1e-9
         for row, fraction in unknown:
-            if fraction < self.smallest_to_divide - TIE:
+            if too_many or fraction < self.smallest_to_divide - TIE:
                 parts[heaviest].append((row, fraction))
             else:
                 for part, weight in zip(parts, weights):

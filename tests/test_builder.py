@@ -284,3 +284,17 @@ def test_probabilities_and_importances_on_play_tennis():
     assert stump.predict_proba(X[[0, 2, 3]]) == pytest.approx(np.array([[0.6, 0.4], [0, 1], [0.4, 0.6]]))
     bits = np.array([14 * 0.24675, 0, 5 * 0.97095, 5 * 0.97095])
     assert ID3Classifier().fit(X, y).feature_importances_ == pytest.approx(bits / bits.sum(), abs=1e-5)
+
+
+@pytest.mark.parametrize("missing", [0.1, 0.25, 0.5])
+def test_gaps_among_many_categories(missing):
+    rng = np.random.default_rng(0)
+    X = {"c": [None if rng.random() < missing else f"v{v}" for v in rng.integers(40, size=300)]}
+    X["x"], y = rng.integers(5, size=300).tolist(), rng.integers(2, size=300).tolist()
+    check(ID3Classifier(), {}, X, y, None, block=512)
+
+
+def test_gaps_among_a_thousand_categories_do_not_multiply():
+    rng = np.random.default_rng(0)
+    X = {"c": [None if rng.random() < 0.1 else f"v{v}" for v in rng.integers(1000, size=8000)], "x": rng.random(8000)}
+    assert ID3Classifier().fit(X, rng.integers(2, size=8000)).get_n_leaves() < 8000

@@ -255,3 +255,14 @@ def test_published_files_in_detail(data, cli):
     result = cli("fit", data / "wild" / "watermelon3_gbk.csv")
     assert result.status == 1
     assert "--encoding" in result.err
+
+
+@pytest.mark.parametrize("cells", [("5%", "0.5"), ("$3", "€4")])
+def test_mixed_units_are_refused(cells):
+    with pytest.raises(ValueError, match="mixes units"):
+        read_csv(io.StringIO("x,y\n{},a\n{},b\n".format(*cells)))
+
+
+def test_one_unit_may_be_left_off_a_price_or_a_zero():
+    X, _ = read_csv(io.StringIO("price,share,y\n$3,5%,a\n4,0,b\n-$1,?,a\n"))
+    assert (X["price"].tolist(), X["share"][:2].tolist()) == ([3, 4, -1], [5, 0])

@@ -256,3 +256,22 @@ def test_an_explanation_is_true_between_a_threshold_and_its_rounding():
     model = ID3Classifier().fit({"x": [0.0, 2.00002]}, ["a", "b"])
     assert "x <= 1:" in model.to_text()
     assert model.explain({"x": 1.000005}).steps[0].text == "x = 1.000005, which is <= 1.00001"
+
+
+@pytest.mark.parametrize("kind", ["dates", "times", "intervals", "periods", "durations"])
+def test_categories_that_are_neither_text_nor_numbers(kind):
+    pd, days = pytest.importorskip("pandas"), [1, 2, 2] * 2
+    dates = pd.to_datetime([f"2020-01-0{day}" for day in days])
+    columns = {"dates": dates, "times": dates + pd.Timedelta(hours=3), "intervals": pd.cut(days, 2)}
+    X = pd.DataFrame({"d": (columns | {"periods": dates.to_period("D"), "durations": dates - dates[0]})[kind]})
+    model = ID3Classifier().fit(X, list("abbabb"))
+    assert in_python(model, X.to_dict("records")) == model.predict(X).tolist() == list("abbabb")
+    if kind in ("dates", "times"):
+        assert in_sqlite(model, [{"d": str(date)} for date in X["d"]]) == list("abbabb")
+
+
+@pytest.mark.parametrize("run", RUNNERS)
+def test_empty_text_takes_the_branch_for_missing_values(run):
+    model = C45Classifier().fit({"c": ["a"] * 30 + [None] * 20}, ["p"] * 30 + ["q"] * 20)
+    rows = [{"c": ""}, {"c": None}, {"c": "a"}]
+    assert run(model, rows) == model.predict(rows).tolist() == ["q", "q", "p"]

@@ -24,8 +24,12 @@ _NUMBER = '''def number(value):
 '''
 
 _CATEGORY = '''def category(value):
-    """A missing value becomes None."""
-    return None if type(value).__name__ == "NAType" or value != value else value
+    """A missing value becomes None, and a date, an interval or the like becomes its text."""
+    if value is None or type(value).__name__ == "NAType" or value != value:
+        return None
+    if isinstance(value, str) or hasattr(value, "real"):
+        return value
+    return str(value.to_pytimedelta() if hasattr(value, "to_pytimedelta") else value).removesuffix(" 00:00:00")
 '''
 
 
@@ -87,7 +91,7 @@ def _other_types(value: Value) -> list[Value]:
     if isinstance(value, bool):
         return [str(value), str(value).lower(), str(value).upper()]
     if not isinstance(value, str):
-        return [] if value is None else [str(value)]
+        return [""] if value is None else [str(value)]
     number = to_number(value.strip(), ".")
     return [True, False] if number is None else [category(number)]
 

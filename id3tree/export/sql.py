@@ -1,9 +1,11 @@
 """The tree as one SQL expression."""
 
 import math
+import re
 from fractions import Fraction
 from typing import Any
 
+from ..inputs.table import Feature, Value
 from ..tree import Tree
 from ..wording import number_text
 from .clauses import Clause, to_clauses
@@ -33,11 +35,20 @@ def _test(test: Condition) -> str:
     column = _quoted(str(test.feature.name), '"')
     if split := test.at_most or test.above:
         return f"{column} {'<=' if test.at_most else '>'} {_literal(split.threshold)}"
-    values = [_literal(value) for value in test.values if value is not None]
+    values = [_literal(spelling) for value in test.values for spelling in _spellings(value, test.feature)]
     if not values:
         return f"{column} IS NULL"
     among = f"{column} = {values[0]}" if len(values) == 1 else f"{column} IN ({', '.join(values)})"
     return f"({among} OR {column} IS NULL)" if None in test.values else among
+
+
+def _spellings(value: Value, feature: Feature) -> list[Value]:
+    """A database may hold a gap as empty text, and a date with its midnight."""
+    if value is None:
+        is_text = any(isinstance(category, str) for category in feature.code_of)
+        return [""] if is_text and "" not in feature.code_of else []
+    is_date = isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)
+    return [value, midnight] if is_date and (midnight := f"{value} 00:00:00") not in feature.code_of else [value]
 
 
 def _literal(value: Any) -> str:

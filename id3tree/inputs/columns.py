@@ -159,7 +159,7 @@ def _from_pandas(series: Any) -> Column:
 
 def _from_polars(series: Any) -> Column:
     if series.dtype.is_integer() or series.dtype.is_float():
-        numbers: Array = series.to_numpy()
+        numbers: Array = (series.cast(float) if "128" in str(series.dtype) else series).to_numpy()  # NumPy has no such
         return numbers
     if str(series.dtype).startswith(("String", "Categorical", "Enum")) and len(series) > 1000:
         text = series.cast(str)

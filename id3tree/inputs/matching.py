@@ -66,8 +66,8 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
             return code_of[value]
         if typed and (value is None or is_gap(value) or value == "NA"):
             return code_of.get(None, np.nan)
-        if value is None:
-            return np.nan
+        if value is None or value == "":
+            return code_of.get(None, np.nan)
         if not alike:
             for known in code_of:
                 alike.setdefault(_likeness(known), []).append(known)

@@ -98,6 +98,7 @@ class Readings:
         if not n_text:
             if not (n_numbers or required or all(map(is_gap, self.cells.values))):
                 return None  # `None` and `-` with no number beside them are categories
+            self._check_units(name, values, place)
             numbers: Array = values[self.cells.codes]
             return numbers
         rare = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
@@ -114,3 +115,17 @@ class Readings:
             example = self.cells.values[text.argmax()]
             notice(f"column {name!r} mixes numbers and text such as {example!r}: read as categories")
         return None
+
+    def _check_units(self, name: str, values: Array, place: Callable[[int], str]) -> None:
+        """Signs are dropped, so they must agree. A bare number may stand among prices, but not among percentages."""
+        signs = [unit[0].strip("-+ ") if (unit := _UNIT.search(narrow(cell))) else "" for cell in self.cells.values]
+        first = {sign: at for at, sign in reversed(list(enumerate(signs))) if abs(values[at]) > 0}
+        if "%" not in first:
+            first.pop("", None)
+        if len(first) > 1:
+            one, other, *_ = first.values()
+            cells, row = self.cells.values, int((self.cells.codes == other).argmax())
+            raise ValueError(
+                f"{place(row)}: column {name!r} mixes units, as in {cells[one]!r} and {cells[other]!r}; "
+                f"use one, or pass --categorical {name!r} or --ignore {name!r}"
+            )

@@ -1,7 +1,7 @@
 """The training table: every value replaced by a small integer, so that the search only counts and sorts."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -122,6 +122,8 @@ def category(value: Any) -> Value:
         return value if type(value) in (str, int, bool, type(None)) else str(value)
     if isinstance(value, datetime):  # libraries differ on whether a date has a time
         return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, timedelta):  # and pandas has its own way to write a duration
+        return timedelta.__str__(value)
     if is_number(value) and abs(value) != np.inf:
         return int(value) if value == int(value) else float(value)
     return str(value)

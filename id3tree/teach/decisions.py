@@ -6,7 +6,7 @@ from ..export.phrases import condition, standings
 from ..information import TIE
 from ..inputs.table import Feature
 from ..nodes import Candidate, Node, Stop
-from ..partition import smallest_to_divide
+from ..partition import is_shared, smallest_to_divide
 from ..search.selection import average_gain
 from ..tree import Tree
 from ..wording import joined, printable, shortened
@@ -90,6 +90,8 @@ def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
     sizes = trial.counts.sum(axis=1)
     if node.weight - sizes.sum() <= 1e-9 * node.weight:
         return [" ".join(sentences)]
+    if not is_shared(sizes.sum() / node.weight, len(sizes)):
+        return [" ".join(sentences), f"Rows with no value for {name} take the heaviest of its many branches."]
     shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, trial.branches)]
     sharing = f"Each row with no value for {name} goes down every branch in part: {shortened(joined(shares), 300)}."
     if growth.rows_at(at)[1].min() < (least := smallest_to_divide(growth.table, growth.settings)) - TIE:
@@ -120,14 +122,16 @@ def pruning(growth: Growth, nodes: Iterable[int]) -> list[Block]:
     decided = [at for at in sorted(nodes, reverse=True) if at in tree.pruning]
     blocks: list[Block] = []
     for method, explanation in methods.items():
-        cells = [["node", "split on", "rows", "errors as a leaf", "charge as a leaf", "as a subtree", "outcome"]]
+        held_out = method == "reduced_error"  # the training figures play no part then
+        headings = ["held-out errors as a leaf"] if held_out else ["rows", "errors", "charge as a leaf"]
+        cells = [["node", "split on", *headings, "as a subtree", "outcome"]]
         for at in decided:
             node, why = tree.nodes[at], tree.pruning[at]
             if why.method == method and node.split:
                 raised = f"replaced by its heaviest branch, at {why.as_raised or 0:.2f}"
                 outcome = {"kept": "kept", "cut": f"cut to {class_names(tree)[node.label]}", "raised": raised}
-                errors = amount(node.weight - node.counts.item(node.label))
-                figures = [amount(node.weight), errors, f"{why.as_leaf:.2f}", f"{why.as_subtree:.2f}"]
+                training = [] if held_out else [amount(node.weight), amount(node.weight - node.counts.item(node.label))]
+                figures = [*training, f"{why.as_leaf:.2f}", f"{why.as_subtree:.2f}"]
                 cells.append([str(at), printable(node.split.feature), *figures, outcome[why.outcome]])
         if len(cells) > 1:
             blocks += [explanation, Table(cells)]

@@ -20,7 +20,7 @@ from ..tree import Tree
 from ..wording import counted, printable, shortened
 from . import arithmetic, decisions
 from .arithmetic import bits, class_names
-from .blocks import Block
+from .blocks import Block, Table
 from .growth import Growth, Trial
 from .solution import introduction, row_table, size
 
@@ -137,8 +137,13 @@ def _work(growth: Growth, at: int) -> Json:
         "choice": _blocks(
             (decisions.choice(growth, at, trials) if node.split else []) + decisions.not_candidates(excused)
         ),
-        "pruning": _blocks(decisions.pruning(growth, [at])),
+        "pruning": _blocks([_without_node(block) for block in decisions.pruning(growth, [at])]),
     }
+
+
+def _without_node(block: Block) -> Block:
+    """The panel already says which node it shows."""
+    return Table([row[2:] for row in block.cells]) if isinstance(block, Table) else block
 
 
 def _trial(growth: Growth, at: int, trial: Trial) -> Json:

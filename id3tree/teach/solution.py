@@ -84,6 +84,9 @@ def introduction(growth: Growth) -> str:
         rule += " Each row counts by its weight."
     if growth.model.pruning == "reduced_error":
         rule += " Some rows are held out for pruning."
+    features = enumerate(growth.table.features)
+    if idle := [printable(f.name) for at, f in features if at not in growth.bands and not f.identifier]:
+        rule += f" It cannot split on {shortened(joined(idle, 'or'), 300)}, for want of two different values."
     return f"{rule} H is entropy, in bits. Figures are rounded only for print, so a last digit may seem off by one."
 
 
