@@ -1,6 +1,6 @@
 """Time id3tree beside scikit-learn and YDF, in one run. A ratio above 1 means that id3tree is faster.
 
-python benchmarks/speed.py [--data FOLDER] [--quick] [trees] [measure] [startup] [scale] [others]
+python benchmarks/speed.py [--data FOLDER] [--quick] [trees] [measure] [startup] [scale] [gaps] [others]
 """
 
 import argparse
@@ -101,19 +101,34 @@ def startup(options):
     row("id3tree fit iris", ours, numpy, ours / numpy)
 
 
+def time_and_memory(X, y):
+    (ms,) = best_ms(partial(ID3Classifier().fit, X, y))
+    tracemalloc.start()
+    ID3Classifier().fit(X, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return np.array([ms, peak / 1e6])
+
+
 def scale(options):
     heading("Growth of ID3Classifier.fit with rows", "table", "ms", "growth", "peak MB", "growth", "/ input")
     before, whole = None, tables.continuous(options.rows)
     for rows in (options.rows // 100, options.rows // 10, options.rows):
         X, y = (part[:rows] for part in whole)
-        (ms,) = best_ms(partial(ID3Classifier().fit, X, y))
-        tracemalloc.start()
-        ID3Classifier().fit(X, y)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        growth = (ms / before[0], peak / before[1]) if before else ("", "")
-        row(f"{rows:,} x 20", ms, growth[0], peak / 1e6, growth[1], peak / X.nbytes)
-        before = ms, peak
+        ms, peak = cost = time_and_memory(X, y)
+        growth = ("", "") if before is None else cost / before
+        row(f"{rows:,} x 20", ms, growth[0], peak, growth[1], 1e6 * peak / X.nbytes)
+        before = cost
+
+
+def gaps(options):
+    heading("ID3Classifier.fit with 30% missing, over the complete table's cost", "20,000 x 20", "time", "memory")
+    for name, (X, y) in {
+        "numbers": tables.continuous(20_000),
+        "5 categories": tables.categorical(20_000, 5, 20),
+    }.items():
+        X = pd.DataFrame(X)
+        row(name, *time_and_memory(X.mask(np.random.default_rng(0).random(X.shape) < 0.3), y) / time_and_memory(X, y))
 
 
 def others(options):
@@ -155,7 +170,7 @@ def _other_calls(rows, stem):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trees, measure, startup, scale, others)}
+    parts = {part.__name__: part for part in (trees, measure, startup, scale, gaps, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--data", type=Path, help="a folder of CSV files (default: scikit-learn's tables)")
