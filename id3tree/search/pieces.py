@@ -38,12 +38,13 @@ def blocks_of(table: Table, level: Level) -> list[Pieces]:
     if n_classes > 3:  # entropy does not care which class is which, so each node numbers just those that it has
         number = np.add.accumulate(level.counts > 0, axis=1, dtype=np.intp)
         y, n_classes = number.take(node * n_classes + y) - 1, number.item(number.argmax())
-    if len(rows) <= BLOCK:
+    size = BLOCK if counts is None else BLOCK // 2  # weights take more room
+    if len(rows) <= size:
         return [Pieces(0, n_classes, count, weight, rows, node, y, counts)]
 
     node, order = sort_with_order(node, len(count))
     bounds, blocks = running_sums(np.bincount(node)), []
-    block = bounds[1:] // BLOCK + np.arange(len(count)) // _MOST_NODES
+    block = bounds[1:] // size + np.arange(len(count)) // _MOST_NODES
     for first, last in pairwise([0, *(np.diff(block).nonzero()[0] + 1).tolist(), len(count)]):
         nodes, span = slice(first, last), slice(bounds[first], bounds[last])
         at = order[span]
