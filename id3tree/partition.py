@@ -24,6 +24,7 @@ def smallest_to_divide(table: Table, settings: Settings) -> float:
 
 
 def is_shared(known_share: Array, n_branches: Array | int) -> Array:
+    """Whether a split's rows with no value are few enough to go down every branch."""
     shared: Array = (1 - known_share) * n_branches <= MOST_COPIES + 1e-9
     return shared
 

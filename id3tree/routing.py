@@ -24,13 +24,11 @@ class Router:
         self.threshold, self.default = tree.threshold, tree.default
         self.first = np.where(self.is_leaf, self.default, tree.first_child)  # a leaf leads to itself
 
-        self.gap_goes_right = self.default > self.first
-
         # Each node has a run of slots, which name its children. The first is for a gap, or for the left of a cut.
         # The rest are for the right of a cut, or for each category. One with no branch leads to the `other` child.
         widths = np.array([len(feature.categories or ()) for feature in tree.features])[self.column] * ~self.is_leaf
         numeric, sizes = widths == 0, np.maximum(widths, 1) + 1
-        self.gap_goes_right &= numeric
+        self.gap_goes_right = numeric & (self.default > self.first)
         self.last_code, self.offset = widths - 1.0, sizes.cumsum() - sizes + 1
         children, codes = tree.categories
         self.has_categories, last = len(codes) > 0, self.first + np.maximum(tree.fan_out - 1, 0)

@@ -298,3 +298,10 @@ def test_gaps_among_a_thousand_categories_do_not_multiply():
     rng = np.random.default_rng(0)
     X = {"c": [None if rng.random() < 0.1 else f"v{v}" for v in rng.integers(1000, size=8000)], "x": rng.random(8000)}
     assert ID3Classifier().fit(X, rng.integers(2, size=8000)).get_n_leaves() < 8000
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_routing_without_a_slot_for_every_category(seed, monkeypatch):
+    monkeypatch.setattr("id3tree.routing._LARGEST_TABLE", 0)
+    X, y = random_table(np.random.default_rng([7, seed]), 80, 5, kinds=["words", "text", "tenths"], missing=0.2)
+    check(ID3Classifier(identifiers="keep"), {}, X, y, None, block=32)

@@ -18,7 +18,7 @@ from ..inputs.frame import Frame
 from ..inputs.matching import reader
 from ..inputs.numerals import is_numeral
 from ..inputs.sheet import Sheet, read_sheet
-from ..inputs.spelling import is_gap
+from ..inputs.spelling import may_be_gap
 from ..inputs.table import Feature
 from ..inputs.target import Labels
 from ..messages import listing, notice
@@ -88,9 +88,7 @@ def new_rows(sheet: Sheet, tree: Tree, decimal: str | None) -> Frame:
 def _note_unseen(feature: Feature, cells: Coded) -> None:
     """A column that is written another way than in training would otherwise give poor predictions unremarked."""
     read = reader(feature, typed=True)
-    unseen = [
-        at for at, cell in enumerate(cells.values) if math.isnan(read(cell)) and not is_gap(cell) and cell != "NA"
-    ]
+    unseen = [at for at, cell in enumerate(cells.values) if math.isnan(read(cell)) and not may_be_gap(cell)]
     if unseen:
         rows, values = np.isin(cells.codes, unseen).sum(), listing([cells.values[at] for at in unseen], 3)
         notice(

@@ -13,7 +13,7 @@ from .frame import Frame, Name
 from .identifiers import is_unique_text
 from .numerals import Readings, is_no_number, plain_numbers
 from .sheet import File, Sheet, read_sheet
-from .spelling import categories_of, is_gap, narrow, spelled_as, tidy
+from .spelling import categories_of, may_be_gap, narrow, spelled_as, tidy
 from .target import Labels, class_array
 
 _LIKE_THOUSANDS = re.compile(r"(?:(?: *-?(?:[1-9]\d{0,2}[.,]\d{3}|\d{0,3}|\?) *)(?:\0|$))*+")
@@ -160,7 +160,7 @@ def without_unlabelled(sheet: Sheet, target: str) -> Sheet:
     cells = _tidied(sheet.columns[sheet.names.index(target)])
     words = [value for value in cells.values if not is_no_number(value)]
     if words and plain_numbers("\0".join(words), ".") is not None:
-        labelled = np.array([not is_gap(value) and value != "NA" for value in cells.values])[cells.codes]
+        labelled = np.array([not may_be_gap(value) for value in cells.values])[cells.codes]
     else:
         labelled = categories_of(target, cells, keep_case=True).codes != MISSING
     rows = labelled.nonzero()[0].tolist()

@@ -11,7 +11,7 @@ from .columns import Coded, Column, is_number, plain, to_categories
 from .csvfile import columns_for
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, to_number
-from .spelling import folded, is_gap, spelled_as, tidy
+from .spelling import folded, may_be_gap, spelled_as, tidy
 from .table import Feature, Value, category
 
 
@@ -64,7 +64,7 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
             value = category(plain(value))
         if value in code_of:
             return code_of[value]
-        if typed and (value is None or is_gap(value) or value == "NA"):
+        if typed and (value is None or may_be_gap(value)):
             return code_of.get(None, np.nan)
         if value is None or value == "":
             return code_of.get(None, np.nan)

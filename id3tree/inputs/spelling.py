@@ -40,6 +40,11 @@ def is_gap(cell: str) -> bool:
     return cell in _GAPS
 
 
+def may_be_gap(cell: str) -> bool:
+    """Also NA, for where it is known not to be a category."""
+    return is_gap(cell) or cell == "NA"
+
+
 def one_word(spellings: Collection[str], column: Collection[str]) -> bool:
     """Whether spellings that fold alike mean the same, in a column with these folded values."""
     spellings = set(map(_bare, spellings))

@@ -18,23 +18,23 @@ def bits(value: float) -> str:
     return f"{value:.4f}".replace("-", "−")
 
 
-def amount(weight: float) -> str:
+def precise(weight: float) -> str:
     """A count of rows or a weight, with enough digits to redo the sums."""
     return f"{weight:,.0f}" if 1e4 <= weight < 1e12 else f"{weight:,.5g}"
 
 
-def class_names(tree: Tree) -> list[str]:
+def class_titles(tree: Tree) -> list[str]:
     """Among so many counts, a class that is a bare number would be lost."""
     return [f"class {label}" if type(label) in (int, float) else printable(label) for label in tree.classes.tolist()]
 
 
 def fraction(part: float, whole: float) -> str:
-    return f"{amount(part)}/{amount(whole)}"
+    return f"{precise(part)}/{precise(whole)}"
 
 
 def class_counts(names: list[str], counts: Array) -> str:
     """Such as "No: 5, Yes: 9"."""
-    parts = [f"{shortened(names[at], 40)}: {amount(counts.item(at))}" for at in counts.nonzero()[0]]
+    parts = [f"{shortened(names[at], 40)}: {precise(counts.item(at))}" for at in counts.nonzero()[0]]
     return ", ".join(_some(parts))
 
 
@@ -46,13 +46,13 @@ def entropy_equation(name: str, counts: Array) -> Equation:
 
 def count_table(growth: Growth, trial: Trial) -> Table:
     """A line for each branch. The last column is its entropy."""
-    names, present = class_names(growth.grown), trial.counts.sum(axis=0).nonzero()[0]
+    names, present = class_titles(growth.grown), trial.counts.sum(axis=0).nonzero()[0]
     few = len(present) <= _MOST_CLASSES
     heading = [names[at] for at in present] if few else ["classes"]
     cells = [[printable(trial.feature.name), *heading, "total", "entropy"]]
     for branch, counts, entropy in zip(trial.branches[:_MOST_BRANCHES], trial.counts, entropy_of(trial.counts.T)):
-        spread = map(amount, counts[present].tolist()) if few else [class_counts(names, counts)]
-        cells.append([shortened(branch, 60), *spread, amount(counts.sum()), bits(entropy)])
+        spread = map(precise, counts[present].tolist()) if few else [class_counts(names, counts)]
+        cells.append([shortened(branch, 60), *spread, precise(counts.sum()), bits(entropy)])
     if len(trial.branches) > _MOST_BRANCHES:
         cells.append([f"and {len(trial.branches) - _MOST_BRANCHES:,} more", *[""] * (len(heading) + 2)])
     return Table(cells)
@@ -73,7 +73,7 @@ def thresholds_tried(trial: Trial, most: int | None) -> list[Block]:
     cells = [["threshold", "at or below", "above", "gain"]]
     for at in shown:
         left = cuts.left[at].sum()
-        cells.append([cuts.text(at), amount(left), amount(known - left), bits(cuts.gains[at])])
+        cells.append([cuts.text(at), precise(left), precise(known - left), bits(cuts.gains[at])])
     return [text + f" The {len(shown)} highest gains:" * (len(shown) < n), Table(cells)]
 
 
@@ -86,7 +86,7 @@ def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
     blocks: list[Block] = []
     if unknown:
         blocks.append(
-            f"{name} is missing for {amount(unknown)} of {amount(node.weight)} rows. It is scored on the rest, "
+            f"{name} is missing for {precise(unknown)} of {precise(node.weight)} rows. It is scored on the rest, "
             "and its gain is scaled by their share."
         )
         blocks.append(entropy_equation("H(known)", trial.counts.sum(axis=0)))
@@ -121,7 +121,7 @@ def _penalty(trial: Trial, weight: float, factor: float) -> Equation:
     cost = trial.penalty * weight / factor
     choices = f"log₂ {round(2**cost):,}" if cost < 30 else bits(cost)
     name = f"Penalty for picking among {'thresholds' if trial.cuts else 'groupings'}"
-    return Equation(name, f"{factor:g} × " * (factor != 1) + f"({choices}) / {amount(weight)} = {bits(trial.penalty)}")
+    return Equation(name, f"{factor:g} × " * (factor != 1) + f"({choices}) / {precise(weight)} = {bits(trial.penalty)}")
 
 
 def _some(terms: list[str]) -> list[str]:

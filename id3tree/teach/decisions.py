@@ -10,7 +10,7 @@ from ..partition import is_shared, smallest_to_divide
 from ..search.selection import average_gain
 from ..tree import Tree
 from ..wording import joined, printable, shortened
-from .arithmetic import amount, bits, class_counts, class_names, fraction
+from .arithmetic import bits, class_counts, class_titles, fraction, precise
 from .blocks import Block, Table
 from .growth import Growth, Trial
 
@@ -28,8 +28,8 @@ def path_to(tree: Tree, at: int) -> str:
 def contents(node: Node, names: list[str]) -> str:
     if not node.rows:
         return "No rows."
-    weighted = "" if amount(node.weight) == amount(node.rows) else f", weighing {amount(node.weight)}"
-    return f"{amount(node.rows)} row{'s' * (node.rows != 1)}{weighted} ({class_counts(names, node.counts)})."
+    weighted = "" if precise(node.weight) == precise(node.rows) else f", weighing {precise(node.weight)}"
+    return f"{precise(node.rows)} row{'s' * (node.rows != 1)}{weighted} ({class_counts(names, node.counts)})."
 
 
 def why_a_leaf(node: Node, names: list[str]) -> str:
@@ -117,7 +117,7 @@ def pruning(growth: Growth, nodes: Iterable[int]) -> list[Block]:
         f"error rises by less than {growth.settings.global_pruning:g} standard errors. Each figure is the training "
         "errors plus that price for each leaf.",
         "cost_complexity": f"Cost-complexity pruning charges a subtree its training errors, plus {model.ccp_alpha:g} × "
-        f"{amount(tree.root.weight)} for each leaf. It stays only if that is less than one leaf's charge.",
+        f"{precise(tree.root.weight)} for each leaf. It stays only if that is less than one leaf's charge.",
     }
     decided = [at for at in sorted(nodes, reverse=True) if at in tree.pruning]
     blocks: list[Block] = []
@@ -129,8 +129,10 @@ def pruning(growth: Growth, nodes: Iterable[int]) -> list[Block]:
             node, why = tree.nodes[at], tree.pruning[at]
             if why.method == method and node.split:
                 raised = f"replaced by its heaviest branch, at {why.as_raised or 0:.2f}"
-                outcome = {"kept": "kept", "cut": f"cut to {class_names(tree)[node.label]}", "raised": raised}
-                training = [] if held_out else [amount(node.weight), amount(node.weight - node.counts.item(node.label))]
+                outcome = {"kept": "kept", "cut": f"cut to {class_titles(tree)[node.label]}", "raised": raised}
+                training = (
+                    [] if held_out else [precise(node.weight), precise(node.weight - node.counts.item(node.label))]
+                )
                 figures = [*training, f"{why.as_leaf:.2f}", f"{why.as_subtree:.2f}"]
                 cells.append([str(at), printable(node.split.feature), *figures, outcome[why.outcome]])
         if len(cells) > 1:

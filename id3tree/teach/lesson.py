@@ -15,11 +15,11 @@ from ..export.palette import class_colours
 from ..export.phrases import condition, standings, support
 from ..information import entropy_of
 from ..nodes import Node
-from ..routing import Router
+from ..prediction import predictor_of
 from ..tree import Tree
 from ..wording import counted, printable, shortened
 from . import arithmetic, decisions
-from .arithmetic import bits, class_names
+from .arithmetic import bits, class_titles
 from .blocks import Block, Table
 from .growth import Growth, Trial
 from .solution import introduction, row_table, size
@@ -70,7 +70,7 @@ def lesson(
     same_node = dict(zip(grown.scored[worked].tolist(), worked)) | {-1: None}
     data = {
         "target": printable(grown.target),
-        "classes": class_names(grown),
+        "classes": class_titles(grown),
         "colours": class_colours(grown),
         "features": _form(final),
         "grown": _nodes(grown, [at if at in worked else None for at in range(len(grown.rows))]),
@@ -100,7 +100,7 @@ def lesson(
 def _form(tree: Tree) -> list[Json]:
     """The features that a row needs."""
     form = []
-    for column in Router(tree).used:
+    for column in predictor_of(tree).router.used:
         feature = tree.features[column]
         values = feature.categories and [printable(value) for value in feature.categories if value is not None]
         form.append({"column": column, "name": printable(feature.name), "values": values})
@@ -109,7 +109,11 @@ def _form(tree: Tree) -> list[Json]:
 
 
 def _nodes(tree: Tree, work: list[int | None]) -> list[Json]:
-    names, other, entropies = class_names(tree), Router(tree).other.tolist(), entropy_of(tree.counts.T).tolist()
+    names, other, entropies = (
+        class_titles(tree),
+        predictor_of(tree).router.other.tolist(),
+        entropy_of(tree.counts.T).tolist(),
+    )
     nodes: list[Json] = [{"work": at} for at in work]
     for node, fields, entropy, rest in zip(tree.nodes, nodes, entropies, other):
         fields |= {"counts": _rounded(node.counts), "contents": decisions.contents(node, names)}
@@ -157,7 +161,7 @@ def _trial(growth: Growth, at: int, trial: Trial) -> Json:
     if node.split:
         fields |= _marking(node, trial, decisions.compared(growth))
     if cuts := trial.cuts:
-        n, names = len(cuts.gains), class_names(growth.grown)
+        n, names = len(cuts.gains), class_titles(growth.grown)
         most = _MOST_POINTS if (at + 1) * len(growth.bands) <= 300 else _FEW_POINTS
         shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, most)).round().astype(int).tolist()})
         left = cuts.left[shown]

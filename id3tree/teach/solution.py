@@ -13,7 +13,7 @@ from ..inputs.columns import MISSING
 from ..tree import Tree
 from ..wording import counted, joined, number_text, printable, shortened
 from . import arithmetic, decisions
-from .arithmetic import amount, class_names
+from .arithmetic import class_titles, precise
 from .blocks import Block, Heading, Listing, Table
 from .document import Document
 from .growth import Growth
@@ -109,7 +109,7 @@ def row_table(growth: Growth, rows: Array) -> Table:
 
 
 def _node(growth: Growth, at: int, rows: bool, most_thresholds: int | None) -> list[Block]:
-    tree, node, names = growth.grown, growth.grown.nodes[at], class_names(growth.grown)
+    tree, node, names = growth.grown, growth.grown.nodes[at], class_titles(growth.grown)
     listed = f" {_row_list(growth, at)}" if rows and at and node.rows else ""
     blocks: list[Block] = [Heading(2, f"Node {at}: {decisions.path_to(tree, at)}")]
     blocks.append(decisions.contents(node, names) + listed)
@@ -134,6 +134,6 @@ def _node(growth: Growth, at: int, rows: bool, most_thresholds: int | None) -> l
 def _row_list(growth: Growth, at: int) -> str:
     rows, fractions = (array[: _MOST_ROWS + 1] for array in growth.rows_at(at))
     parts = [
-        f"{n}" if part == 1 else f"{amount(part)} of row {n}" for n, part in zip(growth.row_numbers(rows), fractions)
+        f"{n}" if part == 1 else f"{precise(part)} of row {n}" for n, part in zip(growth.row_numbers(rows), fractions)
     ]
     return f"Row{'s' * (len(parts) > 1)}: {', '.join(parts[:_MOST_ROWS])}{' and more' * (len(parts) > _MOST_ROWS)}."
