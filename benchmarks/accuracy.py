@@ -19,8 +19,8 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.tree import DecisionTreeClassifier
 
 from id3tree import C45Classifier, DataNotice, ID3Classifier
+from id3tree._support.wording import text_table
 from id3tree.settings import REFINEMENTS
-from id3tree.wording import text_table
 
 FOLDS = 10
 

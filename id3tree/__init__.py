@@ -1,10 +1,11 @@
 """ID3 and C4.5 decision trees in NumPy: fast, drawn clearly, and every number explained."""
 
 from . import datasets
-from .discretization import cut_points, discretize
+from ._support.messages import DataNotice
 from .estimator import C45Classifier, ID3Classifier, load
 from .evaluation import evaluate
-from .feature_selection import (
+from .inputs.csvfile import read_csv
+from .measures.columns import (
     conditional_entropy,
     entropy,
     gain_ratio,
@@ -12,8 +13,7 @@ from .feature_selection import (
     rank_features,
     split_information,
 )
-from .inputs.csvfile import read_csv
-from .messages import DataNotice
+from .measures.discretization import cut_points, discretize
 
 __version__ = "0.1.0"
 __all__ = [

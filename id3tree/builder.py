@@ -14,10 +14,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .arrays import Array
+from ._support.arrays import Array
+from ._support.messages import progress
 from .inputs.table import Table
 from .level import Level
-from .messages import progress
 from .nodes import Stop
 from .partition import partition
 from .record import Record

@@ -7,15 +7,16 @@ from typing import Any, Self
 
 import numpy as np
 
+from ._support.messages import check_choice
 from .builder import grow
 from .inputs.columns import MISSING
 from .inputs.frame import to_source
 from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import class_positions, row_weights, target_name, to_classes, to_labels
 from .level import Level
-from .messages import check_choice
 from .model import Model
-from .prediction import Predictor
+from .predict.predictor import Predictor
+from .predict.routing import Router
 from .pruning import (
     Draft,
     PruningPath,
@@ -27,7 +28,6 @@ from .pruning import (
     prune_reduced_error,
     pruning_path,
 )
-from .routing import Router
 from .settings import REFINEMENTS, Settings
 from .tree import Tree
 

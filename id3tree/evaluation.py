@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from ._support.arrays import Array
+from ._support.messages import progress
+from ._support.wording import counted, printable, text_table
 from .estimator import TreeClassifier
 from .inputs.columns import MISSING, Coded
 from .inputs.frame import Frame, to_source
 from .inputs.table import check_not_empty
 from .inputs.target import class_array, class_positions, to_classes, to_labels
-from .messages import progress
-from .wording import counted, printable, text_table
 
 
 @dataclass(repr=False, eq=False)

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from .arrays import Array, total
+from ._support.arrays import Array, total
 
 # Scores this close are equal but for round-off: they tie.
 TIE = 1e-11

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .arrays import Array
-from .companion import Companion
+from ._support.arrays import Array
+from ._support.companion import Companion
 from .inputs.columns import MISSING
 from .inputs.frame import Name
 from .inputs.target import class_positions, to_labels, to_weights
-from .prediction import Predictor, as_table, predictor_of
+from .predict.predictor import Predictor, as_table, predictor_of
 from .tree import Tree
 
 if TYPE_CHECKING:
@@ -102,11 +102,11 @@ class Model(Companion):
 
         return to_rules(self._tree)
 
-    def to_sql(self) -> str:
+    def to_sql(self, **options: Any) -> str:
         """One expression: `SELECT <expression> FROM table`."""
         from .export.sql import to_sql
 
-        return to_sql(self._tree)
+        return to_sql(self._tree, **options)
 
     def to_python(self) -> str:
         """Source that defines `predict(row)` for a mapping of column name to value, and needs no package."""

@@ -7,10 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from .arrays import Array
+from ._support.arrays import Array
 from .information import entropy_of
+from .inputs.features import Feature, Value
 from .inputs.frame import Name
-from .inputs.table import Feature, Value
 
 
 class Stop(StrEnum):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array, distinct, first_best_in_runs, places_in_runs
+from ._support.arrays import Array, distinct, first_best_in_runs, places_in_runs
 from .information import TIE
 from .inputs.columns import MISSING
 from .inputs.table import Table

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Array
+from ._support.arrays import Array
 from .inputs.table import Table
 from .level import Level
 from .nodes import Stop

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, first_best, first_best_in_runs
+from ._support.arrays import Array, first_best, first_best_in_runs
 from .information import TIE
+from .inputs.features import Feature, Value
 from .inputs.frame import Name
-from .inputs.table import Feature, Value
 from .nodes import Candidates, CategorySplit, Node, Pruning, Stop, ThresholdSplit
 
 STOPS = list(Stop)

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from id3tree import ID3Classifier, messages, read_csv
+from id3tree import ID3Classifier, read_csv
+from id3tree._support import messages
 from id3tree.inputs import limits, sheet
 
 

@@ -6,9 +6,8 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from ..messages import DataNotice
-from ..wording import printable
-from . import commands
+from .._support.messages import DataNotice
+from .._support.wording import printable
 from .arguments import parser
 
 
@@ -27,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.simplefilter("always", DataNotice)
             warnings.showwarning = show
-            getattr(commands, arguments.command)(arguments)
+            arguments.run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,24 +6,47 @@ import math
 import os
 import re
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from argparse import _ArgumentGroup as ArgumentGroup
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from .. import datasets
+from .._support.messages import listing, notice
 from ..inputs.columns import Coded
 from ..inputs.csvfile import column_named, columns_for, labelled_frame, typed_frame
+from ..inputs.features import Feature
 from ..inputs.frame import Frame
 from ..inputs.matching import reader
 from ..inputs.numerals import is_numeral
 from ..inputs.sheet import Sheet, read_sheet
 from ..inputs.spelling import may_be_gap
-from ..inputs.table import Feature
 from ..inputs.target import Labels
-from ..messages import listing, notice
-from ..prediction import predictor_of
+from ..predict.predictor import predictor_of
 from ..tree import Tree
+
+_DATA = f"a CSV file, - for standard input, or a bundled table: {', '.join(datasets.CREDITS)}"
+
+
+def add_data(command: ArgumentParser) -> ArgumentGroup:
+    command.add_argument("data", metavar="DATA", help=_DATA)
+    add = (group := command.add_argument_group("reading the table")).add_argument
+    add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 or gbk (default: utf-8)")
+    add("--sep", metavar="CHAR", help="the separator, or tab")
+    add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
+    add("--header", action="store_true", default=None, help="the first row names the columns")
+    add("--no-header", dest="header", action="store_false", default=None, help="the first row is data")
+    return group
+
+
+def add_training_data(command: ArgumentParser) -> None:
+    add = add_data(command).add_argument
+    add("--target", metavar="COL", help="the column to predict (default: the last)")
+    add("--categorical", action="append", default=[], metavar="COLS", help="treat as categories: a,b or all")
+    add("--ignore", action="append", default=[], metavar="COLS", help="leave out: a,b")
+    add("--identifiers", choices=["drop", "keep"], default="drop", help="columns that only name rows (default: drop)")
+    add("--keep-case", action="store_true", help="keep Yes and yes apart")
 
 
 def is_bundled(name: str) -> bool:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from .._support.messages import listing
 from ..inputs.csvfile import read_csv
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
-from ..messages import listing
 
 CREDITS = {
     "iris": "R. A. Fisher (1936), from Edgar Anderson's measurements; as scikit-learn ships it",

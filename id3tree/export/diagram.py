@@ -10,14 +10,14 @@ from typing import Any
 import graphviz
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
+from .._support.messages import check_choice
+from .._support.wording import amount, counted, printable, shortened
 from ..inputs.columns import MISSING
 from ..inputs.target import class_positions, to_labels
-from ..messages import check_choice
 from ..nodes import Node, Stop
-from ..prediction import as_table, predictor_of
+from ..predict.predictor import as_table, predictor_of
 from ..tree import Tree
-from ..wording import amount, counted, printable, shortened
 from . import labels
 from .folding import unfold
 from .labels import line, stack

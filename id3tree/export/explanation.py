@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from .._support.wording import number_text, printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..nodes import Node, ThresholdSplit
-from ..prediction import Predictor
+from ..predict.predictor import Predictor
 from ..tree import Tree
-from ..wording import number_text, printable
 from .phrases import condition, cut_text, support
 
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
+from ..inputs.features import Feature
 from ..inputs.frame import checked_names
-from ..inputs.table import Feature
 from ..inputs.target import class_array
 from ..nodes import Candidates, Node, Pruning, Stop, ThresholdSplit
 from ..tree import STOPS, Tree

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from .._support.wording import amount, counted, joined, printable, threshold_text
 from ..information import TIE
-from ..inputs.table import Feature, Value
+from ..inputs.features import Feature, Value
 from ..nodes import Candidate, Node, ThresholdSplit
 from ..tree import Tree
-from ..wording import amount, counted, joined, printable, threshold_text
 
 _MOST_UNUSED_VALUES = 8
 

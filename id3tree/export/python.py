@@ -6,10 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from enum import Enum
 
+from ..inputs.features import Feature, Value
 from ..inputs.frame import Name
 from ..inputs.matching import reader
 from ..inputs.numerals import to_number
-from ..inputs.table import Feature, Value, category
+from ..inputs.table import category
 from ..tree import Tree
 from .clauses import Clause, to_clauses
 from .phrases import Condition

@@ -1,7 +1,7 @@
 """The tree as IF-THEN rules: one for each leaf, with at most one condition on each feature."""
 
+from .._support.wording import counted, printable
 from ..tree import Tree
-from ..wording import counted, printable
 from .phrases import Condition, class_names, condition
 
 _FOOTNOTE = "Where no rule mentions it, a missing or never-seen value takes the branch that most training rows took."

@@ -5,9 +5,9 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from ..inputs.table import Feature, Value
+from .._support.wording import number_text
+from ..inputs.features import Feature, Value
 from ..tree import Tree
-from ..wording import number_text
 from .clauses import Clause, to_clauses
 from .phrases import Condition
 

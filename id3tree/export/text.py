@@ -1,8 +1,8 @@
 """The tree as indented text, one line for each branch."""
 
+from .._support.wording import counted
 from ..nodes import Node, Stop
 from ..tree import Tree
-from ..wording import counted
 from .phrases import class_names, condition, support
 
 

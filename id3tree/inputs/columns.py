@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, changes
+from .._support.arrays import Array, changes
 
 MISSING = -1  # the code of a missing value; as an index, it picks a list's last item
 

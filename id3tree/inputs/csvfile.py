@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
-from ..messages import check_choice, listing, notice
+from .._support.arrays import Array
+from .._support.messages import check_choice, listing, notice
 from .columns import MISSING, Coded, Column, factorize
 from .frame import Frame, Name
 from .identifiers import is_unique_text

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..messages import listing
+from .._support.arrays import Array
+from .._support.messages import listing
 from .columns import Coded, Column, is_masked, library_of, plain, to_column
 
 Name = str | int

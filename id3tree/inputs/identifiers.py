@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
 from .frame import Name
 
 _ID_WORDS = {"id", "idx", "index", "uid", "rid", "rowid", "serial"}

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..messages import listing
+from .._support.arrays import Array
+from .._support.messages import listing
 from .columns import Coded, Column, is_number, plain, to_categories
 from .csvfile import columns_for
+from .features import Feature, Value
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, to_number
 from .spelling import folded, may_be_gap, spelled_as, tidy
-from .table import Feature, Value, category
+from .table import category
 
 
 def find_columns(

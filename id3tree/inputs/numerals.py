@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
-from ..messages import notice
+from .._support.arrays import Array
+from .._support.messages import notice
 from .columns import Coded
 from .identifiers import is_unique_text
 from .spelling import is_gap, narrow

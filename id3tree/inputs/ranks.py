@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, argsort_floats, changes
+from .._support.arrays import Array, argsort_floats, changes
 from .columns import MISSING
 
 

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from os import PathLike, fspath, fstat
 from typing import IO, Any
 
-from ..messages import notice, progress
+from .._support.messages import notice, progress
 from .frame import checked_names
 from .limits import MAX_FILE_BYTES, check_size
 from .numerals import is_no_number, is_numeral

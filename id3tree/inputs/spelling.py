@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ..messages import listing, notice
+from .._support.messages import listing, notice
 from .columns import Coded
 
 _GAPS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}

@@ -7,34 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import BLOCK, Array
-from ..messages import listing, notice
+from .._support.arrays import BLOCK, Array
+from .._support.messages import listing, notice
 from .columns import MISSING, Coded, is_number, to_categories
+from .features import Feature, Value
 from .frame import Name, Source
 from .identifiers import is_row_counter, is_unique_text
 from .limits import check_size
 from .ranks import ranks
-
-Value = str | int | float | bool | None
-
-
-@dataclass
-class Feature:
-    """A column as the tree knows it. The category None, if there is one, stands for missing values."""
-
-    name: Name
-    categories: tuple[Value, ...] | None = None  # None for a numeric column
-    identifier: bool = False  # left out of the search
-    has_missing: bool = False
-
-    @property
-    def lacks_codes(self) -> bool:
-        """Whether some rows have the code MISSING."""
-        return self.has_missing and (self.categories or ())[-1:] != (None,)
-
-    @cached_property
-    def code_of(self) -> dict[Value, int]:
-        return {value: code for code, value in enumerate(self.categories or ())}
 
 
 @dataclass(eq=False)
@@ -67,6 +47,19 @@ class Table:
             if len(seen) > 100:
                 return False
         return True
+
+    @cached_property
+    def numbers(self) -> tuple[Array, Array]:
+        """All the numeric features' `values` end to end, and where each feature's begin."""
+        numeric = self.numeric.nonzero()[0].tolist()
+        sizes = np.array([len(values) for values in self.values]) * self.numeric
+        numbers, starts = (
+            np.concatenate([np.zeros(1, np.float32), *(self.values[at] for at in numeric)]),
+            sizes.cumsum() - sizes + 1,
+        )
+        for at in numeric:  # so that they are held only once
+            self.values[at] = numbers[starts[at] : starts[at] + sizes[at]]
+        return numbers, starts
 
     def take(self, rows: Array) -> "Table":
         weights = None if self.weights is None else self.weights[rows]

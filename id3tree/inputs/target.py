@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..messages import listing
+from .._support.arrays import Array
+from .._support.messages import listing
 from .columns import MISSING, Coded, factorize, library_of, plain, to_categories, to_column
 
 

@@ -5,7 +5,7 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
 from ..information import TIE
 from .draft import Draft
 

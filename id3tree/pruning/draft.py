@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
 from ..nodes import Pruning, Stop
 from ..tree import STOPS, Tree, majority
 

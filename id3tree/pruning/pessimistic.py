@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
 from ..nodes import Pruning
 from .draft import Draft
 from .raising import Raiser

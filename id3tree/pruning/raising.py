@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
 from ..inputs.table import Table
 from ..level import Level, piece_weights
-from ..routing import Router
+from ..predict.routing import Router
 from .draft import Draft
 
 Charge = Callable[[Array], Array]  # from (nodes, classes) to each one's estimated errors as a leaf

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
 from ..information import TIE
 from ..inputs.table import Table
 from .draft import Draft

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, sort_with_order
+from .._support.arrays import BLOCK, Array, sort_with_order
 from ..inputs.table import Table
 from ..level import Level
 from ..settings import Settings

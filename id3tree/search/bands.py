@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, running_sums
+from .._support.arrays import BLOCK, Array, running_sums
 from ..inputs.columns import MISSING
 from ..inputs.table import Table
 

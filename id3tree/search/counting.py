@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..arrays import BLOCK, running_sums, total
+from .._support.arrays import BLOCK, running_sums, total
 from ..settings import Settings
 from .bands import Band
 from .pieces import Pieces

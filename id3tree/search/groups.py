@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, first_best, places_in_runs, run_sizes, run_starts
+from .._support.arrays import BLOCK, Array, first_best, places_in_runs, run_sizes, run_starts
 from ..information import TIE, total_entropy
 from ..settings import Settings
 from .scores import Totals

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, running_sums, sort_with_order, total
+from .._support.arrays import BLOCK, Array, running_sums, sort_with_order, total
 from ..inputs.table import Table
 from ..level import Level, piece_weights
 

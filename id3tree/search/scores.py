@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
 from ..information import TIE, total_entropy
 from ..settings import Settings
 from .tables import CountTables

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, first_best
+from .._support.arrays import Array, first_best
 from ..information import TIE
 from ..nodes import Stop
 from ..settings import Settings

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import BLOCK, Array, running_sums, sort_with_order
+from .._support.arrays import BLOCK, Array, running_sums, sort_with_order
 from ..settings import Settings
 from .bands import Band
 from .pieces import Pieces

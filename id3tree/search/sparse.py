@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, before_and_after, changes, places_in_runs, running_sums, sort_with_order
+from .._support.arrays import Array, before_and_after, changes, places_in_runs, running_sums, sort_with_order
 from ..information import total_entropy
 from .pieces import Pieces
 from .tables import CountTables, Lines

@@ -5,7 +5,7 @@ These functions look at sorted keys, where `firsts` says which is each candidate
 
 import numpy as np
 
-from ..arrays import Array, running_sums
+from .._support.arrays import Array, running_sums
 
 
 def inside_one_class(new_line: Array, classes: Array, firsts: Array) -> Array:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, before_and_after, total
+from .._support.arrays import Array, before_and_after, total
 from ..information import total_entropy
 from .pieces import Pieces
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, first_best_in_runs
+from .._support.arrays import Array, first_best_in_runs
 from ..information import TIE, total_entropy
 from ..settings import Settings
 from .scores import Totals

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
+from .._support.wording import printable, shortened
 from ..information import TIE, entropy_of
 from ..tree import Tree
-from ..wording import printable, shortened
 from .blocks import Block, Equation, Table
 from .growth import Growth, Trial
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from .._support.wording import joined, printable, shortened
 from ..export.phrases import condition, standings
 from ..information import TIE
-from ..inputs.table import Feature
+from ..inputs.features import Feature
 from ..nodes import Candidate, Node, Stop
 from ..partition import is_shared, smallest_to_divide
 from ..search.selection import average_gain
 from ..tree import Tree
-from ..wording import joined, printable, shortened
 from .arithmetic import bits, class_counts, class_titles, fraction, precise
 from .blocks import Block, Table
 from .growth import Growth, Trial

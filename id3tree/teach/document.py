@@ -7,8 +7,8 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 
+from .._support.wording import html_table, numeric_columns, text_table, width
 from ..export.files import write_file
-from ..wording import html_table, numeric_columns, text_table, width
 from .blocks import Block, Equation, Heading, Listing, Table
 from .latex import to_latex
 

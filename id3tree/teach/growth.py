@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
+from .._support.wording import printable, threshold_text
 from ..estimator import ID3Classifier, TreeClassifier
 from ..information import TIE
-from ..inputs.table import Feature
+from ..inputs.features import Feature
 from ..inputs.target import target_name
 from ..level import Level
 from ..nodes import Candidate
@@ -18,7 +19,6 @@ from ..search.bands import Band
 from ..search.counting import count
 from ..search.pieces import Pieces, blocks_of
 from ..search.thresholds import midpoints, too_small
-from ..wording import printable, threshold_text
 
 
 @dataclass(eq=False)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ..wording import numeric_columns
+from .._support.wording import numeric_columns
 from .blocks import Block, Equation, Heading, Listing, Table
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}

@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from .._support.wording import counted, printable, shortened
 from ..estimator import TreeClassifier
 from ..export.files import write_file
 from ..export.palette import class_colours
 from ..export.phrases import condition, standings, support
 from ..information import entropy_of
 from ..nodes import Node
-from ..prediction import predictor_of
+from ..predict.predictor import predictor_of
 from ..tree import Tree
-from ..wording import counted, printable, shortened
 from . import arithmetic, decisions
 from .arithmetic import bits, class_titles
 from .blocks import Block, Table

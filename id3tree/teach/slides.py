@@ -5,12 +5,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from .._support.messages import check_choice, notice
+from .._support.wording import counted, printable, shortened, width
 from ..estimator import TreeClassifier
 from ..export import labels
 from ..export.diagram import Attributes, Drawing
 from ..export.rendering import FORMATS, draw, render
-from ..messages import check_choice, notice
-from ..wording import counted, printable, shortened, width
 from .growth import check_levels, fresh_copy
 
 _MOST_RIVALS = 5

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from .._support.arrays import Array
+from .._support.wording import counted, joined, number_text, printable, shortened
 from ..estimator import TreeClassifier
 from ..export.phrases import condition
 from ..export.text import to_text
 from ..inputs.columns import MISSING
 from ..tree import Tree
-from ..wording import counted, joined, number_text, printable, shortened
 from . import arithmetic, decisions
 from .arithmetic import class_titles, precise
 from .blocks import Block, Heading, Listing, Table

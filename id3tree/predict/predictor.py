@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
-from .inputs.frame import Frame, Source, to_source
-from .inputs.matching import find_columns, read_column, reader
+from .._support.arrays import Array
+from ..inputs.frame import Frame, Source, to_source
+from ..inputs.matching import find_columns, read_column, reader
+from ..tree import Tree
 from .routing import Router
-from .tree import Tree
 
 _FEW_ROWS = 16  # up to here, walking each row down is quicker than setting up arrays
 

@@ -5,20 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
-from .information import entropy_of
-from .inputs.columns import MISSING, Coded, to_column
-from .inputs.frame import is_row_or_column, to_source
-from .inputs.table import Feature, Table, to_table
-from .inputs.target import to_classes, to_labels
-from .level import Level
-from .messages import check_choice
-from .partition import partition
-from .record import Record
-from .search import Search
-from .search.selection import best_splits
-from .search.thresholds import midpoints
-from .settings import Settings
+from .._support.arrays import Array
+from .._support.messages import check_choice
+from ..information import entropy_of
+from ..inputs.columns import MISSING, Coded, to_column
+from ..inputs.features import Feature
+from ..inputs.frame import is_row_or_column, to_source
+from ..inputs.table import Table, to_table
+from ..inputs.target import to_classes, to_labels
+from ..level import Level
+from ..partition import partition
+from ..record import Record
+from ..search import Search
+from ..search.selection import best_splits
+from ..search.thresholds import midpoints
+from ..settings import Settings
 
 
 def discretize(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:

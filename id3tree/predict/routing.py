@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, look_up
-from .tree import Tree
+from .._support.arrays import Array, look_up
+from ..tree import Tree
 
 _ROWS_AT_ONCE = 8192
 _STEPS_BETWEEN_SWEEPS = 4

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import BLOCK, Array, changes, run_sizes
-from .information import TIE, entropy_of, total_entropy, without_round_off
-from .inputs.columns import MISSING, to_categories, to_column
-from .inputs.frame import is_row_or_column, to_source
-from .inputs.ranks import ranks
-from .inputs.target import to_labels
+from .._support.arrays import BLOCK, Array, changes, run_sizes
+from ..information import TIE, entropy_of, total_entropy, without_round_off
+from ..inputs.columns import MISSING, to_categories, to_column
+from ..inputs.frame import is_row_or_column, to_source
+from ..inputs.ranks import ranks
+from ..inputs.target import to_labels
 from .ranking import rank_features
 
 __all__ = ["conditional_entropy", "entropy", "gain_ratio", "information_gain", "rank_features", "split_information"]

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array
+from .._support.arrays import Array
+from .._support.messages import check_choice
+from .._support.wording import html_table, printable, text_table, threshold_text
+from ..information import TIE
+from ..inputs.columns import MISSING
+from ..inputs.frame import Name, to_source
+from ..inputs.table import Table, check_not_empty, to_table
+from ..inputs.target import to_classes, to_labels
+from ..level import Level
+from ..search import Search
+from ..search.thresholds import midpoints
+from ..settings import Settings
 from .discretization import mdl_cuts
-from .information import TIE
-from .inputs.columns import MISSING
-from .inputs.frame import Name, to_source
-from .inputs.table import Table, check_not_empty, to_table
-from .inputs.target import to_classes, to_labels
-from .level import Level
-from .messages import check_choice
-from .search import Search
-from .search.thresholds import midpoints
-from .settings import Settings
-from .wording import html_table, printable, text_table, threshold_text
 
 
 @dataclass(frozen=True)

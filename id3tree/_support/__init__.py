@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing about trees: array helpers, wording, messages and scikit-learn's protocol."""

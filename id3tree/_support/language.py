@@ -1,0 +1,54 @@
+"""Sentences in the reader's language. Each language is one catalogue, `languages/<code>.toml`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .messages import check_choice
+
+_FOLDER = Path(__file__).parents[1] / "languages"
+_spoken = ContextVar("language", default="en")
+
+
+def languages() -> list[str]:
+    return sorted({path.name.partition(".")[0] for path in _FOLDER.glob("*.toml")})
+
+
+@cache
+def catalogue(lang: str) -> dict[str, dict[str, Any]]:
+    """A language's sentences, by section and name."""
+    import tomllib
+
+    sections: dict[str, dict[str, Any]] = {}
+    for path in sorted(_FOLDER.glob(f"{lang}.*toml")):
+        sections |= tomllib.loads(path.read_text("utf-8"))
+    return sections
+
+
+@contextmanager
+def speaking(lang: str | None) -> Iterator[None]:
+    """Within this block, and in this thread alone, `say` uses that language. None keeps the present one."""
+    if lang is not None:
+        check_choice("lang", lang, tuple(languages()))
+    token = _spoken.set(lang or spoken())
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def spoken() -> str:
+    return _spoken.get()
+
+
+def say(key: str, /, **values: object) -> str:
+    """The sentence "section.name" with its blanks filled in. It may have a form for `one` and a form for `other` n."""
+    section, _, name = key.partition(".")
+    sentence = catalogue(_spoken.get())[section][name]
+    if isinstance(sentence, dict):
+        sentence = sentence["one" if str(values["n"]) == "1" else "other"]
+    filled: str = sentence.format_map(values)
+    return filled

@@ -1,0 +1,45 @@
+"""Work out the tree step by step."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from .._support.wording import counted, printable
+from .learning import add_learning, classifier
+from .outputs import add_outputs, check_outputs, write_text
+from .tables import add_training_data, training_data
+
+
+def add_arguments(command: ArgumentParser) -> None:
+    add_training_data(command)
+    add_outputs(command, ".txt, .md or .tex (worked solution), or .html (lesson page)")
+    command.add_argument("--steps", metavar="DIR", help="write one slide for each split")
+    command.add_argument("--steps-format", choices=["svg", "png", "pdf"], default="svg")
+    command.add_argument("--node", type=int, metavar="N", help="work out this node alone; the root is 0")
+    command.add_argument("--levels", type=int, metavar="N", help="work out the first N levels")
+    command.add_argument("--no-rows", action="store_true", help="leave the training rows out of the page or solution")
+    add_learning(command)
+
+
+def run(options: Namespace) -> None:
+    from ..teach import lesson, slides, worked_solution
+
+    check_outputs(options.output, (".txt", ".md", ".tex", ".html"), [options.data])
+    X, y = training_data(options)
+    model, rows = classifier(options), not options.no_rows
+    pages = [path for path in options.output if Path(path).suffix.lower() == ".html"]
+    if len(pages) < len(options.output) or not (pages or options.steps):
+        solution = worked_solution(X, y, model, node=options.node, levels=options.levels, rows=rows)
+        for path in options.output:
+            if path not in pages:
+                solution.save(path)
+                print(f"wrote {printable(path)}", file=sys.stderr)
+        if not options.output:
+            print(solution)
+    for path in pages:
+        write_text(path, lesson(X, y, model, levels=options.levels, rows=rows))
+        if rows:
+            print(f"note: {printable(path)} holds training rows; --no-rows leaves them out", file=sys.stderr)
+    if options.steps:
+        written = slides(X, y, options.steps, model, levels=options.levels, format=options.steps_format)
+        print(f"wrote {counted(len(written), 'slide')} in {printable(options.steps)}", file=sys.stderr)

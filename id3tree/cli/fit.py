@@ -1,0 +1,55 @@
+"""Grow a tree and print it."""
+
+from argparse import ArgumentParser, Namespace
+
+from .. import datasets
+from .._support.wording import counted, printable
+from ..inputs.features import Feature
+from ..inputs.frame import Frame
+from ..tree import Tree
+from .drawing import add_drawing
+from .learning import add_learning, classifier
+from .outputs import EXPORTS, EXPORTS_HELP, add_outputs, check_outputs, write_model
+from .tables import add_training_data, is_bundled, training_data
+
+
+def add_arguments(command: ArgumentParser) -> None:
+    add_training_data(command)
+    add_outputs(command, EXPORTS_HELP)
+    add_learning(command)
+    add_drawing(command).add_argument(
+        "--highlight", type=int, metavar="ROW", help="mark the path of this row, counting from 1"
+    )
+
+
+def run(options: Namespace) -> None:
+    check_outputs(options.output, EXPORTS, [options.data])
+    X, y = training_data(options)
+    if options.highlight is not None and not 1 <= options.highlight <= len(X):
+        raise ValueError(f"--highlight takes a row from 1 to {len(X)}")
+    model = classifier(options).fit(X, y)
+    size = f"{counted(model.get_n_leaves(), 'leaf', 'leaves')}, depth {model.get_depth()}"
+    report = f"{_what_was_read(options.data, X, model.tree_)}\n\n{model.to_text()}\n\n"
+    report += f"{size}, training accuracy {model.score(X, y):.3f} (`id3tree evaluate` measures it on unseen rows)"
+    try:  # files first, so that a reader who closes the pipe early still gets them
+        write_model(model, options, X, y, None if options.highlight is None else X[[options.highlight - 1]])
+    finally:
+        print(report)
+
+
+def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
+    def some(texts: list[str]) -> str:
+        return ", ".join(texts[:30]) + (f" and {len(texts) - 30:,} more" if len(texts) > 30 else "")
+
+    def kind(feature: Feature) -> str:
+        return "Left out" if feature.identifier else "Numeric" if feature.categories is None else "Categorical"
+
+    classes = [printable(label) for label in tree.classes.tolist()]
+    lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]
+    if is_bundled(name):
+        lines[0] += f" ({datasets.CREDITS[name]})"
+    lines.append(f"Target: {printable(tree.target)} ({counted(len(classes), 'class', 'classes')}: {some(classes)})")
+    for title in ("Numeric", "Categorical", "Left out"):
+        if names := [printable(feature.name) for feature in tree.features if kind(feature) == title]:
+            lines.append(f"{title}: {some(names)}")
+    return "\n".join(lines)

@@ -1,0 +1,51 @@
+"""Write the input's columns, then the prediction, as CSV."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from .._support.messages import progress
+from .._support.wording import printable
+from ..estimator import load
+from ..predict.predictor import predictor_of
+from .outputs import add_outputs, check_outputs, write_text
+from .tables import add_data, csv_text, new_rows, open_for_tree
+
+
+def add_arguments(command: ArgumentParser) -> None:
+    command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
+    add_data(command)
+    add_outputs(command, ".csv, instead of standard output")
+    command.add_argument("--proba", action="store_true", help="add each class's probability")
+    command.add_argument("--explain", action="store_true", help="add each row's path")
+
+
+def run(options: Namespace) -> None:
+    check_outputs(options.output, (".csv",), [options.data, options.model])
+    model = load(options.model)
+    sheet = open_for_tree(options.data, options, model.tree_)
+    X = new_rows(sheet, model.tree_, options.decimal)
+    added = [("prediction", [str(label) for label in model.predict(X).tolist()])]
+    if options.proba:
+        for label, shares in zip(model.classes_.tolist(), model.predict_proba(X).T.tolist()):
+            added.append((f"p({label})", [f"{share:.8g}" for share in shares]))
+    if options.explain:
+        from ..export.explanation import explain_rows
+
+        paths: list[str] = []
+        with progress(f"explaining: row {{:,}} of {len(X):,}") as report:
+            for explanation in explain_rows(predictor_of(model.tree_), X):
+                paths.append(str(explanation).replace("\n", "; "))
+                report(len(paths))
+        added.append(("explanation", paths))
+    names = list(sheet.names)
+    for name, _ in added:
+        while name in names:
+            name += "_"
+        names.append(name)
+    text = csv_text(names, [*map(sheet.cells, range(len(sheet.names))), *(column for _, column in added)])
+    for path in options.output:
+        write_text(path, text)
+    if not options.output:
+        sys.stdout.write(
+            "".join(f"{printable(row)}\n" for row in text[:-1].split("\n")) if sys.stdout.isatty() else text
+        )
