@@ -15,12 +15,12 @@ from statistics import fmean, geometric_mean
 import numpy as np
 import pandas as pd
 import tables
+from id3tree.settings import REFINEMENTS
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.tree import DecisionTreeClassifier
 
 from id3tree import C45Classifier, DataNotice, ID3Classifier
 from id3tree._support.wording import text_table
-from id3tree.settings import REFINEMENTS
 
 FOLDS = 10
 

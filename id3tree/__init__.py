@@ -1,8 +1,8 @@
-"""ID3 and C4.5 decision trees in NumPy: fast, drawn clearly, and every number explained."""
+"""ID3 and its family of decision trees in NumPy: fast, drawn clearly, and every number explained."""
 
 from . import datasets
 from ._support.messages import DataNotice
-from .estimator import C45Classifier, ID3Classifier, load
+from .classifiers import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, load
 from .evaluation import evaluate
 from .inputs.csvfile import read_csv
 from .measures.columns import (
@@ -18,6 +18,8 @@ from .measures.discretization import cut_points, discretize
 __version__ = "0.1.0"
 __all__ = [
     "C45Classifier",
+    "CARTClassifier",
+    "CompactTreeClassifier",
     "DataNotice",
     "ID3Classifier",
     "conditional_entropy",

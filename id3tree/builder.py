@@ -1,57 +1,51 @@
-"""ID3 (Quinlan, 1986).
+"""ID3 (Quinlan, 1986): pick the best split, and grow a subtree on each branch in the same way.
 
-    ID3(rows):
-        if the rows all have one class, or nothing separates them: return a leaf
-        score every feature by its information gain on these rows
-        split on the best one
-        for each branch: ID3(the rows that take it)
-
-The calls at one depth do not depend on each other, so they are made together, as one `Level`. The tree is the same;
-NumPy gets a few large arrays instead of many small ones, and no depth overflows the stack.
+Read `id3` as an ordinary recursive function, and skip the words `async` and `await`. They only let a call wait while
+`growth.scheduler` does the counting for many calls in one NumPy pass. C4.5, CART and the compact tree are this same
+function with other `Rules`.
 """
 
-from collections.abc import Callable
-
-import numpy as np
-
-from ._support.arrays import Array
-from ._support.messages import progress
-from .inputs.table import Table
-from .level import Level
-from .nodes import Stop
-from .partition import partition
-from .record import Record
-from .search import Search
-from .search.selection import best_splits, reasons_not_to_split
-from .settings import Settings
-from .tree import Tree
+from .growth.partition import partition
+from .growth.rows import Rows
+from .growth.rules import ROUND_OFF, Rules
+from .growth.scheduler import each
+from .information import TIE
+from .search import best_split
+from .tree import Node, Split, Stop
 
 
-def grow(table: Table, settings: Settings, watch: Callable[[Level], object] = lambda level: None) -> Tree:
-    """Grow a tree. `watch` is shown each depth's new nodes with their rows."""
-    search, record, level = Search(table, settings), Record(table, settings), Level.root(table)
-    with progress("growing: depth {}, {:,} nodes") as report:
-        while len(level.nodes):
-            report(level.depth, record.n_nodes)
-            watch(level)
-            record.add_nodes(level)
-            level = level.only(record.make_leaves(level, base_cases(level, settings)))
-            if not len(level.nodes):
-                break
-            scores = search.score(level)  # every feature, at every node
-            best = best_splits(scores, settings)
-            record.add_scores(level, scores)
-            splitting = record.make_leaves(level, reasons_not_to_split(best, settings))
-            level = partition(table, level.only(splitting), best.only(splitting), record)  # the recursive step
-    return record.tree()
+async def id3(rows: Rows, rules: Rules, parent_label: int = 0) -> Node:
+    """The tree for these rows."""
+    node = leaf(rows, rules, parent_label)
+    if node.stop:
+        return node
+
+    node.candidates, split = await best_split(rows)
+    node.stop = reason_not_to_split(split, rules)
+    if node.stop or split is None:
+        return node
+
+    subtrees = [id3(subset, rules, node.label) for subset in await partition(rows, split)]
+    del rows  # or the calls that wait for their subtrees would keep the rows of every depth in memory
+    return node.divide(split, await each(subtrees))
 
 
-def base_cases(level: Level, settings: Settings) -> dict[Stop, Array]:
-    """The reasons to stop that need no search, each with the nodes where it holds."""
-    reasons = {Stop.PURE: np.add.reduce(level.counts > 0, axis=1) == 1}
-    if level.depth == settings.max_depth:
-        reasons[Stop.MAX_DEPTH] = np.ones(len(level.nodes), bool)
-    if settings.min_samples_split > 2 or settings.min_branch:
-        too_light = np.add.reduce(level.counts, axis=1) < 2 * settings.min_branch * (1 - 1e-9)
-        reasons[Stop.TOO_FEW_ROWS] = too_light | (np.bincount(level.node) < settings.min_samples_split)
-    return reasons
+def leaf(rows: Rows, rules: Rules, parent_label: int = 0) -> Node:
+    """A node that predicts the rows' majority class. Its `stop` is set if it must stay a leaf whatever the gains."""
+    stop, label = None, rows.majority
+    if not rows.size:
+        stop, label = Stop.EMPTY, parent_label
+    elif rows.have_one_class:
+        stop = Stop.PURE
+    elif rows.depth == rules.max_depth:
+        stop = Stop.MAX_DEPTH
+    elif rows.size <= rules.most_rows_unsplit or rows.weight < 2 * rules.min_branch * (1 - ROUND_OFF):
+        stop = Stop.TOO_FEW_ROWS
+    return Node(rows.counts, rows.class_rows, rows.weight, rows.size, label, rows.depth, stop)
+
+
+def reason_not_to_split(best: Split | None, rules: Rules) -> Stop | None:
+    """ID3 splits even at zero gain, since gain may appear further down, as with XOR. C4.5 does not."""
+    if best is None or (rules.needs_gain and best.gain == 0):
+        return Stop.NO_CANDIDATE if rules.limits_branches else Stop.INSEPARABLE
+    return Stop.LOW_GAIN if best.gain < rules.min_gain - TIE else None

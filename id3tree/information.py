@@ -1,58 +1,76 @@
-"""The entropy kernel. Every entropy and every gain in the package comes from `total_entropy`."""
+"""The entropy kernel, and its relatives. Every entropy and every gain in the package comes from here.
 
+An impurity I says how mixed the classes of n rows are. We work with the *total* n I, because the totals of a
+split's branches simply add up:  n × gain = total(node) − Σ total(branch).
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from ._support.arrays import Array, total
+from ._support.arrays import Array
 
 # Scores this close are equal but for round-off: they tie.
 TIE = 1e-11
 
 
-def total_entropy(counts: Array, starts: Array | None = None, n: Array | None = None) -> Array:
-    """n H, in bits, for many distributions at once: the entropy of each, times its number of rows.
+@dataclass(frozen=True)
+class Impurity:
+    """A total impurity is worked out from one term for each class's count c."""
 
-        n H  =  -n Σ (c/n) log (c/n)  =  n log n - Σ c log c        where n = Σ c
+    name: str
+    term: Callable[[Array], Array]
+    from_terms: Callable[[Array, Array], Array]  # given n and the combined terms
+    combine: np.ufunc = np.add
 
-    The second form needs no division, and totals of different groups of rows simply add up.
-    Each distribution lies along the first axis of `counts` or, given `starts`, is one run of a flat array.
-    A caller who already has the totals may pass them as `n`.
-    """
-    if n is None:
-        n = total(counts) if starts is None else np.add.reduceat(counts, starts)
-    terms, bits = _n_log_n(counts, n)
-    bits -= total(terms) if starts is None else np.add.reduceat(terms, starts)
-    return bits
+    def total(self, counts: Array, starts: Array | None = None, n: Array | None = None) -> Array:
+        """n I for many distributions at once. A caller who already has each one's n may pass it.
 
+        Each distribution lies along the first axis of `counts` or, given `starts`, is a slice of one flat array.
+        """
+        if starts is not None:
+            n = np.add.reduceat(counts, starts) if n is None else n
+            return self.from_terms(n, self.combine.reduceat(self.term(counts), starts))
+        return self.from_terms(np.add.reduce(counts) if n is None else n, self.combine.reduce(self.term(counts)))
 
-def entropy_of(counts: Array) -> Array:
-    """H = -Σ p log p of each distribution along the first axis; 0 for one with no rows."""
-    n = total(counts)
-    return without_round_off(total_entropy(counts / np.where(n > 0, n, 1)))
-
-
-def without_round_off(bits: Array) -> Array:
-    """Exactly 0.0 wherever a score that cannot be negative is zero but for round-off."""
-    return np.where(bits > TIE, bits, 0.0)
+    def of(self, counts: Array) -> Array:
+        """The impurity of each distribution along the first axis; 0 for one with no rows."""
+        n = np.add.reduce(counts)
+        return without_round_off(self.total(counts / np.where(n > 0, n, 1)))
 
 
-def _n_log_n(counts: Array, totals: Array) -> tuple[Array, Array]:
-    """n log n of both. Small whole numbers are looked up, which is faster than taking logarithms."""
-    if totals.dtype.kind == "i" and totals.size and (greatest := totals.item(totals.argmax())) < 1 << 22:
-        table = _look_up_table(greatest.bit_length())
-        return table.take(counts, mode="wrap"), table.take(totals, mode="wrap")  # "wrap" skips a bounds check
-    return _times_log(counts), _times_log(totals)
-
-
-def _times_log(n: Array) -> Array:
-    """n log2 n, with 0 log 0 = 0."""
-    n = n + 1e-300  # keeps log 0 finite, and is lost in round-off beside any real weight
+def n_log_n(n: Array) -> Array:
+    """n log₂ n, with 0 log 0 = 0."""
+    if n.dtype == np.intp:
+        with suppress(IndexError):  # whole counts are looked up, which is faster, unless they are too large
+            return _first_n_log_n().take(n)
+    n = n + 1e-300  # keeps log 0 finite, and is lost in round-off beside any real count
     bits: Array = np.log2(n)
     bits *= n
     return bits
 
 
 @cache
-def _look_up_table(bits: int) -> Array:
-    return _times_log(np.arange(1 << bits))
+def _first_n_log_n() -> Array:
+    return n_log_n(np.arange(65_536.0))
+
+
+# H = −Σ p log₂ p, in bits. With p = c / n:  n H = n log₂ n − Σ c log₂ c.
+ENTROPY = Impurity("entropy", n_log_n, lambda n, terms: n_log_n(n) - terms)
+
+# Gini = 1 − Σ p², so  n Gini = n − Σ c² / n.
+GINI = Impurity("gini", lambda c: np.square(c, dtype=float), lambda n, terms: np.maximum(n - terms / (n + 1e-300), 0))
+
+# Misclassification error = 1 − max p, so  n × error = n − max c.
+ERROR = Impurity("error", lambda c: c, lambda n, most: np.subtract(n, most, dtype=float), np.maximum)
+
+# The impurity that each criterion reduces.
+IMPURITIES = {"information_gain": ENTROPY, "gain_ratio": ENTROPY, "gini": GINI, "error": ERROR}
+
+
+def without_round_off(scores: Array) -> Array:
+    """Exactly 0.0 wherever a score that cannot be negative is zero but for round-off."""
+    return np.where(scores > TIE, scores, 0.0)

@@ -61,7 +61,7 @@ class Model(Companion):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the rows that have a label."""
-        predicted = self._tree.labels[self.apply(X)]
+        predicted = self._predictor.labels[self.apply(X)]
         labels = to_labels(y, len(predicted))
         weights = to_weights(1.0 if sample_weight is None else sample_weight, len(labels)) * (labels.codes != MISSING)
         if not weights.any():
@@ -133,7 +133,7 @@ class Model(Companion):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `id3tree.load`."""
         from .export.files import write_file
-        from .export.modelfile import to_json
+        from .export.modelfile.writing import to_json
 
         # A user's subclass is saved as the classifier that it extends, since loading imports nothing.
         kind: Any = next(base for base in type(self).__mro__ if base.__module__.startswith("id3tree."))

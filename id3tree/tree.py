@@ -1,174 +1,313 @@
-"""A tree: its nodes in one flat sequence, breadth-first, so that no depth is too great to copy, print or save."""
+"""A tree and its parts. Growing, pruning and loading all make these dataclasses, and everything else reads them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from ._support.arrays import Array, first_best, first_best_in_runs
-from .information import TIE
+from ._support.arrays import Array
+from ._support.language import say
+from ._support.messages import listing
+from .information import ENTROPY, IMPURITIES, TIE
 from .inputs.features import Feature, Value
 from .inputs.frame import Name
-from .nodes import Candidates, CategorySplit, Node, Pruning, Stop, ThresholdSplit
 
-STOPS = list(Stop)
+
+class Stop(StrEnum):
+    """Why a node is a leaf."""
+
+    PURE = "pure"
+    EMPTY = "empty"
+    INSEPARABLE = "inseparable"
+    MAX_DEPTH = "max_depth"
+    TOO_FEW_ROWS = "too_few_rows"
+    NO_CANDIDATE = "no_candidate"
+    LOW_GAIN = "low_gain"
+    PRUNED = "pruned"
+    CHOSEN = "chosen"
+
+    @property
+    def reason(self) -> str:
+        return say(f"stop.{self}")
+
+
+@dataclass(slots=True)
+class ThresholdSplit:
+    """Numbers up to `threshold` take branch 0, and greater ones branch 1."""
+
+    feature: Name
+    column: int
+    gain: float
+    threshold: float
+    margin: float  # between the training values on either side: how far the threshold may be rounded in print
+    default: int = 0  # the heaviest branch, which a missing value takes in prediction
+    chosen: bool = False  # by the user, and not by the search
+    penalty: float = 0.0  # already taken off the gain
+    n_branches: ClassVar[int] = 2
+
+    def branch(self, value: float) -> int:
+        return self.default if value != value else int(value > self.threshold)  # NaN alone differs from itself
+
+
+@dataclass(slots=True)
+class CategorySplit:
+    """Each category takes the branch that `branch_of` gives for its code, that is, its position in `categories`."""
+
+    feature: Name
+    column: int
+    gain: float
+    categories: tuple[Value, ...] = field(repr=False)
+    branch_of: dict[int, int]
+    n_branches: int
+    has_empty_branch: bool  # whether the last branch is for the categories that no row here had
+    default: int = 0  # the heaviest branch, which a missing or never-seen value takes in prediction
+    chosen: bool = False
+    penalty: float = 0.0
+    _groups: list[tuple[Value, ...]] | None = field(default=None, init=False, repr=False, compare=False)
+    threshold: ClassVar[None] = None
+
+    @property
+    def groups(self) -> list[tuple[Value, ...]]:
+        """The categories of each branch but the empty one."""
+        if self._groups is None:
+            groups: list[list[Value]] = [[] for _ in range(self.n_branches - self.has_empty_branch)]
+            for code, branch in sorted(self.branch_of.items()):
+                groups[branch].append(self.categories[code])
+            self._groups = list(map(tuple, groups))
+        return self._groups
+
+    @property
+    def otherwise(self) -> int:
+        """The branch of a category that the table had, but no row here."""
+        return self.n_branches - 1 if self.has_empty_branch else self.default
+
+    def branch(self, code: float) -> int:
+        return self.default if code != code else self.branch_of.get(int(code), self.otherwise)
+
+
+Split = ThresholdSplit | CategorySplit
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """How one feature's best split of a node scored."""
+
+    feature: Name
+    column: int
+    gain: float  # the fall in the criterion's impurity, less any penalty
+    split_information: float | None  # None unless the criterion is the gain ratio
+    merit: float | None  # what the criterion compared; None if below-average gain put it out of the running
+
+    @property
+    def gain_ratio(self) -> float | None:
+        return self.split_information and self.gain / self.split_information
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Candidates:
+    """The candidates at one node, in column order. Each is made from the search's scores when someone looks."""
+
+    features: list[Feature]
+    scores: Array  # (1 or 3, features): gain, then any split information and merit; -inf where there is none
+
+    def __iter__(self) -> Iterator[Candidate]:
+        for column, (gain, *others) in enumerate(self.scores.T.tolist()):
+            split_information, merit = others or (None, gain)
+            if gain >= 0:
+                name = self.features[column].name
+                yield Candidate(name, column, gain, split_information, merit if merit >= 0 else None)
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.scores[0] >= 0))
+
+    def __getitem__(self, at: int) -> Candidate:
+        return list(self)[at]
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+@dataclass(slots=True)
+class Pruning:
+    """The estimates that decided a node's fate. Lower is better."""
+
+    method: str
+    as_leaf: float
+    as_subtree: float
+    outcome: str  # "kept", "cut" to a leaf, or "raised": its heaviest child took its place
+    as_raised: float | None = None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Node:
+    """A leaf has a reason to `stop`. Any other node has a `split`, and a subtree on each of its `branches`."""
+
+    counts: Array  # (classes,): the weight of each class
+    class_rows: Array | None  # (classes,): the rows of each class; None if a version 1 file did not record them
+    weight: float
+    rows: float  # a row that came here in part, for want of a value, counts in part
+    label: int  # the class predicted, as a position in the tree's classes
+    depth: int
+    stop: Stop | None = None
+    candidates: Candidates | tuple[()] = ()  # () if the node was not searched
+    split: Split | None = None
+    pruning: Pruning | None = None
+    number: int = 0  # its position in the tree's `nodes`
+    origin: int = 0  # its number in the tree as it was grown, before any pruning
+    branches: Sequence["Node"] = ()
+
+    def divide(self, split: Split, branches: Sequence["Node"]) -> "Node":
+        """Give the node a split and its subtrees. Of equally heavy branches, the first is the default."""
+        self.stop, self.split, self.branches = None, split, branches
+        heaviest = -np.inf
+        for at, branch in enumerate(branches):
+            if branch.weight > heaviest + TIE * self.weight:
+                split.default, heaviest = at, branch.weight
+        return self
+
+    def as_leaf(self, stop: Stop) -> "Node":
+        self.stop, self.split, self.branches = stop, None, ()
+        return self
+
+    @property
+    def children(self) -> list[int]:
+        """The numbers of the `branches`."""
+        return [branch.number for branch in self.branches]
+
+    @property
+    def entropy(self) -> float:
+        return float(ENTROPY.of(self.counts))
+
+    @property
+    def errors(self) -> float:
+        """The training weight that it gets wrong as a leaf."""
+        return max(self.weight - float(self.counts.item(self.label)), 0.0)
+
+    def subtree(self) -> list["Node"]:
+        """This node and all below it, breadth-first."""
+        nodes = [self]
+        for node in nodes:
+            nodes += node.branches
+        return nodes
+
+    def __repr__(self) -> str:
+        kind = f"split={self.split}, children={self.children}" if self.split else f"stop={str(self.stop)!r}"
+        return f"Node(number={self.number}, counts={self.counts.tolist()}, label={self.label}, {kind})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle and copy get a flat list, since they would overflow the stack on a deep tree."""
+        names = Node.__match_args__[:-1]
+        return _linked, ([(*(getattr(node, name) for name in names), len(node.branches)) for node in self.subtree()],)
+
+
+def _linked(flat: list[tuple[Any, ...]]) -> Node:
+    nodes, claimed = [Node(*values[:-1]) for values in flat], 1
+    for node, values in zip(nodes, flat):
+        node.branches = nodes[claimed : claimed + values[-1]] or ()
+        claimed += values[-1]
+    return nodes[0]
+
+
+def class_position(classes: Array, label: object, option: str) -> int:
+    """Where a class that the user named is. On the command line it can only be named by its text."""
+    known = classes.tolist()
+    for found in (
+        [label == other for other in known],
+        [str(label).casefold() == str(other).casefold() for other in known],
+    ):
+        if found.count(True) == 1:
+            return found.index(True)
+    raise ValueError(f"{option} is {label!r}, but the classes are {listing(known)}")
 
 
 @dataclass(eq=False, repr=False)
 class Tree:
-    """Read a tree through `root` and `nodes`. Growing, pruning and predicting use the arrays behind them."""
+    """A root, and what is needed to read it."""
 
+    root: Node
     features: list[Feature]
     classes: Array
-    counts: Array  # (nodes, classes)
-    rows: Array  # (nodes,), as are the next six
-    fan_out: Array  # the number of children
-    stop: Array  # for a leaf, its reason's position in STOPS
-    column: Array  # for a split, its feature
-    threshold: Array  # for a numeric split; infinite elsewhere
-    gap: Array
-    scored: Array  # the node's position in `scores`, or -1 if it was never searched
-    scores: Array  # (1 or 3, features, searched nodes): see `Candidates`
-    categories: Array  # (2, n): a child of a category split, and the code of a category that leads to it
-    pruning: dict[int, Pruning] = field(default_factory=dict)
-    grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
     criterion: str = "information_gain"
-    shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
     target: str = "class"
     named: bool = False  # whether the training columns had names of their own
+    shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
+    smallest_to_share: float = 1.0  # as in the rules that it was grown by
+    costs: Array | None = None  # (classes,): class weights that were applied to the counts only after growing
+    grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
+    nodes: list[Node] = field(init=False)  # breadth-first
+
+    def __post_init__(self) -> None:
+        self.nodes = self.root.subtree()
+        for number, node in enumerate(self.nodes):
+            node.number = number
+            if self.grown is None:
+                node.origin = number
 
     def __repr__(self) -> str:
-        return f"<Tree of {len(self.rows):,} nodes, {self.n_leaves:,} leaves, depth {self.depth}>"
+        return f"<Tree of {len(self.nodes):,} nodes, {self.n_leaves:,} leaves, depth {self.depth}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {given.name: getattr(self, given.name) for given in fields(self)}  # without what can be derived
-
-    @cached_property
-    def nodes(self) -> list[Node]:
-        depths = np.arange(len(self.depths)).repeat([at.stop - at.start for at in self.depths])
-        nodes = list(map(Node, self.counts, self.rows.tolist(), self.labels.tolist(), depths.tolist()))
-        groups: dict[int, list[Value]] = {}
-        columns, parents = self.column.tolist(), self.parents.tolist()
-        for child, code in self.categories[:, self.categories[1].argsort(kind="stable")].T.tolist():
-            groups.setdefault(child, []).append((self.features[columns[parents[child]]].categories or ())[code])
-        arrays = self.fan_out, self.first_child, self.default, self.stop, self.scored, self.threshold, self.gap
-        for node, column, *rest in zip(nodes, columns, *(array.tolist() for array in arrays)):
-            fan_out, first, default, stop, scored, threshold, gap = rest
-            if scored >= 0:
-                node.candidates = Candidates(self.features, self.scores, scored)
-            if not fan_out:
-                node.stop = STOPS[stop]
-                continue
-            node.children = range(first, first + fan_out)
-            common = self.features[column].name, column, self.scores.item(0, column, scored), default - first
-            if self.features[column].categories is None:
-                node.split = ThresholdSplit(*common, threshold, gap)
-            else:
-                node.split = CategorySplit(*common, [tuple(groups[c]) for c in node.children if c in groups])
-        for at, pruning in self.pruning.items():
-            nodes[at].pruning = pruning
-        return nodes
-
-    @property
-    def root(self) -> Node:
-        return self.nodes[0]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tree, tuple(getattr(self, given.name) for given in fields(self) if given.init)
 
     @property
     def depth(self) -> int:
-        return len(self.depths) - 1
+        return self.nodes[-1].depth
 
     @property
     def n_leaves(self) -> int:
-        return len(self.fan_out) - int(np.count_nonzero(self.fan_out))
+        return len([node for node in self.nodes if not node.branches])
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether any count is a weight that differs from the number of rows."""
+        return any(n.class_rows is None or not np.allclose(n.counts, n.class_rows, 1e-9, 0) for n in self.nodes[:64])
 
     @cached_property
-    def first_child(self) -> Array:
-        """Breadth-first, children come in their parents' order: after the root and all earlier nodes' children."""
-        first: Array = self.fan_out.cumsum() - self.fan_out + 1
-        return first
-
-    @cached_property
-    def parents(self) -> Array:
-        """The root counts as its own parent."""
-        return np.concatenate([[0], np.arange(len(self.fan_out)).repeat(self.fan_out)])
-
-    @cached_property
-    def depths(self) -> list[slice]:
-        """The nodes of each depth."""
-        starts = [0]
-        while starts[-1] < len(self.fan_out):
-            starts.append(self.first_child.item(starts[-1]))
-        return [slice(start, end) for start, end in pairwise(starts)]
-
-    @cached_property
-    def weights(self) -> Array:
-        weights: Array = self.counts.sum(axis=1)
-        return weights
-
-    @cached_property
-    def labels(self) -> Array:
-        """The class that each node predicts. An empty leaf predicts as its parent does."""
-        labels = majority(self.counts)
-        return np.where(self.weights > 0, labels, labels[self.parents])
-
-    @cached_property
-    def default(self) -> Array:
-        """Each split's heaviest child, which missing and never-seen values go to; for a leaf, itself."""
-        default, splits = np.arange(len(self.fan_out)), self.fan_out.nonzero()[0]
-        if len(splits):
-            starts, tolerance = self.first_child[splits] - 1, TIE * self.weights[splits]
-            default[splits] = first_best_in_runs(self.weights[1:], starts, self.fan_out[splits], tolerance) + 1
-        return default
+    def parents(self) -> list[Node]:
+        """The parent of each node. The root counts as its own."""
+        return [self.root, *(node for node in self.nodes for _ in node.branches)]
 
     def children(self, node: Node) -> list[Node]:
-        return [self.nodes[child] for child in node.children]
+        return list(node.branches)
 
-    def walk(self, max_depth: int | None = None) -> Iterator[tuple[int, Node | None, int]]:
-        """Depth-first: each node's position, its parent, and which of the parent's branches leads to it."""
-        stack: list[tuple[int, Node | None, int]] = [(0, None, 0)]
+    def class_named(self, label: object, option: str = "positive") -> int:
+        """A class's position. None stands for the rarer of two classes, which is usually the one of interest."""
+        if label is not None:
+            return class_position(self.classes, label, option)
+        if len(self.classes) > 2:
+            raise ValueError(f"name one of the classes as {option}: {listing(self.classes.tolist())}")
+        rows = self.root.counts if self.root.class_rows is None else self.root.class_rows
+        return len(rows) - 1 - int(rows[::-1].argmin())
+
+    def impurity(self, node: Node) -> float:
+        """What the criterion saw at a node: its entropy, Gini index or error."""
+        return float(IMPURITIES[self.criterion].of(node.counts if self.costs is None else node.counts / self.costs))
+
+    def walk(self, max_depth: int | None = None) -> Iterator[tuple[Node, Node | None, int]]:
+        """Depth-first: each node, its parent, and which of the parent's branches leads to it."""
+        stack: list[tuple[Node, Node | None, int]] = [(self.root, None, 0)]
         while stack:
-            visit = stack.pop()
-            yield visit
-            node = self.nodes[visit[0]]
-            if node.children and node.depth != max_depth:
-                stack += reversed([(child, node, branch) for branch, child in enumerate(node.children)])
-
-    def summed_up(self, values: Array) -> Array:
-        """Given a value for each node, the sum for each node and all below it."""
-        sums = values.copy()
-        for depth in reversed(self.depths[1:]):
-            np.add.at(sums, self.parents[depth], sums[depth].copy())
-        return sums
+            yield (visit := stack.pop())
+            if (node := visit[0]).depth != max_depth:
+                stack += reversed([(child, node, branch) for branch, child in enumerate(node.branches)])
 
     def leaves_under(self) -> list[int]:
-        leaves: list[int] = self.summed_up((self.fan_out == 0).astype(int)).tolist()
+        """For each node, the leaves of its subtree."""
+        leaves = [1] * len(self.nodes)
+        for node in reversed(self.nodes):
+            leaves[node.number] = sum([leaves[child.number] for child in node.branches]) or 1
         return leaves
-
-    def probabilities(self) -> Array:
-        """(nodes, classes): p = (counts + shrinkage × the parent's p) / (weight + shrinkage), from the root down."""
-        weights, empty = self.weights[:, None], self.weights == 0
-        shares: Array = self.counts / np.where(weights > 0, weights, 1)
-        for at in self.depths[1:] if self.shrinkage else ():
-            shrunk = (self.counts[at] + self.shrinkage * shares[self.parents[at]]) / (weights[at] + self.shrinkage)
-            # Borrowing tempers a node's confidence; it may not overturn its class.
-            shares[at] = np.where((majority(shrunk) == self.labels[at])[:, None], shrunk, shares[at])
-        shares[empty] = shares[self.parents[empty]]
-        return shares
 
     def importances(self) -> Array:
         """(features,): each feature's share of all the gain, a split counting by the weight of its node."""
-        splits = self.fan_out.nonzero()[0]
-        gains = self.scores[0, self.column[splits], self.scored[splits]]
-        bits = np.bincount(self.column[splits], self.weights[splits] * gains, len(self.features))
-        return bits / (float(bits.sum()) or 1.0)
+        gains = np.zeros(len(self.features))
+        for node in self.nodes:
+            if node.split:
+                gains[node.split.column] += node.weight * node.split.gain
+        return gains / (float(gains.sum()) or 1.0)
 
     def split_order(self) -> list[Name]:
-        return [self.features[column].name for column in dict.fromkeys(self.column[self.fan_out > 0].tolist())]
-
-
-def majority(counts: Array) -> Array:
-    """The heaviest class in each row of (nodes, classes). Of tied classes, the first."""
-    return first_best(counts.T, TIE * counts.sum(axis=1))
+        return list(dict.fromkeys(node.split.feature for node in self.nodes if node.split))

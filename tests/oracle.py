@@ -1,18 +1,18 @@
-"""ID3, C4.5 and pruning by plain recursion, one row at a time. Nothing here comes from the package.
+"""ID3, C4.5, CART and pruning by plain recursion, one row at a time. Nothing here comes from the package.
 
 A table is a dict of column name to list, with None for a missing value. A column that holds text is categorical.
 """
 
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
-from math import comb, factorial, isclose, log2, sqrt
+from math import ceil, comb, factorial, isclose, log2, sqrt
 from statistics import NormalDist
 
 import numpy as np
 
 TIE = 1e-11
 MOST_GROUPS = 16
-ABSENT = "\U0010ffff"  # missing as a category; it sorts last
+MOST_SHARES = 10
 
 
 @dataclass(frozen=True)
@@ -21,16 +21,15 @@ class Rules:
     max_depth: int | None = None
     min_samples_split: int = 2
     min_gain: float = 0.0
+    min_samples_leaf: int = 1
     min_branch: float = 0.0
     c45: bool = False
     group_values: bool = False
-    most_for_a_side: float = 25.0
-    penalty_factor: float = 1.0
-    ratio_offset: float = 0.0
+    two_subsets: bool = False
 
 
 QUINLAN = {"criterion": "gain_ratio", "c45": True, "min_branch": 2}
-REFINED = QUINLAN | {"min_branch": 1, "most_for_a_side": 5, "penalty_factor": 1.25, "ratio_offset": 0.2}
+CART = {"criterion": "gini", "two_subsets": True}
 
 
 @dataclass
@@ -76,6 +75,21 @@ def entropy(counts):
     return -sum([count / total * log2(count / total) for count in counts if count > 0])
 
 
+def gini(counts):
+    return 1 - sum((count / sum(counts)) ** 2 for count in counts)
+
+
+def error(counts):
+    return 1 - max(counts) / sum(counts)
+
+
+IMPURITY = {"information_gain": entropy, "gain_ratio": entropy, "gini": gini, "error": error}
+
+
+def rows_in(pieces):
+    return sum(fraction for _, fraction in pieces)
+
+
 def added(*counts):
     return [sum(column) for column in zip(*counts)]
 
@@ -104,14 +118,10 @@ class Learner:
         self.y = [self.classes.index(label) for label in y]
         self.weights = [1.0] * len(y) if weights is None else list(weights)
         self.rows = [row for row, weight in enumerate(self.weights) if weight > 0]
-        self.smallest_to_divide = (
-            0.01 if self.rules.c45 or len({tuple(X[name][row] for name in X) for row in self.rows}) <= 100 else 1
-        )
+        self.impurity = IMPURITY[self.rules.criterion]
         self.X, self.categories = dict(X), {}
         for name, column in X.items():
             if any(isinstance(column[row], str) for row in self.rows):
-                if self.rules.group_values:
-                    self.X[name] = column = [ABSENT if value is None else value for value in column]
                 self.categories[name] = {column[row] for row in self.rows} - {None}
 
     def count(self, pieces):
@@ -127,47 +137,57 @@ class Learner:
             node.stop = "pure"
         elif depth == rules.max_depth:
             node.stop = "max_depth"
-        elif len(pieces) < rules.min_samples_split or not at_least(sum(node.counts), 2 * rules.min_branch):
+        elif ceil(rows_in(pieces) - 1e-9) < max(rules.min_samples_split, 2 * rules.min_samples_leaf) or not at_least(
+            sum(node.counts), 2 * rules.min_branch
+        ):
             node.stop = "too_few_rows"
         else:
             node.candidates = [split for name in self.X if (split := self.best_split(name, node))]
             best = self.choose(node.candidates)
             if best is None or (rules.c45 and best.gain <= TIE):
-                node.stop = "no_candidate" if rules.min_branch else "inseparable"
+                node.stop = "no_candidate" if rules.min_branch or rules.min_samples_leaf > 1 else "inseparable"
             elif best.gain < rules.min_gain - TIE:
                 node.stop = "low_gain"
             else:
                 node.split = best
-                node.default, parts = self.divide(pieces, best)
-                node.children = [self.grow(part, depth + 1) for part in parts]
-                if best.groups and not rules.group_values and len(parts) < len(self.categories[best.feature]):
+                parts = self.divide(pieces, best)
+                self.joined(node, [self.grow(part, depth + 1) for part in parts])
+                if (
+                    best.groups
+                    and not (rules.group_values or rules.two_subsets)
+                    and len(parts) < len(self.categories[best.feature])
+                ):
                     node.children.append(Node([], self.count([]), "empty"))
         return node
 
     def choose(self, candidates):
         if not candidates:
             return None
-        if self.rules.criterion == "information_gain":
+        if self.rules.criterion != "gain_ratio":
             return first_best(candidates, lambda split: split.gain)
         least = sum(split.gain for split in candidates) / len(candidates) - (0.001 if self.rules.c45 else TIE)
         running = [split for split in candidates if split.gain >= least]
-        return first_best(running, lambda split: split.gain / (split.split_information + self.rules.ratio_offset))
+        return first_best(running, lambda split: split.gain / split.split_information)
 
-    def divide(self, pieces, split):
-        parts, unknown = [[] for _ in split.groups or range(2)], []
+    def divide(self, pieces, split, node=None):
+        """A row with no value is shared among the ten heaviest branches, in proportion to their known weight.
+
+        A part of a row is not shared again, and takes the heaviest branch. For C4.5, only a part below a hundredth.
+        """
+        parts, unknown = [[] for _ in (node.children if node else split.groups or range(2))], []
         for row, fraction in pieces:
-            branch = split.branch(self.X[split.feature][row])
+            value = self.X[split.feature][row]
+            branch = branch_of(node, value) if node and value is not None else split.branch(value)
             (unknown if branch is None else parts[branch]).append((row, fraction))
         weights = [sum(self.count(part)) for part in parts]
-        heaviest = majority(weights)
-        too_many = len(parts) * sum(self.count(unknown)) / sum(self.count(pieces)) > 10 + 1e-9
+        takers = sorted(range(len(parts)), key=lambda at: -round(weights[at] / sum(weights), 11))[:MOST_SHARES]
         for row, fraction in unknown:
-            if too_many or fraction < self.smallest_to_divide - TIE:
-                parts[heaviest].append((row, fraction))
+            if fraction < (0.01 if self.rules.c45 else 1) - TIE:
+                parts[takers[0]].append((row, fraction))
             else:
-                for part, weight in zip(parts, weights):
-                    part.append((row, fraction * weight / sum(weights)))
-        return heaviest, parts
+                for at in (at for at in takers if weights[at]):
+                    parts[at].append((row, fraction * weights[at] / sum(weights[other] for other in takers)))
+        return parts
 
     def best_split(self, name, node):
         by_value = {}
@@ -178,35 +198,45 @@ class Learner:
         known, weight = added(*table.values()), sum(node.counts)
         if len(table) < 2 or sum(count > 0 for count in known) < 2:
             return None
-        before = sum(known) * entropy(known)
+        before = sum(known) * self.impurity(known)
+        rows = {value: rows_in(pieces) for value, pieces in by_value.items()}
 
         def scored(parts, **how):
-            gain = (before - sum([sum(part) * entropy(part) for part in parts])) / weight
+            gain = (before - sum([sum(part) * self.impurity(part) for part in parts])) / weight
             return Split(name, gain if gain > TIE else 0.0, entropy([*map(sum, parts), unknown]), **how)
 
         if name not in self.categories:
-            split, ways = self.best_cut(table, scored)
+            split, ways = self.best_cut(table, rows, scored)
         else:
-            split, ways = self.best_groups(table, scored, weight)
+            split, ways = self.best_groups(table, rows, scored, weight)
         if split and self.rules.c45 and (ways > 1 or split.groups is None):
-            split.gain -= self.rules.penalty_factor * log2(ways) / weight
+            split.gain -= log2(ways) / weight
             return split if split.gain > TIE else None
         return split
 
-    def best_cut(self, table, scored):
+    def fills_leaves(self, rows, groups):
+        least = self.rules.min_samples_leaf
+        return least == 1 or all(at_least(sum(rows[value] for value in group), least) for group in groups)
+
+    def best_cut(self, table, rows, scored):
         """The best cut, and how many were allowed."""
         lines, least = list(table.values()), self.rules.min_branch
         if self.rules.c45:
-            least = max(least, min(0.1 * sum(map(sum, lines)) / len(self.classes), self.rules.most_for_a_side))
+            least = max(least, min(0.1 * sum(map(sum, lines)) / len(self.classes), 25))
         lefts, rights = np.cumsum(lines, axis=0).tolist(), np.cumsum(lines[::-1], axis=0)[::-1].tolist()
         cuts = [
             scored([left, right], threshold=float(f"{(lower + upper) / 2:.14g}"))
             for (lower, upper), left, right in zip(pairwise(table), lefts, rights[1:])
-            if at_least(sum(left), least) and at_least(sum(right), least)
+            if at_least(sum(left), least)
+            and at_least(sum(right), least)
+            and (
+                self.rules.min_samples_leaf == 1
+                or self.fills_leaves(rows, [[v for v in table if v <= lower], [v for v in table if v > lower]])
+            )
         ]
         return (first_best(cuts, lambda split: split.gain) if cuts else None), len(cuts)
 
-    def best_groups(self, table, scored, weight):
+    def best_groups(self, table, rows, scored, weight):
         """The best partition of the values, and how many there are with as many groups."""
 
         def counts(group):
@@ -215,12 +245,21 @@ class Learner:
         def within(group):
             return sum(counts(group)) * entropy(counts(group))
 
+        if self.rules.two_subsets:
+            first, *rest = table
+            lefts = [[first, *more] for n in range(len(rest)) for more in combinations(rest, n)]
+            pairs = [[left, [value for value in table if value not in left]] for left in lefts]
+            splits = [scored([*map(counts, pair)], groups=pair) for pair in pairs if self.fills_leaves(rows, pair)]
+            return (first_best(splits, lambda split: split.gain) if splits else None), len(pairs)
+
         groups, met = [[value] for value in table], []
         if self.rules.group_values and len(groups) > MOST_GROUPS:
             groups = pooled(table)
         while len(groups) > 1:
             parts = [counts(group) for group in groups]
-            if sum(at_least(sum(part), self.rules.min_branch) for part in parts) >= 2:
+            if sum(at_least(sum(part), self.rules.min_branch) for part in parts) >= 2 and self.fills_leaves(
+                rows, groups
+            ):
                 met.insert(0, scored(parts, groups=sorted(map(sorted, groups))))  # so that of ties, the fewest win
             if not self.rules.group_values:
                 break
@@ -238,7 +277,7 @@ class Learner:
         best = first_best(met, lambda s: (s.gain - log2(ways[len(s.groups)]) / weight) / s.split_information)
         return best, ways[len(best.groups)]
 
-    def prune_pessimistic(self, node, confidence, raising):
+    def prune_pessimistic(self, node, confidence):
         """Return what stands in the node's place."""
 
         def estimate(node):
@@ -263,11 +302,9 @@ class Learner:
         def prune(node):
             if not node.children:
                 return node
-            siblings = [child for at, child in enumerate(node.children) if at != node.default]
-            moved = [piece for child in siblings for piece in child.pieces]
             node.children = [prune(child) for child in node.children]
             heir = node.children[node.default]
-            raised = self.given(heir, moved) if raising and heir.children else None
+            raised = self.given(heir, node.pieces) if heir.children else None
             if as_leaf(node) <= min(estimate(node), estimate(raised or node)) + 0.1:
                 node.cut()
             elif raised and estimate(raised) <= estimate(node) + 0.1:
@@ -278,21 +315,22 @@ class Learner:
         return prune(node)
 
     def given(self, node, pieces):
-        """A copy of a subtree with more rows in it. They go as in prediction, each down one path."""
-        parts = [[] for _ in node.children]
-        for piece in pieces if node.children else ():
-            parts[branch_of(node, self.X[node.split.feature][piece[0]])].append(piece)
+        """A subtree with the same splits, and these rows instead of its own."""
+        if not (node.children and pieces):
+            return Node(pieces, self.count(pieces), node.stop)
+        parts = self.divide(pieces, node.split, node)
         children = [self.given(child, part) for child, part in zip(node.children, parts)]
-        counts = added(node.counts, self.count(pieces))
-        return Node(node.pieces + pieces, counts, node.stop, node.split, node.candidates, children, node.default)
+        return self.joined(Node(pieces, self.count(pieces), None, node.split, node.candidates), children)
+
+    def joined(self, node, children):
+        node.children, node.default = children, majority([sum(child.counts) for child in children])
+        return node
 
     def path(self, node, row):
         """The nodes that a row, given as a dict, passes."""
         if not node.children:
             return [node]
         value = row[node.split.feature]
-        if value is None and node.split.groups and self.rules.group_values:
-            value = ABSENT
         if node.split.groups and value not in self.categories[node.split.feature]:
             value = None
         return [node, *self.path(node.children[branch_of(node, value)], row)]
@@ -353,7 +391,7 @@ def assert_same_tree(tree, expected, grown=True):
         if node.split:
             assert node.split.feature == other.split.feature, (where, node.split, other.split)
             if other.split.groups:
-                groups = [[ABSENT if value is None else value for value in group] for group in node.split.groups]
+                groups = [list(group) for group in node.split.groups]
                 assert groups == other.split.groups, (where, node.split, other.split)
             else:
                 assert isclose(node.split.threshold, other.split.threshold, rel_tol=2e-13, abs_tol=1e-15), where

@@ -6,15 +6,20 @@ import sys
 
 import numpy as np
 import pytest
-from oracle import QUINLAN, REFINED, Learner, assert_same_tree, random_table, random_weights, rows_of
+from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of
 
 from id3tree import C45Classifier, ID3Classifier, datasets
 
 
 def id3(rng, weights, n_rows):
     """A random classifier, and the same rules for the oracle."""
-    rules = {"criterion": str(rng.choice(["information_gain", "gain_ratio"]))}
-    for name, values in {"max_depth": [0, 1, 3], "min_samples_split": [3, 8], "min_gain": [0.02, 0.2]}.items():
+    rules = {"criterion": str(rng.choice(["information_gain", "gain_ratio", "gini", "error"]))}
+    for name, values in {
+        "max_depth": [0, 1, 3],
+        "min_samples_split": [3, 8],
+        "min_samples_leaf": [2, 5],
+        "min_gain": [0.02, 0.2],
+    }.items():
         if rng.random() < 0.15:
             rules[name] = rng.choice(values).item()
     fraction = rng.choice([0, 0, 0, 0, 0.02, 0.1]).item()
@@ -22,9 +27,8 @@ def id3(rng, weights, n_rows):
     return model, rules | {"min_branch": fraction * (sum(weights) if weights else n_rows)}
 
 
-def c45(groups, refined):
-    model = C45Classifier(group_values=groups, refined=refined, pruning=None, identifiers="keep")
-    return model, (REFINED if refined else QUINLAN) | {"group_values": groups}
+def c45(groups):
+    return C45Classifier(group_values=groups, pruning=None, identifiers="keep"), QUINLAN | {"group_values": groups}
 
 
 def small_blocks(patch, size):
@@ -32,8 +36,7 @@ def small_blocks(patch, size):
     for name, module in list(sys.modules.items()):
         if name.startswith("id3tree") and hasattr(module, "BLOCK"):
             patch.setattr(module, "BLOCK", size)
-    patch.setattr("id3tree.search._FEW_CELLS", size // 2)
-    patch.setattr("id3tree.search.bands._FEW_VALUES", 6)
+    patch.setattr("id3tree.search.counting.columns._FEW_VALUES", 6)
 
 
 def check(model, rules, X, y, weights, block):
@@ -52,13 +55,13 @@ def check(model, rules, X, y, weights, block):
         assert_same_tree(model.fit(X, y, weights).tree_, expected)
     for sparse in (False, True):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("id3tree.search.counting._FEW_BINS", -np.inf)
-            patch.setattr("id3tree.search.sorting._WORTH_SKIPPING", 0)
-            patch.setattr("id3tree.search.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
+            patch.setattr("id3tree.search.counting._FREE_BINS", -np.inf)
+            patch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", 0)
+            patch.setattr("id3tree.search.counting.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
             assert_same_tree(model.fit(X, y, weights).tree_, expected)
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(300))
 def test_id3_on_random_tables(seed):
     rng = np.random.default_rng(seed)
     X, y = random_table(rng)
@@ -70,14 +73,16 @@ def test_id3_on_random_tables(seed):
 def test_c45_on_random_tables(seed):
     rng = np.random.default_rng([45, seed])
     X, y = random_table(rng, n_rows=int(rng.choice([8, 30, 80, 160])))
-    check(*c45(groups=seed % 2 == 1, refined=seed % 4 > 1), X, y, random_weights(rng, len(y)), block=32)
+    model, rules = c45(groups=seed % 2 == 1)
+    limit = {"min_samples_leaf": 4} if seed % 4 > 1 else {}
+    check(model.set_params(**limit), rules | limit, X, y, random_weights(rng, len(y)), block=32)
 
 
 @pytest.mark.parametrize("seed", range(16))
 def test_many_values_are_pooled_before_grouping(seed):
     rng = np.random.default_rng([16, seed])
     X, y = random_table(rng, int(rng.choice([60, 300])), 3, kinds=["many words", "many words", "words", "whole"])
-    check(*c45(groups=True, refined=seed % 2 == 1), X, y, random_weights(rng, len(y)), block=64)
+    check(*c45(groups=True), X, y, random_weights(rng, len(y)), block=64)
 
 
 NUMBERS, MIXED = ["real", "real", "tenths"], ["real", "tenths", "whole", "text", "words"]
@@ -91,14 +96,17 @@ LARGE = {
     "numbers, many classes, gaps, weights": (600, 8, 7, NUMBERS, 0.1, True, "information_gain"),
     "numbers, least leaf": (1500, 4, 2, ["real"], 0, False, "least leaf"),
     "numbers, Quinlan": (1500, 5, 2, NUMBERS, 0, False, "quinlan"),
-    "numbers, refined": (1500, 5, 3, NUMBERS, 0, False, "refined"),
-    "numbers, refined, many classes": (800, 6, 9, ["real"], 0, False, "refined"),
+    "numbers, groups": (1500, 5, 3, NUMBERS, 0, False, "groups"),
+    "numbers, groups, many classes": (800, 6, 9, ["real"], 0, False, "groups"),
     "numbers, Quinlan, gaps, weights": (800, 6, 2, NUMBERS, 0.1, True, "quinlan"),
+    "numbers, Gini, many classes": (700, 7, 12, NUMBERS, 0, False, "gini"),
+    "numbers, Gini, many classes, gaps, weights": (600, 8, 7, NUMBERS, 0.1, True, "gini"),
+    "numbers, error": (900, 4, 3, ["real"], 0, False, "error"),
     "few values": (4200, 5, 2, ["whole", "text"], 0, False, "information_gain"),
     "few values, gaps, weights": (2500, 5, 6, ["whole", "text"], 0.1, True, "gain_ratio"),
     "mixed": (2100, 10, 2, MIXED, 0.05, False, "information_gain"),
-    "mixed, refined": (2100, 10, 3, MIXED, 0.05, False, "refined"),
-    "categories, refined, many classes": (1500, 4, 20, ["words"], 0.1, True, "refined"),
+    "mixed, groups": (2100, 10, 3, MIXED, 0.05, False, "groups"),
+    "categories, groups, many classes": (1500, 4, 20, ["words"], 0.1, True, "groups"),
 }
 
 
@@ -107,8 +115,8 @@ def test_large_tables(name):
     *shape, weighted, learner = LARGE[name]
     rng = np.random.default_rng(list(name.encode()))
     X, y = random_table(rng, *shape)
-    if learner in ("quinlan", "refined"):
-        model, rules = c45(groups=learner == "refined", refined=learner == "refined")
+    if learner in ("quinlan", "groups"):
+        model, rules = c45(groups=learner == "groups")
     elif learner == "least leaf":
         model, rules = ID3Classifier(min_weight_fraction_leaf=0.005), {"min_branch": 0.005 * len(y)}
     else:
@@ -120,11 +128,11 @@ def test_large_tables(name):
 def test_more_rows_than_a_block(model):
     """Too many rows for the oracle to grow, but they are copies of a few, and a weight equals that many copies."""
     rng = np.random.default_rng(0)
-    X, y = random_table(rng, 250, 5, 3, MIXED, 0.05)
+    X, y = random_table(rng, 250, 5, 3, MIXED, 0)
     copies = rng.integers(200, 600, len(y))
     rows = rng.permutation(np.arange(len(y)).repeat(copies))
     tree = model.fit({name: np.array(column, object)[rows] for name, column in X.items()}, np.array(y)[rows]).tree_
-    rules = REFINED | {"group_values": True} if isinstance(model, C45Classifier) else {}
+    rules = QUINLAN if isinstance(model, C45Classifier) else {}
 
     def count_copies(node):
         node.pieces = [(row, fraction * copies[row]) for row, fraction in node.pieces]
@@ -165,7 +173,7 @@ def test_skipping_cuts_changes_nothing_with_many_heavy_candidates(scale, monkeyp
     weights[:3] = 0.3
     model = C45Classifier(pruning=None, max_depth=1)
     skipping = [candidate.gain for candidate in model.fit(X, y, weights).tree_.root.candidates]
-    monkeypatch.setattr("id3tree.search.sorting._WORTH_SKIPPING", np.inf)
+    monkeypatch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", np.inf)
     assert skipping == pytest.approx([c.gain for c in model.fit(X, y, weights).tree_.root.candidates], abs=1e-11)
 
 
@@ -194,7 +202,7 @@ def test_only_the_ratios_of_weights_matter(seed):
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
 def test_a_weight_is_that_many_rows(kind, seed):
     rng = np.random.default_rng([3, seed])
-    X, y = random_table(rng, 60, n_classes=3)
+    X, y = random_table(rng, 60, n_classes=3, missing=0)  # limits on rows count a part of one row, but not a weight
     weights = rng.integers(4, size=60)
     rows = np.arange(60).repeat(weights)
     repeated = kind().fit({name: [column[at] for at in rows] for name, column in X.items()}, np.array(y)[rows])

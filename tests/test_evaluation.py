@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from oracle import Learner, random_table, rows_of
 
-from id3tree import C45Classifier, DataNotice, ID3Classifier, datasets, evaluate
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, DataNotice, ID3Classifier, datasets, evaluate
 
 TRAIN = {"x": [1, 2, 3, 4, 5]}, list("aaabb")
 TEST = {"x": [1, 1, 1, 5, 5, 5, 1, 1]}, ["a", "a", "b", "b", "b", "a", "c", None]
@@ -28,21 +28,78 @@ def test_leave_one_out_against_the_oracle(seed):
 
 
 def test_folds_are_stratified_and_hold_each_row_once():
-    trained_on = []
-
-    class Spy(ID3Classifier):
-        def fit(self, X, y):
-            trained_on.append(X["row"].astype(int))
-            return super().fit(X, y)
-
     y = np.random.default_rng(0).permutation([0] * 50 + [1] * 30 + [2] * 20)
-    model = Spy(identifiers="keep")
-    result = evaluate(model, {"row": np.arange(100)}, y)
-    assert [np.bincount(y[rows]).tolist() for rows in trained_on] == [[45, 27, 18]] * 10
-    assert np.bincount(np.concatenate(trained_on)).tolist() == [9] * 100
+    result = evaluate(model := ID3Classifier(identifiers="keep"), {"row": np.arange(100)}, y)
+    assert [np.bincount(fold.actual).tolist() for fold in result.folds] == [[5, 3, 2]] * 10
+    assert result.accuracy < 0.6  # a tree that had seen its own test rows would know them by their numbers
     assert result.baseline == 0.5
     assert result.spread == pytest.approx(np.std(result.fold_accuracies, ddof=1))
     assert not hasattr(model, "tree_")
+
+
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "model",
+    [
+        ID3Classifier(class_weight="balanced", max_leaf_nodes=6),
+        ID3Classifier(pruning="reduced_error", min_weight_fraction_leaf=0.05),
+        C45Classifier(),
+        CARTClassifier(min_samples_leaf=3),
+        CompactTreeClassifier(class_weight={0: 3}),
+        CompactTreeClassifier(max_leaf_nodes=4),
+    ],
+    ids=repr,
+)
+def test_folds_grown_together_are_the_trees_that_fit_would_grow(model, seed):
+    X, y = random_table(np.random.default_rng([8, seed]), 24, 4, 2, missing=0.1)
+    model.set_params(identifiers="keep")
+    expected = []
+    for at, row in enumerate(rows_of(X)):
+        model.fit({name: column[:at] + column[at + 1 :] for name, column in X.items()}, y[:at] + y[at + 1 :])
+        expected.append((y[at], model.get_n_leaves(), round(model.predict_proba([row])[0, 0], 9)))
+    folds = evaluate(model, X, y, 24).folds
+    assert sorted((f.actual[0], f.leaves, round(f.probabilities[0, 0], 9)) for f in folds) == sorted(expected)
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+@pytest.mark.parametrize("seed", range(5))
+def test_ranking_and_probability_scores_by_their_definitions(seed, n_classes):
+    X, y = random_table(np.random.default_rng([9, seed]), 120, 4, n_classes, kinds=["real", "whole"])
+    train, test = (({name: c[part] for name, c in X.items()}, y[part]) for part in (slice(70), slice(70, None)))
+    model, actual = ID3Classifier(max_depth=2), np.array(test[1])
+    shares = model.fit(*train).predict_proba(test[0])
+    results = [evaluate(model, *train, test=test, positive=label) for label in range(n_classes)]
+    for label, (result, p) in enumerate(zip(results, shares.T)):
+        yes, no = p[actual == label], p[actual != label]
+        assert result.auc == pytest.approx(np.mean([(a > b) + (a == b) / 2 for a in yes for b in no]))
+        assert result.average_precision == pytest.approx(np.mean([np.mean(actual[p >= a] == label) for a in yes]))
+        assert result.brier == pytest.approx(np.mean((p - (actual == label)) ** 2))
+    result = evaluate(model, *train, test=test)
+    assert result.auc == pytest.approx(np.mean([each.auc for each in results]))
+    recalls = [np.mean(model.predict(test[0])[actual == label] == label) for label in range(n_classes)]
+    assert result.balanced_accuracy == pytest.approx(np.mean(recalls))
+
+
+def test_the_positive_class_is_the_rarer_unless_named():
+    X, y = datasets.load("play-tennis")
+    assert [evaluate(ID3Classifier(), X, y, 3, positive=given).positive for given in (None, "Yes")] == ["No", "Yes"]
+    with pytest.raises(ValueError, match="positive is 'Maybe', but the classes are 'No', 'Yes'"):
+        evaluate(ID3Classifier(), X, y, 3, positive="Maybe")
+
+
+def test_many_classes_stay_readable():
+    rng = np.random.default_rng(0)
+    lines = str(evaluate(ID3Classifier(), rng.random((600, 2)), [f"c{at % 60}" for at in range(600)], 2)).splitlines()
+    assert len(lines) < 60 and max(map(len, lines)) < 80
+    assert "Commonest mistakes" in lines and lines[-1] == "and 30 smaller classes"
+
+
+def test_class_costs_on_the_command_line_are_said_to_weight_the_scores(cli):
+    result = cli("evaluate", "play-tennis", "--folds", 3, "--class-weight", "no=5,Yes=1", "--positive", "Yes")
+    expected = evaluate(ID3Classifier(class_weight={"No": 5}), *datasets.load("play-tennis"), 3, positive="Yes")
+    assert result.out == f"{expected}\n" and "probabilities are weighted" in result.out
+    assert "costs such as" in cli("fit", "iris", "--class-weight", "setosa").err
 
 
 def test_the_seed_decides_the_folds():
@@ -109,6 +166,10 @@ def test_the_command_takes_a_test_file(cli, tmp_path):
         "Accuracy 0.571 ± 0.187 (standard error)",
         "Baseline 0.429 (always the majority class)",
         "Tree size 2 leaves, depth 1",
+        "Balanced accuracy 0.444 (mean recall)",
+        "AUC 0.597 (mean over the classes)",
+        "Average precision 0.402",
+        "Brier score 0.857 (lower is better)",
         "Confusion matrix",
         "actual \\ predicted a b c",
         "a 2 1 0",

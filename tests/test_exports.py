@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from export_runners import RUNNERS, by_explaining, in_duckdb, in_python, in_sqlite
 
-from id3tree import C45Classifier, ID3Classifier, datasets, read_csv
+from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
@@ -19,9 +19,9 @@ UCI = """adult anneal breast-cancer cmc credit-g diabetes glass heart-c hepatiti
 penguins segment sick soybean splice titanic vote vowel wine zoo"""
 MODELS = {
     "id3": ID3Classifier,
-    "c45": C45Classifier,
-    "c45 unpruned": lambda: C45Classifier(pruning=None),
-    "quinlan": lambda: C45Classifier(0.25, group_values=False),
+    "c45": CompactTreeClassifier,
+    "c45 unpruned": lambda: CompactTreeClassifier(pruning=None),
+    "quinlan": lambda: C45Classifier(),
 }
 
 
@@ -210,7 +210,7 @@ def test_python_finds_a_category_under_another_type(trained, given):
 
 
 def test_python_knows_every_kind_of_gap():
-    model = C45Classifier().fit({"x": ["a", "a", "b", None] * 9, "z": [1, 9, 1, 1] * 9}, list("pqqr") * 9)
+    model = CompactTreeClassifier().fit({"x": ["a", "a", "b", None] * 9, "z": [1, 9, 1, 1] * 9}, list("pqqr") * 9)
     gaps = [None, np.nan, np.float32("nan"), pytest.importorskip("pandas").NA]
     rows = [{"x": gap, "z": 1} for gap in gaps] + [{"x": "a", "z": gap} for gap in [*gaps, "", "?"]]
     assert in_python(model, rows) == model.predict(rows).tolist() == ["r"] * 4 + ["p"] * 6
@@ -272,6 +272,6 @@ def test_categories_that_are_neither_text_nor_numbers(kind):
 
 @pytest.mark.parametrize("run", RUNNERS)
 def test_empty_text_takes_the_branch_for_missing_values(run):
-    model = C45Classifier().fit({"c": ["a"] * 30 + [None] * 20}, ["p"] * 30 + ["q"] * 20)
+    model = CompactTreeClassifier().fit({"c": ["a"] * 30 + [None] * 20}, ["p"] * 30 + ["q"] * 20)
     rows = [{"c": ""}, {"c": None}, {"c": "a"}]
     assert run(model, rows) == model.predict(rows).tolist() == ["q", "q", "p"]

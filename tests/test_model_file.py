@@ -13,7 +13,7 @@ import pytest
 from export_runners import in_python
 
 import id3tree
-from id3tree import C45Classifier, ID3Classifier, datasets
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
 
 # Written by the first release. Never write them again: they prove that old files still open.
 ID3_FILE, C45_FILE = (Path(__file__).parent / "fixtures" / f"version-1-{kind}.json" for kind in ("id3", "c45"))
@@ -55,7 +55,10 @@ def noisy():
         ID3Classifier(pruning="pessimistic", class_weight="balanced"),
         ID3Classifier(ccp_alpha=0.01),
         C45Classifier(),
-        C45Classifier(0.25, group_values=False),
+        C45Classifier(group_values=True),
+        CARTClassifier(max_leaf_nodes=6, prefer=2, splits={(): ("x2", 0.25), (0,): "x0", (1,): None}),
+        CompactTreeClassifier(class_weight="balanced"),
+        CompactTreeClassifier(max_leaf_nodes=4),
     ],
     ids=repr,
 )
@@ -131,7 +134,7 @@ def edited(document, place, value):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["version"], 2, "version 2, newer than 1: upgrade"),
+        (["version"], 3, "version 3, newer than 2: upgrade"),
         (["version"], "1", "damaged: 'version'"),
         (["format"], ..., "not an id3tree model"),
         (["estimator"], "os.system", "estimator or a parameter is unknown"),
@@ -151,7 +154,8 @@ def edited(document, place, value):
     ],
 )
 def test_a_damaged_file_is_refused(tmp_path, place, value, message):
-    (path := tmp_path / "model.json").write_text(json.dumps(edited(json.loads(ID3_FILE.read_text()), place, value)))
+    id3tree.load(ID3_FILE).save(path := tmp_path / "model.json")
+    path.write_text(json.dumps(edited(json.loads(path.read_text()), place, value)))
     with pytest.raises(ValueError, match=f"model.json.*{message}"):
         id3tree.load(path)
 
@@ -175,8 +179,10 @@ ODD = [..., None, True, -1, 0, 1, 2, 0.5, 1e308, 10**400, float("nan"), float("i
 
 
 @pytest.mark.parametrize("file", [ID3_FILE, C45_FILE], ids=["id3", "c45"])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_randomly_edited_file_is_refused_or_works(tmp_path, file, seed):
+    if seed % 2:  # the present version
+        id3tree.load(file).save(file := tmp_path / "migrated.json")
     rng, document = random.Random(seed), json.loads(file.read_text())
     by_field = {}  # so that rare fields are edited as often as long lists of numbers
     for place in places(document):

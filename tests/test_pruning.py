@@ -5,10 +5,11 @@ from itertools import product
 import numpy as np
 import oracle
 import pytest
-from oracle import QUINLAN, REFINED, Learner, assert_same_tree, random_table, random_weights, rows_of
+from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of
 
 from id3tree import C45Classifier, ID3Classifier, datasets
-from id3tree.pruning import estimated_errors, hold_out
+from id3tree.pruning.pessimistic import estimated_errors
+from id3tree.pruning.validation import hold_out
 
 
 def subtrees(node, errors):
@@ -32,7 +33,7 @@ def training_errors(tree):
 
 
 def test_estimated_errors():
-    found = estimated_errors(np.array([6, 16, 14]), np.array([0, 1, 5]), 0.25)
+    found = [estimated_errors(n, errors, 0.25) for n, errors in [(6, 0), (16, 1), (14, 5)]]
     assert found == pytest.approx([1.2378, 2.4757, 6.7611], abs=5e-5)
 
 
@@ -40,7 +41,7 @@ def test_estimated_errors():
 def test_estimated_errors_of_fractions(confidence):
     cases = np.array([(n, n * share) for n in (0, 0.3, 1, 1.4, 2, 7.5, 1e6) for share in (0, 0.05, 0.3, 0.5, 0.9)])
     expected = [oracle.estimated_errors(n, e, confidence) for n, e in cases.tolist()]
-    assert estimated_errors(*cases.T, confidence) == pytest.approx(expected)
+    assert [estimated_errors(n, e, confidence) for n, e in cases.tolist()] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(100))
@@ -49,51 +50,15 @@ def test_pessimistic_pruning_with_raising(seed):
     X, y = random_table(rng, int(rng.choice([30, 80, 200])), n_classes=int(rng.choice([2, 3])))
     weights, confidence = random_weights(rng, len(y)), rng.choice([0.05, 0.25, 0.5]).item()
     if seed % 2:
-        model, rules = C45Classifier(confidence, group_values=False, identifiers="keep"), QUINLAN
+        model, rules = C45Classifier(confidence, identifiers="keep"), QUINLAN
     else:
         model, rules = ID3Classifier(pruning="pessimistic", confidence=confidence, identifiers="keep"), {}
     learner, tree = Learner(X, y, weights, **rules), model.fit(X, y, weights).tree_
     assert_same_tree(tree.grown, learner.grow())
-    assert_same_tree(tree, learner.prune_pessimistic(learner.grow(), confidence, raising=True), grown=False)
+    assert_same_tree(tree, learner.prune_pessimistic(learner.grow(), confidence), grown=False)
     if not any(None in column for column in X.values()):  # then every row is where the tree says it is
         arrived = np.bincount(model.apply(X), weights, len(tree.nodes))
         assert arrived == pytest.approx([0 if node.split else node.weight for node in tree.nodes])
-
-
-@pytest.mark.parametrize("seed", range(50))
-def test_the_default_c45_prunes_then_spends_a_budget_then_merges_leaves(seed):
-    rng = np.random.default_rng([1, seed])
-    X, y = random_table(rng, int(rng.choice([80, 250])), 4)
-    learner = Learner(X, y, **REFINED, group_values=True)
-    root = learner.prune_pessimistic(learner.grow(), 0.015, raising=False)
-
-    def errors(node):
-        return sum(leaf.errors for leaf in node.leaves())
-
-    def splits(node):
-        return [node, *(split for child in node.children for split in splits(child))] if node.children else []
-
-    budget = errors(root) + 0.75 * np.sqrt(errors(root) * (1 - errors(root) / len(y)))
-    while root.children:
-        prices = {node: (node.errors - errors(node)) / (len(node.leaves()) - 1) for node in splits(root)}
-        weakest = [node for node in prices if prices[node] <= min(prices.values()) + 1e-9]
-        topmost = [node for node in weakest if not any(node in splits(other)[1:] for other in weakest)]
-        if errors(root) + sum(node.errors - errors(node) for node in topmost) > budget:
-            break
-        for node in topmost:
-            node.cut()
-
-    for node in splits(root):
-        kinds = [child if child.children else oracle.majority(child.counts) for child in node.children]
-        if 1 < len(set(kinds)) < len(kinds):
-            alike = [[at for at in range(len(kinds)) if kinds[at] == kind] for kind in dict.fromkeys(kinds)]
-            for first, *others in alike:
-                for at in others:
-                    node.children[first].counts = oracle.added(node.children[first].counts, node.children[at].counts)
-                    node.children[first].pieces += node.children[at].pieces
-            node.split.groups = [sorted(v for at in same for v in node.split.groups[at]) for same in alike]
-            node.children = [node.children[same[0]] for same in alike]
-    assert_same_tree(C45Classifier(identifiers="keep").fit(X, y).tree_, root, grown=False)
 
 
 def test_a_pruned_node_records_its_two_estimates():
@@ -151,7 +116,7 @@ def test_reduced_error_against_every_subtree(seed):
     )
     actual[0] = 99  # a class that the tree never saw
     if seed % 2:
-        model = C45Classifier(group_values=False, pruning="reduced_error", max_depth=3, identifiers="keep")
+        model = C45Classifier(pruning="reduced_error", max_depth=3, identifiers="keep")
     else:
         model = ID3Classifier(pruning="reduced_error", max_depth=3, identifiers="keep")
     learner = Learner(X, y, max_depth=3, **QUINLAN if seed % 2 else {})
@@ -180,7 +145,7 @@ def test_reduced_error_holds_out_rows_by_itself(kind, seed):
 
     model = kind(pruning="reduced_error").fit(X, y)
     assert model.tree_.root.counts.tolist() == [30, 30, 30]
-    held = hold_out(kind()._prepare(X, y, None)[0], 0.25)
+    held = hold_out(kind()._training(X, y, None).table, np.arange(120), None, 0.25)
     assert kind(pruning="reduced_error").fit(*part(rng.permutation(120))).to_text() == model.to_text()
     by_hand = kind(pruning="reduced_error").fit(*part(~held), validation=part(held))
     assert by_hand.predict_proba(X) == pytest.approx(model.predict_proba(X))

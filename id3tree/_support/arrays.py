@@ -12,16 +12,7 @@ Array = NDArray[Any]
 
 # Arrays of about this many elements stay in the processor's cache from one step to the next.
 BLOCK = 65_536
-
-# glibc hands freed memory back to the system unless it has seen a larger array freed, and getting it back for every
-# block doubles the time of a fit. This array is never written to, so it takes no memory.
-np.empty(16_000_000, np.uint8)
-
-
-def total(values: Array) -> Array:
-    """The sum along the first axis. Two classes are common, and one addition takes half the time of a reduction."""
-    sums: Array = values[0] + values[1] if len(values) == 2 else np.add.reduce(values)
-    return sums
+_SMALL_TABLE = 4096  # an array this long costs no more than the call that makes it
 
 
 def changes(values: Array) -> Array:
@@ -54,30 +45,27 @@ def places_in_runs(sizes: Array) -> Array:
 
 
 def running_sums(counts: Array, dtype: type = np.int64) -> Array:
-    """Along the last axis: 0, then the sum so far. The sum of any stretch is then a difference of two of these."""
+    """Along the last axis: 0, then the sum so far. The sum of any slice is then a difference of two of these."""
     sums: Array = np.empty((*counts.shape[:-1], counts.shape[-1] + 1), dtype)
     sums[..., 0] = 0
     np.add.accumulate(counts, axis=-1, dtype=dtype, out=sums[..., 1:])
     return sums
 
 
-def before_and_after(running: Array, bounds: Array, sizes: Array) -> Array:
+def before_and_after(running: Array, bounds: Array, sizes: Array, dtype: type) -> Array:
     """(..., 2, n), from running sums: in each run, the sum up to and including each element, and that of the rest."""
     at_bounds, after_each = running.take(bounds, -1), running[..., 1:]
-    sums = np.empty((*running.shape[:-1], 2, running.shape[-1] - 1), running.dtype)
+    sums: Array = np.empty((*running.shape[:-1], 2, running.shape[-1] - 1), dtype)
     np.subtract(after_each, at_bounds[..., :-1].repeat(sizes, -1), sums[..., 0, :])
     np.subtract(at_bounds[..., 1:].repeat(sizes, -1), after_each, sums[..., 1, :])
     return sums
 
 
-def distinct(keys: Array, limit: int) -> tuple[Array, Array]:
-    """Of integers in [0, limit): the distinct ones in order, and each key's place among them."""
-    if limit > 8 * len(keys) + 4096:
-        return np.unique(keys, return_inverse=True)
-    place = np.bincount(keys)
-    values = place.nonzero()[0]
-    place[values] = np.arange(len(values))
-    return values, place[keys]
+def distinct(keys: Array, limit: int) -> Array:
+    """The distinct ones of some integers in [0, limit), in order."""
+    if limit > 8 * len(keys) + _SMALL_TABLE:
+        return np.unique(keys)
+    return np.bincount(keys.astype(np.intp, copy=False)).nonzero()[0]
 
 
 def first_best_in_runs(values: Array, starts: Array, sizes: Array, tolerance: Array | float) -> Array:
@@ -137,6 +125,16 @@ def argsort_floats(numbers: Array) -> tuple[Array, Array]:
 
 
 def look_up(keys: Array, values: Array, wanted: Array, otherwise: Array) -> Array:
-    """A dictionary look-up for whole arrays, by binary search in the sorted `keys`."""
-    at = keys.searchsorted(wanted)
-    return np.where(keys.take(at, mode="clip") == wanted, values.take(at, mode="clip"), otherwise)
+    """A dictionary look-up for whole arrays. No key or value is negative."""
+    if not len(keys):
+        return otherwise
+    limit = keys.item(keys.argmax()) + 2
+    if limit > 8 * len(wanted) + _SMALL_TABLE:
+        order = keys.argsort()
+        at = order.take(keys[order].searchsorted(wanted), mode="clip")
+        return np.where(keys[at] == wanted, values[at], otherwise)
+    table = np.empty(limit, values.dtype)
+    table.fill(-1)
+    table[keys] = values
+    found = table.take(np.minimum(wanted, limit - 1).astype(np.intp, copy=False))
+    return np.where(found < 0, otherwise, found)

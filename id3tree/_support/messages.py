@@ -5,6 +5,9 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from math import inf
+from numbers import Integral, Real
+from typing import Any
 
 
 class DataNotice(UserWarning):
@@ -46,3 +49,10 @@ def progress(template: str) -> Iterator[Callable[..., None]]:
     finally:
         if shown:
             print("\r\033[K", end="", file=sys.stderr, flush=True)
+
+
+def check_range(name: str, value: Any, least: float, most: float = inf, whole: bool = False) -> None:
+    is_number = type(value) is int or (not isinstance(value, bool) and isinstance(value, Integral if whole else Real))
+    if not (is_number and least <= value <= most and value != inf):
+        limits = f"of at least {least:g}" if most == inf else f"from {least:g} to {most:g}"
+        raise ValueError(f"{name} must be a {'whole ' * whole}number {limits}, not {value!r}")

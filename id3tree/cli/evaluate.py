@@ -2,10 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .. import evaluation
-from ..inputs.csvfile import column_named, labels_of, without_unlabelled
-from .learning import add_learning, classifier
-from .tables import add_training_data, new_rows, open_for_tree, training_data
+from .learning import add_learning, classifier, labelled_file, validation_rows
+from .tables import add_training_data, training_data
 
 
 def add_arguments(command: ArgumentParser) -> None:
@@ -15,22 +13,19 @@ def add_arguments(command: ArgumentParser) -> None:
     how.add_argument("--folds", type=int, default=10, metavar="N", help="of cross-validation (default: 10)")
     how.add_argument("--test", metavar="FILE", help="score on this file instead")
     command.add_argument("--seed", type=int, default=0, metavar="N", help="shuffles the folds (default: 0)")
+    command.add_argument("--positive", metavar="CLASS", help="for AUC and the like (default: the rarer of two classes)")
 
 
 def run(options: Namespace) -> None:
-    X, y = training_data(options)
-    model, test = classifier(options), None
+    from ..evaluation import evaluate
+
     if options.seed < 0:
         raise ValueError("--seed must not be negative")
-    if options.test:
-        tree = classifier(options).fit(X, y).tree_  # says which columns the test file needs, and of which types
-        sheet = open_for_tree(options.test, options, tree)
-        target = column_named(sheet.names, tree.target) or (None if sheet.has_header else sheet.names[-1])
-        if target is None:
-            raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
-        sheet = without_unlabelled(sheet, target)
-        labels = labels_of(
-            sheet, target, options.decimal, y.dtype.kind == "U", options.keep_case, tree.classes.tolist()
+    X, y = training_data(options)
+    model, validation = classifier(options, X, y), validation_rows(options, X, y)
+    test = labelled_file(options.test, options, X, y) if options.test else None
+    print(
+        evaluate(
+            model, X, y, options.folds, test=test, seed=options.seed, positive=options.positive, validation=validation
         )
-        test = new_rows(sheet, tree, options.decimal), labels
-    print(evaluation.evaluate(model, X, y, options.folds, test=test, seed=options.seed))
+    )

@@ -26,7 +26,7 @@ def run(options: Namespace) -> None:
 
     check_outputs(options.output, (".txt", ".md", ".tex", ".html"), [options.data])
     X, y = training_data(options)
-    model, rows = classifier(options), not options.no_rows
+    model, rows = classifier(options, X, y), not options.no_rows
     pages = [path for path in options.output if Path(path).suffix.lower() == ".html"]
     if len(pages) < len(options.output) or not (pages or options.steps):
         solution = worked_solution(X, y, model, node=options.node, levels=options.levels, rows=rows)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..estimator import load
+from ..classifiers import load
 from .drawing import add_drawing
 from .outputs import EXPORTS, EXPORTS_HELP, add_outputs, check_outputs, write_model
 

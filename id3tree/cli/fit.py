@@ -8,7 +8,7 @@ from ..inputs.features import Feature
 from ..inputs.frame import Frame
 from ..tree import Tree
 from .drawing import add_drawing
-from .learning import add_learning, classifier
+from .learning import add_learning, classifier, validation_rows
 from .outputs import EXPORTS, EXPORTS_HELP, add_outputs, check_outputs, write_model
 from .tables import add_training_data, is_bundled, training_data
 
@@ -27,7 +27,7 @@ def run(options: Namespace) -> None:
     X, y = training_data(options)
     if options.highlight is not None and not 1 <= options.highlight <= len(X):
         raise ValueError(f"--highlight takes a row from 1 to {len(X)}")
-    model = classifier(options).fit(X, y)
+    model = classifier(options, X, y).fit(X, y, validation=validation_rows(options, X, y))
     size = f"{counted(model.get_n_leaves(), 'leaf', 'leaves')}, depth {model.get_depth()}"
     report = f"{_what_was_read(options.data, X, model.tree_)}\n\n{model.to_text()}\n\n"
     report += f"{size}, training accuracy {model.score(X, y):.3f} (`id3tree evaluate` measures it on unseen rows)"

@@ -1,37 +1,98 @@
-"""The options that say how a tree is grown and pruned."""
+"""The options that say how a tree is grown and pruned. Each has the name of the classifier's parameter."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
 
-from ..estimator import C45Classifier, ID3Classifier, TreeClassifier
+from ..classifiers import CLASSIFIERS
+from ..estimator import BY_VALIDATION, TreeClassifier
+from ..information import IMPURITIES
+from ..inputs.csvfile import column_named, labels_of, without_unlabelled
+from ..inputs.frame import Frame
+from ..inputs.target import Labels, to_classes, to_labels
+from ..tree import class_position
+from .tables import new_rows, open_for_tree
+
+_AS_GIVEN = (
+    *("criterion", "max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain"),
+    *("identifiers", "prefer", "confidence", "ccp_alpha"),
+)
 
 
 def add_learning(command: ArgumentParser) -> None:
     add = command.add_argument_group("growing and pruning").add_argument
     add(
         "--algorithm",
-        choices=["id3", "c45"],
+        choices=list(CLASSIFIERS),
         default="id3",
-        help="id3: the textbook's tree (default); c45: small, pruned",
+        help="id3 (the default), c45 and cart are the textbooks'; compact is small and accurate, for real data",
     )
-    add("--criterion", choices=["information_gain", "gain_ratio"])
+    add("--criterion", choices=list(IMPURITIES))
     add("--max-depth", type=int, metavar="N")
+    add("--max-leaf-nodes", type=int, metavar="N")
     add("--min-samples-split", type=int, metavar="N", help="rows that a node needs to split")
-    add("--min-gain", type=float, metavar="BITS")
-    add("--class-weight", choices=["balanced"])
-    add("--pruning", choices=["none", "pessimistic", "reduced_error", "cost_complexity"])
+    add("--min-samples-leaf", type=int, metavar="N", help="rows that each leaf must hold")
+    add("--min-gain", type=float, metavar="GAIN")
+    add("--class-weight", metavar="COSTS", help="balanced, or what a mistake on each class costs: yes=5,no=1")
+    add("--prefer", metavar="CLASS", help="the class that wins a tie")
+    add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
+    add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
+    add("--pruning", choices=["none", "pessimistic", *BY_VALIDATION, "cost_complexity", "compact"])
+    add("--validation", metavar="FILE", help="rows to prune by; alone, it asks for reduced_error")
     add("--confidence", type=float, metavar="CF", help="for pessimistic pruning; lower prunes more")
     add("--ccp-alpha", type=float, metavar="A", help="for cost-complexity pruning: the price of a leaf")
-    add(
-        "--no-groups", action="store_true", help="with c45: one branch for each category, and Quinlan's rules unrefined"
-    )
 
 
-def classifier(options: Namespace) -> TreeClassifier:
-    names = ("criterion", "max_depth", "min_samples_split", "min_gain", "class_weight", "confidence", "ccp_alpha")
-    params = {name: value for name in names if (value := getattr(options, name)) is not None}
-    params |= {"identifiers": options.identifiers, "categorical": options.categorical or None}
-    if options.pruning or options.confidence is not None:
-        params["pruning"] = None if options.pruning == "none" else options.pruning or "pessimistic"
-    if options.algorithm == "id3":
-        return ID3Classifier(**params)
-    return C45Classifier(group_values=not options.no_groups, **params)
+def classifier(options: Namespace, X: Frame, y: Labels) -> TreeClassifier:
+    model = CLASSIFIERS[options.algorithm](categorical=options.categorical or None)
+    model.set_params(**{name: value for name in _AS_GIVEN if (value := getattr(options, name)) is not None})
+    if options.pruning:
+        model.pruning = None if options.pruning == "none" else options.pruning
+    elif options.validation:
+        model.pruning = "reduced_error"
+    elif options.confidence is not None:
+        model.pruning = model.pruning or "pessimistic"
+    if options.groups:
+        if options.algorithm != "c45":
+            raise ValueError("--groups goes with --algorithm c45; cart and compact always group categories")
+        model.set_params(group_values=True)
+    if options.class_weight:
+        model.class_weight = _class_weight(options.class_weight, y)
+    if options.root:
+        name, sign, threshold = options.root.rpartition("<=")
+        model.splits = {
+            (): (name.strip(), threshold.strip()) if sign and options.root not in X.columns else options.root
+        }
+    return model
+
+
+def validation_rows(options: Namespace, X: Frame, y: Labels) -> tuple[Frame, Labels] | None:
+    return labelled_file(options.validation, options, X, y) if options.validation else None
+
+
+def labelled_file(name: str, options: Namespace, X: Frame, y: Labels) -> tuple[Frame, Labels]:
+    """A second file, read as the training file was."""
+    tree = classifier(options, X, y).set_params(pruning=None).fit(X, y).tree_  # says which columns the file needs
+    sheet = open_for_tree(name, options, tree := tree.grown or tree)
+    target = column_named(sheet.names, tree.target) or (None if sheet.has_header else sheet.names[-1])
+    if target is None:
+        raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
+    sheet = without_unlabelled(sheet, target)
+    labels = labels_of(sheet, target, options.decimal, y.dtype.kind == "U", options.keep_case, tree.classes.tolist())
+    return new_rows(sheet, tree, options.decimal), labels
+
+
+def _class_weight(text: str, y: Labels) -> Any:
+    if text == "balanced":
+        return text
+    classes, costs, rest = to_classes(to_labels(y)), {}, ""
+    for item in text.split(","):
+        name, sign, cost = (rest := rest + item).rpartition("=")
+        try:
+            number = float(cost if sign else "")
+        except ValueError:  # the class's name holds a comma, or this is not a cost at all
+            rest += ","
+            continue
+        costs[classes.tolist()[class_position(classes, name.strip(), "a class in --class-weight")]], rest = number, ""
+    if rest:
+        raise ValueError(f"--class-weight takes balanced, or costs such as yes=5,no=1, not {text!r}")
+    return costs

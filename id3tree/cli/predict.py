@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from .._support.messages import progress
 from .._support.wording import printable
-from ..estimator import load
+from ..classifiers import load
 from ..predict.predictor import predictor_of
 from .outputs import add_outputs, check_outputs, write_text
 from .tables import add_data, csv_text, new_rows, open_for_tree

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from .._support.wording import joined, printable, text_table
-from ..estimator import ID3Classifier
+from ..classifiers import ID3Classifier
 from ..export.phrases import standings
 from ..measures.ranking import rank_features
 from .tables import add_training_data, training_data

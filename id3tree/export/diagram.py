@@ -13,11 +13,9 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import check_choice
 from .._support.wording import amount, counted, printable, shortened
-from ..inputs.columns import MISSING
-from ..inputs.target import class_positions, to_labels
-from ..nodes import Node, Stop
+from ..growth.replay import rows_at_nodes, rows_like_training
 from ..predict.predictor import as_table, predictor_of
-from ..tree import Tree
+from ..tree import Node, Stop, Tree
 from . import labels
 from .folding import unfold
 from .labels import line, stack
@@ -242,27 +240,19 @@ class Drawing:
             elif outcome == "raised" and node.split:
                 raised.add(at)
                 gone.update(set(node.children) - {node.children[node.split.default]})
-        return gone | raised, {at for at, pruning in self.tree.pruning.items() if pruning.outcome == "cut"} - gone
+        return gone | raised, {n.number for n in self.tree.nodes if n.pruning and n.pruning.outcome == "cut"} - gone
 
     def _data_at_splits(self) -> dict[int, tuple[Array, Array, Array]]:
         """For each open split: the known values of its feature among the rows there, their classes, and their parts."""
-        predictor = predictor_of(self.tree)
-        router, matrix = predictor.router, predictor.values(self.X)[2]
-        classes = class_positions(to_labels(self.y, matrix.shape[1]), self.tree.classes)
-        rows = (classes != MISSING).nonzero()[0]
-        reaching, data = {0: (rows, np.ones(len(rows)))}, {}
+        rows, data = rows_like_training(self.tree, self.X, self.y), {}
+        found = rows_at_nodes(self.tree.root, rows, {self.tree.nodes[at] for at in self.opened})
         for at in self.opened:
-            node, (rows, parts) = self.tree.nodes[at], reaching.pop(at)
-            values = matrix[router.used.index(router.column[at]), rows]
-            known = np.isfinite(values)
-            data[at] = values[known], classes[rows[known]], parts[known]
-            children = router.step(np.full(len(rows), at), values)
-            for child in set(node.children) & self.opened.keys():
-                # As in training, a row with no value goes down every branch in part.
-                share = np.where(
-                    np.isnan(values), self.tree.nodes[child].weight / (node.weight or 1), children == child
-                )
-                reaching[child] = rows[share > 0], (parts * share)[share > 0]
+            node = self.tree.nodes[at]
+            assert node.split is not None
+            batch = found[node].alone()
+            values = batch.table.column(node.split.column, batch.row)
+            known, parts = np.isfinite(values), np.ones(len(values)) if batch.part is None else batch.part
+            data[at] = values[known], batch.table.y[batch.row[known]], parts[known]
         return data
 
 

@@ -8,9 +8,8 @@ from typing import Any
 from .._support.wording import number_text, printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
-from ..nodes import Node, ThresholdSplit
 from ..predict.predictor import Predictor
-from ..tree import Tree
+from ..tree import Node, ThresholdSplit, Tree
 from .phrases import condition, cut_text, support
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from .._support.wording import amount, counted, joined, printable, threshold_text
 from ..information import TIE
 from ..inputs.features import Feature, Value
-from ..nodes import Candidate, Node, ThresholdSplit
-from ..tree import Tree
+from ..tree import Candidate, Node, ThresholdSplit, Tree
 
 _MOST_UNUSED_VALUES = 8
 
@@ -78,7 +77,7 @@ def condition(tree: Tree, node: Node, branch: int) -> Condition:
 
 def cut_text(split: ThresholdSplit | None) -> str:
     assert split is not None
-    return threshold_text(split.threshold, split.gap)
+    return threshold_text(split.threshold, split.margin)
 
 
 def class_names(tree: Tree) -> list[str]:
@@ -99,16 +98,20 @@ def standings(node: Node) -> tuple[Candidate, list[Candidate], Candidate | None]
     """At a split: the winner, the candidates that tied with it, and the best of the rest that were in the running."""
     assert node.split is not None
     merits = {candidate: candidate.merit for candidate in node.candidates if candidate.merit is not None}
-    winner = next(c for c in merits if c.column == node.split.column)
-    best = merits.pop(winner)
-    tied = [c for c in merits if merits[c] >= best - TIE]
-    rest = [c for c in merits if merits[c] < best - TIE]
+    split = node.split
+    winner = next(
+        (c for c in merits if c.column == split.column),
+        Candidate(split.feature, split.column, split.gain, None, split.gain),
+    )
+    best = merits.pop(winner, split.gain)
+    tied = [c for c in merits if abs(merits[c] - best) <= TIE]
+    rest = [c for c in merits if c not in tied]
     top = max((merits[c] for c in rest), default=0.0)
     return winner, tied, next((c for c in rest if merits[c] >= top - TIE), None)
 
 
 def merit_name(tree: Tree, candidate: Candidate) -> str:
     """Refined C4.5 compares something a little different from the gain ratio, which is then called a score."""
-    if tree.criterion == "information_gain":
+    if tree.criterion != "gain_ratio":
         return "gain"
     return "gain ratio" if math.isclose(candidate.merit or 0, candidate.gain_ratio or 0, abs_tol=TIE) else "score"

@@ -11,8 +11,7 @@ def to_rules(tree: Tree) -> str:
     names, target, total = class_names(tree), printable(tree.target), tree.root.weight
     path: list[dict[int, tuple[Condition, str]]] = [{}]  # at each depth: the conditions so far, by column
     rules = []
-    for at, parent, branch in tree.walk():
-        node = tree.nodes[at]
+    for node, parent, branch in tree.walk():
         if parent and parent.split:
             merged, column = condition(tree, parent, branch), parent.split.column
             if column in path[parent.depth]:

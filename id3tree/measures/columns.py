@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, changes, run_sizes
-from ..information import TIE, entropy_of, total_entropy, without_round_off
+from ..information import ENTROPY, TIE, without_round_off
 from ..inputs.columns import MISSING, to_categories, to_column
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.ranks import ranks
@@ -20,7 +20,7 @@ def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None
     if sum(given is not None for given in (probabilities, counts, labels)) != 1:
         raise ValueError("give entropy exactly one of: probabilities, counts= or labels=")
     if labels is not None:
-        return float(entropy_of(np.bincount(to_labels(labels).codes + 1, minlength=1)[1:]))
+        return float(ENTROPY.of(np.bincount(to_labels(labels).codes + 1, minlength=1)[1:]))
     given = probabilities if counts is None else counts
     array = np.asarray(given if hasattr(given, "__array__") or np.isscalar(given) else list(_values(given)))
     valid = array.ndim == 1 and array.dtype.kind in "iufO"
@@ -35,7 +35,7 @@ def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None
         )
     if not valid:
         raise ValueError("counts must be a list of finite numbers, none negative; for labels use entropy(labels=)")
-    return float(entropy_of(numbers / (numbers.max(initial=0) or 1)))
+    return float(ENTROPY.of(numbers / (numbers.max(initial=0) or 1)))
 
 
 def conditional_entropy(feature: Any, target: Any) -> Any:
@@ -100,12 +100,12 @@ def _measure_codes(codes: Array, y: Array, n_classes: int) -> Array:
     keys.sort()
     new = changes(keys)
     starts = new.ravel().nonzero()[0]
-    bits = total_entropy(run_sizes(starts, new.size), starts.searchsorted(np.arange(0, new.size, n_rows)))
+    bits = ENTROPY.total(run_sizes(starts, new.size), starts.searchsorted(np.arange(0, new.size, n_rows)))
     values, conditional = bits[:n_columns], bits[n_columns:] - bits[:n_columns]
     cells = (y * n_columns + np.arange(n_columns)[:, None])[known]
     classes = np.bincount(cells, minlength=n_classes * n_columns).reshape(n_classes, n_columns)
     n_known = np.maximum(np.add.reduce(classes), 1)
-    return np.array([conditional / n_known, (total_entropy(classes) - conditional) / n_rows, values / n_rows])
+    return np.array([conditional / n_known, (ENTROPY.total(classes) - conditional) / n_rows, values / n_rows])
 
 
 def _codes(feature: Any) -> Array:

@@ -1,5 +1,6 @@
 """Cut a numeric column into intervals."""
 
+from math import log2
 from numbers import Integral
 from typing import Any
 
@@ -7,19 +8,16 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import check_choice
-from ..information import entropy_of
+from ..growth.partition import partition
+from ..growth.rows import Rows, root_rows
+from ..growth.rules import Rules
+from ..growth.scheduler import each, run
+from ..information import ENTROPY
 from ..inputs.columns import MISSING, Coded, to_column
-from ..inputs.features import Feature
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
-from ..level import Level
-from ..partition import partition
-from ..record import Record
-from ..search import Search
-from ..search.selection import best_splits
-from ..search.thresholds import midpoints
-from ..settings import Settings
+from ..search import best_split
 
 
 def discretize(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:
@@ -52,38 +50,37 @@ def cut_points(feature: Any, target: Any = None, method: str = "mdl", bins: int 
 
 def mdl_cuts(table: Table, column: int) -> Array:
     """Fayyad and Irani's method: grow a tree on the one column, for as long as each cut pays for its description."""
-    if len(table.values[column]) < 2:
+    known, values = table.codes[column] != MISSING, table.values[column]
+    if len(values) < 2:
         return np.empty(0)
-    known, settings = table.codes[column] != MISSING, Settings()
-    codes = table.codes[column][known]
-    table = Table([Feature("")], codes[None], [table.values[column]], table.classes, table.y[known], None)
-    search, record, level, paid = Search(table, settings), Record(table, settings), Level.root(table), []
-    while len(level.nodes):
-        best = best_splits(search.score(level), settings)
-        level, best = level.only(best.gain > 0), best.only(best.gain > 0)
-        if not len(level.nodes):
-            break
-        halves = partition(table, level, best, record)
-        least, greatest = np.full(len(level.nodes), len(codes), codes.dtype), np.zeros(len(level.nodes), codes.dtype)
-        np.minimum.at(least, level.node, codes[level.rows])
-        np.maximum.at(greatest, level.node, codes[level.rows])
-        pays = best.gain > _price(level.counts, halves.counts, greatest - least)  # ranks leave no gaps
-        paid += best.upper[pays].tolist()
-        level = halves.only(pays.repeat(2))
-    values, upper = table.values[0].astype(float), np.sort(np.array(paid, int))
-    return midpoints(values[upper - 1], values[upper])[0]
+    table = Table(
+        [table.features[column]], table.codes[column][known][None], [values], table.classes, table.y[known], None
+    )
+
+    async def cuts(rows: Rows, first: int, last: int) -> list[float]:
+        """The rows hold the values with the codes from `first` up to, but not including, `last`."""
+        split = None if rows.have_one_class else (await best_split(rows))[1]
+        if split is None or split.threshold is None or not split.gain:
+            return []
+        left, right = await partition(rows, split)
+        if split.gain <= _price(rows, left, right, last - first - 1):
+            return []
+        middle = int(values.searchsorted(np.float64(split.threshold), "right"))
+        below, above = await each([cuts(left, first, middle), cuts(right, middle, last)])
+        return [*below, split.threshold, *above]
+
+    return np.array(run([cuts(root_rows(table, Rules())[0], 0, len(values))])[0])
 
 
-def _price(wholes: Array, halves: Array, n_cuts: Array) -> Array:
+def _price(whole: Rows, left: Rows, right: Rows, n_cuts: int) -> float:
     """(log cuts + log(3^k - 2) - (k H - k1 H1 - k2 H2)) / N, where each k counts the classes present.
 
     The paper counts N - 1 cuts. Like Weka's InfoGainAttributeEval, this counts only those between distinct values.
     """
-    n, k = wholes.sum(axis=1), np.count_nonzero(wholes, axis=1)
-    parts = np.count_nonzero(halves, axis=1) * entropy_of(halves.T)
-    classes = k * np.log2(3) + np.log2(1 - 2 * (1 / 3) ** np.minimum(k, 100))  # 3^k itself would overflow
-    price: Array = (np.log2(n_cuts) + classes - (k * entropy_of(wholes.T) - parts[::2] - parts[1::2])) / n
-    return price
+    counts = np.array([whole.counts, left.counts, right.counts]).T
+    k = np.count_nonzero(counts, axis=0)
+    k_h = k * ENTROPY.of(counts)
+    return float(log2(n_cuts) + log2(3 ** k.item(0) - 2) - (k_h[0] - k_h[1] - k_h[2])) / whole.size
 
 
 def _numbers(feature: Any) -> Array:

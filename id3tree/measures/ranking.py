@@ -8,15 +8,15 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import check_choice
 from .._support.wording import html_table, printable, text_table, threshold_text
+from ..growth.rows import root_rows
+from ..growth.rules import Rules
 from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.frame import Name, to_source
 from ..inputs.table import Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
-from ..level import Level
-from ..search import Search
-from ..search.thresholds import midpoints
-from ..settings import Settings
+from ..search.gains import score_features
+from ..search.splits import midpoint
 from .discretization import mdl_cuts
 
 
@@ -71,14 +71,15 @@ def rank_features(
     table = to_table(source, labels, to_classes(labels), None, categorical, identifiers == "drop")
     cuts = {at: mdl_cuts(table, at) for at in table.numeric.nonzero()[0].tolist()} if numeric == "mdl" else {}
     scored = table if numeric == "threshold" else _as_categories(table, cuts)
-    scores = Search(scored, Settings("gain_ratio")).score(Level.root(scored))
+    scores = score_features(root_rows(scored, Rules(criterion="gain_ratio"))[0].batch)
+    assert scores.split_information is not None
 
     rows, texts = [], {}
     for at, feature in enumerate(table.features):
-        (gain, split), values = scores.recorded[:2, at, 0].tolist(), table.values[at]
+        gain, split, values = scores.gain.item(at), scores.split_information.item(at), table.values[at]
         if gain >= 0 and scored.numeric[at]:
-            lower, upper = values[scores.upper[at, 0] - 1 :][:2].astype(float)
-            cuts[at] = midpoints(lower, upper)[0].reshape(1)
+            lower, upper = values[scores.upper[at, 0] - 1 :][:2].tolist()
+            cuts[at] = np.array([midpoint(feature, lower, upper)])
         if not feature.identifier:
             gain, points = max(gain, 0.0), tuple(cuts[at].tolist()) if at in cuts else ()
             rows.append(RankedFeature(feature.name, gain, gain / split if split else 0.0, split, points))

@@ -10,6 +10,7 @@ from .._support.arrays import Array
 from ..inputs.frame import Frame, Source, to_source
 from ..inputs.matching import find_columns, read_column, reader
 from ..tree import Tree
+from .probabilities import probabilities
 from .routing import Router
 
 _FEW_ROWS = 16  # up to here, walking each row down is quicker than setting up arrays
@@ -21,13 +22,14 @@ class Predictor:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.router = Router(tree)
-        self.predictions = tree.classes[tree.labels]
+        self.labels: Array = np.array([node.label for node in tree.nodes])
+        self.predictions: Array = tree.classes[self.labels]
         self.readers = {at: reader(tree.features[at]) for at in self.router.used}
         self.all_numeric = all(tree.features[at].categories is None for at in self.router.used)
 
     @cached_property
     def probabilities(self) -> Array:
-        return self.tree.probabilities()
+        return probabilities(self.tree)
 
     def leaves(self, X: Any, who: str = "the tree") -> Array:
         source, used = to_source(X), self.router.used

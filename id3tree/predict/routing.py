@@ -1,83 +1,50 @@
-"""Send rows to their leaves. Each row has exactly one path: a missing or never-seen value takes the default branch."""
+"""Send rows to their leaves. Each row has exactly one path: a missing or never-seen value takes the default branch.
+
+A value is read as a number, a category's code, or NaN if it is missing or was never seen.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array, look_up
-from ..tree import Tree
+from ..tree import CategorySplit, Node, Tree
 
 _ROWS_AT_ONCE = 8192
-_STEPS_BETWEEN_SWEEPS = 4
+_STEPS_BETWEEN_SWEEPS = 4  # a sweep sets aside the rows that have reached a leaf
 _LARGEST_TABLE = 10_000_000
+_FEW_ROWS = 300
+
+
+def path(node: Node, value_of: Callable[[int], float]) -> list[Node]:
+    """The nodes that one row passes, given a way to read its columns."""
+    nodes = [node]
+    while split := node.split:
+        nodes.append(node := node.branches[split.branch(value_of(split.column))])
+    return nodes
+
+
+def leaves_of(tree: Tree, matrix: Array) -> Array:
+    """The leaf of each row of (rows, features), for a tree that is asked only once."""
+    if len(matrix) > _FEW_ROWS:
+        return Router(tree).leaves(matrix)
+    return np.array([path(tree.root, row.__getitem__)[-1].number for row in matrix.tolist()], np.intp)
 
 
 class Router:
-    """A tree's splits as flat arrays. It reads a number as itself, a category as its code, and a gap as NaN."""
+    """Sends many rows at once."""
 
     def __init__(self, tree: Tree) -> None:
-        self.is_leaf = tree.fan_out == 0
-        self.used: list[int] = np.bincount(tree.column[~self.is_leaf]).nonzero()[0].tolist()
-        self.column = np.where(self.is_leaf, tree.column[0], tree.column)
-        self.threshold, self.default = tree.threshold, tree.default
-        self.first = np.where(self.is_leaf, self.default, tree.first_child)  # a leaf leads to itself
-
-        # Each node has a run of slots, which name its children. The first is for a gap, or for the left of a cut.
-        # The rest are for the right of a cut, or for each category. One with no branch leads to the `other` child.
-        widths = np.array([len(feature.categories or ()) for feature in tree.features])[self.column] * ~self.is_leaf
-        numeric, sizes = widths == 0, np.maximum(widths, 1) + 1
-        self.gap_goes_right = numeric & (self.default > self.first)
-        self.last_code, self.offset = widths - 1.0, sizes.cumsum() - sizes + 1
-        children, codes = tree.categories
-        self.has_categories, last = len(codes) > 0, self.first + np.maximum(tree.fan_out - 1, 0)
-        self.other = np.where(np.bincount(children, minlength=len(widths))[last], self.default, last)
-        self.slots = np.concatenate([self.offset - 1, self.offset[tree.parents[children]] + codes])
-        self.children = np.concatenate([np.where(numeric, self.first, self.default), children])
-        self.table = None
-        if sizes.sum() <= _LARGEST_TABLE:  # holding every slot is quicker than searching among those in use
-            self.table = self.other.repeat(sizes)
-            self.table[self.slots] = self.children
-        else:
-            order = self.slots.argsort()
-            self.slots, self.children = self.slots[order], self.children[order]
-
-    @cached_property
-    def _lists(self) -> tuple[Any, ...]:
-        arrays = self.column, self.threshold, self.first, self.default, self.other, self.offset, self.last_code < 0
-        return *(array.tolist() for array in arrays), dict(zip(self.slots.tolist(), self.children.tolist()))
+        self.tree = tree
+        self.used = sorted({node.split.column for node in tree.nodes if node.split})
 
     def path(self, value_of: Callable[[int], float]) -> list[int]:
-        """The nodes that one row passes, given a way to read its columns."""
-        columns, thresholds, firsts, defaults, others, offsets, numeric, branches = self._lists
-        at, path = 0, [0]
-        while firsts[at] != at:
-            value = value_of(columns[at])
-            if value != value:
-                at = defaults[at]
-            elif numeric[at]:
-                at = firsts[at] + (value > thresholds[at])
-            else:
-                at = branches.get(offsets[at] + int(value), others[at])
-            path.append(at)
-        return path
+        return [node.number for node in path(self.tree.root, value_of)]
 
-    def step(self, nodes: Array, values: Array, gaps: bool = True) -> Array:
-        """Move many rows down one depth, given each one's value for its node's feature."""
-        right = values > self.threshold.take(nodes, mode="wrap")  # "wrap" skips a bounds check
-        if gaps:
-            right |= (values != values) & self.gap_goes_right.take(nodes, mode="wrap")
-        if not self.has_categories:
-            children: Array = self.first.take(nodes, mode="wrap")
-            children += right
-            return children
-        slots = np.minimum(np.fmax(values, -1), self.last_code.take(nodes)).astype(np.intp)  # -1 if not a category
-        slots += self.offset.take(nodes)
-        slots += right
-        if self.table is None:
-            return look_up(self.slots, self.children, slots, self.other.take(nodes))
-        return self.table.take(slots)
+    @cached_property
+    def _splits(self) -> "_SplitArrays":
+        return _SplitArrays(self.tree)
 
     def leaves(self, matrix: Array, columns: list[int] | None = None) -> Array:
         """The leaf of each row of (rows, features), or of (rows, just those `columns`)."""
@@ -86,20 +53,87 @@ class Router:
             return leaves
         if not (matrix.flags.c_contiguous or matrix.flags.f_contiguous):
             matrix = matrix.copy()
-        flat = matrix.ravel("K")
+        splits, flat = self._splits, matrix.ravel("K")
         row_step, column_step = (matrix.shape[1], 1) if matrix.flags.c_contiguous else (1, len(matrix))
-        place = (self.column if columns is None else np.searchsorted(columns, self.column)) * column_step
+        place = (splits.column if columns is None else np.searchsorted(columns, splits.column)) * column_step
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
             block = matrix[start : start + _ROWS_AT_ONCE]
-            gaps = bool(np.isnan(block.min()))
+            has_missing = bool(np.isnan(block.min()))
             rows = np.arange(start, start + len(block))
             begins, nodes = rows * row_step, np.zeros(len(block), np.intp)
             while len(rows):
                 for _ in range(_STEPS_BETWEEN_SWEEPS):
                     at = place.take(nodes, mode="wrap")
                     at += begins
-                    nodes = self.step(nodes, flat.take(at, mode="wrap"), gaps)
+                    nodes = splits.step(nodes, flat.take(at, mode="wrap"), has_missing)
                 leaves[rows] = nodes
-                moving = (~self.is_leaf.take(nodes)).nonzero()[0]
+                moving = (~splits.is_leaf.take(nodes)).nonzero()[0]
                 rows, begins, nodes = rows.take(moving), begins.take(moving), nodes.take(moving)
         return leaves
+
+
+class _SplitArrays:
+    """A tree's splits as one array for each field. A leaf leads to itself."""
+
+    def __init__(self, tree: Tree) -> None:
+        n, inner = len(tree.nodes), [(node, node.split) for node in tree.nodes if node.split]
+        at = np.array([node.number for node, _ in inner])
+        self.is_leaf, self.column, self.first = np.ones(n, bool), np.full(n, inner[0][1].column), np.arange(n)
+        self.threshold, default = np.full(n, np.inf), np.zeros(n, np.intp)
+        self.is_leaf[at], self.column[at] = False, [split.column for _, split in inner]
+        self.first[at], default[at] = (
+            [node.branches[0].number for node, _ in inner],
+            [split.default for _, split in inner],
+        )
+        self.threshold[at] = [np.inf if split.threshold is None else split.threshold for _, split in inner]
+        self.missing_goes_right = (default > 0) & (self.threshold < np.inf)
+        by_category = [(node.number, split) for node, split in inner if isinstance(split, CategorySplit)]
+        self.has_categories = bool(by_category)
+        if by_category:
+            self._add_categories(by_category, default)
+
+    def _add_categories(self, splits: list[tuple[int, CategorySplit]], default: Array) -> None:
+        """Each node gets a range of slots, which name its children.
+
+        The first slot is for a missing category, or for the left of a threshold. The rest are for each category, or
+        for the right of a threshold.
+        """
+        at, widths, self.otherwise = (
+            [number for number, _ in splits],
+            np.zeros(len(default), np.int64),
+            self.first + ~self.is_leaf,
+        )
+        widths[at], self.otherwise[at] = (
+            [len(split.categories) for _, split in splits],
+            self.first[at] + [split.otherwise for _, split in splits],
+        )
+        sizes = np.maximum(widths, 1) + 1
+        self.last_code, self.offset = widths - 1.0, sizes.cumsum() - sizes + 1
+        owner = np.array(at).repeat([len(split.branch_of) for _, split in splits])
+        codes = [code for _, split in splits for code in split.branch_of]
+        branches = [branch for _, split in splits for branch in split.branch_of.values()]
+        self.slots = np.concatenate([self.offset - 1, self.offset[owner] + codes])
+        self.children = np.concatenate([self.first + default * (widths > 0), self.first[owner] + branches])
+        self.table: Array | None = None
+        if sizes.sum() <= _LARGEST_TABLE:  # holding every slot is quicker than searching among those in use
+            self.table = self.otherwise.repeat(sizes.astype(np.intp))
+            self.table[self.slots], self.offset = self.children, self.offset.astype(np.intp)
+
+    def step(self, nodes: Array, values: Array, has_missing: bool) -> Array:
+        """Move many rows down one depth, given each one's value for its node's feature."""
+        right = values > self.threshold.take(nodes, mode="wrap")  # "wrap" skips a bounds check
+        if has_missing:
+            right |= (values != values) & self.missing_goes_right.take(nodes, mode="wrap")
+        if not self.has_categories:
+            children: Array = self.first.take(nodes, mode="wrap")
+            children += right
+            return children
+        slots = np.minimum(np.fmax(values, -1), self.last_code.take(nodes)).astype(
+            self.offset.dtype
+        )  # -1 if not a category
+        slots += self.offset.take(nodes)
+        slots += right
+        if self.table is None:
+            return look_up(self.slots, self.children, slots, self.otherwise.take(nodes))
+        children = np.take(self.table, slots)
+        return children

@@ -2,12 +2,23 @@
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 import numpy as np
 
 from .._support.arrays import Array
 from ..information import TIE
+from ..tree import Node
 from .draft import Draft
+
+
+class Link(NamedTuple):
+    """A split that is cut, with what is left below it, when alpha reaches errors added / leaves saved."""
+
+    alpha: float
+    origin: int  # the split's number in the grown tree
+    errors_added: float  # as a share of the table's weight
+    leaves_saved: int
 
 
 @dataclass
@@ -19,48 +30,42 @@ class PruningPath:
     n_leaves: Array
 
 
-def prune_cost_complexity(draft: Draft, alpha: float, method: str = "cost_complexity") -> None:
+def prune_cost_complexity(draft: Draft, alpha: float) -> None:
     """Keep the smallest subtree of least cost. Costs are recorded in rows: errors + alpha × weight × leaves."""
-    draft.cut_back(method, draft.errors() + alpha * draft.weight, TIE * draft.weight)
+    weight = draft.root.weight
+    draft.cut_back("cost_complexity", lambda node: node.errors + alpha * weight, TIE * weight)
 
 
-def pruning_path(draft: Draft) -> PruningPath:
-    """Every subtree that is best for some alpha, from the largest to the root alone.
+def weakest_links(root: Node) -> list[Link]:
+    """The cuts in the order that a rising alpha makes them, ending with the root.
 
-    A *link* is a set of splits that go together: cutting it adds some errors and saves some leaves, and it breaks
-    when alpha reaches their ratio. A split starts as a link of its own. A stronger link below cannot outlast it,
-    so it takes that link in.
+    A split below that is stronger than the one above it cannot outlast it, so the two go together as one link.
     """
-    errors: list[float] = (draft.errors() / draft.weight).tolist()
-    below: dict[int, list[tuple[float, float, int]]] = {}  # heaps of (-alpha, errors added, leaves saved)
-    for at in reversed(draft.splits()):
-        children = draft.branches(at)
-        links, *smaller = sorted((below.pop(child, []) for child in children), key=len, reverse=True)
+    below: dict[Node, list[tuple[float, Link]]] = {}  # for each subtree, a heap of its links, strongest first
+    for node in reversed([node for node in root.subtree() if node.split]):
+        links, *smaller = sorted((below.pop(child, []) for child in node.branches), key=len, reverse=True)
         for heap in smaller:
-            for link in heap:
-                heappush(links, link)
-        added, saved = errors[at] - sum([errors[child] for child in children]), len(children) - 1
-        while links and -links[0][0] >= added / saved:
-            _, more_added, more_saved = heappop(links)
-            added, saved = added + more_added, saved + more_saved
-        heappush(links, (-added / saved, added, saved))
-        below[at] = links
-
-    root = draft.stand_in(0)
-    alpha, error, leaves, steps = np.inf, errors[root], 1, []
-    for negated, added, saved in sorted(below.get(root, [])):  # from the root alone, put the strongest link back
-        if -negated <= TIE:
-            break
-        if -negated < alpha - TIE:
-            steps.append((alpha := -negated, error, leaves))
-        error, leaves = error - added, leaves + saved
-    alphas, error_rates, n_leaves = zip((0.0, max(error, 0.0), leaves), *reversed(steps))
-    return PruningPath(np.array(alphas), np.array(error_rates), np.array(n_leaves))
+            for entry in heap:
+                heappush(links, entry)
+        added = max(node.errors - sum([child.errors for child in node.branches]), 0) / root.weight
+        saved = len(node.branches) - 1
+        while links and links[0][1].alpha >= added / saved - TIE:
+            stronger = heappop(links)[1]
+            added, saved = added + stronger.errors_added, saved + stronger.leaves_saved
+        heappush(links, (-added / saved, Link(added / saved, node.origin, added, saved)))
+        below[node] = links
+    return sorted(link for _, link in below.get(root, []))
 
 
-def prune_globally(draft: Draft, standard_errors: float) -> None:
-    """Cut the weakest links for as long as the training error rises by less than this many standard errors."""
-    path = pruning_path(draft)
-    error = path.errors[0]
-    budget = standard_errors * np.sqrt(error * (1 - error) / draft.weight)
-    prune_cost_complexity(draft, float(path.ccp_alphas[path.errors <= error + budget][-1]), "global")
+def pruning_path(root: Node) -> PruningPath:
+    """Every subtree that is best for some alpha, from the largest to the root alone."""
+    leaves = [node for node in root.subtree() if not node.split]
+    steps = [(0.0, sum([leaf.errors for leaf in leaves]) / root.weight, len(leaves))]
+    for link in weakest_links(root):
+        alpha, error, n_leaves = steps[-1]
+        if link.alpha <= alpha + TIE:  # links that tie are cut together
+            steps.pop()
+        else:
+            alpha = link.alpha
+        steps.append((alpha, error + link.errors_added, n_leaves - link.leaves_saved))
+    return PruningPath(*map(np.array, zip(*steps)))

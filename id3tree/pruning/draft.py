@@ -1,101 +1,97 @@
-"""A tree while it is being pruned. The grown tree keeps its shape, so that what was cut can still be shown."""
+"""A copy of a grown tree, while it is being pruned."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, replace
+from operator import attrgetter
 
-import numpy as np
+from ..tree import Node, Pruning, Stop, Tree
 
-from .._support.arrays import Array
-from ..nodes import Pruning, Stop
-from ..tree import STOPS, Tree, majority
+Estimate = Callable[[Node], float]  # how badly a node would do as a leaf
+
+
+@dataclass
+class Decision:
+    """One step of pruning, with the tree as it then stood. A node's `origin` is its number in the grown tree."""
+
+    subtree: Node
+    pruning: Pruning
+    raised: Node | None = None  # the heaviest child's subtree with all the node's rows, if that was tried
+    protected: bool = False  # kept whatever the estimates, for the sake of a split that the user chose
 
 
 class Draft:
-    def __init__(self, tree: Tree) -> None:
-        self.tree, self.weight = tree, float(tree.weights[0])
-        ends = tree.first_child + tree.fan_out
-        self.children: list[Sequence[int]] = list(map(range, tree.first_child.tolist(), ends.tolist()))  # none once cut
-        self.heirs: dict[int, int] = {}  # a node -> the one raised into its place
-        self.counts, self.rows = tree.counts.copy(), tree.rows.copy()  # raising adds rows to what it raises
-
-    def errors(self) -> Array:
-        """The training weight that each node would get wrong as a leaf."""
-        errors: Array = self.counts.sum(axis=1) - self.counts.max(axis=1)
-        return errors
-
-    def stand_in(self, at: int) -> int:
-        return self.heirs.get(at, at)
-
-    def branches(self, at: int) -> Sequence[int]:
-        return [self.heirs.get(child, child) for child in self.children[at]] if self.heirs else self.children[at]
-
-    def splits(self) -> list[int]:
-        """The splits still in the tree, each before those below it."""
-        found = [self.stand_in(0)]
-        for at in found:
-            found += self.branches(at)
-        return [at for at in found if self.children[at]]
-
-    def cut_back(self, method: str, as_leaf: Array, slack: float) -> None:
-        """From the bottom up, given each node's estimate as a leaf. A subtree's estimate is the sum of its leaves'."""
-        estimate: list[float] = as_leaf.tolist()
-        for at in reversed(self.splits()):
-            estimate[at] = self.decide(
-                at, method, estimate[at], sum(map(estimate.__getitem__, self.branches(at))), slack
+    def __init__(self, grown: Tree, log: list[Decision] | None = None) -> None:
+        """Every decision is added to the `log`, if there is one."""
+        self.grown, self.log = grown, log
+        copies = [
+            Node(
+                n.counts,
+                n.class_rows,
+                n.weight,
+                n.rows,
+                n.label,
+                n.depth,
+                n.stop,
+                n.candidates,
+                n.split,
+                None,
+                0,
+                n.number,
             )
+            for n in grown.nodes
+        ]
+        self.root = copies[0]
+        self.protected: set[int] = set()
+        for node in reversed(grown.nodes):
+            if node.split:
+                first = node.branches[0].number
+                copies[node.number].branches = copies[first : first + len(node.branches)]
+                if node.split.chosen or node.number in self.protected:
+                    self.protected |= {node.number, grown.parents[node.number].number}
 
-    def decide(self, at: int, method: str, as_leaf: float, as_subtree: float, slack: float) -> float:
+    def splits(self) -> list[Node]:
+        """The splits still in the tree: the deepest first, and from left to right."""
+        return sorted([node for node in self.root.subtree() if node.split], key=attrgetter("depth"), reverse=True)
+
+    def cut_back(
+        self, method: str, estimate: Estimate, slack: float, price: Estimate | None = None, root: Node | None = None
+    ) -> float:
+        """From the bottom up, keep each subtree only if it beats a leaf. Return the estimate for what is left.
+
+        A subtree's estimate is the sum of its branches', plus any `price` for the split itself.
+        """
+        found: dict[Node, float] = {}
+        for node in sorted((root or self.root).subtree(), key=attrgetter("depth"), reverse=True):
+            found[node] = estimate(node)
+            if node.split:
+                as_subtree = sum([found[child] for child in node.branches]) + (price(node) if price else 0)
+                found[node] = self.decide(node, method, found[node], as_subtree, slack)
+        return found[root or self.root]
+
+    def decide(
+        self,
+        node: Node,
+        method: str,
+        as_leaf: float,
+        as_subtree: float,
+        slack: float,
+        raised: tuple[Node, float] | None = None,
+    ) -> float:
         """Cut a node unless its subtree beats a leaf by more than `slack`. Return the estimate that stands."""
-        if as_leaf <= as_subtree + slack:
-            self.tree.pruning[at], self.children[at] = Pruning(method, as_leaf, as_subtree, "cut"), ()
-            return as_leaf
-        if method not in ("collapse", "global"):  # these only tidy up before and after another method
-            self.tree.pruning[at] = Pruning(method, as_leaf, as_subtree, "kept")
-        return as_subtree
+        worthless = as_leaf <= as_subtree + slack
+        cut = worthless and node.origin not in self.protected
+        if cut or method != "collapse":  # collapsing only clears the way for another method
+            pruning = Pruning(method, as_leaf, as_subtree, "cut" if cut else "kept", raised and raised[1])
+            self.note(node, pruning, raised and raised[0], worthless and not cut)
+        if cut:
+            node.as_leaf(Stop.PRUNED)
+        return as_leaf if cut else as_subtree
 
-    def raise_over(self, at: int, heir: int, why: Pruning) -> None:
-        self.heirs[at], self.tree.pruning[at] = heir, why
+    def note(self, node: Node, pruning: Pruning, raised: Node | None = None, protected: bool = False) -> None:
+        if self.log is not None:
+            self.log.append(Decision(copy(node), pruning, raised and copy(raised), protected))  # with all their nodes
+        node.pruning = self.grown.nodes[node.origin].pruning = pruning
 
-    def finish(self, merge_leaves: bool = False) -> Tree:
-        """The pruned tree. With `merge_leaves`, the leaves of one class under a category split become one."""
-        tree, labels = self.tree, majority(self.counts).tolist()
-        kept, fan_out = [self.stand_in(0)], []
-        place: dict[int, int] = {}  # a child in the grown tree -> where its branch leads in the pruned one
-        absorbed: list[tuple[int, int]] = []
-        for at in kept:
-            children, first = self.branches(at), len(kept)
-            kinds = [-1 - child if self.children[child] else labels[child] for child in children]
-            if not (merge_leaves and len(set(kinds)) > 1):
-                kinds = list(children)
-            seen: dict[int, int] = {}
-            for slot, child, kind in zip(self.children[at], children, kinds):
-                place[slot] = seen.setdefault(kind, len(kept))
-                if place[slot] == len(kept):
-                    kept.append(child)
-                else:
-                    absorbed.append((place[slot], child))
-            fan_out.append(len(kept) - first)
-
-        counts, rows, scored, is_leaf = self.counts[kept], self.rows[kept], tree.scored[kept], np.array(fan_out) == 0
-        pruning = {new: tree.pruning[old] for new, old in enumerate(kept) if old in tree.pruning}
-        for new, old in absorbed:
-            counts[new], rows[new], scored[new] = counts[new] + self.counts[old], rows[new] + self.rows[old], -1
-            pruning.pop(new, None)
-        changed = (tree.fan_out[kept] > 0) | (rows != tree.rows[kept])
-        led_to = np.full(len(tree.rows), -1)
-        led_to[list(place)] = list(place.values())
-        categories = np.array([led_to[tree.categories[0]], tree.categories[1]])
-        return replace(
-            tree,
-            counts=counts,
-            rows=rows,
-            fan_out=np.array(fan_out),
-            stop=np.where(changed, STOPS.index(Stop.PRUNED), tree.stop[kept]),
-            column=tree.column[kept],
-            threshold=np.where(is_leaf, np.inf, tree.threshold[kept]),
-            gap=tree.gap[kept],
-            scored=scored,
-            categories=categories[:, categories[0] >= 0],
-            pruning=pruning,
-            grown=tree,
-        )
+    def finish(self) -> Tree:
+        return replace(self.grown, root=self.root, grown=self.grown)

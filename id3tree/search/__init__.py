@@ -1,79 +1,94 @@
-"""Score every feature at every node of a level.
+"""Find the best split of a node: score every feature, and take the winner.
 
-`counting` makes the count `tables`; `thresholds`, `categories` and `groups` score them; `selection` picks the winners.
+Everything is worked out from *count tables*. This is Outlook's, at the root of play-tennis:
+
+    Outlook    No  Yes    n     n H
+    Overcast    0    4    4    0.000
+    Rain        2    3    5    4.855
+    Sunny       3    2    5    4.855
+    all         5    9   14   13.164        gain = (13.164 − 0.000 − 4.855 − 4.855) / 14 = 0.247
+
+A feature at a node is a *candidate*. `gains` scores the candidates from their tables, and this file picks the winner.
+The folder `counting` only makes the tables quickly, and you can skip it.
 """
+
+from collections.abc import Sequence
+from types import coroutine
 
 import numpy as np
 
-from .._support.arrays import BLOCK, Array, sort_with_order
-from ..inputs.table import Table
-from ..level import Level
-from ..settings import Settings
-from .bands import Band, bands_of
-from .categories import score_categories
-from .counting import count
-from .groups import score_groups
-from .pieces import blocks_of
-from .scores import Scores, Totals
-from .tables import CountTables
-from .thresholds import score_thresholds
-
-__all__ = ["Scores", "Search"]
-
-_FEW_CELLS = 8000  # below this the time goes into calling NumPy, so all columns go into the same calls
+from .._support.arrays import Array, first_best
+from ..growth.rows import Batch, Rows
+from ..growth.rules import Rules
+from ..growth.scheduler import Request
+from ..information import TIE
+from ..tree import Candidates, Split
+from .gains import Scores, score_features
+from .splits import splits_of
 
 
-class Search:
-    """Works through a level in blocks of columns and nodes that fit the processor's cache."""
-
-    def __init__(self, table: Table, settings: Settings) -> None:
-        self.table, self.settings = table, settings
-        self.usable = [at for at, f in enumerate(table.features) if len(table.values[at]) > 1 and not f.identifier]
-        self.bands = bands_of(table, self.usable)
-        can_join = len(self.bands) > 1 and len(table.y) <= BLOCK
-        self.for_small_levels = [Band(table, self.usable)] if can_join else self.bands
-        self.is_regrouped = False
-
-    def score(self, level: Level) -> Scores:
-        scores = Scores(len(self.table.features), len(level.nodes), self.settings)
-        bands = self.bands if len(level.rows) * len(self.usable) > _FEW_CELLS else self.for_small_levels
-        if not self.is_regrouped and 4 * BLOCK < len(level.rows) < len(level.nodes) * BLOCK // 4:
-            self._regroup(level)
-        for pieces in blocks_of(self.table, level):
-            for band in bands:
-                for tables in count(band, pieces, self.settings):
-                    scores.enter(tables, self._score(tables, band), pieces.first, band.has_missing)
-        return scores
-
-    def _regroup(self, level: Level) -> None:
-        """Store each node's rows side by side, so that from here down a block reads one small stretch of memory."""
-        node, place = np.zeros((2, len(self.table.y)), np.intp)
-        node[level.rows] = level.node
-        order = sort_with_order(node, len(level.nodes))[1]
-        place[order] = np.arange(len(order))
-        for band in self.bands:
-            band.place = place
-            for column in band.keys:
-                column[:] = column.take(order)
-        self.is_regrouped = True
-
-    def _score(self, tables: CountTables, band: Band) -> Totals:
-        settings, n_classes = self.settings, len(self.table.classes)
-        cuts = score_thresholds(tables, settings, n_classes) if band.any_numeric else None
-        if cuts and not band.any_categorical:
-            return cuts
-        totals, numeric = score_categories(tables, settings), self.table.numeric[tables.lines.column]
-        if settings.group_values:
-            score_groups(tables, totals, ~numeric, settings, n_classes)
-        if cuts:
-            _overlay(totals, cuts, numeric)
-        return totals
+@coroutine
+def best_split(rows: Rows) -> Request[tuple[Candidates, Split | None]]:
+    """Every feature's score, and the winner's split; None if no feature offers one."""
+    return (yield _best_splits, rows, None)
 
 
-def _overlay(totals: Totals, cuts: Totals, numeric: Array) -> None:
-    np.putmask(totals.gain, numeric, cuts.gain)
-    if totals.split_information is not None and cuts.split_information is not None:
-        np.putmask(totals.split_information, numeric, cuts.split_information)
-    totals.lower, totals.upper = cuts.lower, cuts.upper * numeric
-    if not isinstance(cuts.choices, int):
-        totals.choices = np.where(numeric, cuts.choices, totals.choices)
+@coroutine
+def best_few_splits(rows: Rows, n: int) -> Request[tuple[Candidates, list[Split]]]:
+    """Every feature's score, and the splits of the best n features, best first."""
+    return (yield _best_few_splits, rows, n)
+
+
+def winners(merit: Array) -> Array:
+    """For (features, nodes): each node's feature of greatest merit. A tie goes to the leftmost column."""
+    return first_best(merit, TIE)
+
+
+def merits(scores: Scores, rules: Rules) -> Array:
+    """(features, nodes): what the criterion compares, which is the gain or the gain ratio.
+
+    A split that peels off a few rows has almost no split information, and so a high ratio for little gain. Hence
+    Quinlan's rule: only candidates of at least average gain compete on ratio.
+    """
+    if scores.split_information is None:
+        return scores.gain
+    ratio = scores.gain / np.maximum(scores.split_information, TIE)
+    return np.where(scores.gain < average_gain(scores.gain) - max(rules.average_gain_slack, TIE), -np.inf, ratio)
+
+
+def average_gain(gain: Array) -> Array:
+    """Over the features that offer a split, which lie along the first axis."""
+    average: Array = np.add.reduce(np.maximum(gain, 0)) / np.maximum(np.add.reduce(gain >= 0), 1)
+    return average
+
+
+def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates]:
+    kept = (
+        scores.gain[None]
+        if scores.split_information is None
+        else np.array([scores.gain, scores.split_information, merit])
+    )
+    return [Candidates(batch.table.features, at_node) for at_node in kept.transpose(2, 0, 1)]
+
+
+def _best_splits(batch: Batch, _: object) -> list[tuple[Candidates, Split | None]]:
+    scores = score_features(batch)
+    merit = merits(scores, batch.rules)
+    return list(zip(candidates_of(batch, scores, merit), splits_of(batch, scores, winners(merit))))
+
+
+def _best_few_splits(batch: Batch, wanted: Sequence[int]) -> list[tuple[Candidates, list[Split]]]:
+    scores = score_features(batch)
+    merit = merits(scores, batch.rules)
+    found: list[tuple[Candidates, list[Split]]] = [
+        (candidates, []) for candidates in candidates_of(batch, scores, merit)
+    ]
+    merit, nodes = merit.copy(), np.arange(len(found))
+    for _ in range(max(wanted)):
+        columns = winners(merit)
+        competes = (merit[columns, nodes] >= 0).tolist()
+        for (_, splits), split, n, is_left in zip(found, splits_of(batch, scores, columns), wanted, competes):
+            if split and is_left and len(splits) < n:
+                splits.append(split)
+        merit[columns, nodes] = -np.inf
+    return found

@@ -1,4 +1,4 @@
-"""Categorical features whose values may share a branch.
+"""C4.5's value groups: categories that share a branch.
 
 Start with one group for each value, and keep merging the two groups whose merger loses least gain. Of the partitions
 met on the way, keep the one with the best (gain - log S(n, b) / W) / split information. S(n, b) is the number of ways
@@ -10,84 +10,82 @@ from functools import cache
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, first_best, places_in_runs, run_sizes, run_starts
-from ..information import TIE, total_entropy
-from ..settings import Settings
-from .scores import Totals
-from .tables import CountTables
+from ..growth.rules import ROUND_OFF
+from ..information import ENTROPY, TIE, Impurity
+from .tables import BestSplits, CountTables
 
 # Merging takes time in the cube of the number of groups, so values beyond this many are pooled first.
 MOST_GROUPS = 16
 
 
-def score_groups(tables: CountTables, totals: Totals, categorical: Array, settings: Settings, n_classes: int) -> None:
-    """Improve on `totals`, which has one branch for each value, for the `categorical` candidates."""
-    todo = (categorical & (tables.sizes > 2)).nonzero()[0]
-    if not len(todo):
-        return
-    todo = todo[(-tables.sizes[todo]).argsort(kind="stable")]
-    least, merges = tables.least(settings.min_branch), []
-    totals.choices = np.zeros(len(tables.starts))
-    while len(todo):
-        n = max(1, 4 * BLOCK // (min(tables.sizes.item(todo[0]), MOST_GROUPS) ** 2 * tables.n_classes))
-        batch, todo = todo[:n], todo[n:]
-        n_values = tables.sizes[batch]
-        owner, group = np.arange(len(batch)).repeat(n_values), places_in_runs(n_values)  # (values,)
-        lines = tables.starts[batch][owner] + group
-        counts, n_groups = tables.whole(lines), np.minimum(n_values, MOST_GROUPS)
-        table = np.zeros((tables.n_classes, n_groups[0], len(batch)), np.int64)
-        if n_values[0] > MOST_GROUPS:
-            group = np.where(n_values[owner] > MOST_GROUPS, _pools(counts, owner, n_classes), group)
-            np.add.at(table, (slice(None), group, owner), counts)
-        else:
-            table[:, group, owner] = counts
-
-        within, sizes, places = _merge_down(table, n_groups, TIE * tables.count[batch])
-        gain, split_information = tables.known()[1][batch] - within, total_entropy(sizes)
-        choices = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
-        left = gain - choices * (tables.count[batch] / tables.weight[batch])
-        allowed = np.add.reduce(sizes >= least[batch]) >= 2
-        if n_values[0] > MOST_GROUPS:  # a partition that counts empty pools as groups would pay the wrong penalty
-            allowed &= np.count_nonzero(sizes, axis=0) == np.arange(len(gain))[:, None]
-        b = first_best(np.where(allowed, left / np.maximum(split_information, TIE), -np.inf), TIE)  # fewest, if tied
-        chosen = b, np.arange(len(batch))
-        totals.gain[batch] = np.where(allowed[chosen], gain[chosen], -np.inf)
-        totals.choices[batch] = choices[chosen]
-        if totals.split_information is not None:
-            totals.split_information[batch] = split_information[chosen]
-
-        # A group is named by its first category; only the others need to be told where they went.
-        codes, key = tables.lines.values(lines, batch[owner]), owner * MOST_GROUPS + places[b[owner], group, owner]
-        leader = np.empty(len(batch) * MOST_GROUPS, np.intp)
-        leader[key[::-1]] = codes[::-1]
-        merges.append(np.array([batch[owner], codes, leader[key]]).compress(leader[key] != codes, axis=1))
-    totals.merges = np.concatenate(merges, axis=1)
+def merge_values(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> None:
+    """Improve on `best`, which has one branch for each value, for some of the candidates."""
+    candidates = candidates[(-n_values[candidates]).argsort(kind="stable")]
+    best.choices, merges = np.zeros(len(tables.starts)), [np.empty((3, 0), np.intp)]
+    while len(candidates):  # as many at a time as fit the processor's cache
+        n = max(1, 4 * BLOCK // (min(n_values.item(candidates[0]), MOST_GROUPS) ** 2 * tables.n_classes))
+        merges.append(_merge_some(tables, best, candidates[:n], n_values[candidates[:n]]))
+        candidates = candidates[n:]
+    best.merges = np.concatenate(merges, axis=1)
 
 
-def _merge_down(table: Array, n_groups: Array, tolerance: Array) -> tuple[Array, Array, Array]:
+def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> Array:
+    rules, everyone = tables.rules, np.arange(len(candidates))
+    owner, group = everyone.repeat(n_values), places_in_runs(n_values)  # (values,)
+    values = tables.starts[candidates][owner] + group
+    counts, n_groups, n = tables.counts_of(values), np.minimum(n_values, MOST_GROUPS), tables.n[candidates]
+    if n_values[0] > MOST_GROUPS:
+        group = np.where(n_values[owner] > MOST_GROUPS, _pools(counts, owner, tables.n_table_classes), group)
+    table = np.zeros((n_groups[0], len(candidates), tables.n_classes), counts.dtype)
+    np.add.at(table, (group, owner), counts.T)
+
+    # From here, arrays are (number of groups, candidates).
+    remainder, sizes, places = _merge_down(table.transpose(2, 0, 1).copy(), n_groups, rules.impurity, TIE * n)
+    gain = rules.impurity.total(tables.known_counts()[:, candidates]) - remainder
+    choices = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
+    allowed = np.add.reduce(sizes >= np.maximum(tables.count_for(rules.min_branch)[candidates], TIE)) >= 2
+    allowed &= np.count_nonzero(sizes, axis=0) == np.arange(len(gain))[:, None]  # an empty pool is not a group
+    if rules.min_samples_leaf > 1:
+        rows, b = np.zeros(sizes.shape), np.arange(len(gain))[:, None]
+        np.add.at(rows, (places[b, group, owner], b, owner), tables.rows_by_value()[values])
+        allowed &= ((rows >= rules.min_samples_leaf * (1 - ROUND_OFF)) | (sizes == 0)).all(axis=0)
+    split_entropy = ENTROPY.total(sizes)
+    gain -= rules.choice_penalty * choices * (n / tables.weight[candidates])
+    merit = gain / np.maximum(split_entropy + tables.missing_entropy()[candidates], TIE)
+    picked = first_best(np.where(allowed, merit, -np.inf), TIE), everyone  # of tied partitions, the fewest groups
+    best.remainder[candidates] = np.where(allowed[picked], remainder[picked], np.inf)
+    assert best.choices is not None
+    best.choices[candidates] = choices[picked]
+    if best.split_entropy is not None:
+        best.split_entropy[candidates] = split_entropy[picked]
+    return tables.merges(values, candidates[owner], places[picked[0][owner], group, owner], MOST_GROUPS)
+
+
+def _merge_down(table: Array, n_groups: Array, impurity: Impurity, tolerance: Array) -> tuple[Array, Array, Array]:
     """Merge the groups of (classes, groups, candidates) down to two. For each number of groups b, return:
 
-    within[b, candidate], the entropy left within the groups; sizes[group, b, candidate]; and
+    remainder[b, candidate], the impurity left within the groups; sizes[group, b, candidate]; and
     places[b, first group, candidate], where each of the first groups has gone.
     Candidates come with most groups first, and each joins in when the others have come down to its size.
     """
     _, width, n = table.shape
-    entropies, sizes = np.zeros((width, width + 1, n)), np.zeros((width, width + 1, n), np.int64)
+    remainders, sizes = np.zeros((width, width + 1, n)), np.zeros((width, width + 1, n), table.dtype)
     places = np.arange(width)[None, :, None].repeat(width + 1, axis=0).repeat(n, axis=2)
-    everyone, entropy = np.arange(n), total_entropy(table)
+    everyone, within = np.arange(n), impurity.total(table)
     for b, active in zip(range(width, 1, -1), (-n_groups).searchsorted(np.arange(-width, -1), "right").tolist()):
-        groups, bits, who = table[:, :b, :active], entropy[:b, :active], everyone[:active]
-        sizes[:b, b, :active], entropies[:b, b, :active] = np.add.reduce(groups), bits
+        groups, apart, who = table[:, :b, :active], within[:b, :active], everyone[:active]
+        sizes[:b, b, :active], remainders[:b, b, :active] = np.add.reduce(groups), apart
         if b == 2:
             break
         first, second = _pairs(b)
-        merged = total_entropy(groups.take(first, 1) + groups.take(second, 1))  # (pairs, candidates)
-        pair = first_best(bits.take(first, 0) + bits.take(second, 0) - merged, tolerance[:active])
+        merged = impurity.total(groups.take(first, 1) + groups.take(second, 1))  # (pairs, candidates)
+        pair = first_best(apart.take(first, 0) + apart.take(second, 0) - merged, tolerance[:active])
         into, gone = first[pair], second[pair]
         groups[:, into, who] += groups[:, gone, who]
-        bits[into, who] = merged[pair, who]
-        groups[:, gone, who], bits[gone, who] = groups[:, -1], bits[-1]  # the last group fills the hole
+        apart[into, who] = merged[pair, who]
+        groups[:, gone, who], apart[gone, who] = groups[:, -1], apart[-1]  # the last group fills the hole
         places[b - 1, :, :active] = _renumbering(b)[pair, places[b, :, :active]]
-    return np.add.reduce(entropies), sizes, places
+    return np.add.reduce(remainders), sizes, places
 
 
 def _pools(counts: Array, owner: Array, n_classes: int) -> Array:
@@ -106,7 +104,8 @@ def _renumbering(b: int) -> Array:
     """(pairs, groups): each group's new number once that pair of b groups has merged."""
     first, second = (side[:, None] for side in _pairs(b))
     group = np.arange(MOST_GROUPS)
-    return np.where(group == second, first, np.where(group == b - 1, second, group))
+    numbers: Array = np.where(group == second, first, np.where(group == b - 1, second, group))
+    return numbers
 
 
 @cache
@@ -123,4 +122,5 @@ def _log_stirling(bits: int) -> Array:
     log_b = np.log2(np.arange(1, MOST_GROUPS + 1))
     for n in range(1, len(table)):
         table[n, 1:] = np.logaddexp2(log_b + table[n - 1, 1:], table[n - 1, :-1])
-    return np.maximum(table, 0)
+    ways: Array = np.maximum(table, 0)
+    return ways

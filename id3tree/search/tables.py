@@ -1,106 +1,106 @@
-"""Count tables, end to end: for each candidate, a *line* for each value at its node, and a column for each class.
-
-Rows with no value have a last line that counts nothing. Every entropy here is a total: bits times counts.
-"""
+"""What the search needs to know about count tables. The folder `counting` makes them."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 
-from .._support.arrays import Array, before_and_after, total
-from ..information import total_entropy
-from .pieces import Pieces
-
-
-@dataclass(slots=True, eq=False)
-class Lines:
-    """Which candidate and which value each line stands for."""
-
-    node: Array  # (candidates,)
-    column: Array  # (candidates,)
-    bounds: Array  # (candidates + 1,): where each one's lines begin
-    keys: Array  # in order: a value's code, plus its candidate's origin
-    origins: Array  # (candidates,)
-    edges: Array | None = None  # (lines + 1,): where each line's keys begin; None if each has one
-    skipped: Array | None = None  # (candidates,): how many cuts lie inside lines that span several values
-
-    def values(self, lines: Array, candidates: Array) -> Array:
-        """The code of each line's value."""
-        codes: Array = self.keys[lines if self.edges is None else self.edges[lines]] - self.origins[candidates]
-        return codes
-
-    def values_around(self, cuts: Array) -> tuple[Array, Array]:
-        """Given a line of each candidate: the codes of the values on either side of the cut after it."""
-        after = cuts + 1 if self.edges is None else self.edges[cuts + 1]
-        return self.keys[after - 1] - self.origins, self.keys.take(after, mode="clip") - self.origins
+from .._support.arrays import Array, before_and_after
+from ..growth.rules import ROUND_OFF, Rules
+from ..information import ENTROPY
 
 
 class CountTables(ABC):
-    def __init__(self, lines: Lines, pieces: Pieces) -> None:
-        self.lines, self.n_classes = lines, pieces.n_classes
-        self.starts, self.lasts = lines.bounds[:-1], lines.bounds[1:] - 1  # (candidates,): their first and last lines
-        self.sizes = lines.bounds[1:] - self.starts
-        self.count, self.weight = pieces.count[lines.node], pieces.weight[lines.node]  # of each one's whole node
-        self._known: tuple[Array, Array] | None = None
+    """The count tables of many candidates, one under another. A table lists the values at its node, in order.
 
-    def least(self, weight: Array | float) -> Array:
-        """(candidates,): the count that amounts to a weight."""
-        least: Array = self.count / self.weight * (weight * (1 - 1e-9))
-        return least
+    So an array of shape (values,) has an element for each value of each table. If some rows have no value, their
+    table ends with one more element, whose counts are all zero. Every impurity here is a total, n I.
+    """
 
-    def known(self) -> tuple[Array, Array]:
-        """(candidates,) twice: the count of the rows that have a value, and the entropy of their classes."""
-        if self._known is None:
-            totals = self._class_totals()
-            counts = total(totals)
-            self._known = counts, total_entropy(totals, n=counts)
-        return self._known
+    rules: Rules
+    node: Array  # (candidates,)
+    column: Array  # (candidates,)
+    starts: Array  # (candidates,): where each one's values begin
+    ends: Array  # (candidates,): where they end
+    sizes: Array  # (candidates,): how many there are
+    bounds: Array  # the `starts`, and then the last of the `ends`
+    n: Array  # (candidates,): the count of the whole node. It is the weight, scaled so that it adds up exactly
+    n_classes: int  # the most that any of the nodes has
+    n_table_classes: int  # of the whole training table
+    takes_thresholds: Array | bool  # (candidates,), or one answer for all
+    has_missing: bool
+    running_rows: Array | None  # (values + 1,): the rows before each value, if the rules set a least number
+    unlisted: Array | int = 0  # (candidates,): thresholds that were passed over, because they cannot be the best
+
+    @property
+    @abstractmethod
+    def weight(self) -> Array:
+        """(candidates,): the weight of the whole node."""
 
     @abstractmethod
-    def _class_totals(self) -> Array:
-        """(classes, candidates)."""
+    def known_counts(self) -> Array:
+        """(classes, candidates): the counts of the rows that have a value."""
 
     @abstractmethod
-    def each_line(self) -> tuple[Array, Array]:
-        """(lines,) twice: the count of each line, and the entropy of its classes."""
+    def counts_of(self, values: Array) -> Array:
+        """(classes, those values)."""
 
     @abstractmethod
-    def whole(self, lines: Array) -> Array:
-        """(classes, those lines)."""
+    def by_value(self) -> tuple[Array, Array]:
+        """(values,) twice: the count of each value, and the impurity of its classes."""
 
     @abstractmethod
-    def cuts(self) -> tuple[Array, Array]:
-        """For a cut after each line: its gain, up to a constant per candidate; and (2, lines), its sides' counts."""
+    def by_threshold(self) -> tuple[Array, Array]:
+        """For a threshold after each value: (2, values), the count on each side; and the impurity left on both."""
+
+    @abstractmethod
+    def codes(self, values: Array, candidates: Array) -> Array:
+        """The codes that the training table has for some values, given the candidate of each."""
+
+    @abstractmethod
+    def codes_around(self, values: Array) -> tuple[Array, Array]:
+        """Given a value of each candidate: its code, and that of the next value."""
+
+    def n_values(self) -> Array:
+        """(candidates,): the `sizes`, without the element for rows that have no value."""
+        n_values: Array = self.sizes - (self.has_missing and ~self.counts_of(self.ends - 1).any(axis=0))
+        return n_values
+
+    def missing_entropy(self) -> Array:
+        """(candidates,): what the rows with no value add to the total entropy of a split's sizes, as one more part."""
+        if not self.has_missing:
+            return np.zeros(len(self.n))
+        known = np.add.reduce(self.known_counts())
+        return ENTROPY.total(np.array([known, self.n - known]), n=self.n)
+
+    def count_for(self, weight: float) -> Array:
+        """(candidates,): the least count that amounts to a weight."""
+        count: Array = self.n / self.weight * (weight * (1 - ROUND_OFF))
+        return count
+
+    def merges(self, values: Array, candidates: Array, group: Array, most_groups: int) -> Array:
+        """As `BestSplits` holds them, given each value's candidate and its group within that candidate."""
+        codes, group = self.codes(values, candidates), candidates * most_groups + group
+        first = np.empty(len(self.starts) * most_groups, np.intp)
+        first[group[::-1]] = codes[::-1]  # written last to first, so that each group is left with its first code
+        merges: Array = np.array([candidates, codes, first[group]]).compress(first[group] != codes, axis=1)
+        return merges
+
+    def rows_by_value(self) -> Array:
+        assert self.running_rows is not None
+        return np.diff(self.running_rows)
+
+    def rows_by_threshold(self) -> Array:
+        assert self.running_rows is not None
+        return before_and_after(self.running_rows, self.bounds, self.sizes, float)
 
 
-class WholeTables(CountTables):
-    """Every cell, as the textbook draws them, but held as running sums down the lines."""
+@dataclass(slots=True, eq=False)
+class BestSplits:
+    """The best split of each table. Every array but `merges` is (candidates,)."""
 
-    def __init__(self, lines: Lines, pieces: Pieces, running: Array) -> None:
-        super().__init__(lines, pieces)
-        self.running = running  # (classes, lines + 1)
-
-    def _class_totals(self) -> Array:
-        at_bounds = self.running.take(self.lines.bounds, 1)
-        totals: Array = at_bounds[:, 1:] - at_bounds[:, :-1]
-        return totals
-
-    def each_line(self) -> tuple[Array, Array]:
-        table = self.running[:, 1:] - self.running[:, :-1]
-        counts = total(table)
-        return counts, total_entropy(table, n=counts)
-
-    def whole(self, lines: Array) -> Array:
-        table: Array = self.running.take(lines + 1, 1) - self.running.take(lines, 1)
-        return table
-
-    def cuts(self) -> tuple[Array, Array]:
-        """Gain = H(class) - H(class | side), and running sums give the classes on each side of every cut."""
-        halves = before_and_after(self.running, self.lines.bounds, self.sizes)  # (classes, 2, lines)
-        sides = total(halves)
-        entropies = total_entropy(halves, n=sides)
-        left = entropies[0]
-        self._known = sides[0][self.lasts], left[self.lasts]  # the whole table lies left of its last cut
-        left += entropies[1]
-        return np.negative(left, out=left), sides
+    remainder: Array  # the total impurity left in the branches; inf where no split is allowed
+    split_entropy: Array | None  # the total entropy of the branches' sizes, if the criterion needs it
+    choices: Array | None = None  # log₂ of the number of thresholds or groupings that it was picked from
+    around: tuple[Array, Array] | None = None  # the codes on either side of its threshold; (0, 0) for categories
+    merges: Array | None = None  # (3, n): a candidate, a category, and the first category on the same branch

@@ -4,10 +4,10 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.wording import printable, shortened
-from ..information import TIE, entropy_of
+from ..information import ENTROPY, TIE
 from ..tree import Tree
 from .blocks import Block, Equation, Table
-from .growth import Growth, Trial
+from .growth import Growth, Trial, threshold_at
 
 _MOST_TERMS = 12
 _MOST_BRANCHES = 30
@@ -41,7 +41,7 @@ def class_counts(names: list[str], counts: Array) -> str:
 def entropy_equation(name: str, counts: Array) -> Equation:
     shares = [fraction(count, counts.sum()) for count in counts[counts > 0].tolist()]
     terms = " − ".join(_some([f"{share} log₂ {share}" for share in shares]))
-    return Equation(name, f"−{terms} = {bits(float(entropy_of(counts)))}")
+    return Equation(name, f"−{terms} = {bits(float(ENTROPY.of(counts)))}")
 
 
 def count_table(growth: Growth, trial: Trial) -> Table:
@@ -50,7 +50,7 @@ def count_table(growth: Growth, trial: Trial) -> Table:
     few = len(present) <= _MOST_CLASSES
     heading = [names[at] for at in present] if few else ["classes"]
     cells = [[printable(trial.feature.name), *heading, "total", "entropy"]]
-    for branch, counts, entropy in zip(trial.branches[:_MOST_BRANCHES], trial.counts, entropy_of(trial.counts.T)):
+    for branch, counts, entropy in zip(trial.branches[:_MOST_BRANCHES], trial.counts, ENTROPY.of(trial.counts.T)):
         spread = map(precise, counts[present].tolist()) if few else [class_counts(names, counts)]
         cells.append([shortened(branch, 60), *spread, precise(counts.sum()), bits(entropy)])
     if len(trial.branches) > _MOST_BRANCHES:
@@ -62,26 +62,26 @@ def thresholds_tried(trial: Trial, most: int | None) -> list[Block]:
     """All of them in order, or else the `most` best."""
     if (cuts := trial.cuts) is None:
         return []
-    n, best = len(cuts.gains), cuts.text(cuts.best)
+    n, best = len(cuts.gains), threshold_at(cuts, cuts.best)
     if n == 1:
         return [f"The one threshold to try is {best}."]
     ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - TIE)
-    text = f"Of {n:,} thresholds tried, from {cuts.text(0)} to {cuts.text(n - 1)}, the best is {best}"
+    text = f"Of {n:,} thresholds tried, from {threshold_at(cuts, 0)} to {threshold_at(cuts, n - 1)}, the best is {best}"
     text += f": the lowest of {ties} that tie." if ties > 1 else "."
     shown = sorted((-cuts.gains.round(10)).argsort(kind="stable")[:most].tolist())
     known = trial.counts.sum()
     cells = [["threshold", "at or below", "above", "gain"]]
     for at in shown:
         left = cuts.left[at].sum()
-        cells.append([cuts.text(at), precise(left), precise(known - left), bits(cuts.gains[at])])
+        cells.append([threshold_at(cuts, at), precise(left), precise(known - left), bits(cuts.gains[at])])
     return [text + f" The {len(shown)} highest gains:" * (len(shown) < n), Table(cells)]
 
 
 def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
     """From the count table to the number that the criterion compares."""
-    node, name, settings = growth.grown.nodes[at], printable(trial.feature.name), growth.settings
-    sizes, entropies = trial.counts.sum(axis=1), entropy_of(trial.counts.T)
-    known, before = sizes.sum(), float(entropy_of(trial.counts.sum(axis=0)))
+    node, name, settings = growth.grown.nodes[at], printable(trial.feature.name), growth.rules
+    sizes, entropies = trial.counts.sum(axis=1), ENTROPY.of(trial.counts.T)
+    known, before = sizes.sum(), float(ENTROPY.of(trial.counts.sum(axis=0)))
     unknown = node.weight - known if node.weight - known > 1e-9 * known else 0.0
     blocks: list[Block] = []
     if unknown:
@@ -100,7 +100,7 @@ def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
     if unknown:
         steps = f"{fraction(known, node.weight)} × ({steps})"
     if trial.penalty:
-        blocks.append(_penalty(trial, node.weight, settings.penalty_factor))
+        blocks.append(_penalty(trial, node.weight, settings.choice_penalty))
         steps += f" − {bits(trial.penalty)}"
     candidate = trial.candidate
     blocks.append(Equation(f"Gain({name})", f"{steps} = {bits(candidate.gain if candidate else gain - trial.penalty)}"))
@@ -110,9 +110,6 @@ def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
         top, bottom = bits(candidate.gain), bits(candidate.split_information)
         blocks.append(entropy_equation(f"SplitInfo({name})", np.append(sizes, unknown)))
         blocks.append(Equation(f"GainRatio({name})", f"{top}/{bottom} = {bits(candidate.gain_ratio or 0)}"))
-        if settings.ratio_offset and candidate.merit is not None:
-            steps = f"{top} / ({bottom} + {settings.ratio_offset:g}) = {bits(candidate.merit)}"
-            blocks.append(Equation(f"Score({name})", steps))
     return blocks
 
 

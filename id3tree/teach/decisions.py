@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from .._support.wording import joined, printable, shortened
 from ..export.phrases import condition, standings
 from ..information import TIE
 from ..inputs.features import Feature
-from ..nodes import Candidate, Node, Stop
-from ..partition import is_shared, smallest_to_divide
-from ..search.selection import average_gain
-from ..tree import Tree
+from ..search import average_gain
+from ..tree import Candidate, Node, Stop, Tree
 from .arithmetic import bits, class_counts, class_titles, fraction, precise
 from .blocks import Block, Table
 from .growth import Growth, Trial
@@ -19,8 +19,8 @@ def path_to(tree: Tree, at: int) -> str:
     """The last few conditions that lead to a node."""
     conditions: list[str] = []
     while at and len(conditions) < 5:
-        parent = tree.parents.item(at)
-        conditions.append(shortened(str(condition(tree, tree.nodes[parent], at - tree.first_child.item(parent))), 80))
+        parent = tree.parents[at].number
+        conditions.append(shortened(str(condition(tree, tree.nodes[parent], at - tree.nodes[parent].children[0])), 80))
         at = parent
     return ", ".join(["…"] * (at > 0) + conditions[::-1]) or "all rows"
 
@@ -43,9 +43,9 @@ def why_a_leaf(node: Node, names: list[str]) -> str:
 
 def compared(growth: Growth) -> str:
     """The name of the number that picks the winner."""
-    if growth.settings.criterion == "information_gain":
+    if growth.rules.criterion != "gain_ratio":
         return "gain"
-    return "score" if growth.settings.ratio_offset else "gain ratio"
+    return "gain ratio"
 
 
 def scoreboard(growth: Growth, trials: list[Trial]) -> Table:
@@ -70,11 +70,11 @@ def not_candidates(excused: dict[str, list[Feature]]) -> list[Block]:
 
 def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
     """Which candidate won, and where the rows with no value for it go."""
-    tree, node, measure = growth.grown, growth.grown.nodes[at], compared(growth)
+    node, measure = growth.grown.nodes[at], compared(growth)
     winner, tied, runner_up = standings(node)
     name, sentences = printable(winner.feature), []
     if weak := [c for c in node.candidates if c.merit is None]:
-        average = bits(float(average_gain(tree.scores[0, :, tree.scored[at]])))
+        average = bits(float(average_gain(np.array([c.gain for c in node.candidates]))))
         sentences.append(f"Only features of at least average gain ({average}) compete, which rules out {_names(weak)}.")
     if tied:
         sentences.append(
@@ -90,11 +90,9 @@ def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
     sizes = trial.counts.sum(axis=1)
     if node.weight - sizes.sum() <= 1e-9 * node.weight:
         return [" ".join(sentences)]
-    if not is_shared(sizes.sum() / node.weight, len(sizes)):
-        return [" ".join(sentences), f"Rows with no value for {name} take the heaviest of its many branches."]
     shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, trial.branches)]
     sharing = f"Each row with no value for {name} goes down every branch in part: {shortened(joined(shares), 300)}."
-    if growth.rows_at(at)[1].min() < (least := smallest_to_divide(growth.table, growth.settings)) - TIE:
+    if growth.rows_at(at)[1].min() < (least := growth.rules.smallest_to_share) - TIE:
         sharing += f" A piece of less than {least:g} row is not divided again; it takes the heaviest branch."
     return [" ".join(sentences), sharing]
 
@@ -113,21 +111,18 @@ def pruning(growth: Growth, nodes: Iterable[int]) -> list[Block]:
         "for its leaves, and stays only if that beats one leaf by more than 0.1.",
         "reduced_error": "Reduced-error pruning counts errors on rows that were held out while the tree grew. "
         "A subtree stays only if it makes fewer than one leaf would.",
-        "global": "Global pruning then cuts the subtrees that save fewest errors for each leaf, while the training "
-        f"error rises by less than {growth.settings.global_pruning:g} standard errors. Each figure is the training "
-        "errors plus that price for each leaf.",
         "cost_complexity": f"Cost-complexity pruning charges a subtree its training errors, plus {model.ccp_alpha:g} × "
         f"{precise(tree.root.weight)} for each leaf. It stays only if that is less than one leaf's charge.",
     }
-    decided = [at for at in sorted(nodes, reverse=True) if at in tree.pruning]
+    decided = [at for at in sorted(nodes, reverse=True) if tree.nodes[at].pruning]
     blocks: list[Block] = []
     for method, explanation in methods.items():
         held_out = method == "reduced_error"  # the training figures play no part then
         headings = ["held-out errors as a leaf"] if held_out else ["rows", "errors", "charge as a leaf"]
         cells = [["node", "split on", *headings, "as a subtree", "outcome"]]
         for at in decided:
-            node, why = tree.nodes[at], tree.pruning[at]
-            if why.method == method and node.split:
+            node, why = tree.nodes[at], tree.nodes[at].pruning
+            if why and why.method == method and node.split:
                 raised = f"replaced by its heaviest branch, at {why.as_raised or 0:.2f}"
                 outcome = {"kept": "kept", "cut": f"cut to {class_titles(tree)[node.label]}", "raised": raised}
                 training = (
@@ -137,6 +132,6 @@ def pruning(growth: Growth, nodes: Iterable[int]) -> list[Block]:
                 cells.append([str(at), printable(node.split.feature), *figures, outcome[why.outcome]])
         if len(cells) > 1:
             blocks += [explanation, Table(cells)]
-    if blocks and any(why.outcome == "raised" for why in tree.pruning.values()):
+    if blocks and any(step.pruning.outcome == "raised" for step in growth.decisions):
         blocks.append("A branch that replaces its parent takes its siblings' rows, and is charged for those too.")
     return blocks

@@ -8,12 +8,11 @@ from os import PathLike
 from pathlib import Path
 
 from .._support.wording import joined
-from ..estimator import ID3Classifier
+from ..classifiers import ID3Classifier
 from ..export.files import write_file
 from ..export.phrases import standings
 from ..inputs.target import Labels, class_array
-from ..nodes import Stop
-from ..tree import Tree
+from ..tree import Stop, Tree
 from .arithmetic import bits
 from .blocks import Block, Heading, Listing, Table
 from .document import Document

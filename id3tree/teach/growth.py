@@ -1,38 +1,31 @@
-"""Watch a tree grow, so that the search can be asked again about any one node, with nothing left out."""
+"""Grow a tree again, keeping what `fit` throws away: the rows at each node, and each step of pruning."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import printable, threshold_text
-from ..estimator import ID3Classifier, TreeClassifier
-from ..information import TIE
+from .._support.wording import printable
+from ..classifiers import ID3Classifier
+from ..estimator import TreeClassifier
+from ..export.phrases import cut_text
+from ..growth.replay import rows_at_nodes
+from ..growth.scheduler import run
 from ..inputs.features import Feature
-from ..inputs.target import target_name
-from ..level import Level
-from ..nodes import Candidate
-from ..search import Scores, Search
-from ..search.bands import Band
-from ..search.counting import count
-from ..search.pieces import Pieces, blocks_of
-from ..search.thresholds import midpoints, too_small
+from ..pruning.draft import Decision
+from ..search.counting import usable_columns
+from ..search.trials import Excuse, Thresholds, trials
+from ..tree import Candidate, ThresholdSplit
 
-
-@dataclass(eq=False)
-class Cuts:
-    """Every threshold that was tried on one feature at one node, in order."""
-
-    thresholds: Array
-    gaps: Array
-    gains: Array  # before any penalty
-    left: Array  # (cuts, classes)
-    best: int
-
-    def text(self, at: int) -> str:
-        return threshold_text(self.thresholds.item(at), self.gaps.item(at))
+_EXCUSES = {
+    Excuse.NO_VALUE: "no value here",
+    Excuse.ONE_VALUE: "only one value here",
+    Excuse.ONE_CLASS: "the rows with a value all have one class",
+    Excuse.TOO_SMALL: "no split leaves enough rows in two branches",
+}
 
 
 @dataclass(eq=False)
@@ -44,13 +37,18 @@ class Trial:
     counts: Array  # (branches, classes), of the rows that have a value
     penalty: float
     candidate: Candidate | None  # None if the penalty left no gain
-    cuts: Cuts | None = None
+    cuts: Thresholds | None = None
+
+
+def threshold_at(cuts: Thresholds, at: int) -> str:
+    split = cuts.split(at)
+    return cut_text(split) if isinstance(split, ThresholdSplit) else printable(split.groups[0][-1])
 
 
 def fresh_copy(model: TreeClassifier | None) -> TreeClassifier:
     """An unfitted model with the same settings, so that the caller's is left as it is."""
     if model is not None and not isinstance(model, TreeClassifier):
-        raise TypeError(f"model must be an ID3Classifier or a C45Classifier, not {type(model).__name__}")
+        raise TypeError(f"model must be one of id3tree's classifiers, not {type(model).__name__}")
     return ID3Classifier() if model is None else model._unfitted_copy()
 
 
@@ -64,32 +62,28 @@ class Growth:
 
     def __init__(self, X: Any, y: Any, model: TreeClassifier | None, sample_weight: Any = None) -> None:
         self.model = fresh_copy(model)
-        self.table, self.settings, held = self.model._prepare(X, y, sample_weight)
-        self.levels = self.model._learn(self.table, self.settings, target_name(y), held, None, watch=True)
-        self.final = self.model.tree_
+        self.training = training = self.model._training(X, y, sample_weight)
+        self.table, self.rules, self.decisions = training.table, training.rules, list[Decision]()
+        (root,) = run([self.model._grow(training.root_rows(), training)])
+        self.final = self.model._finish(root, training, self.decisions)
         self.grown = self.final.grown or self.final
-        self.search = Search(self.table, self.settings)
-        self.bands = {column: Band(self.table, [column]) for column in self.search.usable}
+        self.rows = rows_at_nodes(root, training.root_rows())
+        self.bands = usable_columns(self.table)
 
     def first_nodes(self, levels: int | None, budget: int) -> range:
         """The nodes of the first levels: by default, of as many as hold about `budget` candidates."""
         check_levels(levels)
-        ends = [depth.stop for depth in self.grown.depths]
+        ends = list({node.depth: node.number + 1 for node in self.grown.nodes}.values())
         if levels is None:
-            spent = (self.grown.scored >= 0).cumsum() * len(self.bands)
+            spent = list(accumulate((node.candidates != ()) * len(self.bands) for node in self.grown.nodes))
             levels = max(1, sum(spent[end - 1] <= budget for end in ends))
         return range(ends[:levels][-1])
 
-    def level_of(self, at: int) -> Level:
-        """One node, as a level of its own."""
-        level = self.levels[self.grown.nodes[at].depth]
-        return level.only(level.nodes == at)
-
     def rows_at(self, at: int) -> tuple[Array, Array]:
         """A node's rows in order, and how much of each it holds."""
-        level = self.level_of(at)
-        order = level.rows.argsort()
-        return level.rows[order], np.ones(len(order)) if level.fractions is None else level.fractions[order]
+        batch = self.rows[self.grown.nodes[at]].alone()
+        order = batch.row.argsort()
+        return batch.row[order], np.ones(len(order)) if batch.part is None else batch.part[order]
 
     def row_numbers(self, rows: Array) -> list[int]:
         """Counting from 1 in the user's table."""
@@ -98,55 +92,15 @@ class Growth:
 
     def trials(self, at: int) -> tuple[list[Trial], dict[str, list[Feature]]]:
         """The features that could split a node, and the others by the reason that they could not."""
-        node, level = self.grown.nodes[at], self.level_of(at)
-        scores, (pieces,) = self.search.score(level), blocks_of(self.table, level)
-        candidates = {candidate.column: candidate for candidate in node.candidates}
-        classes = np.arange(pieces.n_classes)  # what the search's class numbers stand for
-        classes[pieces.y] = self.table.y[pieces.rows]
-        trials: list[Trial] = []
+        found: list[Trial] = []
         excused: dict[str, list[Feature]] = {}
-        for column in self.bands:
-            trial = self._trial(column, pieces, classes, scores, candidates.get(column))
-            if isinstance(trial, Trial):
-                trials.append(trial)
+        for trial in trials(self.rows[self.grown.nodes[at]]):
+            if trial.split is None or trial.counts is None:
+                excused.setdefault(_EXCUSES[trial.excuse or Excuse.TOO_SMALL], []).append(trial.feature)
+                continue
+            if isinstance(trial.split, ThresholdSplit):
+                names = [f"{sign} {cut_text(trial.split)}" for sign in "≤>"]
             else:
-                excused.setdefault(trial, []).append(self.table.features[column])
-        return trials, excused
-
-    def _trial(
-        self, column: int, pieces: Pieces, classes: Array, scores: Scores, candidate: Candidate | None
-    ) -> Trial | str:
-        feature, values = self.table.features[column], self.table.values[column]
-        (tables,) = count(self.bands[column], pieces, self.settings, every_cut=True)
-        lines = tables.each_line()[0].nonzero()[0]
-        codes, counts = tables.lines.values(lines, lines * 0), np.zeros((len(lines), len(self.table.classes)))
-        counts[:, classes] = tables.whole(lines).T * (tables.weight[0] / tables.count[0])
-        penalty = scores.penalty.item(column) if self.settings.c45 else 0.0
-        if len(lines) < 2:
-            return "only one value here" if len(lines) else "no value here"
-        if np.count_nonzero(counts.sum(axis=0)) == 1:
-            return "the rows with a value all have one class"
-        no_room = "no split leaves enough rows in two branches"
-
-        if feature.categories is not None:
-            if candidate is None and penalty <= TIE:
-                return no_room
-            leaders = {
-                code: first for merges in scores.merges for c, _, code, first in merges.T.tolist() if c == column
-            }
-            groups: dict[int, list[int]] = {}
-            for line, code in enumerate(codes.tolist()):
-                groups.setdefault(leaders.get(code, code), []).append(line)
-            names = [", ".join(printable(values[code]) for code in codes[group]) for group in groups.values()]
-            return Trial(feature, names, np.array([counts[g].sum(axis=0) for g in groups.values()]), penalty, candidate)
-
-        gain, sides = tables.cuts()
-        tried = ((sides[1] > 0) & ~too_small(tables, sides, self.settings, len(self.table.classes))).nonzero()[0]
-        if not len(tried):
-            return no_room
-        thresholds, gaps = midpoints(values[codes[tried]].astype(float), values[codes[tried + 1]].astype(float))
-        best = int(codes[tried + 1].searchsorted(scores.upper.item(column)))
-        gains = np.maximum(gain[tried] - gain[-1], 0) / tables.count[0]
-        cuts = Cuts(thresholds, gaps, gains, counts.cumsum(axis=0)[tried], best)
-        sides = np.array([cuts.left[best], counts[tried[best] + 1 :].sum(axis=0)])
-        return Trial(feature, [f"≤ {cuts.text(best)}", f"> {cuts.text(best)}"], sides, penalty, candidate, cuts)
+                names = [", ".join(map(printable, group)) for group in trial.split.groups]
+            found.append(Trial(trial.feature, names, trial.counts, trial.penalty, trial.candidate, trial.thresholds))
+        return found, excused

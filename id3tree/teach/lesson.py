@@ -14,14 +14,13 @@ from ..estimator import TreeClassifier
 from ..export.files import write_file
 from ..export.palette import class_colours
 from ..export.phrases import condition, standings, support
-from ..information import entropy_of
-from ..nodes import Node
+from ..information import ENTROPY
 from ..predict.predictor import predictor_of
-from ..tree import Tree
+from ..tree import Node, Tree
 from . import arithmetic, decisions
 from .arithmetic import bits, class_titles
 from .blocks import Block, Table
-from .growth import Growth, Trial
+from .growth import Growth, Trial, threshold_at
 from .solution import introduction, row_table, size
 
 Json = dict[str, Any]
@@ -58,7 +57,7 @@ def lesson(
     growth = Growth(X, y, model, sample_weight)
     grown, final = growth.grown, growth.final
     worked = growth.first_nodes(levels, _MOST_CANDIDATES // max(1, len(grown.classes) // 3))
-    listed = {at: growth.rows_at(at) for at in worked if rows and grown.rows[at]}
+    listed = {at: growth.rows_at(at) for at in worked if rows and grown.nodes[at].rows}
     embedded = np.unique(np.array([row for found, _ in listed.values() for row in found[:_MOST_ROWS]], int))
     work = [_work(growth, at) for at in worked]
     for at, (found, fractions) in listed.items():
@@ -67,14 +66,15 @@ def lesson(
         if parts.min() < 1:
             work[at]["rows"]["parts"] = [f"{part:.2f}" for part in parts]
 
-    same_node = dict(zip(grown.scored[worked].tolist(), worked)) | {-1: None}
     data = {
         "target": printable(grown.target),
         "classes": class_titles(grown),
         "colours": class_colours(grown),
         "features": _form(final),
-        "grown": _nodes(grown, [at if at in worked else None for at in range(len(grown.rows))]),
-        "pruned": None if final is grown else _nodes(final, list(map(same_node.get, final.scored.tolist()))),
+        "grown": _nodes(grown, [at if at in worked else None for at in range(len(grown.nodes))]),
+        "pruned": None
+        if final is grown
+        else _nodes(final, [n.origin if n.origin in worked else None for n in final.nodes]),
         "outcome": f"Pruned from {size(grown)} to {size(final)}." if final is not grown else "",
         "work": work,
         "rows": row_table(growth, embedded).cells if rows else None,
@@ -83,7 +83,7 @@ def lesson(
     notes = [f"This page holds {counted(len(embedded), 'training row')}; --no-rows (in Python, rows=False) omits them."]
     if not rows:
         notes = ["This page holds no training rows, only counts, categories and thresholds."]
-    if len(worked) < len(grown.rows):
+    if len(worked) < len(grown.nodes):
         notes.append(f"It works out the first {grown.nodes[worked[-1]].depth + 1} of {grown.depth + 1} levels.")
     html, style, script = (Path(__file__).with_name("page") / f"lesson.{kind}" for kind in ("html", "css", "js"))
     page = Template(html.read_text("utf-8")).substitute(
@@ -111,8 +111,8 @@ def _form(tree: Tree) -> list[Json]:
 def _nodes(tree: Tree, work: list[int | None]) -> list[Json]:
     names, other, entropies = (
         class_titles(tree),
-        predictor_of(tree).router.other.tolist(),
-        entropy_of(tree.counts.T).tolist(),
+        [node.children[getattr(node.split, "otherwise", 0)] if node.split else 0 for node in tree.nodes],
+        ENTROPY.of(np.array([node.counts for node in tree.nodes]).T).tolist(),
     )
     nodes: list[Json] = [{"work": at} for at in work]
     for node, fields, entropy, rest in zip(tree.nodes, nodes, entropies, other):
@@ -126,14 +126,14 @@ def _nodes(tree: Tree, work: list[int | None]) -> list[Json]:
         for branch, child in enumerate(node.children):
             test = condition(tree, node, branch)
             nodes[child] |= {"edge": shortened(test.short(), 200), "test": shortened(str(test), 200), "codes": []}
-    for child, code in tree.categories.T.tolist():
-        nodes[child]["codes"].append(code)
+        for code, branch in getattr(node.split, "branch_of", {}).items():
+            nodes[node.branches[branch].number]["codes"].append(code)
     return nodes
 
 
 def _work(growth: Growth, at: int) -> Json:
     node = growth.grown.nodes[at]
-    trials, excused = growth.trials(at) if growth.grown.scored[at] >= 0 else ([], {})
+    trials, excused = growth.trials(at) if node.candidates != () else ([], {})
     return {
         "entropy": _blocks([arithmetic.entropy_equation("H(S)", node.counts)] if node.entropy else []),
         "scores": decisions.scoreboard(growth, trials).cells,
@@ -170,12 +170,13 @@ def _trial(growth: Growth, at: int, trial: Trial) -> Json:
         sides = [
             [
                 [_rounded(c), f"{arithmetic.class_counts(names, c)} · H\u00a0{h:.3f}"]
-                for c, h in zip(side, entropy_of(side.T))
+                for c, h in zip(side, ENTROPY.of(side.T))
             ]
             for side in (left, right)
         ]
         points = [
-            [cuts.thresholds.item(p), cuts.text(p), bits(cuts.gains[p]), *pair] for p, *pair in zip(shown, *sides)
+            [cuts.split(p).threshold or 0, threshold_at(cuts, p), bits(cuts.gains[p]), *pair]
+            for p, *pair in zip(shown, *sides)
         ]
         note = f"{counted(n, 'threshold')} tried" + f", {len(shown)} shown" * (len(shown) < n)
         note += "; gains are before the penalty" * bool(trial.penalty)

@@ -34,7 +34,7 @@ def slides(
     tree = fresh_copy(model).fit(X, y, sample_weight).tree_
     drawing = Drawing(tree, X, y, max_depth=levels, font=font, style=style)
     splits, boxes, edges = list(drawing.opened), dict(drawing.boxes()), list(drawing.edges())
-    if levels is None and len(splits) < (total := len(tree.rows) - tree.n_leaves):
+    if levels is None and len(splits) < (total := len(tree.nodes) - tree.n_leaves):
         notice(f"the slides show the {len(splits)} largest of {total:,} splits; ask for more levels to see others")
     sizes, parents = _measure(drawing), {head: int(tail) for tail, head, _ in edges}
     captions = [_caption(drawing, at, step, len(splits)) for step, at in enumerate(splits, 1)] or [["No split", ""]]

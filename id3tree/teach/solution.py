@@ -45,8 +45,8 @@ def worked_solution(
     if node is not None:
         if levels is not None:
             raise ValueError("ask for one node or for some levels, not both")
-        if not (isinstance(node, Integral) and 0 <= node < len(tree.rows)):
-            raise ValueError(f"there is no node {node!r}: this tree's nodes are 0 to {len(tree.rows) - 1}")
+        if not (isinstance(node, Integral) and 0 <= node < len(tree.nodes)):
+            raise ValueError(f"there is no node {node!r}: this tree's nodes are 0 to {len(tree.nodes) - 1}")
         return Document(blocks + _node(growth, node, rows, None) + decisions.pruning(growth, [node]))
 
     if rows and len(growth.table.y) <= _MOST_ROWS:
@@ -57,15 +57,13 @@ def worked_solution(
     if growth.final is not tree:
         none = ["No decision concerns these nodes."]
         blocks += [Heading(2, "Pruning"), *(decisions.pruning(growth, shown) or none)]
-        if growth.settings.group_values:
-            blocks.append("Last, sibling leaves that predict the same class are merged.")
     blocks += [Heading(2, "The tree"), f"It has {size(growth.final)}."]
     depth = None
-    if len(shown) < len(tree.rows):
+    if len(shown) < len(tree.nodes):
         depth = tree.nodes[shown[-1]].depth + 1
         blocks.append(
             f"The working above covers {depth} of the {tree.depth + 1} levels grown. "
-            f"For the other {counted(len(tree.rows) - len(shown), 'node')}, ask for more levels or for a node."
+            f"For the other {counted(len(tree.nodes) - len(shown), 'node')}, ask for more levels or for a node."
         )
     return Document([*blocks, Listing(to_text(growth.final, depth))])
 
@@ -75,11 +73,8 @@ def size(tree: Tree) -> str:
 
 
 def introduction(growth: Growth) -> str:
-    rule = (
-        f"At each node, {'C4.5' if growth.settings.c45 else 'ID3'} splits the rows S there on the feature of highest "
-    )
-    score = f"score: its gain over its split information plus {growth.settings.ratio_offset:g}."
-    rule += {"gain": "information gain.", "gain ratio": "gain ratio.", "score": score}[decisions.compared(growth)]
+    rule = f"At each node, {'C4.5' if growth.rules.needs_gain else 'ID3'} splits the rows S there on the highest "
+    rule += {"gain": "information gain.", "gain ratio": "gain ratio."}[decisions.compared(growth)]
     if growth.table.weights is not None:
         rule += " Each row counts by its weight."
     if growth.model.pruning == "reduced_error":
@@ -115,7 +110,7 @@ def _node(growth: Growth, at: int, rows: bool, most_thresholds: int | None) -> l
     blocks.append(decisions.contents(node, names) + listed)
     if node.entropy:
         blocks.append(arithmetic.entropy_equation("H(S)", node.counts))
-    if tree.scored[at] < 0:
+    if node.candidates == ():
         return [*blocks, decisions.why_a_leaf(node, names)]
 
     trials, excused = growth.trials(at)

@@ -1,0 +1,142 @@
+"""How well a model does on rows that it was not trained on."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from .._support.arrays import Array
+from .._support.messages import progress
+from ..estimator import Training, TreeClassifier
+from ..growth.rows import root_rows
+from ..growth.scheduler import Call, run
+from ..inputs.columns import MISSING, Coded
+from ..inputs.table import Table
+from ..inputs.target import class_array, class_positions, row_weights, to_labels
+from ..predict.probabilities import probabilities
+from ..predict.routing import leaves_of
+from ..tree import CategorySplit, Node, Tree, class_position
+from .report import Evaluation, Fold
+
+__all__ = ["Evaluation", "evaluate"]
+
+_CELLS_AT_ONCE = 2_000_000  # of the folds that are grown together; more would take memory and save no time
+
+
+def evaluate(
+    model: TreeClassifier,
+    X: Any,
+    y: Any,
+    folds: int = 10,
+    *,
+    test: tuple[Any, Any] | None = None,
+    seed: int = 0,
+    positive: Any = None,
+    validation: tuple[Any, Any] | None = None,
+) -> Evaluation:
+    """Score copies of `model` by stratified cross-validation or, given `test=(X, y)`, on those rows.
+
+    AUC, average precision and the Brier score are for the `positive` class: by default the rarer of two, or every
+    class in turn. `validation` is as in `fit`.
+    """
+    if not isinstance(model, TreeClassifier):
+        raise TypeError("evaluate takes a model first: evaluate(CompactTreeClassifier(), X, y)")
+    if test is None:
+        table = model._table(X, y, None, None)
+        method, classes = f"{folds}-fold stratified cross-validation", table.classes
+        scored, trained_on = list(_cross_validate(model, table, folds, seed, validation)), table.y
+    else:
+        fitted, trained_on = model._unfitted_copy().fit(X, y, validation=validation), to_labels(y).codes
+        leaves, trained_on = fitted.apply(test[0]), trained_on[trained_on != MISSING]
+        classes, actual = _with_new_classes(fitted.classes_, to_labels(test[1], len(leaves)))
+        if (actual == MISSING).all():
+            raise ValueError("no test row has a label")
+        method, scored = (
+            "Test set",
+            [_fold(fitted.tree_, leaves[actual != MISSING], actual[actual != MISSING], trained_on, len(classes))],
+        )
+    if positive is not None:
+        positive = class_position(classes, positive, "positive")
+    elif len(classes) == 2:
+        positive = int(2 * np.count_nonzero(trained_on) <= len(trained_on))
+    return Evaluation(method, classes, scored, positive, weighted=model.class_weight is not None)
+
+
+def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, validation: Any) -> Iterator[Fold]:
+    """The table is read once, so every fold leaves out the identifiers that `fit` does."""
+    if not isinstance(folds, Integral) or not 2 <= folds <= len(table.y):
+        raise ValueError(f"folds must be a whole number from 2 to the number of rows ({len(table.y)}), not {folds!r}")
+    model._check_validation(validation)
+    # Shuffled, then sorted by class, then dealt out like cards: every fold gets its share of each class.
+    order = np.random.default_rng(seed).permutation(len(table.y))
+    fold_of = np.empty(len(order), np.intp)
+    fold_of[order[table.y[order].argsort(kind="stable")]] = np.arange(len(order)) % folds
+    matrix = np.array([table.column(at) for at in range(len(table.features))]).T
+    at_once = max(1, _CELLS_AT_ONCE // table.codes.size)
+    with progress(f"fold {{}} of {folds}") as report:
+        for first in range(0, folds, at_once):
+            report(first + 1)
+            in_fold = [fold_of == fold for fold in range(first, min(first + at_once, folds))]
+            trainings = [_training(model, table, (~held).nonzero()[0], validation) for held in in_fold]
+            for held, training, root in zip(in_fold, trainings, _grow_together(model, trainings)):
+                values = _without_unseen(root, training, matrix[held])
+                tree = model._finish(root, training)
+                yield _fold(tree, leaves_of(tree, values), table.y[held], table.y[~held], len(table.classes))
+
+
+def _training(model: TreeClassifier, table: Table, rows: Array, validation: Any) -> Training:
+    weights = row_weights(Coded(table.y[rows], table.classes.tolist()), None, model.class_weight)
+    if weights is not None:
+        rows, weights = rows[weights > 0], weights[weights > 0]
+    return model._training_on(table, rows, weights, None, validation)
+
+
+def _grow_together(model: TreeClassifier, trainings: list[Training]) -> list[Node]:
+    """Trees with the same rules begin in one batch of rows, so each pass of the search serves them all."""
+    calls: list[Call[Node]] = []
+    for rules, group in groupby(trainings, lambda training: training.rules):
+        alike = list(group)
+        roots = root_rows(alike[0].table, rules, [(training.rows, training.weights) for training in alike])
+        calls += map(model._grow, roots, alike)
+    return run(calls)
+
+
+def _without_unseen(root: Node, training: Training, held: Array) -> Array:
+    """A category that only the `held` rows have must be new to the tree, as it would be after `fit` on the others.
+
+    So it loses its place on any empty branch, and is read as NaN. Return the held rows' values.
+    """
+    table, rows = training.table, np.concatenate([training.rows, *(training.held_out or ())[:1]])
+    for column in np.flatnonzero(~table.numeric).tolist():
+        feature = table.features[column]
+        seen = np.bincount(table.codes[column].take(rows) + 1, minlength=len(table.values[column]) + 1)[1:] > 0
+        if (n_seen := np.count_nonzero(seen)) == len(seen) or feature.ordered or feature.identifier:
+            continue
+        held[np.isin(held[:, column], np.flatnonzero(~seen)), column] = np.nan
+        for node in root.subtree():
+            split = node.split
+            if (
+                isinstance(split, CategorySplit)
+                and split.column == column
+                and split.has_empty_branch
+                and len(split.branch_of) == n_seen
+            ):
+                node.divide(replace(split, n_branches=split.n_branches - 1, has_empty_branch=False), node.branches[:-1])
+    return held
+
+
+def _with_new_classes(classes: Array, labels: Coded) -> tuple[Array, Array]:
+    """The classes followed by any that only the test rows have, and each test row's position among them."""
+    positions = class_positions(Coded(np.arange(len(labels.values)), labels.values), classes)
+    classes = class_array(classes.tolist() + [label for label, at in zip(labels.values, positions) if at == MISSING])
+    return classes, class_positions(labels, classes)
+
+
+def _fold(tree: Tree, leaves: Array, actual: Array, trained_on: Array, n_classes: int) -> Fold:
+    shares = np.zeros((len(leaves), n_classes))
+    shares[:, : len(tree.classes)] = probabilities(tree).take(leaves, 0)
+    predicted = np.array([tree.nodes[leaf].label for leaf in leaves.tolist()])
+    return Fold(actual, predicted, shares, int(np.bincount(trained_on).argmax()), tree.n_leaves, tree.depth)

@@ -1,0 +1,63 @@
+"""Bring the document of an older model file up to the present version. It is checked afterwards, like any other."""
+
+from math import isclose
+from typing import Any
+
+from ...information import TIE
+
+Json = dict[str, Any]
+
+
+def from_version_1(document: Json) -> Json:
+    """Version 1 left each node's class and default branch to be worked out, and its C4.5 had more rules."""
+    params, is_c45 = document["params"], document["estimator"] == "C45Classifier"
+    if is_c45:  # the tree is kept as it is, and these say only how a later `fit` would grow another
+        refined = params.pop("refined", None)
+        if params.get("min_branch") is None:
+            params["min_branch"] = 1 if (params.get("group_values") if refined is None else refined) else 2
+    nodes, grown = document["nodes"], document.get("grown")
+    for tree in filter(None, (nodes, grown)):
+        _complete(tree)
+    if grown:
+        _trace_origins(nodes, grown)
+    shares_parts = is_c45 or nodes[0]["rows"] <= 100
+    return document | {"version": 2, "smallest_to_share": 0.01 if shares_parts else 1.0, "costs": None}
+
+
+def _first_heaviest(weights: list[float]) -> int:
+    return next(at for at, weight in enumerate(weights) if weight >= max(weights) - TIE * sum(weights))
+
+
+def _complete(nodes: list[Json]) -> None:
+    weighted = not all(isclose(sum(node["counts"]), node["rows"]) for node in nodes)
+    for node in nodes:
+        if any(node["counts"]):
+            node["label"] = _first_heaviest(node["counts"])
+        if weighted:
+            node["class_rows"] = None
+        if split := node.get("split"):
+            children = [nodes[child] for child in node["children"]]
+            for child in children:
+                child["label"] = node["label"]  # this stands only for an empty leaf
+            split["default"] = _first_heaviest([sum(child["counts"]) for child in children])
+            split["gain"] = node["gains"][split["column"]]
+            if "gap" in split:
+                split["margin"] = split.pop("gap")
+
+
+def _trace_origins(nodes: list[Json], grown: list[Json]) -> None:
+    """Follow the pruned and the grown tree down together. Leaves that were merged take the first one's origin."""
+    origins = {0: 0}
+    for number, node in enumerate(nodes):
+        old = grown[origin := origins[number]]
+        for _ in grown:  # a bound, so that a damaged file cannot keep this going for ever
+            if old.get("pruning", {}).get("outcome") != "raised":
+                break
+            old = grown[origin := old["children"][old["split"]["default"]]]
+        node["origin"] = origin
+        groups, old_groups = (fields.get("split", {}).get("groups") for fields in (node, old))
+        branch_of = {value: branch for branch, group in enumerate(old_groups or ()) for value in group}
+        for branch, child in enumerate(node.get("children", ())):
+            if groups:
+                branch = min(branch_of.get(value, -1) for value in groups[branch]) if branch < len(groups) else -1
+            origins[child] = old["children"][branch]

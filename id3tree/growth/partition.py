@@ -1,0 +1,106 @@
+"""Carry out a split: send each row down its branch.
+
+A row with no value goes down the branches in part, in proportion to the known weight on each (Quinlan, 1993). Parts
+would multiply at every depth, so there are two limits, which are the same for every table:
+
+- A part smaller than `Rules.smallest_to_share` is not shared again, and takes the heaviest branch.
+- A row is shared among the `MOST_SHARES` heaviest branches at most.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from types import coroutine
+
+import numpy as np
+
+from .._support.arrays import Array, first_best_in_runs, look_up, places_in_runs
+from ..information import TIE
+from ..inputs.columns import MISSING
+from ..tree import CategorySplit, Split
+from .rows import Batch, Rows, count_classes
+from .scheduler import Request
+
+MOST_SHARES = 10
+
+
+@coroutine
+def partition(rows: Rows, split: Split) -> Request[list[Rows]]:
+    """The rows of each branch. `rows` is left as it was, so another split may be tried on it."""
+    return (yield _partition_all, rows, split)
+
+
+def _partition_all(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
+    """The children of all the nodes are numbered together, node by node, and make the next batch."""
+    table, bounds = batch.table, [0, *accumulate([split.n_branches for split in splits])]
+    columns, first_child = np.array([split.column for split in splits]), np.array(bounds[:-1])
+    codes = table.codes.take((columns * len(table.y)).take(batch.node) + batch.row)
+    child = first_child.take(batch.node)
+    child += _branches(batch, splits, columns, codes)
+    children = Batch(
+        table, batch.rules, batch.depth + 1, batch.row, child, batch.part, batch.row_weight, batch.counts, batch.shared
+    )
+    if table.has_missing and len(unknown := (codes == MISSING).nonzero()[0]):
+        _share_out(children, unknown, batch.node[unknown], np.array(bounds))
+    subsets = count_classes(children, bounds[-1])
+    return [subsets[first:last] for first, last in pairwise(bounds)]
+
+
+def _branches(batch: Batch, splits: Sequence[Split], columns: Array, codes: Array) -> Array:
+    """(rows,): the branch of each row that has a value."""
+    by_category = [(node, split) for node, split in enumerate(splits) if isinstance(split, CategorySplit)]
+    branch = None
+    if len(by_category) < len(splits):
+        numbers, starts = batch.table.numbers
+        thresholds = np.array([np.inf if split.threshold is None else split.threshold for split in splits])
+        branch = numbers.take(starts[columns].take(batch.node) + codes, mode="clip") > thresholds.take(batch.node)
+        if not by_category:
+            return branch
+
+    # Each node gets a range of keys, one for MISSING and one for each category. Only those it names are stored.
+    keys: list[int] = []
+    branches: list[int] = []
+    first_key, otherwise, n_keys = [0] * len(splits), [0] * len(splits), 1
+    for node, split in by_category:
+        first_key[node], otherwise[node] = n_keys, split.otherwise
+        keys += [n_keys + code for code in split.branch_of]
+        branches += split.branch_of.values()
+        n_keys += len(split.categories) + 1
+    first = np.array(first_key).take(batch.node)
+    found = look_up(np.array(keys), np.array(branches), first + codes, np.array(otherwise).take(batch.node))
+    return found if branch is None else np.where(first, found, branch)
+
+
+def shares(weight: Array, bounds: Array) -> Array:
+    """Given the known weight on each branch, the share of a row with no value that goes down it.
+
+    The branches of several splits may lie end to end; `bounds` says where each split's begin, and where the last's end.
+    """
+    first, n_branches = bounds[:-1], bounds[1:] - bounds[:-1]
+    share: Array = weight / np.maximum(np.add.reduceat(weight, first), 1e-300).repeat(n_branches)
+    if n_branches.max() > MOST_SHARES:
+        heaviest_first = np.lexsort((-share.round(11), first.repeat(n_branches)))
+        share[heaviest_first[places_in_runs(n_branches) >= MOST_SHARES]] = 0
+        share /= np.maximum(np.add.reduceat(share, first), 1e-300).repeat(n_branches)
+    return share
+
+
+def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array) -> None:
+    """Put the `unknown` rows on their `parent` node's heaviest branch, and add their parts on the other branches."""
+    children.part = part = np.ones(len(children.row)) if children.part is None else children.part.copy()
+    whole = part[unknown]
+    part[unknown] = 0  # so that only the rows with a value are weighed
+    share = shares(np.bincount(children.node, children.weights, bounds[-1]), bounds)
+    heaviest = first_best_in_runs(share, bounds[:-1], bounds[1:] - bounds[:-1], TIE)[parent]
+    is_shared = (whole >= children.rules.smallest_to_share - TIE) & (share[heaviest] > 0)
+    children.node[unknown], part[unknown] = heaviest, np.where(is_shared, whole * share[heaviest], whole)
+
+    share[heaviest] = 0
+    others = share.nonzero()[0]
+    first_other = others.searchsorted(bounds)
+    n_parts = (first_other[1:] - first_other[:-1])[parent] * is_shared
+    child, copied = others[first_other[parent].repeat(n_parts) + places_in_runs(n_parts)], unknown.repeat(n_parts)
+    children.row = np.concatenate([children.row, children.row[copied]])
+    children.node = np.concatenate([children.node, child])
+    children.part = np.concatenate([part, whole.repeat(n_parts) * share[child]])
+    if children.row_weight is not None:
+        children.row_weight = np.concatenate([children.row_weight, children.row_weight[copied]])

@@ -1,0 +1,123 @@
+"""The training rows at a node. The rows of many nodes are stored together, in a `Batch`, for NumPy to work on."""
+
+from dataclasses import dataclass, field, replace
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from .._support.arrays import Array, first_best, places_in_runs
+from ..information import TIE
+from ..inputs.table import Table
+from .rules import Rules
+
+
+@dataclass(slots=True, eq=False)
+class Rows:
+    """What one call of the builder knows about its rows."""
+
+    batch: "Batch"
+    at: int  # which of the batch's nodes holds them
+    depth: int
+    counts: Array  # (classes,): the weight of each class
+    class_rows: Array  # (classes,): the rows of each class
+    weight: float
+    size: float  # the number of rows
+    majority: int
+    have_one_class: bool
+
+    def alone(self) -> "Batch":
+        """A batch of just these rows."""
+        return self.batch.of_nodes([self.at])
+
+
+@dataclass(slots=True, eq=False)
+class Batch:
+    """The rows of some nodes at one depth. A row with a missing value can be in several nodes, in part."""
+
+    table: Table
+    rules: Rules
+    depth: int
+    row: Array  # (rows,): a position in the table
+    node: Array  # (rows,): the node that holds it, counting from 0 within the batch
+    part: Array | None  # (rows,): how much of the row is here, or None while all are whole
+    row_weight: Array | None  # (rows,): the weight of the whole row, or None if all weigh 1
+    counts: Array  # (nodes, classes)
+    shared: dict[str, Any] = field(default_factory=dict)  # what the search works out once for the whole table
+    _last_picked: tuple[list[int], "Batch"] | None = None
+
+    @property
+    def weights(self) -> Array | None:
+        """(rows,): how much each counts here, or None if all count 1."""
+        if self.part is None or self.row_weight is None:
+            return self.row_weight if self.part is None else self.part
+        weights: Array = self.part * self.row_weight
+        return weights
+
+    def of_nodes(self, nodes: list[int]) -> "Batch":
+        """A batch of some of the nodes, in the order given. A node may be given twice, to try two splits on it."""
+        if self._last_picked and self._last_picked[0] == nodes:  # the search and the partition ask for the same
+            return self._last_picked[1]
+        if nodes == list(range(len(self.counts))):
+            return self
+        at = np.array(nodes)
+        if len(set(nodes)) == len(nodes):
+            place = np.zeros(len(self.counts), np.intp)
+            place[at] = np.arange(1, len(nodes) + 1)
+            node = place.take(self.node)
+            kept = (node > 0).nonzero()[0]
+            node = node.take(kept)
+            node -= 1
+        else:
+            sizes = np.bincount(self.node, minlength=len(self.counts))
+            starts, sizes = (sizes.cumsum() - sizes)[at], sizes[at]
+            kept = self.node.argsort(kind="stable")[starts.repeat(sizes) + places_in_runs(sizes)]
+            node = np.arange(len(nodes)).repeat(sizes)
+        part, row_weight = (None if array is None else array.take(kept) for array in (self.part, self.row_weight))
+        row, counts = self.row.take(kept), self.counts.take(at, 0)
+        picked = Batch(self.table, self.rules, self.depth, row, node, part, row_weight, counts, self.shared)
+        self._last_picked = nodes, picked
+        return picked
+
+    def with_rules(self, rules: Rules) -> "Batch":
+        return replace(self, rules=rules, shared={}, _last_picked=None)
+
+
+def root_rows(table: Table, rules: Rules, samples: list[tuple[Array, Array | None]] | None = None) -> list[Rows]:
+    """The rows at the root of one tree for each sample of (rows, weights); by default, for the whole table."""
+    rows, weights = zip(*samples or [(np.arange(len(table.y)), table.weights)])
+    node, row_weight = np.arange(len(rows)).repeat(list(map(len, rows))), None
+    if any(given is not None for given in weights):
+        row_weight = np.concatenate([np.ones(len(r)) if given is None else given for r, given in zip(rows, weights)])
+    return count_classes(Batch(table, rules, 0, np.concatenate(rows), node, None, row_weight, node[:0]), len(rows))
+
+
+def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
+    """Fill in a new batch's `counts`, and describe each of its nodes."""
+    n_classes = len(batch.table.classes)
+    cell = batch.node * n_classes
+    cell += batch.table.y.take(batch.row)
+
+    def by_class(amounts: Array | None) -> tuple[Array, Array]:
+        table = np.bincount(cell, amounts, n_nodes * n_classes).reshape(n_nodes, n_classes).astype(float, copy=False)
+        return table, np.add.reduce(table, axis=1)
+
+    batch.counts, weight = by_class(batch.weights)
+    counts, weights = list(batch.counts), weight.tolist()
+    class_rows, sizes = counts, weights
+    if batch.row_weight is not None:
+        unweighted, size = by_class(batch.part)
+        class_rows, sizes = list(unweighted), size.tolist()
+    labels = majority(batch.counts, weight, batch.rules.preferred_class).tolist()
+    pure = (np.add.reduce(batch.counts > 0, axis=1) == 1).tolist()
+    return list(
+        map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), counts, class_rows, weights, sizes, labels, pure)
+    )
+
+
+def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:
+    """For (nodes, classes), the heaviest class of each node. A tie goes to the preferred class, or else the first."""
+    labels = first_best(counts.T, TIE * weight)
+    if preferred:
+        labels[counts[:, preferred] >= counts.max(axis=1) - TIE * weight] = preferred
+    return labels

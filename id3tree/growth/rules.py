@@ -1,0 +1,60 @@
+"""Everything that tells one way of growing a tree from another. The defaults are the textbook's ID3."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from ..information import IMPURITIES, Impurity
+
+# Parts of rows and weights add up only to within round-off, so a size may fall this far short of a limit.
+ROUND_OFF = 1e-9
+
+
+class Branching(Enum):
+    """How a categorical feature splits."""
+
+    EACH_VALUE = auto()
+    MERGED_VALUES = auto()  # C4.5's value groups
+    TWO_SUBSETS = auto()  # CART's
+
+
+@dataclass(frozen=True)
+class Rules:
+    # When to stop.
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_gain: float = 0.0
+    needs_gain: bool = False  # a split must gain something
+
+    # Which splits are allowed.
+    branching: Branching = Branching.EACH_VALUE
+    min_samples_leaf: int = 1  # the rows that every branch must hold, unless it is empty
+    min_branch: float = 0.0  # the weight that two branches must each hold; C4.5's m
+    side_share: float = 0.0  # each side of a threshold must also hold this share of the known weight,
+    side_cap: float = 0.0  # or this weight if that is less
+
+    # Which split wins.
+    criterion: str = "information_gain"
+    choice_penalty: float = 0.0  # a split picked from n thresholds or groupings pays this times log₂ n bits
+    average_gain_slack: float = 0.0  # how far below the average gain a candidate may be, and still compete on ratio
+    preferred_class: int = 0  # it wins a tie for the majority; otherwise the first of the tied classes does
+
+    # A row with no value is shared among the branches. A smaller part of a row than this is not shared again.
+    smallest_to_share: float = 1.0
+
+    @cached_property
+    def impurity(self) -> Impurity:
+        return IMPURITIES[self.criterion]
+
+    @cached_property
+    def by_ratio(self) -> bool:
+        return self.criterion == "gain_ratio"
+
+    @cached_property
+    def limits_branches(self) -> bool:
+        return self.min_branch > 0 or self.min_samples_leaf > 1
+
+    @cached_property
+    def most_rows_unsplit(self) -> float:
+        """A node needs more rows than this. So by default it needs more than one, even if only by a part of a row."""
+        return (max(self.min_samples_split, 2 * self.min_samples_leaf) - 1) * (1 + ROUND_OFF)

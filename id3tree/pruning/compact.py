@@ -1,0 +1,126 @@
+"""The compact tree's pruning: price a tree partly in errors and partly in bits.
+
+Errors alone miss every split that changes a probability without changing a class, which is all of them where a class is
+rare. Bits count those: a leaf pays the bits to list its rows' classes, and a split the bits to describe it.
+"""
+
+from dataclasses import dataclass
+from math import inf, log2
+
+import numpy as np
+
+from .._support.arrays import Array
+from ..growth.rows import majority
+from ..information import ENTROPY, TIE
+from ..tree import Node, Pruning, Stop, Tree
+from .best_first import too_few_leaves
+from .draft import Draft
+from .pessimistic import SLACK, estimated_errors
+
+# What a bit is worth, in errors, times the share of the rows outside the largest class. Where few rows are outside
+# it there are few errors to save, and bits count for more.
+BIT_WORTH = 0.15
+# A further branch must state a probability for each class but one. Each takes this share of log₂ n bits.
+PARAMETER_BITS = 0.25
+
+
+@dataclass(frozen=True)
+class Prices:
+    """All in errors."""
+
+    confidence: float
+    per_bit: float
+    n_features: int
+    choice_penalty: float
+
+    @classmethod
+    def for_table(cls, root: Node, confidence: float, n_features: int, choice_penalty: float) -> "Prices":
+        return cls(confidence, BIT_WORTH / max(root.errors / root.weight, TIE), max(n_features, 1), choice_penalty)
+
+    def leaves(self, nodes: list[Node]) -> dict[Node, float]:
+        """Each node's price as a leaf: its pessimistic errors, and the bits that its rows' classes take."""
+        bits = np.maximum(ENTROPY.total(np.array([node.counts for node in nodes]).T), 0).tolist()
+        return {
+            node: estimated_errors(node.weight, node.errors, self.confidence) + self.per_bit * n_h
+            for node, n_h in zip(nodes, bits)
+        }
+
+    def split_bits(self, node: Node) -> tuple[float, float, float]:
+        """The bits to name the split's feature, its threshold or subsets, and its branches' probabilities."""
+        assert node.split is not None
+        parameters = (len(node.branches) - 1) * (np.count_nonzero(node.counts) - 1)
+        choices = node.split.penalty * node.weight / self.choice_penalty
+        return log2(self.n_features), choices, parameters * PARAMETER_BITS * log2(max(node.weight, 1))
+
+    def split(self, node: Node) -> float:
+        return SLACK + self.per_bit * sum(self.split_bits(node))
+
+
+def prune_compact(draft: Draft, prices: Prices) -> None:
+    draft.cut_back("compact", prices.leaves(draft.root.subtree()).__getitem__, 0.0, prices.split)
+
+
+# For 1, 2, 3, ... leaves at most: the least price of a subtree, and how many of those leaves each branch gets.
+Offers = list[tuple[float, tuple[int, ...]]]
+
+
+def share_leaves(as_leaf: float, split_price: float, branches: list[list[float]], max_leaves: int) -> Offers:
+    """A split's offers, given each branch's least price for 1, 2, 3, ... leaves. Every way to share them is tried."""
+    by_size: Offers = [(split_price, ())]  # for exactly 0, 1, 2, ... leaves, in the branches so far
+    for prices in branches:
+        wider: Offers = [(inf, ())] * min(len(by_size) + len(prices), max_leaves + 1)
+        for size, (so_far, shares) in enumerate(by_size):
+            for more, price in enumerate(prices[: max_leaves - size] if so_far < inf else (), 1):
+                if so_far + price < wider[size + more][0] - TIE:
+                    wider[size + more] = so_far + price, (*shares, more)
+        by_size = wider
+    offers: Offers = [(as_leaf, ())]
+    for offer in by_size[2:]:
+        offers.append(offer if offer[0] < offers[-1][0] - TIE else offers[-1])
+    while len(offers) > 1 and offers[-1] is offers[-2]:
+        offers.pop()
+    return offers
+
+
+def offers_of(root: Node, prices: Prices, max_leaves: int, protected: set[int] | None = None) -> dict[Node, Offers]:
+    nodes = root.subtree()
+    as_leaf, offers = prices.leaves(nodes), dict[Node, Offers]()
+    for node in reversed(nodes):
+        offers[node] = [(inf if protected and node.origin in protected else as_leaf[node], ())]
+        if node.split:
+            branches = [[price for price, _ in offers[child]] for child in node.branches]
+            offers[node] = share_leaves(offers[node][0][0], prices.split(node), branches, max_leaves)
+    return offers
+
+
+def prune_to_budget(draft: Draft, prices: Prices, max_leaves: int) -> None:
+    """Keep the subtree of least price among all that have at most `max_leaves`.
+
+    The estimates recorded are the node's price as a leaf, and its subtree's with the leaves that it got. For a node
+    that is cut, it is the best that its subtree could do with the whole budget.
+    """
+    offers, as_leaf = offers_of(draft.root, prices, max_leaves, draft.protected), prices.leaves(draft.root.subtree())
+    if offers[draft.root][-1][0] == inf:
+        raise too_few_leaves(max_leaves)
+    allowed = [(draft.root, len(offers[draft.root]))]
+    for node, n_leaves in allowed:
+        if node.split:
+            price, shares = offers[node][n_leaves - 1]
+            draft.note(
+                node,
+                Pruning("budget", as_leaf[node], price if shares else offers[node][-1][0], "kept" if shares else "cut"),
+            )
+            allowed += zip(node.branches, shares)
+            if not shares:
+                node.as_leaf(Stop.PRUNED)
+
+
+def with_costs(tree: Tree, costs: Array, preferred: int) -> Tree:
+    """The same splits, with each class's counts multiplied by its cost, and each node's class decided again."""
+    weighted = tree if tree.grown else Draft(tree).finish()
+    counts = np.array([node.counts for node in weighted.nodes]) * costs
+    weights = counts.sum(axis=1)
+    for node, *new in zip(weighted.nodes, counts, weights.tolist(), majority(counts, weights, preferred).tolist()):
+        node.counts, node.weight, node.label = new
+    weighted.costs = costs
+    return weighted

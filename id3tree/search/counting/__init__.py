@@ -1,0 +1,54 @@
+"""Make the count tables of many candidates at once. Nothing in this folder changes a tree; it is only about speed.
+
+Each row gets one integer *key* for each feature, which says its node, its value and its class. Where few keys are
+possible, each gets a counter (`bins`). Where many are, the keys are sorted (`sorting`). The work is cut into blocks of
+`columns` and of `nodes` that fit the processor's cache.
+"""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ..._support.arrays import BLOCK, Array
+from ...growth.rows import Batch
+from ..tables import CountTables
+from .bins import count_in_bins
+from .columns import ColumnBlock, column_blocks, usable_columns
+from .nodes import NodeBlock, node_blocks
+from .sorting import count_by_sorting
+
+__all__ = ["count_table", "count_tables", "usable_columns"]
+
+# These were found by timing. Bins are the faster up to a few for each key, and sorting is slower with weights.
+_FREE_BINS = 15_000
+_BINS_PER_KEY, _BINS_PER_WEIGHTED_KEY = 3, 6
+
+
+def count_tables(batch: Batch) -> Iterator[CountTables]:
+    """The table of every usable feature at every node of a batch, a block at a time."""
+    if "columns" not in batch.shared:
+        batch.shared["columns"] = column_blocks(batch)
+    for nodes in node_blocks(batch):
+        for columns in batch.shared["columns"]:
+            yield from _count(columns, nodes, every_threshold=False)
+
+
+def count_table(batch: Batch, column: int) -> tuple[CountTables, Array]:
+    """One feature's table at a batch's only node, with every value listed; and the class of each of its counts."""
+    if (key := f"column {column}") not in batch.shared:
+        batch.shared[key] = ColumnBlock(batch, [column])
+    (nodes,) = node_blocks(batch)
+    (tables,) = _count(batch.shared[key], nodes, every_threshold=True)
+    classes = np.arange(nodes.n_classes)
+    classes[nodes.y] = batch.table.y[nodes.row]
+    return tables, classes
+
+
+def _count(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterable[CountTables]:
+    n_keys, n_bins = len(nodes.row) * len(columns.columns), nodes.n_classes * len(nodes.n) * columns.n_values
+    values_repeat = n_keys <= 32 * BLOCK and 4 * columns.n_values <= len(columns.table.y) * len(columns.columns)
+    if n_bins <= _FREE_BINS + values_repeat * n_keys * (
+        _BINS_PER_KEY if nodes.counts is None else _BINS_PER_WEIGHTED_KEY
+    ):
+        return [count_in_bins(columns, nodes)]
+    return count_by_sorting(columns, nodes, every_threshold)

@@ -1,0 +1,82 @@
+"""Columns that are counted together, coded for each way of counting."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..._support.arrays import BLOCK, Array, running_sums
+from ...growth.rows import Batch
+from ...growth.rules import Branching
+from ...inputs.columns import MISSING
+from ...inputs.table import Table
+
+_FEW_VALUES = 256
+
+
+def usable_columns(table: Table) -> list[int]:
+    return [at for at, feature in enumerate(table.features) if len(table.values[at]) > 1 and not feature.identifier]
+
+
+def takes_thresholds(batch: Batch, column: int) -> bool:
+    """Numbers and times do. So do ordered categories, for a learner that lets categories share a branch."""
+    feature = batch.table.features[column]
+    return feature.categories is None or (feature.ordered and batch.rules.branching is not Branching.EACH_VALUE)
+
+
+class ColumnBlock:
+    """In each column, a missing value comes after all the others."""
+
+    def __init__(self, batch: Batch, columns: list[int]) -> None:
+        self.table, self.columns = table, _ = batch.table, np.array(columns)
+        kinds = [takes_thresholds(batch, at) for at in columns]
+        self.takes_thresholds: Array | bool = kinds[0] if len(set(kinds)) == 1 else np.array(kinds)
+        self.has_missing = table.has_missing and any(table.features[at].lacks_codes for at in columns)
+        widths = [len(table.values[at]) + self.has_missing for at in columns]
+        self.offsets, self.n_values = running_sums(np.array(widths), np.intp), sum(widths)
+        self.class_bits = (len(table.classes) - 1 + self.has_missing).bit_length()
+        self.value_bits = (max(widths) - 1).bit_length()
+
+    @cached_property
+    def bins(self) -> Array:
+        """(rows, columns): each value's place among all the values of all the columns."""
+        codes, offsets = self.table.codes.take(self.columns, 0).T, self.offsets.astype(np.int32)
+        bins: Array = np.add(codes, offsets[:-1], order="C")
+        if self.has_missing:
+            bins += (codes == MISSING) * (offsets[1:] - offsets[:-1])
+        return bins
+
+    @cached_property
+    def keys(self) -> Array:
+        """(columns, rows): each value, with room for a class in the bits below it. A missing one has all bits set."""
+        bits = self.value_bits + self.class_bits
+        keys: Array = self.table.codes.take(self.columns, 0).astype(np.int32 if bits < 32 else np.int64, copy=False)
+        keys <<= self.class_bits
+        if self.has_missing:
+            np.putmask(keys, keys < 0, (1 << bits) - 1)
+        return keys
+
+
+def column_blocks(batch: Batch) -> list[ColumnBlock]:
+    """Numbers apart from categories, and few values apart from many, where there is enough work to repay it."""
+    table, columns = batch.table, usable_columns(batch.table)
+    n_cells = max(len(table.y), len(batch.row)) * len(columns)
+    if n_cells > BLOCK // 4:
+        _keep_freed_memory()
+    by_kind = n_cells > BLOCK or sum(len(table.values[at]) for at in columns) > BLOCK // 16
+    alike: dict[tuple[bool, bool], list[int]] = {}
+    for at in columns:
+        many_values = n_cells > BLOCK and len(table.values[at]) > _FEW_VALUES
+        alike.setdefault((by_kind and takes_thresholds(batch, at), many_values), []).append(at)
+    blocks = []
+    for (_, many_values), like in alike.items():
+        most = len(like) if many_values else max(1, 32 * BLOCK // len(table.y))  # bounds the memory that bins take
+        blocks += [ColumnBlock(batch, like[at : at + most]) for at in range(0, len(like), most)]
+    return blocks
+
+
+def _keep_freed_memory() -> None:
+    """Linux's allocator returns freed memory to the system, unless it has seen a larger array freed.
+
+    Fetching that memory back for every block doubles the time of a fit. This array is never written to, so it is free.
+    """
+    np.empty(16_000_000, np.uint8)

@@ -1,0 +1,82 @@
+"""Count tables that hold every cell; and what all ways of holding them share, which is where each value is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._support.arrays import Array, before_and_after
+from ..tables import CountTables
+from .columns import ColumnBlock
+from .nodes import NodeBlock
+
+
+@dataclass(slots=True, eq=False)
+class Layout:
+    """Which candidate and which value each element of the tables stands for."""
+
+    node: Array  # (candidates,), within the block of nodes
+    column: Array  # (candidates,), within the block of columns
+    bounds: Array  # (candidates + 1,): where each one's values begin
+    keys: Array  # in order: a value's code, plus its candidate's `key_offsets`
+    key_offsets: Array  # (candidates,)
+    key_starts: Array | None = None  # (values + 1,): where each value's keys begin; None if each has one key
+
+
+class LaidOutTables(CountTables):
+    def __init__(self, columns: ColumnBlock, nodes: NodeBlock, layout: Layout, running_rows: Array | None) -> None:
+        self.rules, self.layout, self.running_rows = nodes.rules, layout, running_rows
+        self.node, self.column = (
+            layout.node + nodes.first if nodes.first else layout.node,
+            columns.columns[layout.column],
+        )
+        self.bounds, self.starts, self.ends = layout.bounds, layout.bounds[:-1], layout.bounds[1:]
+        self.sizes = self.ends - self.starts
+        self.n, self.node_weights = nodes.n[layout.node], nodes.weight
+        self.n_classes, self.n_table_classes = nodes.n_classes, len(columns.table.classes)
+        numeric, self.has_missing = columns.takes_thresholds, columns.has_missing
+        self.takes_thresholds = numeric if isinstance(numeric, bool) else numeric[layout.column]
+        # Weights are summed as integers, which is exact, and handed on as floats, which can be squared.
+        self.dtype = np.intp if nodes.counts is None else np.float64
+
+    @property
+    def weight(self) -> Array:
+        weight: Array = self.node_weights[self.layout.node]
+        return weight
+
+    def codes(self, values: Array, candidates: Array) -> Array:
+        keys, starts = self.layout.keys, self.layout.key_starts
+        codes: Array = keys[values if starts is None else starts[values]] - self.layout.key_offsets[candidates]
+        return codes
+
+    def codes_around(self, values: Array) -> tuple[Array, Array]:
+        keys, starts, offsets = self.layout.keys, self.layout.key_starts, self.layout.key_offsets
+        after = values + 1 if starts is None else starts[values + 1]
+        return keys[after - 1] - offsets, keys.take(after, mode="clip") - offsets
+
+
+class DenseTables(LaidOutTables):
+    """Every cell, as the textbook draws them, but held as running sums down the values."""
+
+    running: Array  # (classes, values + 1)
+
+    def known_counts(self) -> Array:
+        at_bounds = self.running.take(self.bounds, 1)
+        return self._between(at_bounds[:, :-1], at_bounds[:, 1:])
+
+    def counts_of(self, values: Array) -> Array:
+        return self._between(self.running.take(values, 1), self.running.take(values + 1, 1))
+
+    def by_value(self) -> tuple[Array, Array]:
+        table = self._between(self.running[:, :-1], self.running[:, 1:])
+        counts = np.add.reduce(table)
+        return counts, self.rules.impurity.total(table, n=counts)
+
+    def by_threshold(self) -> tuple[Array, Array]:
+        table = before_and_after(self.running, self.bounds, self.sizes, self.dtype)  # (classes, 2, values)
+        sides = np.add.reduce(table)
+        impurities = self.rules.impurity.total(table, n=sides)
+        return sides, impurities[0] + impurities[1]
+
+    def _between(self, before: Array, after: Array) -> Array:
+        counts: Array = (after - before).astype(self.dtype, copy=False)
+        return counts

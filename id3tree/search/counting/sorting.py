@@ -1,0 +1,104 @@
+"""Count by sorting.
+
+A key's bits are, from the highest: | node | value | class |. So in key order the tables lie end to end, each sorted by
+value, and a new value begins wherever the bits above the class change.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..._support.arrays import BLOCK, Array, running_sums, sort_with_order
+from ...information import ERROR
+from ..tables import CountTables
+from .columns import ColumnBlock
+from .layout import DenseTables, Layout
+from .nodes import NodeBlock
+from .sparse import SparseTables
+from .stretches import far_from_ends, inside_one_class
+
+_WORTH_SKIPPING = 2000  # keys
+
+
+def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterator[CountTables]:
+    rules, rows_per_node = nodes.rules, np.bincount(nodes.node)
+    # Under the error criterion a threshold inside a stretch can tie with the best, and so win as the lowest.
+    may_skip = (
+        columns.takes_thresholds is True and not every_threshold and rules.impurity is not ERROR and nodes.part is None
+    )
+    for first_column, keys, counts, parts in _sorted_keys(columns, nodes):
+        column, node = np.divmod(np.arange(len(keys) * len(nodes.n)), len(nodes.n))
+        first_key = running_sums(rows_per_node[node], np.intp)  # of each candidate
+        values, classes = keys.ravel() >> columns.class_bits, keys.ravel() & (1 << columns.class_bits) - 1
+        if columns.has_missing and (counts is not None or rules.min_branch):  # a row with no value counts nothing
+            counts = (classes < nodes.n_classes) * (1 if counts is None else counts)
+        new_value = np.empty(keys.size + 1, bool)
+        np.not_equal(values[1:], values[:-1], out=new_value[1:-1])
+        new_value[first_key] = True
+
+        unlisted: Array | int = 0
+        if may_skip and keys.size > _WORTH_SKIPPING:
+            hopeless = inside_one_class(new_value, classes, first_key)
+            if rules.min_branch:  # this may forbid a stretch's end, so the thresholds near the node's ends must stay
+                margin = np.minimum(max(rules.min_branch, rules.side_cap) / nodes.weight, 1) * nodes.n
+                hopeless &= far_from_ends(counts, first_key, margin[node])
+            if rules.choice_penalty:
+                unlisted = np.add.reduceat(hopeless, first_key[:-1], dtype=np.int32)
+            new_value[:-1] ^= hopeless
+        key_starts = new_value.nonzero()[0]
+
+        offsets = node.astype(np.int64, copy=False) << columns.value_bits
+        layout = Layout(node, column + first_column, key_starts.searchsorted(first_key), values, offsets, key_starts)
+        running_rows = None if parts is None else running_sums(parts * (classes < nodes.n_classes), float)[key_starts]
+        tables: DenseTables | SparseTables
+        if rules.impurity.combine is np.add and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
+            tables = SparseTables(columns, nodes, layout, running_rows, classes.reshape(keys.shape), counts)
+        else:
+            tables = DenseTables(columns, nodes, layout, running_rows)
+            tables.running = _running_counts(classes, counts, key_starts, nodes.n_classes, columns.has_missing)
+        tables.unlisted = unlisted
+        yield tables
+
+
+def _sorted_keys(columns: ColumnBlock, nodes: NodeBlock) -> Iterator[tuple[int, Array, Array | None, Array | None]]:
+    """For a few columns at a time: the first; their (columns, rows) keys, sorted; and each key's count and part."""
+    bits = columns.value_bits + columns.class_bits
+    limit = len(nodes.n) << bits
+    node_and_class: Array = nodes.node.astype(np.int32 if limit < 2**31 else np.int64)
+    node_and_class <<= bits
+    node_and_class |= nodes.y
+    amounts = None if nodes.counts is None else nodes.counts.astype(np.int64), nodes.part
+    step = max(1, 2 * BLOCK // len(nodes.row))
+    for first in range(0, len(columns.columns), step):
+        keys = columns.keys[first : first + step].take(nodes.row, axis=1, mode="wrap")  # "wrap" skips a bounds check
+        keys = keys.astype(node_and_class.dtype, copy=False)
+        keys |= node_and_class
+        if nodes.counts is None and nodes.part is None:
+            keys.sort()
+            yield first, keys, None, None
+        else:
+            keys, order = sort_with_order(keys, limit)
+            counts, parts = (None if array is None else array.take(order.ravel(), mode="wrap") for array in amounts)
+            yield first, keys, counts, parts
+
+
+def _many_classes(n_classes: int, n_keys: int, n_values: int) -> bool:
+    """Whether dense tables, which take a pass for each class, would be the slower. The numbers were found by timing."""
+    return n_classes * (n_keys + 4 * n_values) > 8 * (n_keys + n_values) + 30_000
+
+
+def _running_counts(
+    classes: Array, counts: Array | None, key_starts: Array, n_classes: int, has_missing: bool
+) -> Array:
+    """(classes, values + 1): each class's count before each value. The first class is all that the others are not."""
+    running = np.empty((n_classes, len(key_starts)), np.int64)
+    if counts is not None:
+        running[0] = running_sums(counts).take(key_starts, mode="wrap")
+    else:
+        running[0] = running_sums(classes < n_classes, np.int32).take(key_starts) if has_missing else key_starts
+    for label in range(1, n_classes):
+        is_label = classes if n_classes == 2 and not has_missing else classes == label
+        sums = running_sums(is_label, np.int32) if counts is None else running_sums(counts * is_label)
+        running[label] = sums.take(key_starts, mode="wrap")
+        running[0] -= running[label]
+    return running

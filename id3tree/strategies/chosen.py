@@ -1,0 +1,125 @@
+"""Splits chosen by the user. Each is named by a path: the branch taken at each node on the way from the root."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import isfinite
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from .._support.messages import listing
+from ..builder import id3, leaf, reason_not_to_split
+from ..growth.partition import partition
+from ..growth.rows import Rows
+from ..growth.rules import Rules
+from ..growth.scheduler import each
+from ..inputs.matching import reader
+from ..search import best_split
+from ..search.splits import split_between
+from ..search.trials import Excuse, Trial, trials, with_split
+from ..tree import Node, Split, Stop, ThresholdSplit
+
+Path = tuple[int, ...]
+
+_EXCUSES = {
+    Excuse.NO_VALUE: "no row there has a value for it",
+    Excuse.ONE_VALUE: "it has only one value there",
+    Excuse.ONE_CLASS: "the rows there that have a value for it all have one class",
+    Excuse.TOO_SMALL: "no split on it leaves large enough branches",
+}
+
+
+def checked_choices(splits: Any) -> dict[Path, Any]:
+    if not isinstance(splits, Mapping):
+        raise ValueError(f"splits must be a dict such as {{(): 'Wind'}}, not {splits!r}")
+    for path in splits:
+        if not (isinstance(path, tuple) and all(isinstance(branch, Integral) and int(branch) >= 0 for branch in path)):
+            raise ValueError(f"a key of splits is a tuple of branch numbers, such as () or (0, 1), not {path!r}")
+    return {tuple(map(int, path)): choice for path, choice in splits.items()}
+
+
+async def as_chosen(rows: Rows, rules: Rules, choices: dict[Path, Any], path: Path = (), parent_label: int = 0) -> Node:
+    """As `id3`, but for the choices, which are all at this node or below it."""
+    if not choices:
+        return await id3(rows, rules, parent_label)
+    node, split = leaf(rows, rules, parent_label), None
+    if not node.stop:
+        node.candidates, split = await best_split(rows)  # even if it is overruled, so that the two can be compared
+        if path not in choices:
+            node.stop = reason_not_to_split(split, rules)
+        elif choices[path] is None:
+            node.stop = Stop.CHOSEN
+        else:
+            split = _chosen_split(rows, choices[path], path)
+    n_branches = 0 if node.stop or split is None else split.n_branches
+    for other, choice in choices.items():
+        if node.stop and (other != path or choice is not None):
+            raise _cannot(other, choice, f"{'it' if other == path else _named(path)} is a leaf: {node.stop.reason}")
+        if other != path and other[len(path)] >= n_branches:
+            raise _cannot(other, choice, f"{_named(path)} has only the branches 0 to {n_branches - 1}")
+    if node.stop or split is None:
+        return node
+
+    subtrees = []
+    for branch, subset in enumerate(await partition(rows, split)):
+        below = {other: choice for other, choice in choices.items() if other[: len(path) + 1] == (*path, branch)}
+        subtrees.append(as_chosen(subset, rules, below, (*path, branch), node.label))
+    return node.divide(split, await each(subtrees))
+
+
+def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
+    name, *threshold = choice if isinstance(choice, tuple | list) and len(choice) == 2 else (choice,)
+    features = rows.batch.table.features
+    texts = [str(feature.name) for feature in features]
+    columns = [at for at, text in enumerate(texts) if text == str(name)]
+    columns = columns or [
+        at
+        for at, text in enumerate(texts)
+        if text.casefold() == str(name).casefold() or (type(name) is int and at == name)
+    ]
+    if len(columns) != 1:
+        raise _cannot(path, choice, f"there is no such feature; the features are {listing(texts, 30)}")
+    if features[columns[0]].identifier:
+        raise _cannot(path, choice, "it was left out as an identifier (set identifiers to 'keep' to use it)")
+    trial = next(iter(trials(rows, columns)), None)
+    if trial is None or trial.split is None:
+        raise _cannot(path, choice, _EXCUSES[(trial and trial.excuse) or Excuse.ONE_VALUE])
+    try:
+        split = _at_threshold(rows, trial, threshold[0]) if threshold else trial.split
+    except ValueError as error:
+        raise _cannot(path, choice, str(error)) from None
+    split.chosen = True
+    if not threshold and trial.candidate:  # the search picked the threshold or subsets, so its penalty stands
+        split.gain, split.penalty = trial.candidate.gain, trial.penalty
+    return split
+
+
+def _at_threshold(rows: Rows, trial: Trial, given: Any) -> Split:
+    """For ordered categories, the threshold is the last category on the left."""
+    if trial.thresholds is None:
+        raise ValueError("it is categorical, so it takes no threshold")
+    table, feature, threshold = rows.batch.table, trial.feature, reader(trial.feature)(given)
+    values = trial.codes if feature.categories else table.values[trial.column][trial.codes].astype(float)
+    n_left = int(np.count_nonzero(values <= threshold))
+    if not (isfinite(threshold) and 0 < n_left < len(values)):
+        raise ValueError("that threshold leaves no row on one side")
+    if trial.codes[n_left] not in trial.thresholds.upper:
+        raise ValueError("that threshold leaves too few rows on one side")
+    lower, upper = (
+        (int(threshold), int(threshold) + 1) if feature.categories else trial.codes[n_left - 1 : n_left + 1].tolist()
+    )
+    split = split_between(table, trial.column, 0.0, lower, upper)
+    if isinstance(split, ThresholdSplit):
+        split = replace(split, threshold=threshold, margin=0.0)  # so that it prints just as it was given
+    with_split(rows, trial, split)
+    return split
+
+
+def _named(path: Path) -> str:
+    return f"the node at path {path}" if path else "the root"
+
+
+def _cannot(path: Path, choice: Any, why: str) -> ValueError:
+    wish = f"make {_named(path)} a leaf" if choice is None else f"split {_named(path)} on {choice!r}"
+    return ValueError(f"cannot {wish}: {why}")
