@@ -5,14 +5,19 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from .language import catalogue, say, spoken
+
 # Control characters, line separators, direction overrides, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# What a line may not break within: a word, or one Chinese character, with the punctuation and spaces that cling to it.
+_CHINESE, _OPENING, _CLOSING = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60", "（“《「", "，。、；：？！）”》」…"
+_WORD = re.compile(f"[{_OPENING}]*(?:[{_CHINESE}]|[^ {_CHINESE}]+)[{_CLOSING}]* *")
 
 
 def printable(value: object) -> str:
     """A name or value on one line, with anything that a terminal or viewer would act on spelled out."""
     if value is None:
-        return "(missing)"
+        return say("condition.gap")
     text = str(value)
     if text.isprintable():
         return text if text.strip() else f'"{text}"'
@@ -20,8 +25,31 @@ def printable(value: object) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    """Cut in the middle, since long names often differ only at their ends."""
-    return text if len(text) <= most else f"{text[: most * 2 // 3]}…{text[-(most // 3 - 1) :]}"
+    """At most so many columns. Cut in the middle, since long names often differ only at their ends."""
+    if width(text) <= most:
+        return text
+    return f"{_start(text, most * 2 // 3)}…{_start(text[::-1], most // 3 - 1)[::-1]}"
+
+
+def wrapped(text: str, most: int) -> list[str]:
+    """Lines of at most so many columns. They break at spaces and, as Chinese has none, between wide characters."""
+    lines = [""]
+    for word in _WORD.findall(text):
+        if lines[-1] and width(lines[-1] + word.rstrip(" ")) > most:
+            lines.append("")
+        while width(word.rstrip(" ")) > most and len(word) > 1:
+            start = _start(word, most) or word[0]
+            lines[-1:], word = [start, ""], word[len(start) :]
+        lines[-1] += word
+    return [line.rstrip(" ") for line in lines if line] or [text]
+
+
+def _start(text: str, most: int) -> str:
+    """As much as fits in so many columns."""
+    for at, character in enumerate(text):
+        if (most := most - width(character)) < 0:
+            return text[:at]
+    return text
 
 
 def threshold_text(threshold: float, gap: float) -> str:
@@ -47,12 +75,18 @@ def amount(weight: float) -> str:
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:
+    """In the language being spoken, if the catalogue's [counted] section has the noun. Messages may count others."""
     text = amount(number)
+    if noun in catalogue(spoken())["counted"]:
+        return say(f"counted.{noun}", n=text)
     return f"{text} {noun if text == '1' else plural or noun + 's'}"
 
 
 def joined(items: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+    """A list in the language being spoken. `last` is "and" or "or"."""
+    if len(items) < 2:
+        return "".join(items)
+    return say(f"joined.{last}", others=say("joined.comma").join(items[:-1]), last=items[-1])
 
 
 def width(text: str) -> int:

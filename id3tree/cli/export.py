@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 
 from ..classifiers import load
 from .drawing import add_drawing
-from .outputs import EXPORTS, EXPORTS_HELP, add_outputs, check_outputs, write_model
+from .outputs import EXPORTS, add_model_outputs, check_outputs, write_model
 
 
 def add_arguments(command: ArgumentParser) -> None:
     command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
-    add_outputs(command, EXPORTS_HELP)
+    add_model_outputs(command)
     add_drawing(command)
 
 

@@ -9,13 +9,13 @@ from ..inputs.frame import Frame
 from ..tree import Tree
 from .drawing import add_drawing
 from .learning import add_learning, classifier, validation_rows
-from .outputs import EXPORTS, EXPORTS_HELP, add_outputs, check_outputs, write_model
+from .outputs import EXPORTS, add_model_outputs, check_outputs, write_model
 from .tables import add_training_data, is_bundled, training_data
 
 
 def add_arguments(command: ArgumentParser) -> None:
     add_training_data(command)
-    add_outputs(command, EXPORTS_HELP)
+    add_model_outputs(command)
     add_learning(command)
     add_drawing(command).add_argument(
         "--highlight", type=int, metavar="ROW", help="mark the path of this row, counting from 1"

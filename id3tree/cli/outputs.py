@@ -26,6 +26,16 @@ def add_outputs(command: ArgumentParser, kinds: str) -> None:
     )
 
 
+def add_model_outputs(command: ArgumentParser) -> None:
+    """For the commands that write a model in any of its forms."""
+    add_outputs(command, EXPORTS_HELP)
+    command.add_argument(
+        "--positive",
+        metavar="CLASS",
+        help="the class of interest, for --style report and --sql-output probability (default: the rarer of two)",
+    )
+
+
 def check_outputs(paths: Iterable[str], suffixes: tuple[str, ...], inputs: list[str]) -> None:
     """Before any work, so that a slip costs no time and no file."""
     for path in map(Path, paths):

@@ -40,7 +40,13 @@ def to_clauses(tree: Tree) -> list[Clause]:
                 stack.append((default, tests))
                 for branch, child in reversed(list(enumerate(node.children))):
                     if child != default and (verdict[child] < 0 or verdict[child] != verdict[default]):
-                        stack.append((child, [*tests, condition(tree, node, branch)]))
+                        stack.append((child, [*tests, _listed(condition(tree, node, branch))]))
         return found
 
     return clauses(0, 0)
+
+
+def _listed(test: Condition) -> Condition:
+    if split := test.unused:
+        test.values = tuple(value for code, value in enumerate(split.categories) if code not in split.branch_of)
+    return test

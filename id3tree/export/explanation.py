@@ -1,16 +1,20 @@
 """The path of one prediction, in the data's own words."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from .._support.wording import number_text, printable
+from .._support.language import say
+from .._support.wording import printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict.predictor import Predictor
 from ..tree import Node, ThresholdSplit, Tree
-from .phrases import condition, cut_text, support
+from .phrases import Condition, branch_condition, category_text, condition, cut_text, support, value_text
+
+_WIDEST_LIST = 200  # columns, for the values of a branch
 
 
 @dataclass(frozen=True)
@@ -52,25 +56,34 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
             steps.append(Step(at, node.split.feature, value, text))
         leaf = tree.nodes[path[-1]]
         evidence = support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason
-        conclusion = f"so {printable(tree.target)} = {printable(classes[leaf.label])} ({evidence})"
+        conclusion = say(
+            "explanation.conclusion",
+            target=printable(tree.target),
+            label=printable(classes[leaf.label]),
+            evidence=evidence,
+        )
         probability = predictor.probabilities.item(path[-1], leaf.label)
         yield Explanation(steps, path[-1], classes[leaf.label], probability, conclusion)
 
 
 def _step(tree: Tree, node: Node, branch: int, value: Any, read: float) -> str:
-    split = node.split
+    """`value` is the row's cell, and `read` is its number, its category's code, or NaN."""
+    split, taken = node.split, condition(tree, node, branch)
     assert split is not None
-    name = printable(split.feature)
+    feature, name = taken.feature, printable(split.feature)
     if isinstance(split, ThresholdSplit):
-        cut, sign = cut_text(split), ">" if branch else "<="
-        if read != read:
-            return f"{name} is missing, so it takes the heaviest branch: {sign} {cut}"
-        if (read > float(cut)) != branch:  # the row lies between the threshold and its rounding
-            cut = number_text(split.threshold)
-        return f"{name} = {number_text(read)}, which is {sign} {cut}"
-    known = (tree.features[split.column].categories or ())[int(read)] if read == read else value
-    said = f"{name} is missing" if known is None else f"{name} = {printable(known)}"
-    if read == read and (branch == len(split.groups) or known in split.groups[branch]):
-        return said
-    novelty = "" if known is None else ", never seen in training" if read != read else ", not seen at this node"
-    return f"{said}{novelty}, so it takes the heaviest branch: {condition(tree, node, branch).short()}"
+        side = branch_condition(feature, split, branch).short().replace("≤", "<=")
+        if math.isnan(read):
+            return say("explanation.missing", name=name, branch=side)
+        if not feature.time and (read > float(cut := cut_text(split, feature))) != branch:
+            side = side.replace(cut, value_text(feature, split.threshold))  # the row is between it and its rounding
+        return say("explanation.number", name=name, value=value_text(feature, read), side=side)
+    known = value if math.isnan(read) else split.categories[int(read)]
+    if not math.isnan(read) and (split.has_empty_branch or int(read) in split.branch_of):
+        return str(Condition(feature, known is None, values=(known,)))
+    side = taken.short(_WIDEST_LIST)
+    if known is None:
+        return say("explanation.missing", name=name, branch=side)
+    if math.isnan(read):
+        return say("explanation.never_seen", name=name, value=category_text(known), branch=side)
+    return say("explanation.not_seen_here", name=name, value=category_text(known), branch=side)
