@@ -15,7 +15,7 @@ from .growth.rules import Branching, Rules
 from .growth.scheduler import Call
 from .inputs.table import Table
 from .inputs.target import to_weights
-from .pruning.compact import Prices, prune_compact, prune_to_budget, with_costs
+from .pruning.compact import Prices, minority_share, prune_compact, prune_to_budget, with_costs
 from .pruning.draft import Decision, Draft
 from .strategies.look_ahead import look_ahead
 from .tree import Node, Tree
@@ -107,7 +107,8 @@ class CompactTreeClassifier(TreeClassifier):
     confidence: float = 0.1
 
     def _rules(self, n_classes: int) -> Rules:
-        return replace(super()._rules(n_classes), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1)
+        rules = replace(super()._rules(n_classes), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1)
+        return replace(rules, ratio_offset=RATIO_OFFSET)
 
     def _choices(self) -> dict[str, tuple[str | None, ...]]:
         choices = super()._choices()
@@ -152,12 +153,16 @@ class CompactTreeClassifier(TreeClassifier):
         tree = super()._finish(root, training, log)
         if training.costs is not None:
             tree = with_costs(tree, training.costs, training.rules.preferred_class)
-        tree.shrinkage = _SHRINKAGE
+        tree.shrinkage = BORROWED_ROWS / minority_share(root)
         return tree
 
 
 _IN_BITS = ("information_gain", "gain_ratio")  # a penalty in bits can only be taken off a gain in bits
-_SHRINKAGE = 2.0  # as many rows as Laplace's correction adds for two classes
+
+# The gain ratio favours lopsided splits, which tell little about most rows. The compact tree tempers it with this.
+RATIO_OFFSET = 0.3
+# Each of its nodes borrows probabilities from its parent: as many rows as would hold this many outside the largest class.
+BORROWED_ROWS = 2
 
 CLASSIFIERS: dict[str, type[TreeClassifier]] = {
     "id3": ID3Classifier,

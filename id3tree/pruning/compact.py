@@ -19,9 +19,14 @@ from .pessimistic import SLACK, estimated_errors
 
 # What a bit is worth, in errors, times the share of the rows outside the largest class. Where few rows are outside
 # it there are few errors to save, and bits count for more.
-BIT_WORTH = 0.15
+BIT_WORTH = 0.25
 # A further branch must state a probability for each class but one. Each takes this share of log₂ n bits.
 PARAMETER_BITS = 0.25
+
+
+def minority_share(root: Node) -> float:
+    """The share of the table's weight that is outside its largest class."""
+    return max(root.errors / root.weight, TIE)
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Prices:
 
     @classmethod
     def for_table(cls, root: Node, confidence: float, n_features: int, choice_penalty: float) -> "Prices":
-        return cls(confidence, BIT_WORTH / max(root.errors / root.weight, TIE), max(n_features, 1), choice_penalty)
+        return cls(confidence, BIT_WORTH / minority_share(root), max(n_features, 1), choice_penalty)
 
     def leaves(self, nodes: list[Node]) -> dict[Node, float]:
         """Each node's price as a leaf: its pessimistic errors, and the bits that its rows' classes take."""

@@ -52,7 +52,7 @@ def merits(scores: Scores, rules: Rules) -> Array:
     """
     if scores.split_information is None:
         return scores.gain
-    ratio = scores.gain / np.maximum(scores.split_information, TIE)
+    ratio = scores.gain / np.maximum(scores.split_information + rules.ratio_offset, TIE)
     return np.where(scores.gain < average_gain(scores.gain) - max(rules.average_gain_slack, TIE), -np.inf, ratio)
 
 
