@@ -4,7 +4,7 @@ from . import datasets
 from ._support.messages import DataNotice
 from .classifiers import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, load
 from .evaluation import evaluate
-from .inputs.csvfile import read_csv
+from .inputs.files.reading import read_csv
 from .measures.columns import (
     conditional_entropy,
     entropy,

@@ -50,6 +50,13 @@ FORMS = {
     "currency": written(cell=lambda value: f"${value}" if isinstance(value, float) else str(value)),
     "full-width digits": CLEAN.replace("80.25", "８０．２５"),
     "tabs": written("\t"),
+    "spaces": written(" ", cell=lambda value: f'"{value}"' if " " in str(value) else str(value)),
+    "aligned with spaces": written("", cell=lambda value: f"{value:<12}"),
+    "aligned to the right": written("", cell=lambda value: f"{value:>12}"),
+    "aligned with tabs": written("\t").replace("Zürich", "Zürich\t"),
+    "aligned, with decimal commas": written("  ").replace(".", ","),
+    "ruled under the header": written("  ").replace("\n", "\n----  -----  ----  ----\n", 1),
+    "a space after each comma, and a title": "Sales in our four shops\n" + written(", "),
     "pipes": written("|"),
     "Excel's separator hint": "sep=;\r\n" + written(";", "\r\n"),
     "BOM": "\ufeff" + CLEAN,
@@ -105,11 +112,16 @@ def test_a_row_like_a_header_of_numbers_is_data():
     assert read("0,1,2\n0,1,2\n1,1,3\n", header=True)[1] == [[0, 1, 2], [1, 1, 3]]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_other_encodings_must_be_named(encoding):
     with pytest.raises(ValueError, match="--encoding"):
         read(CLEAN.encode(encoding))
     assert read(CLEAN.encode(encoding), encoding=encoding) == (NAMES, ROWS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_a_marked_encoding_needs_no_option(encoding):
+    assert read(("\ufeff" + written("\t", "\r\n")).encode(encoding)) == (NAMES, ROWS)
 
 
 def test_other_separators_must_be_named():
@@ -127,7 +139,9 @@ def test_gaps(gap):
 def test_words_that_only_look_like_gaps():
     assert column("None", "Some", "Full") == ["None", "Some", "Full"]
     assert column("NA", "EU", "AS") == ["NA", "EU", "AS"]
-    assert column("NA", "EMEA", "APAC") == ["NA", "EMEA", "APAC"]
+    with pytest.warns(DataNotice, match="'NA' as missing.*--keep-na"):
+        assert column("NA", "EMEA", "APAC") == [None, "EMEA", "APAC"]
+    assert column("NA", "EMEA", "APAC", keep_na=True) == ["NA", "EMEA", "APAC"]
     assert column("-", "+", "-") == ["-", "+", "-"]
     assert column("None", 1, "-", 2) == [None, 1, None, 2]
 
@@ -203,7 +217,8 @@ def test_quoted_cells_may_span_lines():
         (CLEAN + '"Bern,1,2,yes\n', {}, "line 8: a quote"),
         (CLEAN.replace("São", '"São'), {}, "line 3: a quote"),
         (CLEAN, {"target": "colour"}, "--target: there is no column 'colour'"),
-        (CLEAN, {"target": 2}, "--target: there is no column"),
+        (CLEAN, {"target": 0}, "--target: there is no column"),
+        (CLEAN, {"target": "5"}, "--target: there is no column"),
         (CLEAN, {"ignore": NAMES[:3]}, "no column to learn from"),
         (CLEAN, {"sep": '"'}, "--sep must be"),
         (CLEAN, {"decimal": ";"}, "--decimal must be"),

@@ -44,6 +44,14 @@ def in_polars(types):
     return make
 
 
+def in_arrow(text_column):
+    def make(columns):
+        pa = pytest.importorskip("pyarrow")
+        return pa.table(columns | {"text": text_column(pa, columns["text"])})
+
+    return make
+
+
 def polars_with_nan(columns):
     real = [float("nan") if value is None and at % 2 else value for at, value in enumerate(columns["real"])]
     return pytest.importorskip("polars").DataFrame(columns | {"real": real})
@@ -64,7 +72,12 @@ KINDS = {
     "pandas rows": lambda c: [row for _, row in in_pandas(None, None, None, None)(c).iterrows()],
     "polars": in_polars(lambda pl: [pl.String, pl.Int64, pl.Float64, pl.Boolean]),
     "polars categories": in_polars(lambda pl: [pl.Categorical, pl.UInt8, pl.Float32, pl.Boolean]),
-    "polars enums": in_polars(lambda pl: [pl.Enum(["rx", "unused", "gx", "bx"]), pl.Int8, pl.Float64, pl.Boolean]),
+    "pyarrow": in_arrow(lambda pa, text: pa.array(text)),
+    "pyarrow dictionaries in chunks": in_arrow(
+        lambda pa, text: pa.chunked_array(
+            [pa.array(part, pa.string()).dictionary_encode() for part in (text[:3], text[3:])]
+        )
+    ),
     "polars with NaN": polars_with_nan,
 }
 
@@ -145,12 +158,12 @@ def test_long_codes_beside_floats_stay_apart():
     assert ID3Classifier(categorical=["code"]).fit(X, ["a", "b"]).predict(X).tolist() == ["a", "b"]
 
 
-def test_dates_are_the_same_categories_in_every_library():
+def test_dates_that_are_asked_to_be_categories_are_the_same_in_every_library():
     pd, pl = pytest.importorskip("pandas"), pytest.importorskip("polars")
     days = [datetime.date(2024, 1, day) for day in (1, 2, 2)]
     times = np.array(days, "M8[ns]")
     for X in ({"x": days}, pl.DataFrame({"x": days}), pd.DataFrame({"x": times}), times[:, None], [[t] for t in times]):
-        model = ID3Classifier().fit(X, ["a", "b", "b"])
+        model = ID3Classifier(categorical="all").fit(X, ["a", "b", "b"])
         assert model.tree_.root.split.groups == [("2024-01-01",), ("2024-01-02",)]
         assert model.predict(X).tolist() == ["a", "b", "b"]
 

@@ -11,7 +11,8 @@ import pytest
 
 from id3tree import ID3Classifier, read_csv
 from id3tree._support import messages
-from id3tree.inputs import limits, sheet
+from id3tree.inputs import limits
+from id3tree.inputs.files import opening
 
 
 @pytest.mark.parametrize(
@@ -21,12 +22,12 @@ from id3tree.inputs import limits, sheet
         ((2, 100_001), 1, "100,001 columns"),
         ((3000, 70_000), 1, "210,000,000 cells"),
         ((10_001, 1), 10_001, "10,001 classes"),
-        ((60_000, 1), 10_000, "600,000,000 rows × classes"),
+        ((50_000, 5), 10_000, "500,000,000 rows × classes"),
     ],
 )
 def test_a_table_past_a_limit_is_refused(shape, n_classes, message):
     X = np.broadcast_to(0.0, shape)  # takes no memory
-    y = np.arange(shape[0]) % n_classes if n_classes > 1 else np.zeros(shape[0], bool)
+    y = (np.arange(shape[0]) % n_classes).astype(str) if n_classes > 1 else np.zeros(shape[0], bool)
     with pytest.raises(ValueError, match=f"too large: it has {message}"):
         ID3Classifier().fit(X, y)
 
@@ -35,7 +36,7 @@ def test_a_file_past_a_limit_is_refused(cli, tmp_path, monkeypatch):
     (tmp_path / "t.csv").write_text(text := "x,y\n" + "1,a\n2,b\n" * 50)
     monkeypatch.setattr(limits, "MAX_ROWS", 99)
     assert "100 rows, and the limit is 99" in cli("fit", "t.csv").err
-    monkeypatch.setattr(sheet, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(opening, "MAX_FILE_BYTES", 100)
     for file in ("t.csv", io.StringIO(text)):
         with pytest.raises(ValueError, match="the limit is 100 bytes"):
             read_csv(file)

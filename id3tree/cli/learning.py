@@ -6,11 +6,10 @@ from typing import Any
 from ..classifiers import CLASSIFIERS
 from ..estimator import BY_VALIDATION, TreeClassifier
 from ..information import IMPURITIES
-from ..inputs.csvfile import column_named, labels_of, without_unlabelled
 from ..inputs.frame import Frame
 from ..inputs.target import Labels, to_classes, to_labels
 from ..tree import class_position
-from .tables import new_rows, open_for_tree
+from .tables import labelled_like
 
 _AS_GIVEN = (
     *("criterion", "max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain"),
@@ -72,13 +71,7 @@ def validation_rows(options: Namespace, X: Frame, y: Labels) -> tuple[Frame, Lab
 def labelled_file(name: str, options: Namespace, X: Frame, y: Labels) -> tuple[Frame, Labels]:
     """A second file, read as the training file was."""
     tree = classifier(options, X, y).set_params(pruning=None).fit(X, y).tree_  # says which columns the file needs
-    sheet = open_for_tree(name, options, tree := tree.grown or tree)
-    target = column_named(sheet.names, tree.target) or (None if sheet.has_header else sheet.names[-1])
-    if target is None:
-        raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
-    sheet = without_unlabelled(sheet, target)
-    labels = labels_of(sheet, target, options.decimal, y.dtype.kind == "U", options.keep_case, tree.classes.tolist())
-    return new_rows(sheet, tree, options.decimal), labels
+    return labelled_like(name, options, tree.grown or tree, y)
 
 
 def _class_weight(text: str, y: Labels) -> Any:

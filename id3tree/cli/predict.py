@@ -1,5 +1,6 @@
 """Write the input's columns, then the prediction, as CSV."""
 
+import io
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -9,6 +10,8 @@ from ..classifiers import load
 from ..predict.predictor import predictor_of
 from .outputs import add_outputs, check_outputs, write_text
 from .tables import add_data, csv_text, new_rows, open_for_tree
+
+_UTF8_MARK = "\ufeff"  # without it, Excel on Windows reads a CSV file in the local code page
 
 
 def add_arguments(command: ArgumentParser) -> None:
@@ -23,7 +26,7 @@ def run(options: Namespace) -> None:
     check_outputs(options.output, (".csv",), [options.data, options.model])
     model = load(options.model)
     sheet = open_for_tree(options.data, options, model.tree_)
-    X = new_rows(sheet, model.tree_, options.decimal)
+    X = new_rows(sheet, model.tree_, options)
     added = [("prediction", [str(label) for label in model.predict(X).tolist()])]
     if options.proba:
         for label, shares in zip(model.classes_.tolist(), model.predict_proba(X).T.tolist()):
@@ -44,8 +47,17 @@ def run(options: Namespace) -> None:
         names.append(name)
     text = csv_text(names, [*map(sheet.cells, range(len(sheet.names))), *(column for _, column in added)])
     for path in options.output:
-        write_text(path, text)
+        write_text(path, text if text.isascii() else _UTF8_MARK + text)
     if not options.output:
-        sys.stdout.write(
-            "".join(f"{printable(row)}\n" for row in text[:-1].split("\n")) if sys.stdout.isatty() else text
-        )
+        _print_all("".join(f"{printable(row)}\n" for row in text[:-1].split("\n")) if sys.stdout.isatty() else text)
+
+
+def _print_all(text: str) -> None:
+    """An unbuffered stream may take only a part, as when the disk fills. Offering it the rest raises the error."""
+    stream = getattr(sys.stdout, "buffer", None)
+    if not isinstance(stream, io.RawIOBase):
+        sys.stdout.write(text)
+        return
+    rest = memoryview(text.encode(errors="backslashreplace"))
+    while rest:
+        rest = rest[stream.write(rest) or 0 :]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import os
 import re
 import sys
@@ -10,43 +9,46 @@ from argparse import ArgumentParser, Namespace
 from argparse import _ArgumentGroup as ArgumentGroup
 from collections.abc import Collection, Iterable, Sequence
 
-import numpy as np
-
 from .. import datasets
-from .._support.messages import listing, notice
-from ..inputs.columns import Coded
-from ..inputs.csvfile import column_named, columns_for, labelled_frame, typed_frame
-from ..inputs.features import Feature
+from .._support.messages import listing
+from ..inputs.files.cells import Conventions, frame_for, labels_of, without_unlabelled
+from ..inputs.files.layout import Hints
+from ..inputs.files.opening import read_sheet
+from ..inputs.files.reading import columns_named, labelled_frame
+from ..inputs.files.sheet import Sheet
 from ..inputs.frame import Frame
-from ..inputs.matching import reader
+from ..inputs.names import column_named, columns_for
 from ..inputs.numerals import is_numeral
-from ..inputs.sheet import Sheet, read_sheet
-from ..inputs.spelling import may_be_gap
 from ..inputs.target import Labels
+from ..inputs.timetext import DATE_ORDERS
 from ..predict.predictor import predictor_of
 from ..tree import Tree
 
-_DATA = f"a CSV file, - for standard input, or a bundled table: {', '.join(datasets.CREDITS)}"
+_DATA = f"a CSV, ARFF or Excel file, - for standard input, or a bundled table: {', '.join(datasets.CREDITS)}"
 
 
 def add_data(command: ArgumentParser) -> ArgumentGroup:
     command.add_argument("data", metavar="DATA", help=_DATA)
     add = (group := command.add_argument_group("reading the table")).add_argument
-    add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 or gbk (default: utf-8)")
-    add("--sep", metavar="CHAR", help="the separator, or tab")
+    add("--encoding", metavar="NAME", help="such as cp1252 or gbk (default: UTF-8, or UTF-16 if the file is marked so)")
+    add("--sep", metavar="CHAR", help="the separator, or tab, or space")
+    add("--sheet", metavar="NAME", help="of a workbook, by name or from 1 (default: the first with a table)")
     add("--decimal", metavar="CHAR", help="the decimal mark: . or ,")
+    add("--date-order", choices=DATE_ORDERS, help="of day, month and year in dates such as 01/02/2024")
     add("--header", action="store_true", default=None, help="the first row names the columns")
     add("--no-header", dest="header", action="store_false", default=None, help="the first row is data")
+    command.set_defaults(keep_case=False, keep_na=False)
     return group
 
 
 def add_training_data(command: ArgumentParser) -> None:
     add = add_data(command).add_argument
-    add("--target", metavar="COL", help="the column to predict (default: the last)")
+    add("--target", metavar="COL", help="the column to predict, by name or from 1 (default: the last)")
     add("--categorical", action="append", default=[], metavar="COLS", help="treat as categories: a,b or all")
     add("--ignore", action="append", default=[], metavar="COLS", help="leave out: a,b")
     add("--identifiers", choices=["drop", "keep"], default="drop", help="columns that only name rows (default: drop)")
     add("--keep-case", action="store_true", help="keep Yes and yes apart")
+    add("--keep-na", action="store_true", help="read NA among text as a category, not as missing")
 
 
 def is_bundled(name: str) -> bool:
@@ -60,7 +62,11 @@ def open_sheet(name: str, options: Namespace, known: Collection[str] = (), categ
     if name != "-" and not os.path.exists(name):
         raise ValueError(f"there is no file {name!r}, and the bundled tables are {listing(datasets.CREDITS)}")
     file = sys.stdin.buffer if name == "-" else name
-    return read_sheet(file, options.encoding, options.sep, options.header, known, categories)
+    return read_sheet(file, options.encoding, options.sep, options.sheet, Hints(options.header, known, categories))
+
+
+def _conventions(options: Namespace) -> Conventions:
+    return Conventions(options.decimal, options.date_order, options.keep_case, options.keep_na)
 
 
 def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
@@ -77,18 +83,28 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
     text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
     everything = text == ["all"] and "all" not in sheet.names
-    X, y = labelled_frame(
-        sheet, options.target, options.decimal, "all" if everything else text, ignored, options.keep_case
-    )
-    options.categorical = [name for name in X.columns if name in {column_named(sheet.names, n) for n in text}]
+    X, y = labelled_frame(sheet, options.target, _conventions(options), "all" if everything else text, ignored)
+    named = set() if everything else columns_named(sheet, text, "--categorical")
+    options.categorical = [name for name in X.columns if name in named]
     return X, y
+
+
+def labelled_like(name: str, options: Namespace, tree: Tree, y: Labels) -> tuple[Frame, Labels]:
+    """A second labelled file, read as the training file was. `y` is that file's labels, and `tree` was grown on it."""
+    sheet = open_for_tree(name, options, tree)
+    target = column_named(sheet.names, tree.target) or (None if sheet.has_header else sheet.names[-1])
+    if target is None:
+        raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
+    sheet = without_unlabelled(sheet, target, _conventions(options))
+    labels = labels_of(sheet, target, _conventions(options), y.dtype.kind == "U", tree.classes.tolist())
+    return new_rows(sheet, tree, options), labels
 
 
 def _names(sheet: Sheet, given: list[str]) -> list[str]:
     return [name for item in given for name in ([item] if item in sheet.names else item.split(","))]
 
 
-def new_rows(sheet: Sheet, tree: Tree, decimal: str | None) -> Frame:
+def new_rows(sheet: Sheet, tree: Tree, options: Namespace) -> Frame:
     """The columns that the tree needs, under the tree's names, each read as the type that it had in training."""
     features, names = tree.features, sheet.names
     matched = columns_for([*(feature.name for feature in features), tree.target], names)[:-1]
@@ -98,26 +114,7 @@ def new_rows(sheet: Sheet, tree: Tree, decimal: str | None) -> Frame:
     if absent := [features[at].name for at in used if matched[at] is None]:
         hint = "" if any(matched) else " (--no-header matches columns by position)"
         raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}{hint}")
-    source = {features[at].name: str(matched[at]) for at in used}
-    text = [str(matched[at]) for at in used if features[at].categories is not None]
-    frame = typed_frame(sheet, list(source.values()), decimal, text, numeric=list(source.values()), keep_case=True)
-    spellings = {name: frame.spellings[column] for name, column in source.items() if column in frame.spellings}
-    for at in used:
-        if features[at].name in spellings:
-            _note_unseen(features[at], spellings[features[at].name])
-    return Frame({name: frame.data[column] for name, column in source.items()}, frame.n_rows, spellings)
-
-
-def _note_unseen(feature: Feature, cells: Coded) -> None:
-    """A column that is written another way than in training would otherwise give poor predictions unremarked."""
-    read = reader(feature, typed=True)
-    unseen = [at for at, cell in enumerate(cells.values) if math.isnan(read(cell)) and not may_be_gap(cell)]
-    if unseen:
-        rows, values = np.isin(cells.codes, unseen).sum(), listing([cells.values[at] for at in unseen], 3)
-        notice(
-            f"column {feature.name!r}: {rows:,} of {len(cells):,} rows hold a value never seen in training ({values}), "
-            "which takes the heaviest branch"
-        )
+    return frame_for(sheet, {str(matched[at]): features[at] for at in used}, _conventions(options))
 
 
 def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:

@@ -11,6 +11,7 @@ import numpy as np
 from .._support.arrays import Array, changes
 
 MISSING = -1  # the code of a missing value; as an index, it picks a list's last item
+EXACT_INTEGERS = 2**53  # a float holds every integer up to here
 
 
 @dataclass(slots=True, eq=False)
@@ -19,22 +20,24 @@ class Coded:
 
     codes: Array
     values: list[Any]
+    ordered: bool = False  # the values are in an order that the user declared, as low < medium < high
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, rows: Array | slice) -> "Coded":
-        return Coded(self.codes[rows], self.values)
+        return Coded(self.codes[rows], self.values, self.ordered)
 
     def decoded(self) -> Array:
         values: Array = np.fromiter([*self.values, None], object, len(self.values) + 1)[self.codes]
         return values
 
-    def renamed(self, values: Sequence[Any]) -> "Coded":
-        """With new values, sorted. Equal ones become one category, and None becomes missing."""
-        distinct = sorted({value for value in values if value is not None}, key=_sort_key)
+    def renamed(self, values: Sequence[Any], order: list[Any] | None = None) -> "Coded":
+        """With new values, sorted or in `order`. Equal ones become one category, and None becomes missing."""
+        distinct = order or sorted({value for value in values if value is not None}, key=_sort_key)
         code = {value: at for at, value in enumerate(distinct)}
-        return Coded(np.array([*(code.get(value, MISSING) for value in values), MISSING]).take(self.codes), distinct)
+        codes = np.array([*(code.get(value, MISSING) for value in values), MISSING], np.intp)
+        return Coded(codes.take(self.codes), distinct, order is not None)
 
     def in_use(self) -> list[Any]:
         """The values, with None in place of each that no row holds."""
@@ -47,14 +50,14 @@ Column = Array | Coded  # an array holds numbers, with NaN where missing
 
 
 def library_of(data: object) -> str:
-    """The package that an object's type comes from, so that pandas and polars need never be imported."""
+    """The package that an object's type comes from, so that pandas, polars and pyarrow need never be imported."""
     return _library_of(type(data))  # type: ignore[arg-type]
 
 
 @lru_cache(64)
 def _library_of(kind: type) -> str:
     packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
-    return "pandas" if "pandas" in packages else "polars" if "polars" in packages else "builtins"
+    return next((name for name in ("pandas", "polars", "pyarrow") if name in packages), "builtins")
 
 
 def is_masked(data: object) -> bool:
@@ -70,6 +73,11 @@ def to_column(data: Any) -> Column:
         return _from_pandas(data)
     if library == "polars":
         return _from_polars(data)
+    if library == "pyarrow":
+        return _from_arrow(data)
+    if hasattr(data, "coded"):
+        times: Coded = data.coded()
+        return times
     if hasattr(data, "__array__"):
         if is_masked(data):
             return _from_objects(data.tolist())
@@ -93,6 +101,31 @@ def to_categories(column: Column) -> Coded:
     codes = np.full(len(column), MISSING)
     codes[order[:known]] = new.cumsum() - 1
     return Coded(codes, ordered[:known][new].tolist())
+
+
+def exact_categories(data: Any) -> Coded:
+    """Every distinct value as a category. Unlike a column of floats, it keeps large integers beside a gap apart."""
+    column = to_column(data)
+    if isinstance(column, Coded):
+        return column
+    coded = to_categories(column)
+    if column.dtype.kind == "f" and coded.values and max(-coded.values[0], coded.values[-1]) >= EXACT_INTEGERS:
+        coded = factorize(cells_of(data))
+        return coded.renamed([plain(value) for value in coded.values])
+    return coded
+
+
+def cells_of(data: Any) -> list[Any]:
+    """A column of any library as a list of its own values."""
+    for way in ("to_pylist", "to_list", "tolist"):
+        if hasattr(data, way):
+            return list(getattr(data, way)())
+    return list(data)
+
+
+def arrow_array(data: Any) -> Any:
+    """The pyarrow array that data is, or that a pandas column wraps."""
+    return data if library_of(data) == "pyarrow" else getattr(data, "array", data).__arrow_array__()
 
 
 def factorize(items: Sequence[Any]) -> Coded:
@@ -142,30 +175,49 @@ def _numbers_if_all_are(coded: Coded) -> Column:
 
 
 def _from_pandas(series: Any) -> Column:
+    """From a Series, or from the array inside one."""
     dtype = series.dtype
     if isinstance(dtype, np.dtype) and dtype.kind in "iufb":
         return to_column(series.to_numpy())
+    if hasattr(dtype, "pyarrow_dtype") or getattr(dtype, "storage", None) == "pyarrow":
+        return _from_arrow(arrow_array(series))
     if dtype.kind in "iuf":
-        numbers: Array = series.to_numpy(float, na_value=np.nan) if series.isna().any() else np.array(series.tolist())
-        return numbers
+        return np.asarray(series.to_numpy(float, na_value=np.nan) if series.isna().any() else series.tolist())
     array = getattr(series, "array", series)
-    if dtype.name in ("str", "string") and dtype.storage == "pyarrow":  # Arrow codes its own text far more quickly
-        encoded = array.__arrow_array__().combine_chunks().dictionary_encode(null_encoding="encode")
-        return _numbers_if_all_are(Coded(encoded.indices.to_numpy(), encoded.dictionary.to_pylist()))
+    if dtype.name == "category":
+        return Coded(array.codes.astype(np.intp), [*map(plain, dtype.categories.tolist())], bool(dtype.ordered))
     codes, values = array.factorize()
-    coded = Coded(codes, np.asarray(values, object).tolist())
-    return Coded(codes, [*map(plain, coded.values)]) if dtype.name == "category" else _numbers_if_all_are(coded)
+    return _numbers_if_all_are(Coded(codes, np.asarray(values, object).tolist()))
+
+
+def _from_arrow(array: Any) -> Column:
+    kind = str(array.type)
+    if kind.startswith(("int", "uint", "halffloat", "float", "double")):
+        return np.asarray(array.to_numpy(zero_copy_only=False))
+    if not kind.startswith(("string", "large_string", "dictionary")):
+        return _from_objects(array.to_pylist())
+    if hasattr(array, "chunks"):  # each may have a dictionary of its own, which combining makes one
+        array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+    if not kind.startswith("dictionary"):
+        encoded = array.dictionary_encode(null_encoding="encode")
+        return _numbers_if_all_are(Coded(encoded.indices.to_numpy(), encoded.dictionary.to_pylist()))
+    codes = array.indices.cast("int32").fill_null(MISSING).to_numpy()
+    return Coded(codes, [*map(plain, array.dictionary.to_pylist())], array.type.ordered)
 
 
 def _from_polars(series: Any) -> Column:
+    kind = str(series.dtype.base_type())
     if series.dtype.is_integer() or series.dtype.is_float():
-        numbers: Array = (series.cast(float) if "128" in str(series.dtype) else series).to_numpy()  # NumPy has no such
-        return numbers
-    if str(series.dtype).startswith(("String", "Categorical", "Enum")) and len(series) > 1000:
+        return np.asarray((series.cast(float) if "128" in kind else series).to_numpy())  # NumPy has no such integers
+    if kind == "Enum":
+        codes = series.to_physical().cast(int).fill_null(MISSING).to_numpy()
+        return Coded(codes.astype(np.intp), series.dtype.categories.to_list(), ordered=True)
+    if kind in ("String", "Categorical") and len(series) > 1000:
         text = series.cast(str)
         values = text.drop_nulls().unique().to_list()
         if values:
-            return Coded(text.replace_strict(values, range(len(values)), default=MISSING).to_numpy(), values)
+            codes = text.replace_strict(values, range(len(values)), default=MISSING).to_numpy()
+            return Coded(codes.astype(np.intp), values)
     return _from_objects(series.to_list())
 
 

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from .frame import Name
+from .names import Name
 from .times import Time
 
 Value = str | int | float | bool | None
+Spellings = tuple[tuple[str, Value], ...]
 
 
 @dataclass
@@ -19,6 +20,8 @@ class Feature:
     has_missing: bool = False
     ordered: bool = False  # the categories have an order, as low < medium < high; they include any that no row holds
     time: Time | None = None  # for dates and times: what the column's numbers count
+    time_format: str | None = None  # for `strptime`, if the times were text that is not ISO 8601
+    spellings: Spellings = ()  # other ways that the training table wrote a category, or a gap (None): (text, category)
 
     @property
     def lacks_codes(self) -> bool:

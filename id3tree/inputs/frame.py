@@ -11,20 +11,22 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import listing
 from .columns import Coded, Column, is_masked, library_of, plain, to_column
-
-Name = str | int
+from .limits import check_size
+from .names import Name as Name
+from .timecolumns import Times
 
 
 @dataclass(eq=False, repr=False)
-class Frame:
+class Frame(Sequence[dict[Name, Any]]):
     """Named columns of equal length; what `read_csv` returns.
 
     `frame["name"]` is a column, `frame[3]` a row as a dict, and `frame[mask]`, `frame[rows]` or `frame[:10]` a frame.
+    It is a sequence of those dicts, which is how `pandas.DataFrame(frame)` comes to keep the names.
     """
 
-    data: dict[Name, Column]
+    data: dict[Name, Column | Times]
     n_rows: int
-    spellings: dict[Name, Coded] = field(default_factory=dict)  # a CSV file's text columns, as they were typed
+    spellings: dict[Name, Coded] = field(default_factory=dict)  # a file's text columns, as they were typed
 
     @property
     def columns(self) -> list[Name]:
@@ -46,8 +48,11 @@ class Frame:
             return self._array(key)
         if isinstance(key, int | np.integer):
             return next(iter(self[[key]]))
-        if isinstance(key, tuple) and key[1:] == (...,):  # how scikit-learn asks for rows
-            key = key[0]
+        if isinstance(key, tuple) and len(key) == 2:  # rows and columns, as scikit-learn asks an array for them
+            chosen = np.array(self.columns, object)[key[1]]
+            if not isinstance(chosen, np.ndarray):
+                return self._array(chosen)[key[0]]
+            return Frame({name: self.data[name] for name in chosen}, self.n_rows, self.spellings)[key[0]]
         if isinstance(key, list) and key and isinstance(key[0], str):
             return Frame({name: self.data[name] for name in key}, self.n_rows, self.spellings)
         rows = np.arange(self.n_rows)[key]
@@ -65,7 +70,7 @@ class Frame:
         return {name: self._array(name) for name in self.data}
 
     def _array(self, name: Name) -> Array:
-        column = self.data[name]
+        column = to_column(self.data[name])
         return column.decoded() if isinstance(column, Coded) else column
 
 
@@ -76,9 +81,13 @@ class Source:
     names: list[Name] | None  # None where columns are known by position alone
     n_rows: int
     n_columns: int
-    column: Callable[[int], Column]
+    data: Callable[[int], Any]  # a column as its own library holds it
     matrix: Array | None = None  # the whole table, where it is already one array of numbers
     rows: Callable[[], Sequence[Any]] | None = None  # the cells row by row, which is the quick way to a few
+    typed: dict[int, Coded] = field(default_factory=dict)  # a file's text columns as they were typed, by position
+
+    def column(self, at: int) -> Column:
+        return to_column(self.data(at))
 
 
 def to_source(X: Any) -> Source:
@@ -86,14 +95,16 @@ def to_source(X: Any) -> Source:
         return _from_array(X)
     if isinstance(X, Frame):
         columns = list(X.data.values())
-        return Source(X.columns, X.n_rows, len(columns), columns.__getitem__)
+        typed = {at: X.spellings[name] for at, name in enumerate(X.data) if name in X.spellings}
+        return Source(X.columns, X.n_rows, len(columns), columns.__getitem__, typed=typed)
     library = library_of(X)
     if library == "polars" and hasattr(X, "collect"):
         raise TypeError("X is a lazy frame: pass X.collect()")
     if library != "builtins" and hasattr(X, "columns"):
         return _from_frame(X, library)
     if hasattr(X, "toarray"):  # before mappings, since one sparse format is a dict
-        raise TypeError("sparse input is not supported: pass X.toarray()")
+        check_size(X.shape[0], X.shape[-1])
+        return _from_array(X.toarray())
     if isinstance(X, Mapping):
         return _from_columns(X)
     if hasattr(X, "__array__"):
@@ -140,22 +151,24 @@ def _from_array(array: Array) -> Source:
     rows = None if array.dtype.kind in "Mm" else array.tolist  # `tolist` makes integers of fine-grained times
     if numeric and n_columns > 200:  # a path reads only a few cells, so converting them all would not pay
         rows = partial(list, array)
-    return Source(None, n_rows, n_columns, lambda at: to_column(array[:, at]), array if numeric else None, rows)
+    return Source(None, n_rows, n_columns, lambda at: array[:, at], array if numeric else None, rows)
 
 
 def _from_frame(frame: Any, library: str) -> Source:
     n_rows, n_columns = frame.shape
     if library == "polars":
-        return Source(frame.columns, n_rows, n_columns, lambda at: to_column(frame.to_series(at)), rows=frame.rows)
+        return Source(frame.columns, n_rows, n_columns, frame.to_series, rows=frame.rows)
+    if library == "pyarrow":
+        return Source(checked_names(frame.column_names), n_rows, n_columns, frame.column)
     labels = frame.columns.tolist()
-    source = Source(checked_names(labels), n_rows, n_columns, lambda at: to_column(frame[labels[at]]))
+    source = Source(checked_names(labels), n_rows, n_columns, lambda at: frame[labels[at]])
     # Taking out a column costs pandas far more than the work on a small one, so numbers come out all together.
     source.rows = lambda: frame.to_numpy(object).tolist()
     if n_rows > 1 and n_rows * n_columns <= 1_000_000:
         dtypes = frame.dtypes.tolist()
         if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(dtypes)):
             matrix = source.matrix = frame.to_numpy()
-            source.column = lambda at: matrix[:, at] if dtypes[at] == matrix.dtype else to_column(frame[labels[at]])
+            source.data = lambda at: matrix[:, at] if dtypes[at] == matrix.dtype else frame[labels[at]]
     return source
 
 
@@ -170,7 +183,7 @@ def _from_columns(table: Mapping[Any, Any]) -> Source:
         if len(column) != len(columns[0]):
             raise ValueError(f"column {name!r} has {len(column)} values, but the first has {len(columns[0])}")
     n_rows = len(columns[0]) if columns else 0
-    return Source(checked_names(list(table)), n_rows, len(columns), lambda at: to_column(columns[at]))
+    return Source(checked_names(list(table)), n_rows, len(columns), columns.__getitem__)
 
 
 def _from_rows(rows: list[Any]) -> Source:
@@ -178,9 +191,7 @@ def _from_rows(rows: list[Any]) -> Source:
         if not isinstance(rows[0], Mapping):  # pandas Series, or a database's rows
             rows = [dict(row) for row in rows]
         keys = list({key: None for row in rows for key in row})
-        source = Source(
-            checked_names(keys), len(rows), len(keys), lambda at: to_column([r.get(keys[at]) for r in rows])
-        )
+        source = Source(checked_names(keys), len(rows), len(keys), lambda at: [row.get(keys[at]) for row in rows])
         source.rows = lambda: [list(map(row.get, keys)) for row in rows]
         return source
     for number, row in enumerate(rows):
@@ -189,4 +200,4 @@ def _from_rows(rows: list[Any]) -> Source:
         if len(row) != len(rows[0]):
             raise ValueError(f"row {number} has {len(row)} values, but row 0 has {len(rows[0])}")
     n_columns = len(rows[0]) if rows else 0
-    return Source(None, len(rows), n_columns, lambda at: to_column([row[at] for row in rows]), rows=lambda: rows)
+    return Source(None, len(rows), n_columns, lambda at: [row[at] for row in rows], rows=lambda: rows)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from .._support.arrays import Array
-from .frame import Name
+from .names import Name
 
 _ID_WORDS = {"id", "idx", "index", "uid", "rid", "rowid", "serial"}
 _ID_ENDINGS = ("编号", "序号", "編號", "番号", "번호")

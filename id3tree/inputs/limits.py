@@ -4,7 +4,8 @@ MAX_ROWS = 10_000_000
 MAX_COLUMNS = 100_000
 MAX_CELLS = 200_000_000
 MAX_CLASSES = 10_000
-MAX_ROWS_BY_CLASSES = 500_000_000  # every node holds a weight for every class
+MAX_NUMBERED_CLASSES = 100  # a target with more different numbers than this is a measurement
+MAX_ROWS_BY_CLASSES = 100_000_000  # every node holds a weight for every class
 MAX_FILE_BYTES = 2_000_000_000
 
 

@@ -1,19 +1,22 @@
 """Read new rows as the training table was read: the same columns, the same types, the same codes."""
 
+import sys
 from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing
-from .columns import Coded, Column, is_number, plain, to_categories
-from .csvfile import columns_for
+from .._support.messages import listing, notice
+from .categories import category
+from .columns import EXACT_INTEGERS, Coded, Column, exact_categories, is_number, plain, to_categories, to_column
 from .features import Feature, Value
 from .frame import Frame, Name, Source
+from .names import columns_for
 from .numerals import is_no_number, to_number
-from .spelling import folded, may_be_gap, spelled_as, tidy
-from .table import category
+from .spelling import folded, may_be_gap, one_word, tidy
+from .timecolumns import TimeReader, stored_times
 
 
 def find_columns(
@@ -50,46 +53,117 @@ def _names_differ(given: list[Name], names: list[Name]) -> str:
 
 
 def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
-    """A function from a cell to what the router reads: a number, a category's code, or NaN.
+    """A function from a cell to what the router reads: a number, a time's seconds, a category's code, or NaN.
 
-    A category is also found under another type (7 for "007", "true" for True) and, if it was `typed` into a CSV
-    file, under another spelling.
+    A category is also found under another type (7 for "007", "true" for True), under each spelling that the training
+    file had and, if it was `typed` into a file, under other spellings of the same word.
     """
+    if feature.time:
+        return partial(_seconds, feature)
     if feature.categories is None:
         return lambda value: float(value) if isinstance(value, float) else _number(feature, value)
-    code_of = feature.code_of
-    alike: dict[object, list[Value]] = {}
-
-    def code(value: Any) -> float:
-        if type(value) is not str:
-            value = category(plain(value))
-        if value in code_of:
-            return code_of[value]
-        if typed and (value is None or may_be_gap(value)):
-            return code_of.get(None, np.nan)
-        if value is None or value == "":
-            return code_of.get(None, np.nan)
-        if not alike:
-            for known in code_of:
-                alike.setdefault(_likeness(known), []).append(known)
-        match, *others = alike.get(_likeness(value), [None])
-        if isinstance(value, str) and isinstance(match, str):
-            respelled = typed and not others and spelled_as(value, [v for v in code_of if isinstance(v, str)])
-            return code_of[match] if respelled else np.nan
-        if others and str(value) in code_of:
-            return code_of[str(value)]
-        return np.nan if match is None or others else code_of[match]
-
-    return code
+    return _CategoryReader(feature, typed).code
 
 
 def read_column(feature: Feature, column: Column, read: Callable[[Any], float]) -> Array:
-    if feature.categories is None and not isinstance(column, Coded):
+    """A whole column as the router reads it. `read` is the feature's reader."""
+    if feature.categories is None and not feature.time and not isinstance(column, Coded):
         return column
     coded = column if isinstance(column, Coded) else to_categories(column)
+    if feature.time:
+        times = TimeReader(feature.name, known_format=feature.time_format).times(coded)
+        return times.seconds_as(feature.time, feature.name)
     values = coded.in_use() if feature.categories is None else coded.values
     numbers: Array = np.array([*map(read, values), read(None)], float).take(coded.codes)
     return numbers
+
+
+def read_feature(feature: Feature, source: Source, position: int, read: Callable[[Any], float]) -> Array:
+    """As `read_column`, from the table itself, and with a notice of any category that training never saw."""
+    data = source.data(position)
+    if feature.time and (times := stored_times(data)):
+        return times.seconds_as(feature.time, feature.name)
+    if feature.categories is None:
+        return read_column(feature, to_column(data), read)
+    if typed := source.typed.get(position):  # a small file may judge spellings otherwise than training did
+        read = reader(feature, typed=True)
+    cells = typed or exact_categories(data)
+    codes = [*map(read, cells.values), read(None)]
+    if unseen := [
+        at for at, cell in enumerate(cells.values) if codes[at] != codes[at] and not _is_gap(cell, bool(typed))
+    ]:
+        _note_unseen(feature, cells, unseen)
+    return np.array(codes, float).take(cells.codes)
+
+
+def _note_unseen(feature: Feature, cells: Coded, unseen: list[int]) -> None:
+    """A column that is written another way than in training would otherwise give poor predictions unremarked."""
+    rows = np.bincount(cells.codes + 1, minlength=len(cells.values) + 1)[1:]
+    gaps = {text for text, value in feature.spellings if value is None}
+    if unseen := [at for at in unseen if rows[at] and cells.values[at] not in gaps]:
+        values = listing(sorted((cells.values[at] for at in unseen), key=str), 3)
+        notice(
+            f"column {feature.name!r}: {rows[unseen].sum():,} of {len(cells):,} rows hold a value never seen in "
+            f"training ({values}), which takes the heaviest branch"
+        )
+
+
+def _is_gap(value: Any, typed: bool) -> bool:
+    return value is None or value == "" or (typed and may_be_gap(tidy(value)))
+
+
+class _CategoryReader:
+    """Threads share it, so each look-up is built whole before it is stored."""
+
+    def __init__(self, feature: Feature, typed: bool) -> None:
+        self.feature, self.typed, self.code_of = feature, typed, feature.code_of
+        self.missing = self.code_of.get(None, np.nan)
+        self.spelled = {text: self.code_of.get(value, np.nan) for text, value in feature.spellings}
+
+    def code(self, value: Any) -> float:
+        if type(value) is not str:
+            value = plain(value)
+            if not (type(value) is float and value in self.code_of):
+                value = category(value)
+        if value in self.spelled:
+            return self.spelled[value]
+        if self.typed and type(value) is str:
+            value = tidy(value)
+        if value in self.code_of:
+            return self.code_of[value]
+        return self.missing if _is_gap(value, self.typed) else self._code_of_alike(value)
+
+    def _code_of_alike(self, value: Value) -> float:
+        if type(value) is int and EXACT_INTEGERS < abs(value) < sys.float_info.max and self._came_as_floats:
+            return self.code_of.get(float(value), np.nan)
+        match, *others = self._alike.get(_likeness(value), [None])
+        if isinstance(value, str) and isinstance(match, str):
+            same = self.typed and not others and folded(value) == folded(tidy(match))
+            return self.code_of[match] if same and one_word([value, tidy(match)], self._words) else np.nan
+        if others and str(value) in self.code_of:
+            return self.code_of[str(value)]
+        return np.nan if match is None or others else self.code_of[match]
+
+    @cached_property
+    def _alike(self) -> dict[object, list[Value]]:
+        alike: dict[object, list[Value]] = {}
+        for known in self.code_of:
+            alike.setdefault(_likeness(known), []).append(known)
+        return alike
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {folded(tidy(known)) for known in self.code_of if isinstance(known, str)}
+
+    @cached_property
+    def _came_as_floats(self) -> bool:
+        """A gap makes floats of a column of integers, and so rounds the large ones."""
+        integers = [known for known in self.code_of if type(known) is int and abs(known) < sys.float_info.max]
+        return self.feature.has_missing and all(float(known) == known for known in integers)
+
+
+def _seconds(feature: Feature, value: Any) -> float:
+    return float(read_column(feature, Coded(np.zeros(1, np.intp), [plain(value)]), float)[0])
 
 
 def _likeness(value: Value) -> object:

@@ -1,16 +1,21 @@
 """Replace numbers by their ranks. Only their order matters to a tree, and small integers sort and count quickly."""
 
+import sys
+
 import numpy as np
 
 from .._support.arrays import Array, argsort_floats, changes
-from .columns import MISSING
+from .columns import EXACT_INTEGERS, MISSING
+
+# Where positions have 32 bits, as in a browser, a number plus its column's offset must still fit.
+_GREATEST_COUNTED = min(EXACT_INTEGERS, sys.maxsize // 2)
 
 
 def ranks(numbers: Array) -> tuple[Array, list[Array]]:
     """For (columns, rows), which it may overwrite: each number's rank in its column, and the distinct values."""
     if numbers.dtype.kind != "f":
         least, greatest = int(numbers.min()), int(numbers.max())
-        if greatest - least < numbers.shape[1] and max(-least, greatest) < 2**53:
+        if greatest - least < numbers.shape[1] and max(-least, greatest) < _GREATEST_COUNTED:
             return _by_counting(numbers.astype(np.intp), least, greatest - least + 1)
     return _by_sorting(numbers if numbers.dtype == np.float32 else numbers.astype(float, copy=False))
 

@@ -20,6 +20,10 @@ def tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").replace("\ufeff", "").split())
 
 
+def tidied(cells: Coded) -> Coded:
+    return cells.renamed([tidy(cell) for cell in cells.values])
+
+
 def narrow(cell: str) -> str:
     """With ASCII for the full-width letters and digits of East Asian keyboards."""
     return cell if cell.isascii() else cell.translate(_FULL_WIDTH)
@@ -67,16 +71,21 @@ def spelled_as(cell: str, known: Collection[str]) -> str | None:
     return alike[0] if one_word([cell, tidy(alike[0])], column) else None
 
 
-def _are_places(spellings: list[str]) -> bool:
-    """NA is how R writes a gap, but among two-letter codes or sales regions it is Namibia or North America."""
-    codes = len(spellings) > 1 and all(len(s) == 2 and s.isupper() for s in spellings)
-    return codes or not {"EMEA", "APAC", "LATAM"}.isdisjoint(spellings)
+def _na_is_gap(name: str, spellings: list[str]) -> bool:
+    """NA is how R writes a gap. Among two-letter codes it is one of them, and among other capitals it may be."""
+    others = [spelling for spelling in spellings if spelling not in ("NA", "TRUE", "FALSE")]
+    if not others or not all(map(str.isupper, others)):
+        return True
+    if all(len(spelling) == 2 for spelling in others):
+        return False
+    notice(f"column {name!r}: read 'NA' as missing (--keep-na keeps it as a category)")
+    return True
 
 
-def categories_of(name: str, typed: Coded, keep_case: bool) -> Coded:
+def categories_of(name: str, typed: Coded, keep_case: bool, keep_na: bool) -> Coded:
     """A text column with its gaps marked, and with the commonest spelling standing for the others."""
     spellings = [value for value in typed.values if not is_gap(value)]
-    if "NA" in spellings and not _are_places(spellings):
+    if "NA" in spellings and not keep_na and _na_is_gap(name, spellings):
         spellings.remove("NA")
     standard = dict(zip(spellings, spellings))
     alike: dict[str, list[str]] = {}

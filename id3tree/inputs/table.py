@@ -1,7 +1,6 @@
 """The training table: every value replaced by a small integer, so that the search only counts and sorts."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -9,12 +8,16 @@ import numpy as np
 
 from .._support.arrays import BLOCK, Array
 from .._support.messages import listing, notice
-from .columns import MISSING, Coded, is_number, to_categories
-from .features import Feature, Value
+from .categories import category as category
+from .categories import code_categories, long_floats, other_spellings
+from .columns import MISSING, Coded, Column, exact_categories, to_column
+from .features import Feature
 from .frame import Name, Source
 from .identifiers import is_row_counter, is_unique_text
 from .limits import check_size
 from .ranks import ranks
+from .spelling import tidied
+from .timecolumns import TimeReader, Times, stored_times
 
 
 @dataclass(eq=False)
@@ -29,24 +32,13 @@ class Table:
     named: bool = False  # whether the user's columns had names
     numeric: Array = field(init=False)  # (features,)
     has_missing: bool = field(init=False)
-    has_categories: bool = field(init=False)
     most_branches: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.numeric = np.array([feature.categories is None for feature in self.features])
         self.has_missing = any(feature.has_missing and feature.lacks_codes for feature in self.features)
         sizes = [len(feature.categories) for feature in self.features if feature.categories is not None]
-        self.has_categories, self.most_branches = bool(sizes), max([2, *sizes])
-
-    @cached_property
-    def is_small(self) -> bool:
-        """Whether it has at most 100 different rows. Copies are not counted, so that they act just as a weight does."""
-        seen = set()
-        for row in self.codes.T:
-            seen.add(row.tobytes())
-            if len(seen) > 100:
-                return False
-        return True
+        self.most_branches = max([2, *sizes])
 
     @cached_property
     def numbers(self) -> tuple[Array, Array]:
@@ -94,7 +86,7 @@ def to_table(
         _mark_identifiers(features, codes, values, keep=set() if _is_all(categorical) else forced)
     if missing_as_category:
         for at, feature in enumerate(features):
-            if feature.categories and feature.has_missing:
+            if feature.categories and feature.has_missing and not feature.ordered:
                 codes[at, codes[at] == MISSING] = len(feature.categories)
                 feature.categories = values[at] = (*feature.categories, None)
     weights = None if weights is None else weights[rows]
@@ -107,19 +99,6 @@ def check_not_empty(source: Source) -> None:
         if size == 0:
             shape = (source.n_rows, source.n_columns)
             raise ValueError(f"the table has 0 {unit}(s) (shape={shape}) while a minimum of 1 is required.")
-
-
-def category(value: Any) -> Value:
-    """A category as text, a boolean or a number, which every export can write. 2.0 and 2 are the same."""
-    if value is None or isinstance(value, str | int):
-        return value if type(value) in (str, int, bool, type(None)) else str(value)
-    if isinstance(value, datetime):  # libraries differ on whether a date has a time
-        return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, timedelta):  # and pandas has its own way to write a duration
-        return timedelta.__str__(value)
-    if is_number(value) and abs(value) != np.inf:
-        return int(value) if value == int(value) else float(value)
-    return str(value)
 
 
 def code_columns(
@@ -137,12 +116,9 @@ def code_columns(
         if source.matrix is not None and not categorical:
             numeric, numbers, columns = list(columns), source.matrix[rows, first : columns.stop].T, range(0)
         for at in columns:
-            column = source.column(at)[rows]
-            if isinstance(column, Coded) or at in categorical:
-                coded = column if isinstance(column, Coded) else to_categories(column)
-                coded = coded.renamed([category(value) for value in coded.in_use()])
-                codes[at], values[at] = coded.codes, tuple(coded.values)
-                features[at].categories = values[at]
+            column = _read_feature(features[at], source, at, rows, at in categorical)
+            if isinstance(column, Coded):
+                codes[at], values[at] = column.codes, features[at].categories
             else:
                 numeric.append(at)
                 numbers.append(column)
@@ -157,6 +133,33 @@ def code_columns(
     for feature, least in zip(features, codes.min(axis=1).tolist()):
         feature.has_missing = least == MISSING
     return features, codes, values
+
+
+def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice, categorical: bool) -> Column:
+    """A column as numbers or as categories. What kind it turns out to be is noted in `feature`."""
+    data, typed = source.data(at), source.typed.get(at)
+    if categorical:
+        column: Column = exact_categories(tidied(typed) if typed and isinstance(data, Times) else data)[rows]
+    elif times := stored_times(data):
+        return _as_seconds(feature, times[rows].simplest(), typed and typed[rows])
+    else:
+        column = to_column(data)[rows]
+    if not isinstance(column, Coded):
+        return column
+    is_settled = categorical or column.ordered or typed  # the reader of a file has already told dates from text
+    if not is_settled and (times := TimeReader(feature.name).if_times(column)):
+        return _as_seconds(feature, times, column)
+    coded = code_categories(column)
+    feature.categories, feature.ordered = tuple(coded.values), coded.ordered
+    feature.spellings = other_spellings(typed[rows], coded) if typed else long_floats(column, coded)
+    return coded
+
+
+def _as_seconds(feature: Feature, times: Times, cells: Coded | None) -> Array:
+    feature.time, feature.time_format = times.kind, times.format
+    if cells and (gaps := np.isnan(times.seconds)).any():
+        feature.spellings = tuple((cell, None) for cell in sorted(filter(None, cells[gaps].in_use())))
+    return times.seconds
 
 
 def _rows_in_use(y: Array, weights: Array | None) -> Array | slice:
@@ -196,7 +199,7 @@ def _positions(categorical: Any, names: list[Name]) -> set[int]:
 
 def _mark_identifiers(features: list[Feature], codes: Array, values: list[Any], keep: set[int]) -> None:
     for at, (feature, distinct) in enumerate(zip(features, values)):
-        if at in keep or len(distinct) < 3:
+        if at in keep or len(distinct) < 3 or feature.time or feature.ordered:
             continue
         if feature.categories is None:
             feature.identifier = is_row_counter(feature.name, distinct, codes.shape[1])
@@ -205,5 +208,7 @@ def _mark_identifiers(features: list[Feature], codes: Array, values: list[Any], 
             feature.identifier = is_unique_text(len(distinct), int(known))
         else:
             feature.identifier = is_row_counter(feature.name, np.array(distinct, float), codes.shape[1])
+        if feature.identifier:
+            feature.spellings = ()
     if dropped := [feature.name for feature in features if feature.identifier]:
         notice(f"left out as identifiers: {listing(dropped)} (set identifiers to 'keep' to use them)")

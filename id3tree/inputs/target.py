@@ -9,7 +9,8 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import listing
-from .columns import MISSING, Coded, factorize, library_of, plain, to_categories, to_column
+from .columns import MISSING, Coded, cells_of, factorize, is_number, library_of, plain, to_categories, to_column
+from .limits import MAX_NUMBERED_CLASSES
 
 
 class Labels(np.ndarray[Any, Any]):
@@ -55,7 +56,7 @@ def _as_integers(y: Any) -> Coded | None:
     """Integers that are very large, or beside a gap, make a column of floats. As labels they must stay exact."""
     if getattr(getattr(y, "dtype", None), "kind", "O") == "f":
         return None
-    coded = factorize(y.tolist() if hasattr(y, "tolist") else list(y))
+    coded = factorize(cells_of(y))
     values = [plain(value) for value in coded.values]
     return coded.renamed(values) if all(value is None or type(value) is int for value in values) else None
 
@@ -71,6 +72,12 @@ def to_classes(labels: Coded) -> Array:
         raise ValueError(
             f"Unknown label type: the target is continuous ({listing(fractions, 3)}), and this is a classifier. "
             "Choose another target, or discretise it with id3tree.discretize"
+        )
+    if len(labels.values) > MAX_NUMBERED_CLASSES and all(map(is_number, labels.values)):
+        raise ValueError(
+            f"Unknown label type: the target has {len(labels.values):,} different numbers, and this is a classifier. "
+            "Choose another target, or discretise it with id3tree.discretize. If the numbers name classes, "
+            "pass them as text (--categorical with the target's name)"
         )
     return class_array(labels.values)
 
@@ -108,19 +115,26 @@ def to_weights(sample_weight: Any, n_rows: int) -> Array:
 
 
 def row_weights(labels: Coded, sample_weight: Any, class_weight: Any) -> Array | None:
-    """Each row's sample weight times its class's weight, or None if every row weighs 1."""
+    """Each row's sample weight times its class's weight, or None if every row weighs 1.
+
+    Only the ratio of the class weights matters: they move weight between classes, and leave the total as it was.
+    """
     if sample_weight is None and class_weight is None:
         return None
     weights = _in_safe_range(to_weights(1.0 if sample_weight is None else sample_weight, len(labels)))
     if class_weight is not None:
-        weights = _in_safe_range(weights * _class_weights(labels, weights, class_weight)[labels.codes])
+        totals = np.bincount(labels.codes + 1, weights, len(labels.values) + 1)[1:]
+        factors = _class_weights(labels, totals, class_weight)
+        factors = factors / (factors.max() or 1)
+        if weighted := (totals * factors).sum():
+            factors *= totals.sum() / weighted
+        weights = _in_safe_range(weights * factors[labels.codes])
     return None if (weights == 1).all() else weights
 
 
-def _class_weights(labels: Coded, weights: Array, class_weight: Any) -> Array:
+def _class_weights(labels: Coded, totals: Array, class_weight: Any) -> Array:
     if isinstance(class_weight, str) and class_weight == "balanced":
-        totals = np.bincount(labels.codes + 1, weights, len(labels.values) + 1)[1:]
-        balanced: Array = totals.sum() / np.where(totals > 0, totals * np.count_nonzero(totals), 1)
+        balanced: Array = totals.max() / np.where(totals > 0, totals, np.inf)
         return balanced
     if not isinstance(class_weight, Mapping):
         raise ValueError(f"class_weight must be None, 'balanced' or a dict of class to weight, not {class_weight!r}")

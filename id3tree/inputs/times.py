@@ -2,6 +2,11 @@
 
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
+from typing import Any
+
+MINUTE, HOUR, DAY = 60, 3_600, 86_400
+_START = datetime(1970, 1, 1)
+_START_IN_UTC = _START.replace(tzinfo=UTC)
 
 
 class Time(StrEnum):
@@ -14,10 +19,30 @@ class Time(StrEnum):
     DURATION = "duration"
 
 
+def seconds_to_day(day: date) -> float:
+    return float((day.toordinal() - _START.toordinal()) * DAY)
+
+
+def seconds_of(value: Any) -> tuple[float, Time] | None:
+    """The seconds of one of Python's or pandas's dates and times, to the microsecond. None for any other value."""
+    value = getattr(value, "start_time", value)  # a pandas Period, such as a month
+    if isinstance(value, datetime):
+        kind, start = (Time.DATETIME, _START) if value.utcoffset() is None else (Time.INSTANT, _START_IN_UTC)
+        return datetime.__sub__(value, start).total_seconds(), kind
+    if isinstance(value, date):
+        return seconds_to_day(value), Time.DATE
+    if isinstance(value, time):
+        since_midnight = datetime.combine(_START, value, None) - _START - (value.utcoffset() or timedelta())
+        return (since_midnight % timedelta(days=1)).total_seconds(), Time.TIME_OF_DAY
+    if isinstance(value, timedelta):
+        return timedelta(value.days, value.seconds, value.microseconds).total_seconds(), Time.DURATION
+    return None
+
+
 def to_time(seconds: float, kind: Time) -> date | datetime | time | timedelta:
     if kind is Time.DURATION:
         return timedelta(seconds=seconds)
-    moment = datetime(1970, 1, 1, tzinfo=UTC if kind is Time.INSTANT else None) + timedelta(seconds=seconds)
+    moment = (_START_IN_UTC if kind is Time.INSTANT else _START) + timedelta(seconds=seconds)
     return moment.date() if kind is Time.DATE else moment.time() if kind is Time.TIME_OF_DAY else moment
 
 
@@ -28,7 +53,7 @@ def time_text(seconds: float, kind: Time) -> str:
 def time_between(lower: float, upper: float) -> float:
     """About halfway, rounded down to the largest unit that fits, so that it prints exactly: lower <= it < upper."""
     middle = (lower + upper) / 2
-    for unit in (86_400, 3_600, 60, 1):
+    for unit in (DAY, HOUR, MINUTE, 1):
         if lower <= (rounded := middle // unit * unit) < upper:
             return rounded
     return lower

@@ -1,14 +1,15 @@
 """From a user's rows to leaves, classes and probabilities."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array
-from ..inputs.frame import Frame, Source, to_source
-from ..inputs.matching import find_columns, read_column, reader
+from ..inputs.columns import plain
+from ..inputs.frame import Source, to_source
+from ..inputs.matching import find_columns, read_feature, reader
 from ..tree import Tree
 from .probabilities import probabilities
 from .routing import Router
@@ -25,7 +26,8 @@ class Predictor:
         self.labels: Array = np.array([node.label for node in tree.nodes])
         self.predictions: Array = tree.classes[self.labels]
         self.readers = {at: reader(tree.features[at]) for at in self.router.used}
-        self.all_numeric = all(tree.features[at].categories is None for at in self.router.used)
+        used = [tree.features[at] for at in self.router.used]
+        self.all_numeric = all(feature.categories is None and not feature.time for feature in used)
 
     @cached_property
     def probabilities(self) -> Array:
@@ -34,32 +36,37 @@ class Predictor:
     def leaves(self, X: Any, who: str = "the tree") -> Array:
         source, used = to_source(X), self.router.used
         positions = find_columns(X, source, self.tree.features, self.tree.named, used, who)
-        if source.n_rows <= _FEW_ROWS and source.rows and not isinstance(X, Frame):
-            place = dict(zip(used, positions))
-            return np.array([self._path(row, place)[-1] for row in source.rows()], np.intp)
+        if source.n_rows <= _FEW_ROWS and source.rows:
+            leaves = self._walk(source.rows(), dict(zip(used, positions)))
+            if leaves is not None:
+                return leaves
         if source.matrix is not None and self.all_numeric and positions is used:
             return self.router.leaves(source.matrix)
-        return self.router.leaves(self._read(X, source, positions).T, used)
+        return self.router.leaves(self._read(source, positions).T, used)
 
     def values(self, X: Any) -> tuple[Source, dict[int, int], Array]:
         """X, where each used feature is in it, and (used features, rows) as the router reads them."""
         source, used = to_source(X), self.router.used
         positions = find_columns(X, source, self.tree.features, self.tree.named, used, "the tree")
-        return source, dict(zip(used, positions)), self._read(X, source, positions)
+        return source, dict(zip(used, positions)), self._read(source, positions)
 
-    def _path(self, row: list[Any], place: dict[int, int]) -> list[int]:
-        readers = self.readers
-        return self.router.path(lambda at: readers[at](row[place[at]]))
+    def _walk(self, rows: Sequence[Any], place: dict[int, int]) -> Array | None:
+        """Each row's leaf. None if a row meets a value that training never saw, which `_read` counts and reports."""
+        readers, unseen = self.readers, False
 
-    def _read(self, X: Any, source: Source, positions: list[int]) -> Array:
+        def read(row: Any, at: int) -> float:
+            nonlocal unseen
+            value = readers[at](cell := row[place[at]])
+            unseen = unseen or (value != value and plain(cell) is not None)
+            return value
+
+        leaves = [self.router.path(partial(read, row))[-1] for row in rows]
+        return None if unseen else np.array(leaves, np.intp)
+
+    def _read(self, source: Source, positions: list[int]) -> Array:
         matrix = np.empty((len(positions), source.n_rows))
         for values, at, position in zip(matrix, self.router.used, positions):
-            feature = self.tree.features[at]
-            read: Callable[[Any], float] = self.readers[at]
-            typed = X.spellings.get(X.columns[position]) if isinstance(X, Frame) else None
-            if typed is not None:  # a small file may judge spellings otherwise, so the model's categories decide
-                read = reader(feature, typed=True)
-            values[:] = read_column(feature, source.column(position) if typed is None else typed, read)
+            values[:] = read_feature(self.tree.features[at], source, position, self.readers[at])
         return matrix
 
 

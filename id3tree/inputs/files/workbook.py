@@ -1,0 +1,73 @@
+"""Excel and OpenDocument workbooks, through python-calamine."""
+
+import io
+from typing import Any
+
+from ..._support.messages import listing, notice
+from ..._support.wording import number_text
+from ..limits import check_size
+from ..names import name_or_position
+from .layout import Hints, find_table
+from .sheet import Declared, Sheet
+
+_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx, .xlsb and .ods; of .xls
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(_SIGNATURES)
+
+
+def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: Hints) -> Sheet:
+    try:
+        import python_calamine
+    except ImportError:
+        raise ValueError(f'{origin} is a workbook, and reading one needs: pip install "id3tree[excel]"') from None
+    try:
+        rows = _rows(_chosen(python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)), origin, wanted))
+    except python_calamine.CalamineError as error:
+        raise ValueError(f"{origin} is not a workbook that can be read ({error}); save it again as .xlsx") from None
+    lines = ((number, [*map(_text, row)]) for number, row in enumerate(rows, 1))
+    sheet, positions = find_table((line for line in lines if "".join(line[1]).strip()), origin, ",", hints)
+    sheet.line_word = "row"
+    for name, at in zip(sheet.names, positions):
+        if any(type(rows[number - 1][at]) is float for number in sheet.lines):
+            sheet.declared[name] = Declared.DECIMAL_POINT
+    return sheet
+
+
+def _chosen(book: Any, origin: str, wanted: str | int | None) -> Any:
+    """The sheet that is asked for, or else the first visible one that holds a table."""
+    if wanted is not None:
+        if (name := name_or_position(book.sheet_names, wanted)) is None:
+            raise ValueError(f"--sheet: {origin} has no sheet {wanted!r}; its sheets are {listing(book.sheet_names)}")
+        return book.get_sheet_by_name(name)
+    names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
+    for name in names:
+        sheet = book.get_sheet_by_name(name)
+        if sheet.height > 1 and (sheet.width > 1 or len(names) == 1):
+            if others := [other for other in names if other != name]:
+                notice(f"{origin}: read the sheet {name!r} (--sheet picks another: {listing(others)})")
+            return sheet
+    raise ValueError(f"{origin} has no sheet that holds a table")
+
+
+def _rows(sheet: Any) -> list[list[Any]]:
+    """From cell A1. A cell that is merged down over several rows holds for each of them."""
+    check_size(sheet.total_height, sheet.total_width)
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in getattr(sheet, "merged_cell_ranges", None) or ():
+        if left == right and top < len(rows) and left < len(rows[top]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return rows
+
+
+def _text(value: Any) -> str:
+    """As a CSV file would hold it, with every digit, and with dates in ISO 8601."""
+    if isinstance(value, str):
+        return value.replace("\0", "")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return number_text(value)
+    return str(value).removesuffix(" 00:00:00")
