@@ -216,7 +216,7 @@ def test_dates_as_categories_are_found_as_they_were_typed():
     X = from_file([day.strftime("%d/%m/%Y") for day in DAYS])
     model = ID3Classifier(categorical=["when"]).fit(X, LABELS)
     assert "20/11/2023" in model.tree_.features[0].categories
-    assert model.predict(X).tolist() == LABELS
+    assert model.predict(X).tolist() == model.predict(list(X)).tolist() == LABELS
 
 
 LEVELS, CELLS = ["low", "medium", "high", "top"], ["top", "low", None, "medium"]

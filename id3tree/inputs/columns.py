@@ -178,7 +178,7 @@ def _from_pandas(series: Any) -> Column:
     """From a Series, or from the array inside one."""
     dtype = series.dtype
     if isinstance(dtype, np.dtype) and dtype.kind in "iufb":
-        return to_column(series.to_numpy())
+        return to_column(np.asarray(series))
     if hasattr(dtype, "pyarrow_dtype") or getattr(dtype, "storage", None) == "pyarrow":
         return _from_arrow(arrow_array(series))
     if dtype.kind in "iuf":

@@ -15,6 +15,8 @@ from .limits import check_size
 from .names import Name as Name
 from .timecolumns import Times
 
+_CELLS_TO_COPY = 1_000_000  # up to here, a frame of numbers is quicker to take whole than column by column
+
 
 @dataclass(eq=False, repr=False)
 class Frame(Sequence[dict[Name, Any]]):
@@ -146,7 +148,7 @@ def _from_array(array: Array) -> Source:
         return _from_columns({name: array[name] for name in array.dtype.names})
     if array.ndim != 2:
         raise _not_a_table(f"a {array.ndim}D array")
-    numeric = array.dtype.kind in "iuf" and type(array) is np.ndarray
+    numeric = _is_numeric(array)
     n_rows, n_columns = array.shape
     rows = None if array.dtype.kind in "Mm" else array.tolist  # `tolist` makes integers of fine-grained times
     if numeric and n_columns > 200:  # a path reads only a few cells, so converting them all would not pay
@@ -160,16 +162,17 @@ def _from_frame(frame: Any, library: str) -> Source:
         return Source(frame.columns, n_rows, n_columns, frame.to_series, rows=frame.rows)
     if library == "pyarrow":
         return Source(checked_names(frame.column_names), n_rows, n_columns, frame.column)
-    labels = frame.columns.tolist()
-    source = Source(checked_names(labels), n_rows, n_columns, lambda at: frame[labels[at]])
-    # Taking out a column costs pandas far more than the work on a small one, so numbers come out all together.
+    # Making a Series of a column costs pandas more than all the work on a small one, so take the bare array if we can.
+    column = getattr(frame, "_get_column_array", lambda at: frame.iloc[:, at])
+    source = Source(checked_names(frame.columns.tolist()), n_rows, n_columns, column)
     source.rows = lambda: frame.to_numpy(object).tolist()
-    if n_rows > 1 and n_rows * n_columns <= 1_000_000:
-        dtypes = frame.dtypes.tolist()
-        if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in set(dtypes)):
-            matrix = source.matrix = frame.to_numpy()
-            source.data = lambda at: matrix[:, at] if dtypes[at] == matrix.dtype else frame[labels[at]]
+    if n_rows > 1 and n_rows * n_columns <= _CELLS_TO_COPY and all(map(_is_numeric, map(column, range(n_columns)))):
+        source.matrix = frame.to_numpy()
     return source
+
+
+def _is_numeric(array: Any) -> bool:
+    return type(array) is np.ndarray and array.dtype.kind in "iuf"
 
 
 def _from_columns(table: Mapping[Any, Any]) -> Source:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from datetime import date, time
 from functools import cached_property, partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from .names import columns_for
 from .numerals import is_no_number, to_number
 from .spelling import folded, may_be_gap, one_word, tidy
 from .timecolumns import TimeReader, stored_times
+from .times import seconds_of
 
 
 def find_columns(
@@ -123,6 +125,8 @@ class _CategoryReader:
     def code(self, value: Any) -> float:
         if type(value) is not str:
             value = plain(value)
+            if isinstance(value, date | time) and category(value) not in self.code_of and (found := seconds_of(value)):
+                return self._typed_times.get(found[0], np.nan)
             if not (type(value) is float and value in self.code_of):
                 value = category(value)
         if value in self.spelled:
@@ -154,6 +158,15 @@ class _CategoryReader:
     @cached_property
     def _words(self) -> set[str]:
         return {folded(tidy(known)) for known in self.code_of if isinstance(known, str)}
+
+    @cached_property
+    def _typed_times(self) -> dict[float, int]:
+        """The codes by their seconds, if the categories are dates or times as a file typed them."""
+        try:
+            times = TimeReader(self.feature.name).times(Coded(np.arange(len(self.code_of)), list(self.code_of)))
+        except ValueError:
+            return {}
+        return {seconds: code for code, seconds in enumerate(times.seconds.tolist())}
 
     @cached_property
     def _came_as_floats(self) -> bool:

@@ -18,6 +18,7 @@ from .limits import check_size
 from .ranks import ranks
 from .spelling import tidied
 from .timecolumns import TimeReader, Times, stored_times
+from .units import check_no_units
 
 
 @dataclass(eq=False)
@@ -146,10 +147,12 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
         column = to_column(data)[rows]
     if not isinstance(column, Coded):
         return column
-    is_settled = categorical or column.ordered or typed  # the reader of a file has already told dates from text
+    is_settled = categorical or column.ordered or typed  # the reader of a file has already judged its text
     if not is_settled and (times := TimeReader(feature.name).if_times(column)):
         return _as_seconds(feature, times, column)
     coded = code_categories(column)
+    if not is_settled:
+        check_no_units(feature.name, coded)
     feature.categories, feature.ordered = tuple(coded.values), coded.ordered
     feature.spellings = other_spellings(typed[rows], coded) if typed else long_floats(column, coded)
     return coded

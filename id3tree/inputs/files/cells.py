@@ -17,6 +17,7 @@ from ..spelling import categories_of, may_be_gap, narrow, spelled_as, tidied
 from ..target import Labels, class_array
 from ..timecolumns import TimeReader, Times
 from ..timetext import DATE_ORDERS
+from ..units import check_no_units
 from .sheet import Declared, Sheet
 
 _LIKE_THOUSANDS = re.compile(r"(?:(?: *-?(?:[1-9]\d{0,2}[.,]\d{3}|\d{0,3}|\?) *)(?:\0|$))*+")
@@ -88,6 +89,8 @@ def _frame(
             unsure[name] = Readings.of(tidied(cells), decimal or ".,")
             marks.add(None if decimal else unsure[name].proven_mark())
     for name, readings in unsure.items():
+        if name not in numeric:
+            check_no_units(name, readings.cells)
         mark = _decimal_mark(sheet, name, readings.doubtful_cell(), marks)
         numbers = readings.column(name, mark, sheet.place, required=name in numeric)
         if numbers is None:
