@@ -1,6 +1,7 @@
 """ARFF files, workbooks and aligned text, from Python and from the command line."""
 
 import io
+import random
 import sys
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
@@ -150,3 +151,30 @@ def test_files_that_were_refused(data, name):
         pytest.importorskip("python_calamine")
     X, y = read_csv(data / "failing" / name)
     assert (len(X), y.name, ID3Classifier().fit(X, y).split_order()) == (4, "grows", ["soil"])
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"), [("sky type", ["Light rain", "Clear sky"]), ("at", ["2024-01-01 10:00", "2024-01-02 11:00"])]
+)
+def test_one_column_of_new_rows_is_not_cut_at_its_spaces(name, cells, cli):
+    ID3Classifier().fit({name: cells}, ["a", "b"]).save("m.json")
+    Path("new.csv").write_text("\n".join([name, *cells]))
+    assert cli("predict", "m.json", "new.csv").out == f"{name},prediction\n{cells[0]},a\n{cells[1]},b\n"
+
+
+def test_dates_tell_a_header_from_data():
+    assert len(rows_of(io.StringIO("2024-01-01T10:00,a\n2024-01-02T10:00,b\n2024-01-03T10:00,a\n"))) == 4
+    assert rows_of(io.StringIO("2024-01-01,2024-01-02,y\n2,3,a\n3,4,b\n"))[0] == ["2024-01-01", "2024-01-02", "y"]
+
+
+def test_a_damaged_arff_file_fits_or_is_refused():
+    rng, fitted = random.Random(0), 0
+    for _ in range(1500):
+        at = rng.randrange(len(ARFF))
+        text = ARFF[:at] + rng.choice([*"'\"{},%@\\ \n?/9y", ""]) + ARFF[at + rng.choice([0, 1, 5, 40]) :]
+        try:
+            X, y = read_csv(io.StringIO(text))
+            fitted += len(ID3Classifier().fit(X, y).predict(X)) == len(y)
+        except ValueError as error:
+            assert type(error) is ValueError, text
+    assert fitted > 100

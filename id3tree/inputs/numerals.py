@@ -12,8 +12,25 @@ from .columns import Coded
 from .identifiers import is_unique_text
 from .spelling import is_gap, narrow
 
-# Among numbers, these can only mean that there is none.
-_NO_NUMBER = {"na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "-", "--", "–", "—", ".", "#num!", "#name?"}
+# Among numbers or dates, these can only mean that there is none.
+_NO_NUMBER = {
+    "na",
+    "n/a",
+    "n.a.",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "nil",
+    "missing",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "#num!",
+    "#name?",
+}
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
 _ENDINGS = frozenset("0123456789.,$€£¥%０１２３４５６７８９％")  # a quick way to rule out most words

@@ -7,6 +7,7 @@ from typing import Any
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
 _START = datetime(1970, 1, 1)
 _START_IN_UTC = _START.replace(tzinfo=UTC)
+_LAST = (datetime.max - _START) // timedelta(seconds=1)  # as a float, `datetime.max` rounds up to the year 10000
 
 
 class Time(StrEnum):
@@ -42,7 +43,7 @@ def seconds_of(value: Any) -> tuple[float, Time] | None:
 def to_time(seconds: float, kind: Time) -> date | datetime | time | timedelta:
     if kind is Time.DURATION:
         return timedelta(seconds=seconds)
-    moment = (_START_IN_UTC if kind is Time.INSTANT else _START) + timedelta(seconds=seconds)
+    moment = (_START_IN_UTC if kind is Time.INSTANT else _START) + timedelta(seconds=min(seconds, _LAST))
     return moment.date() if kind is Time.DATE else moment.time() if kind is Time.TIME_OF_DAY else moment
 
 

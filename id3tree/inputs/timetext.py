@@ -20,8 +20,9 @@ _CLOCK = (
     r"(?P<half> ?[ap]m)?(?P<zone> ?(?:Z|UTC|GMT|(?P<sign>[-+])(?P<hours>\d\d)(?::?(?P<minutes>\d\d))?))?$"
 )
 _DURATIONS = (
-    r"(?:(?P<days>-?\d+) days?,? \+?)?(?P<hours>\d+):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)",
-    r"P(?=.*\d)(?:(?P<days>\d+)D)?T(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?(?:(?P<seconds>\d+(?:\.\d+)?)S)?",
+    r"(?:(?P<days>-?\d{1,7}) days?,? \+?)?(?P<hours>\d{1,9}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)",
+    r"P(?=.*\d)(?:(?P<days>\d{1,7})D)?T"
+    r"(?:(?P<hours>\d{1,9})H)?(?:(?P<minutes>\d{1,9})M)?(?:(?P<seconds>\d{1,9}(?:\.\d+)?)S)?",
 )
 # The layouts of a date, with the `strptime` letters of its fields in each order.
 # 1.2.10 is left out, since it is more often a version.

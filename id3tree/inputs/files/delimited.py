@@ -20,7 +20,7 @@ _END = "\0"  # put after the last line: an unclosed quote swallows it
 def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> Sheet:
     if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's hint
         sep, text = sep or text[4], text[5:]
-    sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH])
+    sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH], hints)
     if len(sep) != 1 or sep in '"\r\n\0':
         raise ValueError(f"--sep must be one character other than a quote or a line end, not {sep!r}")
     check_size(text.count("\n") - 1, 1)
@@ -28,17 +28,25 @@ def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> She
     return find_table(rows, origin, sep, hints)[0]
 
 
-def _separator(sample: str) -> str:
+def _separator(sample: str, hints: Hints) -> str:
     """The one that cuts the most rows into one same number of cells. Spaces, which any cell may hold, come last."""
     widths = {sep: _widths(sample, sep) for sep in _SEPARATORS}
     best = max(widths, key=lambda sep: _agreement(widths[sep]))
-    spaced = _agreement(_widths(*_aligned(sample)))
+    spaced = 0 if _is_one_column(sample, hints) else _agreement(_widths(*_aligned(sample)))
     is_rare = 2 * _agreement(widths[best]) < spaced
     pads_columns = best == "\t" and len(widths[best]) > 1
     marks_decimals = best == "," and not re.search(r"\D,|,\D", sample)
     if (is_rare or pads_columns or marks_decimals) and spaced > _agreement(widths[best]):
         return " "
     return best if widths[best] else ","
+
+
+def _is_one_column(sample: str, hints: Hints) -> bool:
+    """Whether the first line is a single cell with no blank line under it, so that spaces below lie within cells."""
+    first, _, rest = sample.lstrip().partition("\n")
+    first = first.strip().casefold()
+    is_known = first in hints.categories or first in map(str.casefold, hints.names)
+    return is_known or (len(first.split()) == 1 and not first.startswith("#") and not rest.startswith("\n"))
 
 
 def _widths(text: str, sep: str) -> Counter[int]:

@@ -55,15 +55,15 @@ def _has_header(heading: list[str], below: list[list[str]], origin: str, hints: 
     if not ({name.casefold() for name in hints.names} - positions).isdisjoint(map(str.casefold, heading)):
         return True
     known = sum(cell.casefold() in hints.categories for cell in heading)
-    if 2 * known <= sum(not _is_measured(cell) for cell in heading) and _is_header(heading, below, origin):
+    if 2 * known <= sum(not _measure(cell) for cell in heading) and _is_header(heading, below, origin):
         return True
     notice(f"{origin} seems to have no header (--header says that it has): named the columns column1, ...")
     return False
 
 
-def _is_measured(cell: str) -> bool:
-    """Whether it is a number, a date or a time, as a name seldom is."""
-    return is_numeral(cell) or (may_hold_times(cell) and bool(readings(cell)))
+def _measure(cell: str) -> str | None:
+    """Whether it is a "number" or a "time", as a name seldom is."""
+    return "number" if is_numeral(cell) else "time" if may_hold_times(cell) and readings(cell) else None
 
 
 def _filled(cells: list[str]) -> int:
@@ -103,9 +103,10 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
         below = [value for value in times if not is_no_number(value)]
         if is_gap(cell):
             continue
-        if _is_measured(cell) or cell.casefold() in times:
+        measure, measures = _measure(cell), {_measure(value.upper()) for value in below[:20]}
+        if measure == "number" or (measure and measure in measures) or cell.casefold() in times:
             like += 1
-        elif below and all(map(_is_measured, below[:20])) and not is_no_number(cell):
+        elif below and None not in measures and not is_no_number(cell):
             return True
         elif below and 10 * list(times.values()).count(1) <= len(body):  # new values are rare in this column
             unlike += 1
