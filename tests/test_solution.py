@@ -25,8 +25,9 @@ def gains(document, name="Gain"):
 def value_of(steps):
     """Do the written sum with a calculator that knows nothing of the package."""
     code = steps.replace("−", "-").replace("×", "*").replace(",", "")
+    code = code.replace("²", "**2").replace("^", "**").replace("√", "sqrt")
     code = re.sub(r"(\d) log₂", r"\1 * log₂", code)
-    return eval(re.sub(r"log₂ ([\d./e+-]+)", r"log2(\1)", code), {"log2": math.log2})
+    return eval(re.sub(r"log₂ ([\d./e+-]+)", r"log2(\1)", code), {"log2": math.log2, "sqrt": math.sqrt})
 
 
 def mixed_table(seed, rows=60):
@@ -77,11 +78,13 @@ MODELS = [ID3Classifier(), ID3Classifier("gain_ratio"), C45Classifier(), C45Clas
 def test_every_written_sum_is_right(seed, model):
     X, y, weights = mixed_table(seed)
     blocks = worked_solution(X, y, model, sample_weight=weights, levels=99).blocks
-    equations = [block for block in blocks if isinstance(block, Equation)]
+    equations = [block for block in blocks if isinstance(block, Equation) and " = " in block.steps]
     assert len(equations) > 20
     for name, steps in equations:
+        if "…" in steps:
+            continue
         left, right = map(value_of, steps.split(" = "))
-        assert left == pytest.approx(right, abs=3e-3 if name.startswith("GainRatio") else 4e-4), (name, steps)
+        assert left == pytest.approx(right, abs=3e-3 if name.startswith(("GainRatio", "U(")) else 4e-4), (name, steps)
     assert not hasattr(model, "tree_")
 
 
@@ -111,8 +114,8 @@ def test_levels_and_large_trees():
 @pytest.mark.parametrize(
     ("params", "words"),
     [
-        ({"pruning": "pessimistic"}, "Pessimistic"),
-        ({"pruning": "reduced_error"}, "held out"),
+        ({"pruning": "pessimistic"}, "upper confidence limit"),
+        ({"pruning": "reduced_error"}, "Reduced-error"),
         ({"ccp_alpha": 0.02}, "Cost-complexity"),
     ],
 )
@@ -120,9 +123,9 @@ def test_pruning_decisions_are_shown(params, words):
     X, y = id3tree.datasets.load("iris")
     model = ID3Classifier(**params)
     text = worked_solution(X, y, model).to_markdown()
-    cut = next(node.pruning for node in model.fit(X, y).tree_.nodes if node.pruning and node.pruning.outcome == "cut")
+    cut = next(node for node in model.fit(X, y).tree_.nodes if node.pruning and node.pruning.outcome == "cut")
     assert words in text
-    assert f"| {cut.as_leaf:.2f} | {cut.as_subtree:.2f} | cut to" in text
+    assert f"Node {cut.origin} is cut to a leaf" in text
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from .._support.language import say
+
 
 class Heading(NamedTuple):
     level: int  # 1 to 3
@@ -10,7 +12,7 @@ class Heading(NamedTuple):
 
 class Equation(NamedTuple):
     name: str  # may hold the user's words
-    steps: str  # holds none: only numbers, fractions such as 9/14, brackets, and + − × / = log₂ …
+    steps: str  # holds none: only numbers, symbols, fractions such as 9/14, brackets, and + − × / = ² ^( √( log₂ …
 
 
 class Table(NamedTuple):
@@ -22,3 +24,8 @@ class Listing(NamedTuple):
 
 
 Block = str | Heading | Equation | Table | Listing
+
+
+def paragraph(*sentences: str) -> str:
+    """Those that are not empty, spaced as the language spaces them."""
+    return say("working.space").join(filter(None, sentences))

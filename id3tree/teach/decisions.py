@@ -1,18 +1,19 @@
 """What was decided at a node, and why: the winner, ties, leaves, and pruning."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
+from .._support.language import say
 from .._support.wording import joined, printable, shortened
 from ..export.phrases import condition, standings
 from ..information import TIE
 from ..inputs.features import Feature
 from ..search import average_gain
+from ..search.trials import Excuse, Trial
 from ..tree import Candidate, Node, Stop, Tree
-from .arithmetic import bits, class_counts, class_titles, fraction, precise
+from .arithmetic import branch_counts, branch_names
 from .blocks import Block, Table
-from .growth import Growth, Trial
+from .figures import bits, class_counts, fraction, precise
+from .growth import Growth
 
 
 def path_to(tree: Tree, at: int) -> str:
@@ -60,12 +61,12 @@ def scoreboard(growth: Growth, trials: list[Trial]) -> Table:
 
 
 def split_name(trial: Trial) -> str:
-    return printable(trial.feature.name) + (f" {trial.branches[0]}" if trial.cuts else "")
+    return printable(trial.feature.name) + (f" {branch_names(trial)[0]}" if trial.thresholds else "")
 
 
-def not_candidates(excused: dict[str, list[Feature]]) -> list[Block]:
+def not_candidates(excused: dict[Excuse, list[Feature]]) -> list[Block]:
     lists = {reason: [printable(feature.name) for feature in features] for reason, features in excused.items()}
-    return [f"Cannot split on {shortened(joined(names, 'or'), 300)}: {reason}." for reason, names in lists.items()]
+    return [say(f"excuse.{reason}", names=shortened(joined(names, "or"), 300)) for reason, names in lists.items()]
 
 
 def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
@@ -86,11 +87,11 @@ def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
         sentences.append(f"Split on {name}: it has the highest {measure}, {bits(winner.merit or 0)}{ahead}.")
     if not winner.gain:
         sentences.append("It gains nothing, but it separates the rows, and gain may appear further down.")
-    trial = next(trial for trial in trials if trial.candidate == winner)
-    sizes = trial.counts.sum(axis=1)
+    trial = growth.trial_made(at, trials)
+    sizes = branch_counts(trial).sum(axis=1)
     if node.weight - sizes.sum() <= 1e-9 * node.weight:
         return [" ".join(sentences)]
-    shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, trial.branches)]
+    shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, branch_names(trial))]
     sharing = f"Each row with no value for {name} goes down every branch in part: {shortened(joined(shares), 300)}."
     if growth.rows_at(at)[1].min() < (least := growth.rules.smallest_to_share) - TIE:
         sharing += f" A piece of less than {least:g} row is not divided again; it takes the heaviest branch."
@@ -99,39 +100,3 @@ def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
 
 def _names(candidates: list[Candidate]) -> str:
     return shortened(joined([printable(candidate.feature) for candidate in candidates]), 300)
-
-
-def pruning(growth: Growth, nodes: Iterable[int]) -> list[Block]:
-    """The decisions about these nodes: for each method in the order applied, from the bottom of the tree up."""
-    tree, model = growth.grown, growth.model
-    methods = {
-        "collapse": "A subtree that makes no fewer training errors than a leaf is cut first.",
-        "pessimistic": "Pessimistic pruning charges each leaf the most errors that it could plausibly make: the upper "
-        f"confidence limit for its rows and errors, at confidence {model.confidence:g}. A subtree is charged the sum "
-        "for its leaves, and stays only if that beats one leaf by more than 0.1.",
-        "reduced_error": "Reduced-error pruning counts errors on rows that were held out while the tree grew. "
-        "A subtree stays only if it makes fewer than one leaf would.",
-        "cost_complexity": f"Cost-complexity pruning charges a subtree its training errors, plus {model.ccp_alpha:g} × "
-        f"{precise(tree.root.weight)} for each leaf. It stays only if that is less than one leaf's charge.",
-    }
-    decided = [at for at in sorted(nodes, reverse=True) if tree.nodes[at].pruning]
-    blocks: list[Block] = []
-    for method, explanation in methods.items():
-        held_out = method == "reduced_error"  # the training figures play no part then
-        headings = ["held-out errors as a leaf"] if held_out else ["rows", "errors", "charge as a leaf"]
-        cells = [["node", "split on", *headings, "as a subtree", "outcome"]]
-        for at in decided:
-            node, why = tree.nodes[at], tree.nodes[at].pruning
-            if why and why.method == method and node.split:
-                raised = f"replaced by its heaviest branch, at {why.as_raised or 0:.2f}"
-                outcome = {"kept": "kept", "cut": f"cut to {class_titles(tree)[node.label]}", "raised": raised}
-                training = (
-                    [] if held_out else [precise(node.weight), precise(node.weight - node.counts.item(node.label))]
-                )
-                figures = [*training, f"{why.as_leaf:.2f}", f"{why.as_subtree:.2f}"]
-                cells.append([str(at), printable(node.split.feature), *figures, outcome[why.outcome]])
-        if len(cells) > 1:
-            blocks += [explanation, Table(cells)]
-    if blocks and any(step.pruning.outcome == "raised" for step in growth.decisions):
-        blocks.append("A branch that replaces its parent takes its siblings' rows, and is charged for those too.")
-    return blocks

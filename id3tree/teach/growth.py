@@ -1,6 +1,7 @@
-"""Grow a tree again, keeping what `fit` throws away: the rows at each node, and each step of pruning."""
+"""Grow a tree again, so as to ask for what `fit` throws away: a node's rows, its trials, and each step of pruning."""
 
-from dataclasses import dataclass
+from copy import copy
+from functools import cached_property
 from itertools import accumulate
 from numbers import Integral
 from typing import Any
@@ -8,41 +9,19 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import printable
 from ..classifiers import ID3Classifier
-from ..estimator import TreeClassifier
-from ..export.phrases import cut_text
+from ..estimator import BY_VALIDATION, TreeClassifier
+from ..export.phrases import standings
 from ..growth.replay import rows_at_nodes
+from ..growth.rows import Rows
 from ..growth.scheduler import run
 from ..inputs.features import Feature
 from ..pruning.draft import Decision
+from ..pruning.validation import Validation
 from ..search.counting import usable_columns
-from ..search.trials import Excuse, Thresholds, trials
-from ..tree import Candidate, ThresholdSplit
-
-_EXCUSES = {
-    Excuse.NO_VALUE: "no value here",
-    Excuse.ONE_VALUE: "only one value here",
-    Excuse.ONE_CLASS: "the rows with a value all have one class",
-    Excuse.TOO_SMALL: "no split leaves enough rows in two branches",
-}
-
-
-@dataclass(eq=False)
-class Trial:
-    """One feature's best split of one node."""
-
-    feature: Feature
-    branches: list[str]
-    counts: Array  # (branches, classes), of the rows that have a value
-    penalty: float
-    candidate: Candidate | None  # None if the penalty left no gain
-    cuts: Thresholds | None = None
-
-
-def threshold_at(cuts: Thresholds, at: int) -> str:
-    split = cuts.split(at)
-    return cut_text(split) if isinstance(split, ThresholdSplit) else printable(split.groups[0][-1])
+from ..search.trials import Excuse, Trial, trials, with_split
+from .numbering import RowNumbers
+from .sameness import check_same_tree
 
 
 def fresh_copy(model: TreeClassifier | None) -> TreeClassifier:
@@ -58,49 +37,109 @@ def check_levels(levels: int | None) -> None:
 
 
 class Growth:
-    """Nodes are numbered as in `grown`, the tree before any pruning."""
+    """Making one costs one fit. All the working is found only when it is asked for.
 
-    def __init__(self, X: Any, y: Any, model: TreeClassifier | None, sample_weight: Any = None) -> None:
-        self.model = fresh_copy(model)
-        self.training = training = self.model._training(X, y, sample_weight)
-        self.table, self.rules, self.decisions = training.table, training.rules, list[Decision]()
+    An unfitted `model` gives only settings. A fitted one must grow again exactly, or an error says what to pass.
+    With no model it is ID3, with reduced-error pruning if there are `validation` rows.
+    With `lists_rows=False`, the working names no row.
+
+    `self.model` is a fitted copy, and `final` is its tree. Nodes are numbered as in `grown`, the tree before pruning.
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        model: TreeClassifier | None,
+        sample_weight: Any = None,
+        validation: tuple[Any, Any] | None = None,
+        *,
+        lists_rows: bool = True,
+    ) -> None:
+        self.model, self.lists_rows = fresh_copy(model), lists_rows
+        if model is None and validation is not None:
+            self.model.pruning = "reduced_error"
+        self.training = training = self.model._training(X, y, sample_weight, validation)
+        self.table, self.rules = training.table, training.rules
         (root,) = run([self.model._grow(training.root_rows(), training)])
-        self.final = self.model._finish(root, training, self.decisions)
+        self.final = self.model._finish(root, training)
         self.grown = self.final.grown or self.final
-        self.rows = rows_at_nodes(root, training.root_rows())
-        self.bands = usable_columns(self.table)
+        self.model._adopt(self.final)
+        if model is not None and "tree_" in vars(model):
+            check_same_tree(model, self.final, training)
+        self.columns = usable_columns(self.table)  # those that the search looks at
+        self._rows = {root: training.root_rows()}
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        """Pruning's log. Keeping one is slow, so the tree is pruned once more when it is wanted."""
+        log: list[Decision] = []
+        self.model._finish(self.grown.root, self.training, log)
+        return log
+
+    @cached_property
+    def validation(self) -> Validation | None:
+        """The rows that pruning went by, if it went by any: the user's own, or else those held out."""
+        return self.training.validation_on(self.grown) if self.model.pruning in BY_VALIDATION else None
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return self.training.weights is not None and not np.allclose(self.training.weights, 1, 1e-9, 0)
+
+    @cached_property
+    def numbers(self) -> RowNumbers:
+        return RowNumbers(self.training)
 
     def first_nodes(self, levels: int | None, budget: int) -> range:
         """The nodes of the first levels: by default, of as many as hold about `budget` candidates."""
         check_levels(levels)
         ends = list({node.depth: node.number + 1 for node in self.grown.nodes}.values())
         if levels is None:
-            spent = list(accumulate((node.candidates != ()) * len(self.bands) for node in self.grown.nodes))
+            spent = list(accumulate((node.candidates != ()) * len(self.columns) for node in self.grown.nodes))
             levels = max(1, sum(spent[end - 1] <= budget for end in ends))
         return range(ends[:levels][-1])
 
+    def rows(self, at: int) -> Rows:
+        """A node's rows as the builder had them, for the search or the partition."""
+        path = [self.grown.nodes[at]]
+        while path[-1] not in self._rows:
+            path.append(self.grown.parents[path[-1].number])
+        if len(path) > 1:
+            self._rows |= rows_at_nodes(path[-1], self._rows[path[-1]], set(path[1:]))
+        return self._rows[path[0]]
+
     def rows_at(self, at: int) -> tuple[Array, Array]:
-        """A node's rows in order, and how much of each it holds."""
-        batch = self.rows[self.grown.nodes[at]].alone()
+        """A node's rows in order, as positions in `table`, and how much of each it holds."""
+        batch = self.rows(at).alone()
         order = batch.row.argsort()
         return batch.row[order], np.ones(len(order)) if batch.part is None else batch.part[order]
 
-    def row_numbers(self, rows: Array) -> list[int]:
-        """Counting from 1 in the user's table."""
-        numbers: list[int] = ((rows if self.table.source_rows is None else self.table.source_rows[rows]) + 1).tolist()
-        return numbers
+    def row_numbers(self, rows: Array) -> list[str]:
+        """The table's own numbers for some rows, such as D7; or else their places in it, counting from 1."""
+        return self.numbers.of_training(rows)
 
-    def trials(self, at: int) -> tuple[list[Trial], dict[str, list[Feature]]]:
-        """The features that could split a node, and the others by the reason that they could not."""
+    def trials(self, at: int) -> tuple[list[Trial], dict[Excuse, list[Feature]]]:
+        """Each feature's best split of a node; and the features that offer none, by their excuse."""
         found: list[Trial] = []
-        excused: dict[str, list[Feature]] = {}
-        for trial in trials(self.rows[self.grown.nodes[at]]):
-            if trial.split is None or trial.counts is None:
-                excused.setdefault(_EXCUSES[trial.excuse or Excuse.TOO_SMALL], []).append(trial.feature)
-                continue
-            if isinstance(trial.split, ThresholdSplit):
-                names = [f"{sign} {cut_text(trial.split)}" for sign in "≤>"]
+        excused: dict[Excuse, list[Feature]] = {}
+        for trial in trials(self.rows(at)) if self.grown.nodes[at].candidates != () else ():
+            if trial.split is None:
+                excused.setdefault(trial.excuse or Excuse.TOO_SMALL, []).append(trial.feature)
             else:
-                names = [", ".join(map(printable, group)) for group in trial.split.groups]
-            found.append(Trial(trial.feature, names, trial.counts, trial.penalty, trial.candidate, trial.thresholds))
+                found.append(trial)
         return found, excused
+
+    def trial_made(self, at: int, tried: list[Trial]) -> Trial:
+        """The trial of the split that a node has. It is one of those `tried`, unless the user chose the threshold."""
+        split = self.grown.nodes[at].split
+        assert split is not None
+        best = next(trial for trial in tried if trial.column == split.column)
+        if not split.chosen:
+            return best
+        made = with_split(self.rows(at), best, copy(split))
+        assert made.split and best.split
+        alike = np.array_equal(np.asarray(made.counts), np.asarray(best.counts))
+        if alike and made.split.threshold == best.split.threshold and (split.penalty > 0) == (best.penalty > 0):
+            return best
+        made.penalty, made.excuse, made.thresholds, made.candidate = 0.0, None, None, standings(self.grown.nodes[at])[0]
+        return made

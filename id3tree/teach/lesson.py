@@ -16,11 +16,14 @@ from ..export.palette import class_colours
 from ..export.phrases import condition, standings, support
 from ..information import ENTROPY
 from ..predict.predictor import predictor_of
+from ..search.trials import Trial
 from ..tree import Node, Tree
 from . import arithmetic, decisions
-from .arithmetic import bits, class_titles
-from .blocks import Block, Table
-from .growth import Growth, Trial, threshold_at
+from .arithmetic import threshold_at
+from .blocks import Block
+from .figures import bits, class_counts, class_titles
+from .growth import Growth
+from .pruning import Step, pruning_steps
 from .solution import introduction, row_table, size
 
 Json = dict[str, Any]
@@ -54,12 +57,13 @@ def lesson(
 
     It embeds training rows unless `rows=False`.
     """
-    growth = Growth(X, y, model, sample_weight)
+    growth = Growth(X, y, model, sample_weight, lists_rows=rows)
     grown, final = growth.grown, growth.final
     worked = growth.first_nodes(levels, _MOST_CANDIDATES // max(1, len(grown.classes) // 3))
     listed = {at: growth.rows_at(at) for at in worked if rows and grown.nodes[at].rows}
     embedded = np.unique(np.array([row for found, _ in listed.values() for row in found[:_MOST_ROWS]], int))
-    work = [_work(growth, at) for at in worked]
+    steps = pruning_steps(growth)
+    work = [_work(growth, at, steps) for at in worked]
     for at, (found, fractions) in listed.items():
         shown, parts = embedded.searchsorted(found[:_MOST_ROWS]), fractions[:_MOST_ROWS]
         work[at]["rows"] = {"total": len(found), "shown": shown.tolist()}
@@ -131,7 +135,7 @@ def _nodes(tree: Tree, work: list[int | None]) -> list[Json]:
     return nodes
 
 
-def _work(growth: Growth, at: int) -> Json:
+def _work(growth: Growth, at: int, steps: list[Step]) -> Json:
     node = growth.grown.nodes[at]
     trials, excused = growth.trials(at) if node.candidates != () else ([], {})
     return {
@@ -141,13 +145,8 @@ def _work(growth: Growth, at: int) -> Json:
         "choice": _blocks(
             (decisions.choice(growth, at, trials) if node.split else []) + decisions.not_candidates(excused)
         ),
-        "pruning": _blocks([_without_node(block) for block in decisions.pruning(growth, [at])]),
+        "pruning": _blocks([block for step in steps if step.node == at for block in step.blocks]),
     }
-
-
-def _without_node(block: Block) -> Block:
-    """The panel already says which node it shows."""
-    return Table([row[2:] for row in block.cells]) if isinstance(block, Table) else block
 
 
 def _trial(growth: Growth, at: int, trial: Trial) -> Json:
@@ -160,18 +159,15 @@ def _trial(growth: Growth, at: int, trial: Trial) -> Json:
     }
     if node.split:
         fields |= _marking(node, trial, decisions.compared(growth))
-    if cuts := trial.cuts:
+    if cuts := trial.thresholds:
         n, names = len(cuts.gains), class_titles(growth.grown)
-        most = _MOST_POINTS if (at + 1) * len(growth.bands) <= 300 else _FEW_POINTS
+        most = _MOST_POINTS if (at + 1) * len(growth.columns) <= 300 else _FEW_POINTS
         shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, most)).round().astype(int).tolist()})
         left = cuts.left[shown]
-        right = trial.counts.sum(axis=0) - left
+        right = arithmetic.branch_counts(trial).sum(axis=0) - left
         right[right < 1e-9 * node.weight] = 0
         sides = [
-            [
-                [_rounded(c), f"{arithmetic.class_counts(names, c)} · H\u00a0{h:.3f}"]
-                for c, h in zip(side, ENTROPY.of(side.T))
-            ]
+            [[_rounded(c), f"{class_counts(names, c)} · H\u00a0{h:.3f}"] for c, h in zip(side, ENTROPY.of(side.T))]
             for side in (left, right)
         ]
         points = [

@@ -13,10 +13,11 @@ from ..export.text import to_text
 from ..inputs.columns import MISSING
 from ..tree import Tree
 from . import arithmetic, decisions
-from .arithmetic import class_titles, precise
 from .blocks import Block, Heading, Listing, Table
 from .document import Document
+from .figures import class_titles, precise
 from .growth import Growth
+from .pruning import pruning_steps
 
 _MOST_CANDIDATES = 150
 _MOST_THRESHOLDS = 10
@@ -30,6 +31,7 @@ def worked_solution(
     model: TreeClassifier | None = None,
     *,
     sample_weight: Any = None,
+    validation: tuple[Any, Any] | None = None,
     node: int | None = None,
     levels: int | None = None,
     rows: bool = True,
@@ -39,7 +41,7 @@ def worked_solution(
     Give one `node`, the root being 0, to see it alone with every threshold tried; or the number of `levels`.
     By default, there are as many levels as stay readable. With `rows=False`, no training row is listed.
     """
-    growth = Growth(X, y, model, sample_weight)
+    growth = Growth(X, y, model, sample_weight, validation, lists_rows=rows)
     tree = growth.grown
     blocks: list[Block] = [Heading(1, f"Growing a tree for {printable(tree.target)}"), introduction(growth)]
     if node is not None:
@@ -47,7 +49,7 @@ def worked_solution(
             raise ValueError("ask for one node or for some levels, not both")
         if not (isinstance(node, Integral) and 0 <= node < len(tree.nodes)):
             raise ValueError(f"there is no node {node!r}: this tree's nodes are 0 to {len(tree.nodes) - 1}")
-        return Document(blocks + _node(growth, node, rows, None) + decisions.pruning(growth, [node]))
+        return Document(blocks + _node(growth, node, rows, None) + _pruning(growth, range(node, node + 1)))
 
     if rows and len(growth.table.y) <= _MOST_ROWS:
         blocks.append(row_table(growth, np.arange(len(growth.table.y))))
@@ -56,7 +58,7 @@ def worked_solution(
         blocks += _node(growth, at, rows, _MOST_THRESHOLDS)
     if growth.final is not tree:
         none = ["No decision concerns these nodes."]
-        blocks += [Heading(2, "Pruning"), *(decisions.pruning(growth, shown) or none)]
+        blocks += [Heading(2, "Pruning"), *(_pruning(growth, shown) or none)]
     blocks += [Heading(2, "The tree"), f"It has {size(growth.final)}."]
     depth = None
     if len(shown) < len(tree.nodes):
@@ -66,6 +68,12 @@ def worked_solution(
             f"For the other {counted(len(tree.nodes) - len(shown), 'node')}, ask for more levels or for a node."
         )
     return Document([*blocks, Listing(to_text(growth.final, depth))])
+
+
+def _pruning(growth: Growth, nodes: range) -> list[Block]:
+    steps = [step for step in pruning_steps(growth) if step.node in nodes]
+    firsts = {step.method: step for step in reversed(steps)}.values()
+    return [block for step in steps for block in (step.introduction() if step in firsts else []) + step.blocks]
 
 
 def size(tree: Tree) -> str:
@@ -80,7 +88,7 @@ def introduction(growth: Growth) -> str:
     if growth.model.pruning == "reduced_error":
         rule += " Some rows are held out for pruning."
     features = enumerate(growth.table.features)
-    if idle := [printable(f.name) for at, f in features if at not in growth.bands and not f.identifier]:
+    if idle := [printable(f.name) for at, f in features if at not in growth.columns and not f.identifier]:
         rule += f" It cannot split on {shortened(joined(idle, 'or'), 300)}, for want of two different values."
     return f"{rule} H is entropy, in bits. Figures are rounded only for print, so a last digit may seem off by one."
 

@@ -1,0 +1,56 @@
+"""How the working writes its numbers: with enough digits to redo the sums, and as fractions where a book would."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import isclose
+
+from .._support.arrays import Array
+from .._support.language import say
+from .._support.wording import printable, shortened
+from ..tree import Tree
+
+MOST_TERMS = 12
+_LARGEST_DENOMINATOR = 1000
+
+
+def bits(value: float) -> str:
+    """A score, in bits or in any other unit."""
+    return f"{value:.4f}".replace("-", "−")
+
+
+def precise(weight: float) -> str:
+    """A count of rows or a weight."""
+    return f"{weight:,.0f}" if 1e4 <= weight < 1e12 else f"{weight:,.5g}"
+
+
+def fraction(part: float, whole: float) -> str:
+    return f"{precise(part)}/{precise(whole)}"
+
+
+def part_of_row(part: float) -> str:
+    """Such as 5/11, unless only a long fraction would be exact."""
+    simple = Fraction(part).limit_denominator(_LARGEST_DENOMINATOR)
+    return str(simple) if isclose(simple, part, rel_tol=1e-11) else precise(part)
+
+
+def some(terms: Iterable[str]) -> list[str]:
+    """The first few, and then an ellipsis."""
+    terms = list(terms)
+    return terms if len(terms) <= MOST_TERMS else [*terms[: MOST_TERMS - 1], "…"]
+
+
+def class_titles(tree: Tree) -> list[str]:
+    """Among so many counts, a class that is a bare number would be lost."""
+    return [
+        say("working.numbered_class", label=label) if type(label) in (int, float) else printable(label)
+        for label in tree.classes.tolist()
+    ]
+
+
+def class_counts(names: list[str], counts: Array) -> str:
+    """Such as "No: 5, Yes: 9"."""
+    parts = [
+        say("working.class_count", label=shortened(names[at], 40), count=precise(counts.item(at)))
+        for at in counts.nonzero()[0]
+    ]
+    return say("working.comma").join(some(parts))

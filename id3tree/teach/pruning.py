@@ -1,0 +1,41 @@
+"""Pruning, one decision at a time. Each method's arithmetic is in the folder `steps`."""
+
+from itertools import groupby
+
+from .growth import Growth
+from .steps import Step
+from .steps.best_first import BestFirst
+from .steps.compact import Budget, Compact
+from .steps.cost_complexity import WeakestLink
+from .steps.pessimistic import Collapse, Pessimistic
+from .steps.validation import Early, ReducedError
+
+__all__ = ["Step", "pruning_steps"]
+
+_METHODS: dict[str, type[Step]] = {
+    "collapse": Collapse,
+    "pessimistic": Pessimistic,
+    "reduced_error": ReducedError,
+    "early": Early,
+    "cost_complexity": WeakestLink,
+    "best_first": BestFirst,
+    "compact": Compact,
+    "budget": Budget,
+}
+
+
+def pruning_steps(growth: Growth) -> list[Step]:
+    """Every decision, in order. Taking away each step's `removed` nodes from the grown tree leaves the final one."""
+    steps: list[Step] = []
+    for method, decisions in groupby(growth.decisions, lambda decision: decision.pruning.method):
+        steps += _METHODS[method].for_decisions(growth, list(decisions))
+    kept: dict[int, list[Step]] = {}
+    for number, step in enumerate(steps, 1):
+        step.number = number
+        if step.outcome == "kept":
+            kept.setdefault(step.node, []).append(step)
+            continue
+        for node in (step.node, *step.removed):
+            for earlier in kept.pop(node, ()):
+                earlier.undone_by = step
+    return steps

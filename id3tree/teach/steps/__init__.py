@@ -1,0 +1,107 @@
+"""One decision of pruning. Each module here words one method, with the figures that the method itself logged."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..._support.language import say
+from ..._support.wording import printable, shortened
+from ...pruning.draft import Decision
+from ...tree import Node
+from ..blocks import Block, paragraph
+from ..figures import class_titles, precise
+from ..growth import Growth
+
+
+@dataclass(eq=False)
+class Step(ABC):
+    """Its words are made each time they are read, in the language then being spoken."""
+
+    growth: Growth = field(repr=False)
+    decision: Decision
+    number: int = field(default=0, init=False)  # its place among all the steps, from 1
+    undone_by: "Step | None" = field(default=None, init=False, repr=False)  # the later step that removes a kept split
+
+    @classmethod
+    def for_decisions(cls, growth: Growth, decisions: list[Decision]) -> Sequence["Step"]:
+        """The steps for all that one method decided."""
+        return [cls(growth, decision) for decision in decisions]
+
+    @property
+    def node(self) -> int:
+        """Its number in the grown tree."""
+        return self.decision.subtree.origin
+
+    @property
+    def method(self) -> str:
+        return self.decision.pruning.method
+
+    @property
+    def outcome(self) -> str:
+        """ "kept"; "cut" to a leaf; or "raised": its heaviest branch takes its place."""
+        return self.decision.pruning.outcome
+
+    @cached_property
+    def removed(self) -> list[int]:
+        """The nodes that leave the tree now. A cut node stays, as a leaf; one whose branch is raised goes."""
+        if self.outcome == "kept":
+            return []
+        raised = self.decision.raised if self.outcome == "raised" else None
+        staying = {node.origin for node in raised.subtree()} if raised else {self.node}
+        return sorted(node.origin for node in self.decision.subtree.subtree() if node.origin not in staying)
+
+    @property
+    def method_name(self) -> str:
+        return say(f"method_name.{self.method}")
+
+    @property
+    def title(self) -> str:
+        assert self.decision.subtree.split is not None
+        name = shortened(printable(self.decision.subtree.split.feature), 40)
+        return say("step.title", number=self.number, node=self.node, name=name)
+
+    @property
+    def summary(self) -> str:
+        """One line: the figures that were compared, and what came of it."""
+        return paragraph(self._figures(), self._verdict(), self._undoing())
+
+    @property
+    def blocks(self) -> list[Block]:
+        """The whole arithmetic, ending with the summary."""
+        return [*self._working(), self.summary]
+
+    @abstractmethod
+    def introduction(self) -> list[Block]:
+        """The method's rule, to be said once before its first step."""
+
+    @abstractmethod
+    def _figures(self) -> str: ...
+
+    @abstractmethod
+    def _working(self) -> list[Block]: ...
+
+    def _verdict(self) -> str:
+        if self.decision.protected:
+            return say("step.protected", node=self.node)
+        if self.outcome == "cut":
+            return say("step.cut", node=self.node, label=self._label(self.decision.subtree))
+        if self.outcome == "raised" and self.decision.raised:
+            return say("step.raised", node=self.node, heir=self.decision.raised.origin)
+        return say("step.kept", node=self.node)
+
+    def _undoing(self) -> str:
+        later = self.undone_by
+        return say("step.undone", number=later.number, node=later.node) if later else ""
+
+    def _label(self, node: Node) -> str:
+        return shortened(class_titles(self.growth.grown)[node.label], 40)
+
+    def _errors(self, amount: float | str) -> str:
+        """With its unit."""
+        n = amount if isinstance(amount, str) else precise(amount)
+        return say("step.weighted_errors", n=n) if self.growth.is_weighted else say("step.errors", n=n)
+
+
+def leaves_of(node: Node) -> list[Node]:
+    return [below for below in node.subtree() if not below.split]

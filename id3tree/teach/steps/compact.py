@@ -1,0 +1,115 @@
+"""The compact tree's prices, in errors and bits, and its budget of leaves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..._support.language import say
+from ...classifiers import CompactTreeClassifier
+from ...information import TIE
+from ...pruning import compact
+from ...pruning.draft import Decision
+from ...pruning.pessimistic import SLACK, estimated_errors
+from ...tree import Node
+from ..blocks import Block, Equation, paragraph
+from ..figures import bits, fraction, precise, some
+from ..growth import Growth
+from . import Step
+from .pessimistic import as_a_leaf, bound, bound_equations
+
+
+@dataclass(eq=False)
+class Compact(Step):
+    cut: frozenset[int] = field(default=frozenset(), repr=False)  # every node that this method makes a leaf
+
+    @classmethod
+    def for_decisions(cls, growth: Growth, decisions: list[Decision]) -> Sequence[Step]:
+        cut = frozenset(decision.subtree.origin for decision in decisions if decision.pruning.outcome == "cut")
+        return [cls(growth, decision, cut) for decision in decisions]
+
+    @property
+    def prices(self) -> compact.Prices:
+        assert isinstance(self.growth.model, CompactTreeClassifier)
+        return self.growth.model._prices(self.growth.grown.root, self.growth.training)
+
+    def introduction(self) -> list[Block]:
+        root, worth = self.growth.grown.root, f"{compact.BIT_WORTH:g}"
+        per_bit = f"{worth} / ({fraction(root.errors, root.weight)}) = {bits(self.prices.per_bit)}"
+        return [
+            paragraph(say("compact.prices"), say("compact.bit_worth", worth=worth)),
+            Equation(say("compact.per_bit"), per_bit),
+            say("compact.split_price", slack=f"{SLACK:g}", parameter=f"{compact.PARAMETER_BITS:g}"),
+            *bound(self.growth),
+            self._rule(),
+        ]
+
+    def _rule(self) -> str:
+        return say("compact.rule")
+
+    def _figures(self) -> str:
+        pruning = self.decision.pruning
+        as_leaf, as_subtree = self._errors(f"{pruning.as_leaf:.2f}"), f"{pruning.as_subtree:.2f}"
+        return say("compact.figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
+
+    def _working(self) -> list[Block]:
+        return self._as_leaf() + self._as_subtree()
+
+    def _as_leaf(self) -> list[Block]:
+        node, prices = self.decision.subtree, self.prices
+        errors, listing = estimated_errors(node.weight, node.errors, prices.confidence), node.weight * node.entropy
+        price = f"{bits(errors)} + {bits(prices.per_bit)} × {bits(listing)} = {bits(self.decision.pruning.as_leaf)}"
+        return [
+            as_a_leaf(self.growth, node),
+            *bound_equations(node, prices.confidence),
+            Equation(say("compact.class_bits"), f"{precise(node.weight)} × {bits(node.entropy)} = {bits(listing)}"),
+            Equation(say("compact.leaf_price"), price),
+        ]
+
+    def _as_subtree(self) -> list[Block]:
+        node, prices = self.decision.subtree, self.prices
+        feature, choices, parameters = prices.split_bits(node)
+        factors = f"({len(node.branches)} − 1) × ({np.count_nonzero(node.counts)} − 1) × {compact.PARAMETER_BITS:g}"
+        described = f"{bits(prices.per_bit)} × ({bits(feature)} + {bits(choices)} + {bits(parameters)})"
+        sizes = f"log₂ {precise(max(node.weight, 1))}"
+        terms = [prices.split(node), *map(self._price, node.branches)]
+        return [
+            say("compact.as_subtree", choices=bits(choices)),
+            Equation(say("compact.feature_bits"), f"log₂ {prices.n_features} = {bits(feature)}"),
+            Equation(say("compact.branch_bits"), f"{factors} × {sizes} = {bits(parameters)}"),
+            Equation(say("compact.own_price"), f"{SLACK:g} + {described} = {bits(terms[0])}"),
+            Equation(
+                say("compact.subtree_price"),
+                f"{' + '.join(some(map(bits, terms)))} = {bits(self.decision.pruning.as_subtree)}",
+            ),
+        ]
+
+    def _price(self, branch: Node) -> float:
+        """Of what is left of a subtree after pruning."""
+        prices, nodes, leaves, total = self.prices, [branch], [], 0.0
+        for node in nodes:
+            if node.split and node.origin not in self.cut:
+                total += prices.split(node)
+                nodes += node.branches
+            else:
+                leaves.append(node)
+        return total + sum(prices.leaves(leaves).values())
+
+
+class Budget(Compact):
+    """From the top down. A cut node's `as_subtree` is the best that it could do with the whole budget."""
+
+    def _rule(self) -> str:
+        return say("compact.budget_rule", limit=self.growth.model.max_leaf_nodes)
+
+    def _figures(self) -> str:
+        pruning = self.decision.pruning
+        if self.outcome == "kept":
+            return super()._figures()
+        as_leaf = self._errors(f"{pruning.as_leaf:.2f}")
+        if pruning.as_subtree >= pruning.as_leaf - TIE:
+            return say("compact.none_cheaper", node=self.node, as_leaf=as_leaf)
+        return say("compact.over_budget", node=self.node, as_leaf=as_leaf, as_subtree=f"{pruning.as_subtree:.2f}")
+
+    def _working(self) -> list[Block]:
+        return super()._working() if self.outcome == "kept" else self._as_leaf()

@@ -1,0 +1,108 @@
+"""Cost-complexity pruning as Breiman tells it: cut the weakest link, again and again, until its alpha is too high."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
+
+from ..._support.language import say
+from ...pruning.cost_complexity import Link, weakest_links
+from ...pruning.draft import Decision
+from ...tree import Node, Stop
+from ..blocks import Block, Equation, Table, paragraph
+from ..figures import fraction, precise, some
+from ..growth import Growth
+from . import Step, leaves_of
+
+_MOST_LINKS = 30
+
+
+@dataclass(eq=False)
+class WeakestLink(Step):
+    """First come the cuts, weakest first. Then each split that is left, to show that it is too strong to cut."""
+
+    links: list[Link] = field(default_factory=list, repr=False)  # all of them, cut or not
+    first_leaves: int = 0  # before any cut
+
+    @classmethod
+    def for_decisions(cls, growth: Growth, decisions: list[Decision]) -> Sequence[Step]:
+        """The pruner reaches the same tree in one pass from the bottom up, so its log is in another order."""
+        logged, nodes = {decision.subtree.origin: decision for decision in decisions}, dict[int, Node]()
+        for decision in decisions:  # put back what it cut
+            branches = [nodes.get(child.origin, child) for child in decision.subtree.branches]
+            nodes[decision.subtree.origin] = replace(decision.subtree, branches=branches)
+        root = nodes[decisions[-1].subtree.origin]
+        links, first_leaves = _links(root), len(leaves_of(root))
+
+        cuts = []
+        for link in links:
+            if logged[link.origin].pruning.outcome == "cut":
+                cuts.append(cls(growth, replace(logged[link.origin], subtree=copy(nodes[link.origin]))))
+                nodes[link.origin].as_leaf(Stop.PRUNED)
+        kept = [cls(growth, logged[node.origin]) for node in root.subtree() if node.split]
+        steps = cuts + sorted(kept, key=lambda step: step.alpha)
+        for step in steps:
+            step.links, step.first_leaves = links, first_leaves
+        return steps
+
+    @property
+    def alpha(self) -> float:
+        """The error rate that a cut here would add, for each leaf that it would save."""
+        node, leaves = self.decision.subtree, leaves_of(self.decision.subtree)
+        added = max(round(node.errors - sum(leaf.errors for leaf in leaves), 9), 0.0)
+        return added / self.growth.grown.root.weight / (len(leaves) - 1)
+
+    def introduction(self) -> list[Block]:
+        total, n_leaves = self.growth.grown.root.weight, self.first_leaves
+        rule = paragraph(
+            say("weakest_link.rule", alpha=f"{self.growth.model.ccp_alpha:g}"),
+            say("weakest_link.weighted") if self.growth.is_weighted else "",
+        )
+        blocks: list[Block] = [rule, Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
+        cells = [[say(f"link_heading.{name}") for name in ("node", "added", "saved", "alpha", "left")]]
+        for link in self.links[:_MOST_LINKS]:
+            n_leaves -= link.leaves_saved
+            added = fraction(round(link.errors_added * total, 9), total)
+            cells.append([str(link.origin), added, str(link.leaves_saved), _rate(link.alpha), str(n_leaves)])
+        if len(self.links) > _MOST_LINKS:
+            cells.append([say("working.more", n=f"{len(self.links) - _MOST_LINKS:,}"), "", "", "", ""])
+        return [*blocks, say("weakest_link.sequence"), Table(cells)] if self.links else blocks
+
+    def _figures(self) -> str:
+        figures = {"node": self.node, "g": _rate(self.alpha), "alpha": f"{self.growth.model.ccp_alpha:g}"}
+        if self.outcome == "cut":
+            return say("weakest_link.weak", **figures)
+        return say("weakest_link.spared" if self.decision.protected else "weakest_link.strong", **figures)
+
+    def _working(self) -> list[Block]:
+        node, total = self.decision.subtree, self.growth.grown.root.weight
+        errors = [round(leaf.errors, 9) for leaf in leaves_of(node)]
+        as_leaf, as_subtree = fraction(node.errors, total), fraction(sum(errors), total)
+        sums = f"({' + '.join(some(map(precise, errors)))}) / {precise(total)}"
+        return [
+            say("weakest_link.errors", node=self.node, as_leaf=self._errors(node.errors), n=len(errors)),
+            Equation("R(t)", f"{as_leaf} = {_rate(node.errors / total)}"),
+            Equation("R(T)", f"{sums} = {_rate(sum(errors) / total)}"),
+            Equation("g(t)", f"({as_leaf} − {as_subtree}) / ({len(errors)} − 1) = {_rate(self.alpha)}"),
+        ]
+
+
+def _links(root: Node) -> list[Link]:
+    """A chosen split is never cut, nor any above it. So the links are those of the subtrees that hold none."""
+    spared: set[Node] = set()
+    for node in reversed(root.subtree()):
+        if node.split and (node.split.chosen or not spared.isdisjoint(node.branches)):
+            spared.add(node)
+    tops = [child for node in spared for child in node.branches if child not in spared] if spared else [root]
+    links = []
+    for top in tops:
+        share = top.weight / root.weight  # `weakest_links` measures errors against the weight of the node it is given
+        links += [
+            link._replace(alpha=link.alpha * share, errors_added=link.errors_added * share)
+            for link in weakest_links(top)
+        ]
+    return sorted(links)
+
+
+def _rate(value: float) -> str:
+    """On a large table, an alpha may be far below 0.0001."""
+    return f"{value:.4f}" if value >= 0.01 or not value else f"{value:.3g}"

@@ -1,0 +1,150 @@
+"""Pre-pruning and reduced-error pruning: the validation rows that are right before and after."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._support.arrays import Array
+from ..._support.language import say
+from ..._support.wording import shortened
+from ...pruning.draft import Decision
+from ...pruning.validation import Validation
+from ...tree import Node
+from ..blocks import Block, Equation, Table, paragraph
+from ..figures import class_titles, fraction, precise
+from ..growth import Growth
+from . import Step, leaves_of
+
+_MOST_ROWS = 30
+
+
+@dataclass(eq=False)
+class ByValidation(Step):
+    """Amounts are of the whole tree's validation rows, or of their weight."""
+
+    before: float = 0.0  # right, in the tree as it stands
+    after: float = 0.0  # right, if the change in question is made
+
+    @classmethod
+    def for_decisions(cls, growth: Growth, decisions: list[Decision]) -> Sequence[Step]:
+        steps = [cls(growth, decision) for decision in decisions]
+        errors = steps[0].validation.errors(growth.grown)
+        right = steps[0].total - sum(errors[leaf.number] for leaf in steps[0]._first_leaves())
+        for step in steps:
+            wrong_before, wrong_after = step._wrong_here()
+            step.before, step.after = right, max(right + wrong_before - wrong_after, 0.0)
+            if (step.outcome == "cut") == (step.method == "reduced_error"):
+                right = step.after
+        return steps
+
+    @property
+    def validation(self) -> Validation:
+        assert self.growth.validation is not None
+        return self.growth.validation
+
+    @property
+    def total(self) -> float:
+        return float(self.validation.weights.sum())
+
+    @property
+    def _is_weighted(self) -> bool:
+        return self.growth.is_weighted and self.growth.training.held_out is not None
+
+    @property
+    def _measure(self) -> str:
+        return say("validating.weighted_accuracy") if self._is_weighted else say("validating.accuracy")
+
+    def introduction(self) -> list[Block]:
+        ties = say("validating.routing") if self.growth.table.has_missing else ""
+        return [paragraph(say(f"validating_rule.{self.method}"), ties)]
+
+    def _first_leaves(self) -> list[Node]:
+        """The leaves of the tree before any step."""
+        return leaves_of(self.growth.grown.root)
+
+    def _leaves(self) -> tuple[list[Node], list[Node]]:
+        """The leaves that classify this node's rows, before and after."""
+        return leaves_of(self.decision.subtree), [self.decision.subtree]
+
+    def _wrong_here(self) -> tuple[float, float]:
+        return self.decision.pruning.as_subtree, self.decision.pruning.as_leaf
+
+    def _figures(self) -> str:
+        before, after = fraction(self.before, self.total), fraction(self.after, self.total)
+        return say(
+            f"validating_figures.{self.method}", measure=self._measure, node=self.node, before=before, after=after
+        )
+
+    def _working(self) -> list[Block]:
+        rows, names = self._rows_reaching(self.decision.subtree), class_titles(self.growth.grown)
+        if not len(rows):
+            return [say("validating.none_here", node=self.node)]
+        blocks: list[Block] = [say("validating.here", n=f"{len(rows):,}", node=self.node)]
+        if self.growth.lists_rows:
+            blocks += self._row_table(rows, [shortened(name, 40) for name in names])
+        here, (wrong_before, wrong_after) = float(self.validation.weights[rows].sum()), self._wrong_here()
+        elsewhere = _rounded(self.before - (here - wrong_before), self.total)
+        blocks.append(say("validating.sums"))
+        for name, wrong, right in zip(self._sides(), (wrong_before, wrong_after), (self.before, self.after)):
+            sums = f"({precise(_rounded(here - wrong, self.total))} + {precise(elsewhere)}) / {precise(self.total)}"
+            steps = f"{sums} = {fraction(right, self.total)} = {right / self.total:.4f}"
+            blocks.append(Equation(say("validating.accuracy_when", measure=self._measure, side=name), steps))
+        return blocks
+
+    def _sides(self) -> tuple[str, str]:
+        return say("validating.with_subtree"), say("validating.as_leaf")
+
+    def _rows_reaching(self, node: Node) -> Array:
+        below = [other.number for other in self.growth.grown.nodes[node.origin].subtree()]
+        return (np.isin(self.validation.leaves, below) & (self.validation.weights > 0)).nonzero()[0]
+
+    def _row_table(self, rows: Array, names: list[str]) -> list[Block]:
+        shown, truth = rows[:_MOST_ROWS], self.validation.y
+        columns = [
+            [say("working.row"), *self.growth.numbers.of_validation(shown)],
+            [say("validating.class"), *(names[y] if y >= 0 else say("validating.new_class") for y in truth[shown])],
+        ]
+        if self._is_weighted:
+            columns.append([say("working.weight"), *map(precise, self.validation.weights[shown].tolist())])
+        for side, leaves in zip(self._sides(), self._leaves()):
+            label_of, cells = {leaf.origin: leaf.label for leaf in leaves}, [side]
+            for row in shown.tolist():
+                at = self.validation.leaves.item(row)
+                while at not in label_of:
+                    at = self.growth.grown.parents[at].number
+                key = "validating.right" if label_of[at] == truth[row] else "validating.wrong"
+                cells.append(say(key, label=names[label_of[at]]))
+            columns.append(cells)
+        table = Table([list(row) for row in zip(*columns)])
+        return [table, say("working.first_rows", n=len(shown))] if len(shown) < len(rows) else [table]
+
+
+class ReducedError(ByValidation):
+    """The change in question is to cut the subtree."""
+
+
+class Early(ByValidation):
+    """The change in question is to split a leaf."""
+
+    def _first_leaves(self) -> list[Node]:
+        return [self.growth.grown.root]
+
+    def _leaves(self) -> tuple[list[Node], list[Node]]:
+        return [self.decision.subtree], list(self.decision.subtree.branches)
+
+    def _wrong_here(self) -> tuple[float, float]:
+        return self.decision.pruning.as_leaf, self.decision.pruning.as_subtree
+
+    def _sides(self) -> tuple[str, str]:
+        return say("validating.as_leaf"), say("validating.with_split")
+
+    def _verdict(self) -> str:
+        if self.outcome == "cut":
+            return say("validating.not_split", node=self.node, label=self._label(self.decision.subtree))
+        return super()._verdict() if self.decision.protected else say("validating.split", node=self.node)
+
+
+def _rounded(difference: float, total: float) -> float:
+    """Weights that cancel leave round-off."""
+    return difference if difference > 1e-9 * total else 0.0
