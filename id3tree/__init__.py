@@ -5,15 +5,9 @@ from ._support.messages import DataNotice
 from .classifiers import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, load
 from .evaluation import evaluate
 from .inputs.files.reading import read_csv
-from .measures.columns import (
-    conditional_entropy,
-    entropy,
-    gain_ratio,
-    information_gain,
-    rank_features,
-    split_information,
-)
+from .measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
 from .measures.discretization import cut_points, discretize
+from .measures.ranking import rank_features
 
 __version__ = "0.1.0"
 __all__ = [

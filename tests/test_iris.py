@@ -23,9 +23,16 @@ SEPAL_LENGTH, SEPAL_WIDTH, PETAL_LENGTH, PETAL_WIDTH = IRIS = [
 def test_iris_gains(numeric, gains, within, cli):
     ranking = rank_features(*datasets.load("iris"), numeric=numeric)
     assert {row.feature: row.gain for row in ranking} == pytest.approx(dict(zip(IRIS, gains)), abs=within)
-    assert [row.feature for row in ranking] == [PETAL_LENGTH, PETAL_WIDTH, SEPAL_LENGTH, SEPAL_WIDTH]
+    # As distinct values, petal length's 43 owe far more to chance than petal width's 22.
+    petals = [PETAL_WIDTH, PETAL_LENGTH] if numeric == "distinct" else [PETAL_LENGTH, PETAL_WIDTH]
+    assert [row.feature for row in ranking] == [*petals, SEPAL_LENGTH, SEPAL_WIDTH]
+    assert information_gain(*datasets.load("iris"), numeric=numeric) == pytest.approx(gains, abs=within)
     printed = re.findall(r"^(.+\(cm\)) +([\d.]+) ", cli("rank", "iris", "--numeric", numeric).out, re.MULTILINE)
     assert printed == [(row.feature, f"{row.gain:.4f}") for row in ranking]
+
+
+def test_measurements_get_wekas_gains_by_default():
+    assert information_gain(*datasets.load("iris")) == pytest.approx([0.698, 0.386, 1.418, 1.378], abs=5e-4)
 
 
 def test_iris_cuts():
@@ -37,7 +44,7 @@ def test_the_uci_copy_of_iris_changes_sepal_width():
     X, y = datasets.load("iris")
     width = X[SEPAL_WIDTH].copy()
     width[[34, 37]] = 3.1
-    assert information_gain(width, y) == pytest.approx(0.5109, abs=5e-5)
+    assert information_gain(width, y, numeric="distinct") == pytest.approx(0.5109, abs=5e-5)
     assert information_gain(discretize(width, y), y) == pytest.approx(0.376, abs=5e-4)
 
 
@@ -64,9 +71,12 @@ def test_the_iris_tree():
 
 def test_rank_iris_shows_gains_split_order_and_the_tie(cli):
     result = cli("rank", "iris")
-    *rows, _, last = result.out.splitlines()
+    *rows, _, _, last = result.out.splitlines()
     assert (result.status, result.err) == (0, "")
-    assert [re.split(r"  +", row) for row in rows] == [
+    cells = [re.split(r"  +", row) for row in rows]
+    assert cells[0][3:5] == ["chance gain", "excess"]
+    assert [float(row[3]) + float(row[4]) - float(row[1]) for row in cells[1:]] == pytest.approx([0] * 4, abs=2e-4)
+    assert [row[:3] + row[5:] for row in cells] == [
         ["feature", "gain", "gain ratio", "split order", "cuts"],
         [PETAL_LENGTH, "0.9183", "1.0000", "1", "2.45"],
         [PETAL_WIDTH, "0.9183", "1.0000", "2", "0.8"],

@@ -1,6 +1,8 @@
 """Entropy, gain, ranking and discretisation, against known figures and plain formulas."""
 
 from collections import Counter
+from datetime import date
+from functools import partial
 from itertools import pairwise
 from math import log2
 
@@ -79,11 +81,11 @@ def test_a_constant_gives_exactly_zero(n):
 def test_measures_of_random_tables(seed):
     X, y = oracle.random_table(np.random.default_rng(seed))
     conditional, gain, split = np.array([plain_measures(column, y) for column in X.values()]).T
-    assert conditional_entropy(X, y) == pytest.approx(conditional, abs=1e-9)
-    assert information_gain(X, y) == pytest.approx(gain, abs=1e-9)
+    assert conditional_entropy(X, y, numeric="distinct") == pytest.approx(conditional, abs=1e-9)
+    assert information_gain(X, y, numeric="distinct") == pytest.approx(gain, abs=1e-9)
     assert split_information(X) == pytest.approx(split, abs=1e-9)
-    assert gain_ratio(X, y) == pytest.approx(gain / np.where(split > 0, split, 1), abs=1e-9)
-    assert information_gain(X["c0"], y) == pytest.approx(gain[0], abs=1e-9)
+    assert gain_ratio(X, y, numeric="distinct") == pytest.approx(gain / np.where(split > 0, split, 1), abs=1e-9)
+    assert information_gain(X["c0"], y, numeric="distinct") == pytest.approx(gain[0], abs=1e-9)
     assert type(information_gain(X["c0"], y)) is float
 
 
@@ -94,7 +96,9 @@ def test_a_matrix_with_gaps_in_it_and_in_its_target(n_rows):
     y = (X[:, 0] * 2 + rng.integers(2, size=n_rows)).astype(float)
     X[rng.random(X.shape) < 0.1], y[:5] = np.nan, np.nan
     columns = [[None if value != value else value for value in column] for column in X[5:].T.tolist()]
-    assert information_gain(X, y) == pytest.approx([plain_measures(column, y[5:].tolist())[1] for column in columns])
+    gains = [plain_measures(column, y[5:].tolist())[1] for column in columns]
+    assert information_gain(X, y, numeric="distinct") == pytest.approx(gains)
+    assert information_gain(X, y) == pytest.approx(information_gain(X[5:], y[5:]))
 
 
 def test_lengths_must_agree():
@@ -105,39 +109,86 @@ def test_lengths_must_agree():
 def test_gain_is_mutual_information_and_selects_features():
     metrics, selection = (pytest.importorskip(f"sklearn.{name}") for name in ("metrics", "feature_selection"))
     X, y = pytest.importorskip("sklearn.datasets").load_iris(return_X_y=True)
-    selector = selection.SelectKBest(information_gain, k=2).fit(X, y)
+    selector = selection.SelectKBest(partial(information_gain, numeric="distinct"), k=2).fit(X, y)
     assert selector.scores_ == pytest.approx([metrics.mutual_info_score(x.astype(str), y) / np.log(2) for x in X.T])
     assert selector.get_support().tolist() == [False, False, True, True]
     assert np.array_equal(np.asarray(datasets.load("iris")[0]), X)
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_ranking_of_random_tables(seed):
-    X, y = oracle.random_table(np.random.default_rng(seed), n_rows=40)
-    splits = {split.feature: split for split in oracle.Learner(X, y, max_depth=1).grow().candidates}
-    ranking = rank_features(X, y, identifiers="keep")
-    gains = {name: round(splits[name].gain, 9) if name in splits else 0 for name in X}
-    assert [row.feature for row in ranking] == sorted(X, key=lambda name: -gains[name])
-    for row in ranking:
-        assert row.gain == pytest.approx(gains[row.feature], abs=1e-9)
-        if split := splits.get(row.feature):
-            assert row.gain_ratio == pytest.approx(split.gain / split.split_information, abs=1e-9)
-            assert row.cuts == (() if split.groups else (pytest.approx(split.threshold),))
-
-    distinct = {row.feature: row.gain for row in rank_features(X, y, numeric="distinct", identifiers="keep")}
-    assert distinct == pytest.approx({name: plain_measures(X[name], y)[1] for name in X}, abs=1e-9)
-    ratios = [round(row.gain_ratio, 9) for row in rank_features(X, y, "gain_ratio", identifiers="keep")]
-    assert ratios == sorted(ratios, reverse=True)
+@pytest.mark.parametrize("score", [information_gain, gain_ratio])
+def test_selecting_features_picks_no_noise(score):
+    X, y = pytest.importorskip("sklearn.datasets").load_breast_cancer(return_X_y=True)
+    noisy = np.column_stack([X, np.random.default_rng(0).random((len(y), 5))])
+    selector = pytest.importorskip("sklearn.feature_selection").SelectKBest(score, k=20).fit(noisy, y)
+    assert not selector.get_support()[-5:].any()
 
 
-def test_a_ranking_prints_as_a_table():
-    ranking = rank_features({"<b>": [1, 2, 3, 4], "same": list("aabb")}, list("xyyy"))
-    assert [line.split() for line in str(ranking).splitlines()] == [
-        ["feature", "gain", "gain", "ratio", "cuts"],
-        ["<b>", "0.8113", "1.0000", "1.5"],
-        ["same", "0.3113", "0.3113"],
-    ]
-    assert ">&lt;b&gt;</td>" in ranking._repr_html_()
+@pytest.mark.parametrize("n_rows", [7, 5000])
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.array([0, 1, 2]),
+        np.array([-128, 0, 127], np.int8),
+        np.array([1, 2**63 + 1, 2**63 + 2], np.uint64),
+        np.array([-(2**63), 0, 2**63 - 1]),
+        np.array([250, 255], np.uint8),
+        np.arange(3000),
+        np.array([1.0, 2.0, np.inf]),
+        np.array([True, False]),
+        np.array(["", "a", "a ", "晴", "\U0001f600"]),
+        np.array([f"text{number}" for number in range(3000)]),
+        np.array(["a", None, 1, "1"], object),
+        np.array([2**60, 2**60 + 1, None], object),
+    ],
+    ids=lambda values: f"{values.dtype}-{len(values)}",
+)
+def test_every_kind_of_column_of_categories(values, n_rows):
+    rng = np.random.default_rng(0)
+    column, other = (values[rng.integers(len(values), size=2 * n_rows)][::2] for _ in range(2))
+    y = rng.integers(3, size=n_rows)
+    assert information_gain(column, y) == pytest.approx(plain_measures(column.tolist(), y.tolist())[1], abs=1e-9)
+    assert information_gain(column.tolist(), y.tolist()) == pytest.approx(information_gain(column, y), abs=1e-9)
+    assert information_gain(y, other) == pytest.approx(information_gain(y, other.tolist()), abs=1e-9)
+
+
+def test_fractions_are_measurements_and_whole_numbers_are_categories():
+    whole, y = np.arange(40), np.arange(40) % 2
+    assert information_gain({"int": whole, "float": whole * 1.0, "fractions": whole / 4}, y).tolist() == [1, 1, 0]
+    assert information_gain(np.column_stack([whole, whole / 4]), y).tolist() == [1, 0]
+    assert information_gain(whole, y, numeric="mdl") == 0
+    assert conditional_entropy(whole / 4, y) == 1
+    assert information_gain([*(whole[:-1] / 4), np.inf], whole >= 20) == 1
+    with pytest.raises(ValueError, match="numeric must be"):
+        information_gain(whole, y, numeric="bins")
+    with pytest.raises(ValueError, match="no target"):
+        split_information(whole, numeric="mdl")
+
+
+DAYS = np.datetime64("2024-01-01") + np.arange(60)
+
+
+@pytest.mark.parametrize("days", [DAYS, DAYS.astype(str), DAYS.tolist(), DAYS - DAYS[0]], ids=range(4))
+def test_dates_are_measurements(days):
+    alternate, late = np.arange(60) % 2, np.arange(60) >= 30
+    assert (information_gain(days, alternate), information_gain({"day": days}, alternate).item()) == (0, 0)
+    assert information_gain(days, alternate, numeric="distinct") == pytest.approx(1)
+    assert gain_ratio(days, late) == pytest.approx(1)
+
+
+def test_dates_are_cut_at_dates():
+    late = np.arange(60) >= 30
+    assert cut_points(DAYS, late).tolist() == [date(2024, 1, 30)]
+    assert discretize(DAYS.tolist(), late).tolist() == late.tolist()
+    assert np.bincount(discretize(DAYS, method="quantile", bins=3)).tolist() == [20, 20, 20]
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_data_frame_of_every_kind(library):
+    rng = np.random.default_rng(0)
+    table = {"day": DAYS, "size": rng.random(60), "code": np.arange(60) % 7, "text": list("abc" * 20)}
+    frame, y = pytest.importorskip(library).DataFrame(table), np.arange(60) % 2
+    assert information_gain(frame, y) == pytest.approx([0, 0, plain_measures(table["code"].tolist(), y)[1], 0])
+    assert [information_gain(frame[name], y) for name in table] == pytest.approx(information_gain(frame, y))
 
 
 def plain_mdl(pairs, every_row=False):
@@ -171,6 +222,25 @@ def test_mdl_cuts_of_random_columns(seed):
     intervals = [None if value is None else sum(value > cut for cut in cuts) for value in X["c0"]]
     assert np.array_equal(discretize(X["c0"], y), np.array(intervals, float), equal_nan=True)
     assert rank_features(X, y, numeric="mdl")[0].gain == pytest.approx(plain_measures(intervals, y)[1], abs=1e-9)
+
+
+@pytest.mark.parametrize("numeric", ["mdl", "threshold"])
+@pytest.mark.parametrize("seed", range(15))
+def test_measures_of_many_columns_cut_together(seed, numeric):
+    X, y = oracle.random_table(np.random.default_rng(seed), 60, 5, kinds=["real", "tenths", "whole"])
+    best = {split.feature: [split.threshold] for split in oracle.Learner(X, y, max_depth=1).grow().candidates}
+    expected = []
+    for name, column in X.items():
+        known = [(value, label) for value, label in zip(column, y) if value is not None]
+        cuts = plain_mdl(known) if numeric == "mdl" else best.get(name, [])
+        intervals = [None if value is None else sum(value > cut for cut in cuts) for value in column]
+        expected.append(plain_measures(intervals, y))
+    conditional, gain, split = np.array(expected).T
+    assert conditional_entropy(X, y, numeric=numeric) == pytest.approx(conditional, abs=1e-9)
+    assert information_gain(X, y, numeric=numeric) == pytest.approx(gain, abs=1e-9)
+    assert split_information(X, y, numeric=numeric)[gain > 1e-9] == pytest.approx(split[gain > 1e-9], abs=1e-9)
+    ranked = {row.feature: row.gain for row in rank_features(X, y, numeric=numeric, identifiers="keep")}
+    assert ranked == pytest.approx(dict(zip(X, gain)), abs=1e-9)
 
 
 def test_counting_every_row_would_change_two_iris_figures():

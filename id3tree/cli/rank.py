@@ -1,20 +1,19 @@
-"""Show each feature's gain beside its place in the tree's split order."""
+"""Show each feature's gain beside what chance would give it, and its place in the tree's split order."""
 
 from argparse import ArgumentParser, Namespace
 
 from .._support.wording import joined, printable, text_table
 from ..classifiers import ID3Classifier
 from ..export.phrases import standings
-from ..measures.ranking import rank_features
+from ..information import IMPURITIES
+from ..measures.ranking import GAIN_NAMES, NUMERIC, rank_features
 from .tables import add_training_data, training_data
 
 
 def add_arguments(command: ArgumentParser) -> None:
     add_training_data(command)
-    command.add_argument(
-        "--numeric", choices=["threshold", "mdl", "distinct"], default="threshold", help="how to score numbers"
-    )
-    command.add_argument("--criterion", choices=["information_gain", "gain_ratio"], default="information_gain")
+    command.add_argument("--numeric", choices=NUMERIC, default="threshold", help="how to score numbers and dates")
+    command.add_argument("--criterion", choices=list(IMPURITIES), default="information_gain")
 
 
 def run(options: Namespace) -> None:
@@ -24,9 +23,12 @@ def run(options: Namespace) -> None:
     tree = ID3Classifier(options.criterion, **shared).fit(X, y).tree_
     places = {name: str(place) for place, name in enumerate(tree.split_order(), 1)}
     order = ["split order", *(places.get(row.feature, "-") for row in ranking)]
-    print(text_table([[*row[:3], place, *row[3:]] for row, place in zip(ranking.cells(), order)]))
+    cells = ranking.cells()
+    at = cells[0].index("excess") + 1
+    print(text_table([[*row[:at], place, *row[at:]] for row, place in zip(cells, order)]))
+    print("\nChance is the mean with the classes shuffled. The order is by excess, or by score where chance is alike.")
     if tree.root.split:
         winner, tied, _ = standings(tree.root)
         names = [printable(candidate.feature) for candidate in (winner, *tied)]
         tie = f", tied with {joined(names[1:])}; the leftmost column wins" if tied else ""
-        print(f"\nThe tree's root is {names[0]}, with gain {winner.gain:.4f}{tie}.")
+        print(f"The tree's root is {names[0]}, with {GAIN_NAMES[options.criterion]} {winner.gain:.4f}{tie}.")

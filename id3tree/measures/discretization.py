@@ -1,12 +1,13 @@
 """Cut a numeric column into intervals."""
 
+from collections.abc import Sequence
 from math import log2
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array
+from .._support.arrays import BLOCK, Array
 from .._support.messages import check_choice
 from ..growth.partition import partition
 from ..growth.rows import Rows, root_rows
@@ -14,29 +15,46 @@ from ..growth.rules import Rules
 from ..growth.scheduler import each, run
 from ..information import ENTROPY
 from ..inputs.columns import MISSING, Coded, to_column
+from ..inputs.features import Feature
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
+from ..inputs.timecolumns import TimeReader, stored_times
+from ..inputs.times import Time, to_time
 from ..search import best_split
+from ..search.gains import score_features
+from ..search.splits import midpoint
+
+_CELLS_AT_ONCE = 4 * BLOCK  # of the columns that are cut together; more would take memory and save no time
 
 
 def discretize(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:
     """The number of each value's interval, from 0; NaN where it is missing. `cut_points` gives the intervals."""
-    numbers = _numbers(feature)
-    intervals = cut_points(numbers, target, method, bins).searchsorted(numbers)  # a value on a cut goes below it
+    numbers, time = _numbers(feature)
+    intervals = _cut_points(numbers, time, target, method, bins).searchsorted(numbers)  # on a cut is below it
     missing = np.isnan(numbers)
     return np.where(missing, np.nan, intervals) if missing.any() else intervals
 
 
 def cut_points(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:
-    """The cuts, in order: as many as the target justifies ("mdl"), or `bins` of equal "width" or size ("quantile")."""
+    """The cuts, in order: as many as the target justifies ("mdl"), or `bins` of equal "width" or size ("quantile").
+
+    Dates and times are cut at Python's own dates and times.
+    """
+    numbers, time = _numbers(feature)
+    cuts = _cut_points(numbers, time, target, method, bins)
+    return np.array([to_time(seconds, time) for seconds in cuts.tolist()], object) if time else cuts
+
+
+def _cut_points(numbers: Array, time: Time | None, target: Any, method: str, bins: int) -> Array:
     check_choice("method", method, ("mdl", "width", "quantile"))
-    numbers = _numbers(feature)
     if method == "mdl":
         if target is None:
             raise ValueError("method 'mdl' needs a target; 'width' and 'quantile' do not")
         labels = to_labels(target, len(numbers))
-        return mdl_cuts(to_table(to_source(numbers[:, None]), labels, to_classes(labels)), 0)
+        table = to_table(to_source(numbers[:, None]), labels, to_classes(labels))
+        table.features[0].time = time
+        return np.array(thresholds_after(table, 0, supervised_cuts([table.codes[0]], table.y)[0]))
     if not isinstance(bins, Integral) or not 1 <= bins <= 1_000_000:
         raise ValueError(f"bins must be a whole number from 1 to a million, not {bins!r}")
     known = numbers[~np.isnan(numbers)]
@@ -48,28 +66,61 @@ def cut_points(feature: Any, target: Any = None, method: str = "mdl", bins: int 
     return np.unique(cuts[cuts < known.max()])
 
 
-def mdl_cuts(table: Table, column: int) -> Array:
+def supervised_cuts(columns: Sequence[Array], y: Array, only_one: bool = False) -> list[list[int]]:
+    """For columns of codes in the order of their numbers: the codes after which to cut each, by MDL or just once."""
+    step = max(1, _CELLS_AT_ONCE // len(y))
+    return [cuts for at in range(0, len(columns), step) for cuts in _cut_together(columns[at : at + step], y, only_one)]
+
+
+def worth_cutting(table: Table) -> list[int]:
+    """The numeric columns that MDL may cut. It turns down most noise at the first cut, which one search can tell."""
+    best = score_features(root_rows(table, Rules())[0].batch).gain[:, 0] * len(table.y)
+    n_cuts = np.array([max(len(values) - 1, 1) for values in table.values])
+    # The least that `_price` can be: k H is at most k log k, and the sides only add to it.
+    least = min(log2(3**k - 2) - k * log2(k) for k in {2, max(len(table.classes), 2)})
+    worth: list[int] = (table.numeric & (best > np.log2(n_cuts) + least)).nonzero()[0].tolist()
+    return worth
+
+
+def in_intervals(codes: Array, cuts: list[int]) -> Array:
+    """The interval of each code, or MISSING."""
+    return np.array([MISSING, *cuts]).searchsorted(codes) - 1
+
+
+def thresholds_after(table: Table, column: int, cuts: list[int]) -> list[float]:
+    """The numbers halfway from the values with these codes to the next."""
+    values = table.values[column]
+    return [midpoint(table.features[column], values.item(code), values.item(code + 1)) for code in cuts]
+
+
+def _cut_together(columns: Sequence[Array], y: Array, only_one: bool) -> list[list[int]]:
+    """Stand the columns end to end as one feature, each as the rows of its own root, so that one search serves all."""
+    known = [(column != MISSING).nonzero()[0] for column in columns]
+    present = [np.bincount(column[rows]).nonzero()[0] for column, rows in zip(columns, known)]
+    cuttable = [at for at, values in enumerate(present) if len(values) > 1]
+    if not cuttable:
+        return [[] for _ in columns]
+    codes = np.concatenate(columns).clip(0).astype(np.int32)[None]  # rows with no value are in no root
+    values, classes = np.arange(codes.max() + 1.0), np.arange(y.max() + 1)
+    table = Table([Feature("codes")], codes, [values], classes, np.tile(y.astype(np.intp), len(columns)), None)
+    roots = root_rows(table, Rules(), [(known[at] + at * len(y), None) for at in cuttable])
+    found = dict(zip(cuttable, run([_cuts(rows, present[at], only_one) for rows, at in zip(roots, cuttable)])))
+    return [found.get(at, []) for at in range(len(columns))]
+
+
+async def _cuts(rows: Rows, values: Array, only_one: bool) -> list[int]:
     """Fayyad and Irani's method: grow a tree on the one column, for as long as each cut pays for its description."""
-    known, values = table.codes[column] != MISSING, table.values[column]
-    if len(values) < 2:
-        return np.empty(0)
-    table = Table(
-        [table.features[column]], table.codes[column][known][None], [values], table.classes, table.y[known], None
-    )
-
-    async def cuts(rows: Rows, first: int, last: int) -> list[float]:
-        """The rows hold the values with the codes from `first` up to, but not including, `last`."""
-        split = None if rows.have_one_class else (await best_split(rows))[1]
-        if split is None or split.threshold is None or not split.gain:
-            return []
-        left, right = await partition(rows, split)
-        if split.gain <= _price(rows, left, right, last - first - 1):
-            return []
-        middle = int(values.searchsorted(np.float64(split.threshold), "right"))
-        below, above = await each([cuts(left, first, middle), cuts(right, middle, last)])
-        return [*below, split.threshold, *above]
-
-    return np.array(run([cuts(root_rows(table, Rules())[0], 0, len(values))])[0])
+    split = None if rows.have_one_class else (await best_split(rows))[1]
+    if split is None or split.threshold is None or not split.gain:
+        return []
+    if only_one:
+        return [int(split.threshold)]
+    left, right = await partition(rows, split)
+    if split.gain <= _price(rows, left, right, len(values) - 1):
+        return []
+    middle = values.searchsorted(split.threshold)
+    below, above = await each([_cuts(left, values[:middle], False), _cuts(right, values[middle:], False)])
+    return [*below, int(split.threshold), *above]
 
 
 def _price(whole: Rows, left: Rows, right: Rows, n_cuts: int) -> float:
@@ -83,8 +134,14 @@ def _price(whole: Rows, left: Rows, right: Rows, n_cuts: int) -> float:
     return float(log2(n_cuts) + log2(3 ** k.item(0) - 2) - (k_h[0] - k_h[1] - k_h[2])) / whole.size
 
 
-def _numbers(feature: Any) -> Array:
-    column = to_column(feature) if is_row_or_column(feature) else None
-    if column is None or isinstance(column, Coded) or np.isinf(column).any():
-        raise ValueError("only one column of finite numbers can be discretised")
-    return column.astype(float, copy=False)
+def _numbers(feature: Any) -> tuple[Array, Time | None]:
+    """A column as floats; and what they count the seconds of, if it holds dates or times."""
+    if is_row_or_column(feature):
+        times = stored_times(feature)
+        if not times and not isinstance(column := to_column(feature), Coded) and not np.isinf(column).any():
+            return column.astype(float, copy=False), None
+        if not times and isinstance(column, Coded):
+            times = TimeReader("feature").if_times(column)
+        if times:
+            return times.seconds, times.simplest().kind
+    raise ValueError("only one column of finite numbers, dates or times can be discretised")

@@ -1,7 +1,7 @@
-"""Features in order of how much each, alone, tells about the class."""
+"""Features in order of how much each, alone, tells about the class beyond what luck would."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,35 +10,50 @@ from .._support.messages import check_choice
 from .._support.wording import html_table, printable, text_table, threshold_text
 from ..growth.rows import root_rows
 from ..growth.rules import Rules
-from ..information import TIE
-from ..inputs.columns import MISSING
+from ..information import ENTROPY, IMPURITIES, TIE
+from ..inputs.features import Feature
 from ..inputs.frame import Name, to_source
 from ..inputs.table import Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
+from ..inputs.times import time_text
 from ..search.gains import score_features
-from ..search.splits import midpoint
-from .discretization import mdl_cuts
+from .chance import expected_gains, shuffled_scores
+from .discretization import in_intervals, supervised_cuts, thresholds_after, worth_cutting
+
+NUMERIC = ("threshold", "mdl", "distinct")
+GAIN_NAMES = {"information_gain": "gain", "gain_ratio": "gain", "gini": "Gini gain", "error": "error gain"}
+# Chance gains that differ by less than the impurity of this many rows count as equal. For two even classes that is
+# three bits in the whole table, or odds of 8 to 1: about the least that is taken as evidence of anything.
+_SLIGHT_ROWS = 3
 
 
 @dataclass(frozen=True)
 class RankedFeature:
     feature: Name
-    gain: float
-    gain_ratio: float
-    split_information: float
-    cuts: tuple[float, ...]  # none for a column that was scored by its distinct values
+    gain: float  # the fall in the criterion's impurity
+    gain_ratio: float | None  # None, like the split information, if that impurity is not entropy
+    split_information: float | None
+    cuts: tuple[float, ...]  # none for a column that was scored by its distinct values; for times, in seconds
+    chance: float  # the mean gain with the classes shuffled; or the mean gain ratio, if that is the criterion
+    excess: float  # by how much the feature beats that
 
 
 class Ranking(list[RankedFeature]):
     """A list, best first, that prints as a table."""
 
+    criterion: str
     cut_texts: dict[Name, str]
 
     def cells(self) -> list[list[str]]:
-        table = [["feature", "gain", "gain ratio", "cuts"]]
-        table += [
-            [printable(r.feature), f"{r.gain:.4f}", f"{r.gain_ratio:.4f}", self.cut_texts[r.feature]] for r in self
-        ]
+        headings = {"gain": GAIN_NAMES[self.criterion]}
+        if IMPURITIES[self.criterion] is ENTROPY:
+            headings["gain_ratio"] = "gain ratio"
+        score = "ratio" if self.criterion == "gain_ratio" else "gain"
+        headings |= {"chance": f"chance {score}", "excess": "excess"}
+        table = [["feature", *headings.values(), "cuts"]]
+        for row in self:
+            figures = [f"{getattr(row, name):z.4f}" for name in headings]
+            table.append([printable(row.feature), *figures, self.cut_texts[row.feature]])
         return table if any(row.cuts for row in self) else [row[:-1] for row in table]
 
     def __repr__(self) -> str:
@@ -57,56 +72,114 @@ def rank_features(
     categorical: Any = None,
     identifiers: str = "drop",
 ) -> Ranking:
-    """Rank the columns by "information_gain" or "gain_ratio". Tied columns keep their order.
+    """Rank the columns by how far their score exceeds what they would score by chance.
 
-    A numeric column is scored by its best cut as the tree does ("threshold"), by its "mdl" intervals, or with each
-    "distinct" value as a category.
+    Columns with nearly the same score by chance are compared by their scores alone, and tied ones keep their order.
+
+    criterion: "information_gain", "gain_ratio", "gini" or "error".
+    numeric: a column of numbers or times is scored by its best cut as the tree does ("threshold"), by its "mdl"
+        intervals, or with each "distinct" value as a category.
     """
-    check_choice("criterion", criterion, ("information_gain", "gain_ratio"))
-    check_choice("numeric", numeric, ("threshold", "mdl", "distinct"))
+    check_choice("criterion", criterion, tuple(IMPURITIES))
+    check_choice("numeric", numeric, NUMERIC)
     check_choice("identifiers", identifiers, ("drop", "keep"))
     source = to_source(X)
     check_not_empty(source)
     labels = to_labels(y, source.n_rows)
     table = to_table(source, labels, to_classes(labels), None, categorical, identifiers == "drop")
-    cuts = {at: mdl_cuts(table, at) for at in table.numeric.nonzero()[0].tolist()} if numeric == "mdl" else {}
-    scored = table if numeric == "threshold" else _as_categories(table, cuts)
-    scores = score_features(root_rows(scored, Rules(criterion="gain_ratio"))[0].batch)
-    assert scores.split_information is not None
+    columns = [at for at, feature in enumerate(table.features) if not feature.identifier]
+    scores = _score(table, criterion, numeric)
+    chance = _chance(table, columns, criterion, numeric, scores)
 
-    rows, texts = [], {}
-    for at, feature in enumerate(table.features):
-        gain, split, values = scores.gain.item(at), scores.split_information.item(at), table.values[at]
-        if gain >= 0 and scored.numeric[at]:
-            lower, upper = values[scores.upper[at, 0] - 1 :][:2].tolist()
-            cuts[at] = np.array([midpoint(feature, lower, upper)])
-        if not feature.identifier:
-            gain, points = max(gain, 0.0), tuple(cuts[at].tolist()) if at in cuts else ()
-            rows.append(RankedFeature(feature.name, gain, gain / split if split else 0.0, split, points))
-            texts[feature.name] = ", ".join(_cut_text(cut, values) for cut in points)
-    ranking = Ranking(_best_first(rows, "gain" if criterion == "information_gain" else "gain_ratio"))
-    ranking.cut_texts = texts
+    ranking, in_bits = Ranking(), IMPURITIES[criterion] is ENTROPY
+    ranking.criterion, ranking.cut_texts = criterion, {}
+    score = scores.of(criterion)
+    chance_gain = chance * scores.split_information if criterion == "gain_ratio" else chance
+    slight = _SLIGHT_ROWS * float(IMPURITIES[criterion].of(np.bincount(table.y))) / len(table.y)
+    for at in [columns[place] for place in _order(score[columns], chance[columns], chance_gain[columns], slight)]:
+        name, cuts = table.features[at].name, scores.cuts.get(at, [])
+        ratio, split = (scores.ratio.item(at), scores.split_information.item(at)) if in_bits else (None, None)
+        excess, thresholds = score.item(at) - chance.item(at), thresholds_after(table, at, cuts)
+        excess = excess if abs(excess) > TIE else 0.0
+        ranking.append(RankedFeature(name, scores.gain.item(at), ratio, split, (*thresholds,), chance.item(at), excess))
+        ranking.cut_texts[name] = ", ".join(_cut_text(table, at, *cut) for cut in zip(cuts, thresholds))
     return ranking
 
 
-def _as_categories(table: Table, cuts: dict[int, Array]) -> Table:
-    """The table with every number a category: its interval where the column has cuts, or else its own value."""
-    codes = table.codes.copy()
-    for at, points in cuts.items():
-        codes[at] = np.append(points.searchsorted(table.values[at]), MISSING)[codes[at]]
-    features = [replace(feature, categories=feature.categories or ()) for feature in table.features]
-    return replace(table, features=features, codes=codes)
+class _Scores(NamedTuple):
+    """Each array has an element for each column."""
+
+    gain: Array
+    split_information: Array
+    ratio: Array
+    cuts: dict[int, list[int]]  # for a column that was cut: the codes after which
+
+    def of(self, criterion: str) -> Array:
+        return self.ratio if criterion == "gain_ratio" else self.gain
 
 
-def _cut_text(cut: float, values: Array) -> str:
-    above = values.searchsorted(np.float64(cut), "right")
-    return threshold_text(cut, values.item(above) - values.item(above - 1))
+def _score(table: Table, criterion: str, numeric: str) -> _Scores:
+    """What the search finds at the root of a tree, once the numbers have been made categories if need be."""
+    cuts: dict[int, list[int]] = {}
+    if numeric == "mdl":
+        cuts, tried = {at: [] for at in table.numeric.nonzero()[0].tolist()}, worth_cutting(table)
+        cuts |= zip(tried, supervised_cuts([table.codes[at] for at in tried], table.y))
+    if numeric != "threshold":
+        table = _as_categories(table, cuts)
+    rules = Rules(criterion="gain_ratio" if IMPURITIES[criterion] is ENTROPY else criterion)
+    scores = score_features(root_rows(table, rules)[0].batch)
+    if numeric == "threshold":
+        has_cut = (scores.gain[:, 0] >= 0) & table.numeric
+        cuts = {at: [scores.upper.item(at) - 1] for at in has_cut.nonzero()[0].tolist()}
+    gain = np.maximum(scores.gain[:, 0], 0)
+    split = np.zeros(len(gain)) if scores.split_information is None else scores.split_information[:, 0]
+    return _Scores(gain, split, gain / np.maximum(split, TIE), cuts)
 
 
-def _best_first(rows: list[RankedFeature], score: str) -> list[RankedFeature]:
-    """Sorted by a score, taking scores within round-off of each other as equal."""
-    level: dict[float, float] = {}
-    top = np.inf
-    for value in sorted({getattr(row, score) for row in rows}, reverse=True):
-        level[value] = top = top if top - value <= TIE else value
-    return sorted(rows, key=lambda row: -level[getattr(row, score)])
+def _chance(table: Table, columns: list[int], criterion: str, numeric: str, scores: _Scores) -> Array:
+    """By formula where there is one, and else by shuffling: cuts move with the classes, and error is not a sum."""
+    impurity, chance = IMPURITIES[criterion], np.zeros(len(table.features))
+    has_formula = (~table.numeric | (numeric == "distinct")) & (impurity.combine is np.add)
+    if exact := [at for at in columns if has_formula[at]]:
+        chance[exact] = expected_gains(table, exact, impurity)
+        if criterion == "gain_ratio":  # the branches keep their sizes, and so the split information stays the same
+            chance /= np.where(scores.split_information > TIE, scores.split_information, np.inf)
+    if tried := [at for at in columns if not has_formula[at]]:
+        chance[tried] = shuffled_scores(table, tried, lambda other: _score(other, criterion, numeric).of(criterion))
+    return chance
+
+
+def _as_categories(table: Table, cuts: dict[int, list[int]]) -> Table:
+    """The table with every number a category: its interval where the column was cut, or else its own value."""
+    codes, values = table.codes.copy(), list(table.values)
+    codes[list(cuts)] = np.minimum(codes[list(cuts)], 0)  # one interval, which is all that most shuffled columns get
+    for at, after in cuts.items():
+        values[at] = range(len(after) + 1)
+        if after:
+            codes[at] = in_intervals(table.codes[at], after)
+    features = [Feature(f.name, f.categories or (), f.identifier, f.has_missing) for f in table.features]
+    return replace(table, features=features, codes=codes, values=values)
+
+
+def _cut_text(table: Table, column: int, code: int, threshold: float) -> str:
+    values, time = table.values[column], table.features[column].time
+    if time:
+        return time_text(threshold, time)
+    return threshold_text(threshold, values.item(code + 1) - values.item(code))
+
+
+def _order(score: Array, chance: Array, chance_gain: Array, slight: float) -> list[int]:
+    """By excess, except that two features whose gains by chance differ only slightly are compared by score alone.
+
+    So a correction too small to mean anything does not upset the textbook's order. Ties go to the leftmost column.
+    """
+    order: list[int] = []
+    scores, by_chance = score.tolist(), chance_gain.tolist()
+    for at in (chance - score).argsort(kind="stable").tolist():
+        place = len(order)
+        while place and abs(by_chance[above := order[place - 1]] - by_chance[at]) <= slight:
+            if scores[at] - scores[above] < (TIE if above < at else -TIE):
+                break
+            place -= 1
+        order.insert(place, at)
+    return order
