@@ -3,19 +3,21 @@
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import printable, shortened
+from .._support.language import say
+from .._support.wording import printable
 from ..export.phrases import branch_condition, category_text, cut_text
-from ..information import ENTROPY, TIE
+from ..information import ENTROPY, ERROR, GINI, Impurity
 from ..search.trials import Thresholds, Trial
-from ..tree import ThresholdSplit
+from ..tree import Node, ThresholdSplit
 from .blocks import Block, Equation, Table
-from .figures import MOST_TERMS, bits, class_counts, class_titles, fraction, precise, some
+from .figures import MOST_TERMS, bits, class_counts, class_titles, fraction, precise, some, with_more, without_dust
 from .growth import Growth
 
 __all__ = ["bits", "class_counts", "class_titles", "fraction", "precise"]
 
-_MOST_BRANCHES = 30
+MOST_BRANCHES = 30
 _MOST_CLASSES = 10
+_MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm alone
 
 
 def threshold_at(cuts: Thresholds, at: int) -> str:
@@ -32,92 +34,118 @@ def branch_counts(trial: Trial) -> Array:
     return trial.counts
 
 
-def branch_names(trial: Trial) -> list[str]:
-    """One for each line of the trial's `counts`."""
+def branch_names(trial: Trial, most: int | None = None) -> list[str]:
+    """One for each line of the trial's `counts`, or for the first `most`."""
     assert trial.split is not None
-    return [branch_condition(trial.feature, trial.split, at).short(60) for at in range(len(branch_counts(trial)))]
+    branches = range(len(branch_counts(trial)))[:most]
+    return [branch_condition(trial.feature, trial.split, at).short(60) for at in branches]
+
+
+def unknown_weight(node: Node, trial: Trial) -> float:
+    """Of the node's rows that have no value for the trial's feature."""
+    return without_dust(node.weight - branch_counts(trial).sum(), node.weight)
+
+
+def impurity_after(impurity: Impurity, counts: Array) -> float:
+    """For (branches, classes): the branches' impurities, each weighted by its share."""
+    return float(counts.sum(axis=1) @ impurity.of(counts.T) / counts.sum())
 
 
 def entropy_equation(name: str, counts: Array) -> Equation:
+    return impurity_equation(ENTROPY, name, counts)
+
+
+def impurity_equation(impurity: Impurity, name: str, counts: Array) -> Equation:
     shares = [fraction(count, counts.sum()) for count in counts[counts > 0].tolist()]
-    terms = " − ".join(some([f"{share} log₂ {share}" for share in shares]))
-    return Equation(name, f"−{terms} = {bits(float(ENTROPY.of(counts)))}")
+    if impurity is GINI:
+        steps = " − ".join(["1", *some(f"({share})²" for share in shares)])
+    elif impurity is ERROR:
+        steps = f"1 − {fraction(counts.max(), counts.sum())}"
+    else:
+        steps = "−" + " − ".join(some(f"{share} log₂ {share}" for share in shares))
+    return Equation(name, f"{steps} = {bits(float(impurity.of(counts)))}")
+
+
+def node_impurity(growth: Growth, at: int) -> list[Block]:
+    """The entropy, Gini index or error of a node's rows. A node of one class needs no working."""
+    counts = growth.grown.nodes[at].counts
+    return [_impurity_of(growth, say("symbol.rows"), counts)] if np.count_nonzero(counts) > 1 else []
+
+
+def _impurity_of(growth: Growth, rows: str, counts: Array) -> Equation:
+    impurity = growth.rules.impurity
+    return impurity_equation(impurity, say(f"symbol_of.{impurity.name}", rows=rows), counts)
+
+
+def class_columns(growth: Growth, counts: Array) -> list[list[str]]:
+    """For (lines, classes): a heading, and then each line's count of each class and its total."""
+    names, present = class_titles(growth.grown), counts.sum(axis=0).nonzero()[0]
+    few, total = len(present) <= _MOST_CLASSES, say("working.weight" if growth.is_weighted else "working.total")
+    cells = [[*([names[at] for at in present] if few else [say("working.classes")]), total]]
+    for line in counts[:MOST_BRANCHES]:
+        spread = map(precise, line[present].tolist()) if few else [class_counts(names, line)]
+        cells.append([*spread, precise(line.sum())])
+    return cells
 
 
 def count_table(growth: Growth, trial: Trial) -> Table:
-    """A line for each branch. The last column is its entropy."""
-    names, present = class_titles(growth.grown), branch_counts(trial).sum(axis=0).nonzero()[0]
-    few = len(present) <= _MOST_CLASSES
-    heading = [names[at] for at in present] if few else ["classes"]
-    cells = [[printable(trial.feature.name), *heading, "total", "entropy"]]
-    for branch, counts, entropy in zip(
-        branch_names(trial)[:_MOST_BRANCHES], branch_counts(trial), ENTROPY.of(branch_counts(trial).T)
-    ):
-        spread = map(precise, counts[present].tolist()) if few else [class_counts(names, counts)]
-        cells.append([shortened(branch, 60), *spread, precise(counts.sum()), bits(entropy)])
-    if len(branch_names(trial)) > _MOST_BRANCHES:
-        cells.append([f"and {len(branch_counts(trial)) - _MOST_BRANCHES:,} more", *[""] * (len(heading) + 2)])
-    return Table(cells)
-
-
-def thresholds_tried(trial: Trial, most: int | None) -> list[Block]:
-    """All of them in order, or else the `most` best."""
-    if (cuts := trial.thresholds) is None:
-        return []
-    n, best = len(cuts.gains), threshold_at(cuts, cuts.best)
-    if n == 1:
-        return [f"The one threshold to try is {best}."]
-    ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - TIE)
-    text = f"Of {n:,} thresholds tried, from {threshold_at(cuts, 0)} to {threshold_at(cuts, n - 1)}, the best is {best}"
-    text += f": the lowest of {ties} that tie." if ties > 1 else "."
-    shown = sorted((-cuts.gains.round(10)).argsort(kind="stable")[:most].tolist())
-    known = branch_counts(trial).sum()
-    cells = [["threshold", "at or below", "above", "gain"]]
-    for at in shown:
-        left = cuts.left[at].sum()
-        cells.append([threshold_at(cuts, at), precise(left), precise(known - left), bits(cuts.gains[at])])
-    return [text + f" The {len(shown)} highest gains:" * (len(shown) < n), Table(cells)]
+    """A line for each branch. The last column is its impurity."""
+    counts, impurity = branch_counts(trial), growth.rules.impurity
+    first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
+    last = [say(f"impurity_name.{impurity.name}"), *map(bits, impurity.of(counts[:MOST_BRANCHES].T).tolist())]
+    return with_more([[a, *b, c] for a, b, c in zip(first, class_columns(growth, counts), last)], len(counts))
 
 
 def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
     """From the count table to the number that the criterion compares."""
-    node, name, settings = growth.grown.nodes[at], printable(trial.feature.name), growth.rules
-    sizes, entropies = branch_counts(trial).sum(axis=1), ENTROPY.of(branch_counts(trial).T)
-    known, before = sizes.sum(), float(ENTROPY.of(branch_counts(trial).sum(axis=0)))
-    unknown = node.weight - known if node.weight - known > 1e-9 * known else 0.0
+    node, name, impurity = growth.grown.nodes[at], printable(trial.feature.name), growth.rules.impurity
+    counts, unknown = branch_counts(trial), unknown_weight(node, trial)
+    sizes, impurities, rows = counts.sum(axis=1), impurity.of(counts.T), say("symbol.rows")
     blocks: list[Block] = []
     if unknown:
-        blocks.append(
-            f"{name} is missing for {precise(unknown)} of {precise(node.weight)} rows. It is scored on the rest, "
-            "and its gain is scaled by their share."
-        )
-        blocks.append(entropy_equation("H(known)", branch_counts(trial).sum(axis=0)))
-    mixed = entropies.nonzero()[0][:MOST_TERMS]
-    blocks += [entropy_equation(f"H({shortened(branch_names(trial)[b], 30)})", branch_counts(trial)[b]) for b in mixed]
-    terms = [f"{fraction(size, known)} × {bits(entropy) if entropy else 0}" for size, entropy in zip(sizes, entropies)]
-    after = float(sizes @ entropies / known)
-    blocks.append(Equation(f"H({'known' if unknown else 'S'} | {name})", f"{' + '.join(some(terms))} = {bits(after)}"))
+        rows, key = say("symbol.known"), "scoring.missing_weight" if growth.is_weighted else "scoring.missing"
+        blocks.append(say(key, name=name, unknown=precise(unknown), total=precise(node.weight), known=rows))
+        blocks.append(_impurity_of(growth, rows, counts.sum(axis=0)))
+    assert trial.split is not None
+    for branch in impurities.nonzero()[0][:MOST_TERMS].tolist():
+        test = branch_condition(trial.feature, trial.split, branch)
+        blocks.append(_impurity_of(growth, test.short(30), counts[branch]))
+    terms = (f"{fraction(size, sizes.sum())} × {bits(mixed) if mixed else 0}" for size, mixed in zip(sizes, impurities))
+    after = bits(impurity_after(impurity, counts))
+    symbol = say(f"symbol_after.{impurity.name}", rows=rows, name=name)
+    blocks.append(Equation(symbol, f"{' + '.join(some(terms))} = {after}"))
 
-    steps, gain = f"{bits(before)} − {bits(after)}", max(before - after, 0) * known / node.weight
+    steps = f"{bits(float(impurity.of(counts.sum(axis=0))))} − {after}"
     if unknown:
-        steps = f"{fraction(known, node.weight)} × ({steps})"
+        steps = f"{fraction(sizes.sum(), node.weight)} × ({steps})"
     if trial.penalty:
-        blocks.append(_penalty(trial, node.weight, settings.choice_penalty))
+        blocks.append(_penalty(trial, node.weight, growth.rules.choice_penalty))
         steps += f" − {bits(trial.penalty)}"
-    candidate = trial.candidate
-    blocks.append(Equation(f"Gain({name})", f"{steps} = {bits(candidate.gain if candidate else gain - trial.penalty)}"))
-    if candidate is None:
-        return [*blocks, f"No gain is left, so {name} is not a candidate."]
-    if candidate.split_information is not None:
-        top, bottom = bits(candidate.gain), bits(candidate.split_information)
-        blocks.append(entropy_equation(f"SplitInfo({name})", np.append(sizes, unknown)))
-        blocks.append(Equation(f"GainRatio({name})", f"{top}/{bottom} = {bits(candidate.gain_ratio or 0)}"))
-    return blocks
+    gain = trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
+    blocks.append(Equation(say(f"symbol_gain.{impurity.name}", name=name), f"{steps} = {bits(gain)}"))
+    if trial.candidate is None:
+        return [*blocks, say("scoring.no_gain", name=name)]
+    return blocks + _ratio(growth, trial, np.append(sizes, unknown))
+
+
+def _ratio(growth: Growth, trial: Trial, sizes: Array) -> list[Block]:
+    """The rows with no value count as one more branch."""
+    candidate, name, offset = trial.candidate, printable(trial.feature.name), growth.rules.ratio_offset
+    if candidate is None or candidate.split_information is None:
+        return []
+    top, bottom = bits(candidate.gain), bits(candidate.split_information)
+    ratio = bits(growth.score(candidate.gain, candidate.split_information))
+    return [
+        entropy_equation(say("symbol.split_information", name=name), sizes),
+        Equation(say("symbol.score", name=name), f"{top} / ({bottom} + {offset:g}) = {ratio}")
+        if offset
+        else Equation(say("symbol.gain_ratio", name=name), f"{top}/{bottom} = {ratio}"),
+    ]
 
 
 def _penalty(trial: Trial, weight: float, factor: float) -> Equation:
     """The bits needed to say which split was picked, for each row."""
     cost = trial.penalty * weight / factor
-    choices = f"log₂ {round(2**cost):,}" if cost < 30 else bits(cost)
-    name = f"Penalty for picking among {'thresholds' if trial.thresholds else 'groupings'}"
+    choices = f"log₂ {round(2**cost):,}" if cost < _MOST_BITS_COUNTED else bits(cost)
+    name = say("scoring.threshold_penalty" if trial.thresholds else "scoring.grouping_penalty")
     return Equation(name, f"{factor:g} × " * (factor != 1) + f"({choices}) / {precise(weight)} = {bits(trial.penalty)}")

@@ -1,102 +1,215 @@
-"""What was decided at a node, and why: the winner, ties, leaves, and pruning."""
+"""What was decided at a node, and why: the winner, ties, a chosen split, and leaves."""
 
 import numpy as np
 
 from .._support.language import say
 from .._support.wording import joined, printable, shortened
-from ..export.phrases import condition, standings
-from ..information import TIE
+from ..classifiers import CompactTreeClassifier
+from ..export.phrases import branch_condition, standings
+from ..growth.partition import MOST_SHARES, shares
+from ..information import ENTROPY, TIE
+from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..search import average_gain
 from ..search.trials import Excuse, Trial
-from ..tree import Candidate, Node, Stop, Tree
-from .arithmetic import branch_counts, branch_names
-from .blocks import Block, Table
-from .figures import bits, class_counts, fraction, precise
+from ..strategies.look_ahead import SPLITS_TRIED
+from ..tree import Candidate, CategorySplit, Node, Stop, Tree
+from .arithmetic import (
+    MOST_BRANCHES,
+    branch_counts,
+    branch_names,
+    class_columns,
+    impurity_after,
+    unknown_weight,
+)
+from .blocks import Block, Table, paragraph
+from .figures import bits, class_counts, class_titles, fraction, part_of_row, precise, with_more
 from .growth import Growth
+
+_MOST_CONDITIONS = 5
 
 
 def path_to(tree: Tree, at: int) -> str:
-    """The last few conditions that lead to a node."""
+    """The last few conditions that lead to a node, as training applied them."""
     conditions: list[str] = []
-    while at and len(conditions) < 5:
-        parent = tree.parents[at].number
-        conditions.append(shortened(str(condition(tree, tree.nodes[parent], at - tree.nodes[parent].children[0])), 80))
-        at = parent
-    return ", ".join(["…"] * (at > 0) + conditions[::-1]) or "all rows"
+    while at and len(conditions) < _MOST_CONDITIONS:
+        parent = tree.parents[at]
+        conditions.append(_condition(tree, parent, at - parent.branches[0].number))
+        at = parent.number
+    return say("working.comma").join(["…"] * (at > 0) + conditions[::-1]) or say("at_node.all_rows")
+
+
+def _condition(tree: Tree, node: Node, branch: int) -> str:
+    assert node.split is not None
+    return branch_condition(tree.features[node.split.column], node.split, branch).text(40)
 
 
 def contents(node: Node, names: list[str]) -> str:
+    """A node's rows of each class; and their weights, if those are other figures."""
     if not node.rows:
-        return "No rows."
-    weighted = "" if precise(node.weight) == precise(node.rows) else f", weighing {precise(node.weight)}"
-    return f"{precise(node.rows)} row{'s' * (node.rows != 1)}{weighted} ({class_counts(names, node.counts)})."
+        return say("at_node.no_rows")
+    assert node.class_rows is not None
+    rows = say("at_node.rows", n=precise(node.rows), counts=class_counts(names, node.class_rows))
+    if np.allclose(node.counts, node.class_rows, 1e-9, 0):
+        return rows
+    return paragraph(rows, say("at_node.weight", weight=precise(node.weight), counts=class_counts(names, node.counts)))
 
 
-def why_a_leaf(node: Node, names: list[str]) -> str:
+def why_a_leaf(node: Node, names: list[str], preferred: bool = False, reason: str = "") -> str:
+    """`preferred` says that the node's class is the one named by `prefer=`."""
     assert node.stop is not None
-    tied = node.rows and (node.counts >= node.counts.max() * (1 - TIE)).sum() > 1
-    how = (
-        "" if node.stop in (Stop.PURE, Stop.EMPTY) else ", the first of the tied classes" if tied else ", the majority"
-    )
-    return f"This is a leaf: {node.stop.reason}. It predicts {names[node.label]}{how}."
+    tied = (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
+    if node.stop in (Stop.PURE, Stop.EMPTY):
+        key = "at_leaf.predicts"
+    elif len(tied) == 1:
+        key = "at_leaf.majority"
+    else:
+        key = "at_leaf.preferred" if preferred or node.label != tied[0] else "at_leaf.first_tied"
+    return paragraph(say("at_leaf.because", reason=reason or node.stop.reason), say(key, label=names[node.label]))
+
+
+def leaf(growth: Growth, at: int, trials: list[Trial]) -> str:
+    """As `why_a_leaf`, with all that the model's settings and the node's trials can add."""
+    node = growth.grown.nodes[at]
+    preferred = growth.model.prefer is not None and node.label == growth.rules.preferred_class
+    reason = say("at_leaf.no_gain") if trials and node.stop is Stop.INSEPARABLE else ""
+    return why_a_leaf(node, class_titles(growth.grown), preferred, reason)
 
 
 def compared(growth: Growth) -> str:
     """The name of the number that picks the winner."""
-    if growth.rules.criterion != "gain_ratio":
-        return "gain"
-    return "gain ratio"
+    if not growth.rules.by_ratio:
+        return say(f"gain_name.{growth.rules.impurity.name}")
+    return say("choosing.score" if growth.rules.ratio_offset else "choosing.gain_ratio")
 
 
 def scoreboard(growth: Growth, trials: list[Trial]) -> Table:
-    """A line for each trial."""
-    headings = ["gain", "split information", "gain ratio", "score"]
-    headings = headings[: headings.index(compared(growth)) + 1]
-    cells = [["feature", *headings]]
+    """A line for each trial. The last column is what is compared."""
+    impurity, by_ratio = growth.rules.impurity, growth.rules.by_ratio
+    first = [say("gain_name.entropy"), say("choosing.split_information")] if by_ratio else []
+    if impurity is not ENTROPY:
+        first = [say(f"after_name.{impurity.name}")]
+    cells = [[say("choosing.feature"), *first, compared(growth)]]
     for trial in trials:
-        figures = [c.gain, c.split_information, c.gain_ratio, c.merit] if (c := trial.candidate) else [None] * 4
-        cells.append([split_name(trial), *("-" if f is None else bits(f) for f in figures[: len(headings)])])
+        if (candidate := trial.candidate) is None:
+            figures = ["-"] * (len(first) + 1)
+        elif by_ratio:
+            figures = [bits(candidate.gain), bits(candidate.split_information or 0), bits(_score(growth, candidate))]
+        else:
+            figures = [bits(impurity_after(impurity, branch_counts(trial)))] * len(first) + [bits(candidate.gain)]
+        cells.append([split_name(trial), *figures])
     return Table(cells)
 
 
+def _score(growth: Growth, candidate: Candidate) -> float:
+    return growth.score(candidate.gain, candidate.split_information)
+
+
 def split_name(trial: Trial) -> str:
-    return printable(trial.feature.name) + (f" {branch_names(trial)[0]}" if trial.thresholds else "")
+    """The feature, with its threshold or the smaller of its two subsets."""
+    split, name = trial.split, printable(trial.feature.name)
+    if not isinstance(split, CategorySplit):
+        return f"{name} {branch_names(trial)[0]}"
+    if len(split.groups) != 2 or len(split.branch_of) == 2:
+        return name
+    return branch_condition(trial.feature, split, int(len(split.groups[1]) < len(split.groups[0]))).text(40)
 
 
 def not_candidates(excused: dict[Excuse, list[Feature]]) -> list[Block]:
-    lists = {reason: [printable(feature.name) for feature in features] for reason, features in excused.items()}
-    return [say(f"excuse.{reason}", names=shortened(joined(names, "or"), 300)) for reason, names in lists.items()]
+    lists = {excuse: [printable(feature.name) for feature in features] for excuse, features in excused.items()}
+    return [say(f"excuse.{excuse}", names=shortened(joined(names, "or"), 300)) for excuse, names in lists.items()]
 
 
 def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
-    """Which candidate won, and where the rows with no value for it go."""
-    node, measure = growth.grown.nodes[at], compared(growth)
-    winner, tied, runner_up = standings(node)
-    name, sentences = printable(winner.feature), []
-    if weak := [c for c in node.candidates if c.merit is None]:
-        average = bits(float(average_gain(np.array([c.gain for c in node.candidates]))))
-        sentences.append(f"Only features of at least average gain ({average}) compete, which rules out {_names(weak)}.")
+    """Which split was made and why, and where the rows with no value for it go."""
+    node, made = growth.grown.nodes[at], growth.trial_made(at, trials)
+    assert node.split is not None
+    rule = ""
+    if weak := [candidate for candidate in node.candidates if candidate.merit is None]:
+        average = bits(float(average_gain(np.array([candidate.gain for candidate in node.candidates]))))
+        rule = say("choosing.below_average", average=average, names=_names(weak))
+    why = _as_chosen(growth, made, trials) if node.split.chosen else _as_found(growth, node, made, trials)
+    return [paragraph(rule, why), *_sharing(growth, at, made)]
+
+
+def _best(trials: list[Trial]) -> Trial | None:
+    """Of the highest merit, and the leftmost of those."""
+    merits = {t: t.candidate.merit for t in trials if t.candidate and t.candidate.merit is not None}
+    top = max(merits.values(), default=0.0)
+    return next((trial for trial in merits if merits[trial] >= top - TIE), None)
+
+
+def _as_chosen(growth: Growth, made: Trial, trials: list[Trial]) -> str:
+    assert made.candidate is not None
+    score, best, measure = _score(growth, made.candidate), _best(trials), compared(growth)
+    stated = say("choosing.chosen", name=split_name(made), measure=measure, score=bits(score))
+    if best is None or best.candidate is None:
+        return paragraph(stated, say("choosing.no_rival"))
+    if best is made:
+        return paragraph(stated, say("choosing.chosen_is_best"))
+    top = _score(growth, best.candidate)
+    rival = {"best": split_name(best), "top": bits(top)}
+    if abs(score - top) <= TIE:
+        return paragraph(stated, say("choosing.chosen_ties", best=split_name(best)))
+    if score > top:  # it has below-average gain, or pays no penalty
+        return paragraph(stated, say("choosing.chosen_outside", **rival))
+    return paragraph(stated, say("choosing.chosen_behind", gap=bits(top - score), **rival))
+
+
+def _as_found(growth: Growth, node: Node, made: Trial, trials: list[Trial]) -> str:
+    model, best, (winner, tied, rival) = growth.model, _best(trials), standings(node)
+    words = {"name": printable(winner.feature), "measure": compared(growth), "score": bits(winner.merit or 0)}
+    if best and best.candidate and best is not made:
+        top = bits(best.candidate.merit or 0)
+        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=model.max_leaf_nodes)
+        return paragraph(ahead, say("choosing.overruled", best=split_name(best), top=top, **words))
     if tied:
-        sentences.append(
-            f"{_names([winner, *tied])} tie for the highest {measure}, {bits(winner.merit or 0)}. "
-            f"The leftmost column wins: split on {name}."
-        )
+        sentences = [say("choosing.tie", names=_names([winner, *tied]), **words)]
+    elif rival:
+        sentences = [say("choosing.ahead", rival=_names([rival]), rival_score=bits(rival.merit or 0), **words)]
     else:
-        ahead = f", ahead of {_names([runner_up])} at {bits(runner_up.merit or 0)}" if runner_up else ""
-        sentences.append(f"Split on {name}: it has the highest {measure}, {bits(winner.merit or 0)}{ahead}.")
+        sentences = [say("choosing.alone", **words)]
     if not winner.gain:
-        sentences.append("It gains nothing, but it separates the rows, and gain may appear further down.")
-    trial = growth.trial_made(at, trials)
-    sizes = branch_counts(trial).sum(axis=1)
-    if node.weight - sizes.sum() <= 1e-9 * node.weight:
-        return [" ".join(sentences)]
-    shares = [f"{fraction(size, sizes.sum())} to {branch}" for size, branch in zip(sizes, branch_names(trial))]
-    sharing = f"Each row with no value for {name} goes down every branch in part: {shortened(joined(shares), 300)}."
-    if growth.rows_at(at)[1].min() < (least := growth.rules.smallest_to_share) - TIE:
-        sharing += f" A piece of less than {least:g} row is not divided again; it takes the heaviest branch."
-    return [" ".join(sentences), sharing]
+        sentences.append(say("choosing.gains_nothing"))
+    looks_ahead = isinstance(model, CompactTreeClassifier) and model.max_leaf_nodes and model.splits is None
+    if looks_ahead and node.depth < len(SPLITS_TRIED) and (tied or rival):
+        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=model.max_leaf_nodes)
+        sentences += [ahead, say("choosing.confirmed")]
+    return paragraph(*sentences)
 
 
 def _names(candidates: list[Candidate]) -> str:
     return shortened(joined([printable(candidate.feature) for candidate in candidates]), 300)
+
+
+def _sharing(growth: Growth, at: int, made: Trial) -> list[Block]:
+    if not unknown_weight(growth.grown.nodes[at], made):
+        return []
+    sizes = branch_counts(made).sum(axis=1)
+    share, names = shares(sizes, np.array([0, len(sizes)])), branch_names(made)
+    whole = np.allclose(sizes, sizes.round(), 1e-12, 0)  # then 5/15 shows where it comes from, and 1/3 would not
+    parts = [
+        say(
+            "sharing.part",
+            share=fraction(sizes[branch], sizes[share > 0].sum()) if whole else part_of_row(share[branch]),
+            branch=names[branch],
+        )
+        for branch in share.nonzero()[0].tolist()
+    ]
+    sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
+    if len(sizes) > MOST_SHARES:
+        sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
+    rows, held = growth.rows_at(at)
+    if (held[growth.table.codes[made.column, rows] == MISSING] < growth.rules.smallest_to_share - TIE).any():
+        sentences.append(say("sharing.too_small", least=f"{growth.rules.smallest_to_share:g}"))
+    return [paragraph(*sentences)]
+
+
+def branch_table(growth: Growth, at: int) -> Table:
+    """What each branch of a node's split receives, parts of rows included."""
+    node = growth.grown.nodes[at]
+    counts = class_columns(growth, np.array([child.counts for child in node.branches]))
+    cells = [[say("at_node.branch"), say("at_node.node"), *counts[0]]]
+    for branch, child in enumerate(node.branches[:MOST_BRANCHES]):
+        cells.append([_condition(growth.grown, node, branch), str(child.number), *counts[branch + 1]])
+    return with_more(cells, len(node.branches))

@@ -2,17 +2,25 @@
 
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from os import PathLike
 from pathlib import Path
 
-from .._support.wording import html_table, numeric_columns, text_table, width
+from .._support.language import spoken
+from .._support.wording import html_table, numeric_columns, text_table, width, wrapped
 from ..export.files import write_file
 from .blocks import Block, Equation, Heading, Listing, Table
 from .latex import to_latex
 
-FORMATS = ("txt", "md", "tex")
+FORMATS = ("txt", "md", "tex", "html")
+_COLUMNS = 100
+_STYLE = (
+    "body{font:16px/1.5 system-ui,sans-serif;max-width:56em;margin:auto;padding:1em;overflow-wrap:break-word}"
+    "table,pre{display:block;overflow-x:auto;margin:.8em 0 .8em 1em}table{border-collapse:collapse}"
+    "td,th{padding:.1em .7em;white-space:nowrap}th{border-bottom:1px solid}"
+    "h3{margin-top:2em;border-bottom:1px solid #bbb}"
+)
 
 
 @dataclass(repr=False)
@@ -20,6 +28,7 @@ class Document:
     """Prints as text, and shows formatted in Jupyter."""
 
     blocks: list[Block]
+    lang: str = field(default_factory=spoken)
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -34,17 +43,28 @@ class Document:
         """A whole document. Its first line names the program that compiles it."""
         return to_latex(self.blocks)
 
+    def to_html(self) -> str:
+        """A whole page, with no script, that needs no other file."""
+        title = next((block.text for block in self.blocks if isinstance(block, Heading)), "")
+        return (
+            f'<!doctype html>\n<html lang="{self.lang}"><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width,initial-scale=1">'
+            f"<title>{escape(title)}</title><style>{_STYLE}</style>\n{self._repr_html_()}</html>"
+        )
+
     def written_as(self, format: str) -> str:
         if format not in FORMATS:
-            raise ValueError(f"a document can be written as .txt, .md or .tex, not as .{format}")
-        return {"txt": self.to_text, "md": self.to_markdown, "tex": self.to_latex}[format]() + "\n"
+            raise ValueError(f"a document can be written as .txt, .md, .tex or .html, not as .{format}")
+        return {"txt": self.to_text, "md": self.to_markdown, "tex": self.to_latex, "html": self.to_html}[
+            format
+        ]() + "\n"
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write as .txt, .md or .tex."""
+        """Write as .txt, .md, .tex or .html."""
         write_file(path, self.written_as(Path(path).suffix.lower()[1:]))
 
     def _repr_html_(self) -> str:
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_html, self.blocks))}</div>'
+        return f'<div class="tex2jax_ignore mathjax_ignore" lang="{self.lang}">{"".join(map(_html, self.blocks))}</div>'
 
     def _joined(self, texts: list[str], line_break: str) -> str:
         """With a blank line between blocks, except between equations."""
@@ -55,14 +75,14 @@ class Document:
 def _text(block: Block) -> str:
     match block:
         case Heading(level, text):
-            return f"{text}\n{'=-'[level - 1] * min(width(text), 100)}" if level < 3 else f"[{text}]"
+            return f"{text}\n{'=-'[level - 1] * min(width(text), _COLUMNS)}" if level < 3 else f"[{text}]"
         case Equation(name, steps):
             return f"  {name} = {steps}"
         case Table(cells):
             return textwrap.indent(text_table(cells), "  ")
         case Listing(text):
             return textwrap.indent(text, "  ")
-    return textwrap.fill(block, 100, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(wrapped(block, _COLUMNS))
 
 
 def _markdown(block: Block) -> str:

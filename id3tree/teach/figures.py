@@ -7,7 +7,9 @@ from math import isclose
 from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import printable, shortened
+from ..growth.rules import ROUND_OFF
 from ..tree import Tree
+from .blocks import Table
 
 MOST_TERMS = 12
 _LARGEST_DENOMINATOR = 1000
@@ -54,3 +56,15 @@ def class_counts(names: list[str], counts: Array) -> str:
         for at in counts.nonzero()[0]
     ]
     return say("working.comma").join(some(parts))
+
+
+def with_more(cells: list[list[str]], n_lines: int) -> Table:
+    """A table that says how many of its `n_lines` were left out, if any were."""
+    left_out = n_lines - (len(cells) - 1)
+    more = [[say("working.more", n=f"{left_out:,}"), *[""] * (len(cells[0]) - 1)]] if left_out else []
+    return Table(cells + more)
+
+
+def without_dust(difference: float, total: float) -> float:
+    """Weights that should cancel leave round-off."""
+    return float(difference) if difference > ROUND_OFF * total else 0.0

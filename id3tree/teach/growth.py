@@ -1,6 +1,7 @@
 """Grow a tree again, so as to ask for what `fit` throws away: a node's rows, its trials, and each step of pruning."""
 
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from numbers import Integral
@@ -11,15 +12,16 @@ import numpy as np
 from .._support.arrays import Array
 from ..classifiers import ID3Classifier
 from ..estimator import BY_VALIDATION, TreeClassifier
-from ..export.phrases import standings
 from ..growth.replay import rows_at_nodes
 from ..growth.rows import Rows
 from ..growth.scheduler import run
+from ..information import ENTROPY
 from ..inputs.features import Feature
 from ..pruning.draft import Decision
 from ..pruning.validation import Validation
 from ..search.counting import usable_columns
 from ..search.trials import Excuse, Trial, trials, with_split
+from ..tree import Candidate
 from .numbering import RowNumbers
 from .sameness import check_same_tree
 
@@ -141,5 +143,14 @@ class Growth:
         alike = np.array_equal(np.asarray(made.counts), np.asarray(best.counts))
         if alike and made.split.threshold == best.split.threshold and (split.penalty > 0) == (best.penalty > 0):
             return best
-        made.penalty, made.excuse, made.thresholds, made.candidate = 0.0, None, None, standings(self.grown.nodes[at])[0]
-        return made
+        information = None
+        if self.rules.by_ratio:  # as in the search, the rows with no value count as one more branch
+            sizes = np.asarray(made.counts).sum(axis=1)
+            information = float(ENTROPY.of(np.append(sizes, max(self.grown.nodes[at].weight - sizes.sum(), 0))))
+        merit = self.score(made.split.gain, information)
+        candidate = Candidate(split.feature, split.column, made.split.gain, information, merit)
+        return replace(made, candidate=candidate, excuse=None, penalty=0.0, thresholds=None)
+
+    def score(self, gain: float, split_information: float | None) -> float:
+        """What the criterion compares, even for a split that is out of the running."""
+        return gain if split_information is None else gain / (split_information + self.rules.ratio_offset)

@@ -17,7 +17,8 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 _CJK = r"\usepackage{xeCJK}\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}"
 _OTHER_SCRIPTS = r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}\setmonofont{DejaVu Sans Mono}}{}"
 
-_MATHS = {"−": "-", "×": r"\times ", "log₂": r"\log_2", "…": r"\dots ", ",": "{,}"}
+_MATHS = {"−": "-", "×": r"\times ", "log₂": r"\log_2", "…": r"\dots ", ",": "{,}", "²": "^2", "CF": r"\mathit{CF}"}
+_ENCLOSING = {"√(": r"\sqrt{", "^(": "^{"}
 _TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -27,6 +28,9 @@ _TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "[": "{[}",  # these two would be read as an argument of the \\ before them
     "*": "{*}",
     "≤": r"$\le$",
+    "∈": r"$\in$",
+    "α": r"$\alpha$",
+    "Δ": r"$\Delta$",
     "−": "$-$",
     "×": r"$\times$",
     "₂": "$_2$",
@@ -50,9 +54,7 @@ def _block(block: Block) -> str:
         case Heading(level, text):
             return f"\\{'sub' * (level - 1)}section{{{_literal(text)}}}"
         case Equation(name, steps):
-            steps = re.sub(f"({_NUMBER})/({_NUMBER})", r"\\frac{\1}{\2}", steps)
-            steps = re.sub("|".join(_MATHS), lambda sign: _MATHS[sign[0]], steps)
-            return f"\\working{{{_literal(name)}}}{{{steps}}}"
+            return f"\\working{{{_literal(name)}}}{{{_maths(steps)}}}"
         case Table(cells):
             columns = "".join("r" if numeric else "l" for numeric in numeric_columns(cells))
             heading, *rows = [" & ".join(map(_literal, row)) + r" \\" for row in cells]
@@ -63,6 +65,16 @@ def _block(block: Block) -> str:
             lines = [r"\mbox{}" + _literal(line).replace(" ", r"\ ") + r"\par" for line in text.split("\n")]
             return "\n".join([r"{\ttfamily\small\parskip=0pt", *lines, "}"])
     return _literal(block)
+
+
+def _maths(steps: str) -> str:
+    steps = re.sub(f"({_NUMBER})/({_NUMBER})", r"\\frac{\1}{\2}", steps)
+    pieces, closers = [], []
+    for piece in re.split(r"([√^]?\(|\))", steps):  # the brackets of a root or a power become braces
+        if piece.endswith("("):
+            closers.append("}" if piece in _ENCLOSING else ")")
+        pieces.append(closers.pop() if piece == ")" and closers else _ENCLOSING.get(piece, piece))
+    return re.sub("|".join(_MATHS), lambda sign: _MATHS[sign[0]], "".join(pieces))
 
 
 def _literal(text: str) -> str:

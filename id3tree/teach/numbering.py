@@ -4,13 +4,11 @@ import re
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from .._support.arrays import Array
 from .._support.wording import number_text
 from ..estimator import Training
-from ..inputs.columns import MISSING, plain
-from ..inputs.frame import to_source
+from ..inputs.columns import MISSING, Coded, plain
+from ..inputs.frame import Source, to_source
 from ..inputs.table import Table
 
 # Such as 7, D7 or x12. People's names and account numbers identify rows too, but are not for printing.
@@ -44,7 +42,13 @@ class RowNumbers:
         source, table = to_source(self.training.validation[0]), self.training.table
         if self.column is None or (name := table.features[self.column].name) not in (source.names or ()):
             return None
-        return [plain(cell) for cell in np.asarray(source.data(list(source.names or ()).index(name)), object)]
+        return cells_of(source, list(source.names or ()).index(name))
+
+
+def cells_of(source: Source, at: int) -> list[Any]:
+    """A column of numbers or categories as it was given, with None for a gap."""
+    column = source.column(at)
+    return list(map(plain, (column.decoded() if isinstance(column, Coded) else column).tolist()))
 
 
 def _holds_row_numbers(table: Table, at: int) -> bool:

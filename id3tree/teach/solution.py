@@ -1,28 +1,29 @@
-"""The worked solution: every node's arithmetic, in the order that the tree grew."""
+"""The worked solution: every node's arithmetic, in the order that the tree grew, and then each step of pruning."""
 
+from itertools import groupby
 from numbers import Integral
 from typing import Any
 
-import numpy as np
-
-from .._support.arrays import Array
-from .._support.wording import counted, joined, number_text, printable, shortened
+from .._support.language import say, speaking
+from .._support.wording import counted, printable
 from ..estimator import TreeClassifier
-from ..export.phrases import condition
 from ..export.text import to_text
-from ..inputs.columns import MISSING
 from ..tree import Tree
 from . import arithmetic, decisions
-from .blocks import Block, Heading, Listing, Table
+from .alternatives import alternatives
+from .blocks import Block, Heading, Listing, paragraph
 from .document import Document
-from .figures import class_titles, precise
+from .figures import class_counts, class_titles, precise
 from .growth import Growth
-from .pruning import pruning_steps
+from .introduction import introduction
+from .listings import MOST_ROWS, row_table, rows_here, validation_rows
+from .pruning import Step, pruning_steps
+from .steps.validation import validation_scores
+
+__all__ = ["introduction", "row_table", "size", "solution_of", "worked_solution"]
 
 _MOST_CANDIDATES = 150
 _MOST_THRESHOLDS = 10
-_MOST_ROWS = 30
-_MOST_COLUMNS = 30
 
 
 def worked_solution(
@@ -35,108 +36,139 @@ def worked_solution(
     node: int | None = None,
     levels: int | None = None,
     rows: bool = True,
+    lang: str | None = None,
 ) -> Document:
-    """Work out the tree that `model` (by default ID3) grows on a table.
+    """Work out the tree that `model` (by default ID3) grows on a table, and its pruning.
 
+    An unfitted model gives only settings. A fitted one needs the table, `sample_weight` and `validation` of its `fit`.
     Give one `node`, the root being 0, to see it alone with every threshold tried; or the number of `levels`.
-    By default, there are as many levels as stay readable. With `rows=False`, no training row is listed.
+    By default, there are as many levels as stay readable. With `rows=False`, no row is listed. `lang` is "en" or "zh".
     """
-    growth = Growth(X, y, model, sample_weight, validation, lists_rows=rows)
-    tree = growth.grown
-    blocks: list[Block] = [Heading(1, f"Growing a tree for {printable(tree.target)}"), introduction(growth)]
+    with speaking(lang):
+        return solution_of(Growth(X, y, model, sample_weight, validation, lists_rows=rows), node, levels)
+
+
+def solution_of(growth: Growth, node: int | None = None, levels: int | None = None) -> Document:
+    """The same, for one who has the growth already."""
+    tree, working = growth.grown, _Working(growth)
+    blocks: list[Block] = [Heading(1, say("solution.title", target=printable(tree.target))), introduction(growth)]
     if node is not None:
         if levels is not None:
             raise ValueError("ask for one node or for some levels, not both")
         if not (isinstance(node, Integral) and 0 <= node < len(tree.nodes)):
             raise ValueError(f"there is no node {node!r}: this tree's nodes are 0 to {len(tree.nodes) - 1}")
-        return Document(blocks + _node(growth, node, rows, None) + _pruning(growth, range(node, node + 1)))
+        blocks += [*working.before_growing(), *working.node(node, None)]
+        return Document(blocks + working.after_growing(range(node, node + 1), alone=True))
 
-    if rows and len(growth.table.y) <= _MOST_ROWS:
-        blocks.append(row_table(growth, np.arange(len(growth.table.y))))
+    if growth.lists_rows and len(growth.training.rows) <= MOST_ROWS:
+        blocks.append(row_table(growth, growth.training.rows))
+    blocks += working.before_growing()
     shown = growth.first_nodes(levels, _MOST_CANDIDATES)
-    for at in shown:
-        blocks += _node(growth, at, rows, _MOST_THRESHOLDS)
-    if growth.final is not tree:
-        none = ["No decision concerns these nodes."]
-        blocks += [Heading(2, "Pruning"), *(_pruning(growth, shown) or none)]
-    blocks += [Heading(2, "The tree"), f"It has {size(growth.final)}."]
+    reached = [at for at in range(len(tree.nodes)) if at not in working.never_grown]
+    for at in reached:
+        blocks += working.node(at, _MOST_THRESHOLDS) if at in shown else []
+    blocks += [*working.after_growing(shown), Heading(2, say("solution.tree")), *_outcome(growth)]
     depth = None
-    if len(shown) < len(tree.nodes):
-        depth = tree.nodes[shown[-1]].depth + 1
-        blocks.append(
-            f"The working above covers {depth} of the {tree.depth + 1} levels grown. "
-            f"For the other {counted(len(tree.nodes) - len(shown), 'node')}, ask for more levels or for a node."
-        )
-    return Document([*blocks, Listing(to_text(growth.final, depth))])
-
-
-def _pruning(growth: Growth, nodes: range) -> list[Block]:
-    steps = [step for step in pruning_steps(growth) if step.node in nodes]
-    firsts = {step.method: step for step in reversed(steps)}.values()
-    return [block for step in steps for block in (step.introduction() if step in firsts else []) + step.blocks]
+    if reached[-1] not in shown:
+        depth, left_out = tree.nodes[shown[-1]].depth + 1, sum(at not in shown for at in reached)
+        grown = tree.nodes[reached[-1]].depth + 1
+        blocks.append(say("solution.cut_short", shown=depth, levels=grown, n=f"{left_out:,}"))
+    return Document([*blocks, _listing(growth.final, depth)])
 
 
 def size(tree: Tree) -> str:
-    return f"{counted(tree.n_leaves, 'leaf', 'leaves')} and depth {tree.depth}"
+    return say("solution.size", leaves=counted(tree.n_leaves, "leaf"), depth=tree.depth)
 
 
-def introduction(growth: Growth) -> str:
-    rule = f"At each node, {'C4.5' if growth.rules.needs_gain else 'ID3'} splits the rows S there on the highest "
-    rule += {"gain": "information gain.", "gain ratio": "gain ratio."}[decisions.compared(growth)]
-    if growth.table.weights is not None:
-        rule += " Each row counts by its weight."
-    if growth.model.pruning == "reduced_error":
-        rule += " Some rows are held out for pruning."
-    features = enumerate(growth.table.features)
-    if idle := [printable(f.name) for at, f in features if at not in growth.columns and not f.identifier]:
-        rule += f" It cannot split on {shortened(joined(idle, 'or'), 300)}, for want of two different values."
-    return f"{rule} H is entropy, in bits. Figures are rounded only for print, so a last digit may seem off by one."
+class _Working:
+    """Pre-pruning is told at each node as the tree grows. Every other method is told afterwards."""
 
+    def __init__(self, growth: Growth) -> None:
+        self.growth, self.steps = growth, pruning_steps(growth)
+        self.early = {step.node: step for step in self.steps if step.method == "early"}
+        self.never_grown = {at for step in self.early.values() for at in step.removed}
+        self.ended_by: dict[int, Step] = {}  # for each split that goes, the first step that cuts or removes it
+        for step in reversed(self.steps):
+            if step.outcome != "kept":
+                self.ended_by |= dict.fromkeys([step.node, *step.removed], step)
 
-def row_table(growth: Growth, rows: Array) -> Table:
-    """Some training rows, without the columns that only name them."""
-    table = growth.table
-    kept = [at for at, feature in enumerate(table.features) if not feature.identifier]
-    columns = [["row", *map(str, growth.row_numbers(rows))]]
-    for at in kept[:_MOST_COLUMNS]:
-        values, text = table.values[at], number_text if table.numeric[at] else printable
-        cells = [
-            "" if code == MISSING else shortened(text(values[code]), 40) for code in table.codes[at, rows].tolist()
+    def before_growing(self) -> list[Block]:
+        first = next(iter(self.early.values()), None)
+        if first is None:
+            return []
+        return [Heading(2, first.method_name), *first.introduction(), *validation_rows(self.growth)]
+
+    def node(self, at: int, most_thresholds: int | None) -> list[Block]:
+        growth, node = self.growth, self.growth.grown.nodes[at]
+        listed = rows_here(growth, at) if growth.lists_rows and at and node.rows else ""
+        blocks: list[Block] = [
+            Heading(2, say("solution.node", node=at, path=decisions.path_to(growth.grown, at))),
+            paragraph(decisions.contents(node, class_titles(growth.grown)), listed),
+            *arithmetic.node_impurity(growth, at),
         ]
-        columns.append([printable(table.features[at].name), *cells])
-    if len(kept) > _MOST_COLUMNS:
-        columns.append(["…"] * (len(rows) + 1))
-    names = [printable(label) for label in table.classes.tolist()]
-    columns.append([printable(growth.grown.target), *(names[label] for label in table.y[rows].tolist())])
-    return Table([list(row) for row in zip(*columns)])
+        trials, excused = growth.trials(at)
+        blocks += decisions.not_candidates(excused)
+        for trial in trials:
+            blocks += [Heading(3, printable(trial.feature.name)), *alternatives(growth, at, trial, most_thresholds)]
+            blocks += [arithmetic.count_table(growth, trial), *arithmetic.scoring(growth, at, trial)]
+        if node.split and (made := growth.trial_made(at, trials)) not in trials:
+            blocks.append(Heading(3, say("solution.chosen", name=decisions.split_name(made))))
+            blocks += [say("solution.no_penalty")] * bool(growth.rules.choice_penalty)
+            blocks += [arithmetic.count_table(growth, made), *arithmetic.scoring(growth, at, made)]
+        if trials:
+            blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(growth, trials)]
+        if node.split is None:
+            blocks.append(decisions.leaf(growth, at, trials))
+        else:
+            blocks += [*decisions.choice(growth, at, trials), decisions.branch_table(growth, at)]
+        return blocks + self._fate(at)
+
+    def _fate(self, at: int) -> list[Block]:
+        end = self.ended_by.get(at)
+        if step := self.early.get(at):
+            return [Heading(3, say("solution.early_test", node=at)), *step.blocks]
+        if end and at in self.never_grown:
+            return [say("solution.never_grown", node=end.node)]
+        if end and self.growth.grown.nodes[at].split:
+            return [say("solution.removed", number=end.number, node=end.node)]
+        return []
+
+    def after_growing(self, nodes: range, alone: bool = False) -> list[Block]:
+        """The steps that concern these nodes. Those of other nodes keep their numbers, and are counted."""
+        blocks: list[Block] = []
+        for method, group in groupby(self.steps, lambda step: step.method):
+            steps = list(group)
+            shown = [step for step in steps if step.node in nodes]
+            if method == "early" or (alone and not shown):
+                continue
+            blocks += [Heading(2, steps[0].method_name), *steps[0].introduction()]
+            blocks += validation_rows(self.growth) if method == "reduced_error" else []
+            if len(shown) < len(steps) and not alone:
+                blocks.append(say("solution.deeper_steps", n=f"{len(steps) - len(shown):,}"))
+            for step in shown:
+                blocks += [Heading(3, step.title), *step.blocks]
+        return blocks
 
 
-def _node(growth: Growth, at: int, rows: bool, most_thresholds: int | None) -> list[Block]:
-    tree, node, names = growth.grown, growth.grown.nodes[at], class_titles(growth.grown)
-    listed = f" {_row_list(growth, at)}" if rows and at and node.rows else ""
-    blocks: list[Block] = [Heading(2, f"Node {at}: {decisions.path_to(tree, at)}")]
-    blocks.append(decisions.contents(node, names) + listed)
-    if node.entropy:
-        blocks.append(arithmetic.entropy_equation("H(S)", node.counts))
-    if node.candidates == ():
-        return [*blocks, decisions.why_a_leaf(node, names)]
-
-    trials, excused = growth.trials(at)
-    blocks += decisions.not_candidates(excused)
-    for trial in trials:
-        blocks += [Heading(3, printable(trial.feature.name)), *arithmetic.thresholds_tried(trial, most_thresholds)]
-        blocks += [arithmetic.count_table(growth, trial), *arithmetic.scoring(growth, at, trial)]
-    if trials:
-        blocks += [Heading(3, f"The choice at node {at}"), decisions.scoreboard(growth, trials)]
-    if node.split is None:
-        return [*blocks, decisions.why_a_leaf(node, names)]
-    branches = [f"{condition(tree, node, b).short()} (node {child})" for b, child in enumerate(node.children)]
-    return [*blocks, *decisions.choice(growth, at, trials), f"The branches are {shortened(joined(branches), 400)}."]
+def _outcome(growth: Growth) -> list[Block]:
+    grown, final, costs = growth.grown, growth.final, growth.final.costs
+    was_cut = len(final.nodes) < len(grown.nodes)
+    sentences = [say("solution.pruned" if was_cut else "solution.whole", before=size(grown), after=size(final))]
+    sentences.append(validation_scores(growth))
+    if costs is not None:
+        sentences.append(say("solution.costs", costs=class_counts(class_titles(final), costs)))
+    if final.shrinkage:
+        sentences.append(say("solution.shrinkage", rows=precise(round(final.shrinkage, 2))))
+    if growth.table.has_missing and final.root.split:
+        sentences.append(say("solution.predicting"))
+    return [paragraph(*sentences)]
 
 
-def _row_list(growth: Growth, at: int) -> str:
-    rows, fractions = (array[: _MOST_ROWS + 1] for array in growth.rows_at(at))
-    parts = [
-        f"{n}" if part == 1 else f"{precise(part)} of row {n}" for n, part in zip(growth.row_numbers(rows), fractions)
-    ]
-    return f"Row{'s' * (len(parts) > 1)}: {', '.join(parts[:_MOST_ROWS])}{' and more' * (len(parts) > _MOST_ROWS)}."
+def _listing(tree: Tree, depth: int | None) -> Listing:
+    """The tree as text, with each split's class counts. `to_text` has a line for each node but a root that splits."""
+    lines, names = to_text(tree, depth).split("\n"), class_titles(tree)
+    nodes = [node for node, _, _ in tree.walk(depth)][-len(lines) :]
+    for at, node in enumerate(nodes):
+        if node.split and node.depth != depth and node.class_rows is not None:
+            lines[at] += f"  [{class_counts(names, node.class_rows)}]"
+    return Listing("\n".join(lines))

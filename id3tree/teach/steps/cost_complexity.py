@@ -8,8 +8,8 @@ from ..._support.language import say
 from ...pruning.cost_complexity import Link, weakest_links
 from ...pruning.draft import Decision
 from ...tree import Node, Stop
-from ..blocks import Block, Equation, Table, paragraph
-from ..figures import fraction, precise, some
+from ..blocks import Block, Equation, paragraph
+from ..figures import fraction, precise, some, with_more
 from ..growth import Growth
 from . import Step, leaves_of
 
@@ -63,9 +63,7 @@ class WeakestLink(Step):
             n_leaves -= link.leaves_saved
             added = fraction(round(link.errors_added * total, 9), total)
             cells.append([str(link.origin), added, str(link.leaves_saved), _rate(link.alpha), str(n_leaves)])
-        if len(self.links) > _MOST_LINKS:
-            cells.append([say("working.more", n=f"{len(self.links) - _MOST_LINKS:,}"), "", "", "", ""])
-        return [*blocks, say("weakest_link.sequence"), Table(cells)] if self.links else blocks
+        return [*blocks, say("weakest_link.sequence"), with_more(cells, len(self.links))] if self.links else blocks
 
     def _figures(self) -> str:
         figures = {"node": self.node, "g": _rate(self.alpha), "alpha": f"{self.growth.model.ccp_alpha:g}"}

@@ -3,8 +3,8 @@
 from ..._support.language import say
 from ...pruning.pessimistic import SLACK, estimated_errors, normal_quantile
 from ...tree import Node
-from ..blocks import Block, Equation, Table, paragraph
-from ..figures import MOST_TERMS, bits, precise, some
+from ..blocks import Block, Equation, paragraph
+from ..figures import MOST_TERMS, bits, precise, some, with_more
 from ..growth import Growth
 from . import Step, leaves_of
 
@@ -49,11 +49,9 @@ class Pessimistic(Step):
         cells = [[say("pessimistic.leaf"), "N", "E", "U(N, E)"]]
         for leaf, estimate in zip(leaves[:MOST_TERMS], estimates):
             cells.append([str(leaf.origin), precise(leaf.weight), precise(leaf.errors), estimate])
-        if len(leaves) > MOST_TERMS:
-            cells.append([say("working.more", n=f"{len(leaves) - MOST_TERMS:,}"), "", "", ""])
         equations = [line for leaf in leaves[:MOST_TERMS] for line in bound_equations(leaf, confidence)]
         equations.append(Equation(name, f"{' + '.join(some(estimates))} = {bits(total)}"))
-        return [Table(cells), *dict.fromkeys(equations)]  # leaves that are alike are worked out once
+        return [with_more(cells, len(leaves)), *dict.fromkeys(equations)]  # leaves that are alike are worked out once
 
 
 def bound(growth: Growth) -> list[Block]:

@@ -12,11 +12,10 @@ from ...pruning.draft import Decision
 from ...pruning.validation import Validation
 from ...tree import Node
 from ..blocks import Block, Equation, Table, paragraph
-from ..figures import class_titles, fraction, precise
+from ..figures import class_titles, fraction, precise, without_dust
 from ..growth import Growth
+from ..listings import MOST_ROWS
 from . import Step, leaves_of
-
-_MOST_ROWS = 30
 
 
 @dataclass(eq=False)
@@ -47,17 +46,9 @@ class ByValidation(Step):
     def total(self) -> float:
         return float(self.validation.weights.sum())
 
-    @property
-    def _is_weighted(self) -> bool:
-        return self.growth.is_weighted and self.growth.training.held_out is not None
-
-    @property
-    def _measure(self) -> str:
-        return say("validating.weighted_accuracy") if self._is_weighted else say("validating.accuracy")
-
     def introduction(self) -> list[Block]:
-        ties = say("validating.routing") if self.growth.table.has_missing else ""
-        return [paragraph(say(f"validating_rule.{self.method}"), ties)]
+        routing = say("validating.routing") if self.growth.table.has_missing else ""
+        return [paragraph(say(f"validating_rule.{self.method}"), routing)]
 
     def _first_leaves(self) -> list[Node]:
         """The leaves of the tree before any step."""
@@ -73,7 +64,11 @@ class ByValidation(Step):
     def _figures(self) -> str:
         before, after = fraction(self.before, self.total), fraction(self.after, self.total)
         return say(
-            f"validating_figures.{self.method}", measure=self._measure, node=self.node, before=before, after=after
+            f"validating_figures.{self.method}",
+            measure=_measure(self.growth),
+            node=self.node,
+            before=before,
+            after=after,
         )
 
     def _working(self) -> list[Block]:
@@ -84,12 +79,12 @@ class ByValidation(Step):
         if self.growth.lists_rows:
             blocks += self._row_table(rows, [shortened(name, 40) for name in names])
         here, (wrong_before, wrong_after) = float(self.validation.weights[rows].sum()), self._wrong_here()
-        elsewhere = _rounded(self.before - (here - wrong_before), self.total)
+        elsewhere = without_dust(self.before - (here - wrong_before), self.total)
         blocks.append(say("validating.sums"))
         for name, wrong, right in zip(self._sides(), (wrong_before, wrong_after), (self.before, self.after)):
-            sums = f"({precise(_rounded(here - wrong, self.total))} + {precise(elsewhere)}) / {precise(self.total)}"
+            sums = f"({precise(without_dust(here - wrong, self.total))} + {precise(elsewhere)}) / {precise(self.total)}"
             steps = f"{sums} = {fraction(right, self.total)} = {right / self.total:.4f}"
-            blocks.append(Equation(say("validating.accuracy_when", measure=self._measure, side=name), steps))
+            blocks.append(Equation(say("validating.accuracy_when", measure=_measure(self.growth), side=name), steps))
         return blocks
 
     def _sides(self) -> tuple[str, str]:
@@ -100,12 +95,12 @@ class ByValidation(Step):
         return (np.isin(self.validation.leaves, below) & (self.validation.weights > 0)).nonzero()[0]
 
     def _row_table(self, rows: Array, names: list[str]) -> list[Block]:
-        shown, truth = rows[:_MOST_ROWS], self.validation.y
+        shown, truth = rows[:MOST_ROWS], self.validation.y
         columns = [
             [say("working.row"), *self.growth.numbers.of_validation(shown)],
             [say("validating.class"), *(names[y] if y >= 0 else say("validating.new_class") for y in truth[shown])],
         ]
-        if self._is_weighted:
+        if _is_weighted(self.growth):
             columns.append([say("working.weight"), *map(precise, self.validation.weights[shown].tolist())])
         for side, leaves in zip(self._sides(), self._leaves()):
             label_of, cells = {leaf.origin: leaf.label for leaf in leaves}, [side]
@@ -145,6 +140,22 @@ class Early(ByValidation):
         return super()._verdict() if self.decision.protected else say("validating.split", node=self.node)
 
 
-def _rounded(difference: float, total: float) -> float:
-    """Weights that cancel leave round-off."""
-    return difference if difference > 1e-9 * total else 0.0
+def validation_scores(growth: Growth) -> str:
+    """The whole tree's accuracy before and after pruning, if it was pruned by validation rows."""
+    if (validation := growth.validation) is None:
+        return ""
+    errors, total = validation.errors(growth.grown), float(validation.weights.sum())
+    before, after = (
+        fraction(without_dust(total - sum(errors[leaf.origin] for leaf in leaves_of(tree.root)), total), total)
+        for tree in (growth.grown, growth.final)
+    )
+    return say("validating.outcome", measure=_measure(growth), before=before, after=after)
+
+
+def _is_weighted(growth: Growth) -> bool:
+    """The user's own validation rows each count as one. Those held out keep their weights."""
+    return growth.is_weighted and growth.training.held_out is not None
+
+
+def _measure(growth: Growth) -> str:
+    return say("validating.weighted_accuracy" if _is_weighted(growth) else "validating.accuracy")
