@@ -1,108 +1,173 @@
-"""Cross-validate id3tree beside scikit-learn's trees, all on the same folds.
+"""Cross-validate the compact tree beside its peers, all on the same folds.
 
-python benchmarks/accuracy.py [FOLDER] [--refinements] [--tuned]
+python benchmarks/accuracy.py [default] [budget] [rare] [noise] [--tables unseen|tuning|FOLDER]
 
-FOLDER holds CSV files with the class last. Without it, the tables that come with scikit-learn are used.
+C5.0 takes part if Rscript and its package C50 are installed. FOLDER holds CSV files with the class last.
 """
 
 import argparse
+import shutil
+import subprocess
+import tempfile
 import warnings
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from statistics import fmean, geometric_mean
 
 import numpy as np
 import pandas as pd
 import tables
-from id3tree.settings import REFINEMENTS
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
 
-from id3tree import C45Classifier, DataNotice, ID3Classifier
-from id3tree._support.wording import text_table
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
 
 FOLDS = 10
+MOST_ROWS = 5000
+RARE = 0.2  # a class is rare below this share of a table of two classes and at least 1,000 rows
+
+C50 = """
+library(C50)
+rows <- read.csv("rows.csv", stringsAsFactors = TRUE, na.strings = "")
+X <- rows[startsWith(names(rows), "x")]
+y <- factor(rows$y)
+shares <- matrix(0, nrow(rows), nlevels(y))
+leaves <- c()
+for (fold in unique(rows$fold)) {
+  held <- rows$fold == fold
+  model <- C5.0(X[!held, , drop = FALSE], y[!held])
+  shares[held, ] <- predict(model, X[held, , drop = FALSE], type = "prob")
+  leaves <- c(leaves, model$size)
+}
+write.csv(cbind(shares, mean(leaves)), "shares.csv", row.names = FALSE)
+"""
 
 
-class Without(C45Classifier):
-    """The default, but with one refinement back at its unrefined value."""
-
-    def __init__(self, refinement):
-        super().__init__()
-        self.undone = {refinement: getattr(C45Classifier(refined=False)._settings(), refinement)}
-
-    def _settings(self):
-        return replace(super()._settings(), **self.undone)
+def sampled(X, y, most):
+    """With each class as a number."""
+    rows = np.sort(np.random.RandomState(0).permutation(len(y))[:most])  # this generator's stream never changes
+    return X.iloc[rows], np.unique(y[rows], return_inverse=True)[1]
 
 
-def tuned_tree():
-    grid = {"ccp_alpha": [0, *np.geomspace(1e-4, 0.1, 7)]}
-    return GridSearchCV(DecisionTreeClassifier(random_state=0), grid, cv=KFold(5, shuffle=True, random_state=0))
+def folds_of(y):
+    """Shuffle, sort by class, and deal."""
+    shuffled, fold = np.random.RandomState(0).permutation(len(y)), np.empty(len(y), int)
+    fold[shuffled[y[shuffled].argsort(kind="stable")]] = np.arange(len(y)) % FOLDS
+    return fold
 
 
-def learners(options):
-    """For each name: how to make the learner, and whether it needs categories one-hot encoded."""
-    ours, theirs = {"C45Classifier": C45Classifier}, {}
-    if options.refinements:
-        ours |= {f"without {name}": partial(Without, name) for name in REFINEMENTS}
-        ours["without any"] = partial(C45Classifier, refined=False)
-        ours["without group_values"] = partial(C45Classifier, group_values=False, refined=True)
-        ours["confidence 0.25"] = partial(C45Classifier, confidence=0.25)
-    else:
-        ours |= {"Quinlan's C4.5": partial(C45Classifier, 0.25, group_values=False), "ID3Classifier": ID3Classifier}
-        theirs["scikit-learn"] = partial(DecisionTreeClassifier, criterion="entropy", random_state=0)
-    if options.tuned:
-        theirs["scikit-learn, tuned"] = tuned_tree
-    return {name: (make, name in theirs) for name, make in (ours | theirs).items()}
-
-
-def held_out_rows(y):
-    """Shuffle, sort by class, and deal into folds. A small table's score is noisy, so it is dealt three times."""
-    for seed in range(1 if len(y) > 1000 else 3):
-        shuffled = np.random.RandomState(seed).permutation(len(y))  # this generator's stream never changes
-        dealt = shuffled[y[shuffled].argsort(kind="stable")]
-        for fold in range(min(FOLDS, len(y))):
-            yield np.isin(np.arange(len(y)), dealt[fold::FOLDS])
-
-
-def measure(make, X, y):
-    """Accuracy and Brier score over all held-out rows, and the mean number of leaves."""
-    classes, y = np.unique(y, return_inverse=True)
-    hits, squares, rows, leaves = 0, 0.0, 0, []
-    for held in held_out_rows(y):
+def cross_validate(make, X, y):
+    """Each row's probabilities from the tree that did not see it, and the trees' mean number of leaves."""
+    if isinstance(make(), DecisionTreeClassifier):
+        X = pd.get_dummies(X).to_numpy(float)
+    fold, shares, leaves = folds_of(y), np.zeros((len(y), y.max() + 1)), []
+    for held in (fold == k for k in range(FOLDS)):
         model = make().fit(X[~held], y[~held])
-        error = -np.eye(len(classes))[y[held]]
-        error[:, model.classes_] += model.predict_proba(X[held])  # the training rows may lack a rare class
-        hits += np.count_nonzero(model.predict(X[held]) == y[held])
-        squares, rows = squares + np.square(error).sum(), rows + len(error)
-        leaves.append(getattr(model, "best_estimator_", model).get_n_leaves())
-    return hits / rows, squares / rows, fmean(map(int, leaves))
+        shares[np.ix_(held, model.classes_)] = model.predict_proba(X[held])
+        leaves.append(model.get_n_leaves())
+    return shares, np.mean(leaves)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", nargs="?", type=Path, help="CSV files, class last (default: scikit-learn's tables)")
-    parser.add_argument("--refinements", action="store_true", help="switch off each of C45Classifier's in turn")
-    parser.add_argument("--tuned", action="store_true", help="add scikit-learn with ccp_alpha searched for (slow)")
-    options = parser.parse_args()
-    warnings.simplefilter("ignore", DataNotice)
+def c50(X, y):
+    """As `cross_validate`. Names and categories are replaced by plain ones, since C5.0 trips on punctuation."""
+    rows = pd.DataFrame({"y": y, "fold": folds_of(y)})
+    for at, (_, column) in enumerate(X.loc[:, X.nunique() > 1].items()):
+        codes = column.factorize()[0]
+        is_number = column.dtype.kind in "iuf"
+        rows[f"x{at}"] = column.to_numpy() if is_number else [f"v{code}" if code >= 0 else None for code in codes]
+    with tempfile.TemporaryDirectory() as folder:
+        rows.to_csv(Path(folder) / "rows.csv", index=False)
+        (Path(folder) / "run.R").write_text(C50)
+        subprocess.run(["Rscript", "run.R"], cwd=folder, check=True, capture_output=True)
+        found = pd.read_csv(Path(folder) / "shares.csv").to_numpy()
+    return found[:, :-1], found[0, -1]
 
-    entrants = learners(options)
-    results = {name: [] for name in entrants}
-    print(f"Accuracy % (leaves) of: {'; '.join(entrants)}\n")
-    for table, X, y in tables.in_folder(options.folder) if options.folder else tables.shipped():
-        for name, (make, one_hot) in entrants.items():
-            results[name].append(measure(make, pd.get_dummies(X).to_numpy(float) if one_hot else X, y))
-        latest = [scores[-1] for scores in results.values()]
-        print(f"{table:<16}", *(f"{100 * right:.1f} ({size:.0f})".rjust(12) for right, _, size in latest), flush=True)
 
-    summary = [["learner", "mean accuracy %", "mean Brier score", "geometric mean of leaves"]]
-    for name, scores in results.items():
-        accuracy, brier, leaves = zip(*scores)
-        summary.append([name, f"{100 * fmean(accuracy):.2f}", f"{fmean(brier):.4f}", f"{geometric_mean(leaves):.1f}"])
-    print(f"\n{text_table(summary)}")
+def scores(y, shares, leaves):
+    truth, fold = y[:, None] == np.arange(shares.shape[1]), folds_of(y)
+    found = {"accuracy": 100 * np.mean(shares.argmax(1) == y), "Brier": ((shares - truth) ** 2).sum(1).mean()}
+    if shares.shape[1] == 2:
+        found["AUC"] = np.mean([roc_auc_score(y[fold == k], shares[fold == k, 1]) for k in range(FOLDS)])
+    return found | {"leaves": leaves}
+
+
+def compare(title, learners, named_tables, measures):
+    """Print each learner's means, and the first one's lead over it on the first measure."""
+    rows = [
+        {"learner": learner, "table": name, **scores(y, *run(X, y))}
+        for name, X, y in named_tables
+        for learner, run in learners.items()
+    ]
+    table = pd.DataFrame(rows)
+    groups = table.groupby("learner", sort=False)
+    means = groups[measures].mean().assign(leaves=groups["leaves"].agg(lambda n: np.exp(np.log(n).mean())))
+    first = table.pivot(index="table", columns="learner", values=measures[0])
+    leads = first.rsub(first[next(iter(learners))], axis=0)
+    means = means.assign(lead=leads.mean(), standard_error=leads.sem(), worst=leads.min())
+    print(f"\n{title}, on {len(first)} tables\n\n{means.round(4).to_string()}", flush=True)
+
+
+def learner(kind, **params):
+    return partial(cross_validate, partial(kind, **params))
+
+
+def scikit(criterion, leaves=None):
+    return learner(DecisionTreeClassifier, criterion=criterion, max_leaf_nodes=leaves, random_state=0)
+
+
+def default(named_tables):
+    kinds = CompactTreeClassifier, C45Classifier, CARTClassifier, ID3Classifier
+    learners = {kind.__name__: learner(kind) for kind in kinds} | {"scikit-learn": scikit("gini")}
+    if shutil.which("Rscript"):
+        learners["C5.0"] = c50
+    compare("Defaults", learners, [(n, *sampled(X, y, MOST_ROWS)) for n, X, y in named_tables], ["accuracy", "Brier"])
+
+
+def budget(named_tables):
+    for n in 4, 8, 16:
+        learners = {"compact": learner(CompactTreeClassifier, max_leaf_nodes=n)}
+        learners |= {f"scikit-learn, {criterion}": scikit(criterion, n) for criterion in ("gini", "entropy")}
+        small = [(name, *sampled(X, y, MOST_ROWS)) for name, X, y in named_tables]
+        compare(f"At most {n} leaves", learners, small, ["accuracy"])
+
+
+def with_rare_class(named_tables):
+    coded = [(name, *sampled(X, y, 2 * MOST_ROWS)) for name, X, y in named_tables]
+    return [(name, X, y) for name, X, y in coded if y.max() == 1 and len(y) >= 1000 and abs(y.mean() - 0.5) > 0.5 - RARE]
+
+
+def rare(named_tables):
+    learners = {
+        "compact": learner(CompactTreeClassifier),
+        "compact, balanced": learner(CompactTreeClassifier, class_weight="balanced"),
+        "scikit-learn, entropy, 8 leaves": scikit("entropy", 8),
+    }
+    compare("A rare class", learners, with_rare_class(named_tables), ["AUC"])
+
+
+def noise(named_tables):
+    columns = {
+        "400 values": lambda rng, n: [f"v{code}" for code in rng.integers(400, size=n)],
+        "a date": lambda rng, n: np.datetime64("2020-01-01") + rng.integers(1100, size=n),
+        "free text": lambda rng, n: [f"note {code}" for code in rng.zipf(1.2, n)],
+        "an account number": lambda rng, n: rng.integers(10**8, 10**9, n),
+    }
+
+    def adding(column, run):
+        return lambda X, y: run(X.assign(added=column(np.random.default_rng(0), len(y))), y)
+
+    for class_weight in None, "balanced":
+        plain = learner(CompactTreeClassifier, class_weight=class_weight)
+        learners = {f"with {name}": adding(column, plain) for name, column in columns.items()} | {"as it is": plain}
+        order = dict(reversed(learners.items()))
+        compare(f"A random column added, class_weight={class_weight}", order, with_rare_class(named_tables), ["AUC"])
 
 
 if __name__ == "__main__":
-    main()
+    parts = {part.__name__: part for part in (default, budget, rare, noise)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
+    parser.add_argument("--tables", default="unseen")
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    for name in options.parts or parts:
+        parts[name](list(tables.named(options.tables)))

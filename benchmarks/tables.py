@@ -28,6 +28,11 @@ def public(half: str) -> Iterator[tuple]:
             yield name, X, y
 
 
+def named(name: str) -> Iterator[tuple]:
+    """A half of the public tables, or those in a folder."""
+    return public(name) if name in ("tuning", "unseen") else in_folder(Path(name))
+
+
 def in_folder(folder: Path) -> Iterator[tuple]:
     """Each CSV file, with its class last. A columns.json may give each table's "categorical" columns."""
     listed = json.loads((folder / "columns.json").read_text()) if (folder / "columns.json").exists() else {}
