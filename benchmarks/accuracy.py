@@ -132,7 +132,9 @@ def budget(named_tables):
 
 def with_rare_class(named_tables):
     coded = [(name, *sampled(X, y, 2 * MOST_ROWS)) for name, X, y in named_tables]
-    return [(name, X, y) for name, X, y in coded if y.max() == 1 and len(y) >= 1000 and abs(y.mean() - 0.5) > 0.5 - RARE]
+    return [
+        (name, X, y) for name, X, y in coded if y.max() == 1 and len(y) >= 1000 and abs(y.mean() - 0.5) > 0.5 - RARE
+    ]
 
 
 def rare(named_tables):

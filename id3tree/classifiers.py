@@ -104,7 +104,7 @@ class CompactTreeClassifier(TreeClassifier):
 
     criterion: str = "gain_ratio"
     pruning: str | None = "compact"
-    confidence: float = 0.1
+    confidence: float = 0.02
 
     def _rules(self, n_classes: int) -> Rules:
         rules = replace(super()._rules(n_classes), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1)
@@ -160,8 +160,8 @@ class CompactTreeClassifier(TreeClassifier):
 _IN_BITS = ("information_gain", "gain_ratio")  # a penalty in bits can only be taken off a gain in bits
 
 # The gain ratio favours lopsided splits, which tell little about most rows. The compact tree tempers it with this.
-RATIO_OFFSET = 0.3
-# Each of its nodes borrows probabilities from its parent: as many rows as would hold this many outside the largest class.
+RATIO_OFFSET = 0.5
+# Each node borrows probabilities from its parent: as many rows as would hold this many outside the largest class.
 BORROWED_ROWS = 2
 
 CLASSIFIERS: dict[str, type[TreeClassifier]] = {

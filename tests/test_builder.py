@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of
 
-from id3tree import C45Classifier, ID3Classifier, datasets
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load
+
+pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
 
 def id3(rng, weights, n_rows):
@@ -39,10 +41,24 @@ def small_blocks(patch, size):
     patch.setattr("id3tree.search.counting.columns._FEW_VALUES", 6)
 
 
+def ways_of_counting(block):
+    """Pause with each way in force: as it comes, in small blocks, and by sorting into dense and sparse tables."""
+    yield
+    with pytest.MonkeyPatch.context() as patch:
+        small_blocks(patch, block)
+        yield
+    for sparse in (False, True):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("id3tree.search.counting._FREE_BINS", -np.inf)
+            patch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", 0)
+            patch.setattr("id3tree.search.counting.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
+            yield
+
+
 def check(model, rules, X, y, weights, block):
     learner = Learner(X, y, weights, **rules)
     expected = learner.grow()
-    assert_same_tree(model.fit(X, y, weights).tree_, expected)
+    model.fit(X, y, weights)
 
     # Shuffled columns make new rows, some of which reach empty leaves.
     rng = np.random.default_rng(0)
@@ -50,15 +66,8 @@ def check(model, rules, X, y, weights, block):
     new = {name: ["new", *column[1:]] if name in learner.categories else column for name, column in new.items()}
     assert model.predict(new).tolist() == [learner.predict(expected, row) for row in rows_of(new)]
 
-    with pytest.MonkeyPatch.context() as patch:
-        small_blocks(patch, block)
+    for _ in ways_of_counting(block):
         assert_same_tree(model.fit(X, y, weights).tree_, expected)
-    for sparse in (False, True):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("id3tree.search.counting._FREE_BINS", -np.inf)
-            patch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", 0)
-            patch.setattr("id3tree.search.counting.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
-            assert_same_tree(model.fit(X, y, weights).tree_, expected)
 
 
 @pytest.mark.parametrize("seed", range(300))
@@ -148,6 +157,7 @@ def test_keys_wider_than_32_bits():
     X = rng.normal(size=(40_000, 2))
     y = rng.integers(130, size=len(X))
     y = np.where(rng.random(len(X)) < 0.5, y, (X.argsort(0).argsort(0) * 16 // len(X)) @ [16, 1] % 130)
+    y = y.astype(str)
     tree = ID3Classifier(max_depth=10).fit(X, y).tree_
     assert sum(node.depth == 9 for node in tree.nodes) > 2**7
     for row in X[:5]:
@@ -178,7 +188,7 @@ def test_skipping_cuts_changes_nothing_with_many_heavy_candidates(scale, monkeyp
 
 
 @pytest.mark.parametrize("seed", range(20))
-@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
+@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 def test_row_order_never_matters(kind, seed):
     rng = np.random.default_rng([1, seed])
     X, y = random_table(rng, 80)
@@ -199,7 +209,7 @@ def test_only_the_ratios_of_weights_matter(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
+@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 def test_a_weight_is_that_many_rows(kind, seed):
     rng = np.random.default_rng([3, seed])
     X, y = random_table(rng, 60, n_classes=3, missing=0)  # limits on rows count a part of one row, but not a weight
@@ -212,7 +222,11 @@ def test_a_weight_is_that_many_rows(kind, seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.parametrize("model", [ID3Classifier(), ID3Classifier("gain_ratio"), C45Classifier()], ids=str)
+@pytest.mark.parametrize(
+    "model",
+    [ID3Classifier(), ID3Classifier("gain_ratio"), C45Classifier(), CARTClassifier(), CompactTreeClassifier()],
+    ids=str,
+)
 def test_weights_of_wildly_different_sizes(model, seed):
     rng = np.random.default_rng([4, seed])
     X, y = random_table(rng, 60)
@@ -226,6 +240,7 @@ def test_class_weights_are_sample_weights():
     X, y = random_table(np.random.default_rng(5), 60, 4, 3)
     y = [0] * 15 + y[15:]
     for class_weight, factors in (({0: 3, 2: 0.5}, [3, 1, 0.5]), ("balanced", 60 / 3 / np.bincount(y))):
+        factors = np.array(factors) * 60 / (np.bincount(y) @ factors)  # the table keeps its total weight
         tree = ID3Classifier(class_weight=class_weight).fit(X, y).tree_
         assert_same_tree(tree, Learner(X, y, [factors[label] for label in y]).grow())
 
@@ -268,12 +283,32 @@ def test_close_and_extreme_numbers_split(pair, copies):
     assert model.predict(X).tolist() == y
 
 
-def test_depth_is_no_limit():
-    X, y = np.arange(1500)[:, None], np.arange(1500) % 2
+def test_depth_is_no_limit(tmp_path):
+    X, y = np.arange(10_001)[:, None], np.arange(10_001) % 2
     model = ID3Classifier().fit(X, y)
-    assert (model.get_depth(), model.get_n_leaves()) == (1499, 1500)
-    for twin in (model, copy.deepcopy(model), pickle.loads(pickle.dumps(model))):
-        assert twin.score(X, y) == 1
+    assert (model.get_depth(), model.get_n_leaves()) == (10_000, 10_001)
+    model.save(tmp_path / "model.json")
+    for twin in (model, copy.deepcopy(model), pickle.loads(pickle.dumps(model)), load(tmp_path / "model.json")):
+        assert twin.score(X[::500], y[::500]) == twin.score(X[1::500], y[1::500]) == 1
+    assert len(copy.deepcopy(model.tree_.root).subtree()) == 20_001
+    assert len(repr(model.tree_.root) + repr(model.tree_)) < 500
+
+
+def test_the_rule_for_missing_values_does_not_depend_on_the_size_of_the_table():
+    X, y = random_table(np.random.default_rng(3), 400, 5, 2, ["real", "text"], 0.3)
+    for n in (20, 100, 101, 400):
+        part = {name: column[:n] for name, column in X.items()}
+        tree = ID3Classifier().fit(part, y[:n]).tree_
+        assert_same_tree(tree, Learner(part, y[:n]).grow())
+
+
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+@pytest.mark.parametrize(
+    "model", [ID3Classifier(), ID3Classifier(pruning="reduced_error"), CompactTreeClassifier()], ids=repr
+)
+def test_a_column_that_is_left_out_changes_nothing(model):
+    X, y = random_table(np.random.default_rng(3), 150, 4, 2, ["whole", "text"], 0.3)
+    assert model.fit(X, y).to_text() == model.fit(X | {"id": list(range(150))}, y).to_text()
 
 
 def test_pieces_of_rows_stay_few_and_none_is_lost():

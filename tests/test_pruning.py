@@ -11,6 +11,8 @@ from id3tree import C45Classifier, ID3Classifier, datasets
 from id3tree.pruning.pessimistic import estimated_errors
 from id3tree.pruning.validation import hold_out
 
+pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+
 
 def subtrees(node, errors):
     """The (errors, leaves) of the best pruned tree of every size, given a node's errors as a leaf."""

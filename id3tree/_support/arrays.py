@@ -100,30 +100,6 @@ def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
     return packed.astype(keys.dtype, copy=False), order
 
 
-def argsort_floats(numbers: Array) -> tuple[Array, Array]:
-    """Sort each row of finite floats; also return where in the flattened array each came from.
-
-    Each float carries its position in the last bits of its fraction. That can swap floats that differ in those bits
-    alone, but a stable sort of what is then nearly in order costs little.
-    """
-    length = numbers.shape[1]
-    if numbers.size < 4096:
-        order = numbers.argsort()
-    else:
-        mask = (1 << length.bit_length()) - 1
-        order = numbers.astype(float).view(np.int64)
-        order &= ~mask
-        order |= np.arange(length)
-        order.view(float).sort()
-        order &= mask
-    order += np.arange(0, numbers.size, length)[:, None]
-    ordered = numbers.take(order)
-    if np.count_nonzero(ordered[:, 1:] < ordered[:, :-1]):
-        order = np.take_along_axis(order, ordered.argsort(kind="stable"), axis=1)
-        ordered = numbers.take(order)
-    return ordered, order
-
-
 def look_up(keys: Array, values: Array, wanted: Array, otherwise: Array) -> Array:
     """A dictionary look-up for whole arrays. No key or value is negative."""
     if not len(keys):

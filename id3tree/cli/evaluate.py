@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .learning import add_learning, classifier, labelled_file, validation_rows
-from .tables import add_training_data, training_data
+from .learning import add_learning, classifier, validation_rows
+from .tables import add_training_data, labelled_like, training_data
 
 
 def add_arguments(command: ArgumentParser) -> None:
@@ -23,7 +23,9 @@ def run(options: Namespace) -> None:
         raise ValueError("--seed must not be negative")
     X, y = training_data(options)
     model, validation = classifier(options, X, y), validation_rows(options, X, y)
-    test = labelled_file(options.test, options, X, y) if options.test else None
+    test = None
+    if options.test:  # the tree says which columns the file needs, and of which types
+        test = labelled_like(options.test, options, model.fit(X, y, validation=validation).tree_, y)
     print(
         evaluate(
             model, X, y, options.folds, test=test, seed=options.seed, positive=options.positive, validation=validation

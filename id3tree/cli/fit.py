@@ -3,10 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from .. import datasets
+from .._support.messages import notice
 from .._support.wording import counted, printable
 from ..inputs.features import Feature
 from ..inputs.frame import Frame
 from ..tree import Tree
+from .advice import advice
 from .drawing import add_drawing
 from .learning import add_learning, classifier, validation_rows
 from .outputs import EXPORTS, add_model_outputs, check_outputs, write_model
@@ -23,7 +25,7 @@ def add_arguments(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    check_outputs(options.output, EXPORTS, [options.data])
+    check_outputs(options.output, EXPORTS, [options.data, *filter(None, [options.validation])])
     X, y = training_data(options)
     if options.highlight is not None and not 1 <= options.highlight <= len(X):
         raise ValueError(f"--highlight takes a row from 1 to {len(X)}")
@@ -35,6 +37,8 @@ def run(options: Namespace) -> None:
         write_model(model, options, X, y, None if options.highlight is None else X[[options.highlight - 1]])
     finally:
         print(report)
+    if tip := advice(model):
+        notice(tip)
 
 
 def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
@@ -42,14 +46,18 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
         return ", ".join(texts[:30]) + (f" and {len(texts) - 30:,} more" if len(texts) > 30 else "")
 
     def kind(feature: Feature) -> str:
-        return "Left out" if feature.identifier else "Numeric" if feature.categories is None else "Categorical"
+        if feature.identifier:
+            return "Left out"
+        if feature.categories is None:
+            return "Dates and times" if feature.time else "Numeric"
+        return "Ordered" if feature.ordered else "Categorical"
 
     classes = [printable(label) for label in tree.classes.tolist()]
     lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]
     if is_bundled(name):
         lines[0] += f" ({datasets.CREDITS[name]})"
     lines.append(f"Target: {printable(tree.target)} ({counted(len(classes), 'class', 'classes')}: {some(classes)})")
-    for title in ("Numeric", "Categorical", "Left out"):
+    for title in ("Numeric", "Dates and times", "Ordered", "Categorical", "Left out"):
         if names := [printable(feature.name) for feature in tree.features if kind(feature) == title]:
             lines.append(f"{title}: {some(names)}")
     return "\n".join(lines)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
-from ..classifiers import CLASSIFIERS
+from ..classifiers import CLASSIFIERS, ID3Classifier
 from ..estimator import BY_VALIDATION, TreeClassifier
 from ..information import IMPURITIES
 from ..inputs.frame import Frame
@@ -65,13 +65,10 @@ def classifier(options: Namespace, X: Frame, y: Labels) -> TreeClassifier:
 
 
 def validation_rows(options: Namespace, X: Frame, y: Labels) -> tuple[Frame, Labels] | None:
-    return labelled_file(options.validation, options, X, y) if options.validation else None
-
-
-def labelled_file(name: str, options: Namespace, X: Frame, y: Labels) -> tuple[Frame, Labels]:
-    """A second file, read as the training file was."""
-    tree = classifier(options, X, y).set_params(pruning=None).fit(X, y).tree_  # says which columns the file needs
-    return labelled_like(name, options, tree.grown or tree, y)
+    if not options.validation:
+        return None
+    root = ID3Classifier(max_depth=0, categorical=options.categorical or None, identifiers=options.identifiers)
+    return labelled_like(options.validation, options, root.fit(X, y).tree_, y, every_feature=True)
 
 
 def _class_weight(text: str, y: Labels) -> Any:

@@ -89,7 +89,9 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
     return X, y
 
 
-def labelled_like(name: str, options: Namespace, tree: Tree, y: Labels) -> tuple[Frame, Labels]:
+def labelled_like(
+    name: str, options: Namespace, tree: Tree, y: Labels, every_feature: bool = False
+) -> tuple[Frame, Labels]:
     """A second labelled file, read as the training file was. `y` is that file's labels, and `tree` was grown on it."""
     sheet = open_for_tree(name, options, tree)
     target = column_named(sheet.names, tree.target) or (None if sheet.has_header else sheet.names[-1])
@@ -97,15 +99,18 @@ def labelled_like(name: str, options: Namespace, tree: Tree, y: Labels) -> tuple
         raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
     sheet = without_unlabelled(sheet, target, _conventions(options))
     labels = labels_of(sheet, target, _conventions(options), y.dtype.kind == "U", tree.classes.tolist())
-    return new_rows(sheet, tree, options), labels
+    return new_rows(sheet, tree, options, every_feature), labels
 
 
 def _names(sheet: Sheet, given: list[str]) -> list[str]:
     return [name for item in given for name in ([item] if item in sheet.names else item.split(","))]
 
 
-def new_rows(sheet: Sheet, tree: Tree, options: Namespace) -> Frame:
-    """The columns that the tree needs, under the tree's names, each read as the type that it had in training."""
+def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool = False) -> Frame:
+    """The columns that the tree needs, under the tree's names, each read as the type that it had in training.
+
+    With `every_feature`, also any other features that the file has, for trees that are yet to be grown.
+    """
     features, names = tree.features, sheet.names
     matched = columns_for([*(feature.name for feature in features), tree.target], names)[:-1]
     if not sheet.has_header or not (tree.named or any(matched)):
@@ -114,6 +119,8 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace) -> Frame:
     if absent := [features[at].name for at in used if matched[at] is None]:
         hint = "" if any(matched) else " (--no-header matches columns by position)"
         raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}{hint}")
+    if every_feature:
+        used = [at for at, feature in enumerate(features) if matched[at] is not None and not feature.identifier]
     return frame_for(sheet, {str(matched[at]): features[at] for at in used}, _conventions(options))
 
 

@@ -9,7 +9,7 @@ import gc
 from collections.abc import Callable, Coroutine, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
-from types import coroutine
+from types import CoroutineType, coroutine
 from typing import Any, TypeVar
 
 from .._support.messages import progress
@@ -27,54 +27,70 @@ def each(calls: list[Call[T]]) -> Request[list[T]]:
     return (yield calls)
 
 
-def run(first_calls: list[Call[T]]) -> list[T]:
+def run(calls: list[Call[T]]) -> list[T]:
     """The results of these calls."""
-    calls: list[Any] = list(first_calls)  # every call so far. Once one has returned, its result takes its place
-    waiting: list[
-        tuple[int, int, int]
-    ] = []  # for each call paused in `each`: its place, and the range of its own calls
-    asked: dict[tuple[Service[Any], Batch], tuple[list[int], list[int], list[Any]]] = {}
+    scheduler = _Scheduler(calls)
+    try:
+        with _no_garbage_collection():
+            scheduler.finish()
+    except BaseException:
+        for call in scheduler.calls:  # or Python would warn about each call that never began
+            if isinstance(call, CoroutineType):
+                call.close()
+        raise
+    return scheduler.calls[: len(calls)]
 
-    def resume(ready: Iterable[tuple[int, Any]]) -> None:
+
+class _Scheduler:
+    """A call is known by its place in `calls`."""
+
+    def __init__(self, calls: list[Call[Any]]) -> None:
+        self.calls: list[Any] = list(calls)  # once a call has returned, its result takes its place
+        self.n_begun = 0
+        # For each service and batch: the calls that have asked, the node of each, and its detail.
+        self.asked: dict[tuple[Service[Any], Batch], tuple[list[int], list[int], list[Any]]] = {}
+        # Each call that is paused in `each`, and where the calls that it waits for begin and end.
+        self.waiting: list[tuple[int, int, int]] = []
+
+    def finish(self) -> None:
+        with progress("growing: depth {}") as report:
+            while self.n_begun < len(self.calls) or self.asked or self.waiting:
+                if new := range(self.n_begun, len(self.calls)):
+                    self.n_begun = new.stop
+                    self._resume(zip(new, repeat(None)))
+                elif self.asked:
+                    service, batch = question = next(iter(self.asked))
+                    askers, nodes, details = self.asked.pop(question)
+                    report(batch.depth)
+                    self._resume(zip(askers, service(batch.of_nodes(nodes), details)))
+                else:
+                    self._resume(self._done_waiting())
+
+    def _resume(self, answers: Iterable[tuple[int, Any]]) -> None:
         """Give each call its answer, and run it until it pauses or returns."""
-        for at, answer in ready:
+        calls, asked = self.calls, self.asked
+        for at, answer in answers:
             try:
                 request = calls[at].send(answer)
             except StopIteration as returned:
                 calls[at] = returned.value
                 continue
             if type(request) is list:
-                waiting.append((at, len(calls), len(calls) + len(request)))
-                calls.extend(request)
-            else:
-                service, rows, detail = request
-                askers, nodes, details = asked.get((service, rows.batch)) or asked.setdefault(
-                    (service, rows.batch), ([], [], [])
-                )
-                askers.append(at)
-                nodes.append(rows.at)
-                details.append(detail)
+                self.waiting.append((at, len(calls), len(calls) + len(request)))
+                calls += request
+                continue
+            service, rows, detail = request
+            question = service, rows.batch
+            askers, nodes, details = asked.get(question) or asked.setdefault(question, ([], [], []))
+            askers.append(at)
+            nodes.append(rows.at)
+            details.append(detail)
 
-    def finished_waiting() -> Iterator[tuple[int, Any]]:
-        """The latest to wait goes on first, so the calls that it waits for have always returned."""
-        while waiting and not asked and begun == len(calls):
-            at, first, last = waiting.pop()
-            yield at, calls[first:last]
-
-    begun = 0
-    with _no_garbage_collection(), progress("growing: depth {}") as report:
-        while begun < len(calls) or asked or waiting:
-            if begun < len(calls):
-                new, begun = range(begun, len(calls)), len(calls)
-                resume(zip(new, repeat(None)))
-            elif asked:
-                service, batch = question = next(iter(asked))
-                askers, nodes, details = asked.pop(question)
-                report(batch.depth)
-                resume(zip(askers, service(batch.of_nodes(nodes), details)))
-            else:
-                resume(finished_waiting())
-    return calls[: len(first_calls)]
+    def _done_waiting(self) -> Iterator[tuple[int, Any]]:
+        """When nothing else is left to do, the latest call to wait has all its results. Then the one before it has."""
+        while self.waiting and not self.asked and self.n_begun == len(self.calls):
+            at, first, last = self.waiting.pop()
+            yield at, self.calls[first:last]
 
 
 @contextmanager

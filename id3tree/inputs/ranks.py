@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from .._support.arrays import Array, argsort_floats, changes
+from .._support.arrays import Array, changes
 from .columns import EXACT_INTEGERS, MISSING
 
 # Where positions have 32 bits, as in a browser, a number plus its column's offset must still fit.
@@ -35,7 +35,9 @@ def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     if gaps:  # as copies of each column's greatest, so that they take no rank of their own
         greatest = np.fmax.reduce(numbers, axis=1, keepdims=True)
         np.copyto(numbers, np.fmax(greatest, np.finfo(numbers.dtype).min), where=missing)
-    ordered, order = argsort_floats(numbers)
+    order = numbers.argsort()
+    order += np.arange(0, numbers.size, numbers.shape[1])[:, None]  # positions in the flattened array
+    ordered = numbers.take(order)
     new = changes(ordered)
     counted = np.add.accumulate(new, axis=1, dtype=np.int32)
     codes = np.empty(numbers.shape, np.int32)

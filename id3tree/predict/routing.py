@@ -128,12 +128,10 @@ class _SplitArrays:
             children: Array = self.first.take(nodes, mode="wrap")
             children += right
             return children
-        slots = np.minimum(np.fmax(values, -1), self.last_code.take(nodes)).astype(
-            self.offset.dtype
-        )  # -1 if not a category
+        codes = np.minimum(np.fmax(values, -1), self.last_code.take(nodes))  # -1 if it is not a category
+        slots: Array = codes.astype(self.offset.dtype)
         slots += self.offset.take(nodes)
         slots += right
         if self.table is None:
             return look_up(self.slots, self.children, slots, self.otherwise.take(nodes))
-        children = np.take(self.table, slots)
-        return children
+        return self.table.take(slots)

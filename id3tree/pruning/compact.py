@@ -19,7 +19,7 @@ from .pessimistic import SLACK, estimated_errors
 
 # What a bit is worth, in errors, times the share of the rows outside the largest class. Where few rows are outside
 # it there are few errors to save, and bits count for more.
-BIT_WORTH = 0.25
+BIT_WORTH = 0.33
 # A further branch must state a probability for each class but one. Each takes this share of log₂ n bits.
 PARAMETER_BITS = 0.25
 
