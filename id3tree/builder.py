@@ -5,6 +5,8 @@ Read `id3` as an ordinary recursive function, and skip the words `async` and `aw
 function with other `Rules`.
 """
 
+from math import ceil
+
 from .growth.partition import partition
 from .growth.rows import Rows
 from .growth.rules import ROUND_OFF, Rules
@@ -39,9 +41,15 @@ def leaf(rows: Rows, rules: Rules, parent_label: int = 0) -> Node:
         stop = Stop.PURE
     elif rows.depth == rules.max_depth:
         stop = Stop.MAX_DEPTH
-    elif rows.size <= rules.most_rows_unsplit or rows.weight < 2 * rules.min_branch * (1 - ROUND_OFF):
+    elif are_too_few(rows, rules):
         stop = Stop.TOO_FEW_ROWS
     return Node(rows.counts, rows.class_rows, rows.weight, rows.size, label, rows.depth, stop)
+
+
+def are_too_few(rows: Rows, rules: Rules) -> bool:
+    """Parts of rows add up. Beside a whole row, any part that is left over counts as one more, as in Zhou's book."""
+    n_rows = ceil(rows.size - ROUND_OFF) if rows.has_whole_row else rows.size + ROUND_OFF
+    return n_rows < rules.rows_to_split or rows.weight < 2 * rules.min_branch * (1 - ROUND_OFF)
 
 
 def reason_not_to_split(best: Split | None, rules: Rules) -> Stop | None:

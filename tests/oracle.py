@@ -90,6 +90,11 @@ def rows_in(pieces):
     return sum(fraction for _, fraction in pieces)
 
 
+def size_of(pieces):
+    """For min_samples_split: the rows, rounded up if one of them is whole."""
+    return ceil(rows_in(pieces) - 1e-9) if any(fraction == 1 for _, fraction in pieces) else rows_in(pieces) + 1e-9
+
+
 def added(*counts):
     return [sum(column) for column in zip(*counts)]
 
@@ -137,7 +142,7 @@ class Learner:
             node.stop = "pure"
         elif depth == rules.max_depth:
             node.stop = "max_depth"
-        elif ceil(rows_in(pieces) - 1e-9) < max(rules.min_samples_split, 2 * rules.min_samples_leaf) or not at_least(
+        elif size_of(pieces) < max(rules.min_samples_split, 2 * rules.min_samples_leaf) or not at_least(
             sum(node.counts), 2 * rules.min_branch
         ):
             node.stop = "too_few_rows"

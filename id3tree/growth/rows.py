@@ -23,6 +23,7 @@ class Rows:
     class_rows: Array  # (classes,): the rows of each class
     weight: float
     size: float  # the number of rows
+    has_whole_row: bool
     majority: int
     have_one_class: bool
 
@@ -110,9 +111,9 @@ def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
         class_rows, sizes = list(unweighted), size.tolist()
     labels = majority(batch.counts, weight, batch.rules.preferred_class).tolist()
     pure = (np.add.reduce(batch.counts > 0, axis=1) == 1).tolist()
-    return list(
-        map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), counts, class_rows, weights, sizes, labels, pure)
-    )
+    whole = repeat(True) if batch.part is None else (np.bincount(batch.node, batch.part == 1, n_nodes) > 0).tolist()
+    described = counts, class_rows, weights, sizes, whole, labels, pure
+    return list(map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), *described))
 
 
 def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:

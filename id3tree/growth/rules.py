@@ -56,6 +56,5 @@ class Rules:
         return self.min_branch > 0 or self.min_samples_leaf > 1
 
     @cached_property
-    def most_rows_unsplit(self) -> float:
-        """A node needs more rows than this. So by default it needs more than one, even if only by a part of a row."""
-        return (max(self.min_samples_split, 2 * self.min_samples_leaf) - 1) * (1 + ROUND_OFF)
+    def rows_to_split(self) -> int:
+        return max(self.min_samples_split, 2 * self.min_samples_leaf)
