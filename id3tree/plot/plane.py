@@ -1,0 +1,238 @@
+"""Decision regions: what a tree predicts everywhere in the plane of two features."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._support.arrays import Array
+from .._support.language import say, speaking
+from .._support.messages import listing
+from .._support.wording import counted, joined
+from ..export.palette import OTHER, class_colours, tint
+from ..export.phrases import value_text
+from ..inputs.columns import MISSING
+from ..inputs.features import Feature
+from ..inputs.frame import to_source
+from ..inputs.matching import find_columns, read_feature, reader
+from ..inputs.target import class_positions, to_labels
+from ..model import Model
+from ..tree import Node, Split, Tree
+from .canvas import axes, label_axes, legend, short_name
+from .scales import feature_position, mark_ticks, places
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Span = tuple[float, float]  # a stretch of one axis. A category's is its code ± 0.5
+
+_MOST_CATEGORIES = 30
+_MOST_STEPS = 20
+_MOST_POINTS = 5000
+_MOST_HELD_NAMED = 4
+_MARGIN = 0.05  # beyond the least and the greatest value, as a share of the range
+_JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
+_MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
+
+
+def regions(
+    model: Model,
+    X: Any,
+    y: Any = None,
+    features: Sequence[Any] | None = None,
+    *,
+    ax: "Axes | None" = None,
+    lang: str | None = None,
+) -> "Axes":
+    """Shade each leaf of a fitted model in its class's colour and, given y, draw the rows on top.
+
+    features: the names or positions of the two to show. By default, the root's and the most important other. Any
+        other that the tree uses is held at its median or commonest value in X.
+    """
+    if not isinstance(model, Model):
+        raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
+    tree = model._tree
+    shown = _most_important(tree) if features is None else _named(tree, features)
+    values = _read(tree, X, sorted({*shown, *(node.split.column for node in tree.nodes if node.split)}))
+    held = {at: _typical(tree.features[at], column) for at, column in values.items() if at not in shown}
+    spans = [_spans(tree.features[at], values[at]) for at in shown]
+    classes = None if y is None else class_positions(to_labels(y, len(values[shown[0]])), tree.classes)
+
+    is_own_figure, ax = ax is None, axes(ax, 4.4)
+    with speaking(lang):
+        _shade(ax, tree, shown, spans, held)
+        notes = [_held_note(tree, held)] if held else []
+        if classes is not None:
+            notes += _scatter(ax, tree, {at: values[at] for at in shown}, classes)
+        for at, whole, axis in zip(shown, spans, (ax.xaxis, ax.yaxis)):
+            ends = places(tree.features[at], np.array([whole[0][0], whole[-1][1]]))
+            ax.set(**{"xlim" if axis is ax.xaxis else "ylim": ends})
+            mark_ticks(axis, tree.features[at], _has_steps(tree.features[at], values[at]))
+        across, up = (short_name(tree.features[at].name) for at in shown)
+        label_axes(ax, across, up, notes)
+        _class_legend(ax, tree, beside=is_own_figure)
+    return ax
+
+
+def _most_important(tree: Tree) -> list[int]:
+    """In the order of the table's columns."""
+    usable = [at for at, feature in enumerate(tree.features) if not feature.identifier]
+    if len(usable) < 2:
+        raise ValueError(f"decision regions need a model with two features or more, and this has {len(usable)}")
+    importance = tree.importances()
+    if tree.root.split:
+        importance[tree.root.split.column] = np.inf  # holding it still would hide all but one of the root's branches
+    usable.sort(key=lambda at: (len(tree.features[at].categories or ()) > _MOST_CATEGORIES, -importance[at]))
+    return sorted(usable[:2])
+
+
+def _named(tree: Tree, wanted: Sequence[Any]) -> list[int]:
+    if isinstance(wanted, str) or len(wanted) != 2:
+        raise ValueError(f"features must name two columns, not {wanted!r}")
+    shown = [feature_position(tree.features, name) for name in wanted]
+    if shown[0] == shown[1] or any(tree.features[at].identifier for at in shown):
+        raise ValueError(f"features must be two different columns, and not identifiers: {listing(wanted)}")
+    return shown
+
+
+def _read(tree: Tree, X: Any, columns: list[int]) -> dict[int, Array]:
+    """As prediction reads them: numbers, seconds or category codes, with NaN for what is missing or new."""
+    source = to_source(X)
+    positions = find_columns(X, source, tree.features, tree.named, columns, "the tree")
+    return {
+        at: read_feature(tree.features[at], source, position, reader(tree.features[at])).astype(float)
+        for at, position in zip(columns, positions)
+    }
+
+
+def _typical(feature: Feature, values: Array) -> float:
+    """A value that some row has, so that a date is a whole day and a count is a whole number."""
+    known = np.sort(values[~np.isnan(values)])
+    if not len(known):
+        return np.nan
+    return float(known[len(known) // 2] if feature.categories is None else np.bincount(known.astype(int)).argmax())
+
+
+def _spans(feature: Feature, values: Array) -> list[Span]:
+    """The whole of a feature's axis."""
+    if feature.categories:
+        if len(feature.categories) > _MOST_CATEGORIES:
+            raise ValueError(
+                f"{feature.name!r} has {len(feature.categories):,} categories, and an axis can show "
+                f"{_MOST_CATEGORIES}; choose other columns with features="
+            )
+        return [(code - 0.5, code + 0.5) for code in range(len(feature.categories))]
+    known = values[np.isfinite(values)]
+    if not len(known):
+        raise ValueError(f"no row has a value of {feature.name!r} to draw; choose other columns with features=")
+    least, greatest = float(known.min()), float(known.max())
+    margin = (
+        0.5
+        if _has_steps(feature, values)
+        else _MARGIN * ((greatest - least) or (1 if feature.time else abs(least)) or 1)
+    )
+    return [(least - margin, greatest + margin)]
+
+
+def _has_steps(feature: Feature, values: Array) -> bool:
+    """Categories, or a few whole numbers that many rows share, such as grades."""
+    if feature.categories or feature.time:
+        return bool(feature.categories)
+    known = values[np.isfinite(values)]
+    return len(known) > 0 and not np.any(known % 1) and bool(np.ptp(known) < min(_MOST_STEPS, len(known) / 10))
+
+
+def _boxes(
+    tree: Tree, shown: list[int], spans: list[list[Span]], held: dict[int, float]
+) -> Iterator[tuple[Node, Span, Span]]:
+    """Each leaf's rectangles. The plane is sent down the tree as rows are, and each split divides it."""
+    stack = [(tree.root, spans)]
+    while stack:
+        node, (across, up) = stack.pop()
+        if not (split := node.split):
+            yield from ((node, wide, high) for wide in _merged(across) for high in _merged(up))
+        elif split.column in held:
+            stack.append((node.branches[split.branch(held[split.column])], [across, up]))
+        else:
+            is_across = split.column == shown[0]
+            for branch, child in enumerate(node.branches):
+                if part := _on_branch(split, branch, across if is_across else up):
+                    stack.append((child, [part, up] if is_across else [across, part]))
+
+
+def _on_branch(split: Split, branch: int, spans: list[Span]) -> list[Span]:
+    if split.threshold is None:
+        return [(low, high) for low, high in spans if split.branch(low + 0.5) == branch]
+    ((low, high),) = spans
+    low, high = (max(low, split.threshold), high) if branch else (low, min(high, split.threshold))
+    return [(low, high)] if low < high else []
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    """Neighbouring categories of one leaf make one rectangle."""
+    merged = spans[:1]
+    for low, high in spans[1:]:
+        merged[-1:] = [(merged[-1][0], high)] if merged[-1][1] == low else [merged[-1], (low, high)]
+    return merged
+
+
+def _shade(ax: "Axes", tree: Tree, shown: list[int], spans: list[list[Span]], held: dict[int, float]) -> None:
+    from matplotlib.collections import PolyCollection
+
+    leaves, across, up = zip(*_boxes(tree, shown, spans, held))
+    xs, ys = places(tree.features[shown[0]], np.array(across)), places(tree.features[shown[1]], np.array(up))
+    corners = np.stack([xs[:, [0, 1, 1, 0]], ys[:, [0, 0, 1, 1]]], axis=-1)
+    tints = [tint(colour, 0.3) for colour in class_colours(tree)]
+    colours, outline = [tints[leaf.label] for leaf in leaves], min(1.0, 10 / np.sqrt(len(leaves)))
+    ax.add_collection(PolyCollection(list(corners), facecolors=colours, edgecolors="white", linewidths=outline))
+
+
+def _scatter(ax: "Axes", tree: Tree, values: dict[int, Array], classes: Array) -> list[str]:
+    """Draw the rows, and return a note on any that are left out."""
+    random, notes = np.random.RandomState(0), []
+    points = np.array([places(tree.features[at], column) for at, column in values.items()])
+    rows = (np.isfinite(points).all(axis=0) & (classes != MISSING)).nonzero()[0]
+    if len(rows) < len(classes):
+        notes.append(say("plot.not_drawn", rows=counted(len(classes) - len(rows), "row")))
+    if len(rows) > _MOST_POINTS:
+        notes.append(say("plot.sample", n=f"{_MOST_POINTS:,}", rows=counted(len(rows), "row")))
+        rows = random.choice(rows, _MOST_POINTS, replace=False)
+    points, classes = points[:, rows], classes[rows]
+    for along, at in zip(points, values):
+        if _has_steps(tree.features[at], values[at]):
+            along += random.uniform(-_JITTER, _JITTER, len(rows))
+    colours, size = class_colours(tree), float(np.clip(300 / np.sqrt(len(rows) + 1), 4, 45))
+    style: dict[str, Any] = {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
+    counts = np.bincount(classes)
+    for label in (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist():  # the rarest go on top
+        across, up = points[:, classes == label]
+        ax.scatter(across, up, color=colours[label], marker=_MARKERS[label % len(_MARKERS)], **style)
+    return notes
+
+
+def _held_note(tree: Tree, held: dict[int, float]) -> str:
+    importance, settings = tree.importances(), []
+    for at in sorted(held, key=lambda at: -importance[at])[:_MOST_HELD_NAMED]:
+        feature, value = tree.features[at], held[at]
+        if np.isnan(value):
+            text = short_name(None)
+        else:
+            text = short_name(feature.categories[int(value)] if feature.categories else value_text(feature, value))
+        settings.append(f"{short_name(feature.name)} = {text}")
+    if len(held) > len(settings):
+        settings.append(say("plot.more", n=len(held) - len(settings)))
+    return say("plot.held", settings=joined(settings))
+
+
+def _class_legend(ax: "Axes", tree: Tree, beside: bool) -> None:
+    from matplotlib.lines import Line2D
+
+    entries, colours = [], class_colours(tree)
+    for at, (label, colour) in enumerate(zip(tree.classes.tolist(), colours)):
+        if colour != OTHER:
+            marker = Line2D([], [], color=colour, marker=_MARKERS[at % len(_MARKERS)], linestyle="")
+            entries.append((marker, short_name(label)))
+    if n_others := colours.count(OTHER):
+        entries.append((Line2D([], [], color=OTHER, marker="o", linestyle=""), say("plot.more", n=n_others)))
+    placing: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False} if beside else {}
+    legend(ax, entries, short_name(tree.target), labelspacing=0.2, **placing or {"loc": "best"})

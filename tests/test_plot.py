@@ -1,0 +1,212 @@
+"""The plots show what the models really predict, score and gain."""
+
+import io
+import subprocess
+import sys
+from datetime import date
+
+import numpy as np
+import oracle
+import pytest
+
+import id3tree
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, plot
+from id3tree.export.palette import class_colours, tint
+
+pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+IRIS, TENNIS = datasets.load("iris"), datasets.load("play-tennis")
+LENGTH, WIDTH = "petal length (cm)", "petal width (cm)"
+
+
+@pytest.fixture
+def ax():
+    return pytest.importorskip("matplotlib.figure").Figure(layout="constrained").subplots()
+
+
+def words(ax):
+    """Every text of the picture, once it has been drawn."""
+    from matplotlib.text import Text
+
+    ax.figure.savefig(io.BytesIO(), format="png", dpi=30)
+    return [text.get_text().replace("\n", " ") for text in ax.findobj(Text)]
+
+
+def shades_at(ax, points):
+    from matplotlib.colors import to_hex
+
+    boxes = ax.collections[0]
+    inside = np.array([path.contains_points(points) for path in boxes.get_paths()])
+    assert (inside.sum(axis=0) == 1).all()
+    return [to_hex(colour).upper() for colour in boxes.get_facecolors()[inside.argmax(axis=0)]]
+
+
+def shades_of(model, rows):
+    colours = dict(zip(model.classes_.tolist(), class_colours(model.tree_)))
+    return [tint(colours[label], 0.3) for label in model.predict(rows).tolist()]
+
+
+def random_points(ax, n=200):
+    return np.random.default_rng(0).uniform(*zip(ax.get_xlim(), ax.get_ylim()), (n, 2))
+
+
+def test_importing_is_put_off_and_the_error_says_what_to_install():
+    code = """if True:
+        import sys, id3tree
+        assert "id3tree.plot" not in sys.modules
+        id3tree.plot.regions
+        assert "matplotlib" not in sys.modules and not hasattr(id3tree, "plots")
+        sys.modules["matplotlib"] = None
+        id3tree.plot.gains(*id3tree.datasets.load("iris"))"""
+    error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr.splitlines()[-1]
+    assert error.startswith("ImportError: id3tree.plot needs matplotlib: pip install")
+
+
+def test_each_makes_its_own_figure():
+    pyplot = pytest.importorskip("matplotlib.pyplot")
+    pyplot.switch_backend("agg")
+    model = ID3Classifier().fit(*IRIS)
+    figures = {draw(model, *IRIS).figure for draw in (plot.regions, plot.pruning_curve, plot.gains)}
+    pyplot.close("all")
+    assert len(figures) == 3
+
+
+@pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
+@pytest.mark.parametrize("seed", range(6))
+def test_regions_are_what_the_model_predicts(ax, classifier, seed):
+    X, y = oracle.random_table(np.random.default_rng(seed), 80, 2)
+    model = classifier(identifiers="keep").fit(X, y)
+    assert plot.regions(model, X, y, ax=ax) is ax
+    points = random_points(ax)
+    rows = {
+        feature.name: [feature.categories[round(place)] for place in along] if feature.categories else along
+        for feature, along in zip(model.tree_.features, points.T)
+    }
+    assert shades_at(ax, points) == shades_of(model, rows)
+
+
+def test_regions_of_many_features_hold_the_others_still_and_say_so(ax):
+    model = ID3Classifier().fit(*IRIS)
+    plot.regions(model, *IRIS, ax=ax)
+    assert (ax.get_xlabel(), ax.get_ylabel()) == (LENGTH, WIDTH)
+    assert any("sepal length (cm) = 5.8" in text for text in words(ax))
+    points = random_points(ax, 2000)
+    assert shades_at(ax, points) == shades_of(model, np.column_stack([np.full((2000, 2), 5.8), points]))
+    drawn = np.concatenate([dots.get_offsets() for dots in ax.collections[1:]])
+    assert sorted(drawn.tolist()) == sorted(np.asarray(IRIS[0])[:, 2:].tolist())
+
+
+def test_regions_over_chosen_categories(ax):
+    plot.regions(ID3Classifier().fit(*TENNIS), *TENNIS, features=["Wind", 0], ax=ax)
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["Strong", "Weak"]
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["Overcast", "Rain", "Sunny"]
+
+
+def test_dates_are_on_a_date_axis(ax):
+    from matplotlib.dates import date2num
+
+    days = np.datetime64("2024-01-01") + np.arange(100)
+    X, y = {"day": days, "wait": (np.arange(100) % 7).astype("m8[h]")}, np.arange(100) >= 60
+    model = ID3Classifier().fit(X, y)
+    plot.regions(model, X, y, ax=ax)
+    points = [(date2num(day), 3600) for day in (date(2024, 2, 28), date(2024, 3, 1))]
+    assert shades_at(ax, points) == shades_of(model, {"day": days[[0, -1]]})
+    assert {"Mar", "3:00:00"} <= set(words(ax))
+    ax.clear()
+    assert "0.971 at 2024-02-29" in words(plot.gains(X, y, feature="day", ax=ax))
+
+
+def test_rows_that_cannot_be_drawn_are_counted(ax):
+    X, y = {"a": [1.5, 2, None, 4], "b": [1, None, 3, 4.5]}, [0, 0, 1, 1]
+    plot.regions(ID3Classifier().fit(X, y), X, y, ax=ax)
+    assert "Not drawn: 2 rows with a missing or new value." in words(ax)
+
+
+def test_users_text_stays_text(ax):
+    from matplotlib.text import Text
+
+    bad = "$\\nonsense^{$"  # as mathematics, it would fail to draw
+    X = {f"a{bad}": [f"b{bad}", "c"] * 4, f"d{bad}": np.arange(8.0), f"e{bad}": [0, 0, 1, 1] * 2}
+    y = [f"_{bad}", "x", "x", f"_{bad}"] * 2
+    model = ID3Classifier(splits={(): f"e{bad}"}).fit(X, y)
+    assert {f"a{bad}", f"b{bad}", f"_{bad}"} <= set(words(plot.regions(model, X, y, [0, 1], ax=ax)))
+    assert not any(text.get_parse_math() for text in ax.findobj(Text) if bad in text.get_text())
+    for options in ({}, {"feature": f"d{bad}"}):
+        ax.clear()
+        assert f"d{bad}" in words(plot.gains(X, y, ax=ax, **options))
+
+
+@pytest.mark.parametrize(
+    ("X", "features", "message"),
+    [
+        ({"a": [1, 2] * 40}, None, "two features or more"),
+        ({"a": [1, 2] * 40, "b": [f"v{n // 2}" for n in range(80)]}, None, "40 categories"),
+        ({"a": [1, 2] * 40, "b": [None] * 80}, None, "no row has a value of 'b'"),
+        ({"a": [1, 2] * 40, "b": [1, 2] * 40}, ["a", "c"], "no feature 'c'"),
+        ({"a": [1, 2] * 40, "b": [1, 2] * 40}, "ab", "two columns"),
+        ({"a": [1, 2] * 40, "b": [1, 2] * 40}, ["a", 0], "different"),
+    ],
+)
+def test_regions_refuses(X, features, message):
+    with pytest.raises(ValueError, match=message):
+        plot.regions(ID3Classifier().fit(X, [0, 1] * 40), X, features=features)
+
+
+def noisy(n, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.random((n, 2))
+    return X, (X[:, 0] > 0.4) ^ (rng.random(n) < 0.2)
+
+
+@pytest.mark.parametrize("max_depth", [None, 4])
+def test_the_pruning_curve_is_that_of_really_pruning(ax, max_depth):
+    train, test = noisy(120, 0), noisy(300, 1)
+    plot.pruning_curve(ID3Classifier(max_depth=max_depth), *train, test=test, ax=ax)
+    alphas = ID3Classifier(max_depth=max_depth).cost_complexity_pruning_path(*train).ccp_alphas
+    models = [ID3Classifier(max_depth=max_depth, ccp_alpha=alpha).fit(*train) for alpha in (0, *(alphas + 1e-9))]
+    for line, rows in zip(ax.lines, (train, test)):
+        expected = {model.get_n_leaves(): model.score(*rows) for model in models}
+        assert dict(line.get_xydata().tolist()) == pytest.approx(expected)
+
+
+def test_the_pruning_curve_cross_validates_as_evaluate_does(ax):
+    X, y = noisy(120, 0)
+    model = ID3Classifier(pruning="pessimistic").fit(X, y)
+    plot.pruning_curve(model, X, y, folds=4, ax=ax)
+    assert ax.lines[1].get_ydata()[0] == pytest.approx(id3tree.evaluate(ID3Classifier(), X, y, 4).accuracy)
+    assert f"this model: {model.get_n_leaves()} leaves" in words(ax)
+    assert any(text.startswith("best on unseen rows: 2 leaves") for text in words(ax))
+
+
+def test_the_pruning_curve_of_one_leaf(ax):
+    plot.pruning_curve(CompactTreeClassifier(), {"a": [1] * 6}, [0, 0, 0, 0, 1, None], folds=2, ax=ax)
+    assert ax.lines[0].get_xydata().tolist() == [[1, 0.8]]
+
+
+def bars(ax):
+    return {tick.get_text(): bar.get_width() for tick, bar in zip(ax.get_yticklabels(), ax.patches)}
+
+
+def test_gains_of_a_table(ax):
+    plot.gains(*TENNIS, ax=ax)
+    assert list(bars(ax)) == ["Outlook", "Humidity", "Wind", "Temperature"]
+    assert list(bars(ax).values()) == pytest.approx([0.2467, 0.1518, 0.0481, 0.0292], abs=1e-4)
+    assert list(ax.lines[0].get_xdata()) == [row.chance for row in id3tree.rank_features(*TENNIS)]
+
+
+@pytest.mark.parametrize("table", [TENNIS, ()])
+def test_gains_of_a_model_are_those_of_its_own_splits(ax, table):
+    plot.gains(CARTClassifier().fit(*TENNIS), *table, ax=ax)
+    assert bars(ax)["Outlook"] == pytest.approx(0.4592 - 0.3571, abs=1e-4)  # Overcast against the rest
+
+
+def test_the_gain_of_every_threshold(ax):
+    X, y = IRIS
+    values, gains = plot.gains(X, y, feature=LENGTH, ax=ax).lines[0].get_xydata()[:-1].T
+    assert values.tolist() == sorted(set(X[LENGTH]))[:-1]
+    assert gains == pytest.approx([id3tree.information_gain(X[LENGTH] <= value, y) for value in values])
+    with pytest.raises(ValueError, match="'Wind' has no thresholds"):
+        plot.gains(*TENNIS, feature="Wind", ax=ax)
+
+
+def test_in_chinese(ax):
+    assert plot.gains(*TENNIS, criterion="gain_ratio", ax=ax, lang="zh").get_xlabel() == "增益率"
