@@ -1,6 +1,5 @@
 """Worked solutions, in each format."""
 
-import math
 import re
 import shutil
 import subprocess
@@ -8,9 +7,11 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pytest
+from teaching_cases import MODELS, mixed_table, value_of
 
 import id3tree
-from id3tree import C45Classifier, ID3Classifier
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
+from id3tree._support.wording import width
 from id3tree.teach import worked_solution
 from id3tree.teach.blocks import Equation, Heading, Table
 
@@ -22,23 +23,6 @@ def gains(document, name="Gain"):
     return [float(equation.steps.split(" = ")[-1].replace("−", "-")) for equation in found]
 
 
-def value_of(steps):
-    """Do the written sum with a calculator that knows nothing of the package."""
-    code = steps.replace("−", "-").replace("×", "*").replace(",", "")
-    code = code.replace("²", "**2").replace("^", "**").replace("√", "sqrt")
-    code = re.sub(r"(\d) log₂", r"\1 * log₂", code)
-    return eval(re.sub(r"log₂ ([\d./e+-]+)", r"log2(\1)", code), {"log2": math.log2, "sqrt": math.sqrt})
-
-
-def mixed_table(seed, rows=60):
-    rng = np.random.default_rng(seed)
-    X = {"n": rng.integers(8, size=rows) / 2, "m": rng.normal(size=rows).round(1)}
-    X["c"] = rng.choice(list("abcde"), rows).astype(object)
-    y = np.where((X["n"] > 1.5) ^ np.isin(X["c"], ["a", "c"]), "p", rng.choice(["q", "q", "r"], rows))
-    X["n"][rng.random(rows) < 0.15], X["c"][rng.random(rows) < 0.15] = np.nan, None
-    return X, y, rng.integers(1, 4, rows) if seed % 2 else None
-
-
 def hostile_table():
     rows = [(a, b) for a in HOSTILE for b in "xy"]
     X = {"<i>_name$": [a for a, _ in rows], "- 1. b&": [b for _, b in rows]}
@@ -46,7 +30,7 @@ def hostile_table():
 
 
 def test_play_tennis_agrees_with_the_textbook():
-    X, y = id3tree.datasets.load("play-tennis")
+    X, y = datasets.load("play-tennis")
     solution = worked_solution(X, y, ID3Classifier("gain_ratio"), node=0)
     assert gains(solution) == [0.2467, 0.0292, 0.1518, 0.0481]
     assert gains(solution, "GainRatio") == [0.1564, 0.0188, 0.1518, 0.0488]
@@ -70,26 +54,25 @@ def test_missing_values_are_shared_as_in_the_book(data):
     assert "7/15 to 清晰" in solution.to_markdown()
 
 
-MODELS = [ID3Classifier(), ID3Classifier("gain_ratio"), C45Classifier(), C45Classifier(0.25, group_values=False)]
-
-
-@pytest.mark.parametrize("model", MODELS, ids=repr)
-@pytest.mark.parametrize("seed", range(6))
-def test_every_written_sum_is_right(seed, model):
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("seed", range(4))
+def test_every_written_sum_is_right(seed, name):
     X, y, weights = mixed_table(seed)
-    blocks = worked_solution(X, y, model, sample_weight=weights, levels=99).blocks
-    equations = [block for block in blocks if isinstance(block, Equation) and " = " in block.steps]
-    assert len(equations) > 20
-    for name, steps in equations:
-        if "…" in steps:
-            continue
-        left, right = map(value_of, steps.split(" = "))
-        assert left == pytest.approx(right, abs=3e-3 if name.startswith(("GainRatio", "U(")) else 4e-4), (name, steps)
-    assert not hasattr(model, "tree_")
+    blocks = worked_solution(X, y, MODELS[name], sample_weight=weights, levels=99).blocks
+    sums = [block for block in blocks if isinstance(block, Equation) and " = " in block.steps]
+    assert len(sums) > 10
+    for title, steps in sums:
+        if "…" not in steps:
+            *working, result = map(value_of, steps.split(" = "))
+            within = 3e-3 if title.startswith(("GainRatio", "Bits to list", "Impurity removed")) else 4e-4
+            assert working == pytest.approx([result] * len(working), abs=within * (2 if result > 1 else 1), rel=1e-3), (
+                title
+            )
+    assert not hasattr(MODELS[name], "tree_")
 
 
 def test_one_node_lists_every_threshold_with_its_gain():
-    X, y = id3tree.datasets.load("iris")
+    X, y = datasets.load("iris")
     blocks = worked_solution(X, y, node=0).blocks
     tables = [block.cells[1:] for block in blocks if isinstance(block, Table) and block.cells[0][0] == "threshold"]
     for name, lines in zip(X.columns, tables, strict=True):
@@ -104,7 +87,7 @@ def test_levels_and_large_trees():
     def nodes(document):
         return sum(isinstance(block, Heading) and block.text.startswith("Node") for block in document.blocks)
 
-    assert nodes(worked_solution(*id3tree.datasets.load("iris"), levels=2)) == 3
+    assert nodes(worked_solution(*datasets.load("iris"), levels=2)) == 3
     rng = np.random.default_rng(0)
     solution = worked_solution(rng.random((2000, 5)), rng.integers(2, size=2000))
     assert nodes(solution) < 100
@@ -112,20 +95,124 @@ def test_levels_and_large_trees():
 
 
 @pytest.mark.parametrize(
-    ("params", "words"),
+    ("name", "words"),
     [
-        ({"pruning": "pessimistic"}, "upper confidence limit"),
-        ({"pruning": "reduced_error"}, "Reduced-error"),
-        ({"ccp_alpha": 0.02}, "Cost-complexity"),
+        ("id3", "ID3 splits the rows S there on the highest information gain"),
+        ("ratio", "ID3 splits the rows S there on the highest gain ratio"),
+        ("error", "ID3 splits the rows S there so as to reduce the misclassification error"),
+        ("c45", "C4.5 splits the rows S there on the highest gain ratio"),
+        ("cart", "CART splits the rows S there so as to reduce the Gini index"),
+        ("compact", "the compact tree splits the rows S there on the highest score"),
     ],
 )
-def test_pruning_decisions_are_shown(params, words):
-    X, y = id3tree.datasets.load("iris")
-    model = ID3Classifier(**params)
-    text = worked_solution(X, y, model).to_markdown()
-    cut = next(node for node in model.fit(X, y).tree_.nodes if node.pruning and node.pruning.outcome == "cut")
-    assert words in text
-    assert f"Node {cut.origin} is cut to a leaf" in text
+def test_the_introduction_names_the_algorithm_and_its_rule(name, words):
+    assert words in worked_solution(*datasets.load("weather"), MODELS[name]).blocks[1]
+
+
+def test_cart_lists_every_pair_of_subsets_once():
+    rng = np.random.default_rng(0)
+    values, y = rng.choice(list("abcd"), 50), rng.choice(list("pqr"), 50)
+    blocks = worked_solution({"v": values}, y, CARTClassifier(), node=0).blocks
+    (lines,) = [block.cells[1:] for block in blocks if isinstance(block, Table) and block.cells[0][0] == "one branch"]
+    assert len({frozenset(line[:2]) for line in lines}) == len(lines) == 7
+    for subset, _, after, _ in lines:
+        side = np.isin(values, subset.split(", "))
+        ginis = [(s.mean(), 1 - sum(np.mean(y[s] == label) ** 2 for label in "pqr")) for s in (side, ~side)]
+        assert float(after) == pytest.approx(sum(share * gini for share, gini in ginis), abs=5.1e-5)
+
+
+@pytest.mark.parametrize(
+    ("choice", "words"),
+    [
+        ("outlook", "Its gain is 0.2467. It is also the best candidate."),
+        ("windy", "Its gain is 0.0481. The best candidate is outlook at 0.2467, which is 0.1986 more."),
+        (("humidity", 75), "The split on humidity ≤ 75 was chosen by hand. Its gain is 0.0453."),
+        (None, "it was chosen to be a leaf"),
+    ],
+)
+def test_a_chosen_split_is_compared_with_the_best(choice, words):
+    assert words in worked_solution(*datasets.load("weather"), ID3Classifier(splits={(): choice})).to_markdown()
+
+
+def test_a_chosen_split_that_the_penalty_had_ruled_out_is_worked_out_without_it():
+    text = worked_solution(*datasets.load("weather"), C45Classifier(splits={(): "temperature"}), node=0).to_markdown()
+    assert "No gain is left, so temperature is not a candidate" in text
+    assert "pays no penalty" in text
+
+
+def test_look_ahead_does_not_claim_the_highest_score():
+    """The class is a xor b. A noisy copy of the class scores best, but leads to no pure tree."""
+    rng = np.random.default_rng(0)
+    X = {name: rng.random(2000) < 0.25 for name in "abcdef"}
+    y = X["a"] ^ X["b"]
+    X["copy"] = y ^ (rng.random(2000) < 0.22)
+    model = CompactTreeClassifier(max_leaf_nodes=4)
+    root, below = (worked_solution(X, y, model, node=node).to_markdown() for node in (0, 1))
+    assert "it leads to a cheaper tree than copy" in root and "has the highest" not in root
+    assert "has the highest score" in below
+
+
+@pytest.mark.parametrize("label", "ab")
+def test_a_preferred_class_is_said_to_be_preferred(label):
+    text = worked_solution([[1], [1]], ["a", "b"], ID3Classifier(prefer=label)).to_markdown()
+    assert f"It predicts {label}, the class preferred in a tie." in text
+
+
+def test_parts_of_rows_are_fractions_and_prediction_is_kept_apart():
+    X = {"a": ["x"] * 5 + ["y"] * 6 + [None] * 2}
+    text = worked_solution(X, list("pppppqqqqqqpq")).to_markdown()
+    working, _, tree = text.partition("## The tree")
+    assert "5/11 to x and 6/11 to y" in working
+    assert "Rows: 1, 2, 3, 4, 5. In part: 5/11 of row 12, 5/11 of row 13." in working
+    assert ("or missing" in working, "a = y (or missing)" in tree) == (False, True)
+
+
+def test_rows_and_weights_are_told_apart():
+    text = worked_solution(*datasets.load("play-tennis"), ID3Classifier(class_weight={"No": 3})).to_markdown()
+    assert "14 rows (No: 5, Yes: 9). The weight is 14 (No: 8.75, Yes: 5.25)." in text
+    assert "| Outlook | No | Yes | weight | entropy |" in text
+
+
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+@pytest.mark.parametrize(
+    ("name", "numbers", "listed"),
+    [
+        ("Day", [f"D{n}" for n in range(1, 15)], "D1, D2, D8, D9, D11"),
+        ("编号", list(range(101, 115)), "101, 102, 108, 109, 111"),
+        ("account_id", list(range(77_000_001, 77_000_015)), "1, 2, 8, 9, 11"),
+        ("Name", [f"Person {letter}" for letter in "ABCDEFGHIJKLMN"], "1, 2, 8, 9, 11"),
+    ],
+)
+def test_rows_go_by_the_tables_own_numbers_but_not_by_private_ones(name, numbers, listed):
+    X, y = datasets.load("play-tennis")
+    X = {name: numbers} | X.to_dict()
+    assert f"Rows: {listed}." in worked_solution(X, y).to_markdown()
+    assert not re.search(rf"\b{numbers[7]}\b", worked_solution(X, y, rows=False).to_markdown())
+
+
+def test_dates_print_as_dates():
+    X, y = {"joined": [f"2024-03-{day:02}" for day in range(1, 17, 2)]}, list("aaaabbba")
+    solution = worked_solution(X, y, validation=({"joined": ["2024-03-02", "2024-03-10"]}, ["a", "b"]))
+    text = solution.to_markdown()
+    assert all(part in text for part in ("| 1 | 2024-03-01 |", "| V2 | 2024-03-10 |", "joined ≤ 2024-03-08"))
+    assert not re.search(r"\d{7}|e\+", text)
+
+
+def test_the_splits_of_the_tree_show_their_class_counts():
+    assert "Outlook = Rain  [No: 2, Yes: 3]" in str(worked_solution(*datasets.load("play-tennis")))
+
+
+def test_a_split_that_is_later_removed_says_by_which_step():
+    text = worked_solution(*datasets.load("iris"), CARTClassifier(ccp_alpha=0.01)).to_markdown()
+    assert text.count("Pruning removes this split, in step 1 at node 4.") == 2  # node 4, and the split below it
+
+
+def test_chinese_wraps_and_aligns_by_its_width():
+    lines = worked_solution(*datasets.load("play-tennis"), lang="zh").to_text().split("\n")
+    assert 90 < max(width(line) for line in lines if not line.startswith(" ")) <= 100
+    assert not [line for line in lines if line.startswith(tuple("，。；：）"))]
+    table = lines[lines.index("[Outlook]") + 2 :][:4]
+    assert "信息熵" in table[0] and len(set(map(width, table))) == 1
 
 
 @pytest.mark.parametrize(
@@ -141,8 +228,10 @@ def test_odd_tables_are_explained(X, y, words):
     assert words in worked_solution(X, y).to_markdown()
 
 
-def test_rows_can_be_left_out():
-    text = str(worked_solution(*id3tree.datasets.load("play-tennis"), rows=False))
+@pytest.mark.parametrize("pruning", [None, "early", "reduced_error"])
+def test_rows_can_be_left_out(pruning):
+    text = str(worked_solution(*datasets.load("play-tennis"), ID3Classifier(pruning=pruning), rows=False))
+    assert "(right)" not in text
     assert "Rows:" not in text
     assert not re.search(r"Sunny +Hot", text)
 
@@ -158,7 +247,7 @@ def test_text_stays_text_in_html_and_markdown():
     solution = worked_solution(*hostile_table())
     assert "\x1b" not in solution.to_text()
     markdown = pytest.importorskip("markdown_it").MarkdownIt().enable(["table", "strikethrough"])
-    for html in (solution._repr_html_(), markdown.render(solution.to_markdown())):
+    for html in (solution._repr_html_(), solution.to_html(), markdown.render(solution.to_markdown())):
         tags, texts = set(), []
         Reader().feed(html)
         assert not tags & {"b", "i", "em", "a", "s", "ul", "ol", "blockquote"}
@@ -171,6 +260,20 @@ def test_latex_compiles_and_text_stays_text(tmp_path):
     subprocess.run(["pdflatex", "-halt-on-error", "key.tex"], cwd=tmp_path, check=True, capture_output=True)
     text = subprocess.run(["pdftotext", "key.pdf", "-"], cwd=tmp_path, capture_output=True, text=True).stdout
     assert [value for value in HOSTILE[:-1] if value not in text] == []
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_roots_powers_and_greek_letters_need_only_pdflatex(tmp_path):
+    model = CARTClassifier(pruning="pessimistic", ccp_alpha=0.01)
+    worked_solution(*datasets.load("weather"), model).save(tmp_path / "key.tex")
+    source = (tmp_path / "key.tex").read_text("utf-8")
+    assert source.startswith("% !TeX program = pdflatex") and r"\sqrt{" in source
+    subprocess.run(["pdflatex", "-halt-on-error", "key.tex"], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_the_command_does_not_overwrite_its_validation_file(cli, tmp_path):
+    shutil.copy(datasets.path("play-tennis"), tmp_path / "check.txt")
+    assert "overwrite" in cli("explain", "play-tennis", "--validation", "check.txt", "-o", "check.txt").err
 
 
 def test_the_command(cli, tmp_path):

@@ -1,9 +1,13 @@
 """The figures and trees that books and other programs give."""
 
+import re
+
 import pytest
 
-from id3tree import ID3Classifier, datasets, gain_ratio, information_gain, rank_features, read_csv
-from id3tree.export.phrases import standings
+from id3tree import CARTClassifier, ID3Classifier, datasets, gain_ratio, information_gain, rank_features, read_csv
+from id3tree.export.phrases import condition, standings
+from id3tree.teach import worked_solution
+from id3tree.teach.blocks import Equation
 
 
 @pytest.fixture
@@ -107,3 +111,108 @@ def test_restaurant(table):
 def test_bundled_tables_are_the_published_ones(data, name, published):
     (X, y), (other_X, other_y) = datasets.load(name), read_csv(data / "textbook" / f"{published}.csv")
     assert (list(X), y.tolist()) == (list(other_X), other_y.tolist())
+
+
+def results(document, name):
+    """The last figure of each equation whose name starts so."""
+    equations = [block for block in document.blocks if isinstance(block, Equation) and block.name.startswith(name)]
+    return [float(equation.steps.split(" = ")[-1]) for equation in equations]
+
+
+@pytest.mark.parametrize(
+    ("name", "gini", "each_value", "two_subsets", "root"),
+    [
+        (
+            "buys-computer",
+            0.4592,
+            [0.3429, 0.4405, 0.3673, 0.4286],
+            [0.3571, 0.4429, 0.3673, 0.4286],
+            "age = middle_aged",
+        ),
+        (
+            "play-tennis",
+            0.4592,
+            [0.3429, 0.4405, 0.3673, 0.4286],
+            [0.3571, 0.4429, 0.3673, 0.4286],
+            "Outlook = Overcast",
+        ),
+        ("loan", 0.48, [0.4267, 0.32, 0.2667, 0.2844], [0.44, 0.32, 0.2667, 0.32], "有自己的房子 = 是"),
+        (
+            "watermelon-2.0",
+            0.4983,
+            [0.4275, 0.4223, 0.4235, 0.2771, 0.3445, 0.4941],
+            [0.4373, 0.4392, 0.4392, 0.2859, 0.3620, 0.4941],
+            "纹理 = 清晰",
+        ),
+    ],
+)
+def test_gini_is_worked_out_as_in_the_books(table, name, gini, each_value, two_subsets, root):
+    for model, expected in ((ID3Classifier("gini"), each_value), (CARTClassifier(), two_subsets)):
+        solution = worked_solution(*table(name), model, node=0)
+        assert results(solution, "Gini(S)") == [gini]
+        assert results(solution, "Gini(S | ") == expected
+    branches = [line[0] for line in solution.blocks[-1].cells[1:]]
+    assert len(branches) == 2 and root in branches
+
+
+@pytest.fixture
+def zhou(data, tmp_path):
+    """The arguments for Zhou's pruning example, with his row numbers in a column."""
+    header, *lines = (data / "textbook" / "watermelon-2.0.csv").read_text("utf-8").splitlines()
+    training = {1, 2, 3, 6, 7, 10, 14, 15, 16, 17}
+    for name, numbers in (("train.csv", training), ("validate.csv", set(range(1, 18)) - training)):
+        rows = [f"编号,{header}", *(f"{n},{lines[n - 1]}" for n in sorted(numbers))]
+        (tmp_path / name).write_text("\n".join(rows), "utf-8")
+    return "explain", "train.csv", "--validation", "validate.csv", "--root", "脐部", "--prefer", "是"
+
+
+@pytest.mark.parametrize(
+    ("pruning", "steps"),
+    [
+        ("early", [("3/7", "5/7"), ("5/7", "4/7"), ("5/7", "5/7")]),
+        ("reduced_error", [("3/7", "4/7"), ("4/7", "4/7"), ("4/7", "5/7"), ("5/7", "5/7"), ("5/7", "3/7")]),
+    ],
+)
+def test_zhous_pruning_example(cli, zhou, pruning, steps):
+    text = " ".join(cli(*zhou, "--pruning", pruning).out.split())
+    assert re.findall(r"accuracy is (\d/7) with [^.]*, and (\d/7)", text) == steps
+    assert "It has 3 leaves and depth 1" in text
+    assert "Validation accuracy is 3/7 unpruned, and 5/7 pruned." in text
+    assert "That ties with 色泽" in text and "Rows: 1, 2, 3, 14." in text
+    assert re.findall(r"(\d+) [是否] [是否] \(", text.partition("7 validation rows reach")[2])[:7] == [
+        *("4", "5", "8", "9", "11", "12", "13")
+    ]
+    assert "未剪枝时的验证集精度为3/7，剪枝后为5/7。" in "".join(
+        cli(*zhou, "--pruning", pruning, "--lang", "zh").out.split()
+    )
+
+
+def test_zhous_missing_values(cli, data):
+    path = data / "textbook" / "watermelon-2.0-alpha.csv"
+    text = " ".join(cli("explain", path).out.split())
+    assert re.findall(r"Gain\(..\) = \S+ × \(.*?\) = (\S+)", text)[:6] == [
+        *("0.2520", "0.1712", "0.1448", "0.4236", "0.2888", "0.0057")
+    ]
+    assert "Gain(色泽) = 14/17 × (0.9852 − 0.6793) = 0.2520" in text
+    assert "3/15 to 模糊, 7/15 to 清晰 and 5/15 to 稍糊" in text
+    assert "Rows: 1, 2, 3, 4, 5, 6, 15. In part: 7/15 of row 8, 7/15 of row 10." in text
+
+    def nested(node):
+        if not node.split:
+            return tree.classes[node.label]
+        values = [condition(tree, node, branch).values[0] for branch in range(len(node.branches))]
+        return node.split.feature, dict(zip(values, map(nested, node.branches)))
+
+    tree = ID3Classifier().fit(*read_csv(path)).tree_
+    colour = "色泽", {"青绿": "是", "乌黑": ("触感", {"硬滑": "是", "软粘": "否"}), "浅白": "是"}
+    assert nested(tree.root) == (
+        "纹理",
+        {
+            "清晰": ("根蒂", {"蜷缩": "是", "稍蜷": colour, "硬挺": "否"}),
+            "稍糊": (
+                "敲声",
+                {"浊响": ("脐部", {"凹陷": "否", "稍凹": "是", "平坦": "是"}), "沉闷": "否", "清脆": "否"},
+            ),
+            "模糊": ("色泽", {"浅白": "否", "乌黑": "是", "青绿": "否"}),
+        },
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._support.language import say
-from .._support.wording import joined, printable, shortened
+from .._support.wording import joined, printable
 from ..classifiers import CompactTreeClassifier
 from ..export.phrases import branch_condition, standings
 from ..growth.partition import MOST_SHARES, shares
@@ -23,7 +23,7 @@ from .arithmetic import (
     unknown_weight,
 )
 from .blocks import Block, Table, paragraph
-from .figures import bits, class_counts, class_titles, fraction, part_of_row, precise, with_more
+from .figures import bits, class_counts, class_titles, feature_list, fraction, part_of_row, precise, with_more
 from .growth import Growth
 
 _MOST_CONDITIONS = 5
@@ -116,8 +116,8 @@ def split_name(trial: Trial) -> str:
 
 
 def not_candidates(excused: dict[Excuse, list[Feature]]) -> list[Block]:
-    lists = {excuse: [printable(feature.name) for feature in features] for excuse, features in excused.items()}
-    return [say(f"excuse.{excuse}", names=shortened(joined(names, "or"), 300)) for excuse, names in lists.items()]
+    lists = {excuse: feature_list((feature.name for feature in found), "or") for excuse, found in excused.items()}
+    return [say(f"excuse.{excuse}", names=names) for excuse, names in lists.items()]
 
 
 def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
@@ -179,7 +179,7 @@ def _as_found(growth: Growth, node: Node, made: Trial, trials: list[Trial]) -> s
 
 
 def _names(candidates: list[Candidate]) -> str:
-    return shortened(joined([printable(candidate.feature) for candidate in candidates]), 300)
+    return feature_list(candidate.feature for candidate in candidates)
 
 
 def _sharing(growth: Growth, at: int, made: Trial) -> list[Block]:

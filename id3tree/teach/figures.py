@@ -1,12 +1,12 @@
 """How the working writes its numbers: with enough digits to redo the sums, and as fractions where a book would."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import isclose
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.wording import printable, shortened
+from .._support.wording import joined, printable, shortened
 from ..growth.rules import ROUND_OFF
 from ..tree import Tree
 from .blocks import Table
@@ -41,6 +41,15 @@ def some(terms: Iterable[str]) -> list[str]:
     return terms if len(terms) <= MOST_TERMS else [*terms[: MOST_TERMS - 1], "…"]
 
 
+def _quoted(name: str) -> str:
+    """The user's words within a sentence. Chinese has no spaces to set them apart, and so uses quotation marks."""
+    return say("working.quoted", name=name)
+
+
+def feature_list(names: Iterable[object], last: str = "and") -> str:
+    return shortened(joined([_quoted(printable(name)) for name in names], last), 300)
+
+
 def class_titles(tree: Tree) -> list[str]:
     """Among so many counts, a class that is a bare number would be lost."""
     return [
@@ -49,10 +58,10 @@ def class_titles(tree: Tree) -> list[str]:
     ]
 
 
-def class_counts(names: list[str], counts: Array) -> str:
+def class_counts(names: list[str], counts: Array, written: Callable[[float], str] = precise) -> str:
     """Such as "No: 5, Yes: 9"."""
     parts = [
-        say("working.class_count", label=shortened(names[at], 40), count=precise(counts.item(at)))
+        say("working.class_count", label=shortened(names[at], 40), count=written(counts.item(at)))
         for at in counts.nonzero()[0]
     ]
     return say("working.comma").join(some(parts))

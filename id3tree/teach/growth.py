@@ -141,7 +141,8 @@ class Growth:
         made = with_split(self.rows(at), best, copy(split))
         assert made.split and best.split
         alike = np.array_equal(np.asarray(made.counts), np.asarray(best.counts))
-        if alike and made.split.threshold == best.split.threshold and (split.penalty > 0) == (best.penalty > 0):
+        alike &= split.threshold == best.split.threshold and (split.penalty > 0) == (best.penalty > 0)
+        if alike and best.candidate:
             return best
         information = None
         if self.rules.by_ratio:  # as in the search, the rows with no value count as one more branch

@@ -3,11 +3,10 @@
 import numpy as np
 
 from .._support.language import say
-from .._support.wording import joined, printable, shortened
 from ..classifiers import CLASSIFIERS
 from ..growth.rules import Branching
 from .blocks import paragraph
-from .figures import class_titles, precise
+from .figures import class_titles, feature_list, precise
 from .growth import Growth
 
 
@@ -49,8 +48,8 @@ def _splitting(growth: Growth) -> list[str]:
     if any(None in feature.code_of for feature in used):
         sentences.append(say("introduction.missing_category"))
     searched = set(growth.columns)
-    if idle := [printable(f.name) for at, f in enumerate(features) if at not in searched and not f.identifier]:
-        sentences.append(say("introduction.idle", names=shortened(joined(idle, "or"), 300)))
+    if idle := [f.name for at, f in enumerate(features) if at not in searched and not f.identifier]:
+        sentences.append(say("introduction.idle", names=feature_list(idle, "or")))
     return sentences
 
 
@@ -58,6 +57,8 @@ def _counting(growth: Growth) -> list[str]:
     given, training, sentences = growth.table.weights, growth.training, []
     if growth.is_weighted:
         sentences.append(say("introduction.weighted"))
+        if growth.model.class_weight is not None and training.costs is None:
+            sentences.append(say("introduction.class_weights"))
         assert given is not None and training.weights is not None
         if training.costs is None and not np.allclose(given[training.rows], training.weights, 1e-9, 0):
             sentences.append(say("introduction.rescaled"))

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from .._support.language import say, speaking
-from .._support.wording import counted, printable
+from .._support.wording import amount, counted, printable
 from ..estimator import TreeClassifier
 from ..export.text import to_text
 from ..tree import Tree
@@ -157,7 +157,7 @@ def _outcome(growth: Growth) -> list[Block]:
     sentences.append(validation_scores(growth))
     if costs is not None:
         sentences.append(say("solution.costs", costs=class_counts(class_titles(final), costs)))
-    if final.shrinkage:
+    if final.shrinkage and final.root.split:
         sentences.append(say("solution.shrinkage", rows=precise(round(final.shrinkage, 2))))
     if growth.table.has_missing and final.root.split:
         sentences.append(say("solution.predicting"))
@@ -170,5 +170,5 @@ def _listing(tree: Tree, depth: int | None) -> Listing:
     nodes = [node for node, _, _ in tree.walk(depth)][-len(lines) :]
     for at, node in enumerate(nodes):
         if node.split and node.depth != depth and node.class_rows is not None:
-            lines[at] += f"  [{class_counts(names, node.class_rows)}]"
+            lines[at] += f"  [{class_counts(names, node.class_rows, amount)}]"
     return Listing("\n".join(lines))

@@ -53,17 +53,17 @@ class Compact(Step):
         return say("compact.figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
 
     def _working(self) -> list[Block]:
-        return self._as_leaf() + self._as_subtree()
+        return self._as_leaf(self.decision.subtree) + self._as_subtree()
 
-    def _as_leaf(self) -> list[Block]:
-        node, prices = self.decision.subtree, self.prices
+    def _as_leaf(self, node: Node) -> list[Block]:
+        prices = self.prices
         errors, listing = estimated_errors(node.weight, node.errors, prices.confidence), node.weight * node.entropy
-        price = f"{bits(errors)} + {bits(prices.per_bit)} × {bits(listing)} = {bits(self.decision.pruning.as_leaf)}"
+        price = f"{bits(errors)} + {bits(prices.per_bit)} × {bits(listing)} = {bits(prices.leaves([node])[node])}"
         return [
             as_a_leaf(self.growth, node),
             *bound_equations(node, prices.confidence),
             Equation(say("compact.class_bits"), f"{precise(node.weight)} × {bits(node.entropy)} = {bits(listing)}"),
-            Equation(say("compact.leaf_price"), price),
+            Equation(say("compact.leaf_price", node=node.origin), price),
         ]
 
     def _as_subtree(self) -> list[Block]:
@@ -73,7 +73,9 @@ class Compact(Step):
         described = f"{bits(prices.per_bit)} × ({bits(feature)} + {bits(choices)} + {bits(parameters)})"
         sizes = f"log₂ {precise(max(node.weight, 1))}"
         terms = [prices.split(node), *map(self._price, node.branches)]
+        stepless = [child for child in node.branches if not self.growth.grown.nodes[child.origin].split]
         return [
+            *(block for child in stepless for block in self._as_leaf(child)),  # other branches have their own steps
             say("compact.as_subtree", choices=bits(choices)),
             Equation(say("compact.feature_bits"), f"log₂ {prices.n_features} = {bits(feature)}"),
             Equation(say("compact.branch_bits"), f"{factors} × {sizes} = {bits(parameters)}"),
@@ -112,4 +114,4 @@ class Budget(Compact):
         return say("compact.over_budget", node=self.node, as_leaf=as_leaf, as_subtree=f"{pruning.as_subtree:.2f}")
 
     def _working(self) -> list[Block]:
-        return super()._working() if self.outcome == "kept" else self._as_leaf()
+        return super()._working() if self.outcome == "kept" else self._as_leaf(self.decision.subtree)

@@ -1,0 +1,168 @@
+"""Teaching material is of the model that it was given, and its steps of pruning lead to that model's tree."""
+
+import numpy as np
+import pytest
+from teaching_cases import MODELS, mixed_table
+
+import id3tree
+from id3tree import C45Classifier, CARTClassifier, ID3Classifier, datasets
+from id3tree._support.language import speaking
+from id3tree.teach import worked_solution
+from id3tree.teach.blocks import Table
+from id3tree.teach.growth import Growth
+from id3tree.teach.pruning import pruning_steps
+
+pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+
+
+def fresh(name):
+    return type(MODELS[name])(**MODELS[name].get_params())
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_fitted_model_is_grown_again_and_so_is_a_saved_one(name, tmp_path):
+    X, y, weights = mixed_table(1)
+    model = fresh(name).fit(X, y, weights)
+    model.save(tmp_path / "model.json")
+    for given in (model, id3tree.load(tmp_path / "model.json")):
+        assert Growth(X, y, given, weights).model.to_text() == model.to_text()
+
+
+def test_another_tree_is_refused_with_what_to_pass():
+    (X, y, _), (other_X, other_y, weights) = mixed_table(0), mixed_table(1)
+    validated = ID3Classifier(pruning="reduced_error").fit(X, y, validation=(other_X, other_y))
+    held_out = ID3Classifier(pruning="early").fit(X, y)
+    for model, arguments, words in [
+        (validated, {}, r"pass validation=\(X, y\)"),
+        (validated, {"validation": (X, y)}, "the rows that it was pruned by"),
+        (held_out, {"validation": (X, y)}, "no validation="),
+        (ID3Classifier().fit(X, y, weights), {}, "pass sample_weight="),
+        (ID3Classifier().fit(X, y), {"sample_weight": weights}, "leave out sample_weight="),
+        (ID3Classifier().fit(other_X, other_y), {}, "pass the training table"),
+        (ID3Classifier().fit(X, y).set_params(max_depth=1), {}, "settings have changed"),
+        (C45Classifier().fit(X, y).set_params(confidence=0.01), {}, "pruning has changed"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            worked_solution(X, y, model, **arguments)
+    assert Growth(X, y, validated, validation=(other_X, other_y)).model.to_text() == validated.to_text()
+
+
+def test_making_a_growth_does_no_working():
+    growth = Growth(*datasets.load("iris"), C45Classifier())
+    assert not {"decisions", "validation", "numbers"} & vars(growth).keys()
+    assert len(growth.rows_at(3)[0]) == 54
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("seed", range(6))
+def test_the_steps_lead_from_the_grown_tree_to_the_final_one(seed, name):
+    X, y, weights = mixed_table(seed, 90)
+    growth = Growth(X, y, MODELS[name], weights)
+    steps, left = pruning_steps(growth), set(range(len(growth.grown.nodes)))
+    for step in steps:
+        assert {step.node, *step.removed} <= left
+        assert bool(step.removed) == (step.outcome != "kept")
+        left -= set(step.removed)
+    assert left == {node.origin for node in growth.final.nodes}
+    splits = {node.origin for node in growth.final.nodes if node.split}
+    for step in [step for step in steps if step.outcome == "kept"]:
+        assert (step.undone_by is None) == (step.node in splits)
+        assert not step.undone_by or f"by step {step.undone_by.number} at node" in step.summary
+
+
+def test_raising_is_explained():
+    growths = (Growth(*mixed_table(seed, 90)[:2], MODELS["pessimistic"]) for seed in range(40))
+    step = next(step for growth in growths for step in pruning_steps(growth) if step.outcome == "raised")
+    assert step.node in step.removed
+    assert f"is raised into the place of node {step.node}" in step.summary
+    assert len([block for block in step.blocks if isinstance(block, Table)]) == 2
+
+
+@pytest.mark.parametrize("pruning", ["early", "reduced_error"])
+@pytest.mark.parametrize("seed", range(5))
+def test_validation_accuracy_is_that_of_the_tree_as_it_stands(seed, pruning):
+    (X, y, _), (check_X, check_y, _) = mixed_table(seed, 80), mixed_table(seed + 100, 25)
+    growth = Growth(X, y, CARTClassifier(pruning=pruning), validation=(check_X, check_y))
+    tree, ends = growth.grown, CARTClassifier().fit(X, y).apply(check_X)
+
+    def right(leaves):
+        """Each row is classified by the highest node on its path that is a leaf."""
+        total = 0
+        for at, label in zip(ends, check_y):
+            path = [tree.nodes[at]]
+            while path[-1].number:
+                path.append(tree.parents[path[-1].number])
+            total += tree.classes[next((n for n in path[::-1] if n.number in leaves), path[0]).label] == label
+        return total
+
+    leaves = {0} if pruning == "early" else set()
+    for step in pruning_steps(growth):
+        changed = (
+            leaves - {step.node} | set(tree.nodes[step.node].children) if pruning == "early" else leaves | {step.node}
+        )
+        assert (step.before, step.after) == (right(leaves), right(changed))
+        assert f"is {right(leaves)}/25 with" in step.summary
+        for table in [block for block in step.blocks if isinstance(block, Table)]:
+            before, after = (sum("(right)" in line[column] for line in table.cells) for column in (-2, -1))
+            assert after - before == step.after - step.before
+        leaves = changed if (step.outcome == "kept") == (pruning == "early") else leaves
+    assert right(leaves) / 25 == pytest.approx(growth.model.score(check_X, check_y))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_cut_is_the_weakest_link_of_the_tree_as_it_stands(seed):
+    X, y, weights = mixed_table(seed, 90)
+    growth, cut = Growth(X, y, CARTClassifier(ccp_alpha=0.02), weights), set()
+
+    def leaves(node):
+        return [node] if node.number in cut or not node.split else [n for b in node.branches for n in leaves(b)]
+
+    def strengths(node):
+        if len(below := leaves(node)) == 1:
+            return {}
+        added = (node.errors - sum(leaf.errors for leaf in below)) / growth.grown.root.weight
+        return {node.number: added / (len(below) - 1)} | {k: v for b in node.branches for k, v in strengths(b).items()}
+
+    for step in pruning_steps(growth):
+        now = strengths(growth.grown.root)
+        assert step.alpha == pytest.approx(now[step.node], abs=1e-9)
+        assert (step.outcome == "cut") == (step.alpha <= 0.02)
+        if step.outcome == "cut":
+            assert step.alpha == pytest.approx(min(now.values()), abs=1e-9)
+            cut.add(step.node)
+    assert cut
+
+
+def test_a_chosen_split_is_kept_against_the_figures():
+    model = ID3Classifier(splits={(): "Temperature"}, ccp_alpha=0.4)
+    last = pruning_steps(Growth(*datasets.load("play-tennis"), model))[-1]
+    assert (last.node, last.outcome) == (0, "kept")
+    assert "a chosen split is never pruned" in last.summary
+
+
+def test_held_out_rows_are_listed_apart_from_the_training_rows():
+    blocks = worked_solution(*datasets.load("play-tennis"), ID3Classifier(pruning="early")).blocks
+    training, held_out = [block.cells[1:] for block in blocks if isinstance(block, Table)][:2]
+    assert sorted(int(line[0]) for line in training + held_out) == list(range(1, 15))
+
+
+def test_unlabelled_and_strange_validation_rows():
+    X, y = {"a": list("xxyy")}, list("ppqq")
+    text = worked_solution(X, y, validation=({"a": ["x", "z", None, "y"]}, ["p", "r", "q", None])).to_markdown()
+    assert "There are 3 validation rows." in text
+    assert "| V2 | z | (a new class) |" in text and "V4" not in text
+
+
+def test_weighted_estimates_say_so():
+    X, y, weights = mixed_table(1)
+    for name, words in (("c45", "weighted errors"), ("reduced_error", "Weighted validation accuracy")):
+        for given in (weights, np.ones(len(y))):
+            summary = pruning_steps(Growth(X, y, MODELS[name], given))[-1].summary
+            assert (words in summary) == (given is weights)
+
+
+def test_a_step_speaks_the_language_in_which_it_is_read():
+    step = pruning_steps(Growth(*datasets.load("play-tennis"), C45Classifier()))[0]
+    with speaking("zh"):
+        assert "保留结点" in step.summary
+    assert "is kept" in step.summary
