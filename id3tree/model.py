@@ -126,7 +126,7 @@ class Model(Companion):
 
     def render(self, path: str | PathLike[str], X: Any = None, y: Any = None, **options: Any) -> None:
         """Write the diagram as .svg, .png, .pdf or .dot. The options are those of `to_graphviz`."""
-        from .export.rendering import render
+        from .export.diagram.rendering import render
 
         render(self.to_graphviz(X, y, **options).source, path)
 
@@ -144,6 +144,6 @@ class Model(Companion):
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         if "tree_" not in vars(self):
             return {}
-        from .export.rendering import notebook_picture
+        from .export.diagram.rendering import notebook_picture
 
         return notebook_picture(self.to_graphviz().source) or {"text/plain": self.to_text()}

@@ -9,7 +9,7 @@ from .._support.arrays import Array
 from .._support.language import say, speaking
 from .._support.messages import listing
 from .._support.wording import counted, joined
-from ..export.palette import OTHER, class_colours, tint
+from ..export.diagram.palette import OTHER, class_colours, tint
 from ..export.phrases import value_text
 from ..inputs.columns import MISSING
 from ..inputs.features import Feature

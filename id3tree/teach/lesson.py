@@ -11,8 +11,8 @@ import numpy as np
 
 from .._support.wording import counted, printable, shortened
 from ..estimator import TreeClassifier
+from ..export.diagram.palette import class_colours
 from ..export.files import write_file
-from ..export.palette import class_colours
 from ..export.phrases import condition, standings, support
 from ..information import ENTROPY
 from ..predict.predictor import predictor_of

@@ -8,9 +8,9 @@ from typing import Any
 from .._support.messages import check_choice, notice
 from .._support.wording import counted, printable, shortened, width
 from ..estimator import TreeClassifier
-from ..export import labels
-from ..export.diagram import Attributes, Drawing
-from ..export.rendering import FORMATS, draw, render
+from ..export.diagram import labels
+from ..export.diagram.drawing import Attributes, Drawing
+from ..export.diagram.rendering import FORMATS, draw, render
 from .growth import check_levels, fresh_copy
 
 _MOST_RIVALS = 5

@@ -10,17 +10,17 @@ from typing import Any
 import graphviz
 import numpy as np
 
-from .._support.arrays import Array
-from .._support.messages import check_choice
-from .._support.wording import amount, counted, printable, shortened
-from ..growth.replay import rows_at_nodes, rows_like_training
-from ..predict.predictor import as_table, predictor_of
-from ..tree import Node, Stop, Tree
+from ..._support.arrays import Array
+from ..._support.messages import check_choice
+from ..._support.wording import amount, counted, printable, shortened
+from ...growth.replay import rows_at_nodes, rows_like_training
+from ...predict.predictor import as_table, predictor_of
+from ...tree import Node, Stop, Tree
+from ..phrases import class_names, condition, merit_name, standings, support
 from . import labels
 from .folding import unfold
 from .labels import line, stack
 from .palette import class_colours, tint
-from .phrases import class_names, condition, merit_name, standings, support
 from .rendering import notebook_picture
 
 Attributes = dict[str, str]

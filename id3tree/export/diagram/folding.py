@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from heapq import heappop, heappush
 
-from ..tree import Tree
+from ...tree import Tree
 
 _MOST_ENDS = 18  # leaves and folded subtrees
 _MOST_LEVELS = 8

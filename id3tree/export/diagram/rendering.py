@@ -5,7 +5,7 @@ import subprocess
 from os import PathLike
 from pathlib import Path
 
-from .files import write_file
+from ..files import write_file
 
 FORMATS = (".svg", ".png", ".pdf", ".dot")
 

@@ -5,8 +5,8 @@ from html import escape
 
 import numpy as np
 
-from .._support.arrays import Array
-from .._support.wording import shortened
+from ..._support.arrays import Array
+from ..._support.wording import shortened
 
 GREY_TEXT = "#555555"
 _BINS, _WIDTH, _WIDEST_BAR, _HEIGHT = 22, 176, 26, 42  # of a histogram; sizes in points

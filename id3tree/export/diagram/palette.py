@@ -1,6 +1,6 @@
 """A colour for each class."""
 
-from ..tree import Tree
+from ...tree import Tree
 
 # Okabe and Ito's colours, then Paul Tol's muted and light ones. Both sets were made for colour-blind readers.
 _COLOURS = (
