@@ -102,14 +102,18 @@ class Model(Companion):
 
         return to_rules(self._tree)
 
-    def to_sql(self, **options: Any) -> str:
-        """One expression: `SELECT <expression> FROM table`."""
+    def to_sql(self, output: str = "class", *, positive: Any = None, dialect: str | None = None) -> str:
+        """One expression: `SELECT <expression> FROM table`.
+
+        `output` is "class", "leaf", or the "probability" of the class `positive` (by default the rarer of two).
+        `dialect` is "sqlite", "duckdb", "postgresql" or "mysql". With none, it runs in both SQLite and DuckDB.
+        """
         from .export.sql import to_sql
 
-        return to_sql(self._tree, **options)
+        return to_sql(self._tree, output, positive, dialect)
 
     def to_python(self) -> str:
-        """Source that defines `predict(row)` for a mapping of column name to value, and needs no package."""
+        """Source that needs no package, and defines `predict`, `predict_proba` and `leaf` for a row as a mapping."""
         from .export.python import to_python
 
         return to_python(self._tree)

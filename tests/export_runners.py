@@ -1,55 +1,128 @@
-"""Run a model's exports as their users would."""
+"""Run a model's exports as their users would. PostgreSQL and MariaDB are those that `.ci/databases` starts."""
 
 import csv
+import datetime
+import os
 import sqlite3
 import tempfile
-from contextlib import closing
+import uuid
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
-
-def quoted(name):
-    return '"' + str(name).replace('"', '""') + '"'
-
-
-def sql_type(values):
-    kinds = {type(value) for value in values}
-    return "TEXT" if str in kinds else "BOOLEAN" if bool in kinds else "BIGINT" if kinds == {int} else "DOUBLE"
-
-
-def create_table(rows):
-    columns = ", ".join(f"{quoted(name)} {sql_type(row[name] for row in rows)}" for name in rows[0])
-    return f"CREATE TABLE t ({columns})"
+# For each engine: the types of a column of text, booleans, integers, floats, 32-bit floats, and each kind of time.
+KINDS = ("text", "bool", "int", "float", "float32", "date", "datetime", "instant", "time", "timedelta")
+TYPES = {
+    "sqlite": "TEXT,INTEGER,INTEGER,REAL,REAL,DATE,TIMESTAMP,TIMESTAMP,TIME,TEXT",
+    "duckdb": "TEXT,BOOLEAN,BIGINT,DOUBLE,FLOAT,DATE,TIMESTAMP,TIMESTAMPTZ,TIME,INTERVAL",
+    "postgresql": "TEXT,BOOLEAN,BIGINT,DOUBLE PRECISION,REAL,DATE,TIMESTAMP,TIMESTAMPTZ,TIME,INTERVAL",
+    "mysql": "TEXT,BOOLEAN,BIGINT,DOUBLE,FLOAT,DATE,DATETIME(6),TIMESTAMP(6),TIME(6),TEXT",
+}
+ZONE = "Asia/Kathmandu"  # of the session, which must not matter
 
 
-def in_sqlite(model, rows):
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(create_table(rows))
-        database.executemany(f"INSERT INTO t VALUES ({','.join('?' * len(rows[0]))})", [[*r.values()] for r in rows])
-        return [answer for (answer,) in database.execute(f"SELECT {model.to_sql()} FROM t ORDER BY rowid")]
+def kind_of(values):
+    values = [value for value in values if value is not None]
+    kinds = {"instant" if getattr(value, "tzinfo", None) else type(value).__name__ for value in values}
+    return "float" if kinds <= {"int", "float"} and kinds != {"int"} else kinds.pop() if kinds < {*KINDS} else "text"
 
 
-def in_duckdb(model, rows):
-    """The rows go through a file, since DuckDB is slow to take them as parameters."""
-    with pytest.importorskip("duckdb").connect() as database, tempfile.TemporaryDirectory() as folder:
-        with open(path := Path(folder, "rows.csv"), "w", newline="", encoding="utf-8") as file:
-            cells = (["<null>" if value is None else value for value in row.values()] for row in rows)
-            csv.writer(file, quoting=csv.QUOTE_ALL).writerows(cells)
-        database.execute(create_table(rows))
-        database.execute(f"""COPY t FROM '{path}' (AUTO_DETECT false, NULL '<null>', QUOTE '"', NEW_LINE '\\r\\n')""")
-        return [answer for (answer,) in database.execute(f"SELECT {model.to_sql()} FROM t ORDER BY rowid").fetchall()]
+def server(name):
+    if not (folder := os.environ.get("ID3TREE_DATABASES")):
+        pytest.skip("no database servers: see .ci/databases")
+    return Path(folder, name)
 
 
-def in_python(model, rows):
-    """With no way to import, and from the bytes that a file would hold."""
-    namespace = {"__builtins__": {f.__name__: f for f in (float, type, str, isinstance, hasattr)}}
+@contextmanager
+def connect(engine):
+    """A cursor on a database of its own, or one that has only temporary tables."""
+    if engine == "sqlite":
+        database = sqlite3.connect(":memory:")
+    elif engine == "duckdb":
+        database = pytest.importorskip("duckdb").connect()
+    elif engine == "postgresql":
+        host = str(server("postgresql"))
+        database = pytest.importorskip("psycopg").connect(host=host, user="postgres", autocommit=True)
+    else:
+        socket = str(server("mysql") / "socket")
+        database = pytest.importorskip("pymysql").connect(unix_socket=socket, user="root")
+    with closing(database):
+        cursor = database if engine == "duckdb" else database.cursor()
+        if engine in ("duckdb", "postgresql"):
+            cursor.execute(f"SET TimeZone = '{ZONE}'")
+        if engine == "mysql":
+            cursor.execute("CREATE DATABASE IF NOT EXISTS id3tree")
+            cursor.execute("USE id3tree")
+        yield cursor
+
+
+def load(cursor, engine, rows):
+    """Make the table t, with a type for each column that suits its values, and the row's number in `position`."""
+    quote, types = "`" if engine == "mysql" else '"', dict(zip(KINDS, TYPES[engine].split(",")))
+    columns = [
+        f"{quote}{str(name).replace(quote, quote * 2)}{quote} {types[kind_of(row[name] for row in rows)]}"
+        for name in rows[0]
+    ]
+    cursor.execute(f"CREATE TEMPORARY TABLE t (position_ INTEGER, {', '.join(columns)})")
+    cells = [[at, *(cell_for(engine, value) for value in row.values())] for at, row in enumerate(rows)]
+    if engine != "duckdb":
+        blanks = ",".join(["?" if engine == "sqlite" else "%s"] * len(cells[0]))
+        cursor.executemany(f"INSERT INTO t VALUES ({blanks})", cells)
+        return
+    with tempfile.TemporaryDirectory() as folder:  # DuckDB is slow to take parameters
+        null, path = uuid.uuid4().hex, Path(folder, "rows.csv")
+        with open(path, "w", newline="", encoding="utf-8") as file:
+            csv.writer(file, quoting=csv.QUOTE_ALL).writerows([null if c is None else c for c in row] for row in cells)
+        options = f"""AUTO_DETECT false, NULL '{null}', QUOTE '"', ESCAPE '"', NEW_LINE '\\r\\n'"""
+        cursor.execute(f"COPY t FROM '{path}' ({options})")
+
+
+def cell_for(engine, value):
+    if isinstance(value, datetime.timedelta):
+        return f"{value.total_seconds()} seconds"
+    if engine == "sqlite" and isinstance(value, datetime.date | datetime.time):
+        return str(value)
+    return value.item() if hasattr(value, "item") else value
+
+
+def select(cursor, expression, order="position_"):
+    cursor.execute(f"SELECT {expression} FROM t ORDER BY {order}")
+    return [answer for (answer,) in cursor.fetchall()]
+
+
+class InSql:
+    """Gives a model's SQL, and rows, to one engine."""
+
+    def __init__(self, engine, dialect):
+        self.engine, self.dialect = engine, dialect
+        self.__name__ = f"in_{engine}" if dialect else f"portable_in_{engine}"
+
+    def __call__(self, model, rows, output="class", positive=None):
+        expression = model.to_sql(output, positive=positive, dialect=self.dialect)
+        with connect(self.engine) as cursor:
+            load(cursor, self.engine, rows)
+            return select(cursor, expression)
+
+
+def in_python(model, rows, output="class", positive=None):
+    """From the bytes that a file would hold, and with no way to import a package."""
+
+    def standard_import(name, *rest):
+        assert name in ("datetime", "_strptime")
+        return __import__(name, *rest)
+
+    namespace = {"__builtins__": __builtins__ | {"__import__": standard_import}}
     exec(model.to_python().encode(), namespace)
-    return [namespace["predict"](row) for row in rows]
+    if output == "probability":
+        return [namespace["predict_proba"](row)[positive] for row in rows]
+    return [namespace["predict" if output == "class" else "leaf"](row) for row in rows]
 
 
 def by_explaining(model, rows):
     return [model.explain(row).prediction for row in rows]
 
 
-RUNNERS = [in_sqlite, in_duckdb, in_python]
+in_sqlite, in_duckdb = InSql("sqlite", None), InSql("duckdb", None)
+DIALECTS = [InSql(engine, engine) for engine in TYPES]
+RUNNERS = [in_sqlite, in_duckdb, *DIALECTS, in_python]

@@ -5,6 +5,7 @@ import io
 import os
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import id3tree
-from id3tree import ID3Classifier, datasets
+from id3tree import ID3Classifier, datasets, load
 
 WEATHER = datasets.path("weather").read_text()
 PLAY = [line.rpartition(",")[2] for line in WEATHER.splitlines()[1:]]
@@ -198,3 +199,74 @@ def test_a_reader_may_close_the_pipe(trained):
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, "wrote kept.json\n")
+
+
+def test_a_sql_file_says_what_it_is(cli):
+    assert cli("fit", "weather", "-o", "model.json", "-o", "plain.sql").status == 0
+    assert Path("plain.sql").read_text().startswith("-- Dialect: portable (SQLite and DuckDB).")
+    options = ["--dialect", "mysql", "--sql-output", "probability", "--positive", "yes"]
+    assert cli("export", "model.json", "-o", "tree.sql", *options).status == 0
+    comment, expression = Path("tree.sql").read_text().split("\n", 1)
+    assert "mysql" in comment and "probability of yes" in comment
+    assert expression == load("model.json").to_sql("probability", positive="yes", dialect="mysql") + "\n"
+
+
+def test_the_model_is_saved_though_its_sql_is_refused(cli):
+    result = cli("fit", "iris", "-o", "tree.sql", "-o", "model.json", "--sql-output", "probability")
+    assert "name one of the classes" in result.err
+    assert (result.status, os.listdir()) == (1, ["model.json"])
+
+
+def test_a_read_only_file_is_kept(cli, trained):
+    os.chmod("model.json", 0o444)
+    before = Path("model.json").read_bytes()
+    assert cli("fit", "iris", "-o", "model.json").err == "id3tree: error: model.json: the file is read-only\n"
+    with pytest.raises(PermissionError, match="read-only"):
+        load("model.json").save("model.json")
+    assert Path("model.json").read_bytes() == before
+
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a POSIX shell")
+
+
+@posix
+def test_being_told_to_end_while_writing_leaves_nothing_behind(cli):
+    Path("rules.txt").write_text("old")
+    program = """if True:
+        import os, signal
+        from id3tree.cli import main
+        os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM)
+        main(["fit", "weather", "-o", "rules.txt"])"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == -signal.SIGTERM
+    assert (os.listdir(), Path("rules.txt").read_text()) == (["rules.txt"], "old")
+
+
+def in_sh(line):
+    command = ["sh", "-c", line.replace("id3tree", '"$0" -m id3tree'), sys.executable]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@posix
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("id3tree fit weather >&-", "standard output: it is closed"),
+        ("id3tree predict model.json weather >&-", "standard output: it is closed"),
+        ("id3tree fit - <&-", "standard input: it is closed"),
+        ("ulimit -f 1; PYTHONUNBUFFERED=1 id3tree explain iris > out", "too large"),
+        ("ulimit -f 1; PYTHONUNBUFFERED=1 id3tree predict model.json weather --explain > out", "too large"),
+        ("ulimit -f 1; PYTHONUNBUFFERED= id3tree predict model.json weather --explain > out", "too large"),
+    ],
+)
+def test_a_stream_that_fails_gets_one_line(trained, line, cause):
+    done = in_sh(line)
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert message.startswith("id3tree: error: ") and cause in message
+
+
+@posix
+def test_closed_streams_that_are_not_needed(trained):
+    assert in_sh("id3tree export model.json -o tree.py <&- >&- 2>&-").returncode == 0
+    assert "def predict" in Path("tree.py").read_text()
+    assert "wrote" not in in_sh("id3tree fit weather -o tree.sql 2>&-").stdout

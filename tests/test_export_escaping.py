@@ -27,10 +27,10 @@ def texts(rng, n, pieces):
     return list(found.values())
 
 
-def hostile(seed, pieces=PIECES):
+def hostile(seed, pieces=PIECES, name_pieces=None):
     """A model that must use every name and class to fit its rows; the rows; and their labels."""
     rng = random.Random(seed)
-    (first, second, third), classes = texts(rng, 3, pieces), texts(rng, 4, pieces)
+    (first, second, third), classes = texts(rng, 3, name_pieces or pieces), texts(rng, 4, pieces)
     left, right = texts(rng, 4, pieces), texts(rng, 2, pieces)
     cases = [(a, b, c) for a in range(4) for b in range(2) for c in range(2)] * 3
     rows = [{first: left[a], second: right[b], third: c} for a, b, c in cases]
@@ -41,8 +41,10 @@ def hostile(seed, pieces=PIECES):
 
 @pytest.mark.parametrize("run", RUNNERS)
 def test_code(run):
+    # MySQL has no table whose names end in a space or hold an emoji.
+    names = [piece for piece in PIECES if piece not in " \t\n\r🌳"] if "mysql" in run.__name__ else PIECES
     for seed in range(40):
-        model, rows, _ = hostile(seed)
+        model, rows, _ = hostile(seed, name_pieces=names)
         assert len(model.split_order()) == 3
         assert run(model, rows) == model.predict(rows).tolist(), seed
 

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from export_runners import RUNNERS, by_explaining, in_duckdb, in_python, in_sqlite
 
-from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
@@ -19,9 +19,10 @@ UCI = """adult anneal breast-cancer cmc credit-g diabetes glass heart-c hepatiti
 penguins segment sick soybean splice titanic vote vowel wine zoo"""
 MODELS = {
     "id3": ID3Classifier,
-    "c45": CompactTreeClassifier,
-    "c45 unpruned": lambda: CompactTreeClassifier(pruning=None),
-    "quinlan": lambda: C45Classifier(),
+    "compact": CompactTreeClassifier,
+    "compact unpruned": lambda: CompactTreeClassifier(pruning=None),
+    "c45": C45Classifier,
+    "cart": CARTClassifier,
 }
 
 
@@ -113,7 +114,7 @@ def test_each_row_meets_one_rule_and_it_is_right(seed, kind):
         assert len(set(names)) == len(names)
 
 
-@pytest.mark.parametrize("kind", ["id3", "c45"])
+@pytest.mark.parametrize("kind", ["id3", "compact"])
 @pytest.mark.parametrize("name", UCI.split())
 def test_exports_agree_on_published_tables(data, name, kind):
     categorical = json.loads((data / "uci" / "columns.json").read_text())[name]["categorical"]
@@ -166,10 +167,10 @@ def test_small_sql_reads_well(weather):
         "CASE",
         """  WHEN "outlook" = 'overcast' THEN 'yes'""",
         """  WHEN "outlook" = 'sunny' THEN CASE""",
-        """    WHEN "humidity" <= 77.5 THEN 'yes'""",
+        """    WHEN CAST("humidity" AS DOUBLE) <= 77.5 THEN 'yes'""",
         "    ELSE 'no'",
         "  END",
-        """  WHEN "windy" = 'TRUE' THEN 'no'""",
+        """  WHEN CAST("windy" AS TEXT) IN ('TRUE', 'true', '1') THEN 'no'""",
         "  ELSE 'yes'",
         "END",
     ]

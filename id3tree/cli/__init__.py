@@ -1,7 +1,5 @@
 """The command line. Results go to standard output; notices and errors go to standard error, a line each."""
 
-import io
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -9,11 +7,11 @@ from collections.abc import Sequence
 from .._support.messages import DataNotice
 from .._support.wording import printable
 from .arguments import parser
+from .streams import drop_unwritten_output, prepare_streams
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     arguments = parser().parse_args(argv)
     said: set[str] = set()
 
@@ -29,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments.run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_unwritten_output()
         return 141
     except KeyboardInterrupt:
         return 130
@@ -43,5 +41,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fail(cause: object) -> int:
+    drop_unwritten_output()
     print(f"id3tree: error: {printable(cause)}", file=sys.stderr)
     return 1

@@ -10,6 +10,7 @@ from typing import Any
 from .. import datasets
 from .._support.wording import joined, printable
 from ..estimator import TreeClassifier
+from ..export.files import check_writable, write_file
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
 from .drawing import drawing_options
@@ -18,6 +19,8 @@ from .tables import is_bundled
 PICTURES = (".svg", ".png", ".pdf", ".dot")
 EXPORTS = (*PICTURES, ".json", ".txt", ".sql", ".py")
 EXPORTS_HELP = f"{' '.join(PICTURES)} (diagram), .json (model), .txt (rules), .sql or .py"
+SQL_DIALECTS = ("sqlite", "duckdb", "postgresql", "mysql")
+SQL_OUTPUTS = ("class", "probability", "leaf")
 
 
 def add_outputs(command: ArgumentParser, kinds: str) -> None:
@@ -29,6 +32,9 @@ def add_outputs(command: ArgumentParser, kinds: str) -> None:
 def add_model_outputs(command: ArgumentParser) -> None:
     """For the commands that write a model in any of its forms."""
     add_outputs(command, EXPORTS_HELP)
+    add = command.add_argument_group("SQL").add_argument
+    add("--dialect", choices=SQL_DIALECTS, help="default: SQL that runs in both SQLite and DuckDB")
+    add("--sql-output", choices=SQL_OUTPUTS, default="class", help="what the query gives for a row (default: class)")
     command.add_argument(
         "--positive",
         metavar="CLASS",
@@ -39,24 +45,25 @@ def add_model_outputs(command: ArgumentParser) -> None:
 def check_outputs(paths: Iterable[str], suffixes: tuple[str, ...], inputs: list[str]) -> None:
     """Before any work, so that a slip costs no time and no file."""
     for path in map(Path, paths):
-        for name in inputs:
+        for name in inputs if path.exists() else []:
             file = datasets.path(name) if is_bundled(name) else Path(name)
             given = os.fstat(0) if name == "-" else file.stat() if file.exists() else None
-            if given and path.exists() and os.path.samestat(path.stat(), given):
+            if given and os.path.samestat(path.stat(), given):
                 raise ValueError(f"-o {path} would overwrite this command's own input")
         if path.suffix.lower() not in suffixes:
             raise ValueError(f"-o {path}: the name must end in {joined(suffixes, 'or')}")
         if not path.parent.is_dir():
             raise ValueError(f"-o {path}: there is no folder {path.parent}")
+        check_writable(path)
 
 
 def write_model(
     model: TreeClassifier, options: Namespace, X: Frame | None = None, y: Labels | None = None, highlight: Any = None
 ) -> None:
-    texts = {".txt": model.to_rules, ".sql": model.to_sql, ".py": model.to_python}
-    # Pictures go last: if Graphviz is absent, the model is still saved.
-    for path in sorted(options.output, key=lambda path: Path(path).suffix.lower() in PICTURES):
-        suffix = Path(path).suffix.lower()
+    texts = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}
+    # The model goes first and pictures last, so that the least is lost if SQL is refused or Graphviz is absent.
+    suffixes = {path: Path(path).suffix.lower() for path in options.output}
+    for path, suffix in sorted(suffixes.items(), key=lambda named: (named[1] != ".json", named[1] in PICTURES)):
         if suffix in texts:
             write_text(path, texts[suffix]().rstrip("\n") + "\n")
             continue
@@ -67,8 +74,18 @@ def write_model(
         print(f"wrote {printable(path)}", file=sys.stderr)
 
 
-def write_text(path: str, text: str) -> None:
-    from ..export.files import write_file
+def _sql_file(model: TreeClassifier, options: Namespace) -> str:
+    """The expression, under a comment that says what it gives, and on which engine."""
+    from ..export.dialects import DIALECTS
 
+    expression = model.to_sql(options.sql_output, positive=options.positive, dialect=options.dialect)
+    gives = options.sql_output
+    if gives == "probability":
+        gives += f" of {printable(model.classes_.tolist()[model.tree_.class_named(options.positive)])}"
+    dialect = f"{options.dialect or 'portable'} ({DIALECTS[options.dialect].title})"
+    return f"-- Dialect: {dialect}. For each row, this expression gives the {gives}.\n{expression}"
+
+
+def write_text(path: str, text: str) -> None:
     write_file(path, text)
     print(f"wrote {printable(path)}", file=sys.stderr)

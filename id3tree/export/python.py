@@ -1,37 +1,89 @@
-"""The tree as a Python function that needs no package."""
+"""The tree as Python functions that need no package."""
 
 import keyword
 import re
 import unicodedata
 from collections.abc import Iterator
 from enum import Enum
+from typing import Any
 
-from ..inputs.features import Feature, Value
+from ..inputs.features import Feature
 from ..inputs.frame import Name
-from ..inputs.matching import reader
-from ..inputs.numerals import to_number
-from ..inputs.table import category
+from ..inputs.times import Time, to_time
+from ..predict.probabilities import probabilities
 from ..tree import Tree
-from .clauses import Clause, to_clauses
-from .phrases import Condition
+from .clauses import Clause, Test, to_clauses
+from .forms import is_number, is_numeral, other_forms
 
-_HEAD = '''def predict(row):
+_PREDICT = '''def predict(row):
     """The class of a row, given as a mapping of column name to value. None or NaN is a missing value."""
 '''
 
-_NUMBER = '''def number(value):
-    """A missing value becomes NaN, which fails every comparison."""
-    return float("nan") if category(value) in (None, "", "?") else float(value)
+_LEAF = '''def leaf(row):
+    """The number of the leaf that a row reaches."""
 '''
 
-_CATEGORY = '''def category(value):
+_PREDICT_PROBA = '''def predict_proba(row):
+    """The probability of each class, as a dict.{note}"""
+    shares = PROBABILITIES[leaf(row)]
+    return {{label: shares.get(label, 0.0) for label in CLASSES}}
+'''
+
+_WEIGHTED = " These are weighted: shares of the training weight, not of the rows."
+
+# The functions that read cells. A program gets those that it calls.
+_HELPERS = {
+    "category": '''def category(value):
     """A missing value becomes None, and a date, an interval or the like becomes its text."""
     if value is None or type(value).__name__ == "NAType" or value != value:
         return None
-    if isinstance(value, str) or hasattr(value, "real"):
+    if isinstance(value, str) or (hasattr(value, "real") and str(value) not in ("inf", "-inf")):
         return value
     return str(value.to_pytimedelta() if hasattr(value, "to_pytimedelta") else value).removesuffix(" 00:00:00")
-'''
+''',
+    "is_gap": '''def is_gap(value):
+    """Whether a number or a time is missing."""
+    return str(category(value)).strip().lower() in ("none", "", "?", "-", "na", "n/a", "#n/a", "nan", "null")
+''',
+    "number": '''def number(value):
+    """A missing value becomes NaN, which fails every comparison."""
+    return float("nan") if is_gap(value) else float(value)
+''',
+    "numeral": '''def numeral(value):
+    """Text that spells a number, such as "1.0", becomes that number."""
+    if isinstance(value, str) and value.strip().lstrip("+-").replace(".", "", 1).isdecimal():
+        return float(value) if "." in value else int(value)
+    return value
+''',
+    "moment": '''def moment(value, kind, layout=None):
+    """A date or time, from text in ISO 8601 or in the layout given, or from any library's own type."""
+    if is_gap(value):
+        return None
+    text = str(getattr(value, "start_time", value)).strip()
+    if layout and isinstance(value, str):
+        try:
+            text = datetime.datetime.strptime(text, layout).isoformat() + "Z" * ("%Z" in layout)
+        except ValueError:
+            pass
+    if text[4:5] == "-" and text.count("-") == 1:  # a month
+        text += "-01"
+    if kind == "time":
+        return datetime.time.fromisoformat(text.rpartition("T")[2])
+    found = datetime.datetime.fromisoformat(text)
+    return found.date() if kind == "date" else found
+''',
+    "duration": '''def duration(value):
+    """From any library's own type, or from text such as "1 day, 2:30:00"."""
+    if is_gap(value):
+        return None
+    if not isinstance(value, str):
+        return value
+    *days, clock = value.split()
+    hours, minutes, seconds = map(float, clock.split(":"))
+    return datetime.timedelta(int(days[0]) if days else 0, hours=hours, minutes=minutes, seconds=seconds)
+''',
+}
+_RESERVED = ("row", "predict", "leaf", "predict_proba", "datetime", *_HELPERS)
 
 
 def to_python(tree: Tree) -> str:
@@ -39,65 +91,101 @@ def to_python(tree: Tree) -> str:
     for label in labels:
         if type(label) not in (str, int, float, bool):
             raise ValueError(f"the class {label!r} cannot be written as Python: use text, numbers or booleans")
-    variables: dict[Name, tuple[str, Feature]] = {}  # for each column that is tested
-    tested: dict[Name, set[Value]] = {}
-    taken = {"row", "number", "category", "predict"}
-
-    def test(condition: Condition) -> str:
-        name, split = condition.feature.name, condition.at_most or condition.above
-        if name not in variables:
-            variables[name] = _variable(str(name), taken), condition.feature
-        variable, values = variables[name][0], condition.values
-        tested.setdefault(name, set()).update(values)
-        if split:
-            return f"{variable} {'<=' if condition.at_most else '>'} {split.threshold!r}"
-        if values == (None,):
-            return f"{variable} is None"
-        return f"{variable} == {values[0]!r}" if len(values) == 1 else f"{variable} in {values!r}"
-
-    def statements(then: int | list[Clause], indent: str) -> Iterator[str]:
-        if isinstance(then, int):
-            yield f"{indent}return {labels[then]!r}\n"
-            return
-        for clause in then:
-            if clause.tests:
-                yield f"{indent}if {' and '.join(map(test, clause.tests))}:\n"
-            yield from statements(clause.then, indent + "    " * bool(clause.tests))
-
-    body = "".join(statements(to_clauses(tree), "    "))
-    reads = "".join(_reading(variable, feature, tested[name]) for name, (variable, feature) in variables.items())
-    numeric = any(feature.categories is None for _, feature in variables.values())
-    helpers = [_NUMBER] * numeric + [_CATEGORY] * bool(variables)
-    return "\n\n".join([_HEAD + reads + "\n" * bool(reads) + body, *helpers])
+    program = _Program()
+    functions = [
+        _PREDICT + program.body(to_clauses(tree, [node.label for node in tree.nodes]), labels),
+        _LEAF + program.body(to_clauses(tree, range(len(tree.nodes))), list(range(len(tree.nodes)))),
+        _PREDICT_PROBA.format(note=_WEIGHTED * tree.is_weighted),
+        *(source for name, source in _HELPERS.items() if name in program.helpers),
+    ]
+    imports = ["import datetime\n"] if {"moment", "duration"} & program.helpers else []
+    constants = "".join(f"{name} = {value}\n" for name, value in program.constants.items())
+    return "\n\n".join([*imports, *functions, f"{constants}CLASSES = {labels!r}\n{_probabilities(tree, labels)}"])
 
 
-def _reading(variable: str, feature: Feature, tested: set[Value]) -> str:
-    """The lines that take one column from the row."""
-    if feature.categories is None:
-        return f"    {variable} = number(row[{feature.name!r}])\n"
-    line = f"    {variable} = category(row[{feature.name!r}])\n"
-    # One CSV reader gives True and 7 where another gives "TRUE" and "7". The model takes either, so this must too.
-    read = reader(feature)
-    others = {
-        other: value
-        for code, value in enumerate(feature.categories)
-        if value in tested
-        for other in _other_types(value)
-        if other not in feature.code_of and read(other) == code
-    }
-    return line + f"    {variable} = {others!r}.get({variable}, {variable})\n" * bool(others)
+def _probabilities(tree: Tree, labels: list[Any]) -> str:
+    lines = ["PROBABILITIES = {  # for each leaf"]
+    for node, shares in zip(tree.nodes, probabilities(tree)):
+        if not node.split:
+            above_zero = {labels[at]: shares.item(at) for at in shares.nonzero()[0]}
+            lines.append(f"    {node.number}: {above_zero!r},")
+    return "\n".join([*lines, "}\n"])
 
 
-def _other_types(value: Value) -> list[Value]:
-    if isinstance(value, bool):
-        return [str(value), str(value).lower(), str(value).upper()]
-    if not isinstance(value, str):
-        return [""] if value is None else [str(value)]
-    number = to_number(value.strip(), ".")
-    return [True, False] if number is None else [category(number)]
+class _Program:
+    """Writes the bodies of functions, and notes the helpers and constants that they use."""
+
+    def __init__(self) -> None:
+        self.helpers: set[str] = set()
+        self.constants: dict[str, str] = {}
+        self.taken = set(_RESERVED)
+        self.variables: dict[Name, str] = {}
+        self.readings: dict[str, str] = {}  # for each variable, the lines that take it from the row
+
+    def body(self, clauses: list[Clause], results: list[Any]) -> str:
+        used: dict[str, str] = {}
+
+        def statements(then: int | list[Clause], indent: str) -> Iterator[str]:
+            if isinstance(then, int):
+                yield f"{indent}return {results[then]!r}\n"
+                return
+            for clause in then:
+                if clause.tests:
+                    yield f"{indent}if {' and '.join(self._test(test, used) for test in clause.tests)}:\n"
+                yield from statements(clause.then, indent + "    " * bool(clause.tests))
+
+        tests = "".join(statements(clauses, "    "))
+        return "".join(used.values()) + "\n" * bool(used) + tests
+
+    def _test(self, test: Test, used: dict[str, str]) -> str:
+        condition, feature = test.condition, test.condition.feature
+        variable, values = self._variable(feature), condition.values
+        used[variable] = self.readings[variable]
+        if split := condition.at_most or condition.above:
+            cut = to_time(split.threshold, feature.time) if feature.time else split.threshold
+            text = f"{variable} {'<=' if condition.at_most else '>'} {cut!r}"
+            text = f"{variable} is not None and {text}" if feature.time else text
+        elif condition.unused:
+            if (known := f"KNOWN_{variable}") not in self.constants:
+                self.constants[known] = "{" + ", ".join(map(repr, feature.code_of)) + "}"
+            others = tuple(value for group in condition.unused.groups for value in group)
+            text = f"{variable} in {known} and {variable} not in {others!r}"
+        elif values == (None,):
+            text = f"{variable} is None"
+        else:
+            text = f"{variable} == {values[0]!r}" if len(values) == 1 else f"{variable} in {values!r}"
+        return f"not ({text})" if test.negated else text
+
+    def _variable(self, feature: Feature) -> str:
+        if feature.name not in self.variables:
+            variable = self.variables[feature.name] = _identifier(str(feature.name), self.taken)
+            self.readings[variable] = "".join(f"    {variable} = {step}\n" for step in self._steps(variable, feature))
+        return self.variables[feature.name]
+
+    def _steps(self, variable: str, feature: Feature) -> Iterator[str]:
+        """The expressions that, one after another, turn a cell into what the tests compare."""
+        cell = f"row[{feature.name!r}]"
+        self.helpers |= {"category"} if feature.categories is not None else {"category", "is_gap"}
+        if feature.time is Time.DURATION:
+            yield self._call("duration", cell)
+        elif feature.time:
+            yield self._call("moment", f"{cell}, {feature.time.value!r}, {feature.time_format!r}")
+        elif feature.categories is None:
+            yield self._call("number", cell)
+        else:
+            yield self._call("category", cell)
+            if forms := {form: value for value, others in other_forms(feature).items() for form in others}:
+                self.constants[name := f"FORMS_{variable}"] = repr(forms)
+                yield f"{name}.get({variable}, {variable})"
+            if any(map(is_number, feature.categories)) and not any(map(is_numeral, feature.categories)):
+                yield self._call("numeral", variable)
+
+    def _call(self, helper: str, arguments: str) -> str:
+        self.helpers.add(helper)
+        return f"{helper}({arguments})"
 
 
-def _variable(name: str, taken: set[str]) -> str:
+def _identifier(name: str, taken: set[str]) -> str:
     """A new identifier that resembles the column's name."""
     stem = "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower()))[:40]
     if not stem.isidentifier() or keyword.iskeyword(stem) or unicodedata.normalize("NFKC", stem) != stem:
