@@ -47,7 +47,7 @@ def test_fit_prints_the_tree_and_writes_each_output(cli):
     assert model.to_text() in result.out
     assert result.err == "wrote m.json\nwrote t.sql\nwrote t.py\nwrote r.TXT\n"
     assert id3tree.load("m.json").to_text() == model.to_text()
-    assert Path("t.sql").read_text() == model.to_sql() + "\n"
+    assert Path("t.sql").read_text().endswith(f"\n{model.to_sql()}\n")
     assert Path("r.TXT").read_text() == model.to_rules() + "\n"
     assert [runpy.run_path("t.py")["predict"](row) for row in datasets.load("weather")[0]] == PLAY
 

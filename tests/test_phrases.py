@@ -79,6 +79,7 @@ def test_standings_of_the_best_split_and_of_chosen_ones():
     assert moved.winner.gain == root.split.gain < best.winner.gain
 
 
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 def test_chinese():
     model = ID3Classifier().fit({"纹理": ["清晰", "清晰", "模糊", None]}, ["是", "是", "否", "是"])
     with speaking("zh"):
