@@ -92,6 +92,8 @@ def test_levels_and_large_trees():
     solution = worked_solution(rng.random((2000, 5)), rng.integers(2, size=2000))
     assert nodes(solution) < 100
     assert "ask for more levels" in solution.to_markdown()
+    wide = rng.random((20, 200)), rng.integers(2, size=20)
+    assert (len(gains(worked_solution(*wide))), len(gains(worked_solution(*wide, node=0)))) == (150, 200)
 
 
 @pytest.mark.parametrize(

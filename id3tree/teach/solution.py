@@ -8,7 +8,8 @@ from .._support.language import say, speaking
 from .._support.wording import amount, counted, printable
 from ..estimator import TreeClassifier
 from ..export.text import to_text
-from ..tree import Tree
+from ..search.trials import Trial
+from ..tree import Node, Tree
 from . import arithmetic, decisions
 from .alternatives import alternatives
 from .blocks import Block, Heading, Listing, paragraph
@@ -57,7 +58,7 @@ def solution_of(growth: Growth, node: int | None = None, levels: int | None = No
             raise ValueError("ask for one node or for some levels, not both")
         if not (isinstance(node, Integral) and 0 <= node < len(tree.nodes)):
             raise ValueError(f"there is no node {node!r}: this tree's nodes are 0 to {len(tree.nodes) - 1}")
-        blocks += [*working.before_growing(), *working.node(node, None)]
+        blocks += [*working.before_growing(), *working.node(node, alone=True)]
         return Document(blocks + working.after_growing(range(node, node + 1), alone=True))
 
     if growth.lists_rows and len(growth.training.rows) <= MOST_ROWS:
@@ -66,7 +67,7 @@ def solution_of(growth: Growth, node: int | None = None, levels: int | None = No
     shown = growth.first_nodes(levels, _MOST_CANDIDATES)
     reached = [at for at in range(len(tree.nodes)) if at not in working.never_grown]
     for at in reached:
-        blocks += working.node(at, _MOST_THRESHOLDS) if at in shown else []
+        blocks += working.node(at) if at in shown else []
     blocks += [*working.after_growing(shown), Heading(2, say("solution.tree")), *_outcome(growth)]
     depth = None
     if reached[-1] not in shown:
@@ -98,7 +99,8 @@ class _Working:
             return []
         return [Heading(2, first.method_name), *first.introduction(), *validation_rows(self.growth)]
 
-    def node(self, at: int, most_thresholds: int | None) -> list[Block]:
+    def node(self, at: int, alone: bool = False) -> list[Block]:
+        """A node that is shown `alone` has every feature and every threshold."""
         growth, node = self.growth, self.growth.grown.nodes[at]
         listed = rows_here(growth, at) if growth.lists_rows and at and node.rows else ""
         blocks: list[Block] = [
@@ -108,7 +110,10 @@ class _Working:
         ]
         trials, excused = growth.trials(at)
         blocks += decisions.not_candidates(excused)
-        for trial in trials:
+        worked, most_thresholds = (trials, None) if alone else (_highest_gains(trials, node), _MOST_THRESHOLDS)
+        if len(worked) < len(trials):
+            blocks.append(say("solution.best_features", n=f"{len(trials):,}", shown=len(worked)))
+        for trial in worked:
             blocks += [Heading(3, printable(trial.feature.name)), *alternatives(growth, at, trial, most_thresholds)]
             blocks += [arithmetic.count_table(growth, trial), *arithmetic.scoring(growth, at, trial)]
         if node.split and (made := growth.trial_made(at, trials)) not in trials:
@@ -116,7 +121,7 @@ class _Working:
             blocks += [say("solution.no_penalty")] * bool(growth.rules.choice_penalty)
             blocks += [arithmetic.count_table(growth, made), *arithmetic.scoring(growth, at, made)]
         if trials:
-            blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(growth, trials)]
+            blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(growth, worked)]
         if node.split is None:
             blocks.append(decisions.leaf(growth, at, trials))
         else:
@@ -148,6 +153,13 @@ class _Working:
             for step in shown:
                 blocks += [Heading(3, step.title), *step.blocks]
         return blocks
+
+
+def _highest_gains(trials: list[Trial], node: Node) -> list[Trial]:
+    """In column order, and always with the feature that the node splits on."""
+    ranked = sorted(trials, key=lambda trial: -trial.candidate.gain if trial.candidate else 0)
+    columns = {trial.column for trial in ranked[:_MOST_CANDIDATES]} | {node.split and node.split.column}
+    return [trial for trial in trials if trial.column in columns]
 
 
 def _outcome(growth: Growth) -> list[Block]:
