@@ -5,13 +5,12 @@ split's branches simply add up:  n × gain = total(node) − Σ total(branch).
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from ._support.arrays import Array
+from ._support.arrays import Array, add_up
 
 # Scores this close are equal but for round-off: they tie.
 TIE = 1e-11
@@ -34,7 +33,9 @@ class Impurity:
         if starts is not None:
             n = np.add.reduceat(counts, starts) if n is None else n
             return self.from_terms(n, self.combine.reduceat(self.term(counts), starts))
-        return self.from_terms(np.add.reduce(counts) if n is None else n, self.combine.reduce(self.term(counts)))
+        terms = self.term(counts)
+        terms = self.combine(terms[0], terms[1]) if len(terms) == 2 else self.combine.reduce(terms)
+        return self.from_terms(add_up(counts) if n is None else n, terms)
 
     def of(self, counts: Array) -> Array:
         """The impurity of each distribution along the first axis; 0 for one with no rows."""
@@ -44,9 +45,11 @@ class Impurity:
 
 def n_log_n(n: Array) -> Array:
     """n log₂ n, with 0 log 0 = 0."""
-    if n.dtype == np.intp:
-        with suppress(IndexError):  # whole counts are looked up, which is faster, unless they are too large
+    if n.dtype.kind == "i":
+        try:  # whole counts are looked up, which is faster,
             return _first_n_log_n().take(n)
+        except (IndexError, TypeError):  # unless they are too large for the table, or for a 32-bit index
+            pass
     n = n + 1e-300  # keeps log 0 finite, and is lost in round-off beside any real count
     bits: Array = np.log2(n)
     bits *= n

@@ -111,7 +111,13 @@ class Candidates:
     """The candidates at one node, in column order. Each is made from the search's scores when someone looks."""
 
     features: list[Feature]
-    scores: Array  # (1 or 3, features): gain, then any split information and merit; -inf where there is none
+    all_scores: Array  # (nodes, 1 or 3, features): gain, then any split information and merit; -inf for none
+    at: int  # this node's place among those
+
+    @property
+    def scores(self) -> Array:
+        scores: Array = self.all_scores[self.at]
+        return scores
 
     def __iter__(self) -> Iterator[Candidate]:
         for column, (gain, *others) in enumerate(self.scores.T.tolist()):

@@ -15,6 +15,12 @@ BLOCK = 65_536
 _SMALL_TABLE = 4096  # an array this long costs no more than the call that makes it
 
 
+def add_up(values: Array) -> Array:
+    """The sum along the first axis. Two classes are common, and one addition takes half the time of a reduction."""
+    sums: Array = values[0] + values[1] if len(values) == 2 else np.add.reduce(values)
+    return sums
+
+
 def changes(values: Array) -> Array:
     """Along the last axis: True for the first element, and for each one that differs from the one before it."""
     changed = np.empty(values.shape, bool)

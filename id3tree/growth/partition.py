@@ -47,27 +47,27 @@ def _partition_all(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
 
 def _branches(batch: Batch, splits: Sequence[Split], columns: Array, codes: Array) -> Array:
     """(rows,): the branch of each row that has a value."""
-    by_category = [(node, split) for node, split in enumerate(splits) if isinstance(split, CategorySplit)]
-    branch = None
-    if len(by_category) < len(splits):
+    thresholds, branch = [split.threshold for split in splits], None
+    if thresholds.count(None) < len(splits):
         numbers, starts = batch.table.numbers
-        thresholds = np.array([np.inf if split.threshold is None else split.threshold for split in splits])
-        branch = numbers.take(starts[columns].take(batch.node) + codes, mode="clip") > thresholds.take(batch.node)
-        if not by_category:
+        values = numbers.take(starts[columns].take(batch.node) + codes, mode="clip")
+        branch = values > np.array(thresholds, float).take(batch.node)  # None becomes NaN, which nothing exceeds
+        if None not in thresholds:
             return branch
 
-    # Each node gets a range of keys, one for MISSING and one for each category. Only those it names are stored.
+    # Each split by category gets a range of keys, one for MISSING and one for each code. The others get none.
     keys: list[int] = []
     branches: list[int] = []
-    first_key, otherwise, n_keys = [0] * len(splits), [0] * len(splits), 1
-    for node, split in by_category:
-        first_key[node], otherwise[node] = n_keys, split.otherwise
-        keys += [n_keys + code for code in split.branch_of]
-        branches += split.branch_of.values()
-        n_keys += len(split.categories) + 1
-    first = np.array(first_key).take(batch.node)
-    found = look_up(np.array(keys), np.array(branches), first + codes, np.array(otherwise).take(batch.node))
-    return found if branch is None else np.where(first, found, branch)
+    first_key, otherwise, width = [0] * len(splits), [0] * len(splits), batch.table.most_branches + 1
+    for node, split in enumerate(splits):
+        if isinstance(split, CategorySplit):
+            first_key[node], otherwise[node] = (first := (node + 1) * width), split.otherwise
+            for code in split.branch_of:
+                keys.append(first + code)
+            branches += split.branch_of.values()
+    key = np.array(first_key).take(batch.node)
+    found = look_up(np.array(keys), np.array(branches), key + codes, np.array(otherwise).take(batch.node))
+    return found if branch is None else np.where(key, found, branch)
 
 
 def shares(weight: Array, bounds: Array) -> Array:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array, first_best, places_in_runs
+from .._support.arrays import Array, add_up, first_best, places_in_runs
 from ..information import TIE
 from ..inputs.table import Table
 from .rules import Rules
@@ -75,7 +75,7 @@ class Batch:
             kept = self.node.argsort(kind="stable")[starts.repeat(sizes) + places_in_runs(sizes)]
             node = np.arange(len(nodes)).repeat(sizes)
         part, row_weight = (None if array is None else array.take(kept) for array in (self.part, self.row_weight))
-        row, counts = self.row.take(kept), self.counts.take(at, 0)
+        row, counts = self.row.take(kept), self.counts.T.take(at, 1).T
         picked = Batch(self.table, self.rules, self.depth, row, node, part, row_weight, counts, self.shared)
         self._last_picked = nodes, picked
         return picked
@@ -96,12 +96,13 @@ def root_rows(table: Table, rules: Rules, samples: list[tuple[Array, Array | Non
 def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
     """Fill in a new batch's `counts`, and describe each of its nodes."""
     n_classes = len(batch.table.classes)
-    cell = batch.node * n_classes
-    cell += batch.table.y.take(batch.row)
+    cell = batch.table.y.take(batch.row) * n_nodes
+    cell += batch.node
 
     def by_class(amounts: Array | None) -> tuple[Array, Array]:
-        table = np.bincount(cell, amounts, n_nodes * n_classes).reshape(n_nodes, n_classes).astype(float, copy=False)
-        return table, np.add.reduce(table, axis=1)
+        """(nodes, classes), and the total of each node."""
+        table = np.bincount(cell, amounts, n_classes * n_nodes).reshape(n_classes, n_nodes).astype(float, copy=False)
+        return table.T, add_up(table)
 
     batch.counts, weight = by_class(batch.weights)
     counts, weights = list(batch.counts), weight.tolist()
@@ -110,7 +111,7 @@ def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
         unweighted, size = by_class(batch.part)
         class_rows, sizes = list(unweighted), size.tolist()
     labels = majority(batch.counts, weight, batch.rules.preferred_class).tolist()
-    pure = (np.add.reduce(batch.counts > 0, axis=1) == 1).tolist()
+    pure = (np.add.reduce(batch.counts.T > 0) == 1).tolist()
     whole = repeat(True) if batch.part is None else (np.bincount(batch.node, batch.part == 1, n_nodes) > 0).tolist()
     described = counts, class_rows, weights, sizes, whole, labels, pure
     return list(map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), *described))

@@ -13,6 +13,7 @@ The folder `counting` only makes the tables quickly, and you can skip it.
 """
 
 from collections.abc import Sequence
+from itertools import repeat
 from types import coroutine
 
 import numpy as np
@@ -68,7 +69,9 @@ def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates
         if scores.split_information is None
         else np.array([scores.gain, scores.split_information, merit])
     )
-    return [Candidates(batch.table.features, at_node) for at_node in kept.transpose(2, 0, 1)]
+    return list(
+        map(Candidates, repeat(batch.table.features), repeat(kept.transpose(2, 0, 1)), range(len(batch.counts)))
+    )
 
 
 def _best_splits(batch: Batch, _: object) -> list[tuple[Candidates, Split | None]]:

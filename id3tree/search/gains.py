@@ -35,14 +35,14 @@ def score_features(batch: Batch) -> Scores:
         best, at = best_splits(tables), tables.column * shape[1] + tables.node
         gain = gain_of(rules.impurity, known := tables.known_counts(), best.remainder, tables.n)
         if tables.has_missing:  # if the rows with a value all have one class, the value says nothing about the class
-            gain[np.add.reduce(known > 0) < 2] = -np.inf
+            np.putmask(gain, np.add.reduce(known > 0) < 2, -np.inf)
         if scores.penalty is not None and best.choices is not None:
             # The more thresholds or groupings were tried, the better the best looks by luck alone. So it pays the bits
             # that it takes to say which was picked (Quinlan, 1996), and drops out if no gain is left.
             scores.penalty.ravel()[at] = penalty = rules.choice_penalty * best.choices / tables.weight
             gain -= penalty
             gain[(gain <= TIE) & ((penalty > 0) | tables.takes_thresholds)] = -np.inf
-        gain[np.abs(gain) <= TIE] = 0.0
+        np.putmask(gain, np.abs(gain) <= TIE, 0.0)
         scores.gain.ravel()[at] = gain
         if scores.split_information is not None and best.split_entropy is not None:
             scores.split_information.ravel()[at] = (best.split_entropy + tables.missing_entropy()) / tables.n
@@ -81,8 +81,12 @@ def one_branch_each(tables: CountTables) -> BestSplits:
     """A categorical feature's split into a branch for each value."""
     rules, (counts, impurities) = tables.rules, tables.by_value()
     remainder = np.add.reduceat(impurities, tables.starts)
-    counted = counts >= tables.count_for(rules.min_branch).repeat(tables.sizes) if rules.min_branch else counts > 0
-    remainder[np.add.reduceat(counted, tables.starts, dtype=np.intp) < 2] = np.inf
+    if rules.min_branch:
+        large_enough = counts >= tables.count_for(rules.min_branch).repeat(tables.sizes)
+        too_few = np.add.reduceat(large_enough, tables.starts, dtype=np.intp) < 2
+    else:  # the rows with no value come last, so there are two branches if the second element counts something
+        too_few = (tables.sizes < 2) | (counts.take(tables.starts + 1, mode="clip") == 0)
+    np.putmask(remainder, too_few, np.inf)
     if rules.min_samples_leaf > 1:
         too_small = (counts > 0) & (tables.rows_by_value() < rules.min_samples_leaf * (1 - ROUND_OFF))
         remainder[np.logical_or.reduceat(too_small, tables.starts)] = np.inf

@@ -1,10 +1,10 @@
 """Turn a feature's best score into a `Split`: its threshold, or the branch of each category."""
 
-from math import floor, log10
+from math import floor, inf, log10
 
 import numpy as np
 
-from .._support.arrays import Array, distinct, look_up
+from .._support.arrays import Array, distinct, look_up, places_in_runs
 from ..growth.rows import Batch
 from ..growth.rules import Branching
 from ..inputs.columns import MISSING
@@ -16,27 +16,27 @@ from .gains import Scores
 
 _DIGITS = 14  # of a threshold: enough for any data, and too few for the noise of binary fractions
 _EXACT_POWERS_OF_TEN = 22
+_GREATEST_MARGIN = 1e308  # a model file cannot hold infinity
 
 
 def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None]:
     """Given a feature for each node: its best split there, or None if it has none."""
     table, at = batch.table, columns * len(columns) + np.arange(len(columns))
-    found = [array.take(at).tolist() for array in (scores.gain, scores.lower, scores.upper)]
-    splits: list[Split | None] = []
-    categorical = []
-    for column, gain, lower, upper in zip(columns.tolist(), *found):
-        if gain >= 0 and not upper:
-            categorical.append((len(splits), column, gain))
-        splits.append(split_between(table, column, gain, lower, upper) if gain >= 0 and upper else None)
-    if categorical:
-        codes, branches, bounds = _categories_present(batch, scores, columns, [node for node, _, _ in categorical])
-        for (node, column, gain), first, last in zip(categorical, bounds, bounds[1:]):
+    gains, lower, upper = scores.gain.take(at), scores.lower.take(at), scores.upper.take(at)
+    splits: list[Split | None] = [
+        split_between(table, column, gain, low, high) if high and gain >= 0 else None
+        for column, gain, low, high in zip(columns.tolist(), gains.tolist(), lower.tolist(), upper.tolist())
+    ]
+    if len(nodes := ((gains >= 0) & (upper == 0)).nonzero()[0]):
+        codes, branches, bounds, n_groups = _categories_present(batch, scores, columns, nodes)
+        each_value = batch.rules.branching is Branching.EACH_VALUE
+        for node, column, gain, first, last, n in zip(
+            nodes.tolist(), columns[nodes].tolist(), gains[nodes].tolist(), bounds, bounds[1:], n_groups
+        ):
             feature, branch_of = table.features[column], dict(zip(codes[first:last], branches[first:last]))
-            categories, n_branches = feature.categories or (), max(branch_of.values()) + 1
-            has_empty = batch.rules.branching is Branching.EACH_VALUE and n_branches < len(categories)
-            splits[node] = CategorySplit(
-                feature.name, column, gain, categories, branch_of, n_branches + has_empty, has_empty
-            )
+            categories = feature.categories or ()
+            has_empty = each_value and n < len(categories)
+            splits[node] = CategorySplit(feature.name, column, gain, categories, branch_of, n + has_empty, has_empty)
     if scores.penalty is not None:
         for split, penalty in zip(splits, scores.penalty.take(at).tolist()):
             if split:
@@ -50,8 +50,10 @@ def split_between(table: Table, column: int, gain: float, lower: int, upper: int
     if feature.categories is not None:  # ordered categories; those that no row has go with their neighbours
         branch_of = {code: int(2 * code > lower + upper) for code in range(len(feature.categories))}
         return CategorySplit(feature.name, column, gain, feature.categories, branch_of, 2, False)
-    below, above = table.values[column].item(lower), table.values[column].item(upper)
-    return ThresholdSplit(feature.name, column, gain, midpoint(feature, below, above), min(above - below, 1e308))
+    values = table.values[column]
+    below, above = values.item(lower), values.item(upper)
+    margin = above - below if above - below < inf else _GREATEST_MARGIN
+    return ThresholdSplit(feature.name, column, gain, midpoint(feature, below, above), margin)
 
 
 def midpoint(feature: Feature, below: float, above: float) -> float:
@@ -67,21 +69,24 @@ def midpoint(feature: Feature, below: float, above: float) -> float:
     return middle if below <= middle < above else below
 
 
-def _categories_present(
-    batch: Batch, scores: Scores, columns: Array, nodes: list[int]
-) -> tuple[list[int], list[int], list[int]]:
-    """The categories that some nodes' rows have, end to end; the branch of each; and where each node's begin."""
+def _categories_present(batch: Batch, scores: Scores, columns: Array, nodes: Array) -> tuple[list[int], ...]:
+    """For some nodes, end to end: their rows' categories, and each one's branch. Then their bounds and branches."""
     table, width = batch.table, batch.table.most_branches
-    first_key = np.full(len(columns), -1, np.int64)
-    first_key[nodes] = np.arange(len(nodes), dtype=np.int64) * width
-    codes, first = table.codes.take((columns * len(table.y)).take(batch.node) + batch.row), first_key.take(batch.node)
-    keys = distinct((first + codes)[(first >= 0) & (codes != MISSING)], len(nodes) * width)
-    owner, codes = np.divmod(keys, width)
-    leaders = keys  # the first category on the same branch
+    first_key = np.zeros(len(columns), np.int64)  # 0 for the other nodes
+    first_key[nodes] = np.arange(1, len(nodes) + 1, dtype=np.int64) * width
+    codes = table.codes.take((columns * len(table.y)).take(batch.node) + batch.row)
+    keys = first_key.take(batch.node)
+    kept = keys > 0
+    keys += codes
+    keys = distinct(keys[kept & (codes != MISSING) if table.has_missing else kept], (len(nodes) + 1) * width)
+    bounds = keys.searchsorted(np.arange(1, len(nodes) + 2, dtype=np.int64) * width)
+    sizes = n_branches = bounds[1:] - bounds[:-1]
+    branches = places_in_runs(sizes)
     if scores.merges:
-        column, node, code, leader = np.concatenate(scores.merges, axis=1)
-        wins = ((columns[node] == column) & (first_key[node] >= 0)).nonzero()[0]
-        leaders = look_up(first_key[node[wins]] + code[wins], first_key[node[wins]] + leader[wins], keys, keys)
-    bounds = owner.searchsorted(np.arange(len(nodes) + 1))
-    child = (leaders == keys).cumsum()[keys.searchsorted(leaders)] if scores.merges else np.arange(len(keys))
-    return codes.tolist(), (child - child[bounds[:-1]][owner]).tolist(), bounds.tolist()
+        column, node, code, first = np.concatenate(scores.merges, axis=1)
+        wins = ((columns[node] == column) & (first_key[node] > 0)).nonzero()[0]
+        firsts = look_up(first_key[node[wins]] + code[wins], first_key[node[wins]] + first[wins], keys, keys)
+        group = (firsts == keys).cumsum()[keys.searchsorted(firsts)]  # each group is numbered by its first category
+        branches = group - group[bounds[:-1]].repeat(sizes)
+        n_branches = np.maximum.reduceat(branches, bounds[:-1]) + 1
+    return (keys % width).tolist(), branches.tolist(), bounds.tolist(), n_branches.tolist()

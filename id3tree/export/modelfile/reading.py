@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import count
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -138,7 +139,7 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
     searched = [fields for fields in listed if "gains" in fields]
     kinds = {"gains": [_NONE], "split_information": [], "merits": [_NONE]} if by_ratio else {"gains": [_NONE]}
     all_scores = np.array([_numbers(searched, name, len(features), *nulls) for name, nulls in kinds.items()])
-    scores = iter(np.where(np.isnan(all_scores), -np.inf, all_scores).swapaxes(0, 1))
+    scores, places = np.where(np.isnan(all_scores), -np.inf, all_scores).swapaxes(0, 1), count()
 
     claimed = 1
     for at, (node, fields) in enumerate(zip(nodes, listed)):
@@ -146,7 +147,7 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
         if "class_rows" in fields:
             node.class_rows = None if fields["class_rows"] is None else next(class_rows)
         node.origin = _amount(fields, "origin", len(grown.nodes), (int,)) if grown else at
-        node.candidates = Candidates(features, next(scores)) if "gains" in fields else ()
+        node.candidates = Candidates(features, scores, next(places)) if "gains" in fields else ()
         node.pruning = _pruning(fields["pruning"]) if "pruning" in fields else None
         if "split" not in fields:
             _require("children" not in fields, "a leaf has children")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._support.arrays import running_sums
+from ..._support.arrays import add_up, running_sums
 from .columns import ColumnBlock
 from .layout import DenseTables, Layout
 from .nodes import NodeBlock
@@ -18,8 +18,8 @@ def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
     # Only the values that some row has are kept. One candidate more than there are marks where the last one ends.
     node, column = np.divmod(np.arange(len(nodes.n) * n_columns + 1), n_columns)
     first_bin = node * columns.n_values + columns.offsets[column]
-    used = (np.add.reduce(counted) > 0).nonzero()[0]
-    table, bounds = counted.take(used, 1).astype(np.int64, copy=False), used.searchsorted(first_bin)
+    used = (add_up(counted) > 0).nonzero()[0]
+    table, bounds = counted.take(used, 1), used.searchsorted(first_bin)
     if columns.has_missing:  # a candidate's last bin holds its missing values, which count nothing
         last = bounds[1:] - 1
         table[:, last[first_bin[1:] - used[last] == 1]] = 0
@@ -28,5 +28,5 @@ def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
         rows = np.bincount(keys % bins_per_class, nodes.part.repeat(n_columns))[used]
         running_rows = running_sums(rows * table.any(axis=0), float)
     tables = DenseTables(columns, nodes, Layout(node[:-1], column[:-1], bounds, used, first_bin[:-1]), running_rows)
-    tables.running = running_sums(table)
+    tables.cells = table
     return tables

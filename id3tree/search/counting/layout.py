@@ -1,10 +1,11 @@
 """Count tables that hold every cell; and what all ways of holding them share, which is where each value is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..._support.arrays import Array, before_and_after
+from ..._support.arrays import Array, add_up, before_and_after, running_sums
 from ..tables import CountTables
 from .columns import ColumnBlock
 from .nodes import NodeBlock
@@ -55,28 +56,33 @@ class LaidOutTables(CountTables):
 
 
 class DenseTables(LaidOutTables):
-    """Every cell, as the textbook draws them, but held as running sums down the values."""
+    """Every cell, as the textbook draws them. Give either the `cells` or their `running` sums; the other follows."""
 
-    running: Array  # (classes, values + 1)
+    @cached_property
+    def cells(self) -> Array:
+        """(classes, values)."""
+        return np.diff(self.running).astype(self.dtype, copy=False)
+
+    @cached_property
+    def running(self) -> Array:
+        """(classes, values + 1): the counts above each value."""
+        return running_sums(self.cells.astype(np.int64, copy=False))
 
     def known_counts(self) -> Array:
+        if "cells" in vars(self):
+            return np.add.reduceat(self.cells, self.starts, axis=1)
         at_bounds = self.running.take(self.bounds, 1)
-        return self._between(at_bounds[:, :-1], at_bounds[:, 1:])
+        counts: Array = (at_bounds[:, 1:] - at_bounds[:, :-1]).astype(self.dtype, copy=False)
+        return counts
 
     def counts_of(self, values: Array) -> Array:
-        return self._between(self.running.take(values, 1), self.running.take(values + 1, 1))
+        return self.cells.take(values, 1)
 
     def by_value(self) -> tuple[Array, Array]:
-        table = self._between(self.running[:, :-1], self.running[:, 1:])
-        counts = np.add.reduce(table)
-        return counts, self.rules.impurity.total(table, n=counts)
+        counts = add_up(self.cells)
+        return counts, self.rules.impurity.total(self.cells, n=counts)
 
     def by_threshold(self) -> tuple[Array, Array]:
         table = before_and_after(self.running, self.bounds, self.sizes, self.dtype)  # (classes, 2, values)
-        sides = np.add.reduce(table)
-        impurities = self.rules.impurity.total(table, n=sides)
-        return sides, impurities[0] + impurities[1]
-
-    def _between(self, before: Array, after: Array) -> Array:
-        counts: Array = (after - before).astype(self.dtype, copy=False)
-        return counts
+        sides = add_up(table)
+        return sides, add_up(self.rules.impurity.total(table, n=sides))

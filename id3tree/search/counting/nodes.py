@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..._support.arrays import BLOCK, Array, running_sums, sort_with_order
+from ..._support.arrays import BLOCK, Array, add_up, running_sums, sort_with_order
 from ...growth.rows import Batch
 from ...growth.rules import Rules
 
@@ -32,7 +32,7 @@ class NodeBlock:
 
 def node_blocks(batch: Batch) -> list[NodeBlock]:
     rules, row, node, n_classes = batch.rules, batch.row, batch.node, len(batch.table.classes)
-    n = weight = np.add.reduce(batch.counts, axis=1)
+    n = weight = add_up(batch.counts.T)
     y, part = batch.table.y.take(row), None
     if (counts := batch.weights) is not None:
         counts = np.ceil(counts / weight.take(node) * _SCALED_WEIGHT)
@@ -40,8 +40,8 @@ def node_blocks(batch: Batch) -> list[NodeBlock]:
     if rules.min_samples_leaf > 1:
         part = np.ones(len(row)) if batch.part is None else batch.part
     if n_classes > 3:  # impurity does not care which class is which, so each node numbers just those that it has
-        number = np.add.accumulate(batch.counts > 0, axis=1, dtype=np.intp)
-        y, n_classes = number.take(node * n_classes + y) - 1, number.item(number.argmax())
+        number = np.add.accumulate(batch.counts.T > 0, dtype=np.intp)
+        y, n_classes = number.take(y * len(n) + node) - 1, int(number[-1].max())
     most_rows = BLOCK if counts is None else BLOCK // 2  # weights take more room
     if len(row) <= most_rows:
         return [NodeBlock(rules, 0, n_classes, n, weight, row, node, y, counts, part)]
