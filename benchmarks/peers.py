@@ -14,11 +14,11 @@ except ImportError:
 
 
 class Scikit:
-    def __init__(self, encoder=None):
-        self.encoder = encoder
+    def __init__(self, criterion, encoder=None):
+        self.criterion, self.encoder = criterion, encoder
 
     def fit(self, X, y, weights):
-        tree = DecisionTreeClassifier(criterion="entropy", random_state=0)
+        tree = DecisionTreeClassifier(criterion=self.criterion, random_state=0)
         if self.encoder is None:
             self.model = tree.fit(X, y, weights)
         else:
@@ -46,14 +46,17 @@ class Yggdrasil:
         return self.model.predict(X if isinstance(X, pd.DataFrame) else {"x": X})
 
 
-def peers_for(X):
+def peers_for(X, criterion="entropy"):
     """(name, learner) for each way that a user could fit X. A name may come twice; its faster way counts."""
     text = X.select_dtypes(exclude="number") if isinstance(X, pd.DataFrame) else pd.DataFrame()
     if text.empty:
-        yield "scikit-learn", Scikit()
+        yield "scikit-learn", Scikit(criterion)
     else:
-        yield "scikit-learn", Scikit(OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan))
+        yield (
+            "scikit-learn",
+            Scikit(criterion, OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan)),
+        )
         if text.nunique().sum() <= 1000:  # beyond this, one-hot is far the slower
-            yield "scikit-learn", Scikit(OneHotEncoder(handle_unknown="ignore", sparse_output=False))
-    if ydf:
+            yield "scikit-learn", Scikit(criterion, OneHotEncoder(handle_unknown="ignore", sparse_output=False))
+    if ydf and criterion == "entropy":
         yield "YDF", Yggdrasil()

@@ -1,6 +1,6 @@
 """Time id3tree beside scikit-learn and YDF, in one run. A ratio above 1 means that id3tree is faster.
 
-python benchmarks/speed.py [--data FOLDER] [--quick] [trees] [measure] [startup] [scale] [gaps] [others]
+python benchmarks/speed.py [PART ...] [--tables unseen|tuning|FOLDER] [--quick]
 """
 
 import argparse
@@ -20,9 +20,11 @@ import numpy as np
 import pandas as pd
 import tables
 from peers import peers_for
+from sklearn.model_selection import cross_val_score
+from sklearn.tree import DecisionTreeClassifier
 
 import id3tree
-from id3tree import C45Classifier, ID3Classifier
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
 
 
 def best_ms(*calls, budget=0.4):
@@ -49,27 +51,60 @@ def heading(title, *cells):
     row("---", *["---:"] * (len(cells) - 1))
 
 
-def trees(options):
-    real = tables.in_folder(options.data) if options.data else tables.shipped()
-    groups = {"real": ((*table, None) for table in real), "generated": tables.generated(options.rows)}
-    columns = "ID3 ms", "sklearn ms", "YDF ms", "fit", "C45 fit", "C45 / ID3", "predict", "one row"
-    heading("Fitting and predicting: the last five columns are ratios", "table", *columns)
-    for group, members in groups.items():
-        ratios = [_tree_row(*member) for member in members]
-        row(f"geometric mean, {group}", "", "", "", *map(geometric_mean, zip(*ratios)))
+def summary(title, columns, named_tables, measure):
+    """A line of ratios for each table, and then their geometric mean and their range."""
+    heading(title, "table", *columns)
+    ratios = []
+    for name, *table in named_tables:
+        ratios.append(measure(*table))
+        row(name, *ratios[-1])
+    for name, combine in {f"geometric mean of {len(ratios)}": geometric_mean, "least": min, "greatest": max}.items():
+        row(name, *map(combine, zip(*ratios)))
 
 
-def _tree_row(name, X, y, weights):
+def _fit_and_predict(X, y, weights=None):
     names, peers = zip(*peers_for(X))
-    learners = ID3Classifier(), *peers
-    c45, ours, *theirs = best_ms(*(partial(learner.fit, X, y, weights) for learner in (C45Classifier(), *learners)))
-    ratios = [min(theirs) / ours, min(theirs) / c45, c45 / ours]
+    learners, gini = (ID3Classifier(), *peers), [CARTClassifier(), *(peer for _, peer in peers_for(X, "gini"))]
+    ours, *theirs = best_ms(*(partial(learner.fit, X, y, weights) for learner in learners))
+    cart, *their_gini = best_ms(*(partial(learner.fit, X, y, weights) for learner in gini))
+    scikit = min(ms for name, ms in zip(names, theirs) if name == "scikit-learn")
+    ratios = [min(theirs) / ours, scikit / ours, min(their_gini) / cart]
     for rows in (X, X[:1]):
         mine, *others = best_ms(*(partial(learner.predict, rows) for learner in learners), budget=0.1)
         ratios.append(min(others) / mine)
-    fastest = [min((ms for n, ms in zip(names, theirs) if n == peer), default="-") for peer in ("scikit-learn", "YDF")]
-    row(name, ours, *fastest, *ratios)
     return ratios
+
+
+_FIT_AND_PREDICT = "ID3 fit", "on sklearn", "CART fit", "predict", "one row"
+
+
+def trees(options):
+    summary("The faster peer's time over ours", _FIT_AND_PREDICT, tables.named(options.tables), _fit_and_predict)
+
+
+def generated(options):
+    summary("The faster peer's time over ours", _FIT_AND_PREDICT, tables.generated(options.rows), _fit_and_predict)
+
+
+def learners(options):
+    def over_id3(X, y):
+        models = ID3Classifier(), C45Classifier(), *(CompactTreeClassifier(max_leaf_nodes=n) for n in (None, 8))
+        id3, *others = best_ms(*(partial(model.fit, X, y) for model in models), budget=0.2)
+        return [ms / id3 for ms in others]
+
+    summary("Time to fit, over ID3's", ["C4.5", "compact", "8 leaves"], tables.named(options.tables), over_id3)
+
+
+def folds(options):
+    def ratio(X, y):
+        numbers = X.apply(lambda column: column if column.dtype.kind in "iuf" else column.factorize()[0])
+        tree = DecisionTreeClassifier(criterion="entropy", random_state=0)
+        theirs = partial(cross_val_score, tree, numbers.to_numpy(np.float32), pd.factorize(y)[0], cv=10)
+        ours, theirs = best_ms(lambda: id3tree.evaluate(ID3Classifier(), X, y).accuracy, theirs)
+        return [theirs / ours]
+
+    small = (table for table in tables.named(options.tables) if len(table[2]) < 2000)
+    summary("cross_val_score on an encoded array, over evaluate on the data frame", ["ratio"], small, ratio)
 
 
 def measure(options):
@@ -170,10 +205,10 @@ def _other_calls(rows, stem):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trees, measure, startup, scale, gaps, others)}
+    parts = {part.__name__: part for part in (trees, generated, learners, folds, measure, startup, scale, gaps, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
-    parser.add_argument("--data", type=Path, help="a folder of CSV files (default: scikit-learn's tables)")
+    parser.add_argument("--tables", default="unseen", help="unseen (the default), tuning, or a folder of CSV files")
     parser.add_argument("--quick", dest="rows", action="store_const", const=100_000, default=1_000_000)
     options = parser.parse_args()
     warnings.simplefilter("ignore")

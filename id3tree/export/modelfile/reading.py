@@ -146,6 +146,8 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
         _require(at < claimed, "a node has no parent")
         if "class_rows" in fields:
             node.class_rows = None if fields["class_rows"] is None else next(class_rows)
+        rows = node.rows if node.class_rows is None else float(node.class_rows.sum())
+        _require(math.isclose(rows, node.rows) and bool(rows) == bool(node.weight), "its rows and counts disagree")
         node.origin = _amount(fields, "origin", len(grown.nodes), (int,)) if grown else at
         node.candidates = Candidates(features, scores, next(places)) if "gains" in fields else ()
         node.pruning = _pruning(fields["pruning"]) if "pruning" in fields else None
