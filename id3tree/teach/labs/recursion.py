@@ -1,0 +1,131 @@
+"""Checks for the parts of a student's own ID3. Their tree is a label, or a pair: (feature, {value: tree})."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from ... import datasets
+from ...classifiers import ID3Classifier
+from ...measures.columns import gain_ratio, information_gain
+from ...tree import CategorySplit, Node, Tree
+from .trying import Case, Function, compare
+
+Row = dict[str, str]
+
+_RANDOM_TABLES = 20
+
+
+def _table(cells: str, labels: str) -> Case:
+    """Each word of the cells is a row, and its letters are the values of the features a, b and c."""
+    return [dict(zip("abc", word)) for word in cells.split()], list(labels)
+
+
+def _bundled(name: str) -> Case:
+    X, y = datasets.load(name)
+    return list(X), y.tolist()
+
+
+def _package_tree(rows: list[Row], labels: list[str], **options: Any) -> Any:
+    tree = ID3Classifier(identifiers="keep", **options).fit(rows, labels).tree_
+    return _nested(tree, tree.root)
+
+
+def _nested(tree: Tree, node: Node) -> Any:
+    if not isinstance(node.split, CategorySplit):
+        return tree.classes.tolist()[node.label]
+    branches = zip(node.split.groups, node.branches)  # an empty branch has no group, and so is left out
+    return node.split.feature, {value: _nested(tree, child) for (value,), child in branches}
+
+
+def check_majority(answer: Function) -> None:
+    mistakes: dict[str, Function] = {
+        "Of tied labels, take the first in the alphabet, so that the order of the rows does not matter.": (
+            lambda labels: Counter(labels).most_common(1)[0][0]
+        ),
+        "That is the count. Return the label that has it.": lambda labels: max(Counter(labels).values()),
+        "`max` alone gives the last in the alphabet. Compare the labels by their counts.": max,
+        "That is the rarest label.": lambda labels: min(sorted(labels), key=labels.count),
+    }
+    cases = [(labels.split(),) for labels in ("No Yes Yes", "Yes No No", "b c c a", "Yes No", "No Yes")]
+    hint = "Return the commonest label alone; of tied labels, the first in the alphabet."
+    compare(answer, lambda labels: _package_tree([{"a": "x"}] * len(labels), labels), cases, mistakes, hint)
+
+
+def check_best_feature(answer: Function) -> None:
+    def gains(rows: list[Row], labels: list[str], measure: Function = information_gain) -> dict[str, float]:
+        return dict(zip(rows[0], measure(rows, labels).round(10).tolist()))
+
+    def best(scores: dict[str, float], features: list[str]) -> str:
+        return max(features, key=scores.__getitem__)
+
+    mistakes: dict[str, Function] = {
+        "Of tied features, take the first: a later one must be better to win.": lambda r, y, f: best(
+            gains(r, y), f[::-1]
+        ),
+        "Choose only among the `features` that you are given.": lambda r, y, f: best(gains(r, y), list(r[0])),
+        "That is the least gain. Take the greatest.": lambda r, y, f: min(f, key=gains(r, y).__getitem__),
+        "That is the best gain. Return the feature's name.": lambda r, y, f: gains(r, y)[best(gains(r, y), f)],
+        "That is the best gain ratio. ID3 compares gains.": lambda r, y, f: best(gains(r, y, gain_ratio), f),
+    }
+    tennis = _bundled("play-tennis")
+    cases = {
+        "play-tennis": (*tennis, list(tennis[0][0])),
+        "play-tennis without Outlook": (*tennis, list(tennis[0][0])[1:]),
+        "a table where a and b tie": (*_table("xx yy", "NY"), ["a", "b"]),
+        "a table where a and b both gain nothing": (*_table("xx xy yx yy", "NYYN"), ["a", "b"]),
+        "a table where b has a value for each row": (*_table("xp xq xr ys yt xu", "NNNYYY"), ["a", "b"]),
+    }
+    hint = "Score each of the features by its gain, even if that is 0, and return the name of the first of the best."
+    compare(answer, lambda rows, labels, features: best(gains(rows, labels), features), cases, mistakes, hint)
+
+
+def check_id3(answer: Function) -> None:
+    mistakes: dict[str, Function] = {
+        "It stops after one split. Call `id3` again on each branch's rows.": lambda rows, labels: _package_tree(
+            rows, labels, max_depth=1
+        ),
+        "It stops when no feature gains anything. Split anyway: the gain may come one level down.": (
+            lambda rows, labels: _package_tree(rows, labels, min_gain=1e-9)
+        ),
+    }
+    cases = {
+        "two rows that a tells apart": _table("x y", "NY"),
+        "rows that differ, but all have one label": _table("x y", "YY"),
+        "equal rows with the labels N, Y and Y": _table("x x x", "NYY"),
+        "play-tennis": _bundled("play-tennis"),
+        "XOR": _table("xx xy yx yy", "NYYN"),
+        "contact-lenses": _bundled("contact-lenses"),
+    }
+    random = np.random.default_rng(0)
+    for number in range(1, _RANDOM_TABLES + 1):
+        cells = " ".join(map("".join, random.choice(list("xyz"), (12, 3))))
+        cases[f"random table {number}, which has ties"] = _table(cells, "".join(random.choice(list("NY"), 12)))
+    hint = (
+        "Return a label if the labels agree or no feature differs. Otherwise give each value of the best feature its "
+        "own rows and their labels. Round gains before comparing them, so that equal ones tie."
+    )
+    crashes: dict[type[Exception], str] = {
+        RecursionError: "It never stops. Pass each branch only its own rows, and split only on a feature that differs.",
+        ValueError: "If no feature differs, return the commonest label. And divide the labels just as you do the rows.",
+    }
+    compare(answer, _package_tree, cases, mistakes, hint, crashes)
+
+
+def check_predict(answer: Function) -> None:
+    X, y = datasets.load("play-tennis")
+    model, tree = ID3Classifier().fit(X, y), _package_tree(*_bundled("play-tennis"))
+
+    def right(_: Any, row: Row, default: str) -> Any:
+        return default if "Foggy" in row.values() else model.predict([row]).item()
+
+    mistakes: dict[str, Function] = {
+        "That is a subtree. Go on until you reach a label.": lambda tree, row, default: tree[1].get(
+            row[tree[0]], default
+        ),
+    }
+    rows = [X[2], X[0], X[3], X[0] | {"Outlook": "Foggy"}, X[0] | {"Humidity": "Foggy"}]
+    cases = {f"the play-tennis tree and {row}": (tree, row, "Maybe") for row in rows}
+    new_value = "If the row's value has no branch, return `default`."
+    hint = f"While the tree is a pair, follow the branch of the row's value. {new_value}"
+    compare(answer, right, cases, mistakes, hint, {KeyError: new_value})

@@ -1,0 +1,99 @@
+"""Try a student's function on some cases, and find out which known mistake gives the same answers."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from ..._support.wording import shortened
+from ...inputs.columns import is_number, plain
+
+Function = Callable[..., Any]
+Case = tuple[Any, ...]  # the arguments of one call
+
+_LONGEST_VALUE = 160
+_TOLERANCE = 6e-4  # so that rounding to three decimals passes
+
+
+class NotDone(Exception):
+    """The task still has its placeholder."""
+
+
+class Wrong(Exception):
+    """It says what is wrong with an answer."""
+
+
+def compare(
+    answer: Any,
+    right: Function,
+    cases: Mapping[str, Case] | Sequence[Case],
+    mistakes: Mapping[str, Function],
+    hint: str,
+    crashes: Mapping[type[Exception], str] | None = None,
+) -> None:
+    """Raise `Wrong` at the first case on which the answer is not right.
+
+    cases: simplest first. Those too long to print in full are given under a description.
+    mistakes: what to say to a student whose function does what this one does. If none fits, they get the `hint`.
+    crashes: what to say when it raises one of these errors.
+    """
+    if answer is ... or answer is None:
+        raise NotDone
+    if not callable(answer):
+        raise Wrong("give the check the function itself, with no brackets after its name.")
+    if not isinstance(cases, Mapping):
+        cases = {" and ".join(map(shown, case)): case for case in cases}
+    results = [_tried(answer, case) for case in cases.values()]
+    if results[0] is ...:
+        raise NotDone
+    for (description, case), result in zip(cases.items(), results):
+        if isinstance(result, Exception):
+            if "ellipsis" in str(result).lower():
+                raise Wrong("some ... is still in it, or in an earlier task that it uses.")
+            advice = next((text for kind, text in (crashes or {}).items() if isinstance(result, kind)), "")
+            raise Wrong(f"on {description} it raised {type(result).__name__}: {result}\n  {advice}".rstrip())
+        if not is_same(result, expected := right(*case)):
+            advice = "Is a `return` missing?" if result is None else _likely(mistakes, cases, results) or hint
+            raise Wrong(f"on {description} it gave {shown(result)}, but should give {shown(expected)}.\n  {advice}")
+
+
+def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], results: list[Any]) -> str | None:
+    """The first mistake that explains every result. Crashes and NaNs are passed over, as they may be a second one."""
+    clear = [(case, r) for case, r in zip(cases.values(), results) if not isinstance(r, Exception) and r == r]
+    fitting = (text for text, mistake in mistakes.items() if all(is_same(r, _tried(mistake, c)) for c, r in clear))
+    return next(fitting, None) if clear else None
+
+
+def _tried(function: Function, case: Case) -> Any:
+    """What a call returns, or else the error that it raises."""
+    try:
+        with np.errstate(all="ignore"):
+            return _as_python(function(*deepcopy(case)))
+    except Exception as error:
+        return error
+
+
+def _as_python(value: Any) -> Any:
+    """NumPy's values as Python's, which print plainly and compare as a whole."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {plain(key): _as_python(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_python, value))
+    return tuple(map(_as_python, value)) if isinstance(value, tuple) else value
+
+
+def is_same(one: Any, other: Any) -> bool:
+    if is_number(one) and is_number(other):
+        return math.isclose(one, other, abs_tol=_TOLERANCE)
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return type(one) is type(other) and bool(one == other)
+
+
+def shown(value: Any) -> str:
+    value = _as_python(value)
+    return f"{value + 0:.4g}" if isinstance(value, float) else shortened(repr(value), _LONGEST_VALUE)
