@@ -39,7 +39,7 @@ class Step(ABC):
 
     @property
     def outcome(self) -> str:
-        """ "kept"; "cut" to a leaf; or "raised": its heaviest branch takes its place."""
+        """One of "kept", "cut" to a leaf, and "raised", which puts its heaviest branch in its place."""
         return self.decision.pruning.outcome
 
     @cached_property
