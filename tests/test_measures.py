@@ -164,7 +164,7 @@ def test_fractions_are_measurements_and_whole_numbers_are_categories():
         split_information(whole, numeric="mdl")
 
 
-DAYS = np.datetime64("2024-01-01") + np.arange(60)
+DAYS = np.datetime64("2024-01-01") + np.arange(60).astype("m8[D]")
 
 
 @pytest.mark.parametrize("days", [DAYS, DAYS.astype(str), DAYS.tolist(), DAYS - DAYS[0]], ids=range(4))

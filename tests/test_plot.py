@@ -104,7 +104,7 @@ def test_regions_over_chosen_categories(ax):
 def test_dates_are_on_a_date_axis(ax):
     from matplotlib.dates import date2num
 
-    days = np.datetime64("2024-01-01") + np.arange(100)
+    days = np.datetime64("2024-01-01") + np.arange(100).astype("m8[D]")
     X, y = {"day": days, "wait": (np.arange(100) % 7).astype("m8[h]")}, np.arange(100) >= 60
     model = ID3Classifier().fit(X, y)
     plot.regions(model, X, y, ax=ax)
