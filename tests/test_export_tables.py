@@ -7,7 +7,7 @@ import sqlite3
 
 import numpy as np
 import pytest
-from export_runners import DIALECTS, RUNNERS, InSql, connect, in_python, select
+from export_runners import DIALECTS, RUNNERS, InSql, connect, in_duckdb, in_python, in_sqlite, select
 from test_exports import MODELS, awkward, generated
 
 from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
@@ -107,7 +107,7 @@ def test_numbers_stored_as_text(run):
     assert agrees(run, one_leaf_each([-5, 9, 9, 10, 100, None]), ["-5", "9", "10", "1e2", "9.6", "", "?", "NA", None])
 
 
-@pytest.mark.parametrize("run", DIALECTS)
+@pytest.mark.parametrize("run", [in_sqlite, *DIALECTS])
 def test_text_that_is_no_number_gives_null_and_not_a_guess(run):
     assert run(one_leaf_each([1, 30]), [{"x": "$20"}, {"x": "20,5"}, {"x": "20"}]) == [None, None, "c1"]
 
@@ -162,6 +162,12 @@ def test_times(run, kind):
         assert agrees(run, model, [*map(str, given), "", None])
         if kind != "durations":
             assert agrees(run, model, [moment.isoformat() for moment in given])
+
+
+@pytest.mark.parametrize("run", [in_sqlite, in_duckdb, *DIALECTS])
+def test_a_date_in_another_format_gives_null(run):
+    model = one_leaf_each(["2024-01-01", "2024-03-01"])
+    assert run(model, [{"x": "25/03/2024"}, {"x": "2024-03-25"}]) == [None, "c1"]
 
 
 @every_runner

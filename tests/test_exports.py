@@ -165,6 +165,7 @@ def test_rules_merge_a_feature_into_a_range():
 def test_small_sql_reads_well(weather):
     assert weather.to_sql().splitlines() == [
         "CASE",
+        """  WHEN TYPEOF("humidity") = 'text' AND CAST("humidity" AS DOUBLE) <> "humidity" THEN NULL""",
         """  WHEN "outlook" = 'overcast' THEN 'yes'""",
         """  WHEN "outlook" = 'sunny' THEN CASE""",
         """    WHEN CAST("humidity" AS DOUBLE) <= 77.5 THEN 'yes'""",

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import id3tree
-from id3tree import C45Classifier, ID3Classifier, datasets
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
 
 sklearn = pytest.importorskip("sklearn")
 
@@ -12,7 +12,7 @@ from sklearn import base, ensemble, feature_selection, model_selection, pipeline
 from sklearn.exceptions import NotFittedError  # noqa: E402
 from sklearn.utils.estimator_checks import check_estimator  # noqa: E402
 
-both = pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier])
+all_four = pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def iris():
     return np.asarray(X), y
 
 
-@both
+@all_four
 @pytest.mark.filterwarnings("ignore")
 def test_check_estimator_with_nothing_excused(classifier):
     results = check_estimator(classifier(), on_fail=None)
@@ -30,7 +30,7 @@ def test_check_estimator_with_nothing_excused(classifier):
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] not in ("passed", "skipped")] == []
 
 
-@both
+@all_four
 def test_clone_and_unfitted(classifier):
     model = base.clone(classifier(max_depth=2))
     assert base.is_classifier(model)
@@ -39,13 +39,13 @@ def test_clone_and_unfitted(classifier):
         model.predict([[1]])
 
 
-@both
+@all_four
 def test_pipeline(classifier, iris):
     steps = pipeline.make_pipeline(preprocessing.StandardScaler(), classifier()).fit(*iris)
     assert steps.predict(iris[0]).tolist() == classifier().fit(*iris).predict(iris[0]).tolist()
 
 
-@both
+@all_four
 @pytest.mark.parametrize("as_pandas", [False, True])
 def test_cross_val_score_on_text(classifier, as_pandas):
     X, y = datasets.load("contact-lenses")
@@ -63,13 +63,13 @@ def test_grid_search_in_two_processes():
         assert search.cv_results_["mean_test_score"][0] == pytest.approx(2 / 3)  # one cut finds two species of three
 
 
-@both
+@all_four
 def test_bagging(classifier, iris):
     bag = ensemble.BaggingClassifier(classifier(), max_features=3, oob_score=True, n_estimators=25, random_state=0)
     assert bag.fit(*iris).oob_score_ > 0.9
 
 
-@both
+@all_four
 def test_boosting_improves_on_a_stump(classifier, iris):
     stump = classifier(max_depth=1)
     boosted = ensemble.AdaBoostClassifier(stump, n_estimators=30, random_state=0).fit(*iris)
@@ -80,7 +80,7 @@ def test_boosting_improves_on_a_stump(classifier, iris):
 def test_select_k_best(iris):
     selector = feature_selection.SelectKBest(id3tree.information_gain, k=2).fit(*iris)
     assert selector.get_support().tolist() == [False, False, True, True]
-    assert selector.scores_ == pytest.approx([0.8769, 0.5166, 1.4463, 1.4359], abs=1e-4)
+    assert selector.scores_ == pytest.approx([0.698, 0.386, 1.418, 1.378], abs=5e-4)  # as in Weka
 
 
 def test_weights_are_routed(iris):

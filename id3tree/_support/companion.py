@@ -57,3 +57,10 @@ class Companion:
         for method in (request.fit, request.score):
             method.add_request(param="sample_weight", alias=True)
         return request
+
+    @property
+    def _metadata_request(self) -> Any:
+        """scikit-learn 1.6 and 1.7 look here, and not above, to learn whether `score` takes weights."""
+        if "sklearn" not in sys.modules:  # a debugger that lists attributes must not import it
+            raise AttributeError("_metadata_request")
+        return self.get_metadata_routing()

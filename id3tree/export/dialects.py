@@ -64,6 +64,10 @@ class Dialect:
         """No way of writing a gap has one."""
         return self.matches(column, "[0-9]")
 
+    def unreadable(self, column: str, feature: Feature, reading: str) -> str:
+        """A test for a cell such as `1,5` or `$20`, which is no gap and yet cannot be read as a number or a time."""
+        return f"{self.has_digit(column)} AND {reading} IS NULL"
+
     def time(self, column: str, feature: Feature) -> str:
         """From the engine's own types, from ISO 8601, and from text as the training table wrote it."""
         if feature.time is None or feature.time not in self.types:
@@ -203,8 +207,8 @@ class SQLite(_TimesAsText):
     def time(self, column: str, feature: Feature) -> str:
         if feature.time is None or feature.time not in self.types:
             raise self.cannot_read(feature)
-        text, of_day = f"TRIM({column})", feature.time is Time.TIME_OF_DAY
-        cases = f"WHEN {text} GLOB '{'??:*' if of_day else '????-??-??*'}' THEN {self._from_iso(text, feature.time)}"
+        text = f"TRIM({column})"
+        cases = f"WHEN {text} GLOB '{_iso_glob(feature.time)}' THEN {self._from_iso(text, feature.time)}"
         if feature.time_format:
             cases += f" WHEN {self.has_digit(column)} THEN {self._from_format(text, feature)}"
         return f"CASE {cases} END"
@@ -236,7 +240,7 @@ class SQLite(_TimesAsText):
 
 
 class Portable(_TimesAsText):
-    """What SQLite and DuckDB both understand. They have no common way to ask whether text is a number."""
+    """What SQLite and DuckDB both understand. It looks for gaps written as text only where training had gaps."""
 
     title = "SQLite and DuckDB"
     _GAPS = ("", "?", "-", "na", "n/a", "#n/a", "nan", "null", "none")
@@ -251,6 +255,13 @@ class Portable(_TimesAsText):
         if feature.time is Time.DATE:
             return self._unless_gap(column, feature, f"SUBSTR({text}, 1, {len('2000-01-01')})")
         return self._unless_gap(column, feature, f"REPLACE({text}, 'T', ' ')")
+
+    def unreadable(self, column: str, feature: Feature, reading: str) -> str:
+        if feature.time:
+            return f"NOT ({reading} GLOB '{_iso_glob(feature.time)}')"
+        # DuckDB raises an error by itself. SQLite, to compare text with a CAST, converts it if it is wholly a number.
+        number = f"CAST({reading} AS DOUBLE)" if feature.has_missing else reading
+        return f"TYPEOF({column}) = 'text' AND {number} <> {column}"
 
     def _unless_gap(self, column: str, feature: Feature, reading: str) -> str:
         if not feature.has_missing:
@@ -271,6 +282,10 @@ DIALECTS: dict[str | None, type[Dialect]] = {
 
 def among(expression: str, literals: list[str]) -> str:
     return f"{expression} = {literals[0]}" if len(literals) == 1 else f"{expression} IN ({', '.join(literals)})"
+
+
+def _iso_glob(kind: Time) -> str:
+    return "??:*" if kind is Time.TIME_OF_DAY else "????-??-??*"
 
 
 def _quoted(text: str, quote: str) -> str:

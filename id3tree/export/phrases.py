@@ -118,10 +118,10 @@ def _count_unused(feature: Feature, split: CategorySplit) -> int:
     return len(split.categories) - len(split.branch_of) - gap_is_unused
 
 
-def cut_text(split: ThresholdSplit | None, feature: Feature | None = None) -> str:
-    """A threshold, rounded as far as the training values allow. Give the feature, so that a date prints as one."""
+def cut_text(split: ThresholdSplit | None, feature: Feature) -> str:
+    """A threshold: a date or time, or a number rounded as far as the training values allow."""
     assert split is not None
-    if feature and feature.time:
+    if feature.time:
         return time_text(split.threshold, feature.time)
     return threshold_text(split.threshold, split.margin)
 

@@ -43,7 +43,8 @@ _HELPERS = {
 ''',
     "is_gap": '''def is_gap(value):
     """Whether a number or a time is missing."""
-    return str(category(value)).strip().lower() in ("none", "", "?", "-", "na", "n/a", "#n/a", "nan", "null")
+    words = ("none", "", "?", "-", "--", ".", "na", "<na>", "n/a", "#n/a", "n.a.", "nan", "null", "nil", "missing")
+    return str(category(value)).strip().lower() in words
 ''',
     "number": '''def number(value):
     """A missing value becomes NaN, which fails every comparison."""

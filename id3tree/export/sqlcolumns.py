@@ -45,10 +45,10 @@ class SqlColumn:
         return self.among(list(condition.values))
 
     def unreadable(self) -> str | None:
-        """A test for a cell such as `1,5` or `$20`, which is no gap and yet cannot be read as the feature's values."""
-        if self.feature.categories is not None or isinstance(self.dialect, Portable):
+        """None for categories: any cell is one, if only a new one."""
+        if self.feature.categories is not None:
             return None
-        return f"{self.dialect.has_digit(self.name)} AND {self._reading} IS NULL"
+        return self.dialect.unreadable(self.name, self.feature, self._reading)
 
     def among(self, values: list[Value]) -> str:
         dialect, name, tests = self.dialect, self.name, []
