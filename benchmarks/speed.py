@@ -119,8 +119,8 @@ def measure(options):
     X = X.to_numpy()
     looped, by_column, whole = best_ms(
         lambda: [loop(column, y) for column in X.T],
-        lambda: [id3tree.information_gain(column, y) for column in X.T],
-        lambda: id3tree.information_gain(X, y),
+        lambda: [id3tree.information_gain(column, y, numeric="distinct") for column in X.T],
+        lambda: id3tree.information_gain(X, y, numeric="distinct"),
     )
     heading("information_gain on iris, beside a NumPy loop over categories", "call", "ms", "loop ms", "ratio")
     row("column by column", by_column, looped, looped / by_column)

@@ -96,7 +96,8 @@ class CARTClassifier(TreeClassifier):
 class CompactTreeClassifier(TreeClassifier):
     """For real data: a small, accurate tree with sound probabilities, rare classes included, and no tuning.
 
-    max_leaf_nodes: the best tree of at most this size that it can find, trying several splits near the root.
+    max_leaf_nodes: the best tree of at most this size that it can find, trying the splits of greatest
+        information gain near the root, whatever the `criterion`.
     class_weight: changes the classes and probabilities of the leaves, and not the splits.
     pruning: "compact", which prices the tree in errors and bits; or any method of `ID3Classifier`.
     The other parameters are those of `ID3Classifier`.
@@ -108,6 +109,8 @@ class CompactTreeClassifier(TreeClassifier):
 
     def _rules(self, n_classes: int) -> Rules:
         rules = replace(super()._rules(n_classes), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1)
+        if self.max_leaf_nodes and self.splits is None:  # a lopsided split spends a leaf on few rows, so go by gain
+            return replace(rules, criterion="information_gain")
         return replace(rules, ratio_offset=RATIO_OFFSET)
 
     def _choices(self) -> dict[str, tuple[str | None, ...]]:

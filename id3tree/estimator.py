@@ -108,9 +108,13 @@ class TreeClassifier(Model):
 
     def _rules(self, n_classes: int) -> Rules:
         """How this classifier grows a tree. The other classifiers change some of these."""
+        max_depth = self.max_depth
+        if self.max_leaf_nodes and self.pruning in (None, "compact") and not (self.ccp_alpha or self.splits):
+            deepest = max(self.max_leaf_nodes - 1, 1)  # no tree with so few leaves goes deeper
+            max_depth = deepest if max_depth is None else min(max_depth, deepest)
         return Rules(
             criterion=self.criterion,
-            max_depth=self.max_depth,
+            max_depth=max_depth,
             min_samples_split=self.min_samples_split,
             min_samples_leaf=self.min_samples_leaf,
             min_gain=self.min_gain,

@@ -34,7 +34,9 @@ def test_it_keeps_the_cheapest_subtree(seed, budget):
     least = min(way for way in prunings(tree.grown.root, X, tree.root) if way[1] <= (budget or 300))
     assert (price(tree, X), tree.n_leaves) == (pytest.approx(least[0]), least[1])
     if budget:  # looking ahead never does worse than cutting back the greedy tree
-        greedy = CompactTreeClassifier(pruning=None, identifiers="keep").fit(X, y).tree_.root
+        greedy = (
+            CompactTreeClassifier(criterion="information_gain", pruning=None, identifiers="keep").fit(X, y).tree_.root
+        )
         assert least[0] <= min(way for way in prunings(greedy, X, greedy) if way[1] <= budget)[0] + 1e-9
 
 

@@ -145,7 +145,7 @@ def edited(document, place, value):
         (["nodes", 3, "children"], [0, 3], "cycle"),
         (["nodes", 3, "children"], [4, 5], "cycle"),
         (["nodes", 7], ..., "child is absent"),
-        (["nodes", 1, "counts"], [0, 40], "not the sum"),
+        (["nodes", 1, "counts"], [1, 3], "not the sum"),
         (["nodes", 1, "counts"], [-1, 4], "out of range"),
         (["nodes", 3, "split", "column"], 4, "out of range"),
         (["nodes", 3, "split", "threshold"], float("nan"), "not finite"),

@@ -67,13 +67,8 @@ def evaluate(
 
 def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, validation: Any) -> Iterator[Fold]:
     """The table is read once, so every fold leaves out the identifiers that `fit` does."""
-    if not isinstance(folds, Integral) or not 2 <= folds <= len(table.y):
-        raise ValueError(f"folds must be a whole number from 2 to the number of rows ({len(table.y)}), not {folds!r}")
     model._check_validation(validation)
-    # Shuffled, then sorted by class, then dealt out like cards: every fold gets its share of each class.
-    order = np.random.default_rng(seed).permutation(len(table.y))
-    fold_of = np.empty(len(order), np.intp)
-    fold_of[order[table.y[order].argsort(kind="stable")]] = np.arange(len(order)) % folds
+    fold_of = deal(table.y, folds, seed)
     matrix = np.array([table.column(at) for at in range(len(table.features))]).T
     at_once = max(1, _CELLS_AT_ONCE // table.codes.size)
     with progress(f"fold {{}} of {folds}") as report:
@@ -85,6 +80,15 @@ def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, 
                 values = _without_unseen(root, training, matrix[held])
                 tree = model._finish(root, training)
                 yield _fold(tree, leaves_of(tree, values), table.y[held], table.y[~held], len(table.classes))
+
+
+def deal(y: Array, folds: int, seed: int = 0) -> Array:
+    """Each row's fold. Rows are shuffled, sorted by class and dealt like cards, so that every fold has each class."""
+    if not isinstance(folds, Integral) or not 2 <= folds <= len(y):
+        raise ValueError(f"folds must be a whole number from 2 to the number of rows ({len(y)}), not {folds!r}")
+    order, fold_of = np.random.default_rng(seed).permutation(len(y)), np.empty(len(y), np.intp)
+    fold_of[order[y[order].argsort(kind="stable")]] = np.arange(len(y)) % folds
+    return fold_of
 
 
 def _training(model: TreeClassifier, table: Table, rows: Array, validation: Any) -> Training:

@@ -7,9 +7,10 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say, speaking
-from .._support.messages import DataNotice, check_range
+from .._support.messages import DataNotice
 from .._support.wording import counted
 from ..estimator import TreeClassifier
+from ..evaluation import deal
 from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.target import class_positions, to_labels
@@ -87,15 +88,13 @@ def _cross_validated(model: TreeClassifier, X: Any, y: Any, folds: int, alphas: 
     """Each fold's tree is pruned at the same alphas. A row is held out by giving it no weight."""
     classes = to_labels(y).codes
     labelled = (classes != MISSING).nonzero()[0]
-    check_range("folds", folds, 2, len(labelled), whole=True)
-    shuffled = labelled[np.random.default_rng(0).permutation(len(labelled))]
-    dealt = shuffled[classes[shuffled].argsort(kind="stable")]  # so that the folds are those of `evaluate`
+    fold_of = deal(classes[labelled], folds)
     right = np.zeros(len(alphas))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DataNotice)  # fitting on all the rows has given them once
         for fold in range(folds):
             held = np.zeros(len(classes), bool)
-            held[dealt[fold::folds]] = True
+            held[labelled[fold_of == fold]] = True
             fitted = model._unfitted_copy().fit(X, y, sample_weight=~held)
             rows = Validation(fitted.apply(X), classes, held.astype(float))
             right += _accuracies(fitted.tree_, rows, alphas) * held.sum()
