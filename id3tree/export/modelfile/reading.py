@@ -180,6 +180,7 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
 
 def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
     feature = features[column := _amount(fields, "column", len(features), (int,))]
+    _require(not feature.identifier, "a split is on a column that was left out")
     split: Split
     if feature.categories is None:
         _require(n_children == 2, "a numeric split must have two children")
