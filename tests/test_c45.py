@@ -55,7 +55,7 @@ def test_j48s_sizes(data, name, leaves, right):
     categorical = json.loads((data / "uci" / "columns.json").read_text())[name]["categorical"]
     model = C45Classifier().set_params(categorical=categorical).fit(X, y)
     assert model.get_n_leaves() == pytest.approx(leaves, rel=0.15)
-    if name != "glass":  # docs/c45.md says why
+    if name != "glass":  # docs/classifiers.md says why
         features, splits = model.tree_.features, [node for node in model.tree_.nodes if node.split]
         branches = [len(features[node.split.column].categories or node.children) for node in splits]
         assert sum(branches) - len(splits) + 1 == leaves  # J48 counts each empty branch as a leaf
