@@ -1,6 +1,7 @@
 """Fixtures for the whole suite."""
 
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,3 +39,14 @@ def cli(capsys, tmp_path, monkeypatch):
         return Result(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(params=["dot", "pygraphviz"])
+def renderer(request, monkeypatch):
+    """Run a test with each way of drawing that is installed."""
+    if request.param == "pygraphviz":
+        pytest.importorskip("pygraphviz", minversion="2")
+        monkeypatch.setenv("PATH", "")
+    elif not shutil.which("dot"):
+        pytest.skip("there is no dot on PATH")
+    return request.param

@@ -1,76 +1,23 @@
 """Diagrams, drawn by each renderer that is installed, and read back from the SVG."""
 
 import re
-import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
-from xml.etree import ElementTree
+from datetime import date, timedelta
+from pathlib import Path
 
 import graphviz
 import numpy as np
 import pytest
+from pictures import SVG, XLINK, Picture
 
-from id3tree import C45Classifier, ID3Classifier, datasets, read_csv
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
+from id3tree._support.language import speaking
+from id3tree.export.diagram.distributions import distributions
+from id3tree.export.diagram.report import percent
+from id3tree.growth.replay import rows_like_training
 
-SVG, XLINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}"
 ORANGE, BLUE, GREEN = "#e69f00", "#56b4e9", "#009e73"  # Okabe and Ito's
-
-
-@dataclass
-class Part:
-    """A box or an edge."""
-
-    element: ElementTree.Element
-
-    @property
-    def texts(self):
-        return [text.text.replace("\xa0", " ").strip() for text in self.element.iter(f"{SVG}text") if text.text]
-
-    @property
-    def outline(self):
-        return next(shape for shape in self.element.iter() if shape.tag in (f"{SVG}path", f"{SVG}polygon"))
-
-    @property
-    def dashed(self):
-        return "stroke-dasharray" in self.outline.attrib
-
-    @property
-    def tooltip(self):
-        return next(link.get(f"{XLINK}title") for link in self.element.iter(f"{SVG}a"))
-
-    @property
-    def bars(self):
-        """The left edge, width, height and colour of each filled rectangle."""
-        found = []
-        for polygon in self.element.iter(f"{SVG}polygon"):
-            points = np.array([point.split(",") for point in polygon.get("points").split()], float)
-            found.append((points[:, 0].min(), *np.ptp(points, axis=0).round().tolist(), polygon.get("fill")))
-        return found
-
-
-class Picture:
-    def __init__(self, svg):
-        root = ElementTree.fromstring(svg)
-        self.width, self.height = map(float, root.get("viewBox").split()[2:])
-        self.boxes, self.edges, self.legend = {}, {}, []
-        for group in root[0]:
-            kind = {"node": self.boxes, "edge": self.edges}.get(group.get("class"))
-            if kind is None:
-                self.legend += filter(None, Part(group).texts)
-            else:
-                kind[group.findtext(f"{SVG}title")] = Part(group)
-        self.texts = Part(root).texts
-
-
-@pytest.fixture(params=["dot", "pygraphviz"])
-def renderer(request, monkeypatch):
-    if request.param == "pygraphviz":
-        pytest.importorskip("pygraphviz", minversion="2")
-        monkeypatch.setenv("PATH", "")
-    elif not shutil.which("dot"):
-        pytest.skip("there is no dot on PATH")
-    return request.param
 
 
 @pytest.fixture
@@ -98,11 +45,14 @@ def test_iris(draw):
     assert (len(picture.boxes), len(picture.edges)) == (17, 16)
     assert root.texts == [
         "petal length (cm)",
+        "1",
+        "6.9",
         "150 rows · entropy 1.585 · gain 0.918",
-        "tied with petal width (cm) 0.918",
+        "tied with petal width (cm) at 0.918",
+        "node 0",
     ]
-    assert second.texts[-1] == "next: petal length (cm) 0.657"
-    assert setosa.texts == ["setosa", "50 of 50 rows"]
+    assert second.texts[-2] == "runner-up: petal length (cm) 0.657"
+    assert setosa.texts == ["setosa", "50 of 50 rows", "node 1"]
     assert (root.outline.get("fill"), setosa.outline.get("stroke")) == ("white", ORANGE)
     assert "all its rows have one class" in setosa.tooltip
     assert picture.legend == ["setosa", "versicolor", "virginica"]
@@ -160,13 +110,13 @@ def test_classes_that_are_not_words_carry_the_targets_name(draw):
 
 def test_gain_ratio_is_shown_when_it_decides(draw):
     root = draw(*fitted("play-tennis", ID3Classifier("gain_ratio"))).boxes["0"]
-    assert root.texts[-1] == "gain ratio 0.156 · next: Humidity 0.152"
+    assert root.texts[-2] == "gain ratio 0.156 · runner-up: Humidity 0.152"
 
 
 def test_depth_folds_and_says_so(draw):
     picture = draw(*fitted("iris"), max_depth=1)
     assert list(picture.boxes) == ["0", "1", "2"]
-    assert picture.boxes["2"].dashed and picture.boxes["2"].texts[-2:] == ["folded: 8 leaves,", "100 rows"]
+    assert picture.boxes["2"].dashed and picture.boxes["2"].texts[-3:] == ["folded: 8 leaves", "100 rows", "node 2"]
     assert picture.legend[-1] == "Dashed boxes fold away 8 of the tree's 9 leaves, depth 5."
     assert list(draw(*fitted("iris"), max_depth=0).boxes) == ["0"]
 
@@ -205,8 +155,8 @@ def test_what_was_pruned_is_grey(draw):
     assert len(picture.boxes) == len(model.tree_.grown.nodes) > len(model.tree_.nodes)
     assert sum(not box.dashed for box in picture.boxes.values()) == len(model.tree_.nodes)
     for node in model.tree_.nodes:
-        if node.stop == "pruned":
-            assert f"pruned: leaf {node.pruning.as_leaf:.2f}, subtree {node.pruning.as_subtree:.2f}" in picture.texts
+        if node.stop == "pruned" and node.pruning.method == "pessimistic":
+            assert f"leaf {node.pruning.as_leaf:.2f}, subtree {node.pruning.as_subtree:.2f}" in picture.texts
     assert "was split on petal width (cm)" in picture.texts
     assert picture.legend[-1] == "Grey, dashed parts were pruned."
     assert not any(box.dashed for box in draw(model, X, y).boxes.values())
@@ -214,7 +164,7 @@ def test_what_was_pruned_is_grey(draw):
 
 def test_a_split_that_was_raised_over_loses_its_own_conditions(draw):
     picture = draw(*fitted("iris", ID3Classifier(pruning="pessimistic", confidence=0.05)), show_pruned=True)
-    assert picture.boxes["2"].dashed and picture.boxes["2"].texts[-1].startswith("raised over")
+    assert picture.boxes["2"].dashed and picture.boxes["2"].texts[-4] == "gave way to its heaviest branch"
     assert not picture.boxes["3"].dashed
     assert [picture.edges[name].dashed for name in ("0->2", "2->3", "2->4")] == [False, True, True]
 
@@ -226,6 +176,200 @@ def test_what_was_pruned_does_not_crowd_out_what_was_kept(draw):
     model = ID3Classifier(ccp_alpha=0.003).fit(X, y)
     picture = draw(model, show_pruned=True)
     assert sum(not box.dashed for box in picture.boxes.values()) == len(model.tree_.nodes) > 5
+
+
+@pytest.mark.parametrize(
+    ("criterion", "figures"),
+    [("gini", "Gini 0.459 · reduced by 0.116"), ("error", "error 0.357 · reduced by 0.071")],
+)
+def test_other_impurities_go_by_their_own_names(draw, criterion, figures):
+    picture = draw(*fitted("play-tennis", ID3Classifier(criterion)))
+    assert f"14 rows · {figures}" in picture.boxes["0"].texts
+    assert not re.search("entropy|gain", " ".join(picture.texts))
+
+
+def test_values_that_share_a_branch_are_together(draw):
+    X, y = {"x": list("abcabc")}, list("pqppqp")
+    picture = draw(CARTClassifier().fit(X, y), X, y)
+    assert picture.boxes["0"].texts[1:4] == ["a", "c", "b"]
+    assert [edge.texts for edge in picture.edges.values()] == [["a, c"], ["b"]]
+
+
+def test_a_shortened_list_says_how_many_values_there_are(draw):
+    X, y = {"town": [f"New Town {at % 50}" for at in range(200)]}, np.arange(200) % 50 < 20
+    picture = draw(CARTClassifier().fit(X, y), X, y)
+    assert "the 8 commonest of 50 values" in picture.boxes["0"].texts
+    texts = [" ".join(edge.texts) for edge in picture.edges.values()]
+    assert sorted(text[text.index("(") :] for text in texts) == ["(20 values)", "(30 values)"]
+    assert all(edge.texts[0].endswith(",") for edge in picture.edges.values())  # no line ends within a name
+
+
+def test_a_chosen_split_is_compared_with_the_best(draw):
+    picture = draw(*fitted("play-tennis", ID3Classifier(splits={(): "Wind", (0,): None})))
+    assert "chosen by hand · best: Outlook 0.247" in picture.boxes["0"].texts
+    assert "a leaf by choice" in picture.boxes["1"].texts
+    root = draw(*fitted("play-tennis", ID3Classifier(splits={(): "Outlook"}))).boxes["0"]
+    assert root.texts[-3:-1] == ["chosen by hand, and the best", "runner-up: Humidity 0.152"]
+
+
+def test_a_split_found_by_looking_ahead_says_so():
+    rng = np.random.default_rng(0)
+    a, b = rng.random((2, 2000)) < [[0.5], [0.42]]
+    X = {"a": a, "b": b, "hint": (a ^ b) ^ (rng.random(2000) < 0.4)}
+    model = CompactTreeClassifier(criterion="information_gain", max_leaf_nodes=4).fit(X, a ^ b)
+    assert model.tree_.root.split.feature in ("a", "b")
+    assert re.search("picked by looking ahead.*best: hint", model.to_graphviz().source, re.DOTALL)
+
+
+def test_dates_are_shown_as_dates(draw):
+    X, y = {"day": [date(2024, 1, 1) + timedelta(days=2 * at) for at in range(40)]}, np.arange(40) < 10
+    picture = draw(ID3Classifier().fit(X, y), X, y)
+    assert picture.boxes["0"].texts[1:3] == ["2024-01-01", "2024-03-19"]
+    assert picture.edges["0->1"].texts == ["≤ 2024-01-20"]
+
+
+def test_ordered_categories_keep_their_order(draw):
+    pandas = pytest.importorskip("pandas")
+    sizes = ["small", "medium", "large"]
+    X, y = pandas.DataFrame({"size": pandas.Categorical(sizes * 2, sizes, ordered=True)}), list("aabaab")
+    assert draw(ID3Classifier().fit(X, y), X, y).boxes["0"].texts[1:4] == sizes
+
+
+def test_nodes_show_the_numbers_of_the_working_and_of_apply(draw):
+    model, X, _ = fitted("iris", ID3Classifier(pruning="pessimistic", confidence=0.05))
+    picture, leaves = draw(model), set(model.apply(X).tolist())
+    for node in model.tree_.nodes:
+        other = f" · leaf no. {node.number}" * (node.number in leaves and node.number != node.origin)
+        assert picture.boxes[str(node.number)].texts[-1] == f"node {node.origin}{other}"
+    assert any("apply()" in text for text in picture.legend)
+
+
+@pytest.mark.parametrize("kind", [ID3Classifier, CompactTreeClassifier])
+@pytest.mark.parametrize("show_pruned", [False, True])
+def test_bars_count_rows_and_weights_are_named(draw, kind, show_pruned):
+    X, y = {"x": ["p"] * 100 + ["q"] * 300}, ["rare"] * 25 + ["common"] * 375
+    picture = draw(kind(class_weight="balanced").fit(X, y), show_pruned=show_pruned)
+    leaf = picture.boxes["1"]
+    assert leaf.texts[:3] == ["rare", "25 of 100 rows,", "83% by weight"]
+    assert [width / 76 for _, width, _, _ in leaf.bars] == pytest.approx([0.75, 0.25], abs=0.02)
+    assert leaf.tooltip.startswith("common: 75, rare: 25")
+    assert "weight" in picture.legend[-1]
+
+
+def table_with_gaps():
+    rng = np.random.default_rng(0)
+    size, colour = rng.integers(20, size=400).astype(float), rng.choice(["red", "green", "blue"], 400)
+    y = np.where(((size > 12) | (colour == "red")) ^ (rng.random(400) < 0.1), "yes", "no")
+    size[rng.random(400) < 0.35] = np.nan
+    return {"size": size, "colour": np.where(rng.random(400) < 0.35, None, colour)}, y
+
+
+@pytest.mark.parametrize("class_weight", [None, {"yes": 2, "no": 1}])
+@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
+def test_distributions_hold_the_rows_that_training_had(kind, class_weight):
+    X, y = table_with_gaps()
+    model = kind(class_weight=class_weight).fit(X, y)
+    tree = model.tree_
+    spread = distributions(tree.root, rows_like_training(tree, X, y), {node.origin for node in tree.nodes})
+    assert len(spread) == len(tree.nodes) - tree.n_leaves > 1
+    for node, found in spread.items():
+        assert found.class_rows == pytest.approx(node.class_rows)
+        assert found.parts.sum() + found.unknown == pytest.approx(node.rows)
+    assert "given for this picture" not in model.to_graphviz(X, y, show_pruned=True).source
+
+
+def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):
+    picture = draw(*fitted("iris", ID3Classifier(pruning="reduced_error")))
+    assert re.search("150 rows given.* training, on 113 rows", " ".join(picture.legend))
+
+
+@pytest.mark.parametrize(
+    ("model", "unit"),
+    [
+        (ID3Classifier(pruning="pessimistic"), "estimated errors:"),
+        (ID3Classifier(pruning="pessimistic", class_weight={"virginica": 2}), "estimated errors, by weight:"),
+        (ID3Classifier(pruning="reduced_error"), "validation errors:"),
+        (ID3Classifier(pruning="early"), "validation errors:"),
+        (ID3Classifier(ccp_alpha=0.02), "cost in errors, with α for each leaf:"),
+        (ID3Classifier(max_leaf_nodes=3), "total entropy in bits:"),
+        (CARTClassifier(max_leaf_nodes=3), "total Gini impurity:"),
+        (CompactTreeClassifier(), "price in errors:"),
+        (CompactTreeClassifier(max_leaf_nodes=2), "cut for the limit on leaves"),
+    ],
+    ids=repr,
+)
+def test_pruning_estimates_have_units(draw, model, unit):
+    picture = draw(*fitted("iris", model), show_pruned=True)
+    assert unit in picture.texts
+    kept = {int(name) for name, box in picture.boxes.items() if not box.dashed}
+    assert kept == {node.origin for node in model.tree_.nodes}
+
+
+@pytest.mark.parametrize("show_pruned", [False, True])
+def test_models_saved_by_version_1(draw, show_pruned):
+    model = load(Path(__file__).parent / "fixtures" / "version-1-c45.json")
+    assert draw(model, show_pruned=show_pruned).boxes["0"].texts[0] == model.tree_.root.split.feature
+
+
+@pytest.mark.parametrize("style", ["colour", "report"])
+def test_in_chinese_no_english_is_left(draw, style):
+    X, y = {"色泽": ["青", "黑", None, "青", "白"] * 4, "密度": range(20)}, ["是", "否", "否", "是"] * 5
+    model = ID3Classifier(pruning="pessimistic").fit(X, y)
+    picture = draw(model, X, y, style=style, lang="zh", show_pruned=True, title="西瓜")
+    assert set(re.findall("[A-Za-z]+", " ".join(picture.texts))) <= {"class", "apply", "SQL"}
+    assert "结点 0" in picture.texts and "西瓜" in picture.legend
+    with speaking("zh"):
+        assert model.to_graphviz(style=style).source == model.to_graphviz(style=style, lang="zh").source
+
+
+def test_the_source_needs_no_other_program(monkeypatch):
+    model, X, y = fitted("iris")
+    monkeypatch.delattr(subprocess, "Popen")
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    assert "信息熵 1.585" in model.to_graphviz(X, y, lang="zh").source
+
+
+def customers():
+    """One in 40 leaves. By plan, 1 of 600, 9 of 300 and 15 of 100."""
+    X = {"plan": ["a"] * 600 + ["b"] * 300 + ["c"] * 100}
+    return X, np.repeat(["yes", "no"] * 3, [1, 599, 9, 291, 15, 85])
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_a_report_gives_rates_and_shares_of_rows(draw, class_weight):
+    X, y = customers()
+    picture = draw(ID3Classifier(class_weight=class_weight).fit(X, y), X, y, style="report", title="Who <leaves>")
+    leaves = [picture.boxes[name] for name in "123"]
+    assert [leaf.texts for leaf in leaves] == [
+        ["0.17%", "yes", "1 of 600 rows", "60% of all rows", "node 1"],
+        ["3.0%", "yes", "9 of 300 rows", "30% of all rows", "node 2"],
+        ["15%", "yes", "15 of 100 rows", "10% of all rows", "node 3"],
+    ]
+    reds = [int(leaf.outline.get("fill")[1:3], 16) for leaf in leaves]
+    assert reds[0] - 40 > reds[1] > reds[2] + 40  # plainly darker each time, rare as the class is
+    assert {"Who <leaves>", "Overall, class is yes in 25 of 1,000 rows (2.5%)."} <= set(picture.legend)
+    assert not re.search("entropy|gain|score", " ".join(picture.texts + [leaf.tooltip for leaf in leaves]))
+
+
+def test_a_report_of_many_classes_needs_one_named(draw):
+    model, X, y = fitted("iris")
+    with pytest.raises(ValueError, match="name one of the classes"):
+        model.to_graphviz(style="report")
+    picture = draw(model, X, y, style="report", positive="virginica", max_depth=1)
+    assert [picture.boxes[name].texts[0] for name in "12"] == ["0%", "50%"]
+    assert picture.boxes["0"].texts[1:3] == ["1", "6.9"]
+
+
+@pytest.mark.parametrize(("share", "text"), [(1e-6, "0.0001%"), (0.0999, "10%"), (0.99999, "99.9%"), (1, "100%")])
+def test_only_none_is_0_and_only_all_is_100_percent(share, text):
+    assert percent(share) == text
+
+
+def test_the_command_draws_a_report(cli):
+    options = "--style", "report", "--positive", "yes", "--title", "When we play", "--lang", "zh"
+    assert cli("fit", "play-tennis", "-o", "tree.dot", *options).status == 0
+    source = Path("tree.dot").read_text("utf-8")
+    assert "When we play" in source and "64%" in source and "占全部样本的 29%" in source
 
 
 def large_table(name):
@@ -263,7 +407,7 @@ def test_big_trees_fold_and_account_for_every_leaf(draw, name, kind):
 def test_a_tree_of_one_leaf(draw, column, y, texts):
     X = {"x": column}
     picture = draw(ID3Classifier().fit(X, y), X, y, highlight={"x": 1})
-    assert [box.texts for box in picture.boxes.values()] == [texts]
+    assert [box.texts for box in picture.boxes.values()] == [[*texts, "node 0"]]
 
 
 @pytest.mark.parametrize(
@@ -357,6 +501,9 @@ def test_with_no_renderer_text_and_dot_still_work(monkeypatch, tmp_path, cli):
         ({"direction": "up"}, "LR"),
         ({"style": "neon"}, "plain"),
         ({"max_depth": -1}, "depth"),
+        ({"lang": "fr"}, "zh"),
+        ({"positive": 1}, "report"),
+        ({"style": "report", "positive": "maybe"}, "classes are"),
         ({"X": [[1]]}, "both X and y"),
         ({"highlight": [1], "show_pruned": True}, "path"),
         ({"path": "tree.jpg"}, r"\.svg"),

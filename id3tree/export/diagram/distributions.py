@@ -1,0 +1,76 @@
+"""How the rows at a split are spread over its feature. They are counted as rows, never by weight."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..._support.arrays import Array
+from ..._support.language import say
+from ..._support.wording import amount, printable
+from ...growth.replay import rows_at_nodes
+from ...growth.rows import Rows
+from ...inputs.features import Feature
+from ...tree import CategorySplit, Node, Split
+from ..phrases import value_text
+from . import charts
+from .labels import line
+
+
+@dataclass
+class Distribution:
+    """The three arrays have an element for each row that has a value."""
+
+    values: Array
+    classes: Array
+    parts: Array  # how much of the row is at this node
+    unknown: float  # the rows with no value
+    class_rows: Array  # (classes,): all the rows, with a value or not
+
+    @classmethod
+    def of(cls, rows: Rows, split: Split) -> "Distribution":
+        batch = rows.alone()
+        values = batch.table.column(split.column, batch.row)
+        known, parts = np.isfinite(values), np.ones(len(values)) if batch.part is None else batch.part
+        classes = batch.table.y[batch.row[known]]
+        return cls(values[known], classes, parts[known], float(parts[~known].sum()), rows.class_rows)
+
+    def chart(
+        self, split: Split, feature: Feature, colours: list[str], remark: Callable[[Array], str] | None = None
+    ) -> list[str]:
+        """Parts of a label. `remark` words one category's rows of each class, to go after its bar."""
+        if isinstance(split, CategorySplit):
+            chart = self._value_bars(split, colours, remark)
+        else:
+            low, high = min(self.values.min(), split.threshold), max(self.values.max(), split.threshold)
+            ends = _end_texts(feature, float(low), float(high))
+            chart = charts.histogram(self.values, self.classes, self.parts, split.threshold, colours, ends)
+        return [chart, line(say("diagram.no_value", n=amount(self.unknown)), 9)] if self.unknown else [chart]
+
+    def _value_bars(self, split: CategorySplit, colours: list[str], remark: Callable[[Array], str] | None) -> str:
+        """Values that share a branch are next to each other."""
+        codes, value = np.unique(self.values.astype(int), return_inverse=True)
+        counts = np.bincount(value * len(colours) + self.classes, self.parts, len(codes) * len(colours))
+        order = np.argsort([split.branch(code) for code in codes.tolist()], kind="stable")
+        counts = counts.reshape(len(codes), -1)[order]
+        names = [printable(split.categories[code]) for code in codes[order]]
+        return charts.value_bars(names, counts, colours, list(map(remark, counts)) if remark else None)
+
+
+def distributions(root: Node, rows: Rows, origins: Collection[int]) -> dict[Node, Distribution]:
+    """Send the root's rows down as training did, through the splits whose `origin` is given."""
+    opened = {node: node.split for node in root.subtree() if node.split and node.origin in origins}
+    found = rows_at_nodes(root, rows, opened)
+    return {node: Distribution.of(found[node], split) for node, split in opened.items() if node in found}
+
+
+def _end_texts(feature: Feature, low: float, high: float) -> tuple[str, str]:
+    """The ends of a range, rounded unless that would make them alike. Times lose their parts of a second."""
+    rounded = [float(np.floor(end)) if feature.time else _rounded(end) for end in (low, high)]
+    low, high = rounded if rounded[0] < rounded[1] and np.isfinite(rounded).all() else (low, high)
+    return value_text(feature, low), value_text(feature, high)
+
+
+def _rounded(number: float) -> float:
+    """To four digits, but with all those before the point."""
+    return float(f"{number:.0f}" if abs(number) >= 1000 else f"{number:.4g}")
