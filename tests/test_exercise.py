@@ -1,9 +1,12 @@
 """Generated exercises."""
 
+import hashlib
+
 import pytest
 
 import id3tree
 from id3tree.teach import make_exercise
+from id3tree.teach.homework.topics import TOPICS
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -34,3 +37,30 @@ def test_the_command_replaces_no_other_file(cli, tmp_path):
     before = (tmp_path / "sheet" / "data.csv").read_text()
     assert "already holds" in cli("exercise", "--seed", 2, "-o", "sheet").err
     assert (tmp_path / "sheet" / "data.csv").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("seed", "target", "digest"),
+    [
+        (0, "Plant thrives", "c1f6f53864a0"),
+        (7, "Pass exam", "ced3bd0ea07a"),
+        (42, "See the film", "446b015ab8d8"),
+        (99999, "Cycle to work", "e13f06459020"),
+    ],
+)
+def test_a_seed_gives_the_table_that_it_gave_in_the_first_release(seed, target, digest):
+    made = make_exercise(seed)
+    assert (made.y.name, hashlib.sha256(repr((made.X, made.y.tolist())).encode()).hexdigest()[:12]) == (target, digest)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_only_the_key_states_the_seed(topic, lang, cli, tmp_path):
+    assert cli("exercise", "--topic", topic, "--lang", lang, "--seed", 86420, "-o", "one").status == 0
+    assert [path.name for path in (tmp_path / "one").iterdir() if "86420" in path.read_text("utf-8")] == ["key.md"]
+    assert id3tree.read_csv(tmp_path / "one/data.csv")[1].name == make_exercise(86420, topic=topic, lang=lang).y.name
+
+
+def test_a_moodle_quiz_needs_a_class(cli, tmp_path):
+    assert "count or names" in cli("exercise", "--format", "moodle", "-o", "one").err
+    assert not (tmp_path / "one").exists()

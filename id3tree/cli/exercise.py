@@ -1,20 +1,46 @@
-"""Make a table to solve by hand, with questions and an answer key."""
+"""Make a table to solve by hand, with questions and an answer key; or one for each student of a class."""
 
 import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from .._support.wording import joined, printable
+from .._support.language import languages
+from .._support.wording import counted, joined, printable
+
+_TOPICS = ["id3", "gain-ratio", "gini", "numeric", "missing", "pruning"]  # named here so that commands start quickly
 
 
 def add_arguments(command: ArgumentParser) -> None:
-    command.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same exercise")
     command.add_argument("-o", "--output", required=True, metavar="DIR")
-    command.add_argument("--format", choices=["md", "tex", "txt"], default="md", help="of the questions and the key")
+    command.add_argument("--topic", choices=_TOPICS, default="id3", help="what to practise (default: id3)")
+    students = command.add_mutually_exclusive_group()
+    students.add_argument("--count", type=int, metavar="N", help="make a class set, for N students")
+    students.add_argument("--names", metavar="FILE", help="make a class set, for the names in a file, one on each line")
+    command.add_argument("--encoding", metavar="NAME", help="of the file of names, such as cp1252 or gbk")
+    command.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same tables (default: random)")
+    command.add_argument(
+        "--format",
+        choices=["md", "tex", "txt", "html", "moodle"],
+        default="md",
+        help="of the questions and the keys; moodle is md and also quiz.xml, for a class set",
+    )
+    command.add_argument("--lang", choices=languages(), default="en", help="the language of what is written")
 
 
 def run(options: Namespace) -> None:
-    from ..teach import make_exercise
+    from ..teach import make_class_set, make_exercise
+    from ..teach.homework.names import read_names
 
-    made = make_exercise(options.seed)
-    paths = made.save(options.output, options.format)
-    print(f"wrote {joined([printable(path) for path in paths])} (seed {made.seed})", file=sys.stderr)
+    if options.count is None and options.names is None:
+        made = make_exercise(options.seed, topic=options.topic, lang=options.lang)
+        paths = made.save(options.output, options.format)
+        print(f"wrote {joined([printable(path) for path in paths])} (seed {made.seed})", file=sys.stderr)
+        return
+    names = None if options.names is None else read_names(options.names, options.encoding)
+    sheets = make_class_set(options.count, names=names, topic=options.topic, seed=options.seed, lang=options.lang)
+    sheets.save(options.output, options.format)
+    students, keys, quiz = (printable(Path(options.output, name)) for name in ("students", "keys", "quiz.xml"))
+    print(f"wrote {counted(len(sheets.students), 'sheet')} to hand out in {students}", file=sys.stderr)
+    print(f"wrote the keys and the seed in {keys}", file=sys.stderr)
+    if options.format == "moodle":
+        print(f"wrote {quiz}, which holds the answers too", file=sys.stderr)

@@ -1,8 +1,22 @@
-"""Teaching material from any table: worked solutions, slides, a lesson page, and exercises."""
+"""Teaching material from any table: worked solutions, slides and a lesson page; and homework, set and marked."""
 
-from .exercise import Exercise, make_exercise
+from .homework.class_set import ClassSet, make_class_set
+from .homework.exercise import Exercise, make_exercise
+from .homework.marking import Mark, Marks, mark
 from .lesson import Lesson, lesson
 from .slides import slides
 from .solution import worked_solution
 
-__all__ = ["Exercise", "Lesson", "lesson", "make_exercise", "slides", "worked_solution"]
+__all__ = [
+    "ClassSet",
+    "Exercise",
+    "Lesson",
+    "Mark",
+    "Marks",
+    "lesson",
+    "make_class_set",
+    "make_exercise",
+    "mark",
+    "slides",
+    "worked_solution",
+]

@@ -1,0 +1,114 @@
+"""Mark a class."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from ..._support.language import say, speaking
+from ..._support.messages import listing, notice
+from ..._support.wording import printable, shortened
+from ..blocks import Block, Heading
+from ..document import Document
+from .feedback import feedback_blocks
+from .folders import Folder, first_clash, write_all
+from .grading import NOT_UNDERSTOOD, Graded, Verdict, grade
+from .handed_in import answer_files, read_answers, submissions
+from .names import spelling
+from .questions import label
+from .scheme import SCHEME_FILE, Scheme
+
+_UNCLEAR = {
+    Verdict.DATE: "is a date, which is what a spreadsheet makes of a fraction",
+    Verdict.NOT_A_NUMBER: "is not a number",
+    Verdict.NOT_AN_OPTION: "is not one of the choices",
+}
+
+
+@dataclass
+class Mark:
+    student: str
+    score: int | None  # None if there was nothing that could be marked
+    out_of: int
+    status: str  # "marked", "check" (some answer was not understood), "blank", "missing" or "unreadable"
+    first_wrong: str = ""
+    mistake: str = ""  # at the first wrong step, if it can be told
+    note: str = ""
+    feedback: Document = field(default_factory=lambda: Document([]), repr=False)
+
+
+@dataclass
+class Marks:
+    keys: Path
+    by_folder: dict[str, Mark]
+
+    def __iter__(self) -> Iterator[Mark]:
+        return iter(self.by_folder.values())
+
+    def __len__(self) -> int:
+        return len(self.by_folder)
+
+    def save(self, folder: Folder | None = None, format: str = "md") -> list[Path]:
+        """Write each student's feedback. Never replaces other contents.
+
+        By default it goes beside the keys, in `feedback`; if that holds other feedback, in `feedback-2`, and so on.
+        """
+        files = {f"{name}.{format}": one.feedback.written_as(format) for name, one in self.by_folder.items()}
+        if folder is None:
+            beside = self.keys.resolve().parent if self.keys.name in ("", "..") else self.keys.parent
+            folders = (beside / ("feedback" if n == 1 else f"feedback-{n}") for n in count(1))
+            folder = next(free for free in folders if not first_clash(free, files))
+        return write_all(folder, files)
+
+
+def mark(keys: Folder, handed_in: Folder, *, encoding: str | None = None, lang: str | None = None) -> Marks:
+    """Score each student of a class set, at one mark for each question.
+
+    `handed_in` has folders named as the students' are. `encoding` is for the sheets that are not Unicode.
+    Feedback is in the language of the sheets, unless `lang` names another.
+    """
+    keys, handed_in = Path(keys), Path(handed_in)
+    for folder in (keys, handed_in):
+        if not folder.is_dir():
+            raise ValueError(f"there is no folder {folder}")
+    schemes = {path.parent.name: Scheme.read(path) for path in sorted(keys.glob(f"*/{SCHEME_FILE}"))}
+    if not schemes:
+        raise ValueError(f"{keys} holds no keys: name the folder 'keys' of a class set, and then what was handed in")
+    found, marks = submissions(handed_in), {}
+    for name, scheme in schemes.items():
+        with speaking(lang or scheme.lang):
+            marks[name] = one = _mark(scheme, answer_files(found.pop(spelling(name), [])), encoding)
+        if one.note:
+            notice(f"{one.student}: {one.note}")
+    if found:
+        strangers = listing(path.name for paths in found.values() for path in paths)
+        notice(f"not marked, since no student has that name: {strangers}")
+    return Marks(keys, marks)
+
+
+def _mark(scheme: Scheme, files: list[Path], encoding: str | None) -> Mark:
+    student, out_of = scheme.student, len(scheme.solutions[0])
+
+    def feedback(*blocks: Block) -> Document:
+        return Document([Heading(1, say("feedback.title", student=printable(student))), *blocks])
+
+    if not files:
+        note = "no answers.csv was handed in"
+        return Mark(student, None, out_of, "missing", note=note, feedback=feedback(say("feedback.missing")))
+    try:
+        answers = read_answers(files, out_of, encoding)
+    except ValueError as error:
+        note = shortened(printable(error), 300)
+        return Mark(student, None, out_of, "unreadable", note=note, feedback=feedback(say("feedback.unreadable"), note))
+    graded = grade(scheme, answers)
+    faults = [one for one in graded if one.verdict is not Verdict.RIGHT]
+    note = "; ".join(_unclear(one) for one in faults if one.verdict in NOT_UNDERSTOOD)
+    status = "check" if note else "marked" if answers else "blank"
+    first_wrong = label(faults[0].number) if faults else ""
+    mistake = str(faults[0].mistakes[0]) if faults and faults[0].mistakes else ""
+    told = feedback(*feedback_blocks(graded))
+    return Mark(student, out_of - len(faults), out_of, status, first_wrong, mistake, note, told)
+
+
+def _unclear(graded: Graded) -> str:
+    return f"{label(graded.number)} {shortened(graded.typed, 40)!r} {_UNCLEAR[graded.verdict]}"

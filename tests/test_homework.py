@@ -1,0 +1,245 @@
+"""Class sets: what is handed out, and whether it can be marked fairly."""
+
+import csv
+import io
+import itertools
+import math
+import re
+from xml.etree import ElementTree
+
+import pytest
+from homework_oracle import ROUNDED_STEPS, Student, read_rows
+
+from id3tree import teach
+from id3tree.teach.homework.topics import TOPICS
+
+SEED = 2**100 + 7
+TOLERANCE = 0.005
+pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+
+
+@pytest.fixture(scope="module")
+def class_of_40(tmp_path_factory):
+    folders = {}
+
+    def folder(topic):
+        if topic not in folders:
+            folders[topic] = tmp_path_factory.mktemp(topic)
+            teach.make_class_set(40, topic=topic, seed=SEED).save(folders[topic], "moodle")
+        return folders[topic]
+
+    return folder
+
+
+def students(folder):
+    return sorted((folder / "students").iterdir())
+
+
+def hand_in(folder, answers, sep=",", encoding="utf-8"):
+    folder.mkdir(parents=True, exist_ok=True)
+    texts = [f"{answer:.3f}" if isinstance(answer, float) else answer for answer in answers]
+    lines = [f"question{sep}answer", *(f"Q{n}{sep}{text}" for n, text in enumerate(texts, 1))]
+    (folder / "answers.csv").write_text("\n".join(lines) + "\n", encoding)
+
+
+def marked(folder, topic, student, tmp_path):
+    for sheet in students(folder):
+        hand_in(tmp_path / "in" / sheet.name, student.solve(topic, sheet))
+    return list(teach.mark(folder / "keys", tmp_path / "in"))
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_each_student_has_a_different_table_and_the_same_work(topic, class_of_40):
+    sheets = students(class_of_40(topic))
+    tables = [read_rows(sheet / "data.csv") for sheet in sheets]
+    assert [sheet.name for sheet in sheets] == [f"{n:02}" for n in range(1, 41)]
+    assert len({str(sorted(map(str, rows))) for rows in tables}) == 40
+    assert len({(len(rows), *((name, len({row[name] for row in rows})) for name in rows[0])) for rows in tables}) == 1
+    (n_questions,) = {len(Student().solve(topic, sheet)) for sheet in sheets}
+    for sheet in sheets:
+        assert read_rows(sheet / "answers.csv") == [{"question": f"Q{n + 1}", "answer": ""} for n in range(n_questions)]
+        assert {path.name for path in sheet.iterdir()} - {"validation.csv"} == {
+            "answers.csv",
+            "data.csv",
+            "questions.md",
+        }
+        assert not any(re.search(r"\d{5}|\d\.\d{4}", path.read_text("utf-8")) for path in sheet.iterdir())
+        assert f"within {TOLERANCE}" in (sheet / "questions.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_keys_agree_with_independent_working(topic, class_of_40):
+    for sheet in students(folder := class_of_40(topic)):
+        key = [row["answer"] for row in read_rows(folder / "keys" / sheet.name / "answers.csv")]
+        for given, answer in zip(key, Student().solve(topic, sheet), strict=True):
+            assert given == answer if isinstance(answer, str) else abs(float(given) - answer) < 0.000051
+
+
+@pytest.mark.parametrize("topic", [topic for topic in TOPICS if topic != "pruning"])
+def test_three_decimal_working_passes_however_it_is_rounded(topic, class_of_40, tmp_path):
+    ways = [ROUNDED_STEPS, ("result",), ("impurity", "result"), *itertools.combinations(ROUNDED_STEPS, 6)]
+    for student in [*map(Student, ways), Student(ROUNDED_STEPS, via=math.e), Student(ROUNDED_STEPS, via=10)]:
+        marks = marked(class_of_40(topic), topic, student, tmp_path)
+        assert [one for one in marks if one.score != one.out_of] == []
+
+
+@pytest.mark.parametrize("topic", ["id3", "gain-ratio", "numeric", "missing"])
+@pytest.mark.parametrize(
+    ("habit", "mistake", "words"),
+    [
+        ({"base": math.e}, "natural_log", "natural logarithms"),
+        ({"base": 10}, "log_10", "base-10"),
+        ({"weighted": False}, "unweighted", "unweighted mean"),
+        ({"subtracts": False}, "entropy_left", "entropy left"),
+    ],
+)
+def test_the_usual_mistakes_fail_and_are_named(topic, habit, mistake, words, class_of_40, tmp_path):
+    marks = marked(class_of_40(topic), topic, Student(ROUNDED_STEPS, **habit), tmp_path)
+    for one, sheet in zip(marks, students(class_of_40(topic))):
+        pairs = zip(Student().solve(topic, sheet), Student(**habit).solve(topic, sheet))
+        first = next(n for n, (right, wrong) in enumerate(pairs, 1) if wrong != pytest.approx(right))
+        assert (one.first_wrong, one.mistake) == (f"Q{first}", mistake)
+        assert words in one.feedback.to_markdown()
+
+
+def test_an_unweighted_gini_index_is_named(class_of_40, tmp_path):
+    marks = marked(class_of_40("gini"), "gini", Student(ROUNDED_STEPS, weighted=False), tmp_path)
+    assert {one.mistake for one in marks} == {"unweighted"}
+
+
+@pytest.mark.parametrize("topic", ["id3", "gini", "numeric"])
+def test_a_tied_answer_counts_with_what_follows_from_it(topic, class_of_40, tmp_path):
+    folder = class_of_40(topic)
+    assert any(Student().solve(topic, sheet) != Student(tie=-1).solve(topic, sheet) for sheet in students(folder))
+    assert all(one.score == one.out_of for one in marked(folder, topic, Student(tie=-1), tmp_path))
+
+
+def oddly_typed(answer):
+    if isinstance(answer, str):
+        return f" {answer.upper()}. "
+    return f"{answer:.3f}".replace(".", ",").translate({code: code + 0xFEE0 for code in b"0123456789"})
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_class_is_marked_end_to_end(topic, class_of_40, cli, tmp_path):
+    folder, expected = class_of_40(topic), []
+    for at, sheet in enumerate(students(folder)):
+        answers, place = Student(ROUNDED_STEPS).solve(topic, sheet), tmp_path / "in" / sheet.name
+        n = len(answers)
+        match at % 8:
+            case 0:
+                hand_in(place, answers)
+                expected.append([str(n), "marked", ""])
+            case 1:
+                hand_in(place, [answers[0], answers[1] + 0.02, *answers[2:]])
+                expected.append([str(n - 1), "marked", "Q2"])
+            case 2:
+                hand_in(place, [""] * n)
+                expected.append(["0", "blank", "Q1"])
+            case 3 | 4 | 5:
+                sep, encoding = [(",", "utf-8"), (";", "utf-8-sig"), ("\t", "utf-16")][at % 8 - 3]
+                hand_in(place, map(oddly_typed, answers), sep, encoding)
+                expected.append([str(n), "marked", ""])
+            case 6:
+                expected.append(["", "missing", ""])
+            case 7:
+                place.mkdir()
+                (place / "answers.csv").write_bytes(b"\x89PNG\0\xff")
+                expected.append(["", "unreadable", ""])
+    result = cli("mark", folder / "keys", "in", "-o", "feedback")
+    rows = list(csv.DictReader(io.StringIO(result.out)))
+    assert result.status == 0
+    assert result.out.startswith("student,score,out_of,")
+    assert [[row["score"], row["status"], row["first_wrong"]] for row in rows] == expected
+    assert "07: no answers.csv" in result.err and "08: answers.csv" in result.err
+    assert len(list((tmp_path / "feedback").iterdir())) == 40
+    assert "first wrong step: Q2" in (tmp_path / "feedback" / "02.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_chinese_homework_has_no_english(topic, cli, tmp_path):
+    assert cli("exercise", "--topic", topic, "--count", 2, "--lang", "zh", "--seed", SEED, "-o", "set").status == 0
+    answers = Student().solve(topic, tmp_path / "set/students/01")
+    hand_in(tmp_path / "in/01", ["0.111 比特", *answers[1:]], encoding="gbk")
+    hand_in(tmp_path / "in/02", Student().solve(topic, tmp_path / "set/students/02"))
+    assert "--encoding" in cli("mark", "set/keys", "in", "-o", "unread").out
+    n = len(answers)
+    assert re.findall(r"\n0\d,(\d+)", cli("mark", "set/keys", "in", "--encoding", "gbk").out) == [str(n - 1), str(n)]
+    for name in ("students/01/questions.md", "students/01/data.csv", "keys/01/key.md", "feedback/01.md"):
+        words = set(re.findall("[A-Za-z]{4,}", (tmp_path / "set" / name).read_text("utf-8")))
+        assert words <= {"answers", "Gain", "Gini", "ratio", "index"}
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_moodle_quiz_has_a_variant_for_each_table(topic, class_of_40):
+    folder = class_of_40(topic)
+    category, *variants = ElementTree.parse(folder / "quiz.xml").getroot()
+    assert (category.get("type"), {variant.get("type") for variant in variants}) == ("category", {"cloze"})
+    for variant, sheet in zip(variants, students(folder), strict=True):
+        gaps = re.findall(r"\{1:(\w+):((?:\\.|[^}\\])*)\}", variant.findtext("questiontext/text"))
+        for tie in (0, -1):
+            for (kind, choices), answer in zip(gaps, Student(tie=tie).solve(topic, sheet), strict=True):
+                right = [choice[1:].split("#")[0] for choice in choices.split("~") if choice.startswith("=")]
+                if isinstance(answer, str):
+                    assert kind == "MULTICHOICE" and answer in right
+                else:
+                    numbers = [tuple(map(float, choice.split(":"))) for choice in right]
+                    assert kind == "NUMERICAL" and pytest.approx((answer, TOLERANCE), abs=1e-6) in numbers
+
+
+def test_the_seed_is_large_and_kept_with_the_keys(cli, tmp_path):
+    assert cli("exercise", "--count", 2, "-o", "set").status == 0
+    seed = int((tmp_path / "set/keys/seed.txt").read_text())
+    assert seed > 2**80
+    assert [path.name for path in (tmp_path / "set").rglob("*.*") if str(seed) in path.read_text()] == ["seed.txt"]
+    assert cli("exercise", "--count", 3, "--seed", seed, "-o", "set").status == 0  # a late student joins
+    assert len(students(tmp_path / "set")) == 3
+    assert "so short a seed" in cli("exercise", "--count", 1, "--seed", 7, "-o", "short").err
+
+
+def test_nothing_is_overwritten_or_half_written(cli, tmp_path):
+    (tmp_path / "set/keys/02").mkdir(parents=True)
+    (tmp_path / "set/keys/02/key.md").write_text("mine")
+    (tmp_path / "set/students").mkdir()
+    (tmp_path / "set/students/03").write_text("a file where a folder should go")
+    before = sorted(tmp_path.rglob("*"))
+    assert "already holds" in cli("exercise", "--count", 3, "-o", "set").err
+    assert sorted(tmp_path.rglob("*")) == before
+    (tmp_path / "set/keys/02/key.md").unlink()
+    before = sorted(tmp_path.rglob("*"))
+    assert cli("exercise", "--count", 3, "-o", "set").status == 1
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_names_become_safe_folders_and_stay_text(cli, tmp_path):
+    names = ["张伟", "Zoë O'Neil", "Smith, Jo.", "../up", "NUL", "com1.x", "=SUM(A1:A9)", "@home", "محمد"]
+    (tmp_path / "names.txt").write_text("\n".join(["Name", *names]), "utf-16")
+    assert cli("exercise", "--names", "names.txt", "-o", "set").status == 0
+    folders = {"张伟", "Zoë O'Neil", "Smith, Jo", "_._up", "NUL_", "com1_.x", "=SUM(A1_A9)", "@home", "محمد"}
+    assert {path.name for path in students(tmp_path / "set")} == folders
+    rows = list(csv.DictReader(io.StringIO(cli("mark", "set/keys", "set/keys").out)))
+    assert {row["student"] for row in rows} == {"'" + name if name[0] in "=@" else name for name in names}
+    assert all(row["score"] == row["out_of"] for row in rows)
+
+
+@pytest.mark.parametrize("names", [["Ann", "Ann"], ["Ann", "ann "], ["Zoë", "Zoe\u0308"], ["a/b", "a:b"], ["7", "07"]])
+def test_names_that_would_share_a_folder_are_refused(names):
+    with pytest.raises(ValueError, match="tells the students apart"):
+        teach.make_class_set(names=names)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, "either a count or names"),
+        ({"count": 2, "names": ["Ann"]}, "either a count or names"),
+        ({"count": 0}, "count must be"),
+        ({"names": []}, "no names"),
+        ({"names": ["Ann", " "]}, "blank"),
+        ({"count": 1, "topic": "svm"}, "topic must be"),
+        ({"count": 1, "seed": -1}, "seed must be"),
+    ],
+)
+def test_bad_options_are_named(options, words):
+    with pytest.raises(ValueError, match=words):
+        teach.make_class_set(**options)
