@@ -1,0 +1,181 @@
+"""Make the site: the page, this very package, and the pinned programs that run it in a browser."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from collections.abc import Callable
+from html import escape
+from importlib.util import find_spec
+from pathlib import Path
+from string import Template
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from ... import __version__
+from ..._support.language import languages, speaking
+from .. import page
+
+_PACKAGE, _SITE = Path(__file__).parents[2], Path(__file__).with_name("site")
+_PAGE, _FILES, _MANIFEST = "index.html", "id3tree-workbench", "manifest.json"  # the site is one page and one folder
+_WORDS = (
+    "workbench",
+    "workbench_move",
+    "workbench_column",
+    "workbench_table",
+    "workbench_reading",
+    "workbench_settings",
+    "workbench_files",
+)
+
+
+class Part(NamedTuple):
+    name: str
+    version: str
+    licence: str
+    files: dict[str, str]  # of an npm package, with their names in the site: not every host knows what .mjs is
+
+
+# The wheels must be built for this Pyodide, so these versions change together.
+_PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+_FROM_NPM = (
+    Part(
+        "pyodide",
+        "314.0.8",
+        "MPL-2.0, with Python under PSF-2.0",
+        {
+            "pyodide.mjs": "pyodide.js",
+            "pyodide.asm.mjs": "pyodide.asm.js",
+            "pyodide.asm.wasm": "pyodide.asm.wasm",
+            "pyodide-lock.json": "pyodide-lock.json",
+            "python_stdlib.zip": "python_stdlib.zip",
+        },
+    ),
+    Part("@viz-js/viz", "3.31.0", "MIT, with Graphviz under the EPL and Expat under MIT", {"dist/viz.js": "viz.js"}),
+)
+_FROM_PIP = (
+    Part("numpy", "2.6.0", "BSD-3-Clause; see its archive for what it bundles", {}),
+    Part("graphviz", "0.21", "MIT", {}),
+    Part("python-calamine", "0.12.0", "MIT", {}),
+)
+
+
+def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = lambda _: None) -> Path:
+    """Write the site into a new or empty folder, or over an earlier workbench. Returns its page."""
+    target = Path(folder)
+    _check_target(target)
+    npm = _find_tools()
+    with TemporaryDirectory() as scratch:
+        site, downloads = Path(scratch, "site"), Path(scratch)
+        (runtime := site / _FILES / "runtime").mkdir(parents=True)
+        for part in _FROM_NPM:
+            report(f"fetching {part.name} {part.version} with npm")
+            _from_npm(npm, part, downloads, runtime)
+        for part in _FROM_PIP:
+            report(f"fetching {part.name} {part.version} with pip")
+            _from_pip(part, downloads, runtime)
+        _pack_this_package(runtime / "id3tree.zip")
+        _write_page(site, runtime)
+        _check_target(target)
+        _put_in_place(site, target)
+    return target / _PAGE
+
+
+def _check_target(target: Path) -> None:
+    if os.path.lexists(target) and not target.is_dir():
+        raise ValueError(f"{str(target)!r} is not a folder")
+    if target.is_dir() and any(target.iterdir()) and not (target / _FILES / _MANIFEST).is_file():
+        raise ValueError(f"{str(target)!r} holds other files, and is not a workbench: name a new or empty folder")
+
+
+def _find_tools() -> str:
+    npm, absent = shutil.which("npm"), []
+    if npm is None:
+        absent.append("npm (install Node.js, which includes it)")
+    if find_spec("pip") is None:
+        absent.append("pip in this Python (run `python -m ensurepip`, or `uv pip install pip`)")
+    if absent or npm is None:
+        raise RuntimeError(f"building the workbench needs {' and '.join(absent)}")
+    return npm
+
+
+def _fetch(tool: str, part: Part, command: list[str], downloads: Path) -> Path:
+    """Run a command that ends with the option for its output folder, and return the one file that it leaves there."""
+    (folder := downloads / part.name.replace("/", "-")).mkdir()
+    done = subprocess.run([*command, str(folder)], capture_output=True, stdin=subprocess.DEVNULL)
+    if done.returncode or not any(folder.iterdir()):
+        lines = done.stderr.decode(errors="replace").splitlines()
+        errors = [line.strip() for line in lines if "err" in line[:10].lower()] or lines
+        raise RuntimeError(f"{tool} could not fetch {part.name} {part.version}: {'; '.join(errors[:3])}")
+    return next(folder.iterdir())
+
+
+def _from_npm(npm: str, part: Part, downloads: Path, runtime: Path) -> None:
+    command = [npm, "pack", f"{part.name}@{part.version}", "--ignore-scripts", "--pack-destination"]
+    with tarfile.open(_fetch("npm", part, command, downloads)) as archive:
+        for inside, name in part.files.items():
+            member = archive.extractfile(f"package/{inside}")
+            assert member is not None
+            (runtime / name).write_bytes(member.read())
+
+
+def _from_pip(part: Part, downloads: Path, runtime: Path) -> None:
+    command = [sys.executable, "-m", "pip", "download", f"{part.name}=={part.version}", "--no-deps"]
+    command += ["--only-binary=:all:", "--platform", _PLATFORM, "--python-version", _PYTHON, "--dest"]
+    shutil.copyfile(_fetch("pip", part, command, downloads), runtime / f"{part.name}.zip")
+
+
+def _pack_this_package(path: Path) -> None:
+    """From the files that are running now, so it makes no difference how they were installed."""
+    with ZipFile(path, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for file in sorted(_PACKAGE.rglob("*")):
+            if file.suffix in (".py", ".csv", ".toml", ".js", ".css", ".html") and _SITE not in file.parents:
+                archive.write(file, Path("id3tree", file.relative_to(_PACKAGE)))
+
+
+def _write_page(site: Path, runtime: Path) -> None:
+    files = site / _FILES
+    for file in [*_SITE.iterdir(), *(page.FOLDER / name for name in (*page.SHARED_SCRIPTS, *page.SHARED_STYLES))]:
+        if file.name != _PAGE:
+            shutil.copyfile(file, files / file.name)
+    words = {}
+    for lang in languages():  # the page needs them before Python has started
+        with speaking(lang):
+            words[lang] = page.words(*_WORDS)
+    (files / "words.js").write_text(f'"use strict";\nconst WORDS = {json.dumps(words)};\n', "ascii")
+    no_script = escape(" ".join(known["page.no_script"] for known in words.values()))
+    (site / _PAGE).write_text(Template((_SITE / _PAGE).read_text("utf-8")).substitute(no_script=no_script), "utf-8")
+    manifest = {
+        "id3tree": __version__,
+        "includes": [{"name": p.name, "version": p.version, "licence": p.licence} for p in (*_FROM_NPM, *_FROM_PIP)],
+        "packages": [f"{name}.zip" for name in (*(part.name for part in _FROM_PIP), "id3tree")],
+        "bytes": {file.name: file.stat().st_size for file in sorted(runtime.iterdir())},
+    }
+    (files / _MANIFEST).write_text(json.dumps(manifest, indent=1), "ascii")
+
+
+def _put_in_place(site: Path, target: Path) -> None:
+    """Copy beside the old files and then rename, so that a failure leaves them whole. Other files there stay."""
+    created = [folder for folder in (target, *target.parents) if not folder.exists()]
+    target.mkdir(parents=True, exist_ok=True)
+    try:
+        with TemporaryDirectory(prefix=".", dir=target) as beside:
+            new, old = shutil.copytree(site, Path(beside, "new")), Path(beside, "old")
+            try:
+                if (target / _FILES).exists():
+                    (target / _FILES).rename(old)
+                (new / _FILES).rename(target / _FILES)
+                (new / _PAGE).replace(target / _PAGE)
+            except BaseException:
+                if not (new / _FILES).exists():
+                    (target / _FILES).rename(new / _FILES)
+                if old.exists():
+                    old.rename(target / _FILES)
+                raise
+    except BaseException:
+        for folder in created:
+            folder.rmdir()
+        raise

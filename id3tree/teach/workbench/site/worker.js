@@ -1,0 +1,67 @@
+// Runs Python, away from the page so that the page never freezes. All that it loads comes from the site's own folder.
+
+const runtime = new URL("runtime/", import.meta.url).href;
+const WASM = "pyodide.asm.wasm";
+const STANDARD_LIBRARY = "python_stdlib.zip";
+
+async function get(url) {
+  const response = await fetch(url, { cache: "no-cache" }); // a rebuilt site must not meet last term's files
+  if (!response.ok) throw new Error(`${url}: ${response.status}`);
+  return response;
+}
+
+/** The large files by name, with word of the progress. */
+async function download(names, sizes) {
+  const total = names.reduce((sum, name) => sum + sizes[name], 0);
+  let loaded = 0;
+  async function one(name) {
+    const [reader, chunks] = [(await get(runtime + name)).body.getReader(), []];
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      chunks.push(read.value);
+      loaded += read.value.length;
+      postMessage({ progress: { stage: "fetching", share: loaded / total } });
+    }
+    return [name, await new Blob(chunks).arrayBuffer()];
+  }
+  return new Map(await Promise.all(names.map(one)));
+}
+
+async function start() {
+  const { packages, bytes } = await (await get(new URL("manifest.json", import.meta.url))).json();
+  const files = await download([WASM, STANDARD_LIBRARY, ...packages], bytes);
+  postMessage({ progress: { stage: "starting" } });
+
+  // Pyodide fetches two of those itself. Hand them over, with the type that it insists on and many hosts do not send.
+  const fromHost = self.fetch;
+  self.fetch = async (url, options) => {
+    const file = files.get(String(url).replace(runtime, ""));
+    return file ? new Response(file, { headers: { "Content-Type": "application/wasm" } }) : fromHost(url, options);
+  };
+  const { loadPyodide } = await import(runtime + "pyodide.js");
+  const { default: createPyodideModule } = await import(runtime + "pyodide.asm.js");
+  const pyodide = await loadPyodide({ indexURL: runtime, packageBaseUrl: runtime, createPyodideModule });
+  self.fetch = fromHost;
+
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const name of packages) pyodide.unpackArchive(files.get(name), "zip", { extractDir });
+  postMessage({ progress: { stage: "importing" } });
+  return pyodide.runPython("from id3tree.teach.workbench.engine import Engine; Engine().answer");
+}
+
+async function drawn(dot) {
+  const { instance } = await import(runtime + "viz.js");
+  return (await instance()).renderString(dot, { format: "svg" });
+}
+
+const started = start();
+
+self.onmessage = async ({ data: { id, request } }) => {
+  try {
+    const answer = JSON.parse((await started)(JSON.stringify(request)));
+    if (answer.file?.name.endsWith(".svg")) answer.file.text = await drawn(answer.file.text);
+    postMessage({ id, answer });
+  } catch (error) {
+    console.error(error);
+    postMessage({ id, answer: { error: String(error.message ?? error).trim().split("\n").at(-1) } });
+  }
+};

@@ -1,0 +1,251 @@
+"""The workbench's engine, run natively, and the command that builds the site."""
+
+import base64
+import json
+import random
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import id3tree
+from id3tree.classifiers import CLASSIFIERS
+from id3tree.teach.workbench import build
+from id3tree.teach.workbench.downloads import FILES
+from id3tree.teach.workbench.engine import Engine
+
+pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+TENNIS = id3tree.datasets.load("play-tennis")
+
+
+class User:
+    """Sends requests as the page does, and keeps the latest view."""
+
+    def __init__(self):
+        self.engine, self.view = Engine(), {}
+        self("show")
+
+    def __call__(self, action, **request):
+        answer = json.loads(self.engine.answer(json.dumps({"action": action, **request})))
+        if "scores" in answer:
+            self.view |= answer
+        return answer
+
+    def open(self, content, name="t.csv", **options):
+        content = content.encode() if isinstance(content, str) else content
+        return self("open", name=name, base64=base64.b64encode(content).decode(), options=options)
+
+    def titles(self):
+        return [node.get("title", "?") for node in self.view["picture"]["nodes"].values()]
+
+    def file(self, name):
+        return self("download", name=name)["file"]["text"]
+
+
+@pytest.fixture
+def user():
+    return User()
+
+
+def messy(n=80, seed=0):
+    rng = random.Random(seed)
+    lines = ["id,size,colour,when,outcome"]
+    for row in range(n):
+        size, colour, day = rng.randrange(20), rng.choice(["red", "green", "blue", ""]), rng.randrange(1, 29)
+        outcome = "yes" if (size > 9) ^ (colour == "red") ^ (day > 22) ^ (rng.random() < 0.1) else "no"
+        lines.append(f"r{row},{'' if rng.random() < 0.1 else size / 2},{colour},2024-03-{day:02},{outcome}")
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("algorithm", CLASSIFIERS)
+def test_its_tree_and_files_are_the_command_lines(user, cli, algorithm):
+    Path("t.csv").write_text(messy())
+    user.open(messy())
+    user("set", name="algorithm", text=algorithm)
+    cli("fit", "t.csv", "--algorithm", algorithm, "-o", "model.json")
+    model = id3tree.load("model.json")
+    assert json.loads(user.file("model.json")) == json.loads(Path("model.json").read_text())
+    assert user.file("rules.txt").strip() == model.to_rules()
+    assert user.file("solution.txt") == cli("explain", "t.csv", "--algorithm", algorithm).out
+    accuracy = f"{model.score(*id3tree.read_csv('t.csv')):.1%}"
+    assert user.view["scores"]["own"] == [str(model.get_n_leaves()), str(model.get_depth()), accuracy, None]
+
+
+def test_growing_by_hand(user):
+    user("by_hand")
+    assert user.titles() == ["?"]
+    user("split", node=0, column=3)
+    assert user.titles() == ["Wind", "?", "?"]
+    assert "The best candidate is Outlook at 0.2467" in user.view["panel"]["notes"][0]
+    user("mark", node=1, kind="leaf")
+    assert user.view["scores"] == {"yours": ["2", "1", f"{9 / 14:.1%}", None], "own": ["5", "2", "100.0%", None]}
+    user("finish")
+    expected = id3tree.ID3Classifier(splits={(): "Wind", (0,): None}).fit(*TENNIS)
+    assert user.file("rules.txt").strip() == expected.to_rules()
+    assert not user.view["can_finish"]
+    for titles in (["Wind", "No", "?"], ["Wind", "?", "?"], ["?"]):
+        user("undo")
+        assert user.titles() == titles
+
+
+def test_a_click_on_an_earlier_tree_is_ignored(user):
+    revision = user.view["revision"]
+    user("mark", node=0, kind="leaf", revision=revision)
+    assert user("mark", node=3, kind="leaf", revision=revision) == {}
+
+
+def test_a_choice_stays_with_its_rows_or_waits_for_them(user):
+    user("split", node=3, column=1)  # under Sunny
+    user("edit", row=2, column=0, text="Fog")  # a new first branch
+    assert "Outlook = Sunny AND Temperature" in user.file("rules.txt")
+    user("undo")
+    before = user.titles()
+    user("set", name="algorithm", text="cart")
+    assert user.view["set_aside"].startswith("1 of your choices")
+    assert user.view["scores"]["yours"] == user.view["scores"]["own"]
+    user("set", name="algorithm", text="id3")
+    assert (user.titles(), user.view["set_aside"]) == (before, None)
+
+
+def test_typed_thresholds(user):
+    user.open(messy())
+    for column, text, edge in ((1, "2,25", "≤ 2.25"), (3, "2024-03-10", "≤ 2024-03-10")):
+        user("split", node=0, column=column, threshold=text)
+        assert user.view["picture"]["nodes"]["0"]["edges"][0] == edge
+    for text, cause in (("1-2", "is not a number"), ("99", "no row on one side"), ("", "missing")):
+        assert cause in user("split", node=0, column=1, threshold=text)["error"]
+
+
+def test_held_out_rows_are_not_learned_from(user):
+    user("bundled", name="iris")
+    user("set", name="held_out", text="20")
+    (X, y), held = id3tree.datasets.load("iris"), np.isin(np.arange(150), user.view["about"]["held_out"])
+    assert np.unique(y[held], return_counts=True)[1].tolist() == [10, 10, 10]
+    model = id3tree.ID3Classifier().fit(X[~held], y[~held])
+    assert user.file("rules.txt").strip() == model.to_rules()
+    assert user.view["scores"]["yours"][3] == f"{model.score(X[held], y[held]):.1%}"
+    listed, rows = user.view["panel"]["rows"]
+    assert [int(rows["lines"][str(at)][0]) - 1 for at in listed["shown"]] == (~held).nonzero()[0][:50].tolist()
+    user("edit", row=0, column=0, text="9")
+    assert user.view["about"]["held_out"] == held.nonzero()[0].tolist()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"a,b\n",
+        b"a,b\n1,x\n2,y,3\n",
+        "天,气\n晴,好\n".encode("gbk"),
+        b"a,b\n1,x\n2,y\n3,x\n4z,y\n",
+        b"a,b\nx,1.5\ny,2.25\n",
+    ],
+)
+def test_bad_input_gets_the_command_lines_message_and_loses_nothing(user, cli, content):
+    user("split", node=0, column=3)
+    before = user("show")
+    Path("t.csv").write_bytes(content)
+    assert cli("fit", "t.csv").err.endswith(f"id3tree: error: {user.open(content)['error']}\n")
+    assert user("show") == before
+
+
+def test_a_bad_edit_or_setting_loses_nothing(user):
+    user("bundled", name="iris")
+    before = user("show")
+    assert "row 5: 'tall' is not a number" in user("edit", row=4, column=0, text="tall")["error"]
+    assert "max_depth must be a whole number" in user("set", name="max_depth", text="-1")["error"]
+    assert user("show") == before
+
+
+def test_the_size_limits(user):
+    assert "5,000 rows, and it has 5,001" in user.open("a,b\n" + "1,x\n" * 5001)["error"]
+    assert "2,000,000 bytes" in user.open(b"a" * 2_000_001)["error"]
+    names = user.open("a,name\n" + "".join(f"{n % 2},p{n}\n" for n in range(200)))
+    assert "at most 100 classes" in names["error"]
+    assert names["columns"] == ["a", "name"]
+
+
+def test_a_tried_row(user):
+    user("bundled", name="iris")
+    assert "setosa" in user("try", typed={"2": "1,4"})["row"]["conclusion"]
+    assert "'1-2' is not a number" in user("try", typed={"2": "1-2"})["row"]["error"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_run_of_clicks_can_be_stored_and_restored(user, seed):
+    rng = random.Random(seed)
+    user.open(messy(seed=seed))
+    for _ in range(40):
+        node = int(rng.choice(list(user.view["picture"]["nodes"])))
+        setting = rng.choice([setting for setting in user.view["settings"] if setting["options"]])
+        action, request = rng.choice(
+            [
+                *[("split", {"node": node, "column": rng.randrange(1, 4)})] * 3,
+                ("split", {"node": node, "column": 1, "threshold": str(rng.randrange(10))}),
+                ("mark", {"node": node, "kind": rng.choice(["open", "leaf", "algorithm"])}),
+                *[("set", {"name": setting["name"], "text": rng.choice(setting["options"])[0]})] * 2,
+                ("set", {"name": "max_depth", "text": rng.choice(["", "2"])}),
+                ("edit", {"row": rng.randrange(60), "column": 2, "text": rng.choice(["pink", "", "red"])}),
+                *[(action, {"node": node}) for action in ("select", "pruning")],
+                *[(action, {}) for action in ("finish", "undo", "add_row")],
+                ("try", {"typed": {}}),
+            ]
+        )
+        answer = user(action, lang=rng.choice(["en", "zh"]), **request)
+        assert "error" not in answer or (action == "split" and answer["error"].startswith("cannot split"))
+    user("show")
+    returned = User()
+    returned("restore", table=user.view["table"], works=user.view["works"])
+    for part in ("picture", "panel", "scores", "settings", "table", "works"):
+        assert returned.view[part] == user.view[part]
+    assert all(map(user.file, FILES))
+
+
+@pytest.fixture
+def offline_build(monkeypatch):
+    """The build without its downloads, which test_workbench_site.py makes for real."""
+    monkeypatch.setattr(build, "_find_tools", lambda: "npm")
+    monkeypatch.setattr(build, "_from_npm", lambda *_: None)
+    monkeypatch.setattr(build, "_from_pip", lambda *_: None)
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+def test_it_says_what_to_install(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "needs npm (install Node.js" in cli("workbench", "-o", "site").err
+    assert contents(".") == {}
+
+
+def test_it_leaves_other_folders_alone(cli, offline_build):
+    Path("site").mkdir()
+    Path("site/index.html").write_text("my course")
+    assert "is not a workbench" in cli("workbench", "-o", "site").err
+    assert "is not a folder" in cli("workbench", "-o", "site/index.html").err
+    assert contents("site") == {Path("site/index.html"): b"my course"}
+
+
+def test_building_again_keeps_the_owners_files(cli, offline_build):
+    cli("workbench", "-o", "site")
+    Path("site/CNAME").write_text("mine")
+    Path("site/id3tree-workbench/stale.js").write_text("")
+    assert cli("workbench", "-o", "site").status == 0
+    assert sorted(path.name for path in Path("site").iterdir()) == ["CNAME", "id3tree-workbench", "index.html"]
+    assert not Path("site/id3tree-workbench/stale.js").exists()
+
+
+@pytest.mark.parametrize("failing", [(build, "_from_pip"), (shutil, "copytree"), (Path, "replace")])
+def test_a_failure_leaves_nothing_half_built(cli, offline_build, monkeypatch, failing):
+    def fail(*_):
+        raise OSError("no space left")
+
+    cli("workbench", "-o", "old")
+    Path("old/id3tree-workbench/words.js").write_text("last term's")
+    before = contents(".")
+    monkeypatch.setattr(*failing, fail)
+    for folder in ("old", "new/site"):
+        assert "no space left" in cli("workbench", "-o", folder).err
+    assert contents(".") == before
