@@ -2,8 +2,6 @@
 
 import ast
 import re
-import tomllib
-from collections import Counter
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -68,13 +66,6 @@ def test_every_language_has_every_entry_with_the_same_blanks(lang):
     assert sorted(english.keys() ^ other.keys()) == []
     assert [key for key in english if blanks(english[key]) != blanks(other[key])] == []
     assert [key for key, entry in other.items() if isinstance(entry, dict) and entry.keys() != {"one", "other"}] == []
-
-
-@pytest.mark.parametrize("lang", languages())
-def test_no_section_hides_another_of_its_name(lang):
-    files = (PACKAGE / "languages").glob(f"{lang}.*toml")
-    sections = Counter(section for path in files for section in tomllib.loads(path.read_text("utf-8")))
-    assert [section for section, n in sections.items() if n > 1] == []
 
 
 def test_every_key_in_the_source_has_an_entry():

@@ -14,7 +14,7 @@ _spoken = ContextVar("language", default="en")
 
 
 def languages() -> list[str]:
-    return sorted({path.name.partition(".")[0] for path in _FOLDER.glob("*.toml")})
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
 @cache
@@ -22,10 +22,7 @@ def catalogue(lang: str) -> dict[str, dict[str, Any]]:
     """A language's sentences, by section and name."""
     import tomllib
 
-    sections: dict[str, dict[str, Any]] = {}
-    for path in sorted(_FOLDER.glob(f"{lang}.*toml")):
-        sections |= tomllib.loads(path.read_text("utf-8"))
-    return sections
+    return tomllib.loads((_FOLDER / f"{lang}.toml").read_text("utf-8"))
 
 
 @contextmanager

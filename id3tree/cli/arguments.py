@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 from .. import __version__
@@ -21,8 +20,6 @@ def parser() -> ArgumentParser:
     top.add_argument("--version", action="version", version=f"id3tree {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in COMMANDS:
-        if not find_spec(f".{name}", __package__):
-            continue
         module = import_module(f".{name}", __package__)
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
