@@ -16,7 +16,8 @@ IN_VIEW = """element => {
   const box = element.getBoundingClientRect(), frames = [new DOMRect(0, 0, innerWidth, innerHeight)];
   for (let above = element.parentElement; above; above = above.parentElement)
     if (getComputedStyle(above).overflow !== "visible") frames.push(above.getBoundingClientRect());
-  const holds = (f) => f.left <= box.left + 1 && f.right >= box.right - 1 && f.top <= box.top + 1 && f.bottom >= box.bottom - 1;
+  const holds = (f) =>
+    f.left <= box.left + 1 && f.right >= box.right - 1 && f.top <= box.top + 1 && f.bottom >= box.bottom - 1;
   return box.height > 0 && frames.every(holds);
 }"""
 

@@ -19,7 +19,7 @@ MODELS = [
 
 def table(n, n_classes, gaps, weighted):
     draw = Random(n + n_classes).random
-    X = {name: [int(draw() * values) for _ in range(n)] for name, values in dict(a=10**6, b=40, c=5, d=30, e=2).items()}
+    X = {name: [int(draw() * values) for _ in range(n)] for name, values in zip("abcde", (10**6, 40, 5, 30, 2))}
     y = [
         int(n_classes * (draw() if draw() < 0.2 else (a / 10**6 + b / 80 + c / 5 + d % 3 / 3) % 1))
         for a, b, c, d, _ in zip(*X.values())

@@ -38,6 +38,18 @@ def test_the_command_says_when_it_embeds_rows(cli):
     assert "holds training" not in cli("explain", "iris", "-o", "lesson.html", "--no-rows").err
 
 
+def test_the_command_passes_on_validation_rows_language_and_quiz(cli):
+    Path("held.csv").write_text("Outlook,Temperature,Humidity,Wind,PlayTennis\nRain,Hot,High,Strong,No\n")
+    cli("explain", "play-tennis", "--validation", "held.csv", "--lang", "zh", "--quiz", 2, "-o", "quiz.html")
+    page = Path("quiz.html").read_text("utf-8")
+    data = data_of(page)
+    assert '<html lang="zh">' in page
+    assert (data["quiz"], len(data["questions"])) == (True, 2)
+    ((_, row),) = (block["cells"] for block in data["validation"] if "cells" in block)
+    assert {"Rain", "Strong", "No"} <= set(row)
+    assert "goes with a lesson page" in cli("explain", "play-tennis", "--quiz", 2).err
+
+
 def test_weights_are_not_called_rows():
     root = data_of(lesson(*TENNIS, sample_weight=np.full(14, 10.0)))["grown"]["0"]
     assert root["rows"] == "14 rows"

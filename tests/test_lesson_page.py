@@ -149,7 +149,8 @@ def test_a_typed_number_is_read_as_predict_reads_it(show, cli):
     ID3Classifier().fit(X, y).save("model.json")
     page = show(lesson(X, y))
     page.click("#tab-try")
-    typed = "1,4|1.4|1-2|1,400|1.400|1,400.5|1.400,5|1 400|1,234,567|−1,5|１．４|$14|14%|1e3|1e|,5|1.|abc|NA|-|?| 14 |0x10|1..2"
+    typed = "1,4|1.4|1-2|1,400|1.400|1,400.5|1.400,5|1 400|1,234,567|−1,5|１．４|$14|14%|1e3|1e|,5|1."
+    typed += "|abc|NA|-|?| 14 |0x10|1..2"
     for text in typed.split("|"):
         with open("row.csv", "w", encoding="utf-8") as file:
             file.write(f'x,other\n"{text}",0\n')

@@ -21,6 +21,7 @@ def add_arguments(command: ArgumentParser) -> None:
     command.add_argument("--steps-format", choices=["svg", "png", "pdf"], default="svg")
     command.add_argument("--node", type=int, metavar="N", help="work out this node alone; the root is 0")
     command.add_argument("--levels", type=int, metavar="N", help="work out the first N levels")
+    command.add_argument("--quiz", type=int, metavar="N", help="open the lesson page as a quiz of at most N questions")
     command.add_argument("--no-rows", action="store_true", help="leave the training rows out of the page or solution")
     command.add_argument("--lang", choices=languages(), default="en", help="the language of what is written")
     add_learning(command)
@@ -36,6 +37,8 @@ def run(options: Namespace) -> None:
     model, rows = classifier(options, X, y), not options.no_rows
     validation = _numbered_validation(options, X, y)
     pages = [path for path in options.output if Path(path).suffix.lower() == ".html"]
+    if options.quiz is not None and not pages:
+        raise ValueError("--quiz goes with a lesson page, such as -o quiz.html")
     if len(pages) < len(options.output) or not (pages or options.steps):
         solution = worked_solution(
             X, y, model, validation=validation, node=options.node, levels=options.levels, rows=rows, lang=options.lang
@@ -47,7 +50,10 @@ def run(options: Namespace) -> None:
         if not options.output:
             print(solution)
     for path in pages:
-        write_text(path, lesson(X, y, model, levels=options.levels, rows=rows))
+        page = lesson(
+            X, y, model, validation=validation, levels=options.levels, rows=rows, quiz=options.quiz, lang=options.lang
+        )
+        write_text(path, page)
         if rows:
             print(f"note: {printable(path)} holds training rows; --no-rows leaves them out", file=sys.stderr)
     if options.steps:
