@@ -291,10 +291,10 @@ def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):
         (ID3Classifier(pruning="reduced_error"), "validation errors:"),
         (ID3Classifier(pruning="early"), "validation errors:"),
         (ID3Classifier(ccp_alpha=0.02), "cost in errors, with α for each leaf:"),
-        (ID3Classifier(max_leaf_nodes=3), "total entropy in bits:"),
-        (CARTClassifier(max_leaf_nodes=3), "total Gini impurity:"),
+        (ID3Classifier(max_leaf_nodes=4), "total entropy in bits:"),
+        (CARTClassifier(max_leaf_nodes=4), "total Gini impurity:"),
         (CompactTreeClassifier(), "price in errors:"),
-        (CompactTreeClassifier(max_leaf_nodes=2), "cut for the limit on leaves"),
+        (ID3Classifier(max_leaf_nodes=4), "cut for the limit on leaves"),
     ],
     ids=repr,
 )
@@ -303,6 +303,13 @@ def test_pruning_estimates_have_units(draw, model, unit):
     assert unit in picture.texts
     kept = {int(name) for name, box in picture.boxes.items() if not box.dashed}
     assert kept == {node.origin for node in model.tree_.nodes}
+
+
+def test_a_compact_tree_says_what_its_budget_cut(draw):
+    """Four classes need four leaves, and there are three."""
+    X, y = {"a": [0, 0, 1, 1] * 50, "b": [0, 1, 0, 1] * 50}, list("wxyz") * 50
+    picture = draw(CompactTreeClassifier(max_leaf_nodes=3).fit(X, y), X, y, show_pruned=True)
+    assert picture.texts.count("cut for the limit on leaves") == picture.texts.count("price in errors:") == 1
 
 
 @pytest.mark.parametrize("show_pruned", [False, True])

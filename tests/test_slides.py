@@ -92,7 +92,7 @@ def test_the_rule_for_prediction_is_not_in_the_account_of_training(deck):
         (ID3Classifier(pruning="early"), "/37"),
         (CARTClassifier(ccp_alpha=0.02), "g(t)"),
         (ID3Classifier(max_leaf_nodes=3), "Impurity removed"),
-        (CompactTreeClassifier(class_weight={"virginica": 30}), "Price as a leaf"),
+        (CompactTreeClassifier(class_weight={"virginica": 30}), "Price of node 0 as a leaf"),
     ],
     ids=repr,
 )
@@ -103,7 +103,7 @@ def test_the_unpruned_tree_is_grown_and_then_pruned_to_the_models(tmp_path, mode
     tree = model.fit(X, y).tree_
     made = list(map(Slide, slides(X, y, tmp_path, model)))
     growing = [slide for slide in made if slide.title.startswith("Split ")]
-    assert len(growing[-1].nodes) == len(tree.grown.nodes)
+    assert (len(growing[-1].nodes) == len(tree.grown.nodes)) == (model.pruning != "early")
     steps = [slide for slide in made if " · Step " in slide.title]
     numbers = [int(re.search(r"Step (\d+)", slide.title)[1]) for slide in steps if "continued" not in slide.title]
     assert numbers == list(range(1, len(numbers) + 1))
@@ -133,6 +133,33 @@ def test_zhous_pruning_example(deck, data, pruning, right):
     (listed,) = [slide for slide in made if not slide.nodes]
     assert len(re.findall(r"V\d", listed.caption)) == 7
     assert not re.search("[a-z]{2}", " ".join(text for slide in made for text in slide.texts).replace("class", ""))
+
+
+def test_pre_pruning_tests_each_split_before_the_next_and_grows_nothing_below_a_refusal(deck):
+    X, y = datasets.load("iris")
+    model = ID3Classifier(pruning="early").fit(X[::2], y[::2], validation=(X[1::2], y[1::2]))
+    rule, _, *growing, last = deck(X[::2], y[::2], model, validation=(X[1::2], y[1::2]), rows=False)
+    assert list(rule.nodes) == ["0"]
+    grown, kept = model.tree_.grown.nodes, {node.origin for node in model.tree_.nodes}
+    tests = sum(grown[at].split is not None for at in kept)
+    assert [slide.title.split()[0] for slide in growing] == ["Split", "Pre-pruning"] * tests
+    tried = kept | {child for at in kept for child in grown[at].children}
+    assert {int(name) for slide in growing for name in slide.nodes} == tried != set(range(len(grown)))
+    assert set(map(int, last.nodes)) == kept
+
+
+def test_the_command_gives_slides_its_validation_rows_and_options(cli, renderer, tmp_path):
+    (tmp_path / "train.csv").write_text("x,y\n1,a\n2,a\n3,b\n4,b\n")
+    (tmp_path / "check.csv").write_text("x,y\n1,a\n4,b\n3,a\n")
+    options = ["--validation", "check.csv", "--lang", "zh", "--no-rows", "--font", "Serif", "--style", "plain"]
+    result = cli("explain", "train.csv", *options, "--steps", "deck", "-o", "deck.pdf")
+    assert (result.status, result.out) == (0, "")
+    paths = sorted((tmp_path / "deck").iterdir())
+    assert re.search("验证集精度.*2/3", Slide(paths[-1]).caption)
+    assert not any("V1" in Slide(path).caption for path in paths)
+    assert 'font-family="Serif' in paths[0].read_text("utf-8") and "#e69f00" not in paths[0].read_text("utf-8")
+    assert f"/Count {len(paths)} ".encode() in (tmp_path / "deck.pdf").read_bytes()
+    assert "--levels" in cli("explain", "train.csv", "--node", "1", "-o", "deck.pdf").err
 
 
 def test_slides_are_of_the_model_given_or_are_refused(tmp_path):

@@ -142,7 +142,7 @@ def test_a_chosen_split_that_the_penalty_had_ruled_out_is_worked_out_without_it(
     assert "pays no penalty" in text
 
 
-def test_look_ahead_does_not_claim_the_highest_score():
+def test_look_ahead_does_not_claim_the_highest_gain():
     """The class is a xor b. A noisy copy of the class scores best, but leads to no pure tree."""
     rng = np.random.default_rng(0)
     X = {name: rng.random(2000) < 0.25 for name in "abcdef"}
@@ -151,7 +151,15 @@ def test_look_ahead_does_not_claim_the_highest_score():
     model = CompactTreeClassifier(max_leaf_nodes=4)
     root, below = (worked_solution(X, y, model, node=node).to_markdown() for node in (0, 1))
     assert "it leads to a cheaper tree than copy" in root and "has the highest" not in root
-    assert "has the highest score" in below
+    assert "has the highest gain" in below and "also looks ahead" in below
+
+
+def test_a_limit_on_leaves_is_not_called_a_depth_limit():
+    X, y = datasets.load("iris")
+    text = worked_solution(X, y, ID3Classifier(max_leaf_nodes=4)).to_markdown()
+    assert "would pass the limit on leaves, which is 4" in text and "depth limit" not in text
+    assert "as the limit on leaves allows, it had 5 leaves" in text and "Unpruned" not in text
+    assert "depth limit" in worked_solution(X, y, ID3Classifier(max_leaf_nodes=4, max_depth=2)).to_markdown()
 
 
 @pytest.mark.parametrize("label", "ab")

@@ -6,12 +6,14 @@ from typing import Any
 
 from .._support.language import languages
 
+FONT_HELP = "default: Arial, with your system's font for Chinese"
+
 
 def add_drawing(command: ArgumentParser) -> ArgumentGroup:
     add = (group := command.add_argument_group("drawing")).add_argument
     add("--draw-depth", type=int, metavar="N", help="levels to draw (default: as many as stay readable)")
     add("--direction", choices=["TB", "LR"], default="TB", help="top to bottom, or left to right")
-    add("--font", metavar="NAME", help="default: Arial, with your system's font for Chinese")
+    add("--font", metavar="NAME", help=FONT_HELP)
     add(
         "--style",
         choices=["colour", "plain", "report"],

@@ -4,7 +4,6 @@ import numpy as np
 
 from .._support.language import say
 from .._support.wording import joined, printable
-from ..classifiers import CompactTreeClassifier
 from ..export.phrases import branch_condition, standings
 from ..growth.partition import MOST_SHARES, shares
 from ..information import ENTROPY, TIE
@@ -73,6 +72,8 @@ def leaf(growth: Growth, at: int, trials: list[Trial]) -> str:
     node = growth.grown.nodes[at]
     preferred = growth.model.prefer is not None and node.label == growth.rules.preferred_class
     reason = say("at_leaf.no_gain") if trials and node.stop is Stop.INSEPARABLE else ""
+    if node.stop is Stop.MAX_DEPTH and growth.stopped_for_leaves:
+        reason = say("at_leaf.leaf_limit", limit=growth.model.max_leaf_nodes)
     return why_a_leaf(node, class_titles(growth.grown), preferred, reason)
 
 
@@ -94,15 +95,16 @@ def scoreboard(growth: Growth, trials: list[Trial]) -> Table:
         if (candidate := trial.candidate) is None:
             figures = ["-"] * (len(first) + 1)
         elif by_ratio:
-            figures = [bits(candidate.gain), bits(candidate.split_information or 0), bits(_score(growth, candidate))]
+            figures = [bits(candidate.gain), bits(candidate.split_information or 0), bits(score(growth, trial))]
         else:
             figures = [bits(impurity_after(impurity, branch_counts(trial)))] * len(first) + [bits(candidate.gain)]
         cells.append([split_name(trial), *figures])
     return Table(cells)
 
 
-def _score(growth: Growth, candidate: Candidate) -> float:
-    return growth.score(candidate.gain, candidate.split_information)
+def score(growth: Growth, trial: Trial) -> float:
+    """What the criterion compares, or 0 for a feature that is no candidate."""
+    return growth.score(trial.candidate.gain, trial.candidate.split_information) if trial.candidate else 0.0
 
 
 def split_name(trial: Trial) -> str:
@@ -140,28 +142,29 @@ def _best(trials: list[Trial]) -> Trial | None:
 
 
 def _as_chosen(growth: Growth, made: Trial, trials: list[Trial]) -> str:
-    assert made.candidate is not None
-    score, best, measure = _score(growth, made.candidate), _best(trials), compared(growth)
-    stated = say("choosing.chosen", name=split_name(made), measure=measure, score=bits(score))
-    if best is None or best.candidate is None:
+    own, best, measure = score(growth, made), _best(trials), compared(growth)
+    stated = say("choosing.chosen", name=split_name(made), measure=measure, score=bits(own))
+    if best is None:
         return paragraph(stated, say("choosing.no_rival"))
     if best is made:
         return paragraph(stated, say("choosing.chosen_is_best"))
-    top = _score(growth, best.candidate)
+    top = score(growth, best)
     rival = {"best": split_name(best), "top": bits(top)}
-    if abs(score - top) <= TIE:
+    if abs(own - top) <= TIE:
         return paragraph(stated, say("choosing.chosen_ties", best=split_name(best)))
-    if score > top:  # it has below-average gain, or pays no penalty
+    if own > top:  # it has below-average gain, or pays no penalty
         return paragraph(stated, say("choosing.chosen_outside", **rival))
-    return paragraph(stated, say("choosing.chosen_behind", gap=bits(top - score), **rival))
+    return paragraph(stated, say("choosing.chosen_behind", gap=bits(top - own), **rival))
 
 
 def _as_found(growth: Growth, node: Node, made: Trial, trials: list[Trial]) -> str:
-    model, best, (winner, tied, rival) = growth.model, _best(trials), standings(node)
+    best, (winner, tied, rival) = _best(trials), standings(node)
     words = {"name": printable(winner.feature), "measure": compared(growth), "score": bits(winner.merit or 0)}
+    ahead = ""
+    if growth.looks_ahead and node.depth < len(SPLITS_TRIED):
+        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=growth.model.max_leaf_nodes)
     if best and best.candidate and best is not made:
         top = bits(best.candidate.merit or 0)
-        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=model.max_leaf_nodes)
         return paragraph(ahead, say("choosing.overruled", best=split_name(best), top=top, **words))
     if tied:
         sentences = [say("choosing.tie", names=_names([winner, *tied]), **words)]
@@ -171,9 +174,7 @@ def _as_found(growth: Growth, node: Node, made: Trial, trials: list[Trial]) -> s
         sentences = [say("choosing.alone", **words)]
     if not winner.gain:
         sentences.append(say("choosing.gains_nothing"))
-    looks_ahead = isinstance(model, CompactTreeClassifier) and model.max_leaf_nodes and model.splits is None
-    if looks_ahead and node.depth < len(SPLITS_TRIED) and (tied or rival):
-        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=model.max_leaf_nodes)
+    if ahead and (tied or rival):
         sentences += [ahead, say("choosing.confirmed")]
     return paragraph(*sentences)
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from ..classifiers import ID3Classifier
+from ..classifiers import CompactTreeClassifier, ID3Classifier
 from ..estimator import BY_VALIDATION, TreeClassifier
 from ..growth.replay import rows_at_nodes
 from ..growth.rows import Rows
@@ -21,7 +21,7 @@ from ..pruning.draft import Decision
 from ..pruning.validation import Validation
 from ..search.counting import usable_columns
 from ..search.trials import Excuse, Trial, trials, with_split
-from ..tree import Candidate
+from ..tree import Candidate, Stop
 from .numbering import RowNumbers
 from .sameness import check_same_tree
 
@@ -87,6 +87,17 @@ class Growth:
     @cached_property
     def is_weighted(self) -> bool:
         return self.training.weights is not None and not np.allclose(self.training.weights, 1, 1e-9, 0)
+
+    @property
+    def looks_ahead(self) -> bool:
+        model = self.model
+        return isinstance(model, CompactTreeClassifier) and bool(model.max_leaf_nodes) and model.splits is None
+
+    @cached_property
+    def stopped_for_leaves(self) -> bool:
+        """Whether growth stopped somewhere only because a deeper tree could not keep to `max_leaf_nodes`."""
+        is_users_limit = self.rules.max_depth == self.model.max_depth
+        return not is_users_limit and any(node.stop is Stop.MAX_DEPTH for node in self.grown.nodes)
 
     @cached_property
     def numbers(self) -> RowNumbers:

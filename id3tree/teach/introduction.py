@@ -5,6 +5,7 @@ import numpy as np
 from .._support.language import say
 from ..classifiers import CLASSIFIERS
 from ..growth.rules import Branching
+from ..strategies.look_ahead import SPLITS_TRIED
 from .blocks import paragraph
 from .figures import class_titles, feature_list, precise
 from .growth import Growth
@@ -24,6 +25,8 @@ def _choosing(growth: Growth) -> list[str]:
     ]
     if rules.choice_penalty and (growth.table.numeric.any() or rules.branching is not Branching.EACH_VALUE):
         sentences.append(say("introduction.penalty"))
+    if growth.looks_ahead:
+        sentences.append(say("introduction.look_ahead", levels=len(SPLITS_TRIED)))
     if model.splits:
         sentences.append(say("introduction.chosen"))
     if model.prefer is not None:

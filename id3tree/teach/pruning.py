@@ -10,7 +10,7 @@ from .steps.cost_complexity import WeakestLink
 from .steps.pessimistic import Collapse, Pessimistic
 from .steps.validation import Early, ReducedError
 
-__all__ = ["Step", "pruning_steps"]
+__all__ = ["Step", "never_grown", "pruning_steps"]
 
 _METHODS: dict[str, type[Step]] = {
     "collapse": Collapse,
@@ -39,3 +39,8 @@ def pruning_steps(growth: Growth) -> list[Step]:
             for earlier in kept.pop(node, ()):
                 earlier.undone_by = step
     return steps
+
+
+def never_grown(steps: list[Step]) -> set[int]:
+    """The nodes below where pre-pruning stops. They are in the unpruned tree, but a student never works them out."""
+    return {at for step in steps if step.method == "early" for at in step.removed}

@@ -14,7 +14,7 @@ from ..export.diagram.pdf import joined_pdf
 from ..export.diagram.rendering import FORMATS, draw
 from ..export.files import write_file
 from .deck.script import Script
-from .deck.stage import Stage, at_projector_size
+from .deck.stage import Stage
 from .growth import Growth, check_levels
 
 _DECK = "slides.pdf"
@@ -35,7 +35,7 @@ def slides(
     style: str = "colour",
     lang: str | None = None,
 ) -> list[Path]:
-    """Write a slide for each split of the unpruned tree, then one for each decision of pruning. Return their paths.
+    """Write a slide for each split, and one for each decision of pruning. Return their paths.
 
     A `folder` gets step-01.svg and so on; with `format="pdf"` it also gets slides.pdf, which holds them all.
     A name that ends in .pdf gets that one file alone. With `rows=False`, no validation row is listed.
@@ -49,7 +49,7 @@ def slides(
     check_levels(levels)
     with speaking(lang):
         sources = _sources(Growth(X, y, model, sample_weight, validation, lists_rows=rows), levels, font, style)
-    pages = [_drawn(source, format) for source in sources]
+    pages = [draw(source, format) for source in sources]
 
     (path.parent if one_file else path).mkdir(parents=True, exist_ok=True)
     if format == "pdf":
@@ -58,19 +58,13 @@ def slides(
 
 
 def _sources(growth: Growth, levels: int | None, font: str | None, style: str) -> list[str]:
-    script, tree = Script(growth, levels, style == "plain"), growth.grown
-    shown, total = len(script.view.opened), len(tree.nodes) - tree.n_leaves
+    script = Script(growth, levels, style == "plain")
+    shown, total = len(script.splits), script.n_splits
     if levels is None and shown < total:
         notice(f"the slides show {shown} of the {total:,} splits; ask for more levels to see others")
     deck, legend = script.slides(), labels.legend(script.boxes.key(), script.boxes.notes())
     stage = Stage(deck, legend, font_for(font, repr(deck) + legend))
     return [page for slide in deck for page in stage.pages(slide)]
-
-
-def _drawn(source: str, format: str) -> bytes:
-    if format == "dot":
-        return source.encode()
-    return draw(at_projector_size(source) if format == "png" else source, format)
 
 
 def _write_pages(pages: list[bytes], folder: Path, format: str) -> list[Path]:

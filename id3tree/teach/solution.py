@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from .._support.language import say, speaking
-from .._support.wording import amount, counted, printable
+from .._support.wording import amount, printable
 from ..estimator import TreeClassifier
 from ..export.text import to_text
 from ..search.trials import Trial
@@ -14,14 +14,12 @@ from . import arithmetic, decisions
 from .alternatives import alternatives
 from .blocks import Block, Heading, Listing, paragraph
 from .document import Document
-from .figures import class_counts, class_titles, precise
+from .figures import class_counts, class_titles
 from .growth import Growth
 from .introduction import introduction
 from .listings import MOST_ROWS, row_table, rows_here, validation_rows
-from .pruning import Step, pruning_steps
-from .steps.validation import validation_scores
-
-__all__ = ["introduction", "row_table", "size", "solution_of", "worked_solution"]
+from .outcome import outcome
+from .pruning import Step, never_grown, pruning_steps
 
 _MOST_CANDIDATES = 150
 _MOST_THRESHOLDS = 10
@@ -68,7 +66,8 @@ def solution_of(growth: Growth, node: int | None = None, levels: int | None = No
     reached = [at for at in range(len(tree.nodes)) if at not in working.never_grown]
     for at in reached:
         blocks += working.node(at) if at in shown else []
-    blocks += [*working.after_growing(shown), Heading(2, say("solution.tree")), *_outcome(growth)]
+    predicting = say("solution.predicting") if growth.table.has_missing and growth.final.root.split else ""
+    blocks += [*working.after_growing(shown), Heading(2, say("solution.tree")), paragraph(*outcome(growth), predicting)]
     depth = None
     if reached[-1] not in shown:
         depth, left_out = tree.nodes[shown[-1]].depth + 1, sum(at not in shown for at in reached)
@@ -77,17 +76,13 @@ def solution_of(growth: Growth, node: int | None = None, levels: int | None = No
     return Document([*blocks, _listing(growth.final, depth)])
 
 
-def size(tree: Tree) -> str:
-    return say("solution.size", leaves=counted(tree.n_leaves, "leaf"), depth=tree.depth)
-
-
 class _Working:
     """Pre-pruning is told at each node as the tree grows. Every other method is told afterwards."""
 
     def __init__(self, growth: Growth) -> None:
         self.growth, self.steps = growth, pruning_steps(growth)
         self.early = {step.node: step for step in self.steps if step.method == "early"}
-        self.never_grown = {at for step in self.early.values() for at in step.removed}
+        self.never_grown = never_grown(self.steps)
         self.ended_by: dict[int, Step] = {}  # for each split that goes, the first step that cuts or removes it
         for step in reversed(self.steps):
             if step.outcome != "kept":
@@ -160,20 +155,6 @@ def _highest_gains(trials: list[Trial], node: Node) -> list[Trial]:
     ranked = sorted(trials, key=lambda trial: -trial.candidate.gain if trial.candidate else 0)
     columns = {trial.column for trial in ranked[:_MOST_CANDIDATES]} | {node.split and node.split.column}
     return [trial for trial in trials if trial.column in columns]
-
-
-def _outcome(growth: Growth) -> list[Block]:
-    grown, final, costs = growth.grown, growth.final, growth.final.costs
-    was_cut = len(final.nodes) < len(grown.nodes)
-    sentences = [say("solution.pruned" if was_cut else "solution.whole", before=size(grown), after=size(final))]
-    sentences.append(validation_scores(growth))
-    if costs is not None:
-        sentences.append(say("solution.costs", costs=class_counts(class_titles(final), costs)))
-    if final.shrinkage and final.root.split:
-        sentences.append(say("solution.shrinkage", rows=precise(round(final.shrinkage, 2))))
-    if growth.table.has_missing and final.root.split:
-        sentences.append(say("solution.predicting"))
-    return [paragraph(*sentences)]
 
 
 def _listing(tree: Tree, depth: int | None) -> Listing:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..files import write_file
 
 FORMATS = (".svg", ".png", ".pdf", ".dot")
+_DOTS_PER_INCH = 144  # of a PNG: sharp on today's screens, and 1920 × 1080 for a slide
 
 
 class NoRendererError(RuntimeError):
@@ -15,6 +16,10 @@ class NoRendererError(RuntimeError):
 
 
 def draw(source: str, form: str) -> bytes:
+    if form == "dot":
+        return source.encode()
+    if form == "png":
+        source = source.replace("{", f"{{\n\tdpi={_DOTS_PER_INCH}", 1)
     if dot := shutil.which("dot"):
         done = subprocess.run([dot, f"-T{form}"], input=source.encode(), capture_output=True)
         if done.returncode:
@@ -35,7 +40,7 @@ def render(source: str, path: str | PathLike[str]) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in FORMATS:
         raise ValueError(f"cannot draw to {Path(path).name!r}: the name must end in one of {', '.join(FORMATS)}")
-    write_file(path, source if suffix == ".dot" else draw(source, suffix[1:]))
+    write_file(path, draw(source, suffix[1:]))
 
 
 def notebook_picture(source: str) -> dict[str, str] | None:

@@ -7,18 +7,12 @@ from ...export.diagram import labels
 from ...export.diagram.labels import BLACK, block, cell, line
 from ..blocks import Block, Equation, Table
 
-_SIZES = (
-    16,
-    15,
-    14,
-    13,
-    12,
-    11,
-)  # of type, in points on the page
+_SIZES = (18, 16, 15, 14, 13, 12)  # of type, in points on the page
 _COLUMN_WIDTH = 0.58  # as a share of the type's size: room for a column of text in a wide font
 _LINE_HEIGHT, _GAP = 1.45, 0.5  # likewise; Chinese fonts need that much
 _BOLD_WIDTH = 1.12
 _BETWEEN_CELLS, _NARROWEST_CELL = 2, 5  # columns
+_FEWEST_LINES = 6  # of a long table, that are worth starting at the foot of a page
 _RULE = "#999999"
 
 
@@ -54,17 +48,18 @@ def columns_in(wide: float, size: float, bold: bool = False) -> int:
 
 
 def captions(blocks: list[Block], conclusion: str, wide: float, high: float) -> list[Caption]:
-    """One caption, unless even the smallest type needs more."""
-    tables = [part for part in blocks if isinstance(part, Table)]
-    for size in _SIZES:
-        columns = columns_in(wide, size)
-        pieces = [_piece(part, columns) for part in blocks if part]
+    """As few captions as the smallest type needs, in the largest type that needs no more and cuts no table short."""
+
+    def set_in(size: int) -> list[Caption]:
+        pieces = [_piece(part, columns_in(wide, size)) for part in blocks if part]
         if conclusion:
             pieces.append(Paragraph(wrapped(conclusion, columns_in(wide, size, bold=True)), bold=True))
-        pages = _pages(pieces, high / size)
-        if len(pages) == 1 and all(_span(_widths_under_wrapped_headings(table)) <= columns for table in tables):
-            break
-    return [Caption(page, size) for page in pages]
+        return [Caption(page, size) for page in _pages(pieces, high / size)]
+
+    widest = max((_span(_widths_under_wrapped_headings(part)) for part in blocks if isinstance(part, Table)), default=0)
+    smallest = set_in(_SIZES[-1])
+    settings = (set_in(size) for size in _SIZES if widest <= columns_in(wide, size))
+    return next((pages for pages in settings if len(pages) <= len(smallest)), smallest)
 
 
 def _piece(part: Block, columns: int) -> Piece:
@@ -108,8 +103,11 @@ def _pages(pieces: list[Piece], room: float) -> list[list[Piece]]:
     """`room` is the height of a page, in sizes of type. A piece is divided only if it is longer than a page."""
     pages: list[list[Piece]] = [[]]
     used = 0.0
-    for piece in (part for whole in pieces for part in _divided(whole, int(room / _LINE_HEIGHT))):
-        if pages[-1] and used + _LINE_HEIGHT * _n_lines(piece) > room:
+    for piece in pieces:
+        while _n_lines(piece) > (left := int((room - used) / _LINE_HEIGHT)):
+            if _n_lines(piece) > int(room / _LINE_HEIGHT) and left >= _FEWEST_LINES:
+                start, piece = _divided(piece, left)
+                pages[-1].append(start)
             pages, used = [*pages, []], 0.0
         pages[-1].append(piece)
         used += _LINE_HEIGHT * _n_lines(piece) + _GAP
@@ -122,12 +120,13 @@ def _n_lines(piece: Piece) -> int:
     return len(piece.cells) + max(text.count("\n") for text in piece.cells[0])
 
 
-def _divided(piece: Piece, most: int) -> list[Piece]:
+def _divided(piece: Piece, n_lines: int) -> tuple[Piece, Piece]:
+    """Its first lines, and the rest. Both parts of a table have its heading."""
     if isinstance(piece, Paragraph):
-        return [Paragraph(piece.lines[at : at + most], piece.bold) for at in range(0, len(piece.lines), most)]
+        return Paragraph(piece.lines[:n_lines], piece.bold), Paragraph(piece.lines[n_lines:], piece.bold)
     heading, *body = piece.cells
-    most -= _n_lines(Table([heading]))
-    return [Table([heading, *body[at : at + most]]) for at in range(0, max(len(body), 1), most)]
+    n_rows = max(n_lines - _n_lines(Table([heading])), 1)
+    return Table([heading, *body[:n_rows]]), Table([heading, *body[n_rows:]])
 
 
 def _table(table: Table, size: int) -> str:

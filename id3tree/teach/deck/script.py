@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from ..._support.language import say
-from ..._support.wording import counted, printable, shortened
+from ..._support.wording import printable, shortened
 from ...export.diagram.distributions import distributions
 from ...export.diagram.drawing import Edges, all_boxes, all_edges
 from ...export.diagram.labels import Attributes
@@ -18,8 +18,9 @@ from ..blocks import Block
 from ..figures import class_titles
 from ..growth import Growth
 from ..listings import validation_rows
-from ..pruning import Step, pruning_steps
-from ..steps.validation import validation_scores
+from ..outcome import outcome
+from ..pruning import Step, never_grown, pruning_steps
+from ..steps.validation import ByValidation
 from .boxes import SlideBoxes, enlarged
 from .gains import gains
 
@@ -41,47 +42,71 @@ class Script:
         self.view.standing = dict(enumerate(growth.grown.nodes))
         self.boxes = SlideBoxes(self.view, plain)
         self.boxes.spread = distributions(growth.grown.root, growth.rows(0), self.view.opened)
+        self.steps = pruning_steps(growth)
+        unreached = never_grown(self.steps)
+        self.n_splits = sum(node.number not in unreached for node in growth.grown.nodes if node.split)
+        self.splits = [at for at in self.view.opened if at not in unreached]  # those that have a slide
 
     def slides(self) -> list[Slide]:
-        slides = list(self._growing())
-        return slides if self.growth.final.grown is None else slides + list(self._pruning())
+        """Pre-pruning is told as the tree grows. Every other method is told afterwards."""
+        early = [step for step in self.steps if step.method == "early"]
+        slides = list(self._growing_with_tests(early) if early else self._growing())
+        if self.growth.final.grown is None:
+            return slides
+        for _, same_method in groupby(self.steps[len(early) :], lambda step: step.method):
+            steps = list(same_method)
+            slides += self._introduction(steps[0])
+            slides += [slide for step in steps for slide in self._decided(step)]
+        return [*slides, self._last()]
 
     def _growing(self) -> Iterator[Slide]:
-        growth, splits = self.growth, list(self.view.opened)
-        whole, names = self._picture(Slide("", [])), class_titles(growth.grown)
-        if not splits:
+        """A node that will be split later has a question mark."""
+        growth, whole = self.growth, self._picture(Slide("", []))
+        if not self.splits:
             why = decisions.leaf(growth, 0, growth.trials(0)[0]) if growth.grown.root.split is None else ""
-            yield replace(
-                whole, title=say("slide.no_split"), blocks=[decisions.contents(growth.grown.root, names), why]
-            )
-        for number, at in enumerate(splits, 1):
-            node, made = growth.grown.nodes[at], set(map(str, splits[:number]))
-            assert node.split is not None
+            contents = decisions.contents(growth.grown.root, class_titles(growth.grown))
+            yield replace(whole, title=say("slide.no_split"), blocks=[contents, why])
+        for number, at in enumerate(self.splits, 1):
+            made = set(map(str, self.splits[:number]))
             edges = {ends: edge for ends, edge in whole.edges.items() if ends[0] in made}
             boxes = {name: whole.boxes[name] for name in ["0", *(head for _, head in edges)]}
-            boxes |= {str(later): self.boxes.waiting(later) for later in splits[number:] if str(later) in boxes}
-            title = say("slide.split", number=number, n=len(splits), name=shortened(printable(node.split.feature), 40))
-            where = say("solution.node", node=at, path=decisions.path_to(growth.grown, at))
-            blocks = [where, decisions.contents(node, names), *gains(growth, at)]
-            yield Slide(title, blocks, "", _marked(boxes, at), edges)
+            boxes |= {str(later): self.boxes.waiting(later) for later in self.splits[number:] if str(later) in boxes}
+            yield _marked(replace(self._split(at), boxes=boxes, edges=edges), at)
 
-    def _pruning(self) -> Iterator[Slide]:
-        growth, unseen = self.growth, 0
-        if rows := validation_rows(growth):
-            yield Slide(say("slide.validation"), rows)
-        for _, same_method in groupby(pruning_steps(growth), lambda step: step.method):
-            steps = list(same_method)
-            yield self._picture(Slide(steps[0].method_name, steps[0].introduction()))
-            for step in steps:
-                self._take(step)
-                if step.node not in self.view.shown:
-                    unseen += 1
-                    continue
-                *working, _ = step.blocks  # which end with the summary
-                title = say("slide.step", method=step.method_name, step=step.title)
-                slide = self._picture(Slide(title, working, step.summary), step.removed)
-                yield replace(slide, boxes=_marked(slide.boxes, step.node))
-        yield self._last(unseen)
+    def _growing_with_tests(self, steps: list[Step]) -> Iterator[Slide]:
+        """Each split is tried with its branches as leaves, and is then kept or taken back."""
+        self.view.standing = standing = {0: as_leaf(self.growth.grown.root)}
+        yield from self._introduction(steps[0])
+        for step in steps:
+            node = self.growth.grown.nodes[step.node]
+            standing |= {node.number: node} | {child.number: as_leaf(child) for child in node.branches}
+            if step.node in self.splits:
+                yield _marked(self._picture(self._split(step.node)), step.node)
+            yield from self._decided(step)
+
+    def _split(self, at: int) -> Slide:
+        """The words for a split, with no picture yet."""
+        tree, node = self.growth.grown, self.growth.grown.nodes[at]
+        assert node.split is not None
+        name = shortened(printable(node.split.feature), 40)
+        title = say("slide.split", number=self.splits.index(at) + 1, n=len(self.splits), name=name)
+        where = say("solution.node", node=at, path=decisions.path_to(tree, at))
+        return Slide(title, [where, decisions.contents(node, class_titles(tree)), *gains(self.growth, at)])
+
+    def _introduction(self, first: Step) -> Iterator[Slide]:
+        yield self._picture(Slide(first.method_name, first.introduction()))
+        if isinstance(first, ByValidation):
+            yield Slide(say("slide.validation"), validation_rows(self.growth))
+
+    def _decided(self, step: Step) -> list[Slide]:
+        """Take a step. It has a slide unless its node is folded away."""
+        going = [at for at in step.removed if at in self.view.standing]
+        self._take(step)
+        if step.node not in self.view.shown:
+            return []
+        *working, _ = step.blocks  # which end with the summary
+        title = say("slide.step", method=step.method_name, step=step.title)
+        return [_marked(self._picture(Slide(title, working, step.summary), going), step.node)]
 
     def _take(self, step: Step) -> None:
         """Change the tree as the step does."""
@@ -94,16 +119,14 @@ class Script:
             if step.node in self.view.opened:
                 self.boxes.spread |= distributions(decision.raised, self.growth.rows(step.node), self.view.opened)
 
-    def _last(self, unseen: int) -> Slide:
+    def _last(self) -> Slide:
         growth, final = self.growth, self.growth.final
         self.view.standing = standing_in_grown(final)
         self.boxes.spread |= distributions(final.root, growth.rows(0), self.view.opened)
-        after, before = (counted(tree.n_leaves, "leaf", "leaves") for tree in (final, growth.grown))
-        sentences = [say("slide.leaves", after=after, before=before), validation_scores(growth)]
-        sentences.append(say("slide.class_weights") if final.costs is not None else "")
-        sentences.append(say("slide.steps_not_shown", n=f"{unseen:,}") if unseen else "")
+        unseen = sum(step.node not in self.view.shown for step in self.steps)
         title = say("slide.pruned") if final.n_leaves < growth.grown.n_leaves else say("slide.final")
-        return self._picture(Slide(title, [*sentences]))
+        not_shown = say("slide.steps_not_shown", n=f"{unseen:,}") if unseen else ""
+        return self._picture(Slide(title, [*outcome(growth), not_shown]))
 
     def _picture(self, slide: Slide, just_removed: list[int] | None = None) -> Slide:
         """The tree as it stands. What has just been removed is grey, and so is a split that a branch has replaced."""
@@ -128,5 +151,5 @@ def _in_training(tree: Tree, node: Node, branch: int) -> Condition:
     return branch_condition(tree.features[node.split.column], node.split, branch)
 
 
-def _marked(boxes: dict[str, Attributes], at: int) -> dict[str, Attributes]:
-    return boxes | {str(at): boxes[str(at)] | {"color": MARK, "penwidth": "3"}}
+def _marked(slide: Slide, at: int) -> Slide:
+    return replace(slide, boxes=slide.boxes | {str(at): slide.boxes[str(at)] | {"color": MARK, "penwidth": "3"}})

@@ -16,7 +16,6 @@ from .script import Slide
 
 _INCH = 72  # points
 _PAGE_WIDTH, _PAGE_HEIGHT = 960, 540  # in points, as presentation programs have it
-_DOTS_PER_INCH = 144  # which makes a PNG of 1920 × 1080
 _TITLE_SIZES = (22, 19, 16)
 _LARGEST_ZOOM = 1.5
 _WORTH_TURNING = 1.3  # a tree runs from left to right only if it can then be drawn this much larger
@@ -131,11 +130,6 @@ class Stage:
         }
         _, _, wide, high = map(float, found["bb"].split(","))
         return Layout(wide, high, {box["name"]: {"pos": box["pos"]} for box in found["objects"]}, routes)
-
-
-def at_projector_size(source: str) -> str:
-    """For a PNG. Other formats are drawings, which have no dots."""
-    return source.replace("{", f"{{\n\tdpi={_DOTS_PER_INCH}", 1)
 
 
 def _title(text: str) -> str:

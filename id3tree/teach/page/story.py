@@ -12,8 +12,8 @@ from .. import decisions
 from ..figures import class_titles
 from ..growth import Growth
 from ..listings import row_table, validation_rows
+from ..outcome import size
 from ..pruning import Step
-from ..solution import size
 from ..steps.validation import validation_scores
 from . import Json, plain_blocks
 from .boxes import Boxes

@@ -63,13 +63,14 @@ class ByValidation(Step):
 
     def _figures(self) -> str:
         before, after = fraction(self.before, self.total), fraction(self.after, self.total)
-        return say(
+        figures = say(
             f"validating_figures.{self.method}",
             measure=_measure(self.growth),
             node=self.node,
             before=before,
             after=after,
         )
+        return paragraph(figures, say("validating.tie") if before == after and self.outcome == "cut" else "")
 
     def _working(self) -> list[Block]:
         rows, names = self._rows_reaching(self.decision.subtree), class_titles(self.growth.grown)
@@ -80,10 +81,11 @@ class ByValidation(Step):
             blocks += self._row_table(rows, [shortened(name, 40) for name in names])
         here, (wrong_before, wrong_after) = float(self.validation.weights[rows].sum()), self._wrong_here()
         elsewhere = without_dust(self.before - (here - wrong_before), self.total)
-        blocks.append(say("validating.sums"))
+        if self.node:  # at the root, there is no rest of the tree
+            blocks.append(say("validating.sums"))
         for name, wrong, right in zip(self._sides(), (wrong_before, wrong_after), (self.before, self.after)):
             sums = f"({precise(without_dust(here - wrong, self.total))} + {precise(elsewhere)}) / {precise(self.total)}"
-            steps = f"{sums} = {fraction(right, self.total)} = {right / self.total:.4f}"
+            steps = f"{sums} = " * bool(self.node) + f"{fraction(right, self.total)} = {right / self.total:.4f}"
             blocks.append(Equation(say("validating.accuracy_when", measure=_measure(self.growth), side=name), steps))
         return blocks
 
