@@ -159,11 +159,12 @@ class Student:
                 label(r) != majority(reaching(rows, leaf)) for leaf in leaves for r in reaching(validation, leaf)
             )
 
+        keep, cut = ("保留", "剪枝") if "保留" in sheet else ("keep", "cut")  # the words that the sheet asks for
         answers = [1 - errors(leaves) / len(validation)]
         for split in sorted(splits, key=len, reverse=True):
             below = [leaf for leaf in leaves if leaf[: len(split)] == split]
             keeps = errors(below) < errors([split])
-            answers += [errors(below), errors([split]), "keep" if keeps else "cut"]
+            answers += [errors(below), errors([split]), keep if keeps else cut]
             leaves = leaves if keeps else [split, *(leaf for leaf in leaves if leaf not in below)]
         return [*answers, len(leaves), 1 - errors(leaves) / len(validation)]
 

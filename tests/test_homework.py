@@ -11,6 +11,7 @@ import pytest
 from homework_oracle import ROUNDED_STEPS, Student, read_rows
 
 from id3tree import teach
+from id3tree.teach.homework.names import read_names
 from id3tree.teach.homework.topics import TOPICS
 
 SEED = 2**100 + 7
@@ -220,6 +221,33 @@ def test_names_become_safe_folders_and_stay_text(cli, tmp_path):
     rows = list(csv.DictReader(io.StringIO(cli("mark", "set/keys", "set/keys").out)))
     assert {row["student"] for row in rows} == {"'" + name if name[0] in "=@" else name for name in names}
     assert all(row["score"] == row["out_of"] for row in rows)
+
+
+def test_names_that_look_like_numbers_stay_text(cli, tmp_path):
+    changed, unchanged = ["00123", "110101200001011234", "1E5", "3-4", "-5", "True"], ["20231001", "Ann 2"]
+    teach.make_class_set(names=changed + unchanged).save(tmp_path)
+    rows = csv.DictReader(io.StringIO(cli("mark", "keys", "keys").out))
+    assert {row["student"] for row in rows} == {*unchanged, *("'" + name for name in changed)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lee, Ann\n\n007\n",
+        'Student ID\r\n"Lee, Ann"\r\n007',
+        "Class 3B\n\nName\nLee, Ann\n007",
+        "# Exported: 2021-07-23\nLee, Ann\n007",
+        'Name,\n"Lee, Ann",\n007,\n,\n',
+    ],
+)
+def test_ways_to_list_names(text):
+    assert read_names(io.StringIO(text)) == ["Lee, Ann", "007"]
+
+
+@pytest.mark.parametrize("text", ["ID,Surname\n1,Lee", "学号;姓名\n1;张伟", '"Ann","Lee"', "Ann\tLee\nBo\tLi"])
+def test_a_list_with_several_columns_is_refused(text):
+    with pytest.raises(ValueError, match="several columns"):
+        read_names(io.StringIO(text))
 
 
 @pytest.mark.parametrize("names", [["Ann", "Ann"], ["Ann", "ann "], ["Zoë", "Zoe\u0308"], ["a/b", "a:b"], ["7", "07"]])

@@ -72,6 +72,19 @@ def test_naming_every_option_earns_nothing(key, tmp_path):
         lambda lines: lines[1:],
         lambda lines: ["My homework", "", *lines, "", "name,Ann"],
         lambda lines: [",".join(["note", *line.upper().split(",")[::-1]]) for line in lines],
+        lambda lines: [line.replace(".", ",") for line in lines[1:]],
+        lambda lines: [f"{n or ''},{line}" for n, line in enumerate(lines)],
+        lambda lines: [line.replace(",", " - ") for line in lines[1:]],
+        lambda lines: [line.replace(",", "=") for line in lines[1:]],
+        lambda lines: ["Name: Lee, Ann, 12", *lines, "Thanks!"],
+        lambda lines: [lines[0], *(line.replace(",", ": ") for line in lines[1:])],
+        lambda lines: [lines[0], *(line.replace(",", " ").replace(".", ",") for line in lines[1:])],
+        lambda lines: ['"' + line.replace(",", '","').replace(".", ",") + '"' for line in lines],
+        lambda lines: [lines[0], lines[1].replace(",", ',"1 - 0.1\n= ') + '"', *lines[2:]],
+        lambda lines: [lines[0] + ",", *(line + ",see my paper" for line in lines[1:])],
+        # Where Excel expects semicolons, it puts each whole line in column A. Students answer there, or in column B.
+        lambda lines: ['"' + line.replace(".", ",") + '"' for line in lines],
+        lambda lines: [lines[0] + ";", *(line.replace(",", ",;").replace(".", ",") for line in lines[1:])],
     ],
 )
 def test_ways_to_lay_out_a_sheet(change, key, tmp_path):
@@ -98,6 +111,18 @@ def test_a_workbook_beside_the_blank_sheet(key, tmp_path):
 def test_a_doubtful_sheet_is_not_guessed_at(extra, words, key, tmp_path):
     one = mark(tmp_path, [*key, extra])
     assert (one.score, one.status) == (None, "unreadable") and words in one.note
+
+
+@pytest.mark.parametrize("row", ["Q1,,0.863", "Q1,0,863"])
+def test_an_answer_outside_its_column_is_not_marked_wrong(row, key, tmp_path):
+    one = mark(tmp_path, ["question,answer,", row, *(line + "," for line in key[2:])])
+    assert one.status == "unreadable" and "for Q1 in a column with no heading" in one.note
+
+
+@pytest.mark.parametrize("row", ["Q1,\n0.863", "Q10.863", "Q1yes"])
+def test_an_answer_that_has_lost_its_question_is_not_marked_blank(row, key, tmp_path):
+    one = mark(tmp_path, [key[0], row, *key[2:]])
+    assert one.status == "unreadable" and "no question before it" in one.note
 
 
 def test_two_different_sheets_are_not_guessed_at(key, tmp_path):

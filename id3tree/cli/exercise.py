@@ -41,6 +41,8 @@ def run(options: Namespace) -> None:
     sheets.save(options.output, options.format)
     students, keys, quiz = (printable(Path(options.output, name)) for name in ("students", "keys", "quiz.xml"))
     print(f"wrote {counted(len(sheets.students), 'sheet')} to hand out in {students}", file=sys.stderr)
+    if names:  # a title that was taken for a name shows here
+        print(f"the first is for {names[0]!r}, and the last for {names[-1]!r}", file=sys.stderr)
     print(f"wrote the keys and the seed in {keys}", file=sys.stderr)
     if options.format == "moodle":
         print(f"wrote {quiz}, which holds the answers too", file=sys.stderr)

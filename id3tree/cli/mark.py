@@ -21,9 +21,14 @@ def add_arguments(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from ..teach import mark
+    from ..teach.homework.names import kept_as_text
 
     marks = mark(options.keys, options.handed_in, encoding=options.encoding, lang=options.lang)
     paths = marks.save(options.output, options.format)
-    columns = [[getattr(one, name) for one in marks] for name in _COLUMNS]
-    sys.stdout.write(csv_text(_COLUMNS, [["" if cell is None else str(cell) for cell in cells] for cells in columns]))
+    students, *results = ([_text(getattr(one, name)) for one in marks] for name in _COLUMNS)
+    sys.stdout.write(csv_text(_COLUMNS, [kept_as_text(students), *results]))
     print(f"wrote feedback for {counted(len(marks), 'student')} in {printable(paths[0].parent)}", file=sys.stderr)
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell)

@@ -10,10 +10,12 @@ from ..._support.messages import check_choice, check_range, notice, progress
 from ..._support.wording import printable
 from ..blocks import Heading
 from ..document import Document
-from .exercise import Exercise, answer_blocks, checked_seed, csv_file, question_blocks
+from .answer_sheet import HEADINGS
+from .exercise import Exercise, checked_seed, csv_file
 from .folders import Folder, write_all
 from .moodle import to_moodle
-from .names import folders_for
+from .names import folders_for, numbered_names
+from .pages import answer_blocks, question_blocks
 from .problem import Problem
 from .questions import label
 from .scheme import SCHEME_FILE, Scheme
@@ -67,7 +69,7 @@ class ClassSet:
         return write_all(folder, files)
 
     def _answer_file(self, answers: list[str]) -> str:
-        return csv_file([("question", "answer"), *((label(n), text) for n, text in enumerate(answers, 1))], self.lang)
+        return csv_file([HEADINGS, *((label(n), text) for n, text in enumerate(answers, 1))], self.lang)
 
 
 def make_class_set(
@@ -104,7 +106,7 @@ def make_class_set(
 def _students(count: int | None, names: Iterable[str] | None) -> dict[str, str]:
     if names is None and count is not None:
         check_range("count", count, 1, _MOST_STUDENTS, whole=True)
-        return folders_for([f"{number:0{max(2, len(str(count)))}}" for number in range(1, count + 1)])
+        return folders_for(numbered_names(count))
     if names is None or count is not None:
         raise ValueError("give either a count or names")
     students = folders_for(names)

@@ -11,14 +11,11 @@ from random import Random
 
 from ..._support.language import say, speaking
 from ..._support.messages import check_choice
-from ..._support.wording import joined
 from ...inputs.target import Labels
-from ..blocks import Block, Heading, paragraph
+from ..blocks import Heading
 from ..document import Document
-from ..solution import worked_solution
 from .folders import Folder, write_all
-from .problem import Problem
-from .questions import TOLERANCE, Question, label
+from .pages import answer_blocks, question_blocks
 from .stories import Row, cells
 from .topics import TOPICS, draw_problem, draw_story
 from .whole_tree import draw_whole_tree
@@ -88,32 +85,3 @@ def csv_file(rows: Iterable[Sequence[str]], lang: str) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return ("" if lang == "en" else "\ufeff") + text.getvalue()
-
-
-def marking_rules() -> str:
-    return paragraph(say("homework.tolerance", tolerance=TOLERANCE), say("homework.ties"))
-
-
-def numbered(number: int, question: Question) -> str:
-    return say("homework.question", label=label(number), prompt=question.prompt)
-
-
-def question_blocks(problem: Problem, handing_in: Sequence[Block] = ()) -> list[Block]:
-    questions = [numbered(number, question) for number, question in enumerate(problem.solutions[0], 1)]
-    return [*problem.statement(), marking_rules(), *handing_in, *questions]
-
-
-def answer_blocks(problem: Problem) -> list[Block]:
-    main, *others = problem.solutions
-    blocks: list[Block] = [
-        say("homework.answer", question=numbered(number, question), answer=question.written())
-        for number, question in enumerate(main, 1)
-    ]
-    for other in others:
-        changes = [
-            f"{label(number)} = {question.written()}"
-            for number, (question, usual) in enumerate(zip(other, main), 1)
-            if question.written() != usual.written()
-        ]
-        blocks.append(say("homework.tied_solution", answers=joined(changes)))
-    return blocks + worked_solution(problem.X, problem.y, problem.model, validation=problem.validation).blocks

@@ -3,8 +3,8 @@
 from ..._support.language import say
 from ..._support.wording import joined, printable, shortened
 from ..blocks import Block, Heading, Table, paragraph
-from .exercise import numbered
 from .grading import NOT_UNDERSTOOD, Graded, Verdict
+from .pages import numbered
 from .questions import label
 
 _WIDEST_ANSWER = 40  # columns

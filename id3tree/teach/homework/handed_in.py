@@ -1,25 +1,14 @@
-"""Find each student's answers among what was handed in, and read them."""
+"""Find each student's answers among what was handed in."""
 
-import io
-import re
-import warnings
 from pathlib import Path
 
-from ..._support.messages import DataNotice, listing
-from ...inputs.files.layout import Hints
-from ...inputs.files.opening import read_sheet
-from ...inputs.files.sheet import Sheet
+from ..._support.messages import listing
+from .answer_sheet import read_answer_sheet
 from .names import spelling
-from .questions import label
-from .typed import plain
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _HANDOUTS = ("data", "validation", "questions")
-_HEADINGS = ("question", "answer")
 _LARGEST_FILE = 10_000_000  # bytes
-_QUESTION = re.compile(r"(?:q|question)? ?(\d{1,3})(?:[.,]0+)?[):]?")
-_TWO_COLUMNS = re.compile(rb"(?:\A\xef\xbb\xbf|^) *question *, *answer *\r?$", re.IGNORECASE | re.MULTILINE)
-_TYPED_LINE = re.compile(rb'^( *Q?\d+) *(?:,|%b|(?=\r?$))([^"\r\n]*)(?=\r?$)' % "，".encode(), re.I | re.MULTILINE)
 
 
 def submissions(folder: Path) -> dict[str, list[Path]]:
@@ -53,7 +42,7 @@ def read_answers(files: list[Path], n_questions: int, encoding: str | None) -> d
     faults = []
     for path in files:
         try:
-            if answers := _answers(_sheet(path, encoding), n_questions):
+            if answers := read_answer_sheet(_content(path), n_questions, encoding):
                 filled[path.name if path.name not in filled else str(path)] = answers
         except (ValueError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
@@ -66,47 +55,11 @@ def read_answers(files: list[Path], n_questions: int, encoding: str | None) -> d
     return answers
 
 
-def _sheet(path: Path, encoding: str | None) -> Sheet:
+def _content(path: Path) -> bytes:
     if path.is_symlink() or not path.is_file():  # a link could lead to the key
         raise ValueError("is a link, not a file")
     if path.suffix.lower() not in _SUFFIXES:
         raise ValueError("is neither a CSV file nor a workbook")
     if path.stat().st_size > _LARGEST_FILE:
         raise ValueError("is too large to be a sheet of answers")
-    content = path.read_bytes()
-    if _TWO_COLUMNS.search(content):
-        # Typed into the sheet with a text editor, Q1,0,247 has one answer. Quotes keep it in one cell.
-        content = _TYPED_LINE.sub(rb'\1,"\2"', content)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DataNotice)  # of titles and notes, which do no harm here
-        try:
-            return read_sheet(io.BytesIO(content), hints=Hints(header=False))
-        except ValueError:
-            if encoding is None:
-                raise
-            return read_sheet(io.BytesIO(content), encoding, hints=Hints(header=False))  # one class has both kinds
-
-
-def _answers(sheet: Sheet, n_questions: int) -> dict[int, str]:
-    rows = list(zip(*map(sheet.cells, range(len(sheet.names)))))
-    columns = [0, 1]
-    for at, row in enumerate(rows):
-        if set(_HEADINGS) <= set(headings := [plain(cell).removesuffix("s") for cell in row]):
-            columns, rows = [headings.index(heading) for heading in _HEADINGS], rows[at + 1 :]
-            break
-    else:
-        if len(sheet.names) != len(_HEADINGS):
-            raise ValueError("needs the two columns question and answer")
-    answers: dict[int, str] = {}
-    numbers = [_QUESTION.fullmatch(plain(row[columns[0]])) for row in rows]
-    if not any(numbers):
-        raise ValueError(f"has no row for any of the questions {label(1)} to {label(n_questions)}")
-    for found, row in zip(numbers, rows):
-        name, answer = row[columns[0]].strip(), row[columns[1]].strip()
-        if not answer or (not found and not re.search(r"\d", name) and name):
-            continue  # a blank, or a row for the student's name or a remark
-        if not found or not 1 <= int(found[1]) <= n_questions:
-            raise ValueError(f"has the answer {answer!r} for {name!r}, which is not a question on the sheet")
-        if answers.setdefault(int(found[1]), answer) != answer:
-            raise ValueError(f"has two different answers for {name}")
-    return answers
+    return path.read_bytes()

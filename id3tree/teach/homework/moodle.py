@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from ..._support.language import say
 from ..document import Document
-from .exercise import marking_rules, numbered
+from .pages import marking_rules, numbered
 from .problem import Problem
 from .questions import TOLERANCE, Answer, Question
 
@@ -58,4 +58,5 @@ def _within_tolerance(answer: Answer) -> str:
 
 
 def _literal(text: str) -> str:
-    return re.sub(r'[}#~/"\\]', r"\\\g<0>", escape(text, quote=False))
+    """As HTML, with a backslash before whatever would end a choice or the gap."""
+    return re.sub("[}#~]", r"\\\g<0>", escape(text, quote=False))

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ..._support.messages import notice
+from ..._support.messages import listing, notice
 from ...inputs.files.layout import Hints
 from ...inputs.files.opening import File, read_sheet
 from ...inputs.spelling import tidy
@@ -12,20 +12,40 @@ from ...inputs.spelling import tidy
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|^\.')  # on Windows, or anywhere
 _DEVICE = re.compile(r"^(con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))", re.IGNORECASE)  # Windows reserves these
 _LONGEST = 60  # characters, which fit any file system's limit in any script
-_HEADINGS = {"name", "names", "full name", "student", "students", "student name", "姓名", "学生", "学号"}
+_HEADING = re.compile(
+    r"(?:student|full|first|last|given|family|sur|user)?[ _]?(?:names?|id|number)|students?|e-?mail"
+    r"|(?:学生)?姓名|学生|学号"
+)
+_LONGEST_TITLE = 5  # lines above a heading
+# A spreadsheet drops the zeros of 007, rounds a number of twelve digits or more, and reads 3-4 as a date.
+_CONVERTED = re.compile(r"(?![1-9]\d{0,10}$)[-+(.]?\d[\d.,:/% ()e+-]*|true|false", re.IGNORECASE)
 
 
 def read_names(file: File, encoding: str | None = None) -> list[str]:
-    """One name on each line or row. A comma is part of the name."""
+    """One name on each line or row, below any heading. A comma is part of the name, as in "Lee, Ann"."""
     sheet = read_sheet(file, encoding, "\t", hints=Hints(header=False))
-    if len(sheet.names) != 1:
-        raise ValueError(f"{sheet.origin} has {len(sheet.names)} columns: keep only the one with the names")
-    names = sheet.cells(0)
-    if not _HEADINGS.isdisjoint(re.split(" ?[,;] ?", spelling(names[0]))):
-        if re.search("[,;]", names[0]):
-            raise ValueError(f"{sheet.origin} has several columns: keep only the one with the names")
-        notice(f"{sheet.origin}: took {names.pop(0)!r} for a heading")
-    return names
+    names = [name for cell in sheet.cells(0) if (name := cell.strip(" ,;")) and not name.startswith(("# ", "```"))]
+    parts = [re.split(" ?[,;] ?", spelling(name)) for name in names[: _LONGEST_TITLE + 1]]
+    heading = next((at for at, cells in enumerate(parts) if any(map(_HEADING.fullmatch, cells))), None)
+    has_quoted_cells = any(re.search('[,;]"', name) for name in names)
+    if len(sheet.names) > 1 or has_quoted_cells or (heading is not None and len(parts[heading]) > 1):
+        raise ValueError(f"{sheet.origin} has several columns: keep only the one with the names")
+    if heading is None:
+        return names
+    notice(f"{sheet.origin}: took {listing(names[: heading + 1])} for a heading")
+    return names[heading + 1 :]
+
+
+def numbered_names(count: int) -> list[str]:
+    """01, 02 and so on, all of one width so that their folders sort in order."""
+    return [f"{number:0{max(2, len(str(count)))}}" for number in range(1, count + 1)]
+
+
+def kept_as_text(names: Sequence[str]) -> list[str]:
+    """With an apostrophe before each name that a spreadsheet would change. Our own numbering loses nothing there."""
+    if list(names) == numbered_names(len(names)):
+        return list(names)
+    return [f"'{name}" if _CONVERTED.fullmatch(name) else name for name in names]
 
 
 def folder_name(name: str) -> str:

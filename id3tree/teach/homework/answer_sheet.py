@@ -1,0 +1,96 @@
+"""Read one file of answers, whether a spreadsheet saved it or a student typed into it with a text editor."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from io import BytesIO
+
+from ..._support.messages import DataNotice
+from ...inputs.files.layout import Hints
+from ...inputs.files.opening import read_sheet
+from .questions import label
+from .typed import number_in, plain
+
+HEADINGS = ("question", "answer")
+
+Rows = Sequence[Sequence[str]]
+
+_WHOLE_LINES = "\x1f"  # a separator that no sheet holds, so that each line is one cell
+_SEPARATOR = "[,;:=|\t，；：]"
+_LABEL = r"(?:q|question)? ?(\d{1,3})(?:[.,]0+)?[.):]?"
+_SPACED = re.compile(rf"((?:q|question)? ?\d+[.)]?) +(?:- )?(?! |{_SEPARATOR})(.*)", re.IGNORECASE)  # Q1 0.247
+_STRAY_ANSWER = re.compile(r"q\d+[^\d.)].*|q?-?\d*\.\d+", re.IGNORECASE)  # its separator or its question is lost
+_BOTH_HEADINGS = re.compile(r"(?=.*\bquestions?\b).*\banswers?\b", re.IGNORECASE)
+_ONLY_HEADINGS = re.compile(r'questions?\W+answers?"?', re.IGNORECASE)
+
+
+def read_answer_sheet(content: bytes, n_questions: int, encoding: str | None) -> dict[int, str]:
+    """The answers that are not blank, by question."""
+    pairs = _pairs(_rows(content, encoding))
+    numbers = [re.fullmatch(_LABEL, plain(name)) for name, _ in pairs]
+    if not any(numbers):
+        raise ValueError(f"has no row for any of the questions {label(1)} to {label(n_questions)}")
+    answers: dict[int, str] = {}
+    for found, (name, answer) in zip(numbers, pairs):
+        if not answer or (name and not re.search(r"\d", name)):
+            continue  # a blank, or a row for the student's name or a remark
+        if not name:
+            raise ValueError(f"has the answer {answer!r} with no question before it")
+        if not found or not 1 <= int(found[1]) <= n_questions:
+            raise ValueError(f"has the answer {answer!r} for {name!r}, which is not a question on the sheet")
+        if answers.setdefault(int(found[1]), answer) != answer:
+            raise ValueError(f"has two different answers for {name}")
+    return answers
+
+
+def _rows(content: bytes, encoding: str | None) -> Rows:
+    """In a sheet of two columns, all that follows the question is the answer. So Q1,0,247 needs no quotes."""
+    rows = _cells(content, encoding, _WHOLE_LINES)
+    if len(rows[0]) > 1:  # a workbook
+        return rows
+    lines = [line.strip() for (line,) in rows]
+    has_own_columns = any(map(_BOTH_HEADINGS.match, lines)) and not any(map(_ONLY_HEADINGS.fullmatch, lines))
+    has_line_break_in_cell = any(line.count('"') % 2 for line in lines)
+    if has_own_columns or has_line_break_in_cell:
+        return _cells(content, encoding, None)
+    return [_question_and_answer(line) for line in lines]
+
+
+def _cells(content: bytes, encoding: str | None, sep: str | None) -> Rows:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DataNotice)  # of titles and notes, which do no harm here
+        try:
+            sheet = read_sheet(BytesIO(content), sep=sep, hints=Hints(header=False))
+        except ValueError:
+            if encoding is None:
+                raise
+            sheet = read_sheet(BytesIO(content), encoding, sep, hints=Hints(header=False))  # a class has both kinds
+    return list(zip(*map(sheet.cells, range(len(sheet.names)))))
+
+
+def _question_and_answer(line: str) -> list[str]:
+    spaced = _SPACED.fullmatch(line)
+    parts = spaced.groups() if spaced else re.split(_SEPARATOR, line, maxsplit=1)
+    if len(parts) == 1:
+        return ["", line] if _STRAY_ANSWER.fullmatch(line) else [line, ""]
+    return [part.strip(' \t"') for part in parts]
+
+
+def _pairs(rows: Rows) -> list[tuple[str, str]]:
+    """Each row's question and answer, from the columns that are headed so."""
+    for at, row in enumerate(rows):
+        if set(HEADINGS) <= set(headings := [plain(cell).removesuffix("s") for cell in row]):
+            return [_pair(below, headings) for below in rows[at + 1 :]]
+    if len(rows[0]) != len(HEADINGS):
+        raise ValueError("needs the two columns question and answer")
+    return [_pair(row, HEADINGS) for row in rows]
+
+
+def _pair(row: Sequence[str], headings: Sequence[str]) -> tuple[str, str]:
+    name, answer = (row[headings.index(heading)].strip() for heading in HEADINGS)
+    after = headings.index("answer") + 1
+    beside = row[after].strip() if after < len(row) and not headings[after] else ""
+    # A number there may be the answer in the wrong column, or its decimals, cut off at a comma.
+    if (not answer and number_in(beside) is not None) or (answer.isdecimal() and beside.isdecimal()):
+        raise ValueError(f"has {beside!r} for {name} in a column with no heading: put the whole answer under 'answer'")
+    return name, answer
