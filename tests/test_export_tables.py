@@ -2,6 +2,7 @@
 
 import csv
 import datetime as dt
+import io
 import random
 import sqlite3
 
@@ -10,7 +11,7 @@ import pytest
 from export_runners import DIALECTS, RUNNERS, InSql, connect, in_duckdb, in_python, in_sqlite, select
 from test_exports import MODELS, awkward, generated
 
-from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
+from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 every_runner = pytest.mark.parametrize("run", RUNNERS)
@@ -110,6 +111,47 @@ def test_numbers_stored_as_text(run):
 @pytest.mark.parametrize("run", [in_sqlite, *DIALECTS])
 def test_text_that_is_no_number_gives_null_and_not_a_guess(run):
     assert run(one_leaf_each([1, 30]), [{"x": "$20"}, {"x": "20,5"}, {"x": "20"}]) == [None, None, "c1"]
+
+
+NOTATIONS = {
+    "dollars": {"-$3": -3, "$5": 5, "$70.25": 70.25, "$1,200": 1200, "$1,200.50": 1200.5, "$1,200,000": 1200000},
+    "percentages": {"5%": 5, "5.5 %": 5.5, "12%": 12},
+    "decimal commas": {"0,5": 0.5, "1,234": 1.234, "1,5": 1.5, "7": 7},
+    "euros": {"1,234 €": 1.234, "9,5 €": 9.5, "950": 950, "1.200": 1200, "1.200,50\u00a0€": 1200.5},
+    "spaces and apostrophes": {"7.5": 7.5, "1 200": 1200, "1'300.5": 1300.5},
+    "bare": {"1": 1, "2.5": 2.5},
+}
+
+
+def from_cells(cells):
+    """A model of a file in which each number has a class of its own."""
+    text = "x;y\n" + "".join(f"{cell};c{at}\n" for at, cell in enumerate(cells))
+    return ID3Classifier().fit(*read_csv(io.StringIO(text), "y", header=True))
+
+
+@every_runner
+@pytest.mark.parametrize("gaps", [[], ["", "?", "#DIV/0!", "n.a.", "–"]], ids=["whole", "gaps"])
+@pytest.mark.parametrize("notation", NOTATIONS)
+def test_numbers_as_the_file_wrote_them(run, notation, gaps, tmp_path):
+    numbers = NOTATIONS[notation] | dict.fromkeys(gaps)
+    from_cells(numbers).save(tmp_path / "model.json")
+    model = load(tmp_path / "model.json")
+    as_text, as_numbers = ([{"x": cell} for cell in cells] for cells in (numbers, numbers.values()))
+    leaves = model.apply(as_numbers).tolist()
+    assert len(set(leaves)) == len(NOTATIONS[notation])
+    assert model.apply(as_text).tolist() == run(model, as_text, "leaf") == run(model, as_numbers, "leaf") == leaves
+
+
+@every_runner
+def test_a_decimal_comma_is_not_dropped_as_if_it_marked_thousands(run):
+    model, rows = from_cells(NOTATIONS["dollars"]), [{"x": "1,5"}, {"x": "$1,25"}, {"x": "1,2345"}]
+    for row in rows:
+        with pytest.raises(ValueError, match="was numeric in training"):
+            model.predict([row])
+        if run is in_python:
+            with pytest.raises(ValueError, match="could not convert"):
+                run(model, [row])
+    assert run is in_python or run(model, rows) == [None] * 3
 
 
 START = dt.datetime(2023, 12, 29, 22)

@@ -60,8 +60,11 @@ class Dialect:
     def matches(self, column: str, pattern: str) -> str:
         raise NotImplementedError
 
+    def is_text(self, column: str) -> str:
+        return f"TYPEOF({column}) IN ('text', 'VARCHAR')"
+
     def has_digit(self, column: str) -> str:
-        """No way of writing a gap has one."""
+        """Few ways of writing a gap have one."""
         return self.matches(column, "[0-9]")
 
     def unreadable(self, column: str, feature: Feature, reading: str) -> str:
@@ -140,6 +143,9 @@ class PostgreSQL(Dialect):
     def matches(self, column: str, pattern: str) -> str:
         return f"{self.text(column)} ~ '{pattern}'"
 
+    def is_text(self, column: str) -> str:
+        return f"CAST(PG_TYPEOF({column}) AS TEXT) IN ('text', 'character varying', 'character')"
+
     def parsed_time(self, text: str, fields: list[tuple[str, str]]) -> str:
         # Unless quoted, a letter between fields would be read as a field.
         format = "".join(self.time_letters[letter] + re.sub(r"(\w)", r'"\1"', after) for letter, after in fields)
@@ -175,6 +181,9 @@ class MySQL(Dialect):
 
     def matches(self, column: str, pattern: str) -> str:
         return f"{column} REGEXP '{pattern}'"
+
+    def is_text(self, column: str) -> str:
+        return f"CHARSET({column}) <> 'binary'"
 
     def parsed_time(self, text: str, fields: list[tuple[str, str]]) -> str:
         format = "".join(self.time_letters[letter] + after for letter, after in fields)
@@ -266,7 +275,9 @@ class Portable(_TimesAsText):
     def _unless_gap(self, column: str, feature: Feature, reading: str) -> str:
         if not feature.has_missing:
             return reading
-        gaps = dict.fromkeys([*self._GAPS, *(text.strip().lower() for text, _ in feature.spellings)])
+        typed = [*feature.notation.gaps, *(text for text, _ in feature.spellings)]
+        typed += [feature.notation.bare(text) for text in typed]
+        gaps = dict.fromkeys([*self._GAPS, *(text.strip().lower() for text in typed)])
         listed = ", ".join(map(self.string, gaps))
         return f"CASE WHEN LOWER(TRIM({self.text(column)})) NOT IN ({listed}) THEN {reading} END"
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..inputs.features import Feature
 from ..inputs.frame import Name
+from ..inputs.numerals import GAPS_AMONG_NUMBERS
 from ..inputs.times import Time, to_time
 from ..predict.probabilities import probabilities
 from ..tree import Tree
@@ -31,6 +32,8 @@ _PREDICT_PROBA = '''def predict_proba(row):
 
 _WEIGHTED = " These are weighted: shares of the training weight, not of the rows."
 
+_GAP_WORDS = " ".join(sorted(filter(None, GAPS_AMONG_NUMBERS)))
+
 # The functions that read cells. A program gets those that it calls.
 _HELPERS = {
     "category": '''def category(value):
@@ -41,14 +44,23 @@ _HELPERS = {
         return value
     return str(value.to_pytimedelta() if hasattr(value, "to_pytimedelta") else value).removesuffix(" 00:00:00")
 ''',
-    "is_gap": '''def is_gap(value):
+    "is_gap": f'''def is_gap(value):
     """Whether a number or a time is missing."""
-    words = ("none", "", "?", "-", "--", ".", "na", "<na>", "n/a", "#n/a", "n.a.", "nan", "null", "nil", "missing")
-    return str(category(value)).strip().lower() in words
+    words = "{_GAP_WORDS}"
+    return str(category(value)).strip().lower() in ("", *words.split())
 ''',
     "number": '''def number(value):
     """A missing value becomes NaN, which fails every comparison."""
     return float("nan") if is_gap(value) else float(value)
+''',
+    "bare": '''def bare(value, signs, thousands, decimal):
+    """Text such as "$1,200.50", written as the training file wrote its numbers, becomes "1200.50"."""
+    if not isinstance(value, str) or is_gap(value):
+        return value
+    whole, mark, fraction = "".join(letter for letter in value.strip() if letter not in signs).partition(decimal)
+    if thousands and all(len(group) == 3 for group in whole.split(thousands)[1:]):
+        whole = whole.replace(thousands, "")
+    return f"{whole}.{fraction}" if mark else whole
 ''',
     "numeral": '''def numeral(value):
     """Text that spells a number, such as "1.0", becomes that number."""
@@ -172,6 +184,8 @@ class _Program:
         elif feature.time:
             yield self._call("moment", f"{cell}, {feature.time.value!r}, {feature.time_format!r}")
         elif feature.categories is None:
+            if (notation := feature.notation).replacements:
+                cell = self._call("bare", f"{cell}, {notation.signs!r}, {notation.thousands!r}, {notation.decimal!r}")
             yield self._call("number", cell)
         else:
             yield self._call("category", cell)

@@ -48,7 +48,19 @@ class SqlColumn:
         """None for categories: any cell is one, if only a new one."""
         if self.feature.categories is not None:
             return None
-        return self.dialect.unreadable(self.name, self.feature, self._reading)
+        dialect, notation = self.dialect, self.feature.notation
+        if notation.replacements:
+            number = dialect.number(self._bare, self.feature)
+            test = dialect.unreadable(self._bare, self.feature, number)
+            if mark := notation.thousands:  # dropping one that three digits do not follow would make 15 of 1,5
+                text = self._replaced([(sign, "") for sign in dict.fromkeys(notation.signs + " ")])
+                fits = f"{text} LIKE '%{mark}___' OR {text} LIKE '%{mark}___{notation.decimal}%'"
+                test += f" OR {text} LIKE '%{mark}%' AND NOT ({fits}) AND {number} IS NOT NULL"
+            test = f"{dialect.is_text(self.name)} AND ({test})"
+        else:
+            test = dialect.unreadable(self.name, self.feature, self._reading)
+        gaps = [gap for gap in notation.gaps if re.search("[0-9]", gap)]
+        return " AND NOT ".join([test, *self._among_texts(gaps)])
 
     def among(self, values: list[Value]) -> str:
         dialect, name, tests = self.dialect, self.name, []
@@ -97,7 +109,22 @@ class SqlColumn:
 
     @cached_property
     def _reading(self) -> str:
-        return (self.dialect.time if self.feature.time else self.dialect.number)(self.name, self.feature)
+        dialect, feature = self.dialect, self.feature
+        reading = (dialect.time if feature.time else dialect.number)(self.name, feature)
+        if not feature.notation.replacements:
+            return reading
+        return f"CASE WHEN {dialect.is_text(self.name)} THEN {dialect.number(self._bare, feature)} ELSE {reading} END"
+
+    @cached_property
+    def _bare(self) -> str:
+        """A number that is text, as the training file wrote it, without its signs and with a decimal point."""
+        return self._replaced(self.feature.notation.replacements)
+
+    def _replaced(self, replacements: list[tuple[str, str]]) -> str:
+        text = self.dialect.text(self.name)
+        for old, new in replacements:
+            text = f"REPLACE({text}, {self.dialect.string(old)}, {self.dialect.string(new)})"
+        return text
 
     @cached_property
     def _forms(self) -> dict[Value, list[Value]]:

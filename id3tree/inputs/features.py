@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .names import Name
+from .notation import BARE, Notation
 from .times import Time
 
 Value = str | int | float | bool | None
@@ -22,6 +23,7 @@ class Feature:
     time: Time | None = None  # for dates and times: what the column's numbers count
     time_format: str | None = None  # for `strptime`, if the times were text that is not ISO 8601
     spellings: Spellings = ()  # other ways that the training table wrote a category, or a gap (None): (text, category)
+    notation: Notation = BARE  # how a file wrote the numbers
 
     @property
     def lacks_codes(self) -> bool:

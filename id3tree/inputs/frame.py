@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from .._support.messages import listing
 from .columns import Coded, Column, is_masked, library_of, plain, to_column
 from .limits import check_size
 from .names import Name as Name
+from .notation import Notation
 from .timecolumns import Times
 
 _CELLS_TO_COPY = 1_000_000  # up to here, a frame of numbers is quicker to take whole than column by column
@@ -29,6 +30,7 @@ class Frame(Sequence[dict[Name, Any]]):
     data: dict[Name, Column | Times]
     n_rows: int
     spellings: dict[Name, Coded] = field(default_factory=dict)  # a file's text columns, as they were typed
+    notations: dict[Name, Notation] = field(default_factory=dict)  # and how it wrote its numbers
 
     @property
     def columns(self) -> list[Name]:
@@ -54,12 +56,13 @@ class Frame(Sequence[dict[Name, Any]]):
             chosen = np.array(self.columns, object)[key[1]]
             if not isinstance(chosen, np.ndarray):
                 return self._array(chosen)[key[0]]
-            return Frame({name: self.data[name] for name in chosen}, self.n_rows, self.spellings)[key[0]]
+            return replace(self, data={name: self.data[name] for name in chosen})[key[0]]
         if isinstance(key, list) and key and isinstance(key[0], str):
-            return Frame({name: self.data[name] for name in key}, self.n_rows, self.spellings)
+            return replace(self, data={name: self.data[name] for name in key})
         rows = np.arange(self.n_rows)[key]
         data = {name: column[rows] for name, column in self.data.items()}
-        return Frame(data, len(rows), {name: column[rows] for name, column in self.spellings.items()})
+        spellings = {name: column[rows] for name, column in self.spellings.items()}
+        return Frame(data, len(rows), spellings, self.notations)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.asarray(np.column_stack([self._array(name) for name in self.data]), dtype)
@@ -87,6 +90,7 @@ class Source:
     matrix: Array | None = None  # the whole table, where it is already one array of numbers
     rows: Callable[[], Sequence[Any]] | None = None  # the cells row by row, which is the quick way to a few
     typed: dict[int, Coded] = field(default_factory=dict)  # a file's text columns as they were typed, by position
+    notations: dict[int, Notation] = field(default_factory=dict)
 
     def column(self, at: int) -> Column:
         return to_column(self.data(at))
@@ -98,7 +102,8 @@ def to_source(X: Any) -> Source:
     if isinstance(X, Frame):
         columns = list(X.data.values())
         typed = {at: X.spellings[name] for at, name in enumerate(X.data) if name in X.spellings}
-        return Source(X.columns, X.n_rows, len(columns), columns.__getitem__, typed=typed)
+        notations = {at: X.notations[name] for at, name in enumerate(X.data) if name in X.notations}
+        return Source(X.columns, X.n_rows, len(columns), columns.__getitem__, typed=typed, notations=notations)
     library = library_of(X)
     if library == "polars" and hasattr(X, "collect"):
         raise TypeError("X is a lazy frame: pass X.collect()")

@@ -194,6 +194,10 @@ def _number(feature: Feature, value: Any) -> float:
         return np.nan
     if is_number(value) or isinstance(value, bool):
         return float(value)
-    if isinstance(value, str) and "," not in value and (number := to_number(value.strip(), ".")) is not None:
-        return number
+    if isinstance(value, str):
+        notation, text = feature.notation, tidy(value)
+        # As the training file wrote its numbers, or else with a decimal point. Any other comma is in doubt.
+        for mark in (notation.decimal, ".")[: 1 if "," in text else 2]:
+            if set(text) & {",", "."} <= {mark, notation.thousands} and (number := to_number(text, mark)) is not None:
+                return number
     raise ValueError(f"column {feature.name!r} was numeric in training, but now holds {value!r}")

@@ -10,27 +10,11 @@ from .._support.arrays import Array
 from .._support.messages import notice
 from .columns import Coded
 from .identifiers import is_unique_text
-from .spelling import is_gap, narrow
+from .spelling import GAPS, is_gap, narrow
 
 # Among numbers or dates, these can only mean that there is none.
-_NO_NUMBER = {
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "nil",
-    "missing",
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "#num!",
-    "#name?",
-}
+GAPS_AMONG_NUMBERS = {gap.lower() for gap in GAPS} | {"na", "n.a.", "nat", "none", "nil", "missing", "#num!", "#name?"}
+GAPS_AMONG_NUMBERS |= {"-", "--", "–", "—", "."}
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
 _ENDINGS = frozenset("0123456789.,$€£¥%０１２３４５６７８９％")  # a quick way to rule out most words
@@ -56,7 +40,7 @@ def is_numeral(cell: str) -> bool:
 
 
 def is_no_number(cell: str) -> bool:
-    return is_gap(cell) or cell.lower() in _NO_NUMBER
+    return cell.lower() in GAPS_AMONG_NUMBERS
 
 
 def plain_numbers(joined: str, mark: str) -> Array | None:

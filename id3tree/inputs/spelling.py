@@ -8,7 +8,7 @@ import numpy as np
 from .._support.messages import listing, notice
 from .columns import Coded
 
-_GAPS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
+GAPS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
 
@@ -41,7 +41,7 @@ def folded(cell: str) -> str:
 
 
 def is_gap(cell: str) -> bool:
-    return cell in _GAPS
+    return cell in GAPS
 
 
 def may_be_gap(cell: str) -> bool:

@@ -1,6 +1,6 @@
 """The training table: every value replaced by a small integer, so that the search only counts and sorts."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +8,13 @@ import numpy as np
 
 from .._support.arrays import BLOCK, Array
 from .._support.messages import listing, notice
-from .categories import category as category
 from .categories import code_categories, long_floats, other_spellings
 from .columns import MISSING, Coded, Column, exact_categories, to_column
 from .features import Feature
 from .frame import Name, Source
 from .identifiers import is_row_counter, is_unique_text
 from .limits import check_size
+from .notation import BARE
 from .ranks import ranks
 from .spelling import tidied
 from .timecolumns import TimeReader, Times, stored_times
@@ -53,11 +53,6 @@ class Table:
         for at in numeric:  # so that they are held only once
             self.values[at] = numbers[starts[at] : starts[at] + sizes[at]]
         return numbers, starts
-
-    def take(self, rows: Array) -> "Table":
-        weights = None if self.weights is None else self.weights[rows]
-        source_rows = rows if self.source_rows is None else self.source_rows[rows]
-        return replace(self, codes=self.codes.take(rows, 1), y=self.y[rows], weights=weights, source_rows=source_rows)
 
     def column(self, at: int, rows: Array | slice = slice(None)) -> Array:
         """A feature as the router reads it: numbers with NaN, or category codes."""
@@ -146,6 +141,7 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
     else:
         column = to_column(data)[rows]
     if not isinstance(column, Coded):
+        feature.notation = source.notations.get(at, BARE)
         return column
     is_settled = categorical or column.ordered or typed  # the reader of a file has already judged its text
     if not is_settled and (times := TimeReader(feature.name).if_times(column)):

@@ -12,6 +12,7 @@ import numpy as np
 from ...information import IMPURITIES
 from ...inputs.features import Feature
 from ...inputs.frame import checked_names
+from ...inputs.notation import SIGNS, Notation
 from ...inputs.target import class_array
 from ...inputs.times import Time
 from ...tree import Candidates, CategorySplit, Node, Pruning, Split, Stop, ThresholdSplit, Tree
@@ -120,10 +121,21 @@ def _feature(fields: Any) -> Feature:
         feature.ordered = bool(_field(fields, "ordered", bool, _NONE))
     elif (time := _field(fields, "time", str, _NONE)) is not None:
         feature.time, feature.time_format = Time(time), _field(fields, "time_format", str, _NONE)
+    elif "notation" in fields:
+        feature.notation = _notation(fields["notation"])
     feature.spellings = tuple((text, value) for text, value in _field(fields, "spellings", list, _NONE) or ())
     known = all(type(text) is str and (value is None or value in feature.code_of) for text, value in feature.spellings)
     _require(known, "a spelling names an unknown category")
     return feature
+
+
+def _notation(fields: Any) -> Notation:
+    decimal, thousands, signs = (_field(fields, name, str) for name in ("decimal", "thousands", "signs"))
+    _require(
+        decimal + thousands in (".", ",", ".,", ",.") and decimal in (".", ",") and set(signs) <= set(SIGNS),
+        "a notation is unknown",
+    )
+    return Notation(decimal, thousands, signs, tuple(_distinct(fields, "gaps", str)))
 
 
 def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: bool, grown: Tree | None) -> Node:

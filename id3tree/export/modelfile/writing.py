@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ...inputs.features import Feature
+from ...inputs.notation import BARE
 from ...tree import Candidates, Node, Pruning, Split, ThresholdSplit, Tree
 from . import SCALARS, VERSION
 
@@ -22,7 +24,7 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     params = {name: list(value.items()) if isinstance(value, Mapping) else value for name, value in params.items()}
     head = {"format": "id3tree", "version": VERSION, "estimator": estimator, "params": params}
     head |= {name: getattr(tree, name) for name in _OF_THE_TREE}
-    lists = {"features": map(asdict, tree.features), "nodes": (_node(node, tree) for node in tree.nodes)}
+    lists = {"features": map(_feature, tree.features), "nodes": (_node(node, tree) for node in tree.nodes)}
     if grown := tree.grown:
         lists["grown"] = (_node(node, grown) for node in grown.nodes)
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain).encode
@@ -39,6 +41,13 @@ def _plain(value: Any) -> Any:
     if isinstance(value, set | frozenset | range):
         return list(value)
     raise ValueError(f"{value!r} cannot be saved: settings must be text, numbers or booleans")
+
+
+def _feature(feature: Feature) -> dict[str, Any]:
+    fields = asdict(feature)
+    if feature.notation == BARE:
+        del fields["notation"]
+    return fields
 
 
 def _node(node: Node, tree: Tree) -> dict[str, Any]:

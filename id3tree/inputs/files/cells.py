@@ -12,6 +12,7 @@ from ..columns import EXACT_INTEGERS, MISSING, Coded, Column, factorize
 from ..features import Feature
 from ..frame import Frame
 from ..names import Name
+from ..notation import Notation
 from ..numerals import Readings, is_no_number, plain_numbers
 from ..spelling import categories_of, may_be_gap, narrow, spelled_as, tidied
 from ..target import Labels, class_array
@@ -67,6 +68,7 @@ def _frame(
     columns = dict(zip(sheet.names, sheet.columns))
     data: dict[Name, Column | Times] = {}
     typed: dict[Name, Coded] = {}
+    notations: dict[Name, Notation] = {}
     unsure: dict[str, Readings] = {}  # these wait until the other columns have shown the decimal mark
     marks = set()  # the decimal marks that some column leaves no doubt about
     for name in names:
@@ -74,7 +76,7 @@ def _frame(
         mark = decimal or ("," if "," in joined else ".")
         doubtful = not decimal and mark in joined and _LIKE_THOUSANDS.fullmatch(joined)
         if not (name in text or name in times or doubtful) and (numbers := plain_numbers(joined, mark)) is not None:
-            data[name] = numbers
+            data[name], notations[name] = numbers, Notation(mark if mark in joined else ".")
             marks.add(mark if mark in joined and not decimal else None)
             continue
         cells = typed[name] = factorize(joined.split("\0"))
@@ -89,16 +91,14 @@ def _frame(
             unsure[name] = Readings.of(tidied(cells), decimal or ".,")
             marks.add(None if decimal else unsure[name].proven_mark())
     for name, readings in unsure.items():
-        if name not in numeric:
-            check_no_units(name, readings.cells)
-        mark = _decimal_mark(sheet, name, readings.doubtful_cell(), marks)
+        mark = readings.proven_mark() or _decimal_mark(sheet, name, readings.doubtful_cell(), marks)
         numbers = readings.column(name, mark, sheet.place, required=name in numeric)
         if numbers is None:
+            check_no_units(name, readings.cells)
             data[name] = _categories(sheet, name, readings.cells, conventions)
         else:
-            data[name] = numbers
-            del typed[name]
-    return Frame({name: data[name] for name in names}, len(sheet.lines), typed)
+            data[name], notations[name] = numbers, Notation.of(typed.pop(name).values, mark)
+    return Frame({name: data[name] for name in names}, len(sheet.lines), typed, notations)
 
 
 def _categories(sheet: Sheet, name: str, cells: Coded, conventions: Conventions) -> Coded:
