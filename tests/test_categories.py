@@ -102,6 +102,12 @@ def test_numbered_words_are_categories(cells):
     assert len(ID3Classifier().fit({"x": cells * 2}, cells * 2).tree_.features[0].categories) == len(cells)
 
 
+@pytest.mark.parametrize("form", ["${:,.2f}", "{}%", "{} €"])
+def test_prices_as_text_in_a_frame_are_refused_and_not_left_out(form):
+    with pytest.raises(ValueError, match="numbers with units"):
+        ID3Classifier().fit({"x": [form.format(at * 150) for at in range(20)]}, [0, 1] * 10)
+
+
 def test_a_target_of_many_whole_numbers_is_refused():
     X = np.arange(101)[:, None]
     with pytest.raises(ValueError, match=r"101 different numbers.*discretise"):

@@ -3,6 +3,7 @@
 import io
 import random
 import sys
+import zipfile
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -90,6 +91,25 @@ def test_a_workbook_keeps_its_types():
     found = rows_of(workbook(data=[["A title"], [], *([None, *row] for row in table)]))
     table[1][5], table[2][5] = 0.5, 2
     assert found == table
+
+
+@pytest.mark.parametrize(("typed", "number"), [("1709,77", 1709.77), ("1.709,77", 1709.77), ("1,709.77", 1709.77)])
+def test_numbers_typed_as_text_beside_stored_ones(typed, number):
+    found = rows_of(workbook(data=[["x", "y"], [typed, "a"], [1.234, "b"], [5, "a"]]))
+    assert [row[0] for row in found[1:]] == [number, 1.234, 5]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_open_document_spreadsheet():
+    pytest.importorskip("python_calamine")
+    rows = [["sky", "y"], ["sun", "a"], ["rain", "b"]]
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="data">{table}</table:table>')
+    assert rows_of(io.BytesIO(file.getvalue())) == rows
 
 
 def test_sheets_are_chosen_by_name_or_position():

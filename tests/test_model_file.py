@@ -39,6 +39,22 @@ def test_a_version_1_pruned_c45_file():
     assert model.predict_proba(rows[:1])[0] == pytest.approx(shares)
 
 
+def test_a_version_2_file():
+    """Like the version 1 files, it is never written again."""
+    model = id3tree.load(ID3_FILE.with_name("version-2-cart.json"))
+    assert repr(model) == "CARTClassifier(class_weight={'late': 3})"
+    rows = [
+        {"day": "01/02/2024", "price": "900", "size": "small", "town": "Köln"},
+        {"day": "01/09/2024", "price": "950,5 €", "size": "small", "town": "Köln"},
+        {"day": "01/09/2024", "price": "1.200", "size": "small", "town": "KÖLN"},
+        {"day": "01/09/2024", "price": "1.200", "size": "small", "town": "Bonn"},
+        {"day": "01/09/2024", "price": "1.200", "size": "huge", "town": "Bonn"},
+    ]
+    assert model.predict(rows).tolist() == in_python(model, rows) == ["paid", "paid", "late", "paid", "late"]
+    assert model.tree_.root.class_rows.tolist() == [16, 32]
+    assert model.tree_.root.counts == pytest.approx([28.8, 19.2])
+
+
 def noisy():
     rng = random.Random(0)
     rows = [[rng.choice(["a", "b", "c", "d", None]), rng.choice([None, *range(9)]), rng.random()] for _ in range(300)]

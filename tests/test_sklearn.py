@@ -89,3 +89,13 @@ def test_weights_are_routed(iris):
     with sklearn.config_context(enable_metadata_routing=True):
         scores = model_selection.cross_val_score(ID3Classifier(max_depth=1), X, y, params={"sample_weight": weights})
     assert scores.tolist() == [1] * 5
+
+
+def test_requests_for_weights_can_be_changed_and_are_cloned(iris):
+    X, y = iris
+    weights = (y != y[-1]).astype(float)
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = ID3Classifier(max_depth=1).set_fit_request(sample_weight="w").set_score_request(sample_weight=False)
+        found = model_selection.cross_validate(base.clone(model), X, y, params={"w": weights}, return_estimator=True)
+    assert [fitted.tree_.root.rows for fitted in found["estimator"]] == [80] * 5  # two species of three
+    assert found["test_score"] == pytest.approx([2 / 3] * 5)

@@ -133,6 +133,8 @@ def test_typed_forms_agree_with_strptime(format):
         ["May", "June"],
         ["3 days", "1 day"],
         ["555-12-3456", "x"],
+        ["2009-10", "2010-11", "2011-12"],
+        ["2009-10", "2010-11", "2011-12", "2012-13"],
     ],
 )
 def test_text_that_only_looks_like_times(cells):
@@ -193,6 +195,15 @@ def test_doubtful_dates_name_the_cell(cells, message):
 def test_many_stray_cells_make_categories_but_never_silently():
     with pytest.warns(DataNotice, match="mixes dates or times with text such as 'never'"):
         assert coded(from_file([*DAYS[:4] * 3, *["never"] * 5])).features[0].time is None
+
+
+def test_a_timetable_with_a_stray_cell_is_categories():
+    slots = ["09:00", "10:00", "11:30"]
+    with pytest.warns(DataNotice, match="mixes dates or times with text such as 'closed'"):
+        assert coded({"x": slots * 10 + ["closed"]}).features[0].categories == (*slots, "closed")
+    for cells in ([f"09:{minute:02}" for minute in range(30)] * 2, [*map(str, DAYS[:3])] * 10):
+        with pytest.raises(ValueError, match=r"'closed' in column 'x'.*--categorical"):
+            coded({"x": [*cells, "closed"]})
 
 
 def test_a_few_new_rows_are_read_in_the_training_order_or_refused(cli):

@@ -4,6 +4,8 @@ import inspect
 import sys
 from typing import Any, Self
 
+_WEIGHTED_METHODS = ("fit", "score")
+
 
 class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`."""
@@ -50,13 +52,24 @@ class Companion:
         )
 
     def get_metadata_routing(self) -> Any:
-        """With routing enabled, `fit` and `score` both take `sample_weight`."""
+        """With routing enabled, `fit` and `score` both take `sample_weight`, unless they have been told otherwise."""
         from sklearn.utils.metadata_routing import MetadataRequest
 
         request = MetadataRequest(owner=type(self).__name__)
-        for method in (request.fit, request.score):
-            method.add_request(param="sample_weight", alias=True)
+        for method in _WEIGHTED_METHODS:
+            alias = vars(self).get(f"_{method}_request", True)
+            getattr(request, method).add_request(param="sample_weight", alias=alias)
         return request
+
+    def set_fit_request(self, *, sample_weight: bool | str | None = True) -> Self:
+        """Whether scikit-learn routes weights to `fit`, or the name that they come under."""
+        self._fit_request = sample_weight
+        return self
+
+    def set_score_request(self, *, sample_weight: bool | str | None = True) -> Self:
+        """Whether scikit-learn routes weights to `score`, or the name that they come under."""
+        self._score_request = sample_weight
+        return self
 
     @property
     def _metadata_request(self) -> Any:
@@ -64,3 +77,10 @@ class Companion:
         if "sklearn" not in sys.modules:  # a debugger that lists attributes must not import it
             raise AttributeError("_metadata_request")
         return self.get_metadata_routing()
+
+    @_metadata_request.setter
+    def _metadata_request(self, request: Any) -> None:
+        """`clone` hands the requests on this way. They are kept as plain values, so a pickle needs no scikit-learn."""
+        for method in _WEIGHTED_METHODS:
+            if (alias := getattr(request, method).requests["sample_weight"]) is not True:
+                setattr(self, f"_{method}_request", alias)

@@ -54,6 +54,8 @@ def check_outputs(paths: Iterable[str], suffixes: tuple[str, ...], inputs: list[
             raise ValueError(f"-o {path}: the name must end in {joined(suffixes, 'or')}")
         if not path.parent.is_dir():
             raise ValueError(f"-o {path}: there is no folder {path.parent}")
+        if path.is_dir():
+            raise ValueError(f"-o {path} is a folder")
         check_writable(path)
 
 

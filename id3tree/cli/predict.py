@@ -1,6 +1,5 @@
 """Write the input's columns, then the prediction, as CSV."""
 
-import io
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -49,15 +48,6 @@ def run(options: Namespace) -> None:
     for path in options.output:
         write_text(path, text if text.isascii() else _UTF8_MARK + text)
     if not options.output:
-        _print_all("".join(f"{printable(row)}\n" for row in text[:-1].split("\n")) if sys.stdout.isatty() else text)
-
-
-def _print_all(text: str) -> None:
-    """An unbuffered stream may take only a part, as when the disk fills. Offering it the rest raises the error."""
-    stream = getattr(sys.stdout, "buffer", None)
-    if not isinstance(stream, io.RawIOBase):
+        if sys.stdout.isatty():
+            text = "".join(f"{printable(row)}\n" for row in text[:-1].split("\n"))
         sys.stdout.write(text)
-        return
-    rest = memoryview(text.encode(errors="backslashreplace"))
-    while rest:
-        rest = rest[stream.write(rest) or 0 :]

@@ -34,15 +34,15 @@ class Coded:
 
     def renamed(self, values: Sequence[Any], order: list[Any] | None = None) -> "Coded":
         """With new values, sorted or in `order`. Equal ones become one category, and None becomes missing."""
-        distinct = order or sorted({value for value in values if value is not None}, key=_sort_key)
+        distinct = order or _sorted(set(values) - {None})
         code = {value: at for at, value in enumerate(distinct)}
-        codes = np.array([*(code.get(value, MISSING) for value in values), MISSING], np.intp)
+        codes = np.array([code.get(value, MISSING) for value in values] + [MISSING], np.intp)
         return Coded(codes.take(self.codes), distinct, order is not None)
 
     def in_use(self) -> list[Any]:
         """The values, with None in place of each that no row holds."""
         used = np.zeros(len(self.values) + 1, bool)
-        used[self.codes] = True
+        used[self.codes.astype(np.intp, copy=False)] = True  # NumPy is slow to index by narrower integers
         return [value if kept else None for value, kept in zip(self.values, used.tolist())]
 
 
@@ -168,7 +168,7 @@ def _from_objects(items: list[Any]) -> Column:
 
 def _numbers_if_all_are(coded: Coded) -> Column:
     values = [plain(value) for value in coded.values]
-    if all(value is None or is_number(value) for value in values):
+    if str not in map(type, values) and all(value is None or is_number(value) for value in values):
         numbers: Array = np.array([*values, None], float)[coded.codes]
         return numbers
     return coded.renamed(values) if None in values else Coded(coded.codes, values)
@@ -219,6 +219,10 @@ def _from_polars(series: Any) -> Column:
             codes = text.replace_strict(values, range(len(values)), default=MISSING).to_numpy()
             return Coded(codes.astype(np.intp), values)
     return _from_objects(series.to_list())
+
+
+def _sorted(values: set[Any]) -> list[Any]:
+    return sorted(values) if set(map(type, values)) == {str} else sorted(values, key=_sort_key)
 
 
 def _sort_key(value: Any) -> tuple[int, Any]:

@@ -12,12 +12,14 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import notice
 from .columns import Coded, arrow_array, is_masked, library_of, to_categories
+from .identifiers import is_unique_text
 from .numerals import is_no_number
 from .times import DAY, Time, seconds_of, to_time
 from .timetext import ANY_ORDER, Reading, may_hold_times, order_in, readings
 
 _ISO_DATES = r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?\0)++"
 _NEXT_CENTURY = (datetime(2040, 1, 1) - datetime(1970, 1, 1)).total_seconds()  # from here, 55 may well be 1955
+_FEW_SLOTS = 24  # times of day, as in a timetable
 # A column may mix a kind with the wider one that it maps to.
 _WIDER = {Time.DATE: Time.DATETIME, Time.TIME_OF_DAY: Time.DURATION}
 _CALLED = {
@@ -99,13 +101,15 @@ class TimeReader:
             return None
         if times := _iso_dates(cells):
             return times.simplest()
+        if _are_seasons(values):
+            return None
         options = [_options(value) for value in cells.in_use()]
         rows = np.bincount(cells.codes + 1, minlength=len(values) + 1)[1:].tolist()
         n_times = sum(n for n, found in zip(rows, options) if found)
         n_strays = sum(n for n, found in zip(rows, options) if found == {})
         if n_strays >= n_times:
             return None
-        if n_strays > max(2, 0.1 * n_times):
+        if n_strays > max(2, 0.1 * n_times) or (n_strays and _are_slots(options, n_times)):
             example = values[options.index({})]
             notice(f"column {self.name!r} mixes dates or times with text such as {example!r}: read as categories")
             return None
@@ -175,6 +179,19 @@ def _options(value: Any) -> dict[str, Reading | None] | None:
     if value is None:
         return None
     return {ANY_ORDER: Reading(*found)} if (found := seconds_of(value)) else {}
+
+
+def _are_slots(options: list[dict[str, Reading | None] | None], n_rows: int) -> bool:
+    """A few times of day that come again and again. Unlike dates, they will recur, and so serve as categories."""
+    kinds = [getattr(found.get(ANY_ORDER), "kind", None) for found in options if found]
+    return set(kinds) == {Time.TIME_OF_DAY} and len(kinds) <= _FEW_SLOTS and not is_unique_text(len(kinds), n_rows)
+
+
+def _are_seasons(values: list[Any]) -> bool:
+    """2009-10 and 2010-11 are school years, and not October and November."""
+    texts = (str(value).strip() for value in values)
+    spans = (re.fullmatch(r"\d\d(\d\d)-(\d\d)", text) for text in texts if not is_no_number(text))
+    return all(span and (int(span[1]) + 1) % 100 == int(span[2]) for span in spans)
 
 
 def _iso_dates(cells: Coded) -> Times | None:

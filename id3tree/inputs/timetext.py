@@ -14,7 +14,9 @@ ANY_ORDER = ""  # stands for the order where the form of a cell leaves no choice
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 # Patterns are kept as text, which `re` compiles on first use, so that a table with no dates does not wait for them.
-_LIKE_A_TIME = r"\d(?:[-/.]\d\d?[-/.]\d|:\d\d|年|\d{3}-\d\d|[DHMS]$)|[-., /](?<=[A-Za-z]{3}.)[ ]?\d(?:\d|.*\d{4})"
+_LIKE_A_TIME = r"\d(?:[-/.]\d\d?[-/.]\d|:\d\d|年|\d{3}-\d\d|[DHMS]$)"
+_WORD_AND_NUMBER = r"[-., /](?<=[A-Za-z]{3}.)[ ]?\d(?:\d|.*\d{4})"
+_MONTH = "|".join(month[:3] for month in _MONTHS.split())
 _CLOCK = (
     r"(?i)(?<![\d:])(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?P<fraction>[.,]\d+)?)?"
     r"(?P<half> ?[ap]m)?(?P<zone> ?(?:Z|UTC|GMT|(?P<sign>[-+])(?P<hours>\d\d)(?::?(?P<minutes>\d\d))?))?$"
@@ -51,7 +53,12 @@ class Reading(NamedTuple):
 
 def may_hold_times(text: str) -> bool:
     """A quick look, which rules out nearly all other text."""
-    return re.search(_LIKE_A_TIME, narrow(text), re.M) is not None
+    text = narrow(text)
+    if not re.search("[0-9]", text):
+        return False
+    return bool(
+        re.search(_LIKE_A_TIME, text, re.M) or (re.search(_WORD_AND_NUMBER, text) and re.search(_MONTH, text.lower()))
+    )
 
 
 def readings(cell: str) -> dict[str, Reading | None]:

@@ -1,7 +1,8 @@
 """Measurements typed with their unit, such as `4.9 cm`.
 
 They are refused, not read as numbers: a model knows no units, so it would take `49 mm` in a new row for 49, and a
-database would compare the cells as text.
+database would compare the cells as text. Prices and percentages are read as numbers from a file, which records their
+notation, and are refused as text in a frame.
 """
 
 import re
@@ -12,7 +13,10 @@ from .columns import MISSING, Coded
 from .identifiers import is_unique_text
 
 # 1st and 12A are left alone, since they are a rank and a seat.
-_MEASUREMENT = r"[-+]?\d+(?P<fraction>[.,]\d+)?(?!(?:st|nd|rd|th|[A-Z])$) ?(?P<unit>(?:[^\W\d_]|[°℃/²³]){1,12})\.?"
+_MEASUREMENT = (
+    r"[-+]?(?P<currency>[$€£¥] ?)?\d+(?:,\d{3})*(?P<fraction>[.,]\d+)?(?!(?:st|nd|rd|th|[A-Z])$) ?"
+    r"(?P<unit>(?(currency)|(?:[^\W\d_]|[°℃/²³%$€£¥]){1,12}))\.?"
+)
 _MOST_UNITS = 3  # more words than this are not units, but streets or the like
 _FEW_SIZES = 10  # as in `36 months` and `60 months`, which serve well as categories
 

@@ -7,10 +7,12 @@ from ..._support.messages import listing, notice
 from ..._support.wording import number_text
 from ..limits import check_size
 from ..names import name_or_position
+from ..numerals import to_number
 from .layout import Hints, find_table
 from .sheet import Declared, Sheet
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx, .xlsb and .ods; of .xls
+_OPEN_DOCUMENT = b"opendocument.spreadsheet"  # in the first entry of an .ods file, which is never compressed
 
 
 def is_workbook(content: bytes) -> bool:
@@ -23,27 +25,40 @@ def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: 
     except ImportError:
         raise ValueError(f'{origin} is a workbook, and reading one needs: pip install "id3tree[excel]"') from None
     try:
-        rows = _rows(_chosen(python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)), origin, wanted))
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        has_merges = _OPEN_DOCUMENT not in content[:100]  # the library cannot tell which cells those have merged
+        rows = _rows(_chosen(book, origin, wanted, has_merges), has_merges)
     except python_calamine.CalamineError as error:
         raise ValueError(f"{origin} is not a workbook that can be read ({error}); save it again as .xlsx") from None
     lines = ((number, [*map(_text, row)]) for number, row in enumerate(rows, 1))
     sheet, positions = find_table((line for line in lines if "".join(line[1]).strip()), origin, ",", hints)
     sheet.line_word = "row"
     for name, at in zip(sheet.names, positions):
-        if any(type(rows[number - 1][at]) is float for number in sheet.lines):
-            sheet.declared[name] = Declared.DECIMAL_POINT
+        _settle_decimal_mark(sheet, name, [rows[number - 1][at] for number in sheet.lines])
     return sheet
 
 
-def _chosen(book: Any, origin: str, wanted: str | int | None) -> Any:
+def _settle_decimal_mark(sheet: Sheet, name: str, cells: list[Any]) -> None:
+    """Stored numbers have no decimal mark of their own, so they take that of any numbers typed beside them as text."""
+    if float not in map(type, cells):
+        return
+    typed = [cell.strip() for cell in cells if type(cell) is str and "," in cell]
+    if not typed:
+        sheet.declared[name] = Declared.DECIMAL_POINT
+    elif any(to_number(cell, ".") is None and to_number(cell, ",") is not None for cell in typed):
+        texts = (_text(cell).replace(".", ",") if type(cell) is float else _text(cell) for cell in cells)
+        sheet.columns[sheet.names.index(name)] = "\0".join(texts)
+
+
+def _chosen(book: Any, origin: str, wanted: str | int | None, has_merges: bool) -> Any:
     """The sheet that is asked for, or else the first visible one that holds a table."""
     if wanted is not None:
         if (name := name_or_position(book.sheet_names, wanted)) is None:
             raise ValueError(f"--sheet: {origin} has no sheet {wanted!r}; its sheets are {listing(book.sheet_names)}")
-        return book.get_sheet_by_name(name)
+        return book.get_sheet_by_name(name, load_merged_cells=has_merges)
     names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
     for name in names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         if sheet.height > 1 and (sheet.width > 1 or len(names) == 1):
             if others := [other for other in names if other != name]:
                 notice(f"{origin}: read the sheet {name!r} (--sheet picks another: {listing(others)})")
@@ -51,11 +66,11 @@ def _chosen(book: Any, origin: str, wanted: str | int | None) -> Any:
     raise ValueError(f"{origin} has no sheet that holds a table")
 
 
-def _rows(sheet: Any) -> list[list[Any]]:
+def _rows(sheet: Any, has_merges: bool) -> list[list[Any]]:
     """From cell A1. A cell that is merged down over several rows holds for each of them."""
     check_size(sheet.total_height, sheet.total_width)
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in getattr(sheet, "merged_cell_ranges", None) or ():
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if has_merges else ():
         if left == right and top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
