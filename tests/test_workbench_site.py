@@ -137,7 +137,8 @@ def test_a_tree_grown_by_hand_survives_a_reload_and_can_be_downloaded(student):
     student.select_option("#bundled", "iris")
     student.click("#by-hand")
     student.click("#trial-1")
-    student.fill("#threshold", "3,05")
+    student.fill("#threshold", "")
+    student.type("#threshold", "3,05")  # key by key, which `fill` does not do
     student.dblclick("#split")
     assert student.titles() == ["sepal width (cm)", "?", "?"]
     student.click("#node-2")
