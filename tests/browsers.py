@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 import pytest
 
 PHONE, PROJECTOR = {"width": 375, "height": 667}, {"width": 1280, "height": 720}
+PATIENCE = 180_000  # milliseconds. Tests wait for conditions, and a busy machine must not fail them
 
 # Whether all of an element is within the window, and within every ancestor that clips it.
 IN_VIEW = """element => {
@@ -23,8 +24,13 @@ IN_VIEW = """element => {
 
 
 def in_view(page, selector):
-    found = page.locator(selector).all()
-    return bool(found) and all(element.evaluate(IN_VIEW) for element in found)
+    """Once the page has laid itself out, and in one go, since drawing replaces elements."""
+    script = f"""async selector => {{
+      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+      const found = [...document.querySelectorAll(selector)];
+      return found.length > 0 && found.every({IN_VIEW});
+    }}"""
+    return page.evaluate(script, selector)
 
 
 @contextmanager
@@ -38,7 +44,7 @@ def chromium():
         browser.close()
 
 
-def eventually(look, seconds=120):
+def eventually(look, seconds=PATIENCE / 1000):
     deadline = time.monotonic() + seconds
     while not (found := look()):
         assert time.monotonic() < deadline, "it never happened"
@@ -74,6 +80,9 @@ class Firefox:
         script = f"return ({function})(document.querySelector(arguments[0]))"
         return self.send("ExecuteScript", script=script, args=[selector])
 
+    def in_view(self, selector):
+        return eventually(lambda: self.on(selector, IN_VIEW))
+
     def text(self, selector):
         return self.on(selector, "element => element.textContent")
 
@@ -98,7 +107,7 @@ def firefox(profile):
             port = eventually(lambda: process.poll() is not None or (announced.exists() and announced.read_text()))
             if port is True:
                 pytest.skip("this firefox does not start")
-            with socket.create_connection(("127.0.0.1", int(port)), timeout=120) as connection:
+            with socket.create_connection(("127.0.0.1", int(port)), timeout=PATIENCE / 1000) as connection:
                 yield Firefox(connection)
         finally:
             process.terminate()

@@ -62,6 +62,13 @@ def test_cart_shows_the_gini_index():
     assert sorted(data["grown"]["0"]["edges"]) == ["Overcast", "Rain, Sunny"]
 
 
+def test_a_feature_with_no_score_has_its_reason():
+    X = {"telling": list("aaaabbbb"), "noise": [1, 4, 5, 8, 2, 3, 6, 7]}
+    root = data_of(lesson(X, list("ppppqqqq"), C45Classifier(min_branch=1)))["work"]["0"]
+    assert root["lines"][1][1:] == ["-", "-", "-"]
+    assert "noise" in root["notes"][-1]
+
+
 def test_a_chosen_threshold_is_listed_beside_the_best_and_is_not_the_right_answer():
     data = data_of(lesson(*IRIS, ID3Classifier(splits={(): ("sepal width (cm)", 3)})))
     root = data["work"]["0"]

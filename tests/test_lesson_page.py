@@ -4,10 +4,11 @@ import csv
 import io
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from pathlib import Path
 
 import numpy as np
 import pytest
-from browsers import IN_VIEW, PHONE, PROJECTOR, chromium, firefox, in_view
+from browsers import PATIENCE, PHONE, PROJECTOR, chromium, firefox, in_view
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
@@ -40,7 +41,7 @@ def show(browser, tmp_path):
     """Open a page. The test fails if it raises an error or asks for anything but itself."""
     trouble = []
     page = browser.new_page()
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(PATIENCE)
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
     page.on("request", lambda request: request.url.startswith(tmp_path.as_uri()) or trouble.append(request.url))
@@ -97,6 +98,7 @@ def test_a_quiz_from_its_first_question_to_its_result(show, size):
     page.dblclick("text=Split on Humidity")
     assert "0.0949 less than the 0.2467 of Outlook" in page.inner_text("#feedback")
     assert in_view(page, "#feedback, #next")
+    assert page.inner_text("#scores [aria-pressed=true]") == "Humidity"
     page.click("#node-3")
     assert "0.5710" not in page.inner_text("main")
     for feature in ("Wind", "Humidity"):
@@ -143,6 +145,16 @@ def test_a_typed_row_takes_the_models_path(show, model):
             assert page.text_content("#prediction") == explained.conclusion
 
 
+def assert_as_predicted(page, cli, column, text):
+    Path("row.csv").write_text(f'{column},other\n"{text}",0\n', "utf-8")
+    predicted = cli("predict", "model.json", "row.csv")
+    page.fill("#field-0", text)
+    assert page.get_attribute("#field-0", "aria-invalid") == str(bool(predicted.status)).lower(), text
+    if not predicted.status:
+        label = next(csv.DictReader(io.StringIO(predicted.out)))["prediction"]
+        assert f"= {label} (" in page.text_content("#prediction"), text
+
+
 def test_a_typed_number_is_read_as_predict_reads_it(show, cli):
     cuts = [-1e4, -2, -1, 0.1, 1, 1.3, 1.5, 10, 20, 999, 1001, 1300, 1500, 1e5, 1e7]
     X, y = {"x": cuts, "other": [0] * len(cuts)}, [f"near {cut}" for cut in cuts]
@@ -152,14 +164,7 @@ def test_a_typed_number_is_read_as_predict_reads_it(show, cli):
     typed = "1,4|1.4|1-2|1,400|1.400|1,400.5|1.400,5|1 400|1,234,567|−1,5|１．４|$14|14%|1e3|1e|,5|1."
     typed += "|abc|NA|-|?| 14 |0x10|1..2"
     for text in typed.split("|"):
-        with open("row.csv", "w", encoding="utf-8") as file:
-            file.write(f'x,other\n"{text}",0\n')
-        predicted = cli("predict", "model.json", "row.csv")
-        page.fill("#field-0", text)
-        assert page.get_attribute("#field-0", "aria-invalid") == str(bool(predicted.status)).lower(), text
-        if not predicted.status:
-            label = next(csv.DictReader(io.StringIO(predicted.out)))["prediction"]
-            assert f"= {label} (" in page.text_content("#prediction"), text
+        assert_as_predicted(page, cli, "x", text)
 
 
 @pytest.mark.parametrize(
@@ -187,6 +192,22 @@ def test_a_typed_time_finds_its_leaf(show, value):
         assert "cannot be read" in page.inner_text("#prediction")
 
 
+@pytest.mark.parametrize("layout", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d %b %Y %I:%M %p"])
+def test_a_typed_date_is_read_as_predict_reads_it(show, cli, layout):
+    days = [datetime(2024, month, day, hour) for month in (1, 2, 6) for day in (1, 2, 25) for hour in (8, 20)]
+    Path("t.csv").write_text("when,k\n" + "".join(f"{day:{layout}},{day:%b%d %p}\n" for day in days))
+    cli("fit", "t.csv", "--identifiers", "keep", "-o", "model.json")
+    page = show(lesson(*id3tree.read_csv("t.csv"), ID3Classifier(identifiers="keep")))
+    page.click("#tab-try")
+    typed = "01/02/2024|25/06/2024|6/25/24|1/2/24|1/2/55|01.02.2024|25.06.2024|2/2/2024|2024/6/2|2024年2月1日|2024-02"
+    typed += (
+        "|2 Feb 2024|June 25, 2024|Tue, 25 Jun 2024|2 Feb 2024 8:30 pm|2024-06-02T07:00|2024-06-02 07:00Z|2 Foo 2024"
+    )
+    typed += "|31/02/2024|2024-06-02 13:00 pm|8:30|20240625"
+    for text in typed.split("|"):
+        assert_as_predicted(page, cli, "when", text)
+
+
 def test_ordered_categories_keep_their_order(show):
     pd = pytest.importorskip("pandas")
     levels = ["low", "medium", "high", "extreme"]
@@ -210,6 +231,14 @@ def test_the_form_holds_still_beside_its_prediction(show, size):
         page.fill("#field-0", text)
         assert page.locator("#field-0").bounding_box() == before
         assert in_view(page, "#field-0, #prediction")
+
+
+def test_a_rows_path_is_in_view_from_the_root(show):
+    page = show(lesson(*IRIS))
+    page.click("#tab-try")
+    page.type("#field-2", "1,4")
+    assert page.locator(".node.taken b").all_inner_texts() == ["petal length (cm)", "setosa"]
+    assert in_view(page, ".node.taken")
 
 
 PRUNED = [
@@ -329,7 +358,7 @@ def test_numbers_and_scrolling_in_firefox(tmp_path):
         browser.send("SetWindowRect", width=500, height=750)
         browser.send("Navigate", url=(tmp_path / "lesson.html").as_uri())
         browser.click("#finish")
-        assert browser.on(SELECTED, IN_VIEW)
+        assert browser.in_view(SELECTED)
         browser.click("#tab-try")
         top = "element => element.getBoundingClientRect().top"
         before = browser.on("#field-2", top)
@@ -337,7 +366,7 @@ def test_numbers_and_scrolling_in_firefox(tmp_path):
             browser.type("#field-2", text)
             assert said in browser.text("#prediction")
             assert browser.on("#field-2", top) == before
-            assert browser.on("#prediction", IN_VIEW)
+            assert browser.in_view("#prediction")
         browser.click("#quiz")
         browser.click("#pick-3")
-        assert browser.on("#feedback", IN_VIEW)
+        assert browser.in_view("#feedback")

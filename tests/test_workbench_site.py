@@ -6,10 +6,11 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from random import Random
 
 import many_trees
 import pytest
-from browsers import IN_VIEW, PHONE, PROJECTOR, chromium, eventually, firefox, in_view
+from browsers import PATIENCE, PHONE, PROJECTOR, chromium, eventually, firefox, in_view
 
 import id3tree
 from id3tree.teach.workbench.build import build_site
@@ -59,7 +60,7 @@ class Student:
     def __getattr__(self, action):
         def act(*arguments, **options):
             result = getattr(self.page, action)(*arguments, **options)
-            self.page.wait_for_selector(IDLE, timeout=180_000)
+            self.page.wait_for_selector(IDLE)
             return result
 
         return act
@@ -89,13 +90,14 @@ def running(browser, host):
     """Python takes seconds to start, so the tests share one page."""
     context, trouble = browser.new_context(locale="en"), []
     context.on("request", lambda request: request.url.startswith((host.url, "blob:")) or trouble.append(request.url))
+    context.set_default_timeout(PATIENCE)
     page = context.new_page()
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(host.url)
-    assert "of 3" in page.inner_text("#loading")
-    page.wait_for_selector(IDLE, timeout=180_000)
+    assert "of 3" in page.text_content("#loading")
+    page.wait_for_selector(IDLE)
     yield Student(page), trouble
     context.close()
 
@@ -180,6 +182,17 @@ def test_settings_and_pruning(student):
     assert "α = 0.2" in student.inner_text("#pruning .verdict")
 
 
+def test_a_large_tree_opens_where_it_is_clicked(student):
+    draw = Random(0).random
+    student.open("noise.csv", "\n".join(["a,b,y", *(f"{draw()},{draw()},{draw() < 0.5}" for _ in range(400))]).encode())
+    assert int(student.scores()[0]) > 40
+    assert in_view(student.page, "#node-0, #node-1, #node-2")
+    before = student.page.locator(".node").count()
+    student.click(".folded >> nth=0")
+    assert student.page.locator(".node").count() > before
+    assert in_view(student.page, ".node.split[aria-pressed=true]:not(.folded)")
+
+
 def test_a_file_that_needs_an_option_and_a_workbook(student):
     student.open("瓜.csv", "纹理,好瓜\n清晰,是\n清晰,是\n模糊,否\n".encode("gbk"))
     assert "瓜.csv is not utf-8 text" in student.inner_text("#error")
@@ -238,7 +251,7 @@ def test_the_browsers_32_bit_numpy_grows_the_same_trees(browser, host):
 
 def test_numbers_and_scrolling_in_firefox(host, tmp_path):
     def wait():
-        eventually(lambda: browser.on("body", "body => body.getAttribute('aria-busy')") == "false", 180)
+        eventually(lambda: browser.on("body", "body => body.getAttribute('aria-busy')") == "false")
 
     with firefox(tmp_path / "profile") as browser:
         browser.send("SetWindowRect", width=1280, height=800)
@@ -247,15 +260,15 @@ def test_numbers_and_scrolling_in_firefox(host, tmp_path):
         for control in ("#bundled option:nth-child(2)", "#node-14", "#node-0"):
             browser.click(control)
             wait()
-            assert browser.on(".node[aria-pressed=true]", IN_VIEW)
+            assert browser.in_view(".node[aria-pressed=true]")
         browser.type("#threshold", "4,75")
         browser.click("#split")
         wait()
         assert browser.text(".edge") == "≤ 4.75"
         browser.click("#tab-try")
         wait()
-        for text, said in (("1,4", "= versicolor"), ("1-2", "is not a number")):
+        for text, said in (("1,4", "= setosa"), ("1-2", "is not a number")):
             browser.type("#field-2", text)
             wait()
             assert said in browser.text("#prediction")
-            assert browser.on("#prediction", IN_VIEW)
+            assert browser.in_view("#prediction")

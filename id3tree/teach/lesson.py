@@ -19,7 +19,7 @@ from .page import FOLDER, SHARED_SCRIPTS, SHARED_STYLES, words
 from .page.story import Story
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for
-_SCRIPTS = (*SHARED_SCRIPTS, "reading.js", "routing.js", "timeline.js", "quiz.js", "panel.js", "lesson.js")
+_SCRIPTS = ("times.js", "reading.js", "routing.js", "timeline.js", "quiz.js", "panel.js", "lesson.js")
 
 
 class Lesson(str):
@@ -72,7 +72,7 @@ def lesson_of(growth: Growth, levels: int | None = None, quiz: bool | int = Fals
         notes=escape(_notes(story)),
         no_script=escape(say("page.no_script")),
         style=_read(*SHARED_STYLES),
-        script=_read(*_SCRIPTS),
+        script=_read(*SHARED_SCRIPTS, *_SCRIPTS),
         data=text,
         checksum=crc32(text.encode(errors="replace")),
     )

@@ -34,12 +34,13 @@ class Boxes:
         edges = [test.short(_WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
             edges = told_apart([test.short() for test in tests])
+        name = self.features[node.split.column]
         return self.undecided(node) | {
-            "title": self.features[node.split.column],
+            "title": name,
             "gain": say(f"page_gain.{self.impurity}", value=f"{node.split.gain:.3f}"),
             "children": [child.origin for child in node.branches],
             "edges": edges,
-            "tests": [test.text(_WIDEST_TEST) for test in tests],
+            "tests": [test.text(_WIDEST_TEST) if feature.categories else f"{name} {test.short()}" for test in tests],
         }
 
     def undecided(self, node: Node) -> Json:

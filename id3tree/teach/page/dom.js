@@ -54,6 +54,9 @@ function onPress(id, action) {
   byId(id).onclick = (event) => byId(id).getAttribute("aria-disabled") === "true" || action(event);
 }
 
+/** For a click that redraws the page: the second of a double click would land on whatever the first one put there. */
+const firstClick = (action) => (event) => event.detail > 1 || action();
+
 /** The button `tab-x` shows the sheet `x`. */
 function showTab(name) {
   for (const tab of byId("tabs").children) {

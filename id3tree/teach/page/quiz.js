@@ -29,9 +29,9 @@ class Quiz {
       const { name, table: counts } = this.data.work[this.question.node].trials[trial];
       const button = make("button", { id: `pick-${at}`, onclick: () => onPick(at) }, say("page.split_on", { name }));
       const withoutImpurity = counts.map((line) => line.slice(0, -1));
-      return make("div", { class: "option" }, button, table(withoutImpurity));
+      return make("div", {}, button, table(withoutImpurity));
     };
-    return [make("h3", {}, this.question.asks), this.question.options.map(option)];
+    return [make("h3", {}, this.question.asks), make("div", { id: "options" }, this.question.options.map(option))];
   }
 
   feedback() {

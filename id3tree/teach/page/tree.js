@@ -41,10 +41,12 @@ class TreeView {
     this.canvas.prepend(make("svg", { ...size, "aria-hidden": true }, edges));
 
     const areas = this.places.map(({ id, node, left, top, height }) => {
-      return { x: left, y: top, width, height, colour: shared.colours[node.label], chosen: id === tree.selected };
+      const look = { colour: shared.colours[node.label], chosen: id === tree.selected, isLeaf: "label" in node };
+      return { x: left, y: top, width, height, ...look };
     });
     const swatch = (name, at) => make("li", {}, make("i", { style: `background:${shared.colours[at]}` }), name);
     fill(this.legend, shared.classes.slice(0, MOST_IN_LEGEND).map(swatch));
+    if (this.places[0].marks === "taken") this.viewport.rewind(); // to show as much of a row's path as fits
     this.viewport.show(size, areas);
   }
 

@@ -2,7 +2,7 @@
 // A window on a picture that may be too large for it: scrolling, zoom, and an overview to steer by.
 
 const ZOOM = { step: 1.3, least: 0.02, most: 2.5, readable: 0.92, roomy: 1.2 };
-const CLEARANCE = { across: 30, above: 44, below: 150 }; // kept around the chosen node, for its edge and its branches
+const CLEARANCE = { across: 30, above: 44, below: 150, belowLeaf: 8 }; // kept around the chosen node
 
 class Viewport {
   constructor(canvas) {
@@ -28,12 +28,16 @@ class Viewport {
     return this.scroller.clientWidth;
   }
 
+  rewind() {
+    this.scroller.scrollTop = 0;
+  }
+
   zoomTo(zoom) {
     this.zoom = zoom;
     this.show(this.size, this.areas);
   }
 
-  /** `areas` are the boxes: {x, y, width, height, colour, chosen}. */
+  /** `areas` are the boxes: {x, y, width, height, colour, chosen, isLeaf}. */
   show(size, areas) {
     Object.assign(this, { size, areas });
     const across = this.room() / size.width;
@@ -55,7 +59,8 @@ class Viewport {
     const [left, right] = [area.x - CLEARANCE.across, area.x + area.width + CLEARANCE.across].map((x) => x * scale);
     if (left < scroller.scrollLeft || right > scroller.scrollLeft + scroller.clientWidth)
       scroller.scrollLeft = (left + right - scroller.clientWidth) / 2;
-    const [top, bottom] = [area.y - CLEARANCE.above, area.y + area.height + CLEARANCE.below].map((y) => y * scale);
+    const below = area.isLeaf ? CLEARANCE.belowLeaf : CLEARANCE.below;
+    const [top, bottom] = [area.y - CLEARANCE.above, area.y + area.height + below].map((y) => y * scale);
     scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, bottom - scroller.clientHeight));
   }
 
@@ -64,7 +69,8 @@ class Viewport {
     this.marker = make("rect", { class: "marker" });
     if (!isNeeded) return;
     this.overview.setAttribute("viewBox", `0 0 ${this.size.width} ${this.size.height}`);
-    const dot = ({ colour, chosen, ...area }) => make("rect", { ...area, fill: colour, class: chosen ? "chosen" : null });
+    const dot = ({ x, y, width, height, colour, chosen }) =>
+      make("rect", { x, y, width, height, fill: colour, class: chosen ? "chosen" : null });
     fill(this.overview, this.areas.map(dot), this.marker);
     this.markWindow();
   }

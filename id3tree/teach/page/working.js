@@ -10,7 +10,8 @@ function nodeHeading(id, test, { contents, bar: shares }) {
 function scoreboard({ heading, lines, lengths }, chosen, onChoose) {
   const withButtons = lines.map(([name, ...figures], at) => {
     const style = `--length:${100 * lengths[at]}%`;
-    const attributes = { id: `trial-${at}`, style, "aria-pressed": at === chosen, onclick: () => onChoose(at) };
+    const onclick = firstClick(() => onChoose(at));
+    const attributes = { id: `trial-${at}`, style, "aria-pressed": at === chosen, onclick };
     return [make("button", attributes, name), ...figures];
   });
   return lines.length > 0 && make("div", { id: "scores" }, table([heading, ...withButtons]));

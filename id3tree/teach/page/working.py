@@ -8,7 +8,7 @@ from ...information import TIE
 from ...search.trials import Thresholds, Trial, trials
 from ...tree import Candidate, CategorySplit
 from .. import arithmetic, decisions
-from ..figures import bits, class_counts, class_titles, part_of_row
+from ..figures import bits, class_counts, class_titles, feature_list, part_of_row
 from ..growth import Growth
 from . import Json, plain_blocks
 from .boxes import bar, impurity_text
@@ -44,6 +44,8 @@ class Working:
             lines[-1][0] = say("page_node.given", name=lines[-1][0])
         scores = [max(score_of(growth, trial), 0) for trial in self.trials]
         notes = decisions.choice(growth, self.at, self.tried) if made else []
+        if unscored := [trial.feature.name for trial in self.trials if trial.candidate is None]:
+            notes.append(say("page_node.no_score", names=feature_list(unscored, "or")))
         if self.n_left_out:
             notes.append(say("page_node.best_only", shown=len(self.tried), n=f"{len(self.node.candidates):,}"))
         return {

@@ -16,15 +16,16 @@ from ..page.fates import why_a_leaf
 from . import table
 from .bench import Bench, Grown
 
-_MOST_BOXES = 120  # wording more at once would slow every click
-_MOST_BELOW = 30  # and these more, from the selected node down
+_MOST_WHOLE = 80  # nodes. A larger tree is folded, or a node's own branches would lie screens away from it
+_MOST_FOLDED = 15  # nodes from the root down, and as many from the selected node down
 _MOST_STEPS = 5  # of pruning, worked out for one node
 
 
 def picture(grown: Grown, selected: Node) -> Json:
-    """The top of the tree, the way to the selected node, and what lies just below that."""
-    tree, opened = grown.tree, [selected, *_top(grown.tree.root, _MOST_BOXES), *_top(selected, _MOST_BELOW)]
-    node = selected
+    """The whole tree; or its top, the way to the selected node, and what lies just below that."""
+    tree, node = grown.tree, selected
+    most = _MOST_WHOLE if len(tree.nodes) <= _MOST_WHOLE else _MOST_FOLDED
+    opened = [selected, *_top(tree.root, most), *_top(selected, most)]
     while node is not tree.root:
         opened.append(node := tree.parents[node.number])
     shown = [tree.root, *(child for parent in opened for child in parent.branches)]
@@ -70,8 +71,8 @@ def panel(grown: Grown, node: Node, trial: int | None) -> Json:
 
 
 def pruning(grown: Grown, node: Node) -> list[Json]:
-    """Each step that concerns a node, with its sums."""
-    steps = grown.fates.steps_about(node.origin)[:_MOST_STEPS]
+    """The steps that concern a node, with their sums. The last ones decide its fate."""
+    steps = grown.fates.steps_about(node.origin)[-_MOST_STEPS:]
     return [
         {
             "note": grown.fates.note(node.origin, step),

@@ -83,7 +83,7 @@ class Grid {
       return make("td", {}, make("input", attributes));
     };
     const label = say("workbench_table.remove_row", { row: row + 1 });
-    const onclick = ({ detail }) => detail > 1 || this.ask({ action: "remove_row", row }, true);
+    const onclick = firstClick(() => this.ask({ action: "remove_row", row }, true));
     const remove = make("button", { id: `remove-${row}`, title: label, "aria-label": label, onclick }, "×");
     const cells = this.table.sheet.names.map(cell);
     return make("tr", { id: `row-${row}` }, make("th", {}, String(row + 1)), cells, make("td", {}, remove));

@@ -3,9 +3,8 @@
 
 /** `ask(request)` sends a request about this node. `canMove` is false in the algorithm's own tree. */
 function nodePanel({ id, node, parent, branch }, panel, canMove, ask) {
-  // The second click of a double click would land on whatever the first one put there.
   const button = (name, words, request, kind) =>
-    make("button", { id: name, class: kind, onclick: ({ detail }) => detail > 1 || ask(request()) }, words);
+    make("button", { id: name, class: kind, onclick: firstClick(() => ask(request())) }, words);
   const mark = (kind) => button(`mark-${kind}`, say(`workbench_move.${kind}`), () => ({ action: "mark", kind }));
 
   const thresholds = panel.trial?.curve;
