@@ -102,6 +102,25 @@ def test_predict_knows_a_row_of_text_from_a_header(cli):
     assert predicted(cli, "rain,gale\nsun,calm\n") == predicted(cli, "sky,wind\nrain,gale\nsun,calm\n") == ["in", "out"]
 
 
+@pytest.mark.parametrize(
+    ("trained", "new", "expected"),
+    [
+        (["9,5", "1.200,5"], "x;z\n1.200;a\n", "high"),
+        (["9,5", "1.200,5"], 'x,z\n"1,200",a\n', "low"),
+        (["9,5", "1.200,5"], "x,z\n1.200,a\n", None),
+        (["9.5", "1,200.5"], 'x,z\n"1,200",a\n', "high"),
+        (["9.5", "1,200.5"], "x;z\n1,200;a\n", None),
+        (["9.5", "1200.5"], 'x,z\n"1,200",a\n', None),
+    ],
+)
+def test_a_doubtful_number_is_read_as_in_training_or_asked_about(cli, trained, new, expected):
+    Path("old.csv").write_text("x;y\n{};low\n{};high\n".format(*trained))
+    Path("new.csv").write_text(new)
+    cli("fit", "old.csv", "-o", "model.json")
+    result = cli("predict", "model.json", "new.csv")
+    assert result.out.endswith(f",{expected}\n") if expected else "--decimal" in result.err
+
+
 def test_predict_with_a_single_leaf(cli):
     ID3Classifier().fit({"x": [1]}, ["only"]).save("model.json")
     assert predicted(cli, "x\n1\n2\n", "--explain", "--proba") == ["only", "only"]

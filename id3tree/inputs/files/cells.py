@@ -12,7 +12,7 @@ from ..columns import EXACT_INTEGERS, MISSING, Coded, Column, factorize
 from ..features import Feature
 from ..frame import Frame
 from ..names import Name
-from ..notation import Notation
+from ..notation import BARE, Notation
 from ..numerals import Readings, is_no_number, plain_numbers
 from ..spelling import categories_of, may_be_gap, narrow, spelled_as, tidied
 from ..target import Labels, class_array
@@ -49,10 +49,10 @@ def typed_frame(sheet: Sheet, names: list[str], conventions: Conventions, text: 
 def frame_for(sheet: Sheet, features: Mapping[str, Feature], conventions: Conventions) -> Frame:
     """The column for each of a tree's features, under the feature's name and of the type that it had in training."""
     text = {name for name, feature in features.items() if feature.categories is not None}
-    times = {name: feature for name, feature in features.items() if feature.time}
+    numeric = {name for name, feature in features.items() if not feature.time} - text
     # The tree's own categories decide which spellings are alike, so nothing is merged here.
     conventions = replace(conventions, keep_case=True, keep_na=True)
-    frame = _frame(sheet, list(features), conventions, text, features.keys() - text - times.keys(), times)
+    frame = _frame(sheet, list(features), conventions, text, numeric, features)
     data = {features[str(name)].name: column for name, column in frame.data.items()}
     return Frame(data, frame.n_rows, {features[str(name)].name: cells for name, cells in frame.spellings.items()})
 
@@ -63,8 +63,9 @@ def _frame(
     conventions: Conventions,
     text: Collection[str],
     numeric: Collection[str],
-    times: Mapping[str, Feature],
+    features: Mapping[str, Feature],
 ) -> Frame:
+    times = {name: feature for name, feature in features.items() if feature.time}
     columns = dict(zip(sheet.names, sheet.columns))
     data: dict[Name, Column | Times] = {}
     typed: dict[Name, Coded] = {}
@@ -91,7 +92,8 @@ def _frame(
             unsure[name] = Readings.of(tidied(cells), decimal or ".,")
             marks.add(None if decimal else unsure[name].proven_mark())
     for name, readings in unsure.items():
-        mark = readings.proven_mark() or _decimal_mark(sheet, name, readings.doubtful_cell(), marks)
+        trained = features[name].notation if name in features else BARE
+        mark = readings.proven_mark() or _decimal_mark(sheet, name, readings.doubtful_cell(), marks, trained)
         numbers = readings.column(name, mark, sheet.place, required=name in numeric)
         if numbers is None:
             check_no_units(name, readings.cells)
@@ -111,14 +113,18 @@ def _known_mark(sheet: Sheet, name: str, conventions: Conventions) -> str | None
     return "." if name in sheet.declared else conventions.decimal
 
 
-def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str | None]) -> str:
+def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str | None], trained: Notation) -> str:
     if doubtful is None:
         return "."
     if ("." in marks) != ("," in marks):
         return "." if "." in marks else ","
-    # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either.
+    # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either,
+    # unless the training file settles it. Where that file and the separator disagree, the user must say.
     mark, other, called = (",", ".", "comma") if "," in narrow(doubtful) else (".", ",", "point")
-    if (sheet.sep == ";") == (mark == ","):
+    is_usual = (sheet.sep == ";") == (mark == ",")
+    if mark == trained.thousands and not is_usual:
+        return other
+    if mark != trained.thousands and (is_usual or mark == trained.decimal == ","):
         return mark
     raise ValueError(
         f"{sheet.origin}: in column {name!r}, the {called} in {doubtful!r} may mark decimals or thousands; "
