@@ -55,7 +55,10 @@ def test_iris(draw):
     assert setosa.texts == ["setosa", "50 of 50 rows", "node 1"]
     assert (root.outline.get("fill"), setosa.outline.get("stroke")) == ("white", ORANGE)
     assert "all its rows have one class" in setosa.tooltip
-    assert picture.legend == ["setosa", "versicolor", "virginica"]
+    assert picture.legend[:3] == ["setosa", "versicolor", "virginica"]
+    gains = "petal length (cm) 0.918, petal width (cm) 0.918, sepal length (cm) 0.557, sepal width (cm) 0.283"
+    assert " ".join(picture.legend[3:]) == f"Gain at node 0: {gains}."
+    assert "Gain at node 2: petal width (cm) 0.690, petal length (cm) 0.657, sepal" in second.tooltip
     left, right = picture.edges["0->1"], picture.edges["0->2"]
     assert (left.texts, right.texts) == (["≤ 2.45"], ["> 2.45"])
     widths = [float(edge.outline.get("stroke-width")) - 1 for edge in (left, right)]
@@ -77,6 +80,27 @@ def test_evenly_spread_rounded_values_give_a_level_histogram(draw, n_values):
     bars = sorted(bar for bar in draw(ID3Classifier().fit(X, y), X, y).boxes["0"].bars if bar[3] != "#222222")
     assert len({height for _, _, height, _ in bars}) == 1
     assert np.diff([left for left, *_ in bars]).max() <= bars[0][1] + 6.1  # no gap but at the cut
+
+
+@pytest.mark.parametrize(
+    ("far", "ends"),
+    [([9000, 50000], ["0", "19 … 50000"]), ([-700], ["-700 … 0", "19"]), ([-70, 90], ["-70 … 0", "19 … 90"])],
+)
+def test_a_long_tail_is_gathered_in_a_bar_of_its_own(draw, far, ends):
+    x = np.array([*range(20)] * 10 + far)
+    X, y = x[:, None], x > 9
+    root = draw(ID3Classifier().fit(X, y), X, y).boxes["0"]
+    assert root.texts[1:3] == ends
+    heights = [height for _, _, height, colour in sorted(root.bars) if colour != "#222222"]
+    below, above = sum(value < 0 for value in far), sum(value > 0 for value in far)
+    assert heights == [round(4.2 * rows) for rows in [below, *[10] * 20, above] if rows]
+
+
+def test_a_gain_that_paid_a_penalty_and_a_tempered_score_are_explained(draw):
+    notes = [
+        " ".join(draw(*fitted("iris", kind())).legend) for kind in (ID3Classifier, C45Classifier, CompactTreeClassifier)
+    ]
+    assert [("penalty" in text, "tempered" in text) for text in notes] == [(False, False), (True, False), (True, True)]
 
 
 def test_a_category_split_has_a_bar_for_each_value(draw):
@@ -192,13 +216,16 @@ def test_values_that_share_a_branch_are_together(draw):
     X, y = {"x": list("abcabc")}, list("pqppqp")
     picture = draw(CARTClassifier().fit(X, y), X, y)
     assert picture.boxes["0"].texts[1:4] == ["a", "c", "b"]
+    assert [colour for *_, colour in picture.boxes["0"].bars] == [ORANGE, ORANGE, "#222222", BLUE]
     assert [edge.texts for edge in picture.edges.values()] == [["a, c"], ["b"]]
 
 
 def test_a_shortened_list_says_how_many_values_there_are(draw):
     X, y = {"town": [f"New Town {at % 50}" for at in range(200)]}, np.arange(200) % 50 < 20
     picture = draw(CARTClassifier().fit(X, y), X, y)
-    assert "the 8 commonest of 50 values" in picture.boxes["0"].texts
+    assert "8 of 50 values: each side's commonest" in picture.boxes["0"].texts
+    assert [int(text.split()[-1]) < 20 for text in picture.boxes["0"].texts[1:9]] == [True] * 4 + [False] * 4
+    assert "the 8 commonest of 50 values" in draw(ID3Classifier().fit(X, y), X, y).boxes["0"].texts
     texts = [" ".join(edge.texts) for edge in picture.edges.values()]
     assert sorted(text[text.index("(") :] for text in texts) == ["(20 values)", "(30 values)"]
     assert all(edge.texts[0].endswith(",") for edge in picture.edges.values())  # no line ends within a name
@@ -218,7 +245,7 @@ def test_a_split_found_by_looking_ahead_says_so():
     X = {"a": a, "b": b, "hint": (a ^ b) ^ (rng.random(2000) < 0.4)}
     model = CompactTreeClassifier(criterion="information_gain", max_leaf_nodes=4).fit(X, a ^ b)
     assert model.tree_.root.split.feature in ("a", "b")
-    assert re.search("picked by looking ahead.*best: hint", model.to_graphviz().source, re.DOTALL)
+    assert re.search("picked by looking ahead.*passed over: hint", model.to_graphviz().source, re.DOTALL)
 
 
 def test_dates_are_shown_as_dates(draw):

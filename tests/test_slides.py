@@ -73,6 +73,12 @@ def test_the_gains_of_a_wide_table_wrap_and_are_bounded(deck, n_features, listed
     assert ("and 440 more features" in slide.caption) == (listed < n_features)
 
 
+def test_a_deep_tree_gives_up_its_histograms_for_larger_words(deck):
+    shallow, deep = (deck(*datasets.load("iris"), levels=levels)[0].nodes["0"] for levels in (2, None))
+    assert "6.9" in shallow.texts and "6.9" not in deep.texts
+    assert [colour for *_, colour in deep.bars] == ["#e69f00", "#56b4e9", "#009e73"]
+
+
 def test_a_chosen_split_is_said_to_be_chosen(deck):
     (slide,) = deck(*datasets.load("play-tennis"), ID3Classifier(splits={(): "Wind"}), levels=1)
     assert "chosen by hand" in slide.nodes["0"].texts

@@ -3,27 +3,19 @@
 import numpy as np
 
 from .._support.language import say
-from .._support.wording import joined, printable
+from .._support.wording import printable
 from ..export.phrases import branch_condition, standings
-from ..growth.partition import MOST_SHARES, shares
 from ..information import ENTROPY, TIE
-from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..search import average_gain
 from ..search.trials import Excuse, Trial
 from ..strategies.look_ahead import SPLITS_TRIED
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree
-from .arithmetic import (
-    MOST_BRANCHES,
-    branch_counts,
-    branch_names,
-    class_columns,
-    impurity_after,
-    unknown_weight,
-)
+from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, class_columns, impurity_after
 from .blocks import Block, Table, paragraph
-from .figures import bits, class_counts, class_titles, feature_list, fraction, part_of_row, precise, with_more
+from .figures import bits, class_counts, class_titles, feature_list, precise, with_more
 from .growth import Growth
+from .sharing import sharing
 
 _MOST_CONDITIONS = 5
 
@@ -131,7 +123,7 @@ def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
         average = bits(float(average_gain(np.array([candidate.gain for candidate in node.candidates]))))
         rule = say("choosing.below_average", average=average, names=_names(weak))
     why = _as_chosen(growth, made, trials) if node.split.chosen else _as_found(growth, node, made, trials)
-    return [paragraph(rule, why), *_sharing(growth, at, made)]
+    return [paragraph(rule, why), *sharing(growth, at, made)]
 
 
 def _best(trials: list[Trial]) -> Trial | None:
@@ -181,29 +173,6 @@ def _as_found(growth: Growth, node: Node, made: Trial, trials: list[Trial]) -> s
 
 def _names(candidates: list[Candidate]) -> str:
     return feature_list(candidate.feature for candidate in candidates)
-
-
-def _sharing(growth: Growth, at: int, made: Trial) -> list[Block]:
-    if not unknown_weight(growth.grown.nodes[at], made):
-        return []
-    sizes = branch_counts(made).sum(axis=1)
-    share, names = shares(sizes, np.array([0, len(sizes)])), branch_names(made)
-    whole = np.allclose(sizes, sizes.round(), 1e-12, 0)  # then 5/15 shows where it comes from, and 1/3 would not
-    parts = [
-        say(
-            "sharing.part",
-            share=fraction(sizes[branch], sizes[share > 0].sum()) if whole else part_of_row(share[branch]),
-            branch=names[branch],
-        )
-        for branch in share.nonzero()[0].tolist()
-    ]
-    sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
-    if len(sizes) > MOST_SHARES:
-        sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
-    rows, held = growth.rows_at(at)
-    if (held[growth.table.codes[made.column, rows] == MISSING] < growth.rules.smallest_to_share - TIE).any():
-        sentences.append(say("sharing.too_small", least=f"{growth.rules.smallest_to_share:g}"))
-    return [paragraph(*sentences)]
 
 
 def branch_table(growth: Growth, at: int) -> Table:

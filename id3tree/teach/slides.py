@@ -18,6 +18,7 @@ from .deck.stage import Stage
 from .growth import Growth, check_levels
 
 _DECK = "slides.pdf"
+_LEAST_ZOOM_WITH_CHARTS = 0.65
 
 
 def slides(
@@ -58,12 +59,14 @@ def slides(
 
 
 def _sources(growth: Growth, levels: int | None, font: str | None, style: str) -> list[str]:
-    script = Script(growth, levels, style == "plain")
-    shown, total = len(script.splits), script.n_splits
-    if levels is None and shown < total:
-        notice(f"the slides show {shown} of the {total:,} splits; ask for more levels to see others")
-    deck, legend = script.slides(), labels.legend(script.boxes.key(), script.boxes.notes())
-    stage = Stage(deck, legend, font_for(font, repr(deck) + legend))
+    for has_charts in (True, False):  # a deep tree gives up its charts, so that its words can be read
+        script = Script(growth, levels, style == "plain", has_charts)
+        deck, legend = script.slides(), labels.legend(script.boxes.key(), script.boxes.notes())
+        stage = Stage(deck, legend, font_for(font, repr(deck) + legend))
+        if stage.zoom >= _LEAST_ZOOM_WITH_CHARTS:
+            break
+    if levels is None and (shown := len(script.splits)) < script.n_splits:
+        notice(f"the slides show {shown} of the {script.n_splits:,} splits; ask for more levels to see others")
     return [page for slide in deck for page in stage.pages(slide)]
 
 

@@ -16,6 +16,7 @@ from .view import View
 
 DASHED = "rounded,filled,dashed"
 _MOST_CLASSES_IN_TOOLTIP = 20
+_MOST_GAINS_IN_LEGEND = 6
 
 
 def class_rows(node: Node) -> Array:
@@ -71,7 +72,11 @@ class Boxes:
         assert node.split is not None
         parts = [self.title(at, printable(node.split.feature)), *self.chart(at, node)]
         parts += map(line, self.figures(node))
-        return self.finished(at, parts + self.estimates(at, node)) | ({"color": "black"} if self.plain else {})
+        box = self.finished(at, parts + self.estimates(at, node), self.every_score(node))
+        return box | ({"color": "black"} if self.plain else {})
+
+    def every_score(self, node: Node) -> str:
+        return scores.every_gain(self.view.tree, node)
 
     def figures(self, node: Node) -> list[str]:
         return scores.split_lines(self.tree_of(node), node)
@@ -147,6 +152,18 @@ class Boxes:
             if (sharing := self.colours.count(colour)) > 1:
                 own[colour] = say("diagram.other_classes", n=f"{sharing:,}")
         return labels.colour_key(list(own.values()), list(own))
+
+    def scoring_notes(self) -> list[str]:
+        """Every feature's gain at the root, to compare with the order of splits; and why a figure is not the book's."""
+        tree, notes = self.view.tree, []
+        splits = [split for at in self.view.opened if (split := self.view.node(at).split)]
+        if splits and len(tree.root.candidates) > 2:  # the root's own box names two
+            notes.append(scores.every_gain(tree, tree.root, _MOST_GAINS_IN_LEGEND))
+        if any(split.penalty for split in splits):
+            notes.append(say("diagram_note.penalty"))
+        if splits and tree.criterion == "gain_ratio" and self.view.final.shrinkage:
+            notes.append(say("diagram_note.score"))
+        return notes
 
     def notes(self) -> list[str]:
         """What the figures count, if the tree has weights."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ...inputs.features import Feature
 from ...tree import CategorySplit, Node, Split
 from ..phrases import value_text
 from . import charts
+from .histogram import histogram
 from .labels import line
 
 
@@ -42,19 +44,19 @@ class Distribution:
         if isinstance(split, CategorySplit):
             chart = self._value_bars(split, colours, remark)
         else:
-            low, high = min(self.values.min(), split.threshold), max(self.values.max(), split.threshold)
-            ends = _end_texts(feature, float(low), float(high))
-            chart = charts.histogram(self.values, self.classes, self.parts, split.threshold, colours, ends)
+            written = partial(_axis_texts, feature)
+            chart = histogram(self.values, self.classes, self.parts, split.threshold, colours, written)
         return [chart, line(say("diagram.no_value", n=amount(self.unknown)), 9)] if self.unknown else [chart]
 
     def _value_bars(self, split: CategorySplit, colours: list[str], remark: Callable[[Array], str] | None) -> str:
         """Values that share a branch are next to each other."""
         codes, value = np.unique(self.values.astype(int), return_inverse=True)
         counts = np.bincount(value * len(colours) + self.classes, self.parts, len(codes) * len(colours))
-        order = np.argsort([split.branch(code) for code in codes.tolist()], kind="stable")
+        branches = np.array([split.branch(code) for code in codes.tolist()])
+        order = branches.argsort(kind="stable")
         counts = counts.reshape(len(codes), -1)[order]
         names = [printable(split.categories[code]) for code in codes[order]]
-        return charts.value_bars(names, counts, colours, list(map(remark, counts)) if remark else None)
+        return charts.value_bars(names, branches[order], counts, colours, list(map(remark, counts)) if remark else None)
 
 
 def distributions(root: Node, rows: Rows, origins: Collection[int]) -> dict[Node, Distribution]:
@@ -64,11 +66,11 @@ def distributions(root: Node, rows: Rows, origins: Collection[int]) -> dict[Node
     return {node: Distribution.of(found[node], split) for node, split in opened.items() if node in found}
 
 
-def _end_texts(feature: Feature, low: float, high: float) -> tuple[str, str]:
-    """The ends of a range, rounded unless that would make them alike. Times lose their parts of a second."""
-    rounded = [float(np.floor(end)) if feature.time else _rounded(end) for end in (low, high)]
-    low, high = rounded if rounded[0] < rounded[1] and np.isfinite(rounded).all() else (low, high)
-    return value_text(feature, low), value_text(feature, high)
+def _axis_texts(feature: Feature, numbers: list[float]) -> list[str]:
+    """Rounded, unless that would make two alike. Times lose their parts of a second."""
+    rounded = [float(np.floor(number)) if feature.time else _rounded(number) for number in numbers]
+    can_round = len(set(rounded)) == len(numbers) and np.isfinite(rounded).all()
+    return [value_text(feature, number) for number in (rounded if can_round else numbers)]
 
 
 def _rounded(number: float) -> float:

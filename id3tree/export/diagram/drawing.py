@@ -1,25 +1,24 @@
 """Put a picture together: its heading, boxes, edges and legend. Nothing here needs Graphviz's programs."""
 
 import re
-from collections.abc import Callable
 from numbers import Integral
 from typing import Any
 
 import graphviz
-import numpy as np
 
-from ..._support.language import say, speaking
+from ..._support.language import speaking
 from ..._support.messages import check_choice
-from ..._support.wording import counted, printable, width
+from ..._support.wording import printable, width
 from ...growth.replay import rows_like_training
 from ...predict.predictor import as_table, predictor_of
-from ...tree import Node, Tree
-from ..phrases import Condition, condition
+from ...tree import Tree
 from . import labels
-from .boxes import Boxes, class_rows
+from .boxes import Boxes
 from .distributions import distributions
-from .labels import BLACK, Attributes
-from .palette import EDGE, FADED, MARK, MID_GREY
+from .edges import Edges, all_edges
+from .labels import Attributes
+from .notes import all_notes
+from .palette import EDGE, MARK
 from .rendering import notebook_picture
 from .report import ReportBoxes
 from .view import View
@@ -27,9 +26,6 @@ from .view import View
 _FONT = "Arial"
 # Left to itself, Graphviz may take each stretch of Chinese from another font. These come with Linux, macOS and Windows.
 _CHINESE_FONTS = "Noto Sans CJK SC,PingFang SC,Microsoft YaHei"
-_EDGE_COLUMNS, _EDGE_LINES = 22, 4
-
-Edges = dict[tuple[str, str], Attributes]
 
 
 class Diagram(graphviz.Digraph):  # type: ignore[misc]
@@ -74,7 +70,7 @@ def to_graphviz(
             for drawn in {view.tree, tree}:
                 boxes.spread |= distributions(drawn.root, rows_like_training(drawn, X, y), origins)
         nodes, edges = all_boxes(boxes), all_edges(view, boxes.plain)
-        heading, legend = boxes.heading(title), labels.legend(boxes.key(), boxes.notes() + _notes(boxes))
+        heading, legend = boxes.heading(title), labels.legend(boxes.key(), all_notes(boxes))
 
     graph = blank_graph(font_for(font, repr([nodes, edges, heading, legend])), direction)
     if not heading:
@@ -92,7 +88,7 @@ def blank_graph(font: str, direction: str = "TB") -> Diagram:
     graph = Diagram("tree")
     graph.attr(rankdir=direction, fontname=font, nodesep="0.22", ranksep="0.3", ordering="out", pad="0.15", tooltip=" ")
     graph.attr("node", shape="box", style="rounded,filled", fillcolor="white", color=EDGE, fontname=font)
-    graph.attr("node", margin="0.13,0.05")
+    graph.attr("node", margin="0.13,0.06")
     graph.attr("edge", arrowhead="none", fontname=font)
     return graph
 
@@ -118,50 +114,7 @@ def all_boxes(boxes: Boxes) -> dict[str, Attributes]:
     return found | {f"{at}more": boxes.more(hidden) for at, hidden in view.hidden_branches().items()}
 
 
-def all_edges(view: View, plain: bool, ask: Callable[[Tree, Node, int], Condition] = condition) -> Edges:
-    """`ask` gives a branch's condition. An edge is as wide as its share of the rows."""
-    edges, colour = Edges(), MID_GREY if plain else EDGE
-    for at, branches in view.opened.items():
-        node, pruned = view.tree.nodes[at], view.is_gone(at) or view.is_cut(at)
-        ink = FADED if pruned else BLACK
-        for branch in branches:
-            child, asked = node.children[branch], ask(view.tree, node, branch)
-            text, on_path = asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1)), child in view.path
-            lines = [labels.line(part, 11, ink, on_path) for part in labels.wrapped_list(text, _EDGE_COLUMNS)]
-            share = min(view.node(child).rows / (view.tree.root.rows or 1), 1)
-            edges[str(at), str(child)] = {
-                "label": labels.beside_edge(lines),
-                "color": MARK if on_path else colour,
-                "tooltip": " ",
-                "labeltooltip": str(graphviz.nohtml(labels.tooltip(asked.short(labels.TOOLTIP_COLUMNS)))),
-            } | ({"style": "dashed"} if pruned or not share else {"penwidth": f"{1 + 8 * share:.2f}"})
-    for at in view.hidden_branches():
-        edges[str(at), f"{at}more"] = {"style": "dashed", "color": colour, "tooltip": " "}
-    return edges
-
-
 def _path(tree: Tree, row: Any) -> set[int]:
     predictor = predictor_of(tree)
     values = predictor.values(as_table(row))[2][:, 0].tolist()
     return set(predictor.router.path(dict(zip(predictor.router.used, values)).__getitem__))
-
-
-def _notes(boxes: Boxes) -> list[str]:
-    """A sentence for each thing in this picture that would puzzle a reader."""
-    view, notes = boxes.view, []
-    nodes = list(map(view.node, view.shown))
-    if any(abs(rows - round(rows)) > 1e-6 for node in nodes if node.class_rows is not None for rows in node.class_rows):
-        notes.append(say("diagram_note.parts_of_rows"))
-    given = [(node, boxes.spread[node].class_rows) for node in nodes if node in boxes.spread]
-    if any(node.class_rows is not None and not np.allclose(rows, class_rows(node)) for node, rows in given):
-        given_rows, trained = counted(given[0][1].sum(), "row"), counted(view.final.root.rows, "row")
-        notes.append(say("diagram_note.other_rows", given=given_rows, trained=trained))
-    if any(map(boxes.has_leaf_number, nodes)):
-        notes.append(say("diagram_note.leaf_numbers"))
-    if any(map(view.is_gone, view.shown)):
-        notes.append(say("diagram_note.pruned"))
-    if folded := view.tree.n_leaves - sum(view.tree.nodes[at].split is None for at in view.shown):
-        leaves, depth = f"{view.tree.n_leaves:,}", f"{view.tree.depth:,}"
-        key = "diagram_note.folded" if view.tree is view.final else "diagram_note.folded_unpruned"
-        notes.append(say(key, folded=f"{folded:,}", leaves=leaves, depth=depth))
-    return notes

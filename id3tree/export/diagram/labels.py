@@ -54,8 +54,12 @@ def block(width: int, height: int, colour: str | None = None) -> str:
 
 
 def beside_edge(lines: Sequence[str]) -> str:
-    """An edge's label, kept clear of the edge by empty cells: a browser would drop spaces."""
-    return f"<{table([[block(6, 4), cell(text), block(3, 4)] for text in lines], padding=1)}>"
+    """An edge's label, kept clear of the edge by empty cells: a browser would drop spaces.
+
+    A slanting edge may still run under it, so the words are on white.
+    """
+    rows = [[block(6, 4), cell(text, 'bgcolor="white"'), block(3, 4)] for text in lines]
+    return f"<{table([*rows, [block(6, 3)]], padding=1)}>"
 
 
 def fixed(rows: Sequence[Sequence[str]], width: int, height: int) -> str:
@@ -88,15 +92,17 @@ def lines(text: str, columns: int, size: int = 10, colour: str = GREY_TEXT, bold
     return [line(part, size, colour, bold) for part in wrapped(text, columns)]
 
 
-def wrapped_list(text: str, columns: int) -> list[str]:
+def wrapped_list(text: str, columns: int, widest_item: int | None = None) -> list[str]:
     """Lines that break after commas where it can, so that a value such as New York stays whole."""
-    items = [item.replace(" ", _GLUE) if width(item) < columns else item for item in text.split(", ")]
+    text = re.sub(r"\([^()]{1,16}\)", lambda aside: aside[0].replace(" ", _GLUE), text)  # such as (14 values)
+    items = [item.replace(" ", _GLUE) if width(item) < (widest_item or columns) else item for item in text.split(", ")]
     return [part.replace(_GLUE, " ") for part in wrapped(", ".join(items), columns)]
 
 
 def legend(key: str, notes: list[str]) -> str:
     """What goes under the tree: the key to its colours, and then sentences."""
-    return stack([line(" ", 6), unstretched(key), *(part for note in notes for part in lines(note, _NOTE_COLUMNS))])
+    parts = [part for note in notes for part in wrapped_list(note, _NOTE_COLUMNS, 40)]
+    return stack([line(" ", 6), unstretched(key), *(line(part) for part in parts)])
 
 
 def colour_key(names: list[str], colours: list[str]) -> str:

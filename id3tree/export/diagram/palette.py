@@ -10,6 +10,7 @@ _COLOURS = (
 _GREYS = ("#222222", "#C4C4C4", "#777777", "#E4E4E4", "#4D4D4D", "#9E9E9E")
 OTHER = "#BBBBBB"
 EDGE, MID_GREY, FADED, MARK = "#B3BAC4", "#777777", "#A0A0A0", "#111111"  # FADED is for what was pruned
+AXIS, CUT = "#999999", "#222222"  # in charts
 
 
 def class_colours(tree: Tree, plain: bool = False) -> list[str]:

@@ -1,5 +1,6 @@
 """The report style, for a reader who wants to know where one class is common, and not how the tree was grown."""
 
+from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -43,7 +44,7 @@ class ReportBoxes(Boxes):
         if tree.target != "class":  # a bare Yes does not say what the rate is of
             self.names = named_with_target(tree)
         self.label = shortened(self.names[self.positive], 50)
-        self.colours = [_POSITIVE if at == self.positive else _THE_REST for at in range(len(self.names))]
+        self.colours = [_POSITIVE, _THE_REST]
         self.overall = self.rate(class_rows(tree.root))
         self.highest = max(self.overall, *(self.rate(class_rows(view.node(at))) for at in view.shown))
         # On an even scale, nearly every leaf would be white for a rare class. This power bends the scale, so that the
@@ -87,11 +88,13 @@ class ReportBoxes(Boxes):
         return say("report.share", share=percent(node.rows / self.view.final.root.rows))
 
     def chart(self, at: int, node: Node) -> list[str]:
+        """The positive class comes first in every bar, so that its lengths start from one line and can be compared."""
         assert node.split is not None
         if node not in self.spread or not len(self.spread[node].values):
             return []
         feature = self.view.tree.features[node.split.column]
-        return self.spread[node].chart(node.split, feature, self.colours_at(at), lambda rows: percent(self.rate(rows)))
+        two_classes = replace(self.spread[node], classes=(self.spread[node].classes != self.positive).astype(int))
+        return two_classes.chart(node.split, feature, self.colours_at(at), lambda rows: percent(rows[0] / rows.sum()))
 
     def estimates(self, at: int, node: Node) -> list[str]:
         return []
@@ -118,9 +121,15 @@ class ReportBoxes(Boxes):
         if self.spread:
             others = [name for at, name in enumerate(self.names) if at != self.positive]
             rest = others[0] if len(others) == 1 else say("report.the_rest")
-            bars = [line(say("report.bars"), 11, BLACK), labels.colour_key([self.label, rest], [_POSITIVE, _THE_REST])]
+            bars = [line(say("report.bars"), 11, BLACK), labels.colour_key([self.label, rest], self.colours)]
             return labels.table([[cell(a), block(30, 4), cell(b, 'valign="top"')] for a, b in zip(parts, bars)], 1)
         return labels.table([[cell(part)] for part in parts], 1)
+
+    def scoring_notes(self) -> list[str]:
+        return []
+
+    def every_score(self, node: Node) -> str:
+        return ""
 
     def notes(self) -> list[str]:
         return [say("report.unweighted")] if self.view.final.is_weighted else []

@@ -71,9 +71,21 @@ def _rivals(node: Node) -> str:
             return say("diagram.tied_with_many", name=names[0], n=f"{len(names) - 1:,}", amount=merit)
         return say("diagram.tied", names=joined(names), amount=merit)
     if found.rival:
-        key = "diagram.runner_up" if found.is_best else "diagram.best"
+        ahead = "diagram.best" if node.split and node.split.chosen else "diagram.passed_over"  # by looking ahead
+        key = "diagram.runner_up" if found.is_best else ahead
         return say(key, name=_name(found.rival), amount=f"{found.rival.merit:.3f}")
     return say("diagram.others_below_average") if len(node.candidates) > 1 else ""
+
+
+def every_gain(tree: Tree, node: Node, most: int = 12) -> str:
+    """The features that offered a split of a node, best first. Of tied ones, the leftmost column is first."""
+    ranked = sorted(node.candidates, key=lambda candidate: -round(candidate.gain, 10))
+    if not ranked:
+        return ""
+    entries = [f"{_name(candidate)} {candidate.gain:.3f}" for candidate in ranked[:most]]
+    entries += [say("working.more", n=f"{len(ranked) - most:,}")] * (len(ranked) > most)
+    key = f"diagram_every_gain.{IMPURITIES[tree.criterion].name}"
+    return say(key, node=node.origin, scores=say("joined.comma").join(entries))
 
 
 def _name(candidate: Candidate) -> str:

@@ -6,6 +6,7 @@ from ...export.diagram import labels, scores
 from ...export.diagram.boxes import Boxes, class_rows
 from ...export.diagram.labels import GREY_TEXT, Attributes
 from ...export.diagram.palette import MID_GREY
+from ...export.diagram.view import View
 from ...tree import Node
 from ..figures import class_titles
 
@@ -14,6 +15,13 @@ _MOST_CLASSES = 4
 
 
 class SlideBoxes(Boxes):
+    def __init__(self, view: View, plain: bool, has_charts: bool) -> None:
+        super().__init__(view, plain)
+        self.has_charts = has_charts
+
+    def chart(self, at: int, node: Node) -> list[str]:
+        return super().chart(at, node) if self.has_charts else [self.class_bar(at, node, 100)]
+
     def title(self, at: int, text: str) -> str:
         return labels.magnified(super().title(at, text), _HEADLINE)
 
@@ -31,7 +39,7 @@ class SlideBoxes(Boxes):
         counts = [say("working.class_count", label=shortened(names[at], 20), count=amount(rows[at])) for at in shown]
         if len(shown) < len(present):
             counts.append(say("diagram.other_classes", n=len(present) - len(shown)))
-        return labels.wrapped_list(say("working.comma").join(counts), 44)
+        return labels.wrapped_list(say("working.comma").join(counts), 44 if self.has_charts else 30)
 
     def waiting(self, at: int) -> Attributes:
         """A node that is yet to be split."""

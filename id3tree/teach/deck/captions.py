@@ -70,7 +70,8 @@ def _piece(part: Block, columns: int) -> Piece:
         if width(whole) <= columns:
             return Paragraph([whole])
         return Paragraph([*wrapped(part.name, columns), *wrapped(f"= {part.steps}", columns)])
-    return Paragraph(wrapped(part if isinstance(part, str) else part.text, columns))
+    text = part if isinstance(part, str) else part.text
+    return Paragraph(wrapped(text, columns - 2 * ("“" in text)))  # Chinese fonts draw quotation marks twice as wide
 
 
 def _widths(table: Table) -> list[int]:

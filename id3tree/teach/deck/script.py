@@ -7,7 +7,8 @@ from itertools import groupby
 from ..._support.language import say
 from ..._support.wording import printable, shortened
 from ...export.diagram.distributions import distributions
-from ...export.diagram.drawing import Edges, all_boxes, all_edges
+from ...export.diagram.drawing import all_boxes
+from ...export.diagram.edges import Edges, all_edges
 from ...export.diagram.labels import Attributes
 from ...export.diagram.palette import MARK
 from ...export.diagram.view import View, as_leaf, standing_in_grown
@@ -37,10 +38,10 @@ class Slide:
 class Script:
     """Every slide has the shape of the unpruned tree. Only `view.standing` changes, as pruning goes on."""
 
-    def __init__(self, growth: Growth, levels: int | None, plain: bool) -> None:
+    def __init__(self, growth: Growth, levels: int | None, plain: bool, has_charts: bool) -> None:
         self.growth, self.view = growth, View(growth.final, levels, show_pruned=True)
         self.view.standing = dict(enumerate(growth.grown.nodes))
-        self.boxes = SlideBoxes(self.view, plain)
+        self.boxes = SlideBoxes(self.view, plain, has_charts)
         self.boxes.spread = distributions(growth.grown.root, growth.rows(0), self.view.opened)
         self.steps = pruning_steps(growth)
         unreached = never_grown(self.steps)

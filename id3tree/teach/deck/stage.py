@@ -7,7 +7,8 @@ from typing import Any
 from ..._support.language import say
 from ..._support.wording import shortened, width
 from ...export.diagram import labels
-from ...export.diagram.drawing import Edges, blank_graph, filled
+from ...export.diagram.drawing import blank_graph, filled
+from ...export.diagram.edges import Edges
 from ...export.diagram.labels import BLACK, Attributes
 from ...export.diagram.palette import EDGE
 from ...export.diagram.rendering import draw
@@ -20,7 +21,7 @@ _TITLE_SIZES = (22, 19, 16)
 _LARGEST_ZOOM = 1.5
 _WORTH_TURNING = 1.3  # a tree runs from left to right only if it can then be drawn this much larger
 _MARGIN, _GUTTER = 24, 20
-_TREE_WIDTHS = (400, 600)  # the least and the most that the tree is given; the caption has the rest
+_TREE_WIDTHS = (400, 570)  # the least and the most that the tree is given; the caption has the rest
 _TALLEST_LEGEND = 54
 _UNSEEN = {"shape": "none", "style": "", "margin": "0", "tooltip": " "}
 
