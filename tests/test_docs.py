@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import id3tree
+from id3tree.cli.arguments import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -30,19 +31,31 @@ def test_examples_run(page, cli):
                 assert result.status == 0, (line, result.err)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", re.sub(r"(?s)```.*?```", "", page.read_text("utf-8")))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    prose = re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
 
 
 def test_the_readme_shows_the_real_tree(cli):
     assert blocks(PAGES[0])[-1][1] in cli("fit", "play-tennis").out
 
 
-def test_the_reference_names_everything(cli):
-    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+def test_the_manual_names_everything(cli):
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
     names = {*id3tree.__all__, *inspect.signature(id3tree.C45Classifier).parameters}
-    for command in ("fit", "rank", "predict", "export", "evaluate", "explain", "exercise"):
+    for command in COMMANDS:
         names |= set(re.findall(r"--[a-z]+(?:-[a-z]+)*", cli(command, "--help").out)) - {"--output"}
-    assert [name for name in names if name not in reference] == []
+    assert [name for name in names if name not in manual] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
