@@ -298,7 +298,14 @@ class Tree:
         while stack:
             yield (visit := stack.pop())
             if (node := visit[0]).depth != max_depth:
-                stack += reversed([(child, node, branch) for branch, child in enumerate(node.branches)])
+                stack += reversed([(node.branches[branch], node, branch) for branch in self.branch_order(node)])
+
+    def branch_order(self, node: Node) -> list[int]:
+        """The order to list a node's branches in. Among ordered categories, the empty one stands where it belongs."""
+        split = node.split
+        if isinstance(split, CategorySplit) and split.has_empty_branch and self.features[split.column].ordered:
+            return list(dict.fromkeys([*map(split.branch, range(len(split.categories))), split.otherwise]))
+        return list(range(len(node.branches)))
 
     def leaves_under(self) -> list[int]:
         """For each node, the leaves of its subtree."""

@@ -30,6 +30,8 @@ def test_ordered_categories_keep_their_order():
     sizes = pytest.importorskip("pandas").Categorical(["low", "top"] * 3, ["low", "medium", "high", "top"], True)
     text = CARTClassifier(pruning=None).fit({"size": sizes}, list("ab") * 3).to_text()
     assert text == "size in {low, medium}: a (3 of 3 rows)\nsize in {high, top}: b (3 of 3 rows)"
+    lines = ID3Classifier().fit({"size": sizes}, list("ab") * 3).to_text().splitlines()
+    assert [line.split(":")[0] for line in lines] == ["size = low", "size in {medium, high}", "size = top"]
 
 
 @pytest.fixture
