@@ -102,6 +102,12 @@ def test_a_wide_table_shows_its_best_candidates():
     assert "These are the best 40 of 600 candidates." in root["notes"]
 
 
+def test_a_deep_chain_is_worked_out_only_at_its_top():
+    page = lesson(np.arange(200)[:, None], np.arange(200) % 2)
+    assert "the first 30 of 200 levels" in page
+    assert len(data_of(page)["work"]) == 59
+
+
 def test_long_labels_stay_apart_wherever_they_differ():
     side = "the same long words " * 4
     texts = [f"{side}{middle}{side}{end}{side}" for middle in "AB" for end in "CD"] + ["short", side + "x", side + "y"]

@@ -22,7 +22,7 @@ from .form import fields
 from .quiz import question
 from .working import MOST_POINTS, Working
 
-_MOST_CANDIDATES = 2000  # on the whole page, unless more levels are asked for
+_MOST_CANDIDATES, _MOST_LEVELS = 2000, 30  # on the whole page, unless more levels are asked for
 _MOST_AT_A_NODE = 40
 _FULL_CURVES, _FEW_POINTS = 300, 20  # after so many candidates, a gain curve has only so many points
 
@@ -34,6 +34,8 @@ class Story:
         budget = _MOST_CANDIDATES // max(1, len(self.names) // 3)
         budget = budget * max(len(growth.columns), _MOST_AT_A_NODE) // _MOST_AT_A_NODE  # it counts every column
         self.worked = growth.first_nodes(levels, budget)
+        if levels is None:
+            self.worked = min(self.worked, growth.first_nodes(_MOST_LEVELS, budget), key=len)
         self.early = {step.node: step for step in self.fates.steps if step.method == "early"}
         self.never_grown = {at for step in self.early.values() for at in step.removed}
         self.workings = {at: Working(growth, at, _MOST_AT_A_NODE) for at in self.worked if at not in self.never_grown}
