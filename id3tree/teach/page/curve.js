@@ -1,7 +1,7 @@
 "use strict";
 // The gain at each threshold of one feature, with a handle to drag along it.
 
-const PLOT = { width: 400, height: 150, left: 52, right: 12, top: 10, floor: 128 };
+const PLOT = { width: 400, height: 150, left: 58, right: 12, top: 10, floor: 128 };
 
 /** `onMove(point)` hears of each threshold that the reader drags to. */
 function curve({ points, best, measure, notes }, onMove) {
@@ -51,8 +51,8 @@ function curve({ points, best, measure, notes }, onMove) {
     make("path", { d: `M${left},0 V${floor} H${width}`, class: "axes" }),
     make("path", { d: `M${xs.map((x, at) => `${x},${ys[at]}`).join(" ")}` }),
     xs.map((cx, at) => make("circle", { cx, cy: ys[at], r: at === best ? 4 : 2, class: at === best ? "best" : null })),
-    label(left - 4, top + 4, "end", highest.toFixed(4)),
-    label(left - 4, floor + 2, "end", "0"),
+    label(left - 9, top + 4, "end", highest.toFixed(4)),
+    label(left - 9, floor + 2, "end", "0"),
     label(left, height - 5, "start", first.text),
     last !== first && label(width - 4, height - 5, "end", last.text),
     handle,

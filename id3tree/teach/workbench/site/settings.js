@@ -1,7 +1,5 @@
 "use strict";
-// The settings, and the table that sets the user's tree beside the algorithm's.
-
-const USUAL_HELD_OUT = "25"; // per cent
+// The form of settings. Python says which there are, and what each may be.
 
 function settingsForm({ settings, introduction }, ask) {
   const control = ({ name, value, options }) => {
@@ -20,17 +18,4 @@ function settingsForm({ settings, introduction }, ask) {
     make("p", {}, introduction),
     make("p", { class: "soft" }, say("workbench_settings.about_held_out")),
   ];
-}
-
-function comparison({ scores, shows_own: showsOwn }, ask) {
-  const line = (whose) => {
-    const own = whose === "own";
-    const attributes = { id: `show-${whose}`, "aria-pressed": own === showsOwn, onclick: () => ask({ action: "show", own }) };
-    const holdOut = () => ask({ action: "set", name: "held_out", text: USUAL_HELD_OUT });
-    const offer = make("button", { id: "hold-out", class: "link", onclick: holdOut }, say("workbench.hold_out"));
-    const figures = scores[whose].map((figure) => figure ?? (own ? "–" : [offer]));
-    return [make("button", attributes, say(`workbench.${whose}`)), ...figures];
-  };
-  const heading = ["leaves", "depth", "training", "held_out"].map((name) => say(`workbench.${name}`));
-  return table([["", ...heading], line("yours"), line("own")]);
 }
