@@ -166,6 +166,19 @@ def test_a_tree_grown_by_hand_survives_a_reload_and_can_be_downloaded(student):
     assert student.titles()[0] == "petal length (cm)"
 
 
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_pictures_text_stays_in_its_boxes(student, browser, lang):
+    student.select_option("#language", lang)
+    overrunning = """texts => texts.filter((text) => {
+      const [own, box] = [text, text.closest(".node").querySelector("path")].map((part) => part.getBBox());
+      return own.x + own.width > box.x + box.width;
+    }).map((text) => text.textContent)"""
+    with browser.new_page() as page:
+        page.set_content(student.download("picture").read_text("utf-8"))
+        assert page.locator(".node text").count() > 8
+        assert page.eval_on_selector_all(".node text", overrunning) == []
+
+
 def test_settings_and_pruning(student):
     student.select_option("#bundled", "iris")
     student.click("#hold-out")

@@ -48,9 +48,15 @@ async function start() {
   return pyodide.runPython("from id3tree.teach.workbench.engine import Engine; Engine().answer");
 }
 
+/**
+ * Graphviz has no fonts here, and guesses widths from its own tables. Chinese text, or a stand-in for Arial, would overrun
+ * its box. So the picture is laid out for Verdana, which is wide, and then given back its own fonts.
+ */
 async function drawn(dot) {
-  const { instance } = await import(runtime + "viz.js");
-  return (await instance()).renderString(dot, { format: "svg" });
+  const graphviz = await (await import(runtime + "viz.js")).instance();
+  const [setting, quoted, bare] = dot.match(/fontname=(?:"([^"]*)"|(\w+))/);
+  const svg = graphviz.renderString(dot.replaceAll(setting, "fontname=Verdana"), { format: "svg" });
+  return svg.replaceAll('font-family="Verdana"', `font-family="${quoted ?? bare}"`);
 }
 
 const started = start();
