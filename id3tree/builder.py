@@ -40,7 +40,7 @@ def leaf(rows: Rows, rules: Rules, parent_label: int = 0) -> Node:
     elif rows.have_one_class:
         stop = Stop.PURE
     elif rows.depth == rules.max_depth:
-        stop = Stop.MAX_DEPTH
+        stop = rules.at_max_depth
     elif are_too_few(rows, rules):
         stop = Stop.TOO_FEW_ROWS
     return Node(rows.counts, rows.class_rows, rows.weight, rows.size, label, rows.depth, stop)
@@ -55,5 +55,7 @@ def are_too_few(rows: Rows, rules: Rules) -> bool:
 def reason_not_to_split(best: Split | None, rules: Rules) -> Stop | None:
     """ID3 splits even at zero gain, since gain may appear further down, as with XOR. C4.5 does not."""
     if best is None or (rules.needs_gain and best.gain == 0):
-        return Stop.NO_CANDIDATE if rules.limits_branches else Stop.INSEPARABLE
+        if rules.limits_branches:
+            return Stop.NO_CANDIDATE
+        return Stop.NO_GAIN if rules.needs_gain else Stop.INSEPARABLE
     return Stop.LOW_GAIN if best.gain < rules.min_gain - TIE else None

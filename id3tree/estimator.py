@@ -24,7 +24,7 @@ from .pruning.cost_complexity import PruningPath, prune_cost_complexity, pruning
 from .pruning.draft import Decision, Draft
 from .pruning.pessimistic import prune_pessimistic
 from .pruning.validation import Validation, hold_out, prune_early, prune_reduced_error
-from .tree import Node, Tree, class_position
+from .tree import Node, Stop, Tree, class_position
 
 BY_VALIDATION = {"reduced_error": prune_reduced_error, "early": prune_early}
 
@@ -108,13 +108,15 @@ class TreeClassifier(Model):
 
     def _rules(self, n_classes: int) -> Rules:
         """How this classifier grows a tree. The other classifiers change some of these."""
-        max_depth = self.max_depth
+        max_depth, at_max_depth = self.max_depth, Stop.MAX_DEPTH
         if self.max_leaf_nodes and self.pruning in (None, "compact") and not (self.ccp_alpha or self.splits):
             deepest = max(self.max_leaf_nodes - 1, 1)  # no tree with so few leaves goes deeper
-            max_depth = deepest if max_depth is None else min(max_depth, deepest)
+            if max_depth is None or deepest < max_depth:
+                max_depth, at_max_depth = deepest, Stop.MAX_LEAVES
         return Rules(
             criterion=self.criterion,
             max_depth=max_depth,
+            at_max_depth=at_max_depth,
             min_samples_split=self.min_samples_split,
             min_samples_leaf=self.min_samples_leaf,
             min_gain=self.min_gain,

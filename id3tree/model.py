@@ -121,8 +121,9 @@ class Model(Companion):
     def to_graphviz(self, X: Any = None, y: Any = None, **options: Any) -> "graphviz.Digraph":
         """The diagram. Given the data, each split shows how its classes are distributed.
 
-        Options: `max_depth`, `direction` ("TB" or "LR"), `font`, `style` ("colour" or "plain"), `highlight` (a row
-        whose path to mark), and `show_pruned`.
+        Options: `max_depth`, `direction` ("TB" or "LR"), `font`, `style` ("colour", "plain" or "report"),
+        `positive` (the class that a report is about), `title`, `highlight` (a row whose path to mark), `show_pruned`
+        and `lang`.
         """
         from .export.diagram import to_graphviz
 

@@ -127,3 +127,9 @@ def test_fit_says_why_a_tree_is_one_leaf_or_hundreds(cli, tmp_path, rare):
     assert "leaves because it is unpruned" in (grown := cli("fit", "rare.csv").err)
     assert "--algorithm compact" in cut and "--algorithm compact" in grown
     assert cli("fit", "rare.csv", "--algorithm", "compact").err == cli("fit", "rare.csv", "--max-depth", 0).err == ""
+
+
+def test_a_leaf_says_that_no_gain_is_left_where_a_feature_could_still_separate_its_rows():
+    model = CompactTreeClassifier().fit({"x": range(40)}, [0, 1] * 20)
+    assert model.tree_.root.stop == "no_gain"
+    assert "separates" not in model.to_text()

@@ -157,7 +157,7 @@ def test_look_ahead_does_not_claim_the_highest_gain():
 def test_a_limit_on_leaves_is_not_called_a_depth_limit():
     X, y = datasets.load("iris")
     text = worked_solution(X, y, ID3Classifier(max_leaf_nodes=4)).to_markdown()
-    assert "would pass the limit on leaves, which is 4" in text and "depth limit" not in text
+    assert "would pass the limit on leaves" in text and "depth limit" not in text
     assert "as the limit on leaves allows, it had 5 leaves" in text and "Unpruned" not in text
     assert "depth limit" in worked_solution(X, y, ID3Classifier(max_leaf_nodes=4, max_depth=2)).to_markdown()
 

@@ -5,12 +5,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
 from .language import catalogue, say, spoken
 
 # Control characters, line separators, direction overrides, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # What a line may not break within: a word, or one Chinese character, with the punctuation and spaces that cling to it.
-_CHINESE, _OPENING, _CLOSING = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60", "（“《「", "，。、；：？！）”》」…"
+_CHINESE, _OPENING, _CLOSING = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60", "（“《「", "，。、；：？！）”》」…,.:;)"
 _WORD = re.compile(f"[{_OPENING}]*(?:[{_CHINESE}]|[^ {_CHINESE}]+)[{_CLOSING}]* *")
 
 
@@ -122,3 +124,12 @@ def html_table(cells: Sequence[Sequence[str]]) -> str:
         for tag, row in zip(["th"] + ["td"] * len(cells), cells)
     ]
     return '<table class="tex2jax_ignore mathjax_ignore">' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+def percent(share: float) -> str:
+    """Two digits or so, however rare the class. Only none is 0%, and only all is 100%."""
+    if 0.995 <= share < 1 - 1e-9:
+        return f"{min(share, 0.999):.1%}"
+    if share >= 0.0995 or share < 1e-12:
+        return f"{share:.0%}"
+    return np.format_float_positional(100 * share, precision=2, fractional=False, trim="0") + "%"

@@ -34,6 +34,7 @@ _ONE_LEAF = {
     Stop.INSEPARABLE: ("", "other features, or --identifiers keep"),
     Stop.TOO_FEW_ROWS: ("", "more rows, or lower limits on a node's size"),
     Stop.NO_CANDIDATE: ("", "more rows, or --algorithm id3 to see every split"),
+    Stop.NO_GAIN: ("", "more rows, or --algorithm id3 to see every split"),
     Stop.LOW_GAIN: ("", "a lower --min-gain"),
 }
 

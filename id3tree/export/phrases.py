@@ -7,7 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from .._support.language import say
-from .._support.wording import amount, counted, joined, number_text, printable, shortened, threshold_text, width
+from .._support.wording import (
+    amount,
+    counted,
+    joined,
+    number_text,
+    percent,
+    printable,
+    shortened,
+    threshold_text,
+    width,
+)
 from ..information import ENTROPY, TIE
 from ..inputs.features import Feature, Value
 from ..inputs.times import time_text
@@ -170,7 +180,7 @@ def support(node: Node) -> str:
         rows = say("support.rows", right=amount(right), rows=rows)
         if math.isclose(share * node.rows, right):
             return rows
-    return say("support.weighted", rows=rows, share=f"{share:.0%}")
+    return say("support.weighted", rows=rows, share=percent(share))
 
 
 class Standings(NamedTuple):

@@ -1,6 +1,6 @@
 """The training rows at a node. The rows of many nodes are stored together, in a `Batch`, for NumPy to work on."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any
 
@@ -79,9 +79,6 @@ class Batch:
         picked = Batch(self.table, self.rules, self.depth, row, node, part, row_weight, counts, self.shared)
         self._last_picked = nodes, picked
         return picked
-
-    def with_rules(self, rules: Rules) -> "Batch":
-        return replace(self, rules=rules, shared={}, _last_picked=None)
 
 
 def root_rows(table: Table, rules: Rules, samples: list[tuple[Array, Array | None]] | None = None) -> list[Rows]:

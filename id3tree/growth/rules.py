@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from ..information import IMPURITIES, Impurity
+from ..tree import Stop
 
 # Parts of rows and weights add up only to within round-off, so a size may fall this far short of a limit.
 ROUND_OFF = 1e-9
@@ -22,6 +23,7 @@ class Branching(Enum):
 class Rules:
     # When to stop.
     max_depth: int | None = None
+    at_max_depth: Stop = Stop.MAX_DEPTH  # the reason to give there, since a limit on leaves limits the depth too
     min_samples_split: int = 2
     min_gain: float = 0.0
     needs_gain: bool = False  # a split must gain something

@@ -28,7 +28,7 @@ _DURATIONS = (
 )
 # The layouts of a date, with the `strptime` letters of its fields in each order.
 # 1.2.10 is left out, since it is more often a version.
-_LAYOUTS = (
+LAYOUTS = (
     (r"\d{4}([-/.])\d\d?\1\d\d?|\d{4}年\d\d?月\d\d?日", {ANY_ORDER: "Ymd"}),
     (r"\d\d?([-/.])\d\d?\1\d{4}", {"dmy": "dmY", "mdy": "mdY"}),
     (r"\d\d(?:/\d\d?/|-\d\d-|\.\d\d\.)\d\d", {"dmy": "dmy", "mdy": "mdy", "ymd": "ymd"}),
@@ -88,7 +88,7 @@ def order_in(format: str | None, cell: str) -> str | None:
 
 @lru_cache(4096)  # the times of one day share it
 def _days(text: str) -> dict[str, Reading | None]:
-    for layout, orders in _LAYOUTS:
+    for layout, orders in LAYOUTS:
         if re.fullmatch(layout, text, re.I | re.A):
             days = {order: _day(text, fields) for order, fields in orders.items()}
             return days if any(days.values()) else {}

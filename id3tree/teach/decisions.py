@@ -46,9 +46,11 @@ def contents(node: Node, names: list[str]) -> str:
     return paragraph(rows, say("at_node.weight", weight=precise(node.weight), counts=class_counts(names, node.counts)))
 
 
-def why_a_leaf(node: Node, names: list[str], preferred: bool = False, reason: str = "") -> str:
-    """`preferred` says that the node's class is the one named by `prefer=`."""
+def why_a_leaf(growth: Growth, node: Node, reason: str = "") -> str:
+    """Why it stops, and why it predicts its class."""
     assert node.stop is not None
+    names = class_titles(growth.grown)
+    preferred = growth.model.prefer is not None and node.label == growth.rules.preferred_class
     tied = (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
     if node.stop in (Stop.PURE, Stop.EMPTY):
         key = "at_leaf.predicts"
@@ -57,16 +59,6 @@ def why_a_leaf(node: Node, names: list[str], preferred: bool = False, reason: st
     else:
         key = "at_leaf.preferred" if preferred or node.label != tied[0] else "at_leaf.first_tied"
     return paragraph(say("at_leaf.because", reason=reason or node.stop.reason), say(key, label=names[node.label]))
-
-
-def leaf(growth: Growth, at: int, trials: list[Trial]) -> str:
-    """As `why_a_leaf`, with all that the model's settings and the node's trials can add."""
-    node = growth.grown.nodes[at]
-    preferred = growth.model.prefer is not None and node.label == growth.rules.preferred_class
-    reason = say("at_leaf.no_gain") if trials and node.stop is Stop.INSEPARABLE else ""
-    if node.stop is Stop.MAX_DEPTH and growth.stopped_for_leaves:
-        reason = say("at_leaf.leaf_limit", limit=growth.model.max_leaf_nodes)
-    return why_a_leaf(node, class_titles(growth.grown), preferred, reason)
 
 
 def compared(growth: Growth) -> str:

@@ -96,8 +96,7 @@ class Growth:
     @cached_property
     def stopped_for_leaves(self) -> bool:
         """Whether growth stopped somewhere only because a deeper tree could not keep to `max_leaf_nodes`."""
-        is_users_limit = self.rules.max_depth == self.model.max_depth
-        return not is_users_limit and any(node.stop is Stop.MAX_DEPTH for node in self.grown.nodes)
+        return any(node.stop is Stop.MAX_LEAVES for node in self.grown.nodes)
 
     @cached_property
     def numbers(self) -> RowNumbers:

@@ -118,7 +118,7 @@ class _Working:
         if trials:
             blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(growth, worked)]
         if node.split is None:
-            blocks.append(decisions.leaf(growth, at, trials))
+            blocks.append(decisions.why_a_leaf(growth, growth.grown.nodes[at]))
         else:
             blocks += [*decisions.choice(growth, at, trials), decisions.branch_table(growth, at)]
         return blocks + self._fate(at)

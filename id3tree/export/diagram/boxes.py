@@ -57,9 +57,7 @@ class Boxes:
             parts.append(self.class_bar(at, node))
         parts += map(line, labels.wrapped_list(support(node), 26))
         if stop is Stop.INSEPARABLE:
-            # C4.5 and the compact tree also stop where a split would separate the rows, but gain nothing.
-            needs_gain = self.view.final.criterion == "gain_ratio" or self.view.final.shrinkage
-            parts.append(line(say("diagram.no_gain") if needs_gain else say("diagram.inseparable")))
+            parts.append(line(say("diagram.inseparable")))
         if stop is Stop.CHOSEN:
             parts.append(line(say("diagram.chosen_leaf")))
         box = self.finished(at, parts + self.former_split(at) + self.estimates(at, node), stop.reason)

@@ -22,16 +22,17 @@ def unfold(
     while waiting:
         turn, _, at = heappop(waiting)
         node = tree.nodes[at]
-        branches = list(range(len(node.children)))
+        branches = tree.branch_order(node)
         if len(branches) > (most := _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES):
-            branches.sort(key=lambda b: (node.children[b] not in path, -tree.nodes[node.children[b]].rows))
-            branches = sorted(branches[: most - 1])
+            heaviest = sorted(branches, key=lambda b: (node.branches[b].number not in path, -node.branches[b].rows))
+            shown = set(heaviest[: most - 1])
+            branches = [branch for branch in branches if branch in shown]
         if max_depth is None:
             fits = node.depth < _MOST_LEVELS and ends + len(branches) - 1 <= _MOST_ENDS
         else:
             fits = node.depth < max_depth
         if branches and (fits or at in path):
             opened[at], ends = branches, ends + len(branches) - 1
-            for child in (node.children[branch] for branch in branches):
+            for child in (node.branches[branch].number for branch in branches):
                 heappush(waiting, (turn + (child in cut), -tree.nodes[child].rows, child))
     return dict(sorted(opened.items()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._support.arrays import Array
 from ..._support.language import say
-from ..._support.wording import amount, counted, printable, shortened
+from ..._support.wording import amount, counted, percent, printable, shortened
 from ...tree import Node
 from . import labels
 from .boxes import DASHED, Boxes, class_rows, named_with_target
@@ -21,15 +21,6 @@ _PALEST = 0.03  # strengths of the colour, from 0 for white to 1
 _AT_OVERALL_RATE = 0.3
 _NEEDS_WHITE_TEXT = 0.68
 _KEY_STEPS = 5
-
-
-def percent(share: float) -> str:
-    """Two digits or so, however rare the class. Only none is 0%, and only all is 100%."""
-    if 0.995 <= share < 1 - 1e-9:
-        return f"{min(share, 0.999):.1%}"
-    if share >= 0.0995 or share < 1e-12:
-        return f"{share:.0%}"
-    return np.format_float_positional(100 * share, precision=2, fractional=False, trim="0") + "%"
 
 
 class ReportBoxes(Boxes):

@@ -64,7 +64,7 @@ class Script:
         """A node that will be split later has a question mark."""
         growth, whole = self.growth, self._picture(Slide("", []))
         if not self.splits:
-            why = decisions.leaf(growth, 0, growth.trials(0)[0]) if growth.grown.root.split is None else ""
+            why = decisions.why_a_leaf(growth, growth.grown.root) if growth.grown.root.split is None else ""
             contents = decisions.contents(growth.grown.root, class_titles(growth.grown))
             yield replace(whole, title=say("slide.no_split"), blocks=[contents, why])
         for number, at in enumerate(self.splits, 1):

@@ -5,7 +5,6 @@ from collections import defaultdict
 from ..._support.language import say
 from ...tree import Node, Stop
 from .. import decisions
-from ..figures import class_titles
 from ..growth import Growth
 from ..pruning import Step, pruning_steps
 
@@ -44,14 +43,7 @@ class Fates:
             if cuts:
                 key = "page_node.stopped" if cuts[0].method == "early" else "page_node.cut"
                 reason = say(key, number=cuts[0].number)
-        return why_a_leaf(self.growth, node, reason)
-
-
-def why_a_leaf(growth: Growth, node: Node, reason: str = "") -> str:
-    preferred = growth.model.prefer is not None and node.label == growth.rules.preferred_class
-    if node.stop is Stop.INSEPARABLE and growth.rules.needs_gain:
-        reason = say("at_leaf.no_gain")
-    return decisions.why_a_leaf(node, class_titles(growth.grown), preferred, reason)
+        return decisions.why_a_leaf(self.growth, node, reason)
 
 
 def raised_by(step: Step) -> list[Node]:

@@ -2,7 +2,7 @@
 
 from ..._support.wording import printable
 from ...export.phrases import cut_text
-from ...inputs.timetext import _LAYOUTS, order_in
+from ...inputs.timetext import LAYOUTS, order_in
 from ...tree import ThresholdSplit, Tree
 from . import Json
 
@@ -18,7 +18,7 @@ def fields(tree: Tree) -> list[Json]:
             field |= {"time": feature.time, "example": cut_text(split, feature)}
             if feature.time:  # the ways to write a date, and the training table's order for each separator
                 order = {mark: order_in(feature.time_format, f"1{mark}") for mark in "-/."}
-                field |= {"layouts": _LAYOUTS, "order": order}
+                field |= {"layouts": LAYOUTS, "order": order}
         else:
             field["values"] = [printable(value) for value in split.categories if value is not None]
             field["gap"] = feature.code_of.get(None)

@@ -8,11 +8,11 @@ from ..._support.wording import counted, printable
 from ...inputs.features import Feature
 from ...tree import Node, Stop
 from .. import decisions
+from ..decisions import why_a_leaf
 from ..figures import class_titles
 from ..listings import row_table, validation_rows
 from ..page import Json, plain_blocks
 from ..page.boxes import Boxes
-from ..page.fates import why_a_leaf
 from . import table
 from .bench import Bench, Grown
 
