@@ -6,6 +6,7 @@ Python's stack, so no tree is too deep, and there is no event loop, so this work
 """
 
 import gc
+from collections import defaultdict
 from collections.abc import Callable, Coroutine, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import repeat
@@ -47,8 +48,8 @@ class _Scheduler:
     def __init__(self, calls: list[Call[Any]]) -> None:
         self.calls: list[Any] = list(calls)  # once a call has returned, its result takes its place
         self.n_begun = 0
-        # For each service and batch: the calls that have asked, the node of each, and its detail.
-        self.asked: dict[tuple[Service[Any], Batch], tuple[list[int], list[int], list[Any]]] = {}
+        # For each service and batch: each call that has asked, with its node and its detail.
+        self.asked: dict[tuple[Service[Any], Batch], list[tuple[int, int, Any]]] = defaultdict(list)
         # Each call that is paused in `each`, and where the calls that it waits for begin and end.
         self.waiting: list[tuple[int, int, int]] = []
 
@@ -60,9 +61,9 @@ class _Scheduler:
                     self._resume(zip(new, repeat(None)))
                 elif self.asked:
                     service, batch = question = next(iter(self.asked))
-                    askers, nodes, details = self.asked.pop(question)
+                    askers, nodes, details = zip(*self.asked.pop(question))
                     report(batch.depth)
-                    self._resume(zip(askers, service(batch.of_nodes(nodes), details)))
+                    self._resume(zip(askers, service(batch.of_nodes(list(nodes)), details)))
                 else:
                     self._resume(self._done_waiting())
 
@@ -78,13 +79,9 @@ class _Scheduler:
             if type(request) is list:
                 self.waiting.append((at, len(calls), len(calls) + len(request)))
                 calls += request
-                continue
-            service, rows, detail = request
-            question = service, rows.batch
-            askers, nodes, details = asked.get(question) or asked.setdefault(question, ([], [], []))
-            askers.append(at)
-            nodes.append(rows.at)
-            details.append(detail)
+            else:
+                service, rows, detail = request
+                asked[service, rows.batch].append((at, rows.at, detail))
 
     def _done_waiting(self) -> Iterator[tuple[int, Any]]:
         """When nothing else is left to do, the latest call to wait has all its results. Then the one before it has."""

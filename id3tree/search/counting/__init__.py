@@ -13,7 +13,7 @@ from ..._support.arrays import BLOCK, Array
 from ...growth.rows import Batch
 from ..tables import CountTables
 from .bins import count_in_bins
-from .columns import ColumnBlock, column_blocks, usable_columns
+from .columns import ColumnBlock, column_blocks, takes_thresholds, usable_columns
 from .nodes import NodeBlock, node_blocks
 from .sorting import count_by_sorting
 
@@ -36,7 +36,7 @@ def count_tables(batch: Batch) -> Iterator[CountTables]:
 def count_table(batch: Batch, column: int) -> tuple[CountTables, Array]:
     """One feature's table at a batch's only node, with every value listed; and the class of each of its counts."""
     if (key := f"column {column}") not in batch.shared:
-        batch.shared[key] = ColumnBlock(batch, [column])
+        batch.shared[key] = ColumnBlock(batch.table, [column], [takes_thresholds(batch, column)])
     (nodes,) = node_blocks(batch)
     (tables,) = _count(batch.shared[key], nodes, every_threshold=True)
     classes = np.arange(nodes.n_classes)

@@ -26,9 +26,9 @@ def takes_thresholds(batch: Batch, column: int) -> bool:
 class ColumnBlock:
     """In each column, a missing value comes after all the others."""
 
-    def __init__(self, batch: Batch, columns: list[int]) -> None:
-        self.table, self.columns = table, _ = batch.table, np.array(columns)
-        kinds = [takes_thresholds(batch, at) for at in columns]
+    def __init__(self, table: Table, columns: list[int], kinds: list[bool]) -> None:
+        """`kinds` says whether each column takes thresholds."""
+        self.table, self.columns = table, np.array(columns)
         self.takes_thresholds: Array | bool = kinds[0] if len(set(kinds)) == 1 else np.array(kinds)
         self.has_missing = table.has_missing and any(table.features[at].lacks_codes for at in columns)
         widths = [len(table.values[at]) + self.has_missing for at in columns]
@@ -62,15 +62,23 @@ def column_blocks(batch: Batch) -> list[ColumnBlock]:
     n_cells = max(len(table.y), len(batch.row)) * len(columns)
     if n_cells > BLOCK // 4:
         _keep_freed_memory()
+    kinds = {at: takes_thresholds(batch, at) for at in columns}
+    # Two categories split just as a threshold between them does, unless the rules treat thresholds apart.
+    # So a table of numbers and yes-or-no columns is scored in one way, and not two.
+    plain_thresholds = not (batch.rules.side_share or batch.rules.choice_penalty)
+    if plain_thresholds and all(kinds[at] or len(table.values[at]) == 2 for at in columns):
+        kinds = dict.fromkeys(columns, True)
     by_kind = n_cells > BLOCK or sum(len(table.values[at]) for at in columns) > BLOCK // 16
     alike: dict[tuple[bool, bool], list[int]] = {}
     for at in columns:
         many_values = n_cells > BLOCK and len(table.values[at]) > _FEW_VALUES
-        alike.setdefault((by_kind and takes_thresholds(batch, at), many_values), []).append(at)
+        alike.setdefault((by_kind and kinds[at], many_values), []).append(at)
     blocks = []
     for (_, many_values), like in alike.items():
         most = len(like) if many_values else max(1, 32 * BLOCK // len(table.y))  # bounds the memory that bins take
-        blocks += [ColumnBlock(batch, like[at : at + most]) for at in range(0, len(like), most)]
+        for first in range(0, len(like), most):
+            block = like[first : first + most]
+            blocks.append(ColumnBlock(table, block, [kinds[at] for at in block]))
     return blocks
 
 
