@@ -3,27 +3,43 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import datasets
 from ._support.messages import DataNotice
 from .classifiers import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, load
-from .evaluation import evaluate
-from .inputs.files.reading import read_csv
-from .measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
-from .measures.discretization import cut_points, discretize
-from .measures.ranking import rank_features
 
+# The other names are imported when they are first used, so that no program waits for what it does not need.
 if TYPE_CHECKING:
-    from . import plot
+    from . import datasets, plot, teach
+    from .evaluation import evaluate
+    from .inputs.files.reading import read_csv
+    from .measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
+    from .measures.discretization import cut_points, discretize
+    from .measures.ranking import rank_features
 else:
+    _MODULE_OF = {
+        "evaluate": ".evaluation",
+        "read_csv": ".inputs.files.reading",
+        "conditional_entropy": ".measures.columns",
+        "entropy": ".measures.columns",
+        "gain_ratio": ".measures.columns",
+        "information_gain": ".measures.columns",
+        "split_information": ".measures.columns",
+        "cut_points": ".measures.discretization",
+        "discretize": ".measures.discretization",
+        "rank_features": ".measures.ranking",
+    }
 
     def __getattr__(name):
-        """`id3tree.plot` is imported when it is first used, so that no command waits for it."""
-        if name == "plot":
-            return import_module(".plot", __name__)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name in ("datasets", "plot", "teach"):
+            return import_module(f".{name}", __name__)
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals().setdefault(name, getattr(import_module(_MODULE_OF[name], __name__), name))
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
 
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "C45Classifier",
     "CARTClassifier",
@@ -43,4 +59,5 @@ __all__ = [
     "rank_features",
     "read_csv",
     "split_information",
+    "teach",
 ]

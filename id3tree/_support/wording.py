@@ -13,7 +13,7 @@ from .language import catalogue, say, spoken
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # What a line may not break within: a word, or one Chinese character, with the punctuation and spaces that cling to it.
 _CHINESE, _OPENING, _CLOSING = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60", "（“《「", "，。、；：？！）”》」…,.:;)"
-_WORD = re.compile(f"[{_OPENING}]*(?:[{_CHINESE}]|[^ {_CHINESE}]+)[{_CLOSING}]* *")
+_WORD = f"[{_OPENING}]*(?:[{_CHINESE}]|[^ {_CHINESE}]+)[{_CLOSING}]* *"
 
 
 def printable(value: object) -> str:
@@ -36,7 +36,7 @@ def shortened(text: str, most: int) -> str:
 def wrapped(text: str, most: int) -> list[str]:
     """Lines of at most so many columns. They break at spaces and, as Chinese has none, between wide characters."""
     lines = [""]
-    for word in _WORD.findall(text):
+    for word in re.findall(_WORD, text):
         if lines[-1] and width(lines[-1] + word.rstrip(" ")) > most:
             lines.append("")
         while width(word.rstrip(" ")) > most and len(word) > 1:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from .._support.messages import DataNotice
 from .._support.wording import printable
-from .arguments import parser
+from .arguments import parse
 from .streams import drop_unwritten_output, prepare_streams
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
-    arguments = parser().parse_args(argv)
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     said: set[str] = set()
 
     def show(message: object, *_: object, **__: object) -> None:
