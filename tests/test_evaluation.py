@@ -1,5 +1,6 @@
 """Cross-validation and test sets, in Python and as a command."""
 
+import gc
 import re
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from oracle import Learner, random_table, rows_of
 
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, DataNotice, ID3Classifier, datasets, evaluate
+from id3tree.classifiers import CLASSIFIERS
 
 TRAIN = {"x": [1, 2, 3, 4, 5]}, list("aaabb")
 TEST = {"x": [1, 1, 1, 5, 5, 5, 1, 1]}, ["a", "a", "b", "b", "b", "a", "c", None]
@@ -199,3 +201,17 @@ def test_a_row_counter_is_left_out_of_every_fold():
         result = evaluate(ID3Classifier(), X, y)
     assert (result.accuracy, result.leaves, len(notices)) == (0.5, 1, 1)
     assert evaluate(ID3Classifier(identifiers="keep"), X, y).accuracy > 0.9
+
+
+@pytest.mark.parametrize("kind", CLASSIFIERS.values())
+def test_the_folds_leave_nothing_for_the_garbage_collector(kind):
+    """It is paused while they grow, so a reference cycle would hold every fold's rows in memory."""
+    X, y = datasets.load("iris")
+    evaluate(kind(), X, y)
+    gc.collect()
+    gc.disable()
+    try:
+        evaluate(kind(), X, y)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

@@ -12,7 +12,7 @@ from .._support.arrays import Array
 from .._support.messages import progress
 from ..estimator import Training, TreeClassifier
 from ..growth.rows import root_rows
-from ..growth.scheduler import Call, run
+from ..growth.scheduler import Call, no_garbage_collection, run
 from ..inputs.columns import MISSING, Coded
 from ..inputs.table import Table
 from ..inputs.target import class_array, class_positions, row_weights, to_labels
@@ -47,7 +47,8 @@ def evaluate(
     if test is None:
         table = model._table(X, y, None, None)
         method, classes = f"{folds}-fold stratified cross-validation", table.classes
-        scored, trained_on = list(_cross_validate(model, table, folds, seed, validation)), table.y
+        with no_garbage_collection():  # the folds' trees are all gone by the end
+            scored, trained_on = list(_cross_validate(model, table, folds, seed, validation)), table.y
     else:
         fitted, trained_on = model._unfitted_copy().fit(X, y, validation=validation), to_labels(y).codes
         leaves, trained_on = fitted.apply(test[0]), trained_on[trained_on != MISSING]

@@ -32,7 +32,7 @@ def run(calls: list[Call[T]]) -> list[T]:
     """The results of these calls."""
     scheduler = _Scheduler(calls)
     try:
-        with _no_garbage_collection():
+        with no_garbage_collection():
             scheduler.finish()
     except BaseException:
         for call in scheduler.calls:  # or Python would warn about each call that never began
@@ -91,7 +91,7 @@ class _Scheduler:
 
 
 @contextmanager
-def _no_garbage_collection() -> Iterator[None]:
+def no_garbage_collection() -> Iterator[None]:
     """Python would keep searching the growing tree for reference cycles, of which it has none."""
     was_on = gc.isenabled()
     gc.disable()
