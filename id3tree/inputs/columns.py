@@ -1,8 +1,10 @@
 """One column of any library or type, as either an array of numbers or coded categories."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from numbers import Real
 from typing import Any
 
@@ -130,8 +132,9 @@ def arrow_array(data: Any) -> Any:
 
 def factorize(items: Sequence[Any]) -> Coded:
     """Code each item by the first appearance of its value."""
-    code = {value: at for at, value in enumerate(dict.fromkeys(items))}
-    return Coded(np.fromiter(map(code.__getitem__, items), np.intp, len(items)), list(code))
+    code: dict[Any, int] = defaultdict(count().__next__)  # a new value takes the next number
+    codes = np.fromiter(map(code.__getitem__, items), np.intp, len(items))
+    return Coded(codes, list(code))
 
 
 def plain(value: Any) -> Any:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from .._support.arrays import Array, look_up
-from ..tree import CategorySplit, Node, Tree
+from ..tree import CategorySplit, Node, Split, Tree
 
 _ROWS_AT_ONCE = 8192
 _STEPS_BETWEEN_SWEEPS = 4  # a sweep sets aside the rows that have reached a leaf
@@ -72,6 +72,13 @@ class Router:
         return leaves
 
 
+def _as_threshold(split: Split) -> float:
+    """A threshold between their codes tells two categories apart, which is quicker. With more, there is none: inf."""
+    if isinstance(split, CategorySplit):
+        return 0.5 if len(split.categories) == 2 and split.branch_of == {0: 0, 1: 1} else np.inf
+    return split.threshold
+
+
 class _SplitArrays:
     """A tree's splits as one array for each field. A leaf leads to itself."""
 
@@ -85,9 +92,13 @@ class _SplitArrays:
             [node.branches[0].number for node, _ in inner],
             [split.default for _, split in inner],
         )
-        self.threshold[at] = [np.inf if split.threshold is None else split.threshold for _, split in inner]
+        self.threshold[at] = thresholds = [_as_threshold(split) for _, split in inner]
         self.missing_goes_right = (default > 0) & (self.threshold < np.inf)
-        by_category = [(node.number, split) for node, split in inner if isinstance(split, CategorySplit)]
+        by_category = [
+            (node.number, split)
+            for (node, split), threshold in zip(inner, thresholds)
+            if threshold == np.inf and isinstance(split, CategorySplit)
+        ]
         self.has_categories = bool(by_category)
         if by_category:
             self._add_categories(by_category, default)
