@@ -1,4 +1,4 @@
-"""ID3 and its family of decision trees in NumPy: fast, drawn clearly, and every number explained."""
+"""ID3 and its family of decision trees in NumPy, drawn clearly and with every number explained."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
