@@ -8,8 +8,6 @@ import compileall
 import logging
 import subprocess
 import sys
-import tempfile
-import time
 import tracemalloc
 import warnings
 from functools import partial
@@ -22,33 +20,10 @@ import tables
 from peers import peers_for
 from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier
+from timing import best_ms, heading, row
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
-
-
-def best_ms(*calls, budget=0.4):
-    """The least time of each call. They take turns, so that a busy moment slows them all alike."""
-    best, spent = [np.inf] * len(calls), [0.0] * len(calls)
-    for turn in range(2000):
-        due = [at for at, seconds in enumerate(spent) if seconds < budget or (turn < 3 and seconds < 3)]
-        for at in due:
-            start = time.perf_counter()
-            calls[at]()
-            seconds = time.perf_counter() - start
-            best[at], spent[at] = min(best[at], seconds), spent[at] + seconds
-    return [1000 * seconds for seconds in best]
-
-
-def row(*cells):
-    texts = [cell if isinstance(cell, str) else f"{cell:,.{0 if cell >= 100 else 2}f}" for cell in cells]
-    print(f"| {texts[0]:<28} |" + "".join(f" {text:>10} |" for text in texts[1:]), flush=True)
-
-
-def heading(title, *cells):
-    print(f"\n{title}\n")
-    row(*cells)
-    row("---", *["---:"] * (len(cells) - 1))
 
 
 def summary(title, columns, named_tables, measure):
@@ -126,6 +101,13 @@ def measure(options):
     row("column by column", by_column, looped, looped / by_column)
     row("the whole table", whole, looped, looped / whole)
 
+    heading("information_gain on one column of text, beside that loop", "rows x categories", "ms", "loop ms", "ratio")
+    for rows, values in (150, 3), (150, 12), (5000, 3), (5000, 12):
+        frame, y = tables.categorical(rows, values)
+        column = frame["c0"].to_numpy(object)
+        ours, looped = best_ms(partial(id3tree.information_gain, column, y), partial(loop, column, y))
+        row(f"{rows:,} x {values}", ours, looped, looped / ours)
+
 
 def startup(options):
     compileall.compile_dir(Path(id3tree.__file__).parent, quiet=1)  # as an installed package is
@@ -166,46 +148,8 @@ def gaps(options):
         row(name, *time_and_memory(X.mask(np.random.default_rng(0).random(X.shape) < 0.3), y) / time_and_memory(X, y))
 
 
-def others(options):
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = (_other_calls(rows, Path(folder) / str(rows)) for rows in (150, 100_000))
-        heading("Everything else, in ms, on 10 numeric and 2 text columns", "call", "150 rows", "100,000")
-        for name in small:
-            row(name, *best_ms(small[name], large[name], budget=0.2))
-
-
-def _other_calls(rows, stem):
-    from id3tree import teach
-
-    numbers, y = tables.continuous(rows, 12)
-    frame = pd.DataFrame(numbers.round(4), columns=[f"f{at}" for at in range(12)])
-    for name in ("f0", "f1"):
-        frame[name] = pd.qcut(frame[name], 4, labels=["low", "fair", "good", "high"])
-    csv, saved = stem.with_suffix(".csv"), stem.with_suffix(".json")
-    frame.assign(y=y).to_csv(csv, index=False)
-    X, y = id3tree.read_csv(csv)
-    model = ID3Classifier().fit(X, y)
-    model.save(saved)
-    return {
-        "read_csv": partial(id3tree.read_csv, csv),
-        "fit": partial(ID3Classifier().fit, X, y),
-        "rank_features": partial(id3tree.rank_features, X, y),
-        "rank_features, mdl": partial(id3tree.rank_features, X, y, numeric="mdl"),
-        "discretize": partial(id3tree.discretize, X["f2"], y),
-        "evaluate, 10 folds": partial(id3tree.evaluate, ID3Classifier(), X, y),
-        "save": partial(model.save, saved),
-        "load": partial(id3tree.load, saved),
-        "explain one row": partial(model.explain, X[0]),
-        **{name: getattr(model, name) for name in ("to_text", "to_rules", "to_sql", "to_python")},
-        "to_graphviz, with data": partial(model.to_graphviz, X, y),
-        "render as SVG, with data": partial(model.render, stem.with_suffix(".svg"), X, y),
-        "worked solution": lambda: str(teach.worked_solution(X, y)),
-        "lesson page": partial(teach.lesson, X, y),
-    }
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trees, generated, learners, folds, measure, startup, scale, gaps, others)}
+    parts = {part.__name__: part for part in (trees, generated, learners, folds, measure, startup, scale, gaps)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--tables", default="unseen", help="unseen (the default), tuning, or a folder of CSV files")

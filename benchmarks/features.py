@@ -1,0 +1,80 @@
+"""Time each feature that has no peer, on a small and a large input.
+
+python benchmarks/features.py
+"""
+
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import tables
+from timing import best_ms, heading, row
+
+import id3tree
+from id3tree import C45Classifier, CompactTreeClassifier, ID3Classifier, teach
+from id3tree.teach.homework.topics import TOPICS
+
+GRADES = ["low", "fair", "good", "high"]
+
+
+def write_table(rows, stem):
+    """As CSV, ARFF and a workbook: 9 columns of numbers, 2 of text and 1 of dates."""
+    numbers, y = tables.continuous(rows, 12)
+    frame = pd.DataFrame(numbers.round(4), columns=[f"f{at}" for at in range(12)]).assign(y=y)
+    types = dict.fromkeys(frame, "numeric") | {"y": "{0,1}", "f2": "date yyyy-MM-dd"}
+    frame["f2"] = (np.datetime64("2020-01-01") + (200 * numbers[:, 2]).astype(int)).astype(str)
+    for name in ("f0", "f1"):
+        frame[name], types[name] = pd.qcut(frame[name], 4, labels=GRADES), "{" + ",".join(GRADES) + "}"
+    frame.to_csv(stem.with_suffix(".csv"), index=False)
+    frame.to_excel(stem.with_suffix(".xlsx"), index=False)
+    declared = "".join(f"@attribute {name} {kind}\n" for name, kind in types.items())
+    stem.with_suffix(".arff").write_text(f"@relation table\n{declared}@data\n{frame.to_csv(index=False, header=False)}")
+
+
+def table_calls(rows, stem):
+    write_table(rows, stem)
+    X, y = id3tree.read_csv(stem.with_suffix(".csv"))
+    model, saved = ID3Classifier().fit(X, y), stem.with_suffix(".json")
+    model.save(saved)
+    return {
+        **{f"read {kind}": partial(id3tree.read_csv, stem.with_suffix(kind)) for kind in (".csv", ".arff", ".xlsx")},
+        "fit ID3": partial(ID3Classifier().fit, X, y),
+        "fit C4.5": partial(C45Classifier().fit, X, y),
+        "fit compact": partial(CompactTreeClassifier().fit, X, y),
+        "fit compact, 16 leaves": partial(CompactTreeClassifier(max_leaf_nodes=16).fit, X, y),
+        "predict": partial(model.predict, X),
+        "rank_features": partial(id3tree.rank_features, X, y),
+        "rank_features, mdl": partial(id3tree.rank_features, X, y, numeric="mdl"),
+        "evaluate, 10 folds": lambda: str(id3tree.evaluate(ID3Classifier(), X, y)),
+        "save": partial(model.save, saved),
+        "load": partial(id3tree.load, saved),
+        **{name: getattr(model, name) for name in ("to_text", "to_rules", "to_sql", "to_python")},
+        "render as SVG, with data": partial(model.render, stem.with_suffix(".svg"), X, y),
+        "worked solution": lambda: str(teach.worked_solution(X, y)),
+        "slides as PDF": partial(teach.slides, X, y, stem.with_suffix(".pdf")),
+        "lesson page": partial(teach.lesson, X, y),
+    }
+
+
+def homework_ms(topic, count, folder):
+    def set_it():
+        teach.make_class_set(count, topic=topic, seed=0).save(tempfile.mkdtemp(dir=folder))
+
+    teach.make_class_set(count, topic=topic, seed=0).save(folder / topic)
+    keys = folder / topic / "keys"
+    return best_ms(set_it, lambda: list(teach.mark(keys, keys)))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as scratch:
+        small, large = (table_calls(rows, Path(scratch) / str(rows)) for rows in (150, 100_000))
+        heading("In ms, on 12 columns", "call", "150 rows", "100,000")
+        for name in small:
+            row(name, *best_ms(small[name], large[name], budget=0.2))
+        heading("Homework for 200 students, in ms", "topic", "set", "mark")
+        for topic in TOPICS:
+            row(topic, *homework_ms(topic, 200, Path(scratch)))
