@@ -27,6 +27,8 @@ async def id3(rows: Rows, rules: Rules, parent_label: int = 0) -> Node:
     if node.stop or split is None:
         return node
 
+    # The textbook now removes the feature. There is no need: a category has one value on each branch, so it offers
+    # no further split, and a number may be worth cutting again.
     subtrees = [id3(subset, rules, node.label) for subset in await partition(rows, split)]
     del rows  # or the calls that wait for their subtrees would keep the rows of every depth in memory
     return node.divide(split, await each(subtrees))
@@ -47,7 +49,8 @@ def leaf(rows: Rows, rules: Rules, parent_label: int = 0) -> Node:
 
 
 def are_too_few(rows: Rows, rules: Rules) -> bool:
-    """Parts of rows add up. Beside a whole row, any part that is left over counts as one more, as in Zhou's book."""
+    """Rows with missing values can make the size a fraction. As in Zhou's book, it is rounded up (1.2 counts as 2),
+    unless the node has only parts of rows."""
     n_rows = ceil(rows.size - ROUND_OFF) if rows.has_whole_row else rows.size + ROUND_OFF
     return n_rows < rules.rows_to_split or rows.weight < 2 * rules.min_branch * (1 - ROUND_OFF)
 

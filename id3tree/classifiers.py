@@ -23,7 +23,7 @@ from .tree import Node, Tree
 
 @dataclass(repr=False, eq=False)
 class ID3Classifier(TreeClassifier):
-    """The textbook's tree: unpruned, with one branch for each category.
+    """The textbook's tree: unpruned, with a branch for each category. Those with no rows at a node share one branch.
 
     criterion: "information_gain"; "gain_ratio", for the best ratio among candidates of at least average gain; "gini";
         or "error", for misclassification error.

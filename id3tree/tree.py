@@ -21,14 +21,15 @@ class Stop(StrEnum):
 
     PURE = "pure"
     EMPTY = "empty"
-    INSEPARABLE = "inseparable"
+    INSEPARABLE = "inseparable"  # no feature offers a split: the textbook's "no attributes left"
     MAX_DEPTH = "max_depth"
     MAX_LEAVES = "max_leaves"
     TOO_FEW_ROWS = "too_few_rows"
-    NO_CANDIDATE = "no_candidate"
-    NO_GAIN = "no_gain"
+    NO_CANDIDATE = "no_candidate"  # stands for INSEPARABLE and NO_GAIN where branches have a least size, as in C4.5
+    NO_GAIN = "no_gain"  # the rules need gain, and no split has any
     LOW_GAIN = "low_gain"
     PRUNED = "pruned"
+    RAISED = "raised"  # it was a leaf already when pruning sent it more rows
     CHOSEN = "chosen"
 
     @property
@@ -42,7 +43,7 @@ class ThresholdSplit:
 
     feature: Name
     column: int
-    gain: float
+    gain: float  # on the rows that it was chosen for; pruning may send it more
     threshold: float
     margin: float  # between the training values on either side: how far the threshold may be rounded in print
     default: int = 0  # the heaviest branch, which a missing value takes in prediction
@@ -268,10 +269,13 @@ class Tree:
     def n_leaves(self) -> int:
         return len([node for node in self.nodes if not node.branches])
 
-    @property
+    @cached_property
     def is_weighted(self) -> bool:
         """Whether any count is a weight that differs from the number of rows."""
-        return any(n.class_rows is None or not np.allclose(n.counts, n.class_rows, 1e-9, 0) for n in self.nodes[:64])
+        if self.root.class_rows is None:
+            return True
+        counts, class_rows = zip(*[(node.counts, node.class_rows) for node in self.nodes])
+        return self.root.class_rows is not self.root.counts and not np.allclose(counts, class_rows, 1e-9, 0)
 
     @cached_property
     def parents(self) -> list[Node]:
@@ -317,11 +321,11 @@ class Tree:
         return leaves
 
     def importances(self) -> Array:
-        """(features,): each feature's share of all the gain, a split counting by the weight of its node."""
-        gains = np.zeros(len(self.features))
+        """(features,): each feature's share of all the gain, a split counting by the weight that it was scored on."""
+        gains, grown = np.zeros(len(self.features)), (self.grown or self).nodes
         for node in self.nodes:
             if node.split:
-                gains[node.split.column] += node.weight * node.split.gain
+                gains[node.split.column] += grown[node.origin].weight * node.split.gain
         return gains / (float(gains.sum()) or 1.0)
 
     def split_order(self) -> list[Name]:

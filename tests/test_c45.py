@@ -112,3 +112,16 @@ def test_on_noise_it_is_smaller_and_better_than_id3():
 def test_the_command_line_gives_quinlans_tree(cli):
     result = cli("fit", "iris", "--algorithm", "c45")
     assert "5 leaves, depth 4, training accuracy 0.980" in result.out
+
+
+def test_only_a_leaf_that_had_a_subtree_is_called_pruned():
+    reasons = set()
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        X = rng.choice(["a", "b"], (150, 6), p=[0.7, 0.3])
+        tree = C45Classifier().fit(X, (X[:, :2] == "a").all(axis=1) ^ (rng.random(150) < 0.3)).tree_
+        for leaf in (node for node in tree.nodes if node.stop):
+            assert (leaf.stop == "pruned") == bool(tree.grown.nodes[leaf.origin].split)
+            assert leaf.stop != "pure" or np.count_nonzero(leaf.counts) == 1
+            reasons.add(leaf.stop)
+    assert "raised" in reasons

@@ -133,3 +133,8 @@ def test_a_leaf_says_that_no_gain_is_left_where_a_feature_could_still_separate_i
     model = CompactTreeClassifier().fit({"x": range(40)}, [0, 1] * 20)
     assert model.tree_.root.stop == "no_gain"
     assert "separates" not in model.to_text()
+
+
+def test_class_weights_leave_the_importances_alone(rare):
+    plain, weighted = (CompactTreeClassifier(class_weight=given).fit(*rare) for given in (None, "balanced"))
+    assert weighted.feature_importances_ == pytest.approx(plain.feature_importances_)

@@ -26,6 +26,7 @@ MOST_SHARES = 10
 @coroutine
 def partition(rows: Rows, split: Split) -> Request[list[Rows]]:
     """The rows of each branch. `rows` is left as it was, so another split may be tried on it."""
+    # Read this as a call of the function below. The scheduler makes that call for many nodes at once.
     return (yield _partition_all, rows, split)
 
 
@@ -87,13 +88,14 @@ def shares(weight: Array, bounds: Array) -> Array:
 def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array) -> None:
     """Put the `unknown` rows on their `parent` node's heaviest branch, and add their parts on the other branches."""
     children.part = part = np.ones(len(children.row)) if children.part is None else children.part.copy()
-    whole = part[unknown]
+    arriving = part[unknown]
     part[unknown] = 0  # so that only the rows with a value are weighed
     share = shares(np.bincount(children.node, children.weights, bounds[-1]), bounds)
     heaviest = first_best_in_runs(share, bounds[:-1], bounds[1:] - bounds[:-1], TIE)[parent]
-    is_shared = (whole >= children.rules.smallest_to_share - TIE) & (share[heaviest] > 0)
-    children.node[unknown], part[unknown] = heaviest, np.where(is_shared, whole * share[heaviest], whole)
+    is_shared = (arriving >= children.rules.smallest_to_share - TIE) & (share[heaviest] > 0)
+    children.node[unknown], part[unknown] = heaviest, np.where(is_shared, arriving * share[heaviest], arriving)
 
+    # Each row is now on its heaviest branch. Add a copy of it on every other branch that has a share.
     share[heaviest] = 0
     others = share.nonzero()[0]
     first_other = others.searchsorted(bounds)
@@ -101,6 +103,6 @@ def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array) ->
     child, copied = others[first_other[parent].repeat(n_parts) + places_in_runs(n_parts)], unknown.repeat(n_parts)
     children.row = np.concatenate([children.row, children.row[copied]])
     children.node = np.concatenate([children.node, child])
-    children.part = np.concatenate([part, whole.repeat(n_parts) * share[child]])
+    children.part = np.concatenate([part, arriving.repeat(n_parts) * share[child]])
     if children.row_weight is not None:
         children.row_weight = np.concatenate([children.row_weight, children.row_weight[copied]])

@@ -98,8 +98,8 @@ def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
 
     def by_class(amounts: Array | None) -> tuple[Array, Array]:
         """(nodes, classes), and the total of each node."""
-        table = np.bincount(cell, amounts, n_classes * n_nodes).reshape(n_classes, n_nodes).astype(float, copy=False)
-        return table.T, add_up(table)
+        sums = np.bincount(cell, amounts, n_classes * n_nodes).reshape(n_classes, n_nodes).astype(float, copy=False)
+        return sums.T, add_up(sums)
 
     batch.counts, weight = by_class(batch.weights)
     counts, weights = list(batch.counts), weight.tolist()
@@ -115,7 +115,7 @@ def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
 
 
 def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:
-    """For (nodes, classes), the heaviest class of each node. A tie goes to the preferred class, or else the first."""
+    """For (nodes, classes), the heaviest class of each node. Ties go to the preferred class, or to the first sorted."""
     labels = first_best(counts.T, TIE * weight)
     if preferred:
         labels[counts[:, preferred] >= counts.max(axis=1) - TIE * weight] = preferred

@@ -58,5 +58,9 @@ class Rules:
         return self.min_branch > 0 or self.min_samples_leaf > 1
 
     @cached_property
+    def least_rows_in_branch(self) -> float:
+        return self.min_samples_leaf * (1 - ROUND_OFF)
+
+    @cached_property
     def rows_to_split(self) -> int:
         return max(self.min_samples_split, 2 * self.min_samples_leaf)

@@ -54,8 +54,8 @@ class Prices:
         """The bits to name the split's feature, its threshold or subsets, and its branches' probabilities."""
         assert node.split is not None
         parameters = (len(node.branches) - 1) * (np.count_nonzero(node.counts) - 1)
-        choices = node.split.penalty * node.weight / self.choice_penalty
-        return log2(self.n_features), choices, parameters * PARAMETER_BITS * log2(max(node.weight, 1))
+        choice_bits = node.split.penalty * node.weight / self.choice_penalty
+        return log2(self.n_features), choice_bits, parameters * PARAMETER_BITS * log2(max(node.weight, 1))
 
     def split(self, node: Node) -> float:
         return SLACK + self.per_bit * sum(self.split_bits(node))

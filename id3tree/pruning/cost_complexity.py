@@ -23,7 +23,10 @@ class Link(NamedTuple):
 
 @dataclass
 class PruningPath:
-    """From `ccp_alphas[i]` up to the next, the best subtree has `n_leaves[i]` leaves and error rate `errors[i]`."""
+    """From `ccp_alphas[i]` up to the next, the best subtree has `n_leaves[i]` leaves and error rate `errors[i]`.
+
+    `ccp_alpha=0` alone leaves a tree unpruned. For the first of these subtrees, add `pruning="cost_complexity"`.
+    """
 
     ccp_alphas: Array
     errors: Array

@@ -25,22 +25,11 @@ class Draft:
         """Every decision is added to the `log`, if there is one."""
         self.grown, self.log = grown, log
         copies = [
-            Node(
-                n.counts,
-                n.class_rows,
-                n.weight,
-                n.rows,
-                n.label,
-                n.depth,
-                n.stop,
-                n.candidates,
-                n.split,
-                None,
-                0,
-                n.number,
-            )
+            Node(n.counts, n.class_rows, n.weight, n.rows, n.label, n.depth, n.stop, n.candidates, n.split)
             for n in grown.nodes
         ]
+        for number, node in enumerate(copies):
+            node.origin = number
         self.root = copies[0]
         self.protected: set[int] = set()
         for node in reversed(grown.nodes):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
-from math import expm1, log, sqrt
+from math import expm1, inf, log, sqrt
 from operator import attrgetter
 
 from ..growth.partition import partition
@@ -49,35 +49,36 @@ def prune_pessimistic(draft: Draft, confidence: float, rows: Rows) -> None:
 
     draft.cut_back("collapse", attrgetter("errors"), _COLLAPSE_SLACK)  # first, whatever saves no training errors
     rows_at = rows_at_nodes(draft.root, rows)
-    standing: dict[Node, float] = {}  # the estimate for each subtree that has been pruned
+    settled: dict[Node, float] = {}  # the estimate for each subtree that has been pruned
 
     def total(node: Node) -> float:
         found, below = 0.0, [node]
         for part in below:
-            if part in standing or not part.split:
-                found += standing[part] if part in standing else estimate(part)
+            if part in settled or not part.split:
+                found += settled[part] if part in settled else estimate(part)
             else:
                 below += part.branches
         return found
 
     for _, same_depth in groupby(draft.splits(), attrgetter("depth")):
-        heirs = {node: node.branches[node.split.default] for node in same_depth if node.split}
-        offers = [node for node, heir in heirs.items() if heir.split and node.origin not in draft.protected]
-        raised = dict(zip(offers, run([_with_rows(heirs[node], rows_at[node]) for node in offers])))
-        for node in heirs:
-            as_leaf, as_subtree, heir = estimate(node), total(node), raised.get(node)
-            offer = (heir, total(heir)) if heir else None
-            if offer and offer[1] + SLACK < as_leaf and offer[1] <= as_subtree + SLACK:
-                draft.note(node, Pruning("pessimistic", as_leaf, as_subtree, "raised", offer[1]), offer[0])
-                _put_in_place(offer[0], node)
-                standing[node] = draft.cut_back("pessimistic", estimate, SLACK, root=node)  # again, with its new rows
+        heaviest = {node: node.branches[node.split.default] for node in same_depth if node.split}
+        raisable = [node for node, child in heaviest.items() if child.split and node.origin not in draft.protected]
+        if_raised = dict(zip(raisable, run([_with_rows(heaviest[node], rows_at[node]) for node in raisable])))
+        for node in heaviest:
+            as_leaf, as_subtree, raised = estimate(node), total(node), if_raised.get(node)
+            as_raised = total(raised) if raised else inf
+            if raised and as_raised + SLACK < as_leaf and as_raised <= as_subtree + SLACK:
+                draft.note(node, Pruning("pessimistic", as_leaf, as_subtree, "raised", as_raised), raised)
+                _put_in_place(raised, node)
+                settled[node] = draft.cut_back("pessimistic", estimate, SLACK, root=node)  # again, with its new rows
             else:
-                standing[node] = draft.decide(node, "pessimistic", as_leaf, as_subtree, SLACK, offer)
+                passed_over = (raised, as_raised) if raised else None
+                settled[node] = draft.decide(node, "pessimistic", as_leaf, as_subtree, SLACK, passed_over)
 
 
-def _put_in_place(heir: Node, node: Node) -> None:
+def _put_in_place(raised: Node, node: Node) -> None:
     for name in Node.__match_args__:
-        setattr(node, name, getattr(heir, name))
+        setattr(node, name, getattr(raised, name))
     for parent in node.subtree():
         for child in parent.branches:
             child.depth = parent.depth + 1
@@ -87,24 +88,20 @@ async def _with_rows(old: Node, rows: Rows, parent_label: int = 0) -> Node:
     """A subtree with the same splits that holds these rows instead of its own."""
     if rows.size and rows.size == old.rows and rows.weight == old.weight:  # no row of a sibling comes here
         return old
-    label, stop = (rows.majority, Stop.PRUNED) if rows.size else (parent_label, Stop.EMPTY)
-    node = Node(
-        rows.counts,
-        rows.class_rows,
-        rows.weight,
-        rows.size,
-        label,
-        rows.depth,
-        stop,
-        old.candidates,
-        None,
-        old.pruning,
-        0,
-        old.origin,
-    )
+    label = rows.majority if rows.size else parent_label
+    node = Node(rows.counts, rows.class_rows, rows.weight, rows.size, label, rows.depth, _stop_with(old, rows))
+    node.candidates, node.pruning, node.origin = old.candidates, old.pruning, old.origin
     if old.split and rows.size:
-        subtrees = [
-            _with_rows(child, subset, label) for child, subset in zip(old.branches, await partition(rows, old.split))
-        ]
+        subsets = await partition(rows, old.split)
+        subtrees = [_with_rows(child, subset, label) for child, subset in zip(old.branches, subsets)]
         node.divide(replace(old.split), await each(subtrees))
     return node
+
+
+def _stop_with(old: Node, rows: Rows) -> Stop:
+    """Why a leaf is one, now that it holds these rows."""
+    if not rows.size:
+        return Stop.EMPTY
+    if old.stop is Stop.PRUNED:
+        return Stop.PRUNED
+    return Stop.PURE if rows.have_one_class else Stop.RAISED

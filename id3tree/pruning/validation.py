@@ -24,9 +24,8 @@ class Validation:
     def errors(self, grown: Tree) -> list[float]:
         """For each node, the weight of the rows that reach it and that it would get wrong as a leaf."""
         width = len(grown.classes) + 1
-        counts = np.bincount(self.leaves * width + self.y % width, self.weights, len(grown.nodes) * width).reshape(
-            -1, width
-        )
+        cell = self.leaves * width + self.y % width  # class -1 lands in the spare last column, which is never right
+        counts = np.bincount(cell, self.weights, len(grown.nodes) * width).reshape(-1, width)
         for node in reversed(grown.nodes):
             if node.branches:
                 counts[node.number] = counts[node.branches[0].number : node.branches[-1].number + 1].sum(axis=0)
@@ -60,7 +59,8 @@ def hold_out(table: Table, rows: Array, weights: Array | None, fraction: float) 
     scramble, y = np.zeros(len(rows), np.uint64), table.y[rows]
     for feature, codes in zip(table.features, table.codes):
         if not feature.identifier:
-            # Numbered afresh, so that a fold holds out the same rows as it would if it were a table of its own.
+            # The codes in use become 0, 1, 2, ..., and a missing value stays -1. So a fold holds out the same rows
+            # as it would if it were a table of its own.
             codes = codes[rows]
             codes = np.append(np.cumsum(np.bincount(codes + 1)[1:] > 0) - 1, -1)[codes]
             scramble = (scramble ^ (scramble >> 29) ^ codes.astype(np.uint32)) * np.uint64(_SCRAMBLER)

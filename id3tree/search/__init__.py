@@ -31,13 +31,14 @@ from .splits import splits_of
 @coroutine
 def best_split(rows: Rows) -> Request[tuple[Candidates, Split | None]]:
     """Every feature's score, and the winner's split; None if no feature offers one."""
-    return (yield _best_splits, rows, None)
+    # Read this as a call of the function below on these rows. The scheduler makes that call for many nodes at once.
+    return (yield _best_split_of_each_node, rows, None)
 
 
-@coroutine
-def best_few_splits(rows: Rows, n: int) -> Request[tuple[Candidates, list[Split]]]:
-    """Every feature's score, and the splits of the best n features, best first."""
-    return (yield _best_few_splits, rows, n)
+def _best_split_of_each_node(batch: Batch, _: object) -> list[tuple[Candidates, Split | None]]:
+    scores = score_features(batch)
+    merit = merits(scores, batch.rules)
+    return list(zip(candidates_of(batch, scores, merit), splits_of(batch, scores, winners(merit))))
 
 
 def winners(merit: Array) -> Array:
@@ -74,10 +75,10 @@ def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates
     )
 
 
-def _best_splits(batch: Batch, _: object) -> list[tuple[Candidates, Split | None]]:
-    scores = score_features(batch)
-    merit = merits(scores, batch.rules)
-    return list(zip(candidates_of(batch, scores, merit), splits_of(batch, scores, winners(merit))))
+@coroutine
+def best_few_splits(rows: Rows, n: int) -> Request[tuple[Candidates, list[Split]]]:
+    """Every feature's score, and the splits of the best n features, best first."""
+    return (yield _best_few_splits, rows, n)
 
 
 def _best_few_splits(batch: Batch, wanted: Sequence[int]) -> list[tuple[Candidates, list[Split]]]:

@@ -32,16 +32,13 @@ def score_features(batch: Batch) -> Scores:
     scores = Scores(np.empty(shape), split_information, penalty, np.zeros(shape, np.intp), np.zeros(shape, np.intp))
     scores.gain.fill(-np.inf)
     for tables in count_tables(batch):
-        best, at = best_splits(tables), tables.column * shape[1] + tables.node
-        gain = gain_of(rules.impurity, known := tables.known_counts(), best.remainder, tables.n)
+        best, known = best_split_of_each_feature(tables), tables.known_counts()
+        at = tables.column * shape[1] + tables.node  # each candidate's place in the flattened scores
+        gain = gain_of(rules.impurity, known, best.remainder, tables.n)
         if tables.has_missing:  # if the rows with a value all have one class, the value says nothing about the class
             np.putmask(gain, np.add.reduce(known > 0) < 2, -np.inf)
-        if scores.penalty is not None and best.choices is not None:
-            # The more thresholds or groupings were tried, the better the best looks by luck alone. So it pays the bits
-            # that it takes to say which was picked (Quinlan, 1996), and drops out if no gain is left.
-            scores.penalty.ravel()[at] = penalty = rules.choice_penalty * best.choices / tables.weight
-            gain -= penalty
-            gain[(gain <= TIE) & ((penalty > 0) | tables.takes_thresholds)] = -np.inf
+        if scores.penalty is not None and best.choice_bits is not None:
+            scores.penalty.ravel()[at] = _charge_for_choice(gain, best.choice_bits, tables)
         np.putmask(gain, np.abs(gain) <= TIE, 0.0)
         scores.gain.ravel()[at] = gain
         if scores.split_information is not None and best.split_entropy is not None:
@@ -56,8 +53,9 @@ def score_features(batch: Batch) -> Scores:
 
 
 def gain_of(impurity: Impurity, counts: Array, remainder: Array, n: Array) -> Array:
-    """Gain = I(S) − Σ |Sv|/|S| I(Sv). In totals, that is (n I(S) − the remainder in the branches) / n.
+    """Gain = I(S) − Σ |Sv|/|S| I(Sv). In totals, that is (n I(S) − `remainder`) / n.
 
+    `remainder` is Σ |Sv| I(Sv), the total left in the branches: n times the textbook's Remainder(A).
     With missing values, `counts` and `remainder` are those of the known rows. Dividing by all n rows then scales the
     gain by the known share, as C4.5 does.
     """
@@ -65,7 +63,7 @@ def gain_of(impurity: Impurity, counts: Array, remainder: Array, n: Array) -> Ar
     return gain
 
 
-def best_splits(tables: CountTables) -> BestSplits:
+def best_split_of_each_feature(tables: CountTables) -> BestSplits:
     numeric = tables.takes_thresholds
     if numeric is True:
         return best_thresholds(tables)
@@ -88,7 +86,7 @@ def one_branch_each(tables: CountTables) -> BestSplits:
         too_few = (tables.sizes < 2) | (counts.take(tables.starts + 1, mode="clip") == 0)
     np.putmask(remainder, too_few, np.inf)
     if rules.min_samples_leaf > 1:
-        too_small = (counts > 0) & (tables.rows_by_value() < rules.min_samples_leaf * (1 - ROUND_OFF))
+        too_small = (counts > 0) & (tables.rows_by_value() < rules.least_rows_in_branch)
         remainder[np.logical_or.reduceat(too_small, tables.starts)] = np.inf
     return BestSplits(remainder, ENTROPY.total(counts, tables.starts) if rules.by_ratio else None)
 
@@ -101,7 +99,7 @@ def best_thresholds(tables: CountTables) -> BestSplits:
     splits.around = tables.codes_around(best)
     if tables.rules.choice_penalty:
         n_tried = np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted
-        splits.choices = np.log2(np.maximum(n_tried, 1))
+        splits.choice_bits = np.log2(np.maximum(n_tried, 1))
     return splits
 
 
@@ -117,9 +115,21 @@ def every_threshold(tables: CountTables) -> tuple[Array, Array]:
     else:
         too_small = sides[1] == 0
     if rules.min_samples_leaf > 1:
-        too_small |= tables.rows_by_threshold().min(axis=0) < rules.min_samples_leaf * (1 - ROUND_OFF)
+        too_small |= tables.rows_by_threshold().min(axis=0) < rules.least_rows_in_branch
     np.putmask(remainder, too_small, np.inf)
     return sides, remainder
+
+
+def _charge_for_choice(gain: Array, bits: Array, tables: CountTables) -> Array:
+    """Take a penalty off each gain, and return it. ID3 and CART have none.
+
+    The more thresholds or groupings were tried, the better the best looks by luck alone. So it pays the bits that it
+    takes to say which was picked (Quinlan, 1996), and drops out if no gain is left.
+    """
+    penalty: Array = tables.rules.choice_penalty * bits / tables.weight
+    gain -= penalty
+    gain[(gain <= TIE) & ((penalty > 0) | tables.takes_thresholds)] = -np.inf
+    return penalty
 
 
 def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSplits) -> BestSplits:
@@ -127,8 +137,10 @@ def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSpli
     best = BestSplits(np.where(numeric, thresholds.remainder, categories.remainder), None, merges=categories.merges)
     if thresholds.split_entropy is not None and categories.split_entropy is not None:
         best.split_entropy = np.where(numeric, thresholds.split_entropy, categories.split_entropy)
-    if thresholds.choices is not None:
-        best.choices = np.where(numeric, thresholds.choices, 0 if categories.choices is None else categories.choices)
+    if thresholds.choice_bits is not None:
+        best.choice_bits = np.where(
+            numeric, thresholds.choice_bits, 0 if categories.choice_bits is None else categories.choice_bits
+        )
     if thresholds.around is not None:
         best.around = thresholds.around[0], thresholds.around[1] * numeric
     return best

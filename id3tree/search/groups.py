@@ -10,7 +10,6 @@ from functools import cache
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, first_best, places_in_runs, run_sizes, run_starts
-from ..growth.rules import ROUND_OFF
 from ..information import ENTROPY, TIE, Impurity
 from .tables import BestSplits, CountTables
 
@@ -21,7 +20,7 @@ MOST_GROUPS = 16
 def merge_values(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> None:
     """Improve on `best`, which has one branch for each value, for some of the candidates."""
     candidates = candidates[(-n_values[candidates]).argsort(kind="stable")]
-    best.choices, merges = np.zeros(len(tables.starts)), [np.empty((3, 0), np.intp)]
+    best.choice_bits, merges = np.zeros(len(tables.starts)), [np.empty((3, 0), np.intp)]
     while len(candidates):  # as many at a time as fit the processor's cache
         n = max(1, 4 * BLOCK // (min(n_values.item(candidates[0]), MOST_GROUPS) ** 2 * tables.n_classes))
         merges.append(_merge_some(tables, best, candidates[:n], n_values[candidates[:n]]))
@@ -36,26 +35,26 @@ def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_valu
     counts, n_groups, n = tables.counts_of(values), np.minimum(n_values, MOST_GROUPS), tables.n[candidates]
     if n_values[0] > MOST_GROUPS:
         group = np.where(n_values[owner] > MOST_GROUPS, _pools(counts, owner, tables.n_table_classes), group)
-    table = np.zeros((n_groups[0], len(candidates), tables.n_classes), counts.dtype)
-    np.add.at(table, (group, owner), counts.T)
+    by_group = np.zeros((n_groups[0], len(candidates), tables.n_classes), counts.dtype)
+    np.add.at(by_group, (group, owner), counts.T)
 
     # From here, arrays are (number of groups, candidates).
-    remainder, sizes, places = _merge_down(table.transpose(2, 0, 1).copy(), n_groups, rules.impurity, TIE * n)
+    remainder, sizes, places = _merge_down(by_group.transpose(2, 0, 1).copy(), n_groups, rules.impurity, TIE * n)
     gain = rules.impurity.total(tables.known_counts()[:, candidates]) - remainder
-    choices = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
+    choice_bits = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
     allowed = np.add.reduce(sizes >= np.maximum(tables.count_for(rules.min_branch)[candidates], TIE)) >= 2
     allowed &= np.count_nonzero(sizes, axis=0) == np.arange(len(gain))[:, None]  # an empty pool is not a group
     if rules.min_samples_leaf > 1:
         rows, b = np.zeros(sizes.shape), np.arange(len(gain))[:, None]
         np.add.at(rows, (places[b, group, owner], b, owner), tables.rows_by_value()[values])
-        allowed &= ((rows >= rules.min_samples_leaf * (1 - ROUND_OFF)) | (sizes == 0)).all(axis=0)
+        allowed &= ((rows >= rules.least_rows_in_branch) | (sizes == 0)).all(axis=0)
     split_entropy = ENTROPY.total(sizes)
-    gain -= rules.choice_penalty * choices * (n / tables.weight[candidates])
+    gain -= rules.choice_penalty * choice_bits * (n / tables.weight[candidates])
     merit = gain / np.maximum(split_entropy + tables.missing_entropy()[candidates], TIE)
     picked = first_best(np.where(allowed, merit, -np.inf), TIE), everyone  # of tied partitions, the fewest groups
     best.remainder[candidates] = np.where(allowed[picked], remainder[picked], np.inf)
-    assert best.choices is not None
-    best.choices[candidates] = choices[picked]
+    assert best.choice_bits is not None
+    best.choice_bits[candidates] = choice_bits[picked]
     if best.split_entropy is not None:
         best.split_entropy[candidates] = split_entropy[picked]
     return tables.merges(values, candidates[owner], places[picked[0][owner], group, owner], MOST_GROUPS)

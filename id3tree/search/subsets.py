@@ -11,7 +11,6 @@ from functools import cache
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, first_best
-from ..growth.rules import ROUND_OFF
 from ..information import ENTROPY, TIE
 from .tables import BestSplits, CountTables
 
@@ -22,7 +21,7 @@ _ALWAYS_TRIED = 5  # up to this many values, trying every pair of subsets is no 
 
 def two_subsets(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> None:
     """Replace `best`, which has one branch for each value, for some of the candidates."""
-    best.choices, merges = np.zeros(len(tables.starts)), [np.empty((3, 0), np.intp)]
+    best.choice_bits, merges = np.zeros(len(tables.starts)), [np.empty((3, 0), np.intp)]
     for alike, try_all in _alike(tables, candidates, n_values[candidates]):
         # The tables are padded with zeros to one width, so that they are one array: (classes, values, candidates).
         sizes = n_values[alike]
@@ -32,7 +31,7 @@ def two_subsets(tables: CountTables, best: BestSplits, candidates: Array, n_valu
         if tables.running_rows is not None:  # the rows are summed just as one more class would be
             counts = np.concatenate([counts, [tables.rows_by_value()[values] * is_value]])
         on_left = _pick(tables, best, alike, counts, None if try_all else _orders(counts[: tables.n_classes]))
-        best.choices[alike] = sizes - 1 + np.log2(1 - 0.5 ** (sizes - 1))  # n values have 2ⁿ⁻¹ − 1 splits
+        best.choice_bits[alike] = sizes - 1 + np.log2(1 - 0.5 ** (sizes - 1))  # n values have 2ⁿ⁻¹ − 1 splits
         owner, value = is_value.T.nonzero()
         merges.append(tables.merges(values[value, owner], alike[owner], on_left[value, owner], 2))
     best.merges = np.concatenate(merges, axis=1)
@@ -74,7 +73,7 @@ def _pick(tables: CountTables, best: BestSplits, candidates: Array, counts: Arra
     sides = np.add.reduce(both[: tables.n_classes])  # (2, splits, candidates)
     allowed = sides.min(axis=0) >= np.maximum(tables.count_for(rules.min_branch)[candidates], TIE)
     if tables.running_rows is not None:
-        allowed &= both[-1].min(axis=0) >= rules.min_samples_leaf * (1 - ROUND_OFF)
+        allowed &= both[-1].min(axis=0) >= rules.least_rows_in_branch
     remainder = np.where(allowed, np.add.reduce(rules.impurity.total(both[: tables.n_classes], n=sides)), np.inf)
     picked = first_best(-remainder, TIE * tables.n[candidates])
     best.remainder[candidates] = remainder[picked, everyone]

@@ -101,6 +101,6 @@ class BestSplits:
 
     remainder: Array  # the total impurity left in the branches; inf where no split is allowed
     split_entropy: Array | None  # the total entropy of the branches' sizes, if the criterion needs it
-    choices: Array | None = None  # log₂ of the number of thresholds or groupings that it was picked from
+    choice_bits: Array | None = None  # log₂ of the number of thresholds or groupings that it was picked from
     around: tuple[Array, Array] | None = None  # the codes on either side of its threshold; (0, 0) for categories
     merges: Array | None = None  # (3, n): a candidate, a category, and the first category on the same branch

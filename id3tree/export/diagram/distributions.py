@@ -1,8 +1,9 @@
 """How the rows at a split are spread over its feature. They are counted as rows, never by weight."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,14 @@ from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.wording import amount, printable
 from ...growth.replay import rows_at_nodes
-from ...growth.rows import Rows
+from ...growth.rows import Rows, root_rows
+from ...growth.rules import Rules
+from ...inputs.columns import MISSING
 from ...inputs.features import Feature
-from ...tree import CategorySplit, Node, Split
+from ...inputs.table import Table
+from ...inputs.target import class_positions, to_labels
+from ...predict.predictor import predictor_of
+from ...tree import CategorySplit, Node, Split, Tree
 from ..phrases import value_text
 from . import charts
 from .histogram import histogram
@@ -76,3 +82,29 @@ def _axis_texts(feature: Feature, numbers: list[float]) -> list[str]:
 def _rounded(number: float) -> float:
     """To four digits, but with all those before the point."""
     return float(f"{number:.0f}" if abs(number) >= 1000 else f"{number:.4g}")
+
+
+def rows_like_training(tree: Tree, X: Any, y: Any) -> Rows:
+    """The rows of any table, read as a fitted tree reads them and weighted by class as its own were.
+
+    They can be partitioned, but not searched: only the tree's own columns are read, and numbers are not ranked.
+    """
+    predictor = predictor_of(tree)
+    matrix = predictor.values(X)[2]
+    classes = class_positions(to_labels(y, matrix.shape[1]), tree.classes)
+    codes = np.full((len(tree.features), len(classes)), MISSING, np.int32)
+    values: list[Any] = [feature.categories or () for feature in tree.features]
+    for column, read in zip(predictor.router.used, matrix):
+        known = np.isfinite(read).nonzero()[0]
+        if tree.features[column].categories is None:
+            codes[column, known], values[column] = known, read
+        else:
+            codes[column, known] = read[known]
+    table = Table(
+        [replace(feature, has_missing=True) for feature in tree.features], codes, values, tree.classes, classes, None
+    )
+    table.has_missing = True
+    rows, root, weights = (classes != MISSING).nonzero()[0], tree.root, None
+    if tree.costs is None and root.class_rows is not None and root.class_rows is not root.counts:
+        weights = (root.counts / np.maximum(root.class_rows, 1))[classes[rows]]
+    return root_rows(table, Rules(smallest_to_share=tree.smallest_to_share), [(rows, weights)])[0]

@@ -9,12 +9,11 @@ import graphviz
 from ..._support.language import speaking
 from ..._support.messages import check_choice
 from ..._support.wording import printable, width
-from ...growth.replay import rows_like_training
 from ...predict.predictor import as_table, predictor_of
 from ...tree import Tree
 from . import labels
 from .boxes import Boxes
-from .distributions import distributions
+from .distributions import distributions, rows_like_training
 from .edges import Edges, all_edges
 from .labels import Attributes
 from .notes import all_notes
