@@ -210,3 +210,11 @@ def test_the_gain_of_every_threshold(ax):
 
 def test_in_chinese(ax):
     assert plot.gains(*TENNIS, criterion="gain_ratio", ax=ax, lang="zh").get_xlabel() == "增益率"
+
+
+def test_gains_of_the_compact_tree_are_the_scores_that_it_compared(ax):
+    model = id3tree.CompactTreeClassifier().fit(*IRIS)
+    plot.gains(model, ax=ax)
+    compared = {c.feature: c.merit for c in model.tree_.root.candidates if c.merit}
+    assert {name: bars(ax)[name] for name in compared} == pytest.approx(compared)
+    assert ax.get_xlabel().startswith("tempered")

@@ -62,6 +62,8 @@ def check_outputs(paths: Iterable[str], suffixes: tuple[str, ...], inputs: list[
 def write_model(
     model: TreeClassifier, options: Namespace, X: Frame | None = None, y: Labels | None = None, highlight: Any = None
 ) -> None:
+    if options.positive is not None:
+        model.tree_.class_named(options.positive)  # a slip in its name is an error, even where no output uses it
     texts = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}
     # The model goes first and pictures last, so that the least is lost if SQL is refused or Graphviz is absent.
     suffixes = {path: Path(path).suffix.lower() for path in options.output}

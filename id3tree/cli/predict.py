@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from .._support.messages import progress
+from .._support.messages import notice, progress
 from .._support.wording import printable
 from ..classifiers import load
 from ..predict.predictor import predictor_of
@@ -26,6 +26,8 @@ def run(options: Namespace) -> None:
     model = load(options.model)
     sheet = open_for_tree(options.data, options, model.tree_)
     X = new_rows(sheet, model.tree_, options)
+    if len(sheet.names) == 1 and len(X) and sheet.lines[-1] - sheet.lines[0] >= len(X):
+        notice(f"{sheet.origin} has one column, and its blank lines were skipped; write ? for a missing value")
     added = [("prediction", [str(label) for label in model.predict(X).tolist()])]
     if options.proba:
         for label, shares in zip(model.classes_.tolist(), model.predict_proba(X).T.tolist()):

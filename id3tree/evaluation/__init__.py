@@ -43,7 +43,10 @@ def evaluate(
     class in turn. `validation` is as in `fit`.
     """
     if not isinstance(model, TreeClassifier):
-        raise TypeError("evaluate takes a model first: evaluate(CompactTreeClassifier(), X, y)")
+        raise TypeError(
+            "evaluate takes a model first, and only one of id3tree's: evaluate(CompactTreeClassifier(), X, y). "
+            "For a pipeline, use scikit-learn's cross_validate"
+        )
     if test is None:
         table = model._table(X, y, None, None)
         method, classes = f"{folds}-fold stratified cross-validation", table.classes

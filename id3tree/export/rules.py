@@ -75,4 +75,6 @@ def _footnote(tree: Tree) -> list[str]:
     ]
     if not has_most_rows:
         return []
-    return [say("rule_list.most_rows") if all(has_most_rows) else say("rule_list.most_weight")]
+    notes = [say("rule_list.most_rows") if all(has_most_rows) else say("rule_list.most_weight")]
+    has_parts = any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes)
+    return notes + [say("rule_list.parts_of_rows")] * has_parts

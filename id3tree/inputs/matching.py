@@ -15,7 +15,8 @@ from .columns import EXACT_INTEGERS, Coded, Column, exact_categories, is_number,
 from .features import Feature, Value
 from .frame import Frame, Name, Source
 from .names import columns_for
-from .numerals import is_no_number, to_number
+from .notation import unit_in
+from .numerals import is_no_number, is_numeral, to_number
 from .spelling import folded, may_be_gap, one_word, tidy
 from .timecolumns import TimeReader, stored_times
 from .times import seconds_of
@@ -52,6 +53,30 @@ def _names_differ(given: list[Name], names: list[Name]) -> str:
         if listed:
             message += f"Feature names {title}:\n" + "".join(f"- {name}\n" for name in listed[:5])
     return message if unseen or absent else message + "Feature names must be in the same order as they were in fit.\n"
+
+
+def check_numbers(feature: Feature, source: Source, position: int) -> None:
+    """A file's numbers are read without their signs, so those must be the signs that training had."""
+    if position not in source.notations or feature.categories is not None or feature.time:
+        return
+    unit, trained, numbers = source.notations[position].unit, feature.notation, source.data(position)
+    if not trained.takes(unit):
+        raise _other_unit(feature, unit)
+    if trained.unit == "%" and not unit and ((numbers != 0) & (abs(numbers) <= 1)).any():
+        raise ValueError(
+            f"column {feature.name!r} was written with % in training, and now has small numbers without it, as a "
+            "workbook stores 5% as 0.05; give it with its % signs, for instance by saving the sheet as CSV"
+        )
+    if len(numbers) > 1 and not feature.has_missing and (numbers != numbers).all():
+        notice(f"column {feature.name!r} has no value in any row, so every row takes the heaviest branch")
+
+
+def _other_unit(feature: Feature, unit: str) -> ValueError:
+    trained = f"in {feature.notation.unit}" if feature.notation.unit else "bare numbers"
+    doubt = " (5% may be 5 or, as a workbook stores it, 0.05)" if not feature.notation.unit else ""
+    return ValueError(
+        f"column {feature.name!r} was {trained} in training, but is now in {unit}{doubt}; write it as it was"
+    )
 
 
 def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
@@ -196,6 +221,8 @@ def _number(feature: Feature, value: Any) -> float:
         return float(value)
     if isinstance(value, str):
         notation, text = feature.notation, tidy(value)
+        if not notation.takes(unit := unit_in(text)) and is_numeral(text):
+            raise _other_unit(feature, unit)
         # As the training file wrote its numbers, or else with a decimal point. Any other comma is in doubt.
         for mark in (notation.decimal, ".")[: 1 if "," in text else 2]:
             if set(text) & {",", "."} <= {mark, notation.thousands} and (number := to_number(text, mark)) is not None:

@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from .numerals import is_no_number
+from .spelling import narrow
 
-SIGNS = "$€£¥%'’ \u00a0\u202f"  # units, and the ways to group digits that cannot be taken for a decimal mark
+UNITS = "$€£¥%＄％"
+SIGNS = UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Notation:
     thousands: str = ""  # the other of the point and the comma, if it was used
     signs: str = ""  # those of SIGNS that were used
     gaps: tuple[str, ...] = ()  # the ways that it wrote a gap in words, such as #DIV/0!
+    any_unit: bool = False  # a version 1 model file did not record its signs
 
     @classmethod
     def of(cls, cells: Collection[str], decimal: str) -> "Notation":
@@ -28,6 +31,14 @@ class Notation:
         )
 
     @property
+    def unit(self) -> str:
+        return unit_in(self.signs)
+
+    def takes(self, unit: str) -> bool:
+        """Whether numbers in this unit can be compared with these. Bare ones may be prices, but 5% may be 5 or 0.05."""
+        return self.any_unit or unit in ("", self.unit) or (not self.unit and unit != "%")
+
+    @property
     def replacements(self) -> list[tuple[str, str]]:
         """What to replace, in this order, to leave a bare number."""
         return [(dropped, "") for dropped in self.signs + self.thousands] + [(",", ".")] * (self.decimal == ",")
@@ -36,6 +47,10 @@ class Notation:
         for old, new in self.replacements:
             text = text.replace(old, new)
         return text
+
+
+def unit_in(text: str) -> str:
+    return next((narrow(sign) for sign in UNITS if sign in text), "")
 
 
 BARE = Notation()

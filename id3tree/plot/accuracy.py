@@ -41,7 +41,7 @@ def pruning_curve(
     The unseen rows are `test=(X, y)`, or else those of cross-validation. If the model is fitted, its size is marked.
     """
     if not isinstance(model, TreeClassifier):
-        raise TypeError("pruning_curve takes a model first: pruning_curve(ID3Classifier(), X, y)")
+        raise TypeError("pruning_curve takes a model first, one of id3tree's: pruning_curve(ID3Classifier(), X, y)")
     unpruned = model._unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None).fit(X, y)
     tree, path = unpruned.tree_, pruning_path(unpruned.tree_.root)
     alphas, sizes = path.ccp_alphas, path.n_leaves

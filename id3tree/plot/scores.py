@@ -10,6 +10,7 @@ from ..classifiers import ID3Classifier
 from ..estimator import TreeClassifier
 from ..export.phrases import cut_text
 from ..growth.rows import Rows
+from ..information import TIE
 from ..inputs.frame import Name
 from ..measures.ranking import rank_features
 from ..search.trials import trials
@@ -69,9 +70,16 @@ def _ranking_bars(ax: "Axes | None", X: Any, y: Any, options: dict[str, Any]) ->
 
 def _candidate_bars(ax: "Axes | None", candidates: list[Candidate], criterion: str) -> "Axes":
     """Those that below-average gain puts out of the running for the best ratio come last."""
-    candidates.sort(key=lambda c: (c.merit is None, -round(c.merit or c.gain_ratio or 0, 10)))
-    scores = [(c.feature, (c.gain_ratio or 0.0) if criterion == "gain_ratio" else c.gain) for c in candidates]
-    ax = _bars(ax, scores, criterion, [])
+    # The compact tree adds a constant to the split information. Any candidate in the running shows how much.
+    offset = next((c.gain / c.merit - c.split_information for c in candidates if c.merit and c.split_information), 0.0)
+
+    def score(candidate: Candidate) -> float:
+        if candidate.split_information is None:
+            return candidate.gain
+        return candidate.gain / max(candidate.split_information + offset, TIE)
+
+    candidates.sort(key=lambda candidate: (candidate.merit is None, -round(score(candidate), 10)))
+    ax = _bars(ax, [(c.feature, score(c)) for c in candidates], "tempered" if offset > 1e-6 else criterion, [])
     if out := [bar for bar, c in zip(ax.containers[-1], candidates) if c.merit is None]:
         for bar in out:
             bar.set_alpha(0.3)

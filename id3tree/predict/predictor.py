@@ -9,7 +9,7 @@ import numpy as np
 from .._support.arrays import Array
 from ..inputs.columns import plain
 from ..inputs.frame import Source, to_source
-from ..inputs.matching import find_columns, read_feature, reader
+from ..inputs.matching import check_numbers, find_columns, read_feature, reader
 from ..tree import Tree
 from .probabilities import probabilities
 from .routing import Router
@@ -35,7 +35,7 @@ class Predictor:
 
     def leaves(self, X: Any, who: str = "the tree") -> Array:
         source, used = to_source(X), self.router.used
-        positions = find_columns(X, source, self.tree.features, self.tree.named, used, who)
+        positions = self._positions(X, source, who)
         if source.n_rows <= _FEW_ROWS and source.rows:
             leaves = self._walk(source.rows(), dict(zip(used, positions)))
             if leaves is not None:
@@ -47,8 +47,16 @@ class Predictor:
     def values(self, X: Any) -> tuple[Source, dict[int, int], Array]:
         """X, where each used feature is in it, and (used features, rows) as the router reads them."""
         source, used = to_source(X), self.router.used
-        positions = find_columns(X, source, self.tree.features, self.tree.named, used, "the tree")
+        positions = self._positions(X, source, "the tree")
         return source, dict(zip(used, positions)), self._read(source, positions)
+
+    def _positions(self, X: Any, source: Source, who: str) -> list[int]:
+        """Where each feature that the tree tests is."""
+        features, used = self.tree.features, self.router.used
+        positions = find_columns(X, source, features, self.tree.named, used, who)
+        for at, position in zip(used, positions) if source.notations else ():
+            check_numbers(features[at], source, position)
+        return positions
 
     def _walk(self, rows: Sequence[Any], place: dict[int, int]) -> Array | None:
         """Each row's leaf. None if a row meets a value that training never saw, which `_read` counts and reports."""

@@ -15,6 +15,9 @@ def from_version_1(document: Json) -> Json:
         refined = params.pop("refined", None)
         if params.get("min_branch") is None:
             params["min_branch"] = 1 if (params.get("group_values") if refined is None else refined) else 2
+    for feature in document["features"]:
+        if feature["categories"] is None:  # it read numbers in any unit
+            feature["notation"] = {"decimal": ".", "thousands": "", "signs": "", "gaps": [], "any_unit": True}
     nodes, grown = document["nodes"], document.get("grown")
     for tree in filter(None, (nodes, grown)):
         _complete(tree)

@@ -135,7 +135,7 @@ def _notation(fields: Any) -> Notation:
         decimal + thousands in (".", ",", ".,", ",.") and decimal in (".", ",") and set(signs) <= set(SIGNS),
         "a notation is unknown",
     )
-    return Notation(decimal, thousands, signs, tuple(_distinct(fields, "gaps", str)))
+    return Notation(decimal, thousands, signs, tuple(_distinct(fields, "gaps", str)), _field(fields, "any_unit", bool))
 
 
 def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: bool, grown: Tree | None) -> Node:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -53,8 +54,11 @@ def frame_for(sheet: Sheet, features: Mapping[str, Feature], conventions: Conven
     # The tree's own categories decide which spellings are alike, so nothing is merged here.
     conventions = replace(conventions, keep_case=True, keep_na=True)
     frame = _frame(sheet, list(features), conventions, text, numeric, features)
-    data = {features[str(name)].name: column for name, column in frame.data.items()}
-    return Frame(data, frame.n_rows, {features[str(name)].name: cells for name, cells in frame.spellings.items()})
+
+    def renamed(by_column: dict[Name, Any]) -> dict[Name, Any]:
+        return {features[str(name)].name: value for name, value in by_column.items()}
+
+    return Frame(renamed(frame.data), frame.n_rows, renamed(frame.spellings), renamed(frame.notations))
 
 
 def _frame(
@@ -118,6 +122,8 @@ def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str 
         return "."
     if ("." in marks) != ("," in marks):
         return "." if "." in marks else ","
+    if re.match("[-+]?[$£¥].*,", narrow(doubtful)):  # these currencies are written with a decimal point
+        return "."
     # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either,
     # unless the training file settles it. Where that file and the separator disagree, the user must say.
     mark, other, called = (",", ".", "comma") if "," in narrow(doubtful) else (".", ",", "point")
@@ -128,7 +134,7 @@ def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str 
         return mark
     raise ValueError(
         f"{sheet.origin}: in column {name!r}, the {called} in {doubtful!r} may mark decimals or thousands; "
-        f"pass --decimal '{mark}' for decimals or --decimal '{other}' for thousands"
+        f"pass --decimal '{mark}' if it marks decimals, and --decimal '{other}' if it does not"
     )
 
 

@@ -2,6 +2,7 @@
 
 from ..._support.wording import printable
 from ...export.phrases import cut_text
+from ...inputs.notation import UNITS
 from ...inputs.timetext import LAYOUTS, order_in
 from ...tree import ThresholdSplit, Tree
 from . import Json
@@ -16,6 +17,7 @@ def fields(tree: Tree) -> list[Json]:
         field: Json = {"column": column, "name": printable(feature.name)}
         if isinstance(split, ThresholdSplit):
             field |= {"time": feature.time, "example": cut_text(split, feature)}
+            field["units"] = [unit for unit in UNITS if feature.notation.takes(unit)]
             if feature.time:  # the ways to write a date, and the training table's order for each separator
                 order = {mark: order_in(feature.time_format, f"1{mark}") for mark in "-/."}
                 field |= {"layouts": LAYOUTS, "order": order}

@@ -17,7 +17,9 @@ function readField(field, typed) {
     return Number.isNaN(value) ? { error: say("lesson_row.not_a_time", blanks) } : { value };
   }
   const [point, comma] = [readNumber(text, ".", ","), readNumber(text, ",", ".")];
-  if (point === null && comma === null) return { error: say("lesson_row.not_a_number", blanks) };
+  const unit = text.match(/[$€£¥%]/)?.[0];
+  const isOtherUnit = unit && !field.units.includes(unit);
+  if (isOtherUnit || (point === null && comma === null)) return { error: say("lesson_row.not_a_number", blanks) };
   if (point !== null && comma !== null && text.includes(",")) return { error: say("lesson_row.doubtful", blanks) };
   return { value: point ?? comma };
 }
