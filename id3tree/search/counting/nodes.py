@@ -46,14 +46,15 @@ def node_blocks(batch: Batch) -> list[NodeBlock]:
     if len(row) <= most_rows:
         return [NodeBlock(rules, 0, n_classes, n, weight, row, node, y, counts, part)]
 
-    node, order = sort_with_order(node, len(n))
     bounds, blocks = running_sums(np.bincount(node), np.intp), []
     block_of_node = bounds[1:] // most_rows + np.arange(len(n)) // _MOST_NODES
+    # Within a block the rows keep the table's order, in which memory is read fastest.
+    order = sort_with_order(block_of_node.take(node), block_of_node.item(-1) + 1)[1]
     for first, last in pairwise([0, *(np.diff(block_of_node).nonzero()[0] + 1).tolist(), len(n)]):
         nodes, span = slice(first, last), slice(bounds[first], bounds[last])
         at = order[span]
         amounts = (None if array is None else array[at] for array in (counts, part))
         blocks.append(
-            NodeBlock(rules, first, n_classes, n[nodes], weight[nodes], row[at], node[span] - first, y[at], *amounts)
+            NodeBlock(rules, first, n_classes, n[nodes], weight[nodes], row[at], node[at] - first, y[at], *amounts)
         )
     return blocks
