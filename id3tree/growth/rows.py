@@ -74,7 +74,8 @@ class Batch:
             starts, sizes = (sizes.cumsum() - sizes)[at], sizes[at]
             kept = self.node.argsort(kind="stable")[starts.repeat(sizes) + places_in_runs(sizes)]
             node = np.arange(len(nodes)).repeat(sizes)
-        part, row_weight = (None if array is None else array.take(kept) for array in (self.part, self.row_weight))
+        part = None if self.part is None else self.part.take(kept)
+        row_weight = None if self.row_weight is None else self.row_weight.take(kept)
         row, counts = self.row.take(kept), self.counts.T.take(at, 1).T
         picked = Batch(self.table, self.rules, self.depth, row, node, part, row_weight, counts, self.shared)
         self._last_picked = nodes, picked
@@ -95,23 +96,23 @@ def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
     n_classes = len(batch.table.classes)
     cell = batch.table.y.take(batch.row) * n_nodes
     cell += batch.node
-
-    def by_class(amounts: Array | None) -> tuple[Array, Array]:
-        """(nodes, classes), and the total of each node."""
-        sums = np.bincount(cell, amounts, n_classes * n_nodes).reshape(n_classes, n_nodes).astype(float, copy=False)
-        return sums.T, add_up(sums)
-
-    batch.counts, weight = by_class(batch.weights)
+    batch.counts, weight = _by_class(cell, batch.weights, n_classes, n_nodes)
     counts, weights = list(batch.counts), weight.tolist()
     class_rows, sizes = counts, weights
     if batch.row_weight is not None:
-        unweighted, size = by_class(batch.part)
+        unweighted, size = _by_class(cell, batch.part, n_classes, n_nodes)
         class_rows, sizes = list(unweighted), size.tolist()
     labels = majority(batch.counts, weight, batch.rules.preferred_class).tolist()
     pure = (np.add.reduce(batch.counts.T > 0) == 1).tolist()
     whole = repeat(True) if batch.part is None else (np.bincount(batch.node, batch.part == 1, n_nodes) > 0).tolist()
     described = counts, class_rows, weights, sizes, whole, labels, pure
     return list(map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), *described))
+
+
+def _by_class(cell: Array, amounts: Array | None, n_classes: int, n_nodes: int) -> tuple[Array, Array]:
+    """(nodes, classes), and the total of each node."""
+    sums = np.bincount(cell, amounts, n_classes * n_nodes).reshape(n_classes, n_nodes).astype(float, copy=False)
+    return sums.T, add_up(sums)
 
 
 def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:

@@ -28,7 +28,8 @@ class Scores:
 
 def score_features(batch: Batch) -> Scores:
     rules, shape = batch.rules, (len(batch.table.features), len(batch.counts))
-    split_information, penalty = (np.zeros(shape) if used else None for used in (rules.by_ratio, rules.choice_penalty))
+    split_information = np.zeros(shape) if rules.by_ratio else None
+    penalty = np.zeros(shape) if rules.choice_penalty else None
     scores = Scores(np.empty(shape), split_information, penalty, np.zeros(shape, np.intp), np.zeros(shape, np.intp))
     scores.gain.fill(-np.inf)
     for tables in count_tables(batch):

@@ -27,7 +27,7 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
         split_between(table, column, gain, low, high) if high and gain >= 0 else None
         for column, gain, low, high in zip(columns.tolist(), gains.tolist(), lower.tolist(), upper.tolist())
     ]
-    if len(nodes := ((gains >= 0) & (upper == 0)).nonzero()[0]):
+    if not all(splits) and len(nodes := ((gains >= 0) & (upper == 0)).nonzero()[0]):  # those won by categories
         codes, branches, bounds, n_groups = _categories_present(batch, scores, columns, nodes)
         each_value = batch.rules.branching is Branching.EACH_VALUE
         for node, column, gain, first, last, n in zip(
