@@ -48,13 +48,14 @@ def _partition_all(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
 
 def _branches(batch: Batch, splits: Sequence[Split], columns: Array, codes: Array) -> Array:
     """(rows,): the branch of each row that has a value."""
-    thresholds, branch = [split.threshold for split in splits], None
+    thresholds = [split.threshold for split in splits]
+    branch: Array | None = None
     if thresholds.count(None) < len(splits):
         numbers, starts = batch.table.numbers
         values = numbers.take(starts[columns].take(batch.node) + codes, mode="clip")
         branch = values > np.array(thresholds, float).take(batch.node)  # None becomes NaN, which nothing exceeds
         if None not in thresholds:
-            return branch
+            return np.asarray(branch)
 
     # Each split by category gets a range of keys, one for MISSING and one for each code. The others get none.
     keys: list[int] = []

@@ -120,7 +120,8 @@ def read_feature(feature: Feature, source: Source, position: int, read: Callable
         at for at, cell in enumerate(cells.values) if codes[at] != codes[at] and not _is_gap(cell, bool(typed))
     ]:
         _note_unseen(feature, cells, unseen)
-    return np.array(codes, float).take(cells.codes)
+    by_row: Array = np.array(codes, float).take(cells.codes)
+    return by_row
 
 
 def _note_unseen(feature: Feature, cells: Coded, unseen: list[int]) -> None:

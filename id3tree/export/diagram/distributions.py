@@ -57,10 +57,10 @@ class Distribution:
     def _value_bars(self, split: CategorySplit, colours: list[str], remark: Callable[[Array], str] | None) -> str:
         """Values that share a branch are next to each other."""
         codes, value = np.unique(self.values.astype(int), return_inverse=True)
-        counts = np.bincount(value * len(colours) + self.classes, self.parts, len(codes) * len(colours))
+        cells = np.bincount(value * len(colours) + self.classes, self.parts, len(codes) * len(colours))
         branches = np.array([split.branch(code) for code in codes.tolist()])
         order = branches.argsort(kind="stable")
-        counts = counts.reshape(len(codes), -1)[order]
+        counts: Array = cells.reshape(len(codes), -1)[order]
         names = [printable(split.categories[code]) for code in codes[order]]
         return charts.value_bars(names, branches[order], counts, colours, list(map(remark, counts)) if remark else None)
 
