@@ -149,7 +149,7 @@ def rare(named_tables):
 def noise(named_tables):
     columns = {
         "400 values": lambda rng, n: [f"v{code}" for code in rng.integers(400, size=n)],
-        "a date": lambda rng, n: np.datetime64("2020-01-01") + rng.integers(1100, size=n),
+        "a date": lambda rng, n: np.datetime64("2020-01-01") + rng.integers(1100, size=n).astype("m8[D]"),
         "free text": lambda rng, n: [f"note {code}" for code in rng.zipf(1.2, n)],
         "an account number": lambda rng, n: rng.integers(10**8, 10**9, n),
     }

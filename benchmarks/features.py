@@ -25,7 +25,7 @@ def write_table(rows, stem):
     numbers, y = tables.continuous(rows, 12)
     frame = pd.DataFrame(numbers.round(4), columns=[f"f{at}" for at in range(12)]).assign(y=y)
     types = dict.fromkeys(frame, "numeric") | {"y": "{0,1}", "f2": "date yyyy-MM-dd"}
-    frame["f2"] = (np.datetime64("2020-01-01") + (200 * numbers[:, 2]).astype(int)).astype(str)
+    frame["f2"] = (np.datetime64("2020-01-01") + (200 * numbers[:, 2]).astype(int).astype("m8[D]")).astype(str)
     for name in ("f0", "f1"):
         frame[name], types[name] = pd.qcut(frame[name], 4, labels=GRADES), "{" + ",".join(GRADES) + "}"
     frame.to_csv(stem.with_suffix(".csv"), index=False)

@@ -67,7 +67,7 @@ def test_a_rare_class_is_found_among_columns_of_noise(rare, class_weight):
     (X, y), rng = rare, np.random.default_rng(1)
     noise = {
         "code": [f"v{code}" for code in rng.integers(400, size=5000)],
-        "day": np.datetime64("2020-01-01") + rng.integers(1000, size=5000),
+        "day": np.datetime64("2020-01-01") + rng.integers(1000, size=5000).astype("m8[D]"),
         "note": [f"note {code}" for code in rng.zipf(1.3, 5000)],
         "account": rng.integers(10**8, 10**9, 5000),
     }
