@@ -6,13 +6,14 @@ from pathlib import Path
 
 from .._support.language import languages
 from .._support.wording import counted, joined, printable
-
-_TOPICS = ["id3", "gain-ratio", "gini", "numeric", "missing", "pruning"]  # named here so that commands start quickly
+from ..teach import make_class_set, make_exercise
+from ..teach.homework.names import read_names
+from ..teach.homework.topics import TOPICS
 
 
 def add_arguments(command: ArgumentParser) -> None:
     command.add_argument("-o", "--output", required=True, metavar="DIR")
-    command.add_argument("--topic", choices=_TOPICS, default="id3", help="what to practise (default: id3)")
+    command.add_argument("--topic", choices=list(TOPICS), default="id3", help="what to practise (default: id3)")
     students = command.add_mutually_exclusive_group()
     students.add_argument("--count", type=int, metavar="N", help="make a class set, for N students")
     students.add_argument("--names", metavar="FILE", help="make a class set, for the names in a file, one on each line")
@@ -28,9 +29,6 @@ def add_arguments(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..teach import make_class_set, make_exercise
-    from ..teach.homework.names import read_names
-
     if options.count is None and options.names is None:
         made = make_exercise(options.seed, topic=options.topic, lang=options.lang)
         paths = made.save(options.output, options.format)

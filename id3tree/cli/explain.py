@@ -66,9 +66,10 @@ def run(options: Namespace) -> None:
         write_text(path, lesson(X, y, quiz=options.quiz, **given))
         if not options.no_rows:
             print(f"note: {printable(path)} holds training rows; --no-rows leaves them out", file=sys.stderr)
-    for path, format in [(deck, None) for deck in decks] + [(options.steps, options.steps_format)] * bool(
-        options.steps
-    ):
+    slide_outputs = [(deck, None) for deck in decks]
+    if options.steps:
+        slide_outputs.append((options.steps, options.steps_format))
+    for path, format in slide_outputs:
         written = slides(X, y, path, format=format, font=options.font, style=options.style, **given)
         what = "" if written == [Path(path)] else f"{counted(len(written), 'slide')} in "
         print(f"wrote {what}{printable(path)}", file=sys.stderr)

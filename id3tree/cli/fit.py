@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from .. import datasets
 from .._support.messages import notice
 from .._support.wording import counted, printable
-from ..inputs.features import Feature
 from ..inputs.frame import Frame
 from ..tree import Tree
 from .advice import advice
@@ -13,6 +12,14 @@ from .drawing import add_drawing
 from .learning import add_learning, classifier, validation_rows
 from .outputs import EXPORTS, add_model_outputs, check_outputs, write_model
 from .tables import add_training_data, is_bundled, training_data
+
+_KINDS = {
+    "numbers": "Numeric",
+    "times": "Dates and times",
+    "ordered": "Ordered",
+    "categories": "Categorical",
+    "identifier": "Left out",
+}
 
 
 def add_arguments(command: ArgumentParser) -> None:
@@ -45,19 +52,12 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
     def some(texts: list[str]) -> str:
         return ", ".join(texts[:30]) + (f" and {len(texts) - 30:,} more" if len(texts) > 30 else "")
 
-    def kind(feature: Feature) -> str:
-        if feature.identifier:
-            return "Left out"
-        if feature.categories is None:
-            return "Dates and times" if feature.time else "Numeric"
-        return "Ordered" if feature.ordered else "Categorical"
-
     classes = [printable(label) for label in tree.classes.tolist()]
     lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]
     if is_bundled(name):
         lines[0] += f" ({datasets.CREDITS[name]})"
     lines.append(f"Target: {printable(tree.target)} ({counted(len(classes), 'class', 'classes')}: {some(classes)})")
-    for title in ("Numeric", "Dates and times", "Ordered", "Categorical", "Left out"):
-        if names := [printable(feature.name) for feature in tree.features if kind(feature) == title]:
+    for kind, title in _KINDS.items():
+        if names := [printable(feature.name) for feature in tree.features if feature.kind == kind]:
             lines.append(f"{title}: {some(names)}")
     return "\n".join(lines)

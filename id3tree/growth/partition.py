@@ -53,9 +53,10 @@ def _branches(batch: Batch, splits: Sequence[Split], columns: Array, codes: Arra
     if thresholds.count(None) < len(splits):
         numbers, starts = batch.table.numbers
         values = numbers.take(starts[columns].take(batch.node) + codes, mode="clip")
-        branch = values > np.array(thresholds, float).take(batch.node)  # None becomes NaN, which nothing exceeds
+        above: Array = values > np.array(thresholds, float).take(batch.node)  # None becomes NaN, which nothing exceeds
         if None not in thresholds:
-            return np.asarray(branch)
+            return above
+        branch = above
 
     # Each split by category gets a range of keys, one for MISSING and one for each code. The others get none.
     keys: list[int] = []

@@ -33,3 +33,12 @@ class Feature:
     @cached_property
     def code_of(self) -> dict[Value, int]:
         return {value: code for code, value in enumerate(self.categories or ())}
+
+    @property
+    def kind(self) -> str:
+        """How the column was read, for telling the user."""
+        if self.identifier:
+            return "identifier"
+        if self.categories is None:
+            return "times" if self.time else "numbers"
+        return "ordered" if self.ordered else "categories"

@@ -5,7 +5,6 @@ import numpy as np
 from ... import datasets
 from ..._support.language import say
 from ..._support.wording import counted, printable
-from ...inputs.features import Feature
 from ...tree import Node, Stop
 from .. import decisions
 from ..decisions import why_a_leaf
@@ -86,7 +85,7 @@ def pruning(grown: Grown, node: Node) -> list[Json]:
 
 def about_table(bench: Bench) -> Json:
     sheet, tree = bench.table.sheet, bench.own.tree
-    kinds = {feature.name: say(f"workbench_column.{_kind(feature)}") for feature in tree.features}
+    kinds = {feature.name: say(f"workbench_column.{feature.kind}") for feature in tree.features}
     sizes = {"rows": counted(len(sheet.lines), "row"), "classes": counted(len(tree.classes), "class")}
     limits = {"rows": table.MOST_ROWS, "columns": table.MOST_COLUMNS, "cells": table.MOST_CELLS}
     return {
@@ -101,11 +100,3 @@ def about_table(bench: Bench) -> Json:
             "workbench_node.limits", megabytes=table.MOST_BYTES // 10**6, **{k: f"{n:,}" for k, n in limits.items()}
         ),
     }
-
-
-def _kind(feature: Feature) -> str:
-    if feature.identifier:
-        return "identifier"
-    if feature.categories is None:
-        return "times" if feature.time else "numbers"
-    return "ordered" if feature.ordered else "categories"
