@@ -133,8 +133,8 @@ def scale(options):
     for rows in (options.rows // 100, options.rows // 10, options.rows):
         X, y = (part[:rows] for part in whole)
         ms, peak = cost = time_and_memory(X, y)
-        growth = ("", "") if before is None else cost / before
-        row(f"{rows:,} x 20", ms, growth[0], peak, growth[1], 1e6 * peak / X.nbytes)
+        trace = ("", "") if before is None else cost / before
+        row(f"{rows:,} x 20", ms, trace[0], peak, trace[1], 1e6 * peak / X.nbytes)
         before = cost
 
 

@@ -10,14 +10,14 @@ from .classifiers import C45Classifier, CARTClassifier, CompactTreeClassifier, I
 if TYPE_CHECKING:
     from . import datasets, plot, teach
     from .evaluation import evaluate
-    from .inputs.files.reading import read_csv
+    from .inputs.files import read_csv
     from .measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
     from .measures.discretization import cut_points, discretize
     from .measures.ranking import rank_features
 else:
     _MODULE_OF = {
         "evaluate": ".evaluation",
-        "read_csv": ".inputs.files.reading",
+        "read_csv": ".inputs.files",
         "conditional_entropy": ".measures.columns",
         "entropy": ".measures.columns",
         "gain_ratio": ".measures.columns",

@@ -1,23 +1,22 @@
-"""The four classifiers. Each is the same `fit` and the same builder, with its own `Rules` and defaults."""
+"""The four classifiers. Each is the same `fit` and the same builder, with its own `Settings` and defaults."""
 
 from dataclasses import KW_ONLY, dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ._support.arrays import Array
 from ._support.messages import check_range
-from .builder import leaf
-from .estimator import Training, TreeClassifier
+from .estimator import TreeClassifier
 from .growth.rows import Rows
-from .growth.rules import Branching, Rules
 from .growth.scheduler import Call
+from .growth.settings import Branching, Settings
 from .inputs.table import Table
 from .inputs.target import to_weights
-from .pruning.compact import Prices, minority_share, prune_compact, prune_to_budget, with_costs
-from .pruning.draft import Decision, Draft
-from .strategies.look_ahead import look_ahead
+from .pruning.compact import Prices, minority_share, with_costs
+from .pruning.draft import Decision
+from .training import Training
 from .tree import Node, Tree
 
 
@@ -61,10 +60,10 @@ class C45Classifier(TreeClassifier):
     criterion: str = "gain_ratio"
     pruning: str | None = "pessimistic"
 
-    def _rules(self, n_classes: int) -> Rules:
+    def settings(self, n_classes: int) -> Settings:
         check_range("min_branch", self.min_branch, 1e-9)
         return replace(
-            super()._rules(n_classes),
+            super().settings(n_classes),
             branching=Branching.MERGED_VALUES if self.group_values else Branching.EACH_VALUE,
             needs_gain=True,
             min_branch=self.min_branch,
@@ -75,8 +74,8 @@ class C45Classifier(TreeClassifier):
             smallest_to_share=0.01,  # C4.5 stops early enough to follow small parts of rows
         )
 
-    def _choices(self) -> dict[str, tuple[str | None, ...]]:
-        return super()._choices() | {"criterion": _IN_BITS}
+    def choices(self) -> dict[str, tuple[str | None, ...]]:
+        return super().choices() | {"criterion": _IN_BITS}
 
 
 @dataclass(repr=False, eq=False)
@@ -88,8 +87,8 @@ class CARTClassifier(TreeClassifier):
 
     criterion: str = "gini"
 
-    def _rules(self, n_classes: int) -> Rules:
-        return replace(super()._rules(n_classes), branching=Branching.TWO_SUBSETS)
+    def settings(self, n_classes: int) -> Settings:
+        return replace(super().settings(n_classes), branching=Branching.TWO_SUBSETS)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -107,56 +106,55 @@ class CompactTreeClassifier(TreeClassifier):
     pruning: str | None = "compact"
     confidence: float = 0.02
 
-    def _rules(self, n_classes: int) -> Rules:
-        rules = replace(super()._rules(n_classes), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1)
-        if self.max_leaf_nodes and self.splits is None:  # a lopsided split spends a leaf on few rows, so go by gain
-            return replace(rules, criterion="information_gain")
-        return replace(rules, ratio_offset=RATIO_OFFSET)
+    missing_is_category: ClassVar[bool] = True
 
-    def _choices(self) -> dict[str, tuple[str | None, ...]]:
-        choices = super()._choices()
+    def settings(self, n_classes: int) -> Settings:
+        settings = replace(
+            super().settings(n_classes), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1
+        )
+        if self.max_leaf_nodes and self.splits is None:  # a lopsided split spends a leaf on few rows, so go by gain
+            return replace(settings, criterion="information_gain")
+        return replace(settings, ratio_offset=RATIO_OFFSET)
+
+    def choices(self) -> dict[str, tuple[str | None, ...]]:
+        choices = super().choices()
         return choices | {"criterion": _IN_BITS, "pruning": ("compact", *choices["pruning"])}
 
-    def _table(self, X: Any, y: Any, sample_weight: Any, class_weight: Any, missing_as_category: bool = True) -> Table:
-        return super()._table(X, y, sample_weight, class_weight, missing_as_category)
-
-    def _training_on(
+    def prepare_rows(
         self, table: Table, rows: Array, weights: Array | None, sample_weight: Any = None, validation: Any = None
     ) -> Training:
         """Weighting a class adds no evidence about it. So the tree is grown without class weights, which come last."""
         if self.class_weight is None or weights is None:
-            return super()._training_on(table, rows, weights, sample_weight, validation)
+            return super().prepare_rows(table, rows, weights, sample_weight, validation)
         evidence = None
         if sample_weight is not None:
             given = to_weights(sample_weight, np.size(sample_weight) if np.ndim(sample_weight) else rows.max() + 1)
             evidence = given[rows if table.source_rows is None or not np.ndim(sample_weight) else table.source_rows]
-        training = super()._training_on(table, rows, evidence, None, validation)
+        training = super().prepare_rows(table, rows, evidence, None, validation)
         with_classes, without = (np.bincount(table.y[rows], w, len(table.classes)) for w in (weights, evidence))
         training.costs = np.where(
             without > 0, with_classes / with_classes.sum() / np.maximum(without / without.sum(), 1e-300), 1
         )
         return training
 
-    def _prices(self, root: Node, training: Training) -> Prices:
-        n_features = sum(not feature.identifier for feature in training.table.features)
-        return Prices.for_table(root, self.confidence, n_features, training.rules.choice_penalty)
-
-    def _grow(self, rows: Rows, training: Training) -> Call[Node]:
+    def recursion(self, rows: Rows, training: Training) -> Call[Node]:
         if self.max_leaf_nodes is None or self.splits is not None:
-            return super()._grow(rows, training)
-        return look_ahead(rows, training.rules, self._prices(leaf(rows, training.rules), training), self.max_leaf_nodes)
+            return super().recursion(rows, training)
+        from .strategies.look_ahead import look_ahead
 
-    def _prune_last(self, draft: Draft, training: Training) -> None:
-        if self.max_leaf_nodes:
-            prune_to_budget(draft, self._prices(draft.root, training), self.max_leaf_nodes)
-        elif self.pruning == "compact":
-            prune_compact(draft, self._prices(draft.root, training))
+        return look_ahead(rows, training.settings, Prices.for_training(rows.summary, training), self.max_leaf_nodes)
 
-    def _finish(self, root: Node, training: Training, log: list[Decision] | None = None) -> Tree:
-        tree = super()._finish(root, training, log)
+    def pruning_methods(self) -> list[str]:
+        methods = super().pruning_methods()
+        if self.max_leaf_nodes:  # the budget goes by the same prices as compact pruning, and takes its place
+            return [name for name in methods if name not in ("compact", "best_first")] + ["budget"]
+        return methods
+
+    def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
+        tree = super().prune(grown, training, log)
         if training.costs is not None:
-            tree = with_costs(tree, training.costs, training.rules.preferred_class)
-        tree.shrinkage = BORROWED_ROWS / minority_share(root)
+            tree = with_costs(tree, training.costs, training.settings.preferred_class)
+        tree.shrinkage = BORROWED_ROWS / minority_share(grown.root.summary)
         return tree
 
 
@@ -182,5 +180,5 @@ def load(path: str | PathLike[str]) -> TreeClassifier:
     kinds = {kind.__name__: kind for kind in CLASSIFIERS.values()}
     tree, kind, params = read_model(path, {name: list(kind._defaults()) for name, kind in kinds.items()})
     model = kinds[kind](**params)
-    model._adopt(tree)
+    model.adopt(tree)
     return model

@@ -1,7 +1,16 @@
-"""Fitting, which is the same for every classifier: read the table, grow the tree, prune it."""
+"""Fitting, which is the same for every learner. It has three steps:
+
+    prepare   read the table, and settle the rows and the settings   gives a `Training`
+    grow      call the builder                                       gives the unpruned `Tree`
+    prune     cut it back, if the learner is asked to                gives the final `Tree`
+
+Cross-validation, plots and teaching call the same steps one at a time.
+"""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -9,56 +18,18 @@ from ._support.arrays import Array
 from ._support.messages import check_choice, check_range
 from .builder import id3
 from .growth.rows import Rows, root_rows
-from .growth.rules import Rules
 from .growth.scheduler import Call, run
+from .growth.settings import Settings
 from .information import IMPURITIES
-from .inputs.columns import MISSING
 from .inputs.frame import to_source
 from .inputs.table import Table, check_not_empty, to_table
-from .inputs.target import class_positions, row_weights, target_name, to_classes, to_labels
+from .inputs.target import row_weights, target_name, to_classes, to_labels
 from .model import Model
-from .predict.predictor import Predictor
-from .predict.routing import leaves_of
-from .pruning.best_first import keep_best_first
-from .pruning.cost_complexity import PruningPath, prune_cost_complexity, pruning_path
+from .pruning import METHODS
+from .pruning.cost_complexity import PruningPath, pruning_path
 from .pruning.draft import Decision, Draft
-from .pruning.pessimistic import prune_pessimistic
-from .pruning.validation import Validation, hold_out, prune_early, prune_reduced_error
+from .training import Training
 from .tree import Node, Stop, Tree, class_position
-
-BY_VALIDATION = {"reduced_error": prune_reduced_error, "early": prune_early}
-
-
-@dataclass(eq=False)
-class Training:
-    """What one tree is learned from."""
-
-    table: Table
-    rules: Rules
-    rows: Array  # positions in the table
-    weights: Array | None
-    target: str = "class"
-    validation: tuple[Any, Any] | None = None  # the user's own validation rows, as (X, y)
-    held_out: tuple[Array, Array | None] | None = None  # or else rows of the table, and their weights
-    costs: Array | None = None  # class weights that are left until the tree has been grown and pruned
-
-    def root_rows(self) -> Rows:
-        return root_rows(self.table, self.rules, [(self.rows, self.weights)])[0]
-
-    def validation_on(self, grown: Tree) -> Validation:
-        if self.held_out:
-            rows, weights = self.held_out
-            matrix = np.array([self.table.column(at, rows) for at in range(len(grown.features))]).T
-            return Validation(
-                leaves_of(grown, matrix), self.table.y[rows], np.ones(len(rows)) if weights is None else weights
-            )
-        assert self.validation is not None
-        leaves = Predictor(grown).leaves(self.validation[0])
-        labels = to_labels(self.validation[1], len(leaves))
-        classes = class_positions(labels, grown.classes)
-        if (classes == MISSING).all():  # every subtree would then tie with a leaf, and be cut
-            raise ValueError("no validation row has a label that the training rows have")
-        return Validation(leaves, classes, (labels.codes != MISSING).astype(float))
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -82,38 +53,89 @@ class TreeClassifier(Model):
     ccp_alpha: float = 0.0
     validation_fraction: float = 0.25
 
+    missing_is_category: ClassVar[bool] = False  # in a categorical column with no order
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: tuple[Any, Any] | None = None) -> Self:
         """Grow the tree, and prune it if asked to. `validation` is `(X, y)`, for pruning by validation rows."""
-        training = self._training(X, y, sample_weight, validation)
-        (root,) = run([self._grow(training.root_rows(), training)])
-        self._adopt(self._finish(root, training))
+        training = self.prepare(X, y, sample_weight, validation)
+        (grown,) = self.grow([training])
+        self.adopt(self.prune(grown, training))
         return self
+
+    def prepare(self, X: Any, y: Any, sample_weight: Any = None, validation: tuple[Any, Any] | None = None) -> Training:
+        """The first step, for all the rows of a table."""
+        table = self.read_table(X, y, sample_weight, self.class_weight)
+        training = self.prepare_rows(table, np.arange(len(table.y)), table.weights, sample_weight, validation)
+        training.target_name = target_name(y)
+        return training
+
+    def grow(self, trainings: list[Training]) -> list[Tree]:
+        """The second step: an unpruned tree for each training, all on one table.
+
+        Trees with the same settings begin in one batch of rows, so each pass of the search serves them all.
+        """
+        calls: list[Call[Node]] = []
+        for settings, group in groupby(trainings, attrgetter("settings")):
+            alike = list(group)
+            roots = root_rows(alike[0].table, settings, [(training.rows, training.weights) for training in alike])
+            calls += map(self.recursion, roots, alike)
+        return [training.tree(root) for training, root in zip(trainings, run(calls))]
+
+    def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
+        """The third step. Each decision is added to the `log`, if there is one."""
+        if not (methods := self.pruning_methods()):
+            return grown
+        draft = Draft(grown, log)
+        for name in methods:
+            METHODS[name].prune(draft, training)
+        return draft.finish()
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> PruningPath:
         """Each `ccp_alpha` at which the unpruned tree shrinks, with the leaves and the training error rate left."""
-        tree = (
-            self._unfitted_copy()
-            .set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None)
-            .fit(X, y, sample_weight)
-            .tree_
-        )
-        return pruning_path((tree.grown or tree).root)
+        unpruned = self.unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None)
+        (grown,) = unpruned.grow([unpruned.prepare(X, y, sample_weight)])
+        return pruning_path(grown.root)
 
-    def _grow(self, rows: Rows, training: Training) -> Call[Node]:
-        if self.splits is None:
-            return id3(rows, training.rules)
-        from .strategies.chosen import as_chosen, checked_choices
+    # The parts of those steps. One learner differs from another by changing some of them.
 
-        return as_chosen(rows, training.rules, checked_choices(self.splits))
+    def read_table(self, X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None) -> Table:
+        self._check_params()
+        source = to_source(X)
+        check_not_empty(source)
+        labels = to_labels(y, source.n_rows)
+        classes, weights = to_classes(labels), row_weights(labels, sample_weight, class_weight)
+        drop_identifiers = self.identifiers == "drop"
+        return to_table(source, labels, classes, weights, self.categorical, drop_identifiers, self.missing_is_category)
 
-    def _rules(self, n_classes: int) -> Rules:
-        """How this classifier grows a tree. The other classifiers change some of these."""
+    def prepare_rows(
+        self, table: Table, rows: Array, weights: Array | None, sample_weight: Any = None, validation: Any = None
+    ) -> Training:
+        """For some rows of a table, whose `weights` include both the user's `sample_weight` and any class weights."""
+        self._check_validation(validation)
+        settings = self.settings(int(np.count_nonzero(np.bincount(table.y[rows]))))
+        if weights is not None and (settings.choice_penalty or self.pruning == "pessimistic"):
+            # These read a weight as a number of rows. Weights that average less than 1 can only be relative.
+            weights = weights / min(1.0, weights.mean())
+        if self.prefer is not None:
+            settings = replace(settings, preferred_class=class_position(table.classes, self.prefer, "prefer"))
+        params = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        training = Training(table, params, settings, rows, weights, validation=validation)
+        if self.needs_validation and validation is None:
+            training.hold_out(self.validation_fraction)
+        if self.min_weight_fraction_leaf:
+            weight = len(training.rows) if training.weights is None else float(training.weights.sum())
+            min_branch = max(settings.min_branch, self.min_weight_fraction_leaf * weight)
+            training.settings = replace(settings, min_branch=min_branch)
+        return training
+
+    def settings(self, n_classes: int) -> Settings:
+        """How the builder is to grow the tree."""
         max_depth, at_max_depth = self.max_depth, Stop.MAX_DEPTH
-        if self.max_leaf_nodes and self.pruning in (None, "compact") and not (self.ccp_alpha or self.splits):
+        if self.max_leaf_nodes and len(self.pruning_methods()) == 1 and not self.splits:
             deepest = max(self.max_leaf_nodes - 1, 1)  # no tree with so few leaves goes deeper
             if max_depth is None or deepest < max_depth:
                 max_depth, at_max_depth = deepest, Stop.MAX_LEAVES
-        return Rules(
+        return Settings(
             criterion=self.criterion,
             max_depth=max_depth,
             at_max_depth=at_max_depth,
@@ -122,85 +144,42 @@ class TreeClassifier(Model):
             min_gain=self.min_gain,
         )
 
-    def _finish(self, root: Node, training: Training, log: list[Decision] | None = None) -> Tree:
-        """The tree for a grown root, pruned. Each decision of pruning is added to the `log`, if there is one."""
-        table, rules = training.table, training.rules
-        tree = Tree(
-            root,
-            table.features,
-            table.classes,
-            rules.criterion,
-            training.target,
-            table.named,
-            smallest_to_share=rules.smallest_to_share,
-        )
-        if not (self.pruning or self.ccp_alpha or self.max_leaf_nodes):
-            return tree
-        draft = Draft(tree, log)
-        if self.pruning == "pessimistic":
-            prune_pessimistic(draft, self.confidence, training.root_rows())
-        if self.pruning in BY_VALIDATION:
-            BY_VALIDATION[self.pruning](draft, training.validation_on(tree))
-        if self.pruning == "cost_complexity" or self.ccp_alpha:
-            prune_cost_complexity(draft, self.ccp_alpha)
-        self._prune_last(draft, training)
-        return draft.finish()
+    def recursion(self, rows: Rows, training: Training) -> Call[Node]:
+        """The call that grows the tree from its root's rows."""
+        if self.splits is None:
+            return id3(rows, training.settings)
+        from .strategies.chosen import as_chosen, checked_choices
 
-    def _prune_last(self, draft: Draft, training: Training) -> None:
+        return as_chosen(rows, training.settings, checked_choices(self.splits))
+
+    def pruning_methods(self) -> list[str]:
+        """The names of the methods that the parameters ask for, in the order that they are applied."""
+        asked = {self.pruning, self.pruning and METHODS[self.pruning].after}
+        if self.ccp_alpha:
+            asked.add("cost_complexity")
         if self.max_leaf_nodes:
-            keep_best_first(draft, self.max_leaf_nodes)
+            asked.add("best_first")
+        return [name for name in METHODS if name in asked]
 
-    def _training(self, X: Any, y: Any, sample_weight: Any, validation: tuple[Any, Any] | None = None) -> Training:
-        self._check_validation(validation)
-        table = self._table(X, y, sample_weight, self.class_weight)
-        training = self._training_on(table, np.arange(len(table.y)), table.weights, sample_weight, validation)
-        training.target = target_name(y)
-        return training
+    @property
+    def needs_validation(self) -> bool:
+        """Whether it prunes by rows that the tree was not grown on."""
+        return self.pruning is not None and METHODS[self.pruning].needs_validation
 
-    def _table(self, X: Any, y: Any, sample_weight: Any, class_weight: Any, missing_as_category: bool = False) -> Table:
-        self._check_params()
-        source = to_source(X)
-        check_not_empty(source)
-        labels = to_labels(y, source.n_rows)
-        classes, weights = to_classes(labels), row_weights(labels, sample_weight, class_weight)
-        return to_table(
-            source, labels, classes, weights, self.categorical, self.identifiers == "drop", missing_as_category
-        )
-
-    def _training_on(
-        self, table: Table, rows: Array, weights: Array | None, sample_weight: Any = None, validation: Any = None
-    ) -> Training:
-        """For some rows of a table, whose `weights` include both the user's `sample_weight` and any class weights."""
-        rules = self._rules(int(np.count_nonzero(np.bincount(table.y[rows]))))
-        if weights is not None and (rules.choice_penalty or self.pruning == "pessimistic"):
-            # These rules read a weight as a number of rows. Weights that average less than 1 can only be relative.
-            weights = weights / min(1.0, weights.mean())
-        training = Training(table, rules, rows, weights, validation=validation)
-        if self.pruning in BY_VALIDATION and validation is None:
-            held = hold_out(table, rows, weights, self.validation_fraction)
-            training.held_out = rows[held], None if weights is None else weights[held]
-            training.rows, training.weights = rows[~held], None if weights is None else weights[~held]
-        if self.min_weight_fraction_leaf:
-            weight = len(training.rows) if training.weights is None else float(training.weights.sum())
-            training.rules = replace(rules, min_branch=max(rules.min_branch, self.min_weight_fraction_leaf * weight))
-        if self.prefer is not None:
-            training.rules = replace(
-                training.rules, preferred_class=class_position(table.classes, self.prefer, "prefer")
-            )
-        return training
-
-    def _choices(self) -> dict[str, tuple[str | None, ...]]:
-        methods = (None, "pessimistic", *BY_VALIDATION, "cost_complexity")
-        return {"criterion": tuple(IMPURITIES), "identifiers": ("drop", "keep"), "pruning": methods}
+    def choices(self) -> dict[str, tuple[str | None, ...]]:
+        """The values that each parameter may have, where it is one of a few names."""
+        methods = [name for name, method in METHODS.items() if method.is_general]
+        return {"criterion": tuple(IMPURITIES), "identifiers": ("drop", "keep"), "pruning": (None, *methods)}
 
     def _check_validation(self, validation: object) -> None:
-        if validation is not None and self.pruning not in BY_VALIDATION:
-            raise ValueError("validation rows are used only with pruning='reduced_error' or pruning='early'")
+        if validation is not None and not self.needs_validation:
+            options = [f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation]
+            raise ValueError(f"validation rows are used only with {' or '.join(options)}")
         if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
             raise ValueError("validation must be a pair: (X, y)")
 
     def _check_params(self) -> None:
-        for name, choices in self._choices().items():
+        for name, choices in self.choices().items():
             check_choice(name, getattr(self, name), choices)
         if self.max_depth is not None:
             check_range("max_depth", self.max_depth, 0, whole=True)

@@ -1,13 +1,14 @@
 """What a fitted tree can do: predict, describe itself, and be written out. Outputs are imported when first used."""
 
 from dataclasses import replace
+from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.companion import Companion
+from ._support.scikit_learn import ScikitLearnProtocol
 from .inputs.columns import MISSING
 from .inputs.frame import Name
 from .inputs.target import class_positions, to_labels, to_weights
@@ -20,13 +21,12 @@ if TYPE_CHECKING:
     from .export.explanation import Explanation
 
 
-class Model(Companion):
-    tree_: Tree
+class Model(ScikitLearnProtocol):
     classes_: Array
     n_features_in_: int
     feature_names_in_: Array  # only if the training columns had names, all of them text
 
-    def _adopt(self, tree: Tree) -> None:
+    def adopt(self, tree: Tree) -> None:
         # The values of an identifier are the training rows' names. The tree never reads them, and must not keep them.
         for features in [tree.features, tree.grown.features] if tree.grown else [tree.features]:
             features[:] = [replace(f, categories=()) if f.identifier and f.categories else f for f in features]
@@ -35,15 +35,14 @@ class Model(Companion):
         if tree.named and all(isinstance(feature.name, str) for feature in tree.features):
             self.feature_names_in_ = np.array([feature.name for feature in tree.features], object)
 
-    @property
-    def _tree(self) -> Tree:
-        if "tree_" not in vars(self):
-            raise self._not_fitted()
-        return self.tree_
+    @cached_property
+    def tree_(self) -> Tree:
+        """`adopt` puts the tree in the place of this method, so it is reached only before fitting."""
+        raise self._not_fitted()
 
     @property
     def _predictor(self) -> Predictor:
-        return predictor_of(self._tree)
+        return predictor_of(self.tree_)
 
     def predict(self, X: Any) -> Array:
         """The class of each row."""
@@ -72,17 +71,17 @@ class Model(Companion):
     @property
     def feature_importances_(self) -> Array:
         """Each feature's share of the tree's total gain."""
-        return self._tree.importances()
+        return self.tree_.importances()
 
     def get_depth(self) -> int:
-        return self._tree.depth
+        return self.tree_.depth
 
     def get_n_leaves(self) -> int:
-        return self._tree.n_leaves
+        return self.tree_.n_leaves
 
     def split_order(self) -> list[Name]:
         """The features in order of first use, breadth-first."""
-        return self._tree.split_order()
+        return self.tree_.split_order()
 
     def explain(self, row: Any) -> "Explanation":
         """The path of one prediction, in the data's own words. `row` is a mapping, a sequence or a one-row table."""
@@ -94,13 +93,13 @@ class Model(Companion):
         """The tree as indented text."""
         from .export.text import to_text
 
-        return to_text(self._tree, max_depth)
+        return to_text(self.tree_, max_depth)
 
     def to_rules(self) -> str:
         """One IF-THEN rule for each leaf, with its coverage and accuracy."""
         from .export.rules import to_rules
 
-        return to_rules(self._tree)
+        return to_rules(self.tree_)
 
     def to_sql(self, output: str = "class", *, positive: Any = None, dialect: str | None = None) -> str:
         """One expression: `SELECT <expression> FROM table`.
@@ -110,13 +109,13 @@ class Model(Companion):
         """
         from .export.sql import to_sql
 
-        return to_sql(self._tree, output, positive, dialect)
+        return to_sql(self.tree_, output, positive, dialect)
 
     def to_python(self) -> str:
         """Source that needs no package, and defines `predict`, `predict_proba` and `leaf` for a row as a mapping."""
         from .export.python import to_python
 
-        return to_python(self._tree)
+        return to_python(self.tree_)
 
     def to_graphviz(self, X: Any = None, y: Any = None, **options: Any) -> "graphviz.Digraph":
         """The diagram. Given the data, each split shows how its classes are distributed.
@@ -127,7 +126,7 @@ class Model(Companion):
         """
         from .export.diagram import to_graphviz
 
-        return to_graphviz(self._tree, X, y, **options)
+        return to_graphviz(self.tree_, X, y, **options)
 
     def render(self, path: str | PathLike[str], X: Any = None, y: Any = None, **options: Any) -> None:
         """Write the diagram as .svg, .png, .pdf or .dot. The options are those of `to_graphviz`."""
@@ -138,13 +137,13 @@ class Model(Companion):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `id3tree.load`."""
         from .export.files import write_file
-        from .export.modelfile.writing import to_json
+        from .export.modelfile import to_json
 
         # A user's subclass is saved as the classifier that it extends, since loading imports nothing.
         kind: Any = next(base for base in type(self).__mro__ if base.__module__.startswith("id3tree."))
         params = {name: getattr(self, name) for name in kind._defaults()}
         # Half a surrogate pair has no UTF-8 form, but its backslash escape is valid JSON.
-        write_file(path, to_json(self._tree, kind.__name__, params).encode(errors="backslashreplace"))
+        write_file(path, to_json(self.tree_, kind.__name__, params).encode(errors="backslashreplace"))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         if "tree_" not in vars(self):

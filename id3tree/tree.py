@@ -14,6 +14,7 @@ from ._support.messages import listing
 from .information import ENTROPY, IMPURITIES, TIE
 from .inputs.features import Feature, Value
 from .inputs.frame import Name
+from .targets import Summary, Target, target_for
 
 
 class Stop(StrEnum):
@@ -26,7 +27,7 @@ class Stop(StrEnum):
     MAX_LEAVES = "max_leaves"
     TOO_FEW_ROWS = "too_few_rows"
     NO_CANDIDATE = "no_candidate"  # stands for INSEPARABLE and NO_GAIN where branches have a least size, as in C4.5
-    NO_GAIN = "no_gain"  # the rules need gain, and no split has any
+    NO_GAIN = "no_gain"  # the settings need gain, and no split has any
     LOW_GAIN = "low_gain"
     PRUNED = "pruned"
     RAISED = "raised"  # it was a leaf already when pruning sent it more rows
@@ -154,11 +155,7 @@ class Pruning:
 class Node:
     """A leaf has a reason to `stop`. Any other node has a `split`, and a subtree on each of its `branches`."""
 
-    counts: Array  # (classes,): the weight of each class
-    class_rows: Array | None  # (classes,): the rows of each class; None if a version 1 file did not record them
-    weight: float
-    rows: float  # a row that came here in part, for want of a value, counts in part
-    label: int  # the class predicted, as a position in the tree's classes
+    summary: Summary  # of its training rows
     depth: int
     stop: Stop | None = None
     candidates: Candidates | tuple[()] = ()  # () if the node was not searched
@@ -171,10 +168,12 @@ class Node:
     def divide(self, split: Split, branches: Sequence["Node"]) -> "Node":
         """Give the node a split and its subtrees. Of equally heavy branches, the first is the default."""
         self.stop, self.split, self.branches = None, split, branches
-        heaviest = -np.inf
+        heaviest, tie = -np.inf, TIE * self.summary.weight
         for at, branch in enumerate(branches):
-            if branch.weight > heaviest + TIE * self.weight:
-                split.default, heaviest = at, branch.weight
+            if not (weight := branch.summary.weight):
+                branch.summary = branch.summary.predicting_as(self.summary)
+            elif weight > heaviest + tie:
+                split.default, heaviest = at, weight
         return self
 
     def as_leaf(self, stop: Stop) -> "Node":
@@ -187,13 +186,33 @@ class Node:
         return [branch.number for branch in self.branches]
 
     @property
-    def entropy(self) -> float:
-        return float(ENTROPY.of(self.counts))
+    def weight(self) -> float:
+        return self.summary.weight
+
+    @property
+    def rows(self) -> float:
+        return self.summary.rows
 
     @property
     def errors(self) -> float:
         """The training weight that it gets wrong as a leaf."""
-        return max(self.weight - float(self.counts.item(self.label)), 0.0)
+        return self.summary.loss
+
+    @property
+    def counts(self) -> Array:
+        return self.summary.by_class.counts
+
+    @property
+    def class_rows(self) -> Array:
+        return self.summary.by_class.class_rows
+
+    @property
+    def label(self) -> int:
+        return self.summary.by_class.label
+
+    @property
+    def entropy(self) -> float:
+        return float(ENTROPY.of(self.counts))
 
     def subtree(self) -> list["Node"]:
         """This node and all below it, breadth-first."""
@@ -240,10 +259,10 @@ class Tree:
     features: list[Feature]
     classes: Array
     criterion: str = "information_gain"
-    target: str = "class"
+    target_name: str = "class"
     named: bool = False  # whether the training columns had names of their own
     shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
-    smallest_to_share: float = 1.0  # as in the rules that it was grown by
+    smallest_to_share: float = 1.0  # as in the settings that it was grown by
     costs: Array | None = None  # (classes,): class weights that were applied to the counts only after growing
     grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
     nodes: list[Node] = field(init=False)  # breadth-first
@@ -262,6 +281,10 @@ class Tree:
         return Tree, tuple(getattr(self, given.name) for given in fields(self) if given.init)
 
     @property
+    def target(self) -> Target:
+        return target_for(self.classes)
+
+    @property
     def depth(self) -> int:
         return self.nodes[-1].depth
 
@@ -272,8 +295,6 @@ class Tree:
     @cached_property
     def is_weighted(self) -> bool:
         """Whether any count is a weight that differs from the number of rows."""
-        if self.root.class_rows is None:
-            return True
         counts, class_rows = zip(*[(node.counts, node.class_rows) for node in self.nodes])
         return self.root.class_rows is not self.root.counts and not np.allclose(counts, class_rows, 1e-9, 0)
 
@@ -291,7 +312,7 @@ class Tree:
             return class_position(self.classes, label, option)
         if len(self.classes) > 2:
             raise ValueError(f"name one of the classes as {option}: {listing(self.classes.tolist())}")
-        rows = self.root.counts if self.root.class_rows is None else self.root.class_rows
+        rows = self.root.class_rows
         return len(rows) - 1 - int(rows[::-1].argmin())
 
     def impurity(self, node: Node) -> float:

@@ -38,7 +38,7 @@ def small_blocks(patch, size):
     for name, module in list(sys.modules.items()):
         if name.startswith("id3tree") and hasattr(module, "BLOCK"):
             patch.setattr(module, "BLOCK", size)
-    patch.setattr("id3tree.search.counting.columns._FEW_VALUES", 6)
+    patch.setattr("id3tree.search.counting.blocks._FEW_VALUES", 6)
 
 
 def ways_of_counting(block):

@@ -13,8 +13,8 @@ from browsers import PATIENCE, PHONE, PROJECTOR, chromium, firefox, in_view
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
 from id3tree.teach import lesson
-from id3tree.teach.growth import Growth
 from id3tree.teach.pruning import pruning_steps
+from id3tree.teach.trace import Trace
 
 IRIS, TENNIS = id3tree.datasets.load("iris"), id3tree.datasets.load("play-tennis")
 SELECTED = ".node[aria-pressed=true]"
@@ -263,8 +263,8 @@ def test_each_decision_is_a_step_and_together_they_leave_the_models_tree(show, m
             decided += 1
             assert re.search(r"\d", page.inner_text("#decision"))
             assert in_view(page, f"#decision, {SELECTED}")
-    final = model._unfitted_copy().fit(X, y).tree_
-    assert decided == len(pruning_steps(Growth(X, y, model))) > 0
+    final = model.unfitted_copy().fit(X, y).tree_
+    assert decided == len(pruning_steps(Trace(X, y, model))) > 0
     assert sorted(left) == sorted(f"node-{node.origin}" for node in final.nodes)
     assert page.locator(".node").count() == len(final.nodes)
 

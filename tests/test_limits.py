@@ -11,8 +11,7 @@ import pytest
 
 from id3tree import ID3Classifier, read_csv
 from id3tree._support import messages
-from id3tree.inputs import limits
-from id3tree.inputs.files import opening
+from id3tree.inputs import files, limits
 
 
 @pytest.mark.parametrize(
@@ -36,7 +35,7 @@ def test_a_file_past_a_limit_is_refused(cli, tmp_path, monkeypatch):
     (tmp_path / "t.csv").write_text(text := "x,y\n" + "1,a\n2,b\n" * 50)
     monkeypatch.setattr(limits, "MAX_ROWS", 99)
     assert "100 rows, and the limit is 99" in cli("fit", "t.csv").err
-    monkeypatch.setattr(opening, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 100)
     for file in ("t.csv", io.StringIO(text)):
         with pytest.raises(ValueError, match="the limit is 100 bytes"):
             read_csv(file)

@@ -9,7 +9,7 @@ from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weig
 
 from id3tree import C45Classifier, ID3Classifier, datasets
 from id3tree.pruning.pessimistic import estimated_errors
-from id3tree.pruning.validation import hold_out
+from id3tree.training import rows_to_hold_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
@@ -147,7 +147,7 @@ def test_reduced_error_holds_out_rows_by_itself(kind, seed):
 
     model = kind(pruning="reduced_error").fit(X, y)
     assert model.tree_.root.counts.tolist() == [30, 30, 30]
-    held = hold_out(kind()._training(X, y, None).table, np.arange(120), None, 0.25)
+    held = rows_to_hold_out(kind().prepare(X, y, None).table, np.arange(120), None, 0.25)
     assert kind(pruning="reduced_error").fit(*part(rng.permutation(120))).to_text() == model.to_text()
     by_hand = kind(pruning="reduced_error").fit(*part(~held), validation=part(held))
     assert by_hand.predict_proba(X) == pytest.approx(model.predict_proba(X))

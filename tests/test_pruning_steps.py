@@ -9,8 +9,8 @@ from id3tree import C45Classifier, CARTClassifier, ID3Classifier, datasets
 from id3tree._support.language import speaking
 from id3tree.teach import worked_solution
 from id3tree.teach.blocks import Table
-from id3tree.teach.growth import Growth
 from id3tree.teach.pruning import pruning_steps
+from id3tree.teach.trace import Trace
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
@@ -25,7 +25,7 @@ def test_a_fitted_model_is_grown_again_and_so_is_a_saved_one(name, tmp_path):
     model = fresh(name).fit(X, y, weights)
     model.save(tmp_path / "model.json")
     for given in (model, id3tree.load(tmp_path / "model.json")):
-        assert Growth(X, y, given, weights).model.to_text() == model.to_text()
+        assert Trace(X, y, given, weights).model.to_text() == model.to_text()
 
 
 def test_another_tree_is_refused_with_what_to_pass():
@@ -44,35 +44,35 @@ def test_another_tree_is_refused_with_what_to_pass():
     ]:
         with pytest.raises(ValueError, match=words):
             worked_solution(X, y, model, **arguments)
-    assert Growth(X, y, validated, validation=(other_X, other_y)).model.to_text() == validated.to_text()
+    assert Trace(X, y, validated, validation=(other_X, other_y)).model.to_text() == validated.to_text()
 
 
 def test_making_a_growth_does_no_working():
-    growth = Growth(*datasets.load("iris"), C45Classifier())
-    assert not {"decisions", "validation", "numbers"} & vars(growth).keys()
-    assert len(growth.rows_at(3)[0]) == 54
+    trace = Trace(*datasets.load("iris"), C45Classifier())
+    assert not {"decisions", "validation", "numbers"} & vars(trace).keys()
+    assert len(trace.rows_at(3)[0]) == 54
 
 
 @pytest.mark.parametrize("name", MODELS)
 @pytest.mark.parametrize("seed", range(6))
 def test_the_steps_lead_from_the_grown_tree_to_the_final_one(seed, name):
     X, y, weights = mixed_table(seed, 90)
-    growth = Growth(X, y, MODELS[name], weights)
-    steps, left = pruning_steps(growth), set(range(len(growth.grown.nodes)))
+    trace = Trace(X, y, MODELS[name], weights)
+    steps, left = pruning_steps(trace), set(range(len(trace.grown.nodes)))
     for step in steps:
         assert {step.node, *step.removed} <= left
         assert bool(step.removed) == (step.outcome != "kept")
         left -= set(step.removed)
-    assert left == {node.origin for node in growth.final.nodes}
-    splits = {node.origin for node in growth.final.nodes if node.split}
+    assert left == {node.origin for node in trace.final.nodes}
+    splits = {node.origin for node in trace.final.nodes if node.split}
     for step in [step for step in steps if step.outcome == "kept"]:
         assert (step.undone_by is None) == (step.node in splits)
         assert not step.undone_by or f"by step {step.undone_by.number} at node" in step.summary
 
 
 def test_raising_is_explained():
-    growths = (Growth(*mixed_table(seed, 90)[:2], MODELS["pessimistic"]) for seed in range(40))
-    step = next(step for growth in growths for step in pruning_steps(growth) if step.outcome == "raised")
+    growths = (Trace(*mixed_table(seed, 90)[:2], MODELS["pessimistic"]) for seed in range(40))
+    step = next(step for trace in growths for step in pruning_steps(trace) if step.outcome == "raised")
     assert step.node in step.removed
     assert f"is raised into the place of node {step.node}" in step.summary
     assert len([block for block in step.blocks if isinstance(block, Table)]) == 2
@@ -82,8 +82,8 @@ def test_raising_is_explained():
 @pytest.mark.parametrize("seed", range(5))
 def test_validation_accuracy_is_that_of_the_tree_as_it_stands(seed, pruning):
     (X, y, _), (check_X, check_y, _) = mixed_table(seed, 80), mixed_table(seed + 100, 25)
-    growth = Growth(X, y, CARTClassifier(pruning=pruning), validation=(check_X, check_y))
-    tree, ends = growth.grown, CARTClassifier().fit(X, y).apply(check_X)
+    trace = Trace(X, y, CARTClassifier(pruning=pruning), validation=(check_X, check_y))
+    tree, ends = trace.grown, CARTClassifier().fit(X, y).apply(check_X)
 
     def right(leaves):
         """Each row is classified by the highest node on its path that is a leaf."""
@@ -96,7 +96,7 @@ def test_validation_accuracy_is_that_of_the_tree_as_it_stands(seed, pruning):
         return total
 
     leaves = {0} if pruning == "early" else set()
-    for step in pruning_steps(growth):
+    for step in pruning_steps(trace):
         changed = (
             leaves - {step.node} | set(tree.nodes[step.node].children) if pruning == "early" else leaves | {step.node}
         )
@@ -106,13 +106,13 @@ def test_validation_accuracy_is_that_of_the_tree_as_it_stands(seed, pruning):
             before, after = (sum("(right)" in line[column] for line in table.cells) for column in (-2, -1))
             assert after - before == step.after - step.before
         leaves = changed if (step.outcome == "kept") == (pruning == "early") else leaves
-    assert right(leaves) / 25 == pytest.approx(growth.model.score(check_X, check_y))
+    assert right(leaves) / 25 == pytest.approx(trace.model.score(check_X, check_y))
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_each_cut_is_the_weakest_link_of_the_tree_as_it_stands(seed):
     X, y, weights = mixed_table(seed, 90)
-    growth, cut = Growth(X, y, CARTClassifier(ccp_alpha=0.02), weights), set()
+    trace, cut = Trace(X, y, CARTClassifier(ccp_alpha=0.02), weights), set()
 
     def leaves(node):
         return [node] if node.number in cut or not node.split else [n for b in node.branches for n in leaves(b)]
@@ -120,11 +120,11 @@ def test_each_cut_is_the_weakest_link_of_the_tree_as_it_stands(seed):
     def strengths(node):
         if len(below := leaves(node)) == 1:
             return {}
-        added = (node.errors - sum(leaf.errors for leaf in below)) / growth.grown.root.weight
+        added = (node.errors - sum(leaf.errors for leaf in below)) / trace.grown.root.weight
         return {node.number: added / (len(below) - 1)} | {k: v for b in node.branches for k, v in strengths(b).items()}
 
-    for step in pruning_steps(growth):
-        now = strengths(growth.grown.root)
+    for step in pruning_steps(trace):
+        now = strengths(trace.grown.root)
         assert step.alpha == pytest.approx(now[step.node], abs=1e-9)
         assert (step.outcome == "cut") == (step.alpha <= 0.02)
         if step.outcome == "cut":
@@ -135,7 +135,7 @@ def test_each_cut_is_the_weakest_link_of_the_tree_as_it_stands(seed):
 
 def test_a_chosen_split_is_kept_against_the_figures():
     model = ID3Classifier(splits={(): "Temperature"}, ccp_alpha=0.4)
-    last = pruning_steps(Growth(*datasets.load("play-tennis"), model))[-1]
+    last = pruning_steps(Trace(*datasets.load("play-tennis"), model))[-1]
     assert (last.node, last.outcome) == (0, "kept")
     assert "a chosen split is never pruned" in last.summary
 
@@ -157,12 +157,12 @@ def test_weighted_estimates_say_so():
     X, y, weights = mixed_table(1)
     for name, words in (("c45", "weighted errors"), ("reduced_error", "Weighted validation accuracy")):
         for given in (weights, np.ones(len(y))):
-            summary = pruning_steps(Growth(X, y, MODELS[name], given))[-1].summary
+            summary = pruning_steps(Trace(X, y, MODELS[name], given))[-1].summary
             assert (words in summary) == (given is weights)
 
 
 def test_a_step_speaks_the_language_in_which_it_is_read():
-    step = pruning_steps(Growth(*datasets.load("play-tennis"), C45Classifier()))[0]
+    step = pruning_steps(Trace(*datasets.load("play-tennis"), C45Classifier()))[0]
     with speaking("zh"):
         assert "保留结点" in step.summary
     assert "is kept" in step.summary

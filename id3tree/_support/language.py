@@ -1,4 +1,7 @@
-"""Sentences in the reader's language. Each language is one catalogue, `languages/<code>.toml`."""
+"""Sentences in the reader's language. Each language has a catalogue, the folder `languages/<code>`.
+
+A sentence has a {blank} for each value. One with a `one` and an `other` form depends on the blank {n}.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +17,7 @@ _spoken = ContextVar("language", default="en")
 
 
 def languages() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+    return sorted(path.name for path in _FOLDER.iterdir() if path.is_dir())
 
 
 @cache
@@ -22,7 +25,7 @@ def catalogue(lang: str) -> dict[str, dict[str, Any]]:
     """A language's sentences, by section and name."""
     import tomllib
 
-    return tomllib.loads((_FOLDER / f"{lang}.toml").read_text("utf-8"))
+    return tomllib.loads("\n".join(path.read_text("utf-8") for path in sorted((_FOLDER / lang).glob("*.toml"))))
 
 
 @contextmanager

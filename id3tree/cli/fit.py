@@ -56,7 +56,9 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
     lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]
     if is_bundled(name):
         lines[0] += f" ({datasets.CREDITS[name]})"
-    lines.append(f"Target: {printable(tree.target)} ({counted(len(classes), 'class', 'classes')}: {some(classes)})")
+    lines.append(
+        f"Target: {printable(tree.target_name)} ({counted(len(classes), 'class', 'classes')}: {some(classes)})"
+    )
     for kind, title in _KINDS.items():
         if names := [printable(feature.name) for feature in tree.features if feature.kind == kind]:
             lines.append(f"{title}: {some(names)}")

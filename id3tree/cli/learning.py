@@ -4,7 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 from ..classifiers import CLASSIFIERS, ID3Classifier
-from ..estimator import BY_VALIDATION, TreeClassifier
+from ..estimator import TreeClassifier
 from ..information import IMPURITIES
 from ..inputs.frame import Frame
 from ..inputs.target import Labels, to_classes, to_labels
@@ -35,7 +35,7 @@ def add_learning(command: ArgumentParser) -> None:
     add("--prefer", metavar="CLASS", help="the class that wins a tie")
     add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
     add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
-    add("--pruning", choices=["none", "pessimistic", *BY_VALIDATION, "cost_complexity", "compact"])
+    add("--pruning", choices=["none", *filter(None, CLASSIFIERS["compact"]().choices()["pruning"])])
     add("--validation", metavar="FILE", help="rows to prune by; alone, it asks for reduced_error")
     add("--confidence", type=float, metavar="CF", help="for pessimistic pruning; lower prunes more")
     add("--ccp-alpha", type=float, metavar="A", help="for cost-complexity pruning: the price of a leaf")

@@ -11,16 +11,14 @@ from collections.abc import Collection, Iterable, Sequence
 
 from .. import datasets
 from .._support.messages import listing
+from ..inputs.files import columns_named, labelled_frame, read_sheet
 from ..inputs.files.cells import Conventions, frame_for, labels_of, without_unlabelled
-from ..inputs.files.layout import Hints
-from ..inputs.files.opening import read_sheet
-from ..inputs.files.reading import columns_named, labelled_frame
-from ..inputs.files.sheet import Sheet
+from ..inputs.files.sheet import Hints, Sheet
 from ..inputs.frame import Frame
-from ..inputs.names import column_named, columns_for
 from ..inputs.numerals import is_numeral
+from ..inputs.spelling import column_named, columns_for
 from ..inputs.target import Labels
-from ..inputs.timetext import DATE_ORDERS
+from ..inputs.times import DATE_ORDERS
 from ..predict.predictor import predictor_of
 from ..tree import Tree
 
@@ -94,9 +92,9 @@ def labelled_like(
 ) -> tuple[Frame, Labels]:
     """A second labelled file, read as the training file was. `y` is that file's labels, and `tree` was grown on it."""
     sheet = open_for_tree(name, options, tree)
-    target = column_named(sheet.names, tree.target) or (None if sheet.has_header else sheet.names[-1])
+    target = column_named(sheet.names, tree.target_name) or (None if sheet.has_header else sheet.names[-1])
     if target is None:
-        raise ValueError(f"{sheet.origin} lacks the target column {tree.target!r}")
+        raise ValueError(f"{sheet.origin} lacks the target column {tree.target_name!r}")
     sheet = without_unlabelled(sheet, target, _conventions(options))
     labels = labels_of(sheet, target, _conventions(options), y.dtype.kind == "U", tree.classes.tolist())
     return new_rows(sheet, tree, options, every_feature), labels
@@ -112,7 +110,7 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
     With `every_feature`, also any other features that the file has, for trees that are yet to be grown.
     """
     features, names = tree.features, sheet.names
-    matched = columns_for([*(feature.name for feature in features), tree.target], names)[:-1]
+    matched = columns_for([*(feature.name for feature in features), tree.target_name], names)[:-1]
     if not sheet.has_header or not (tree.named or any(matched)):
         matched = _by_position(sheet, tree)
     used = predictor_of(tree).router.used
@@ -128,7 +126,7 @@ def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
     names, wanted = sheet.names, [str(feature.name) for feature in tree.features]
     if len(names) == len(wanted):
         return list(names)
-    if {*wanted, tree.target} <= set(names):  # laid out like the training file, which had no header either
+    if {*wanted, tree.target_name} <= set(names):  # laid out like the training file, which had no header either
         return list(wanted)
     labels = {str(label) for label in tree.classes.tolist()} | {"", "?"}
     if len(names) == len(wanted) + 1 and {cell.strip() for cell in sheet.cells(-1)} <= labels:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .._support.messages import listing
-from ..inputs.files.reading import read_csv
+from ..inputs.files import read_csv
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
 

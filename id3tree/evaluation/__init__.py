@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 from numbers import Integral
 from typing import Any
 
@@ -10,14 +9,14 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import progress
-from ..estimator import Training, TreeClassifier
-from ..growth.rows import root_rows
-from ..growth.scheduler import Call, no_garbage_collection, run
+from ..estimator import TreeClassifier
+from ..growth.scheduler import no_garbage_collection
 from ..inputs.columns import MISSING, Coded
 from ..inputs.table import Table
 from ..inputs.target import class_array, class_positions, row_weights, to_labels
-from ..predict.probabilities import probabilities
+from ..predict.predictor import probabilities
 from ..predict.routing import leaves_of
+from ..training import Training
 from ..tree import CategorySplit, Node, Tree, class_position
 from .report import Evaluation, Fold
 
@@ -48,12 +47,12 @@ def evaluate(
             "For a pipeline, use scikit-learn's cross_validate"
         )
     if test is None:
-        table = model._table(X, y, None, None)
+        table = model.read_table(X, y)
         method, classes = f"{folds}-fold stratified cross-validation", table.classes
         with no_garbage_collection():  # the folds' trees are all gone by the end
             scored, trained_on = list(_cross_validate(model, table, folds, seed, validation)), table.y
     else:
-        fitted, trained_on = model._unfitted_copy().fit(X, y, validation=validation), to_labels(y).codes
+        fitted, trained_on = model.unfitted_copy().fit(X, y, validation=validation), to_labels(y).codes
         leaves, trained_on = fitted.apply(test[0]), trained_on[trained_on != MISSING]
         classes, actual = _with_new_classes(fitted.classes_, to_labels(test[1], len(leaves)))
         if (actual == MISSING).all():
@@ -71,18 +70,17 @@ def evaluate(
 
 def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, validation: Any) -> Iterator[Fold]:
     """The table is read once, so every fold leaves out the identifiers that `fit` does."""
-    model._check_validation(validation)
     fold_of = deal(table.y, folds, seed)
-    matrix = np.array([table.column(at) for at in range(len(table.features))]).T
+    matrix = table.matrix()
     at_once = max(1, _CELLS_AT_ONCE // table.codes.size)
     with progress(f"fold {{}} of {folds}") as report:
         for first in range(0, folds, at_once):
             report(first + 1)
             in_fold = [fold_of == fold for fold in range(first, min(first + at_once, folds))]
             trainings = [_training(model, table, (~held).nonzero()[0], validation) for held in in_fold]
-            for held, training, root in zip(in_fold, trainings, _grow_together(model, trainings)):
-                values = _without_unseen(root, training, matrix[held])
-                tree = model._finish(root, training)
+            for held, training, grown in zip(in_fold, trainings, model.grow(trainings)):
+                values = _without_unseen(grown.root, training, matrix[held])
+                tree = model.prune(replace(grown), training)
                 yield _fold(tree, leaves_of(tree, values), table.y[held], table.y[~held], len(table.classes))
 
 
@@ -99,17 +97,7 @@ def _training(model: TreeClassifier, table: Table, rows: Array, validation: Any)
     weights = row_weights(Coded(table.y[rows], table.classes.tolist()), None, model.class_weight)
     if weights is not None:
         rows, weights = rows[weights > 0], weights[weights > 0]
-    return model._training_on(table, rows, weights, None, validation)
-
-
-def _grow_together(model: TreeClassifier, trainings: list[Training]) -> list[Node]:
-    """Trees with the same rules begin in one batch of rows, so each pass of the search serves them all."""
-    calls: list[Call[Node]] = []
-    for rules, group in groupby(trainings, lambda training: training.rules):
-        alike = list(group)
-        roots = root_rows(alike[0].table, rules, [(training.rows, training.weights) for training in alike])
-        calls += map(model._grow, roots, alike)
-    return run(calls)
+    return model.prepare_rows(table, rows, weights, None, validation)
 
 
 def _without_unseen(root: Node, training: Training, held: Array) -> Array:

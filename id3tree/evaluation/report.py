@@ -8,7 +8,6 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.wording import counted, printable, shortened, text_table
-from .ranking import area_under_curve, average_precision
 
 _MOST_IN_MATRIX = 10  # classes
 _MOST_LISTED = 30
@@ -168,3 +167,22 @@ class Evaluation:
 
 def _figure(share: float) -> str:
     return "-" if np.isnan(share) else f"{share:.3f}"
+
+
+def area_under_curve(is_positive: Array, scores: Array) -> float:
+    """The chance that a random positive row scores above a random negative one, a tie counting half."""
+    positives, negatives = _by_score(is_positive, scores)
+    beaten = negatives.sum() - negatives.cumsum() + negatives / 2
+    return float(positives @ beaten / (positives.sum() * negatives.sum()))
+
+
+def average_precision(is_positive: Array, scores: Array) -> float:
+    """The mean, over the positive rows, of the precision among all the rows that score at least as high."""
+    positives, negatives = _by_score(is_positive, scores)
+    return float(positives @ (positives.cumsum() / (positives + negatives).cumsum()) / positives.sum())
+
+
+def _by_score(is_positive: Array, scores: Array) -> tuple[Array, Array]:
+    """The positive and the negative rows at each distinct score, highest first."""
+    rank = np.unique(-scores, return_inverse=True)[1]
+    return np.bincount(rank, is_positive), np.bincount(rank, ~is_positive)

@@ -58,7 +58,7 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
         evidence = support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason
         conclusion = say(
             "explanation.conclusion",
-            target=printable(tree.target),
+            target=printable(tree.target_name),
             label=printable(classes[leaf.label]),
             evidence=evidence,
         )

@@ -5,8 +5,7 @@ from typing import TypeGuard
 
 import numpy as np
 
-from ..inputs.categories import category
-from ..inputs.features import Feature, Value
+from ..inputs.features import Feature, Value, category
 from ..inputs.matching import reader
 from ..inputs.numerals import to_number
 

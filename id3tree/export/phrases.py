@@ -175,7 +175,7 @@ def support(node: Node) -> str:
     if not node.weight:
         return say("support.none")
     rows, share = counted(node.rows, "row"), node.counts.item(node.label) / node.weight
-    if node.class_rows is not None:
+    if node.summary.by_class.knows_class_rows:
         right = node.class_rows.item(node.label)
         rows = say("support.rows", right=amount(right), rows=rows)
         if math.isclose(share * node.rows, right):

@@ -11,7 +11,7 @@ from ..inputs.features import Feature
 from ..inputs.frame import Name
 from ..inputs.numerals import GAPS_AMONG_NUMBERS
 from ..inputs.times import Time, to_time
-from ..predict.probabilities import probabilities
+from ..predict.predictor import probabilities
 from ..tree import Tree
 from .clauses import Clause, Test, to_clauses
 from .forms import is_number, is_numeral, other_forms

@@ -16,7 +16,7 @@ _EARLIER = -1  # in place of a column, for the conditions that a numbered path s
 
 
 def to_rules(tree: Tree) -> str:
-    names, target, weighted = class_names(tree), printable(tree.target), tree.is_weighted
+    names, target, weighted = class_names(tree), printable(tree.target_name), tree.is_weighted
     rules: list[str] = []
     lists: dict[str, int] = {}
     paths: list[str] = []
@@ -56,7 +56,7 @@ def _figures(leaf: Node, root: Node, weighted: bool) -> str:
         return say("rule_list.no_rows")
     coverage = say("rule_list.coverage", rows=counted(leaf.rows, "row"), share=f"{leaf.rows / root.rows:.1%}")
     by_weight = f"{leaf.counts.item(leaf.label) / leaf.weight:.1%}"
-    if leaf.class_rows is None:
+    if not leaf.summary.by_class.knows_class_rows:
         return say("rule_list.only_weighted", coverage=coverage, accuracy=by_weight)
     figures = say(
         "rule_list.figures", coverage=coverage, accuracy=f"{leaf.class_rows.item(leaf.label) / leaf.rows:.1%}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from .._support.messages import check_choice, listing
 from ..inputs.features import Feature
-from ..predict.probabilities import probabilities
+from ..predict.predictor import probabilities
 from ..tree import CategorySplit, Tree
 from .clauses import Clause, Test, to_clauses
 from .dialects import DIALECTS, Dialect

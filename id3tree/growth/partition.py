@@ -3,11 +3,11 @@
 A row with no value goes down the branches in part, in proportion to the known weight on each (Quinlan, 1993). Parts
 would multiply at every depth, so there are two limits, which are the same for every table:
 
-- A part smaller than `Rules.smallest_to_share` is not shared again, and takes the heaviest branch.
+- A part smaller than `Settings.smallest_to_share` is not shared again, and takes the heaviest branch.
 - A row is shared among the `MOST_SHARES` heaviest branches at most.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate, pairwise
 from types import coroutine
 
@@ -16,9 +16,9 @@ import numpy as np
 from .._support.arrays import Array, first_best_in_runs, look_up, places_in_runs
 from ..information import TIE
 from ..inputs.columns import MISSING
-from ..tree import CategorySplit, Split
-from .rows import Batch, Rows, count_classes
-from .scheduler import Request
+from ..tree import CategorySplit, Node, Split
+from .rows import Batch, Rows, rows_of_nodes
+from .scheduler import Request, each, run
 
 MOST_SHARES = 10
 
@@ -38,11 +38,19 @@ def _partition_all(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
     child = first_child.take(batch.node)
     child += _branches(batch, splits, columns, codes)
     children = Batch(
-        table, batch.rules, batch.depth + 1, batch.row, child, batch.part, batch.row_weight, batch.counts, batch.shared
+        table,
+        batch.settings,
+        batch.depth + 1,
+        batch.row,
+        child,
+        batch.part,
+        batch.row_weight,
+        batch.counts,
+        batch.shared,
     )
     if table.has_missing and len(unknown := (codes == MISSING).nonzero()[0]):
         _share_out(children, unknown, batch.node[unknown], np.array(bounds))
-    subsets = count_classes(children, bounds[-1])
+    subsets = rows_of_nodes(children, bounds[-1])
     return [subsets[first:last] for first, last in pairwise(bounds)]
 
 
@@ -94,7 +102,7 @@ def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array) ->
     part[unknown] = 0  # so that only the rows with a value are weighed
     share = shares(np.bincount(children.node, children.weights, bounds[-1]), bounds)
     heaviest = first_best_in_runs(share, bounds[:-1], bounds[1:] - bounds[:-1], TIE)[parent]
-    is_shared = (arriving >= children.rules.smallest_to_share - TIE) & (share[heaviest] > 0)
+    is_shared = (arriving >= children.settings.smallest_to_share - TIE) & (share[heaviest] > 0)
     children.node[unknown], part[unknown] = heaviest, np.where(is_shared, arriving * share[heaviest], arriving)
 
     # Each row is now on its heaviest branch. Add a copy of it on every other branch that has a share.
@@ -108,3 +116,20 @@ def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array) ->
     children.part = np.concatenate([part, arriving.repeat(n_parts) * share[child]])
     if children.row_weight is not None:
         children.row_weight = np.concatenate([children.row_weight, children.row_weight[copied]])
+
+
+def rows_at_nodes(root: Node, rows: Rows, opened: Container[Node] | None = None) -> dict[Node, Rows]:
+    """Send rows down a finished tree as training did.
+
+    Return the rows at the root, and on the branches of each split that is `opened`: by default, of all.
+    """
+    found: dict[Node, Rows] = {}
+    run([_follow(root, rows, opened, found)])
+    return found
+
+
+async def _follow(node: Node, rows: Rows, opened: Container[Node] | None, found: dict[Node, Rows]) -> None:
+    found[node] = rows
+    if node.split and (opened is None or node in opened):
+        subsets = await partition(rows, node.split)
+        await each([_follow(child, subset, opened, found) for child, subset in zip(node.branches, subsets)])

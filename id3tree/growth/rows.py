@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array, add_up, first_best, places_in_runs
-from ..information import TIE
+from .._support.arrays import Array, places_in_runs
 from ..inputs.table import Table
-from .rules import Rules
+from ..targets import Summary
+from .settings import Settings
 
 
 @dataclass(slots=True, eq=False)
@@ -19,13 +19,9 @@ class Rows:
     batch: "Batch"
     at: int  # which of the batch's nodes holds them
     depth: int
-    counts: Array  # (classes,): the weight of each class
-    class_rows: Array  # (classes,): the rows of each class
-    weight: float
-    size: float  # the number of rows
+    summary: Summary
+    are_pure: bool  # whether they all have the same target
     has_whole_row: bool
-    majority: int
-    have_one_class: bool
 
     def alone(self) -> "Batch":
         """A batch of just these rows."""
@@ -37,7 +33,7 @@ class Batch:
     """The rows of some nodes at one depth. A row with a missing value can be in several nodes, in part."""
 
     table: Table
-    rules: Rules
+    settings: Settings
     depth: int
     row: Array  # (rows,): a position in the table
     node: Array  # (rows,): the node that holds it, counting from 0 within the batch
@@ -77,47 +73,25 @@ class Batch:
         part = None if self.part is None else self.part.take(kept)
         row_weight = None if self.row_weight is None else self.row_weight.take(kept)
         row, counts = self.row.take(kept), self.counts.T.take(at, 1).T
-        picked = Batch(self.table, self.rules, self.depth, row, node, part, row_weight, counts, self.shared)
+        picked = Batch(self.table, self.settings, self.depth, row, node, part, row_weight, counts, self.shared)
         self._last_picked = nodes, picked
         return picked
 
 
-def root_rows(table: Table, rules: Rules, samples: list[tuple[Array, Array | None]] | None = None) -> list[Rows]:
+def root_rows(table: Table, settings: Settings, samples: list[tuple[Array, Array | None]] | None = None) -> list[Rows]:
     """The rows at the root of one tree for each sample of (rows, weights); by default, for the whole table."""
     rows, weights = zip(*samples or [(np.arange(len(table.y)), table.weights)])
     node, row_weight = np.arange(len(rows)).repeat(list(map(len, rows))), None
     if any(given is not None for given in weights):
         row_weight = np.concatenate([np.ones(len(r)) if given is None else given for r, given in zip(rows, weights)])
-    return count_classes(Batch(table, rules, 0, np.concatenate(rows), node, None, row_weight, node[:0]), len(rows))
+    return rows_of_nodes(Batch(table, settings, 0, np.concatenate(rows), node, None, row_weight, node[:0]), len(rows))
 
 
-def count_classes(batch: Batch, n_nodes: int) -> list[Rows]:
+def rows_of_nodes(batch: Batch, n_nodes: int) -> list[Rows]:
     """Fill in a new batch's `counts`, and describe each of its nodes."""
-    n_classes = len(batch.table.classes)
-    cell = batch.table.y.take(batch.row) * n_nodes
-    cell += batch.node
-    batch.counts, weight = _by_class(cell, batch.weights, n_classes, n_nodes)
-    counts, weights = list(batch.counts), weight.tolist()
-    class_rows, sizes = counts, weights
-    if batch.row_weight is not None:
-        unweighted, size = _by_class(cell, batch.part, n_classes, n_nodes)
-        class_rows, sizes = list(unweighted), size.tolist()
-    labels = majority(batch.counts, weight, batch.rules.preferred_class).tolist()
-    pure = (np.add.reduce(batch.counts.T > 0) == 1).tolist()
+    y, preferred = batch.table.y.take(batch.row), batch.settings.preferred_class
+    summaries, pure, batch.counts = batch.table.target.summarise(
+        y, batch.node, n_nodes, batch.weights, batch.part, preferred
+    )
     whole = repeat(True) if batch.part is None else (np.bincount(batch.node, batch.part == 1, n_nodes) > 0).tolist()
-    described = counts, class_rows, weights, sizes, whole, labels, pure
-    return list(map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), *described))
-
-
-def _by_class(cell: Array, amounts: Array | None, n_classes: int, n_nodes: int) -> tuple[Array, Array]:
-    """(nodes, classes), and the total of each node."""
-    sums = np.bincount(cell, amounts, n_classes * n_nodes).reshape(n_classes, n_nodes).astype(float, copy=False)
-    return sums.T, add_up(sums)
-
-
-def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:
-    """For (nodes, classes), the heaviest class of each node. Ties go to the preferred class, or to the first sorted."""
-    labels = first_best(counts.T, TIE * weight)
-    if preferred:
-        labels[counts[:, preferred] >= counts.max(axis=1) - TIE * weight] = preferred
-    return labels
+    return list(map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), summaries, pure, whole))

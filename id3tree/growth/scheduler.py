@@ -84,7 +84,7 @@ class _Scheduler:
                 asked[service, rows.batch].append((at, rows.at, detail))
 
     def _done_waiting(self) -> Iterator[tuple[int, Any]]:
-        """When nothing else is left to do, the latest call to wait has all its results. Then the one before it has."""
+        """Resume parents deepest first, so that their children have finished."""
         while self.waiting and not self.asked and self.n_begun == len(self.calls):
             at, first, last = self.waiting.pop()
             yield at, self.calls[first:last]

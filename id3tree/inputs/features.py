@@ -1,10 +1,15 @@
 """A column as a tree knows it."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Any
 
-from .names import Name
-from .notation import BARE, Notation
+import numpy as np
+
+from .columns import Coded, is_number
+from .numerals import BARE, Notation
+from .spelling import Name
 from .times import Time
 
 Value = str | int | float | bool | None
@@ -42,3 +47,52 @@ class Feature:
         if self.categories is None:
             return "times" if self.time else "numbers"
         return "ordered" if self.ordered else "categories"
+
+
+# The categories of a column: the one form that each takes, and the other ways that a file typed them.
+
+_SINGLE_DIGITS = 6  # the decimal digits that a 32-bit float always keeps
+_SINGLE_GREATEST = 2**24  # from here on, 32-bit floats are all whole
+
+
+def category(value: Any) -> Value:
+    """A category as text, a boolean or a number, which every export can write. 2.0 and 2 are the same."""
+    if value is None or isinstance(value, str | int):
+        return value if type(value) in (str, int, bool, type(None)) else str(value)
+    if isinstance(value, datetime):  # libraries differ on whether a date has a time
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, timedelta):  # and pandas has its own way to write a duration
+        return timedelta.__str__(value)
+    if is_number(value) and abs(value) != np.inf:
+        return int(value) if value == int(value) else _as_meant(float(value))
+    return str(value)
+
+
+def _as_meant(number: float) -> float:
+    """0.1 for the 0.10000000149011612 that a 32-bit float makes of it."""
+    short = float(f"{number:.{_SINGLE_DIGITS}g}")
+    return short if short != number and abs(short) < _SINGLE_GREATEST and float(np.float32(short)) == number else number
+
+
+def code_categories(column: Coded) -> Coded:
+    """Sorted, and only those that some row holds. Ordered categories stay as they were declared."""
+    if not column.ordered:
+        return column.renamed([value if type(value) is str else category(value) for value in column.in_use()])
+    values = [category(value) for value in column.values]
+    return column.renamed(values, order=[value for value in dict.fromkeys(values) if value is not None])
+
+
+def other_spellings(typed: Coded, read: Coded) -> Spellings:
+    """Each text among the `typed` cells that is neither empty nor the very category that it was `read` as."""
+    codes = np.zeros(len(typed.values) + 1, np.intp)
+    codes[typed.codes] = read.codes
+    categories = [*read.values, None]
+    pairs = zip(typed.in_use(), (categories[code] for code in codes.tolist()))
+    return tuple(sorted((str(cell), value) for cell, value in pairs if cell and cell != value))
+
+
+def long_floats(column: Coded, read: Coded) -> Spellings:
+    """The long forms of the 32-bit floats among a column's categories, which is how a database will hold them."""
+    if float not in map(type, read.values):
+        return ()
+    return other_spellings(column.renamed([value if type(value) is float else None for value in column.values]), read)

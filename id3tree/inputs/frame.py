@@ -12,8 +12,8 @@ from .._support.arrays import Array
 from .._support.messages import listing
 from .columns import Coded, Column, is_masked, library_of, plain, to_column
 from .limits import check_size
-from .names import Name as Name
-from .notation import Notation
+from .numerals import Notation
+from .spelling import Name as Name
 from .timecolumns import Times
 
 _CELLS_TO_COPY = 1_000_000  # up to here, a frame of numbers is quicker to take whole than column by column

@@ -1,11 +1,17 @@
 """Columns that name rows instead of describing them. They have the highest gain, and predict nothing."""
 
 import re
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._support.arrays import Array
-from .names import Name
+from .._support.messages import listing, notice
+from .columns import MISSING
+from .spelling import Name
+
+if TYPE_CHECKING:
+    from .features import Feature
 
 _ID_WORDS = {"id", "idx", "index", "uid", "rid", "rowid", "serial"}
 _ID_ENDINGS = ("编号", "序号", "編號", "番号", "번호")
@@ -28,3 +34,20 @@ def is_row_counter(name: Name, distinct: Array, n_rows: int) -> bool:
     if not named and counting:
         named = words[-1] in _COUNTER_WORDS or words[-1].endswith("id")
     return named and not np.any(distinct % 1)
+
+
+def mark_identifiers(features: list["Feature"], codes: Array, values: list[Any], keep: set[int]) -> None:
+    for at, (feature, distinct) in enumerate(zip(features, values)):
+        if at in keep or len(distinct) < 3 or feature.time or feature.ordered:
+            continue
+        if feature.categories is None:
+            feature.identifier = is_row_counter(feature.name, distinct, codes.shape[1])
+        elif isinstance(distinct[-1], str):
+            known = np.count_nonzero(codes[at] != MISSING) if feature.has_missing else codes.shape[1]
+            feature.identifier = is_unique_text(len(distinct), int(known))
+        else:
+            feature.identifier = is_row_counter(feature.name, np.array(distinct, float), codes.shape[1])
+        if feature.identifier:
+            feature.spellings = ()
+    if dropped := [feature.name for feature in features if feature.identifier]:
+        notice(f"left out as identifiers: {listing(dropped)} (set identifiers to 'keep' to use them)")

@@ -10,14 +10,11 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import listing, notice
-from .categories import category
 from .columns import EXACT_INTEGERS, Coded, Column, exact_categories, is_number, plain, to_categories, to_column
-from .features import Feature, Value
+from .features import Feature, Value, category
 from .frame import Frame, Name, Source
-from .names import columns_for
-from .notation import unit_in
-from .numerals import is_no_number, is_numeral, to_number
-from .spelling import folded, may_be_gap, one_word, tidy
+from .numerals import is_no_number, is_numeral, to_number, unit_in
+from .spelling import columns_for, folded, may_be_gap, one_word, tidy
 from .timecolumns import TimeReader, stored_times
 from .times import seconds_of
 

@@ -1,14 +1,14 @@
 """Which columns of a CSV file hold numbers, and what numbers they hold."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import notice
-from .columns import Coded
+from .columns import MISSING, Coded
 from .identifiers import is_unique_text
 from .spelling import GAPS, is_gap, narrow
 
@@ -130,3 +130,90 @@ class Readings:
                 f"{place(row)}: column {name!r} mixes units, as in {cells[one]!r} and {cells[other]!r}; "
                 f"use one, or pass --categorical {name!r} or --ignore {name!r}"
             )
+
+
+# How a file wrote a column of numbers, so that prediction and the exports can read `$1,200.50` or `7,5` as it did.
+
+UNITS = "$€£¥%＄％"
+SIGNS = UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
+
+
+@dataclass(frozen=True)
+class Notation:
+    decimal: str = "."
+    thousands: str = ""  # the other of the point and the comma, if it was used
+    signs: str = ""  # those of SIGNS that were used
+    gaps: tuple[str, ...] = ()  # the ways that it wrote a gap in words, such as #DIV/0!
+    any_unit: bool = False  # a version 1 model file did not record its signs
+
+    @classmethod
+    def of(cls, cells: Collection[str], decimal: str) -> "Notation":
+        """From a column's distinct cells, each a number or a gap."""
+        gaps = {cell for cell in cells if is_no_number(cell.strip())}
+        used = set("".join(cell.strip(" ") for cell in cells if cell not in gaps))
+        return cls(
+            decimal if used & {".", ","} else ".",
+            "".join(used & {".", ","} - {decimal}),
+            "".join(sign for sign in SIGNS if sign in used),
+            tuple(sorted(gaps - {"", "?"})),
+        )
+
+    @property
+    def unit(self) -> str:
+        return unit_in(self.signs)
+
+    def takes(self, unit: str) -> bool:
+        """Whether numbers in this unit can be compared with these. Bare ones may be prices, but 5% may be 5 or 0.05."""
+        return self.any_unit or unit in ("", self.unit) or (not self.unit and unit != "%")
+
+    @property
+    def replacements(self) -> list[tuple[str, str]]:
+        """What to replace, in this order, to leave a bare number."""
+        return [(dropped, "") for dropped in self.signs + self.thousands] + [(",", ".")] * (self.decimal == ",")
+
+    def bare(self, text: str) -> str:
+        for old, new in self.replacements:
+            text = text.replace(old, new)
+        return text
+
+
+def unit_in(text: str) -> str:
+    return next((narrow(sign) for sign in UNITS if sign in text), "")
+
+
+BARE = Notation()
+
+
+# Measurements typed with their unit, such as `4.9 cm`.
+#
+# They are refused, not read as numbers: a model knows no units, so it would take `49 mm` in a new row for 49, and a
+# database would compare the cells as text. Prices and percentages are read as numbers from a file, which records their
+# notation, and are refused as text in a frame.
+
+# 1st and 12A are left alone, since they are a rank and a seat.
+_MEASUREMENT = (
+    r"[-+]?(?P<currency>[$€£¥] ?)?\d+(?:,\d{3})*(?P<fraction>[.,]\d+)?(?!(?:st|nd|rd|th|[A-Z])$) ?"
+    r"(?P<unit>(?(currency)|(?:[^\W\d_]|[°℃/²³%$€£¥]){1,12}))\.?"
+)
+_MOST_UNITS = 3  # more words than this are not units, but streets or the like
+_FEW_SIZES = 10  # as in `36 months` and `60 months`, which serve well as categories
+
+
+def check_no_units(name: object, cells: Coded) -> None:
+    """`cells` has only the values that its rows hold, in sorted order."""
+    values = cells.values
+    if len(values) < 3 or not _measurement(values[len(values) // 2]):
+        return
+    found = [match for match in map(_measurement, values) if match]
+    if 3 * len(found) < 2 * len(values) or len({match["unit"] for match in found}) > _MOST_UNITS:
+        return
+    is_varied = len(found) > _FEW_SIZES or is_unique_text(len(values), int(np.sum(cells.codes != MISSING)))
+    if is_varied or any(match["fraction"] for match in found):
+        raise ValueError(
+            f"column {name!r} holds numbers with units, such as {found[0][0]!r}: write bare numbers, all in one unit, "
+            f"or pass --categorical {name!r} (categorical= in Python)"
+        )
+
+
+def _measurement(value: object) -> re.Match[str] | None:
+    return re.fullmatch(_MEASUREMENT, value.strip()) if isinstance(value, str) else None

@@ -14,8 +14,7 @@ from .._support.messages import notice
 from .columns import Coded, arrow_array, is_masked, library_of, to_categories
 from .identifiers import is_unique_text
 from .numerals import is_no_number
-from .times import DAY, Time, seconds_of, to_time
-from .timetext import ANY_ORDER, Reading, may_hold_times, order_in, readings
+from .times import ANY_ORDER, DAY, Reading, Time, may_hold_times, order_in, readings, seconds_of, to_time
 
 _ISO_DATES = r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?\0)++"
 _NEXT_CENTURY = (datetime(2040, 1, 1) - datetime(1970, 1, 1)).total_seconds()  # from here, 55 may well be 1955

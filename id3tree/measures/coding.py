@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.arrays import BLOCK, Array
+from ..inputs.coding import ranks
 from ..inputs.columns import EXACT_INTEGERS, Coded, exact_categories, factorize, to_categories, to_column
 from ..inputs.frame import to_source
-from ..inputs.ranks import ranks
 from ..inputs.target import Labels, to_labels
 from ..inputs.timecolumns import TimeReader, stored_times
 

@@ -11,8 +11,8 @@ from .._support.arrays import BLOCK, Array
 from .._support.messages import check_choice
 from ..growth.partition import partition
 from ..growth.rows import Rows, root_rows
-from ..growth.rules import Rules
 from ..growth.scheduler import each, run
+from ..growth.settings import Settings
 from ..information import ENTROPY
 from ..inputs.columns import MISSING, Coded, to_column
 from ..inputs.features import Feature
@@ -74,7 +74,7 @@ def supervised_cuts(columns: Sequence[Array], y: Array, only_one: bool = False) 
 
 def worth_cutting(table: Table) -> list[int]:
     """The numeric columns that MDL may cut. It turns down most noise at the first cut, which one search can tell."""
-    best = score_features(root_rows(table, Rules())[0].batch).gain[:, 0] * len(table.y)
+    best = score_features(root_rows(table, Settings())[0].batch).gain[:, 0] * len(table.y)
     n_cuts = np.array([max(len(values) - 1, 1) for values in table.values])
     # The least that `_price` can be: k H is at most k log k, and the sides only add to it.
     least = min(log2(3**k - 2) - k * log2(k) for k in {2, max(len(table.classes), 2)})
@@ -103,14 +103,14 @@ def _cut_together(columns: Sequence[Array], y: Array, only_one: bool) -> list[li
     codes = np.concatenate(columns).clip(0).astype(np.int32)[None]  # rows with no value are in no root
     values, classes = np.arange(codes.max() + 1.0), np.arange(y.max() + 1)
     table = Table([Feature("codes")], codes, [values], classes, np.tile(y.astype(np.intp), len(columns)), None)
-    roots = root_rows(table, Rules(), [(known[at] + at * len(y), None) for at in cuttable])
+    roots = root_rows(table, Settings(), [(known[at] + at * len(y), None) for at in cuttable])
     found = dict(zip(cuttable, run([_cuts(rows, present[at], only_one) for rows, at in zip(roots, cuttable)])))
     return [found.get(at, []) for at in range(len(columns))]
 
 
 async def _cuts(rows: Rows, values: Array, only_one: bool) -> list[int]:
     """Fayyad and Irani's method: grow a tree on the one column, for as long as each cut pays for its description."""
-    split = None if rows.have_one_class else (await best_split(rows))[1]
+    split = None if rows.are_pure else (await best_split(rows))[1]
     if split is None or split.threshold is None or not split.gain:
         return []
     if only_one:
@@ -128,10 +128,10 @@ def _price(whole: Rows, left: Rows, right: Rows, n_cuts: int) -> float:
 
     The paper counts N - 1 cuts. Like Weka's InfoGainAttributeEval, this counts only those between distinct values.
     """
-    counts = np.array([whole.counts, left.counts, right.counts]).T
+    counts = np.array([rows.summary.by_class.counts for rows in (whole, left, right)]).T
     k = np.count_nonzero(counts, axis=0)
     k_h = k * ENTROPY.of(counts)
-    return float(log2(n_cuts) + log2(3 ** k.item(0) - 2) - (k_h[0] - k_h[1] - k_h[2])) / whole.size
+    return float(log2(n_cuts) + log2(3 ** k.item(0) - 2) - (k_h[0] - k_h[1] - k_h[2])) / whole.summary.rows
 
 
 def _numbers(feature: Any) -> tuple[Array, Time | None]:

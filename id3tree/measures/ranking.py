@@ -9,7 +9,7 @@ from .._support.arrays import Array
 from .._support.messages import check_choice
 from .._support.wording import html_table, printable, text_table, threshold_text
 from ..growth.rows import root_rows
-from ..growth.rules import Rules
+from ..growth.settings import Settings
 from ..information import ENTROPY, IMPURITIES, TIE
 from ..inputs.features import Feature
 from ..inputs.frame import Name, to_source
@@ -126,8 +126,8 @@ def _score(table: Table, criterion: str, numeric: str) -> _Scores:
         cuts |= zip(tried, supervised_cuts([table.codes[at] for at in tried], table.y))
     if numeric != "threshold":
         table = _as_categories(table, cuts)
-    rules = Rules(criterion="gain_ratio" if IMPURITIES[criterion] is ENTROPY else criterion)
-    scores = score_features(root_rows(table, rules)[0].batch)
+    settings = Settings(criterion="gain_ratio" if IMPURITIES[criterion] is ENTROPY else criterion)
+    scores = score_features(root_rows(table, settings)[0].batch)
     if numeric == "threshold":
         has_cut = (scores.gain[:, 0] >= 0) & table.numeric
         cuts = {at: [scores.upper.item(at) - 1] for at in has_cut.nonzero()[0].tolist()}

@@ -15,7 +15,7 @@ from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.target import class_positions, to_labels
 from ..pruning.cost_complexity import pruning_path, weakest_links
-from ..pruning.validation import Validation
+from ..training import Validation
 from ..tree import Tree
 from .canvas import BLUE, GREY, ORANGE, axes, label_axes, legend
 
@@ -42,7 +42,7 @@ def pruning_curve(
     """
     if not isinstance(model, TreeClassifier):
         raise TypeError("pruning_curve takes a model first, one of id3tree's: pruning_curve(ID3Classifier(), X, y)")
-    unpruned = model._unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None).fit(X, y)
+    unpruned = model.unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None).fit(X, y)
     tree, path = unpruned.tree_, pruning_path(unpruned.tree_.root)
     alphas, sizes = path.ccp_alphas, path.n_leaves
     # Each subtree is best over a range of alphas. As Breiman does, let the geometric middle of the range stand for it.
@@ -95,7 +95,7 @@ def _cross_validated(model: TreeClassifier, X: Any, y: Any, folds: int, alphas: 
         for fold in range(folds):
             held = np.zeros(len(classes), bool)
             held[labelled[fold_of == fold]] = True
-            fitted = model._unfitted_copy().fit(X, y, sample_weight=~held)
+            fitted = model.unfitted_copy().fit(X, y, sample_weight=~held)
             rows = Validation(fitted.apply(X), classes, held.astype(float))
             right += _accuracies(fitted.tree_, rows, alphas) * held.sum()
     return right / len(labelled)

@@ -51,7 +51,7 @@ def regions(
     """
     if not isinstance(model, Model):
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
-    tree = model._tree
+    tree = model.tree_
     shown = _most_important(tree) if features is None else _named(tree, features)
     values = _read(tree, X, sorted({*shown, *(node.split.column for node in tree.nodes if node.split)}))
     held = {at: _typical(tree.features[at], column) for at, column in values.items() if at not in shown}
@@ -235,4 +235,4 @@ def _class_legend(ax: "Axes", tree: Tree, beside: bool) -> None:
     if n_others := colours.count(OTHER):
         entries.append((Line2D([], [], color=OTHER, marker="o", linestyle=""), say("plot.more", n=n_others)))
     placing: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False} if beside else {}
-    legend(ax, entries, short_name(tree.target), labelspacing=0.2, **placing or {"loc": "best"})
+    legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, **placing or {"loc": "best"})

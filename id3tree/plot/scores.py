@@ -51,14 +51,14 @@ def gains(
         if model is None:
             return _ranking_bars(ax, X, y, ranking)
         if X is None:
-            tree = model._tree.grown or model._tree
+            tree = model.tree_.grown or model.tree_
             return _candidate_bars(ax, list(tree.root.candidates), tree.criterion)
         candidates = [trial.candidate for trial in trials(_root_rows(model, X, y)) if trial.candidate]
         return _candidate_bars(ax, candidates, model.criterion)
 
 
 def _root_rows(model: TreeClassifier, X: Any, y: Any) -> Rows:
-    return model._training(X, y, None).root_rows()
+    return model.prepare(X, y, None).root_rows()
 
 
 def _ranking_bars(ax: "Axes | None", X: Any, y: Any, options: dict[str, Any]) -> "Axes":
@@ -107,7 +107,7 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
 
 
 def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
-    table, criterion = rows.batch.table, rows.batch.rules.criterion
+    table, criterion = rows.batch.table, rows.batch.settings.criterion
     column = feature_position(table.features, name)
     feature, tried = table.features[column], next((trial.thresholds for trial in trials(rows, [column])), None)
     best = tried and tried.split(tried.best)

@@ -2,11 +2,12 @@
 
 from heapq import heappop, heappush
 
+from ..training import Training
 from ..tree import Node, Pruning, Stop
 from .draft import Draft
 
 
-def keep_best_first(draft: Draft, max_leaves: int) -> None:
+def keep_best_first(draft: Draft, training: Training) -> None:
     """Of the splits within reach, keep the one that removes most impurity, for as long as its branches fit.
 
     The estimates recorded are the node's total impurity as a leaf, and after its own split.
@@ -24,7 +25,7 @@ def keep_best_first(draft: Draft, max_leaves: int) -> None:
 
     within_reach: list[tuple[bool, float, int, Node]] = []
     reach(draft.root)
-    n_leaves = 1
+    n_leaves, max_leaves = 1, training.params["max_leaf_nodes"]
     while within_reach:
         node = heappop(within_reach)[-1]
         fits, impurity = n_leaves + len(node.branches) - 1 <= max_leaves, node.weight * draft.grown.impurity(node)

@@ -10,8 +10,9 @@ from math import inf, log2
 import numpy as np
 
 from .._support.arrays import Array
-from ..growth.rows import majority
 from ..information import ENTROPY, TIE
+from ..targets import ClassCounts, Summary, majority
+from ..training import Training
 from ..tree import Node, Pruning, Stop, Tree
 from .best_first import too_few_leaves
 from .draft import Draft
@@ -24,9 +25,9 @@ BIT_WORTH = 0.33
 PARAMETER_BITS = 0.25
 
 
-def minority_share(root: Node) -> float:
+def minority_share(root: Summary) -> float:
     """The share of the table's weight that is outside its largest class."""
-    return max(root.errors / root.weight, TIE)
+    return max(root.loss / root.weight, TIE)
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,11 @@ class Prices:
     confidence: float
     per_bit: float
     n_features: int
-    choice_penalty: float
 
     @classmethod
-    def for_table(cls, root: Node, confidence: float, n_features: int, choice_penalty: float) -> "Prices":
-        return cls(confidence, BIT_WORTH / minority_share(root), max(n_features, 1), choice_penalty)
+    def for_training(cls, root: Summary, training: Training) -> "Prices":
+        n_features = max(sum(not feature.identifier for feature in training.table.features), 1)
+        return cls(training.params["confidence"], BIT_WORTH / minority_share(root), n_features)
 
     def leaves(self, nodes: list[Node]) -> dict[Node, float]:
         """Each node's price as a leaf: its pessimistic errors, and the bits that its rows' classes take."""
@@ -54,14 +55,15 @@ class Prices:
         """The bits to name the split's feature, its threshold or subsets, and its branches' probabilities."""
         assert node.split is not None
         parameters = (len(node.branches) - 1) * (np.count_nonzero(node.counts) - 1)
-        choice_bits = node.split.penalty * node.weight / self.choice_penalty
+        choice_bits = node.split.penalty * node.weight
         return log2(self.n_features), choice_bits, parameters * PARAMETER_BITS * log2(max(node.weight, 1))
 
     def split(self, node: Node) -> float:
         return SLACK + self.per_bit * sum(self.split_bits(node))
 
 
-def prune_compact(draft: Draft, prices: Prices) -> None:
+def prune_compact(draft: Draft, training: Training) -> None:
+    prices = Prices.for_training(draft.root.summary, training)
     draft.cut_back("compact", prices.leaves(draft.root.subtree()).__getitem__, 0.0, prices.split)
 
 
@@ -98,12 +100,13 @@ def offers_of(root: Node, prices: Prices, max_leaves: int, protected: set[int] |
     return offers
 
 
-def prune_to_budget(draft: Draft, prices: Prices, max_leaves: int) -> None:
-    """Keep the subtree of least price among all that have at most `max_leaves`.
+def prune_to_budget(draft: Draft, training: Training) -> None:
+    """Keep the subtree of least price among all that have at most `max_leaf_nodes`.
 
     The estimates recorded are the node's price as a leaf, and its subtree's with the leaves that it got. For a node
     that is cut, it is the best that its subtree could do with the whole budget.
     """
+    prices, max_leaves = Prices.for_training(draft.root.summary, training), training.params["max_leaf_nodes"]
     offers, as_leaf = offers_of(draft.root, prices, max_leaves, draft.protected), prices.leaves(draft.root.subtree())
     if offers[draft.root][-1][0] == inf:
         raise too_few_leaves(max_leaves)
@@ -125,7 +128,8 @@ def with_costs(tree: Tree, costs: Array, preferred: int) -> Tree:
     weighted = tree if tree.grown else Draft(tree).finish()
     counts = np.array([node.counts for node in weighted.nodes]) * costs
     weights = counts.sum(axis=1)
-    for node, *new in zip(weighted.nodes, counts, weights.tolist(), majority(counts, weights, preferred).tolist()):
-        node.counts, node.weight, node.label = new
+    labels = majority(counts, weights, preferred).tolist()
+    for node, by_class, weight, label in zip(weighted.nodes, counts, weights.tolist(), labels):
+        node.summary = ClassCounts(weight, node.rows, by_class, node.class_rows, label)
     weighted.costs = costs
     return weighted

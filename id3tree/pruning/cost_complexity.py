@@ -8,6 +8,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from ..information import TIE
+from ..training import Training
 from ..tree import Node
 from .draft import Draft
 
@@ -33,10 +34,10 @@ class PruningPath:
     n_leaves: Array
 
 
-def prune_cost_complexity(draft: Draft, alpha: float) -> None:
+def prune_cost_complexity(draft: Draft, training: Training) -> None:
     """Keep the smallest subtree of least cost. Costs are recorded in rows: errors + alpha × weight × leaves."""
-    weight = draft.root.weight
-    draft.cut_back("cost_complexity", lambda node: node.errors + alpha * weight, TIE * weight)
+    alpha, weight = training.params["ccp_alpha"], draft.root.weight
+    draft.cut_back("cost_complexity", lambda node: node.summary.loss + alpha * weight, TIE * weight)
 
 
 def weakest_links(root: Node) -> list[Link]:
@@ -50,7 +51,7 @@ def weakest_links(root: Node) -> list[Link]:
         for heap in smaller:
             for entry in heap:
                 heappush(links, entry)
-        added = max(node.errors - sum([child.errors for child in node.branches]), 0) / root.weight
+        added = max(node.summary.loss - sum([child.summary.loss for child in node.branches]), 0) / root.weight
         saved = len(node.branches) - 1
         while links and links[0][1].alpha >= added / saved - TIE:
             stronger = heappop(links)[1]
@@ -63,7 +64,7 @@ def weakest_links(root: Node) -> list[Link]:
 def pruning_path(root: Node) -> PruningPath:
     """Every subtree that is best for some alpha, from the largest to the root alone."""
     leaves = [node for node in root.subtree() if not node.split]
-    steps = [(0.0, sum([leaf.errors for leaf in leaves]) / root.weight, len(leaves))]
+    steps = [(0.0, sum([leaf.summary.loss for leaf in leaves]) / root.weight, len(leaves))]
     for link in weakest_links(root):
         alpha, error, n_leaves = steps[-1]
         if link.alpha <= alpha + TIE:  # links that tie are cut together

@@ -24,10 +24,7 @@ class Draft:
     def __init__(self, grown: Tree, log: list[Decision] | None = None) -> None:
         """Every decision is added to the `log`, if there is one."""
         self.grown, self.log = grown, log
-        copies = [
-            Node(n.counts, n.class_rows, n.weight, n.rows, n.label, n.depth, n.stop, n.candidates, n.split)
-            for n in grown.nodes
-        ]
+        copies = [Node(node.summary, node.depth, node.stop, node.candidates, node.split) for node in grown.nodes]
         for number, node in enumerate(copies):
             node.origin = number
         self.root = copies[0]

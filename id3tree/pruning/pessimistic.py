@@ -6,10 +6,10 @@ from itertools import groupby
 from math import expm1, inf, log, sqrt
 from operator import attrgetter
 
-from ..growth.partition import partition
-from ..growth.replay import rows_at_nodes
+from ..growth.partition import partition, rows_at_nodes
 from ..growth.rows import Rows
 from ..growth.scheduler import each, run
+from ..training import Training
 from ..tree import Node, Pruning, Stop
 from .draft import Draft
 
@@ -41,14 +41,18 @@ def normal_quantile(confidence: float) -> float:
     return -NormalDist().inv_cdf(confidence)
 
 
-def prune_pessimistic(draft: Draft, confidence: float, rows: Rows) -> None:
+def collapse(draft: Draft, training: Training) -> None:
+    """C4.5 first cuts each subtree that saves no training errors."""
+    draft.cut_back("collapse", attrgetter("errors"), _COLLAPSE_SLACK)
+
+
+def prune_pessimistic(draft: Draft, training: Training) -> None:
     """From the bottom up, keep the best of: the node as a leaf, its subtree, and its heaviest child's subtree."""
 
     def estimate(node: Node) -> float:
         return estimated_errors(node.weight, node.errors, confidence)
 
-    draft.cut_back("collapse", attrgetter("errors"), _COLLAPSE_SLACK)  # first, whatever saves no training errors
-    rows_at = rows_at_nodes(draft.root, rows)
+    confidence, rows_at = training.params["confidence"], rows_at_nodes(draft.root, training.root_rows())
     settled: dict[Node, float] = {}  # the estimate for each subtree that has been pruned
 
     def total(node: Node) -> float:
@@ -84,24 +88,23 @@ def _put_in_place(raised: Node, node: Node) -> None:
             child.depth = parent.depth + 1
 
 
-async def _with_rows(old: Node, rows: Rows, parent_label: int = 0) -> Node:
+async def _with_rows(old: Node, rows: Rows) -> Node:
     """A subtree with the same splits that holds these rows instead of its own."""
-    if rows.size and rows.size == old.rows and rows.weight == old.weight:  # no row of a sibling comes here
+    node = Node(rows.summary, rows.depth, _stop_with(old, rows))
+    if node.rows and node.rows == old.rows and node.weight == old.weight:  # no row of a sibling comes here
         return old
-    label = rows.majority if rows.size else parent_label
-    node = Node(rows.counts, rows.class_rows, rows.weight, rows.size, label, rows.depth, _stop_with(old, rows))
     node.candidates, node.pruning, node.origin = old.candidates, old.pruning, old.origin
-    if old.split and rows.size:
+    if old.split and node.rows:
         subsets = await partition(rows, old.split)
-        subtrees = [_with_rows(child, subset, label) for child, subset in zip(old.branches, subsets)]
+        subtrees = [_with_rows(child, subset) for child, subset in zip(old.branches, subsets)]
         node.divide(replace(old.split), await each(subtrees))
     return node
 
 
 def _stop_with(old: Node, rows: Rows) -> Stop:
     """Why a leaf is one, now that it holds these rows."""
-    if not rows.size:
+    if not rows.summary.rows:
         return Stop.EMPTY
     if old.stop is Stop.PRUNED:
         return Stop.PRUNED
-    return Stop.PURE if rows.have_one_class else Stop.RAISED
+    return Stop.PURE if rows.are_pure else Stop.RAISED

@@ -20,12 +20,13 @@ import numpy as np
 
 from .._support.arrays import Array, first_best
 from ..growth.rows import Batch, Rows
-from ..growth.rules import Rules
 from ..growth.scheduler import Request
+from ..growth.settings import Settings
 from ..information import TIE
 from ..tree import Candidates, Split
-from .gains import Scores, score_features
+from .gains import score_features
 from .splits import splits_of
+from .tables import Scores
 
 
 @coroutine
@@ -37,7 +38,7 @@ def best_split(rows: Rows) -> Request[tuple[Candidates, Split | None]]:
 
 def _best_split_of_each_node(batch: Batch, _: object) -> list[tuple[Candidates, Split | None]]:
     scores = score_features(batch)
-    merit = merits(scores, batch.rules)
+    merit = merits(scores, batch.settings)
     return list(zip(candidates_of(batch, scores, merit), splits_of(batch, scores, winners(merit))))
 
 
@@ -46,7 +47,7 @@ def winners(merit: Array) -> Array:
     return first_best(merit, TIE)
 
 
-def merits(scores: Scores, rules: Rules) -> Array:
+def merits(scores: Scores, settings: Settings) -> Array:
     """(features, nodes): what the criterion compares, which is the gain or the gain ratio.
 
     A split that peels off a few rows has almost no split information, and so a high ratio for little gain. Hence
@@ -54,8 +55,8 @@ def merits(scores: Scores, rules: Rules) -> Array:
     """
     if scores.split_information is None:
         return scores.gain
-    ratio = scores.gain / np.maximum(scores.split_information + rules.ratio_offset, TIE)
-    return np.where(scores.gain < average_gain(scores.gain) - max(rules.average_gain_slack, TIE), -np.inf, ratio)
+    ratio = scores.gain / np.maximum(scores.split_information + settings.ratio_offset, TIE)
+    return np.where(scores.gain < average_gain(scores.gain) - max(settings.average_gain_slack, TIE), -np.inf, ratio)
 
 
 def average_gain(gain: Array) -> Array:
@@ -76,22 +77,19 @@ def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates
 
 
 @coroutine
-def best_few_splits(rows: Rows, n: int) -> Request[tuple[Candidates, list[Split]]]:
-    """Every feature's score, and the splits of the best n features, best first."""
+def best_few_splits(rows: Rows, n: int) -> Request[list[Split]]:
+    """The splits of the best n features, best first."""
     return (yield _best_few_splits, rows, n)
 
 
-def _best_few_splits(batch: Batch, wanted: Sequence[int]) -> list[tuple[Candidates, list[Split]]]:
-    scores = score_features(batch)
-    merit = merits(scores, batch.rules)
-    found: list[tuple[Candidates, list[Split]]] = [
-        (candidates, []) for candidates in candidates_of(batch, scores, merit)
-    ]
-    merit, nodes = merit.copy(), np.arange(len(found))
+def _best_few_splits(batch: Batch, wanted: Sequence[int]) -> list[list[Split]]:
+    scores, nodes = score_features(batch), np.arange(len(wanted))
+    merit = merits(scores, batch.settings).copy()
+    found: list[list[Split]] = [[] for _ in wanted]
     for _ in range(max(wanted)):
         columns = winners(merit)
         competes = (merit[columns, nodes] >= 0).tolist()
-        for (_, splits), split, n, is_left in zip(found, splits_of(batch, scores, columns), wanted, competes):
+        for splits, split, n, is_left in zip(found, splits_of(batch, scores, columns), wanted, competes):
             if split and is_left and len(splits) < n:
                 splits.append(split)
         merit[columns, nodes] = -np.inf

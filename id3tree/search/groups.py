@@ -29,7 +29,7 @@ def merge_values(tables: CountTables, best: BestSplits, candidates: Array, n_val
 
 
 def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> Array:
-    rules, everyone = tables.rules, np.arange(len(candidates))
+    settings, everyone = tables.settings, np.arange(len(candidates))
     owner, group = everyone.repeat(n_values), places_in_runs(n_values)  # (values,)
     values = tables.starts[candidates][owner] + group
     counts, n_groups, n = tables.counts_of(values), np.minimum(n_values, MOST_GROUPS), tables.n[candidates]
@@ -39,17 +39,17 @@ def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_valu
     np.add.at(by_group, (group, owner), counts.T)
 
     # From here, arrays are (number of groups, candidates).
-    remainder, sizes, places = _merge_down(by_group.transpose(2, 0, 1).copy(), n_groups, rules.impurity, TIE * n)
-    gain = rules.impurity.total(tables.known_counts()[:, candidates]) - remainder
+    remainder, sizes, places = _merge_down(by_group.transpose(2, 0, 1).copy(), n_groups, settings.impurity, TIE * n)
+    gain = settings.impurity.total(tables.known_counts()[:, candidates]) - remainder
     choice_bits = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
-    allowed = np.add.reduce(sizes >= np.maximum(tables.count_for(rules.min_branch)[candidates], TIE)) >= 2
+    allowed = np.add.reduce(sizes >= np.maximum(tables.count_for(settings.min_branch)[candidates], TIE)) >= 2
     allowed &= np.count_nonzero(sizes, axis=0) == np.arange(len(gain))[:, None]  # an empty pool is not a group
-    if rules.min_samples_leaf > 1:
+    if settings.min_samples_leaf > 1:
         rows, b = np.zeros(sizes.shape), np.arange(len(gain))[:, None]
         np.add.at(rows, (places[b, group, owner], b, owner), tables.rows_by_value()[values])
-        allowed &= ((rows >= rules.least_rows_in_branch) | (sizes == 0)).all(axis=0)
+        allowed &= ((rows >= settings.least_rows_in_branch) | (sizes == 0)).all(axis=0)
     split_entropy = ENTROPY.total(sizes)
-    gain -= rules.choice_penalty * choice_bits * (n / tables.weight[candidates])
+    gain -= settings.choice_penalty * choice_bits * (n / tables.weight[candidates])
     merit = gain / np.maximum(split_entropy + tables.missing_entropy()[candidates], TIE)
     picked = first_best(np.where(allowed, merit, -np.inf), TIE), everyone  # of tied partitions, the fewest groups
     best.remainder[candidates] = np.where(allowed[picked], remainder[picked], np.inf)

@@ -6,13 +6,13 @@ import numpy as np
 
 from .._support.arrays import Array, distinct, look_up, places_in_runs
 from ..growth.rows import Batch
-from ..growth.rules import Branching
+from ..growth.settings import Branching
 from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..inputs.table import Table
 from ..inputs.times import time_between
 from ..tree import CategorySplit, Split, ThresholdSplit
-from .gains import Scores
+from .tables import Scores
 
 _DIGITS = 14  # of a threshold: enough for any data, and too few for the noise of binary fractions
 _EXACT_POWERS_OF_TEN = 22
@@ -29,7 +29,7 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
     ]
     if not all(splits) and len(nodes := ((gains >= 0) & (upper == 0)).nonzero()[0]):  # those won by categories
         codes, branches, bounds, n_groups = _categories_present(batch, scores, columns, nodes)
-        each_value = batch.rules.branching is Branching.EACH_VALUE
+        each_value = batch.settings.branching is Branching.EACH_VALUE
         for node, column, gain, first, last, n in zip(
             nodes.tolist(), columns[nodes].tolist(), gains[nodes].tolist(), bounds, bounds[1:], n_groups
         ):

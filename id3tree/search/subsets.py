@@ -64,17 +64,17 @@ def _orders(counts: Array) -> Array:
 
 def _pick(tables: CountTables, best: BestSplits, candidates: Array, counts: Array, orders: Array | None) -> Array:
     """Note each candidate's best split, the first of any that tie. Return (values, candidates): its left side."""
-    rules, (_, width, n), everyone = tables.rules, counts.shape, np.arange(len(candidates))
+    settings, (_, width, n), everyone = tables.settings, counts.shape, np.arange(len(candidates))
     if orders is None:
         left = (_subsets(width) @ counts).astype(counts.dtype, copy=False)  # (classes, splits, candidates)
     else:
         left = counts[:, orders, everyone].cumsum(axis=2).reshape(len(counts), -1, n)
     both = np.array([left, np.add.reduce(counts, axis=1, keepdims=True) - left]).swapaxes(0, 1)
     sides = np.add.reduce(both[: tables.n_classes])  # (2, splits, candidates)
-    allowed = sides.min(axis=0) >= np.maximum(tables.count_for(rules.min_branch)[candidates], TIE)
+    allowed = sides.min(axis=0) >= np.maximum(tables.count_for(settings.min_branch)[candidates], TIE)
     if tables.running_rows is not None:
-        allowed &= both[-1].min(axis=0) >= rules.least_rows_in_branch
-    remainder = np.where(allowed, np.add.reduce(rules.impurity.total(both[: tables.n_classes], n=sides)), np.inf)
+        allowed &= both[-1].min(axis=0) >= settings.least_rows_in_branch
+    remainder = np.where(allowed, np.add.reduce(settings.impurity.total(both[: tables.n_classes], n=sides)), np.inf)
     picked = first_best(-remainder, TIE * tables.n[candidates])
     best.remainder[candidates] = remainder[picked, everyone]
     if best.split_entropy is not None:

@@ -1,4 +1,4 @@
-"""What the search needs to know about count tables. The folder `counting` makes them."""
+"""What the search works with: count tables, which the folder `counting` makes, and the scores that it finds."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._support.arrays import Array, before_and_after
-from ..growth.rules import ROUND_OFF, Rules
+from ..growth.rows import Batch
+from ..growth.settings import ROUND_OFF, Settings
 from ..information import ENTROPY
 
 
@@ -17,7 +18,7 @@ class CountTables(ABC):
     table ends with one more element, whose counts are all zero. Every impurity here is a total, n I.
     """
 
-    rules: Rules
+    settings: Settings
     node: Array  # (candidates,)
     column: Array  # (candidates,)
     starts: Array  # (candidates,): where each one's values begin
@@ -29,7 +30,7 @@ class CountTables(ABC):
     n_table_classes: int  # of the whole training table
     takes_thresholds: Array | bool  # (candidates,), or one answer for all
     has_missing: bool
-    running_rows: Array | None  # (values + 1,): the rows before each value, if the rules set a least number
+    running_rows: Array | None  # (values + 1,): the rows before each value, if the settings set a least number
     unlisted: Array | int = 0  # (candidates,): thresholds that were passed over, because they cannot be the best
 
     @property
@@ -104,3 +105,30 @@ class BestSplits:
     choice_bits: Array | None = None  # log₂ of the number of thresholds or groupings that it was picked from
     around: tuple[Array, Array] | None = None  # the codes on either side of its threshold; (0, 0) for categories
     merges: Array | None = None  # (3, n): a candidate, a category, and the first category on the same branch
+
+
+class Scores:
+    """Each feature's best split of each node. The arrays are (features, nodes)."""
+
+    def __init__(self, batch: Batch) -> None:
+        settings, shape = batch.settings, (len(batch.table.features), len(batch.counts))
+        self.gain = np.empty(shape)  # per row; -inf where the feature offers no split
+        self.gain.fill(-np.inf)
+        self.split_information = np.zeros(shape) if settings.by_ratio else None
+        self.penalty = np.zeros(shape) if settings.choice_penalty else None  # what has been taken off the gain
+        self.lower = np.zeros(shape, np.intp)  # the codes of the values on either side of a threshold
+        self.upper = np.zeros(shape, np.intp)  # 0 where there is no threshold
+        self.merges: list[Array] = []  # each (4, n): feature, node, category, first on its branch
+
+    def record(self, tables: CountTables, best: BestSplits, gain: Array, penalty: Array | None) -> None:
+        at = tables.column * self.gain.shape[1] + tables.node  # each candidate's place in the flattened scores
+        self.gain.ravel()[at] = gain
+        if self.penalty is not None and penalty is not None:
+            self.penalty.ravel()[at] = penalty
+        if self.split_information is not None and best.split_entropy is not None:
+            self.split_information.ravel()[at] = (best.split_entropy + tables.missing_entropy()) / tables.n
+        if best.around is not None:
+            self.lower.ravel()[at], self.upper.ravel()[at] = best.around
+        if best.merges is not None:
+            candidate, category, first = best.merges
+            self.merges.append(np.array([tables.column[candidate], tables.node[candidate], category, first]))

@@ -9,24 +9,23 @@ from typing import Any
 import numpy as np
 
 from .._support.messages import listing
-from ..builder import id3, leaf, reason_not_to_split
+from ..builder import id3, step
 from ..growth.partition import partition
 from ..growth.rows import Rows
-from ..growth.rules import Rules
 from ..growth.scheduler import each
+from ..growth.settings import Settings
 from ..inputs.matching import reader
-from ..search import best_split
 from ..search.splits import split_between
-from ..search.trials import Excuse, Trial, trials, with_split
+from ..search.trials import SkipReason, Trial, trials, with_split
 from ..tree import Node, Split, Stop, ThresholdSplit
 
 Path = tuple[int, ...]
 
-_EXCUSES = {
-    Excuse.NO_VALUE: "no row there has a value for it",
-    Excuse.ONE_VALUE: "it has only one value there",
-    Excuse.ONE_CLASS: "the rows there that have a value for it all have one class",
-    Excuse.TOO_SMALL: "no split on it leaves large enough branches",
+_SKIP_REASONS = {
+    SkipReason.NO_VALUE: "no row there has a value for it",
+    SkipReason.ONE_VALUE: "it has only one value there",
+    SkipReason.ONE_CLASS: "the rows there that have a value for it all have one class",
+    SkipReason.TOO_SMALL: "no split on it leaves large enough branches",
 }
 
 
@@ -39,32 +38,29 @@ def checked_choices(splits: Any) -> dict[Path, Any]:
     return {tuple(map(int, path)): choice for path, choice in splits.items()}
 
 
-async def as_chosen(rows: Rows, rules: Rules, choices: dict[Path, Any], path: Path = (), parent_label: int = 0) -> Node:
+async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], path: Path = ()) -> Node:
     """As `id3`, but for the choices, which are all at this node or below it."""
     if not choices:
-        return await id3(rows, rules, parent_label)
-    node, split = leaf(rows, rules, parent_label), None
-    if not node.stop:
-        node.candidates, split = await best_split(rows)  # even if it is overruled, so that the two can be compared
-        if path not in choices:
-            node.stop = reason_not_to_split(split, rules)
-        elif choices[path] is None:
-            node.stop = Stop.CHOSEN
+        return await id3(rows, settings)
+    node, split = await step(rows, settings)  # even if it is overruled, so that the two can be compared
+    if path in choices and node.candidates != ():
+        if choices[path] is None:
+            node.stop, split = Stop.CHOSEN, None
         else:
-            split = _chosen_split(rows, choices[path], path)
-    n_branches = 0 if node.stop or split is None else split.n_branches
+            node.stop, split = None, _chosen_split(rows, choices[path], path)
+    n_branches = 0 if split is None else split.n_branches
     for other, choice in choices.items():
         if node.stop and (other != path or choice is not None):
             raise _cannot(other, choice, f"{'it' if other == path else _named(path)} is a leaf: {node.stop.reason}")
         if other != path and other[len(path)] >= n_branches:
             raise _cannot(other, choice, f"{_named(path)} has only the branches 0 to {n_branches - 1}")
-    if node.stop or split is None:
+    if split is None:
         return node
 
     subtrees = []
     for branch, subset in enumerate(await partition(rows, split)):
         below = {other: choice for other, choice in choices.items() if other[: len(path) + 1] == (*path, branch)}
-        subtrees.append(as_chosen(subset, rules, below, (*path, branch), node.label))
+        subtrees.append(as_chosen(subset, settings, below, (*path, branch)))
     return node.divide(split, await each(subtrees))
 
 
@@ -84,7 +80,7 @@ def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
         raise _cannot(path, choice, "it was left out as an identifier (set identifiers to 'keep' to use it)")
     trial = next(iter(trials(rows, columns)), None)
     if trial is None or trial.split is None:
-        raise _cannot(path, choice, _EXCUSES[(trial and trial.excuse) or Excuse.ONE_VALUE])
+        raise _cannot(path, choice, _SKIP_REASONS[(trial and trial.skip_reason) or SkipReason.ONE_VALUE])
     try:
         split = _at_threshold(rows, trial, threshold[0]) if threshold else trial.split
     except ValueError as error:

@@ -3,11 +3,11 @@
 from copy import copy
 from dataclasses import replace
 
-from ..builder import id3, leaf, reason_not_to_split
+from ..builder import id3, reason_not_to_split, step
 from ..growth.partition import partition
 from ..growth.rows import Rows
-from ..growth.rules import Rules
 from ..growth.scheduler import each
+from ..growth.settings import Settings
 from ..information import TIE
 from ..pruning.compact import Prices, offers_of, share_leaves
 from ..search import best_few_splits
@@ -19,26 +19,26 @@ SPLITS_TRIED = (4, 2)  # at the root, and on each of its branches
 Trees = list[tuple[float, Node]]
 
 
-async def look_ahead(rows: Rows, rules: Rules, prices: Prices, max_leaves: int) -> Node:
+async def look_ahead(rows: Rows, settings: Settings, prices: Prices, max_leaves: int) -> Node:
     """The unpruned tree whose best subtree within the budget is cheapest."""
-    return copy((await _best_trees(rows, rules, prices, max_leaves))[-1][1])
+    return copy((await _best_trees(rows, settings, prices, max_leaves))[-1][1])
 
 
-async def _best_trees(rows: Rows, rules: Rules, prices: Prices, max_leaves: int) -> Trees:
+async def _best_trees(rows: Rows, settings: Settings, prices: Prices, max_leaves: int) -> Trees:
     if rows.depth == len(SPLITS_TRIED):
-        node = await id3(rows, rules)
+        node = await id3(rows, settings)
         return [(price, node) for price, _ in offers_of(node, prices, max_leaves)[node]]
 
-    node, splits = leaf(rows, rules), list[Split]()
-    if not node.stop:
-        node.candidates, found = await best_few_splits(rows, SPLITS_TRIED[rows.depth])
-        splits = [split for split in found if not reason_not_to_split(split, rules)]
-        node.stop = reason_not_to_split(next(iter(splits + found), None), rules)
+    node, split = await step(rows, settings)
+    splits = []
+    if split:
+        found = await best_few_splits(rows, SPLITS_TRIED[rows.depth])
+        splits = [split for split in found if not reason_not_to_split(split, settings)]
     as_leaf = prices.leaves([node])[node]
 
     async def trees_with(split: Split) -> Trees:
         subsets = await partition(rows, split)
-        below = await each([_best_trees(subset, rules, prices, max(max_leaves - 1, 1)) for subset in subsets])
+        below = await each([_best_trees(subset, settings, prices, max(max_leaves - 1, 1)) for subset in subsets])
 
         def tree(shares: tuple[int, ...]) -> Node:
             branches = [trees[share - 1][1] for trees, share in zip(below, shares or [1] * len(below))]

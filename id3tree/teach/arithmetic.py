@@ -11,7 +11,7 @@ from ..search.trials import Thresholds, Trial
 from ..tree import Node, ThresholdSplit
 from .blocks import Block, Equation, Table
 from .figures import MOST_TERMS, bits, class_counts, class_titles, fraction, precise, some, with_more, without_dust
-from .growth import Growth
+from .trace import Trace
 
 __all__ = ["bits", "class_counts", "class_titles", "fraction", "precise"]
 
@@ -66,21 +66,21 @@ def impurity_equation(impurity: Impurity, name: str, counts: Array) -> Equation:
     return Equation(name, f"{steps} = {bits(float(impurity.of(counts)))}")
 
 
-def node_impurity(growth: Growth, at: int) -> list[Block]:
+def node_impurity(trace: Trace, at: int) -> list[Block]:
     """The entropy, Gini index or error of a node's rows. A node of one class needs no working."""
-    counts = growth.grown.nodes[at].counts
-    return [_impurity_of(growth, say("symbol.rows"), counts)] if np.count_nonzero(counts) > 1 else []
+    counts = trace.grown.nodes[at].counts
+    return [_impurity_of(trace, say("symbol.rows"), counts)] if np.count_nonzero(counts) > 1 else []
 
 
-def _impurity_of(growth: Growth, rows: str, counts: Array) -> Equation:
-    impurity = growth.rules.impurity
+def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
+    impurity = trace.settings.impurity
     return impurity_equation(impurity, say(f"symbol_of.{impurity.name}", rows=rows), counts)
 
 
-def class_columns(growth: Growth, counts: Array) -> list[list[str]]:
+def class_columns(trace: Trace, counts: Array) -> list[list[str]]:
     """For (lines, classes): a heading, and then each line's count of each class and its total."""
-    names, present = class_titles(growth.grown), counts.sum(axis=0).nonzero()[0]
-    few, total = len(present) <= _MOST_CLASSES, say("working.weight" if growth.is_weighted else "working.total")
+    names, present = class_titles(trace.grown), counts.sum(axis=0).nonzero()[0]
+    few, total = len(present) <= _MOST_CLASSES, say("working.weight" if trace.is_weighted else "working.total")
     cells = [[*([names[at] for at in present] if few else [say("working.classes")]), total]]
     for line in counts[:MOST_BRANCHES]:
         spread = map(precise, line[present].tolist()) if few else [class_counts(names, line)]
@@ -88,28 +88,28 @@ def class_columns(growth: Growth, counts: Array) -> list[list[str]]:
     return cells
 
 
-def count_table(growth: Growth, trial: Trial) -> Table:
+def count_table(trace: Trace, trial: Trial) -> Table:
     """A line for each branch. The last column is its impurity."""
-    counts, impurity = branch_counts(trial), growth.rules.impurity
+    counts, impurity = branch_counts(trial), trace.settings.impurity
     first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
     last = [say(f"impurity_name.{impurity.name}"), *map(bits, impurity.of(counts[:MOST_BRANCHES].T).tolist())]
-    return with_more([[a, *b, c] for a, b, c in zip(first, class_columns(growth, counts), last)], len(counts))
+    return with_more([[a, *b, c] for a, b, c in zip(first, class_columns(trace, counts), last)], len(counts))
 
 
-def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
+def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     """From the count table to the number that the criterion compares."""
-    node, name, impurity = growth.grown.nodes[at], printable(trial.feature.name), growth.rules.impurity
+    node, name, impurity = trace.grown.nodes[at], printable(trial.feature.name), trace.settings.impurity
     counts, unknown = branch_counts(trial), unknown_weight(node, trial)
     sizes, impurities, rows = counts.sum(axis=1), impurity.of(counts.T), say("symbol.rows")
     blocks: list[Block] = []
     if unknown:
-        rows, key = say("symbol.known"), "scoring.missing_weight" if growth.is_weighted else "scoring.missing"
+        rows, key = say("symbol.known"), "scoring.missing_weight" if trace.is_weighted else "scoring.missing"
         blocks.append(say(key, name=name, unknown=precise(unknown), total=precise(node.weight), known=rows))
-        blocks.append(_impurity_of(growth, rows, counts.sum(axis=0)))
+        blocks.append(_impurity_of(trace, rows, counts.sum(axis=0)))
     assert trial.split is not None
     for branch in impurities.nonzero()[0][:MOST_TERMS].tolist():
         test = branch_condition(trial.feature, trial.split, branch)
-        blocks.append(_impurity_of(growth, test.short(30), counts[branch]))
+        blocks.append(_impurity_of(trace, test.short(30), counts[branch]))
     terms = (f"{fraction(size, sizes.sum())} × {bits(mixed) if mixed else 0}" for size, mixed in zip(sizes, impurities))
     after = bits(impurity_after(impurity, counts))
     symbol = say(f"symbol_after.{impurity.name}", rows=rows, name=name)
@@ -119,22 +119,22 @@ def scoring(growth: Growth, at: int, trial: Trial) -> list[Block]:
     if unknown:
         steps = f"{fraction(sizes.sum(), node.weight)} × ({steps})"
     if trial.penalty:
-        blocks.append(_penalty(trial, node.weight, growth.rules.choice_penalty))
+        blocks.append(_penalty(trial, node.weight, trace.settings.choice_penalty))
         steps += f" − {bits(trial.penalty)}"
     gain = trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
     blocks.append(Equation(say(f"symbol_gain.{impurity.name}", name=name), f"{steps} = {bits(gain)}"))
     if trial.candidate is None:
         return [*blocks, say("scoring.no_gain", name=name)]
-    return blocks + _ratio(growth, trial, np.append(sizes, unknown))
+    return blocks + _ratio(trace, trial, np.append(sizes, unknown))
 
 
-def _ratio(growth: Growth, trial: Trial, sizes: Array) -> list[Block]:
+def _ratio(trace: Trace, trial: Trial, sizes: Array) -> list[Block]:
     """The rows with no value count as one more branch."""
-    candidate, name, offset = trial.candidate, printable(trial.feature.name), growth.rules.ratio_offset
+    candidate, name, offset = trial.candidate, printable(trial.feature.name), trace.settings.ratio_offset
     if candidate is None or candidate.split_information is None:
         return []
     top, bottom = bits(candidate.gain), bits(candidate.split_information)
-    ratio = bits(growth.score(candidate.gain, candidate.split_information))
+    ratio = bits(trace.score(candidate.gain, candidate.split_information))
     return [
         entropy_equation(say("symbol.split_information", name=name), sizes),
         Equation(say("symbol.score", name=name), f"{top} / ({bottom} + {offset:g}) = {ratio}")

@@ -8,14 +8,14 @@ from ..export.phrases import branch_condition, standings
 from ..information import ENTROPY, TIE
 from ..inputs.features import Feature
 from ..search import average_gain
-from ..search.trials import Excuse, Trial
+from ..search.trials import SkipReason, Trial
 from ..strategies.look_ahead import SPLITS_TRIED
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree
 from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, class_columns, impurity_after
 from .blocks import Block, Table, paragraph
 from .figures import bits, class_counts, class_titles, feature_list, precise, with_more
-from .growth import Growth
 from .sharing import sharing
+from .trace import Trace
 
 _MOST_CONDITIONS = 5
 
@@ -46,11 +46,11 @@ def contents(node: Node, names: list[str]) -> str:
     return paragraph(rows, say("at_node.weight", weight=precise(node.weight), counts=class_counts(names, node.counts)))
 
 
-def why_a_leaf(growth: Growth, node: Node, reason: str = "") -> str:
+def why_a_leaf(trace: Trace, node: Node, reason: str = "") -> str:
     """Why it stops, and why it predicts its class."""
     assert node.stop is not None
-    names = class_titles(growth.grown)
-    preferred = growth.model.prefer is not None and node.label == growth.rules.preferred_class
+    names = class_titles(trace.grown)
+    preferred = trace.model.prefer is not None and node.label == trace.settings.preferred_class
     tied = (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
     if node.stop in (Stop.PURE, Stop.EMPTY):
         key = "at_leaf.predicts"
@@ -61,34 +61,34 @@ def why_a_leaf(growth: Growth, node: Node, reason: str = "") -> str:
     return paragraph(say("at_leaf.because", reason=reason or node.stop.reason), say(key, label=names[node.label]))
 
 
-def compared(growth: Growth) -> str:
+def compared(trace: Trace) -> str:
     """The name of the number that picks the winner."""
-    if not growth.rules.by_ratio:
-        return say(f"gain_name.{growth.rules.impurity.name}")
-    return say("choosing.score" if growth.rules.ratio_offset else "choosing.gain_ratio")
+    if not trace.settings.by_ratio:
+        return say(f"gain_name.{trace.settings.impurity.name}")
+    return say("choosing.score" if trace.settings.ratio_offset else "choosing.gain_ratio")
 
 
-def scoreboard(growth: Growth, trials: list[Trial]) -> Table:
+def scoreboard(trace: Trace, trials: list[Trial]) -> Table:
     """A line for each trial. The last column is what is compared."""
-    impurity, by_ratio = growth.rules.impurity, growth.rules.by_ratio
+    impurity, by_ratio = trace.settings.impurity, trace.settings.by_ratio
     first = [say("gain_name.entropy"), say("choosing.split_information")] if by_ratio else []
     if impurity is not ENTROPY:
         first = [say(f"after_name.{impurity.name}")]
-    cells = [[say("choosing.feature"), *first, compared(growth)]]
+    cells = [[say("choosing.feature"), *first, compared(trace)]]
     for trial in trials:
         if (candidate := trial.candidate) is None:
             figures = ["-"] * (len(first) + 1)
         elif by_ratio:
-            figures = [bits(candidate.gain), bits(candidate.split_information or 0), bits(score(growth, trial))]
+            figures = [bits(candidate.gain), bits(candidate.split_information or 0), bits(score(trace, trial))]
         else:
             figures = [bits(impurity_after(impurity, branch_counts(trial)))] * len(first) + [bits(candidate.gain)]
         cells.append([split_name(trial), *figures])
     return Table(cells)
 
 
-def score(growth: Growth, trial: Trial) -> float:
+def score(trace: Trace, trial: Trial) -> float:
     """What the criterion compares, or 0 for a feature that is no candidate."""
-    return growth.score(trial.candidate.gain, trial.candidate.split_information) if trial.candidate else 0.0
+    return trace.score(trial.candidate.gain, trial.candidate.split_information) if trial.candidate else 0.0
 
 
 def split_name(trial: Trial) -> str:
@@ -101,21 +101,23 @@ def split_name(trial: Trial) -> str:
     return branch_condition(trial.feature, split, int(len(split.groups[1]) < len(split.groups[0]))).text(40)
 
 
-def not_candidates(excused: dict[Excuse, list[Feature]]) -> list[Block]:
-    lists = {excuse: feature_list((feature.name for feature in found), "or") for excuse, found in excused.items()}
-    return [say(f"excuse.{excuse}", names=names) for excuse, names in lists.items()]
+def not_candidates(skipped: dict[SkipReason, list[Feature]]) -> list[Block]:
+    lists = {
+        skip_reason: feature_list((feature.name for feature in found), "or") for skip_reason, found in skipped.items()
+    }
+    return [say(f"excuse.{skip_reason}", names=names) for skip_reason, names in lists.items()]
 
 
-def choice(growth: Growth, at: int, trials: list[Trial]) -> list[Block]:
+def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
     """Which split was made and why, and where the rows with no value for it go."""
-    node, made = growth.grown.nodes[at], growth.trial_made(at, trials)
+    node, made = trace.grown.nodes[at], trace.trial_made(at, trials)
     assert node.split is not None
     rule = ""
     if weak := [candidate for candidate in node.candidates if candidate.merit is None]:
         average = bits(float(average_gain(np.array([candidate.gain for candidate in node.candidates]))))
         rule = say("choosing.below_average", average=average, names=_names(weak))
-    why = _as_chosen(growth, made, trials) if node.split.chosen else _as_found(growth, node, made, trials)
-    return [paragraph(rule, why), *sharing(growth, at, made)]
+    why = _as_chosen(trace, made, trials) if node.split.chosen else _as_found(trace, node, made, trials)
+    return [paragraph(rule, why), *sharing(trace, at, made)]
 
 
 def _best(trials: list[Trial]) -> Trial | None:
@@ -125,14 +127,14 @@ def _best(trials: list[Trial]) -> Trial | None:
     return next((trial for trial in merits if merits[trial] >= top - TIE), None)
 
 
-def _as_chosen(growth: Growth, made: Trial, trials: list[Trial]) -> str:
-    own, best, measure = score(growth, made), _best(trials), compared(growth)
+def _as_chosen(trace: Trace, made: Trial, trials: list[Trial]) -> str:
+    own, best, measure = score(trace, made), _best(trials), compared(trace)
     stated = say("choosing.chosen", name=split_name(made), measure=measure, score=bits(own))
     if best is None:
         return paragraph(stated, say("choosing.no_rival"))
     if best is made:
         return paragraph(stated, say("choosing.chosen_is_best"))
-    top = score(growth, best)
+    top = score(trace, best)
     rival = {"best": split_name(best), "top": bits(top)}
     if abs(own - top) <= TIE:
         return paragraph(stated, say("choosing.chosen_ties", best=split_name(best)))
@@ -141,12 +143,12 @@ def _as_chosen(growth: Growth, made: Trial, trials: list[Trial]) -> str:
     return paragraph(stated, say("choosing.chosen_behind", gap=bits(top - own), **rival))
 
 
-def _as_found(growth: Growth, node: Node, made: Trial, trials: list[Trial]) -> str:
+def _as_found(trace: Trace, node: Node, made: Trial, trials: list[Trial]) -> str:
     best, (winner, tied, rival) = _best(trials), standings(node)
-    words = {"name": printable(winner.feature), "measure": compared(growth), "score": bits(winner.merit or 0)}
+    words = {"name": printable(winner.feature), "measure": compared(trace), "score": bits(winner.merit or 0)}
     ahead = ""
-    if growth.looks_ahead and node.depth < len(SPLITS_TRIED):
-        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=growth.model.max_leaf_nodes)
+    if trace.looks_ahead and node.depth < len(SPLITS_TRIED):
+        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=trace.model.max_leaf_nodes)
     if best and best.candidate and best is not made:
         top = bits(best.candidate.merit or 0)
         return paragraph(ahead, say("choosing.overruled", best=split_name(best), top=top, **words))
@@ -167,11 +169,11 @@ def _names(candidates: list[Candidate]) -> str:
     return feature_list(candidate.feature for candidate in candidates)
 
 
-def branch_table(growth: Growth, at: int) -> Table:
+def branch_table(trace: Trace, at: int) -> Table:
     """What each branch of a node's split receives, parts of rows included."""
-    node = growth.grown.nodes[at]
-    counts = class_columns(growth, np.array([child.counts for child in node.branches]))
+    node = trace.grown.nodes[at]
+    counts = class_columns(trace, np.array([child.counts for child in node.branches]))
     cells = [[say("at_node.branch"), say("at_node.node"), *counts[0]]]
     for branch, child in enumerate(node.branches[:MOST_BRANCHES]):
-        cells.append([_condition(growth.grown, node, branch), str(child.number), *counts[branch + 1]])
+        cells.append([_condition(trace.grown, node, branch), str(child.number), *counts[branch + 1]])
     return with_more(cells, len(node.branches))

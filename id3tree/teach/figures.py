@@ -7,7 +7,7 @@ from math import isclose
 from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import joined, printable, shortened
-from ..growth.rules import ROUND_OFF
+from ..growth.settings import ROUND_OFF
 from ..tree import Tree
 from .blocks import Table
 

@@ -13,10 +13,10 @@ from .._support.wording import printable
 from ..estimator import TreeClassifier
 from ..export.files import write_file
 from .blocks import paragraph
-from .growth import Growth
 from .introduction import introduction
 from .page import FOLDER, SHARED_SCRIPTS, SHARED_STYLES, words
 from .page.story import Story
+from .trace import Trace
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for
 _SCRIPTS = ("times.js", "reading.js", "routing.js", "timeline.js", "quiz.js", "panel.js", "lesson.js")
@@ -53,12 +53,12 @@ def lesson(
     if not isinstance(quiz, bool | None):
         check_range("quiz", quiz, 1, whole=True)
     with speaking(lang):
-        return lesson_of(Growth(X, y, model, sample_weight, validation, lists_rows=rows), levels, quiz or False)
+        return lesson_of(Trace(X, y, model, sample_weight, validation, lists_rows=rows), levels, quiz or False)
 
 
-def lesson_of(growth: Growth, levels: int | None = None, quiz: bool | int = False) -> Lesson:
+def lesson_of(trace: Trace, levels: int | None = None, quiz: bool | int = False) -> Lesson:
     """The same, for one who has the growth already."""
-    story = Story(growth, levels)
+    story = Story(trace, levels)
     data = story.data(QUESTIONS if isinstance(quiz, bool) else quiz)
     if quiz and not data["questions"]:
         notice("no node of this tree has both a right and a wrong split to pick, so the page has no quiz")
@@ -67,8 +67,8 @@ def lesson_of(growth: Growth, levels: int | None = None, quiz: bool | int = Fals
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     page = Template(_read("lesson.html")).substitute(
         lang=spoken(),
-        title=escape(say("solution.title", target=printable(growth.grown.target))),
-        introduction=escape(introduction(growth)),
+        title=escape(say("solution.title", target=printable(trace.grown.target_name))),
+        introduction=escape(introduction(trace)),
         notes=escape(_notes(story)),
         no_script=escape(say("page.no_script")),
         style=_read(*SHARED_STYLES),
@@ -80,11 +80,11 @@ def lesson_of(growth: Growth, levels: int | None = None, quiz: bool | int = Fals
 
 
 def _notes(story: Story) -> str:
-    growth, grown = story.growth, story.growth.grown
+    trace, grown = story.trace, story.trace.grown
     notes = [
-        say("lesson_notes.rows", n=f"{len(story.embedded):,}") if growth.lists_rows else say("lesson_notes.no_rows")
+        say("lesson_notes.rows", n=f"{len(story.embedded):,}") if trace.lists_rows else say("lesson_notes.no_rows")
     ]
-    if growth.lists_rows and growth.validation:
+    if trace.lists_rows and trace.validation:
         notes.append(say("lesson_notes.validation"))
     if len(story.worked) < len(grown.nodes):
         notes.append(say("lesson_notes.levels", shown=grown.nodes[story.worked[-1]].depth + 1, n=grown.depth + 1))

@@ -14,22 +14,22 @@ from ..inputs.features import Feature
 from ..predict.predictor import predictor_of
 from .blocks import Block, Table, paragraph
 from .figures import part_of_row, precise
-from .growth import Growth
 from .numbering import cells_of
+from .trace import Trace
 
 MOST_ROWS = 30
 _MOST_COLUMNS = 30
 
 
-def row_table(growth: Growth, rows: Array) -> Table:
+def row_table(trace: Trace, rows: Array) -> Table:
     """Some rows of the training table, without the columns that only name them."""
-    table, columns = growth.table, []
+    table, columns = trace.table, []
     for at in [at for at, feature in enumerate(table.features) if not feature.identifier][: _MOST_COLUMNS + 1]:
         cells = [None if code == MISSING else table.values[at][code] for code in table.codes[at, rows].tolist()]
         columns.append(_column(table.features[at], cells))
-    listed = _table(growth, growth.row_numbers(rows), columns, table.y[rows])
-    if growth.is_weighted:
-        weights, training = np.zeros(len(table.y)), growth.training
+    listed = _table(trace, trace.row_numbers(rows), columns, table.y[rows])
+    if trace.is_weighted:
+        weights, training = np.zeros(len(table.y)), trace.training
         for some_rows, their_weights in filter(None, [(training.rows, training.weights), training.held_out]):
             weights[some_rows] = their_weights
         for line, cell in zip(listed.cells, [say("working.weight"), *map(precise, weights[rows].tolist())]):
@@ -37,32 +37,32 @@ def row_table(growth: Growth, rows: Array) -> Table:
     return listed
 
 
-def validation_rows(growth: Growth) -> list[Block]:
+def validation_rows(trace: Trace) -> list[Block]:
     """The rows that pruning goes by, if it goes by any: how many, and the first few."""
-    if (validation := growth.validation) is None:
+    if (validation := trace.validation) is None:
         return []
-    rows, held_out = validation.weights.nonzero()[0], growth.training.held_out
+    rows, held_out = validation.weights.nonzero()[0], trace.training.held_out
     blocks: list[Block] = [say("listing.held_out" if held_out else "listing.validation", n=f"{len(rows):,}")]
-    if not growth.lists_rows:
+    if not trace.lists_rows:
         return blocks
     shown = rows[:MOST_ROWS]
-    blocks.append(row_table(growth, held_out[0][shown]) if held_out else _own_validation(growth, shown))
+    blocks.append(row_table(trace, held_out[0][shown]) if held_out else _own_validation(trace, shown))
     return blocks + [say("working.first_rows", n=MOST_ROWS)] * (len(rows) > MOST_ROWS)
 
 
-def _own_validation(growth: Growth, rows: Array) -> Table:
+def _own_validation(trace: Trace, rows: Array) -> Table:
     """With only the columns that the grown tree reads, since the others need not be there."""
-    assert growth.training.validation is not None and growth.validation is not None
-    source, places, read = predictor_of(growth.grown).values(growth.training.validation[0])
+    assert trace.training.validation is not None and trace.validation is not None
+    source, places, read = predictor_of(trace.grown).values(trace.training.validation[0])
     columns = []
     for (at, place), values in zip(places.items(), read):
-        feature = growth.grown.features[at]
+        feature = trace.grown.features[at]
         if feature.categories is None:
             cells = list(map(plain, values[rows].tolist()))
         else:  # as they were given, so that a new category shows
             cells = list(map(cells_of(source, place).__getitem__, rows.tolist()))
         columns.append(_column(feature, cells))
-    return _table(growth, growth.numbers.of_validation(rows), columns, growth.validation.y[rows])
+    return _table(trace, trace.numbers.of_validation(rows), columns, trace.validation.y[rows])
 
 
 def _column(feature: Feature, cells: list[Any]) -> list[str]:
@@ -72,19 +72,19 @@ def _column(feature: Feature, cells: list[Any]) -> list[str]:
     return [printable(feature.name), *("" if cell is None else text(cell) for cell in cells)]
 
 
-def _table(growth: Growth, numbers: list[str], columns: list[list[str]], y: Array) -> Table:
+def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array) -> Table:
     if len(columns) > _MOST_COLUMNS:
         columns = [*columns[:_MOST_COLUMNS], ["…"] * (len(numbers) + 1)]
-    names = [*class_names(growth.grown), say("validating.new_class")]  # a class that training never saw is -1
-    target = [printable(growth.grown.target), *(names[label] for label in y.tolist())]
+    names = [*class_names(trace.grown), say("validating.new_class")]  # a class that training never saw is -1
+    target = [printable(trace.grown.target_name), *(names[label] for label in y.tolist())]
     return Table([list(row) for row in zip([say("working.row"), *numbers], *columns, target)])
 
 
-def rows_here(growth: Growth, at: int) -> str:
+def rows_here(trace: Trace, at: int) -> str:
     """The whole rows at a node, and then each part of a row."""
-    rows, held = growth.rows_at(at)
+    rows, held = trace.rows_at(at)
     is_whole, comma = held >= 1 - TIE, say("joined.comma")
-    whole, shared = growth.row_numbers(rows[is_whole][:MOST_ROWS]), growth.row_numbers(rows[~is_whole][:MOST_ROWS])
+    whole, shared = trace.row_numbers(rows[is_whole][:MOST_ROWS]), trace.row_numbers(rows[~is_whole][:MOST_ROWS])
     parts = [say("listing.part", part=part_of_row(part), row=row) for row, part in zip(shared, held[~is_whole])]
 
     def listed(items: list[str], n: int) -> str:

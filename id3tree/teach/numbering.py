@@ -6,10 +6,10 @@ from typing import Any
 
 from .._support.arrays import Array
 from .._support.wording import number_text
-from ..estimator import Training
 from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.frame import Source, to_source
 from ..inputs.table import Table
+from ..training import Training
 
 # Such as 7, D7 or x12. People's names and account numbers identify rows too, but are not for printing.
 _ROW_NUMBER = re.compile(r"[^\W\d_]{0,3}[ #-]?(\d+)")

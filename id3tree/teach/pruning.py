@@ -2,13 +2,13 @@
 
 from itertools import groupby
 
-from .growth import Growth
 from .steps import Step
 from .steps.best_first import BestFirst
 from .steps.compact import Budget, Compact
 from .steps.cost_complexity import WeakestLink
 from .steps.pessimistic import Collapse, Pessimistic
 from .steps.validation import Early, ReducedError
+from .trace import Trace
 
 __all__ = ["Step", "never_grown", "pruning_steps"]
 
@@ -24,11 +24,11 @@ _METHODS: dict[str, type[Step]] = {
 }
 
 
-def pruning_steps(growth: Growth) -> list[Step]:
+def pruning_steps(trace: Trace) -> list[Step]:
     """Every decision, in order. Taking away each step's `removed` nodes from the grown tree leaves the final one."""
     steps: list[Step] = []
-    for method, decisions in groupby(growth.decisions, lambda decision: decision.pruning.method):
-        steps += _METHODS[method].for_decisions(growth, list(decisions))
+    for method, decisions in groupby(trace.decisions, lambda decision: decision.pruning.method):
+        steps += _METHODS[method].for_decisions(trace, list(decisions))
     kept: dict[int, list[Step]] = {}
     for number, step in enumerate(steps, 1):
         step.number = number

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..estimator import BY_VALIDATION, Training, TreeClassifier
+from ..estimator import TreeClassifier
+from ..training import Training
 from ..tree import CategorySplit, Node, Tree
 
 
@@ -22,7 +23,7 @@ def _remedy(model: TreeClassifier, again: Tree, training: Training) -> str:
         if training.validation is not None:
             return "pass as validation= the rows that it was pruned by"
         return "its pruning has changed since it was fitted, so fit it again"
-    if model.pruning in BY_VALIDATION:
+    if model.needs_validation:
         if training.held_out and own.root.rows == len(training.table.y):
             return "pass validation=(X, y), as it was given to fit"
         if training.validation is not None and own.root.rows < len(training.table.y):

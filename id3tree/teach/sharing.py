@@ -11,11 +11,11 @@ from ..search.trials import Trial
 from .arithmetic import branch_counts, branch_names, unknown_weight
 from .blocks import Block, paragraph
 from .figures import fraction, part_of_row
-from .growth import Growth
+from .trace import Trace
 
 
-def sharing(growth: Growth, at: int, made: Trial) -> list[Block]:
-    if not unknown_weight(growth.grown.nodes[at], made):
+def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
+    if not unknown_weight(trace.grown.nodes[at], made):
         return []
     sizes = branch_counts(made).sum(axis=1)
     share, names = shares(sizes, np.array([0, len(sizes)])), branch_names(made)
@@ -31,7 +31,7 @@ def sharing(growth: Growth, at: int, made: Trial) -> list[Block]:
     sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
     if len(sizes) > MOST_SHARES:
         sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
-    rows, held = growth.rows_at(at)
-    if (held[growth.table.codes[made.column, rows] == MISSING] < growth.rules.smallest_to_share - TIE).any():
-        sentences.append(say("sharing.too_small", least=f"{growth.rules.smallest_to_share:g}"))
+    rows, held = trace.rows_at(at)
+    if (held[trace.table.codes[made.column, rows] == MISSING] < trace.settings.smallest_to_share - TIE).any():
+        sentences.append(say("sharing.too_small", least=f"{trace.settings.smallest_to_share:g}"))
     return [paragraph(*sentences)]

@@ -15,7 +15,7 @@ from ..export.diagram.rendering import FORMATS, draw
 from ..export.files import write_file
 from .deck.script import Script
 from .deck.stage import Stage
-from .growth import Growth, check_levels
+from .trace import Trace, check_levels
 
 _DECK = "slides.pdf"
 _LEAST_ZOOM_WITH_CHARTS = 0.65
@@ -49,7 +49,7 @@ def slides(
     check_choice("style", style, ("colour", "color", "plain"))
     check_levels(levels)
     with speaking(lang):
-        sources = _sources(Growth(X, y, model, sample_weight, validation, lists_rows=rows), levels, font, style)
+        sources = _sources(Trace(X, y, model, sample_weight, validation, lists_rows=rows), levels, font, style)
     pages = [draw(source, format) for source in sources]
 
     (path.parent if one_file else path).mkdir(parents=True, exist_ok=True)
@@ -58,9 +58,9 @@ def slides(
     return [path] if one_file else _write_pages(pages, path, format)
 
 
-def _sources(growth: Growth, levels: int | None, font: str | None, style: str) -> list[str]:
+def _sources(trace: Trace, levels: int | None, font: str | None, style: str) -> list[str]:
     for has_charts in (True, False):  # a deep tree gives up its charts, so that its words can be read
-        script = Script(growth, levels, style == "plain", has_charts)
+        script = Script(trace, levels, style == "plain", has_charts)
         deck, legend = script.slides(), labels.legend(script.boxes.key(), script.boxes.notes())
         stage = Stage(deck, legend, font_for(font, repr(deck) + legend))
         if stage.zoom >= _LEAST_ZOOM_WITH_CHARTS:

@@ -15,11 +15,11 @@ from .alternatives import alternatives
 from .blocks import Block, Heading, Listing, paragraph
 from .document import Document
 from .figures import class_counts, class_titles
-from .growth import Growth
 from .introduction import introduction
 from .listings import MOST_ROWS, row_table, rows_here, validation_rows
 from .outcome import outcome
 from .pruning import Step, never_grown, pruning_steps
+from .trace import Trace
 
 _MOST_CANDIDATES = 150
 _MOST_THRESHOLDS = 10
@@ -44,13 +44,13 @@ def worked_solution(
     By default, there are as many levels as stay readable. With `rows=False`, no row is listed. `lang` is "en" or "zh".
     """
     with speaking(lang):
-        return solution_of(Growth(X, y, model, sample_weight, validation, lists_rows=rows), node, levels)
+        return solution_of(Trace(X, y, model, sample_weight, validation, lists_rows=rows), node, levels)
 
 
-def solution_of(growth: Growth, node: int | None = None, levels: int | None = None) -> Document:
+def solution_of(trace: Trace, node: int | None = None, levels: int | None = None) -> Document:
     """The same, for one who has the growth already."""
-    tree, working = growth.grown, _Working(growth)
-    blocks: list[Block] = [Heading(1, say("solution.title", target=printable(tree.target))), introduction(growth)]
+    tree, working = trace.grown, _Working(trace)
+    blocks: list[Block] = [Heading(1, say("solution.title", target=printable(tree.target_name))), introduction(trace)]
     if node is not None:
         if levels is not None:
             raise ValueError("ask for one node or for some levels, not both")
@@ -59,28 +59,28 @@ def solution_of(growth: Growth, node: int | None = None, levels: int | None = No
         blocks += [*working.before_growing(), *working.node(node, alone=True)]
         return Document(blocks + working.after_growing(range(node, node + 1), alone=True))
 
-    if growth.lists_rows and len(growth.training.rows) <= MOST_ROWS:
-        blocks.append(row_table(growth, growth.training.rows))
+    if trace.lists_rows and len(trace.training.rows) <= MOST_ROWS:
+        blocks.append(row_table(trace, trace.training.rows))
     blocks += working.before_growing()
-    shown = growth.first_nodes(levels, _MOST_CANDIDATES)
+    shown = trace.first_nodes(levels, _MOST_CANDIDATES)
     reached = [at for at in range(len(tree.nodes)) if at not in working.never_grown]
     for at in reached:
         blocks += working.node(at) if at in shown else []
-    predicting = say("solution.predicting") if growth.table.has_missing and growth.final.root.split else ""
-    blocks += [*working.after_growing(shown), Heading(2, say("solution.tree")), paragraph(*outcome(growth), predicting)]
+    predicting = say("solution.predicting") if trace.table.has_missing and trace.final.root.split else ""
+    blocks += [*working.after_growing(shown), Heading(2, say("solution.tree")), paragraph(*outcome(trace), predicting)]
     depth = None
     if reached[-1] not in shown:
         depth, left_out = tree.nodes[shown[-1]].depth + 1, sum(at not in shown for at in reached)
         grown = tree.nodes[reached[-1]].depth + 1
         blocks.append(say("solution.cut_short", shown=depth, levels=grown, n=f"{left_out:,}"))
-    return Document([*blocks, _listing(growth.final, depth)])
+    return Document([*blocks, _listing(trace.final, depth)])
 
 
 class _Working:
     """Pre-pruning is told at each node as the tree grows. Every other method is told afterwards."""
 
-    def __init__(self, growth: Growth) -> None:
-        self.growth, self.steps = growth, pruning_steps(growth)
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.steps = trace, pruning_steps(trace)
         self.early = {step.node: step for step in self.steps if step.method == "early"}
         self.never_grown = never_grown(self.steps)
         self.ended_by: dict[int, Step] = {}  # for each split that goes, the first step that cuts or removes it
@@ -92,35 +92,35 @@ class _Working:
         first = next(iter(self.early.values()), None)
         if first is None:
             return []
-        return [Heading(2, first.method_name), *first.introduction(), *validation_rows(self.growth)]
+        return [Heading(2, first.method_name), *first.introduction(), *validation_rows(self.trace)]
 
     def node(self, at: int, alone: bool = False) -> list[Block]:
         """A node that is shown `alone` has every feature and every threshold."""
-        growth, node = self.growth, self.growth.grown.nodes[at]
-        listed = rows_here(growth, at) if growth.lists_rows and at and node.rows else ""
+        trace, node = self.trace, self.trace.grown.nodes[at]
+        listed = rows_here(trace, at) if trace.lists_rows and at and node.rows else ""
         blocks: list[Block] = [
-            Heading(2, say("solution.node", node=at, path=decisions.path_to(growth.grown, at))),
-            paragraph(decisions.contents(node, class_titles(growth.grown)), listed),
-            *arithmetic.node_impurity(growth, at),
+            Heading(2, say("solution.node", node=at, path=decisions.path_to(trace.grown, at))),
+            paragraph(decisions.contents(node, class_titles(trace.grown)), listed),
+            *arithmetic.node_impurity(trace, at),
         ]
-        trials, excused = growth.trials(at)
-        blocks += decisions.not_candidates(excused)
+        trials, skipped = trace.trials(at)
+        blocks += decisions.not_candidates(skipped)
         worked, most_thresholds = (trials, None) if alone else (_highest_gains(trials, node), _MOST_THRESHOLDS)
         if len(worked) < len(trials):
             blocks.append(say("solution.best_features", n=f"{len(trials):,}", shown=len(worked)))
         for trial in worked:
-            blocks += [Heading(3, printable(trial.feature.name)), *alternatives(growth, at, trial, most_thresholds)]
-            blocks += [arithmetic.count_table(growth, trial), *arithmetic.scoring(growth, at, trial)]
-        if node.split and (made := growth.trial_made(at, trials)) not in trials:
+            blocks += [Heading(3, printable(trial.feature.name)), *alternatives(trace, at, trial, most_thresholds)]
+            blocks += [arithmetic.count_table(trace, trial), *arithmetic.scoring(trace, at, trial)]
+        if node.split and (made := trace.trial_made(at, trials)) not in trials:
             blocks.append(Heading(3, say("solution.chosen", name=decisions.split_name(made))))
-            blocks += [say("solution.no_penalty")] * bool(growth.rules.choice_penalty)
-            blocks += [arithmetic.count_table(growth, made), *arithmetic.scoring(growth, at, made)]
+            blocks += [say("solution.no_penalty")] * bool(trace.settings.choice_penalty)
+            blocks += [arithmetic.count_table(trace, made), *arithmetic.scoring(trace, at, made)]
         if trials:
-            blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(growth, worked)]
+            blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(trace, worked)]
         if node.split is None:
-            blocks.append(decisions.why_a_leaf(growth, growth.grown.nodes[at]))
+            blocks.append(decisions.why_a_leaf(trace, trace.grown.nodes[at]))
         else:
-            blocks += [*decisions.choice(growth, at, trials), decisions.branch_table(growth, at)]
+            blocks += [*decisions.choice(trace, at, trials), decisions.branch_table(trace, at)]
         return blocks + self._fate(at)
 
     def _fate(self, at: int) -> list[Block]:
@@ -129,7 +129,7 @@ class _Working:
             return [Heading(3, say("solution.early_test", node=at)), *step.blocks]
         if end and at in self.never_grown:
             return [say("solution.never_grown", node=end.node)]
-        if end and self.growth.grown.nodes[at].split:
+        if end and self.trace.grown.nodes[at].split:
             return [say("solution.removed", number=end.number, node=end.node)]
         return []
 
@@ -142,7 +142,7 @@ class _Working:
             if method == "early" or (alone and not shown):
                 continue
             blocks += [Heading(2, steps[0].method_name), *steps[0].introduction()]
-            blocks += validation_rows(self.growth) if method == "reduced_error" else []
+            blocks += validation_rows(self.trace) if method == "reduced_error" else []
             if len(shown) < len(steps) and not alone:
                 blocks.append(say("solution.deeper_steps", n=f"{len(steps) - len(shown):,}"))
             for step in shown:

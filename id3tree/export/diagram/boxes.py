@@ -25,7 +25,7 @@ def class_rows(node: Node) -> Array:
 
 
 def named_with_target(tree: Tree) -> list[str]:
-    return [f"{shortened(printable(tree.target), 24)} = {name}" for name in class_names(tree)]
+    return [f"{shortened(printable(tree.target_name), 24)} = {name}" for name in class_names(tree)]
 
 
 class Boxes:
@@ -166,7 +166,7 @@ class Boxes:
     def notes(self) -> list[str]:
         """What the figures count, if the tree has weights."""
         tree = self.view.final
-        if tree.root.class_rows is None:
+        if not tree.root.summary.by_class.knows_class_rows:
             return [say("diagram_note.only_weights")]
         if (tree.grown or tree).is_weighted:
             return [say(f"diagram_weights.{IMPURITIES[tree.criterion].name}")]

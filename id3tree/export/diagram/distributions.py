@@ -10,9 +10,9 @@ import numpy as np
 from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.wording import amount, printable
-from ...growth.replay import rows_at_nodes
+from ...growth.partition import rows_at_nodes
 from ...growth.rows import Rows, root_rows
-from ...growth.rules import Rules
+from ...growth.settings import Settings
 from ...inputs.columns import MISSING
 from ...inputs.features import Feature
 from ...inputs.table import Table
@@ -41,7 +41,7 @@ class Distribution:
         values = batch.table.column(split.column, batch.row)
         known, parts = np.isfinite(values), np.ones(len(values)) if batch.part is None else batch.part
         classes = batch.table.y[batch.row[known]]
-        return cls(values[known], classes, parts[known], float(parts[~known].sum()), rows.class_rows)
+        return cls(values[known], classes, parts[known], float(parts[~known].sum()), rows.summary.by_class.class_rows)
 
     def chart(
         self, split: Split, feature: Feature, colours: list[str], remark: Callable[[Array], str] | None = None
@@ -105,6 +105,6 @@ def rows_like_training(tree: Tree, X: Any, y: Any) -> Rows:
     )
     table.has_missing = True
     rows, root, weights = (classes != MISSING).nonzero()[0], tree.root, None
-    if tree.costs is None and root.class_rows is not None and root.class_rows is not root.counts:
+    if tree.costs is None and root.summary.by_class.knows_class_rows and root.class_rows is not root.counts:
         weights = (root.counts / np.maximum(root.class_rows, 1))[classes[rows]]
-    return root_rows(table, Rules(smallest_to_share=tree.smallest_to_share), [(rows, weights)])[0]
+    return root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])[0]

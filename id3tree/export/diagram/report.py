@@ -29,10 +29,10 @@ class ReportBoxes(Boxes):
     def __init__(self, view: View, positive: object) -> None:
         super().__init__(view)
         tree = view.final
-        if tree.root.class_rows is None:
+        if not tree.root.summary.by_class.knows_class_rows:
             raise ValueError("a report counts rows, and this saved model recorded only weights: fit it again")
         self.positive = tree.class_named(positive)
-        if tree.target != "class":  # a bare Yes does not say what the rate is of
+        if tree.target_name != "class":  # a bare Yes does not say what the rate is of
             self.names = named_with_target(tree)
         self.label = shortened(self.names[self.positive], 50)
         self.colours = [_POSITIVE, _THE_REST]
@@ -92,7 +92,7 @@ class ReportBoxes(Boxes):
 
     def heading(self, title: str | None) -> list[str]:
         tree = self.view.final
-        names = {"target": shortened(printable(tree.target), 40)}
+        names = {"target": shortened(printable(tree.target_name), 40)}
         names["label"] = shortened(printable(tree.classes.tolist()[self.positive]), 40)
         count, rows = amount(class_rows(tree.root).item(self.positive)), counted(tree.root.rows, "row")
         overall = say("report.overall", rate=percent(self.overall), count=count, rows=rows, **names)

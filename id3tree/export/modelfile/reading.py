@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterator
 from itertools import count
 from os import PathLike, fspath
 from pathlib import Path
@@ -9,12 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from ..._support.arrays import Array
 from ...information import IMPURITIES
 from ...inputs.features import Feature
 from ...inputs.frame import checked_names
-from ...inputs.notation import SIGNS, Notation
+from ...inputs.numerals import SIGNS, Notation
 from ...inputs.target import class_array
 from ...inputs.times import Time
+from ...targets import ClassCounts, ClassWeights
 from ...tree import Candidates, CategorySplit, Node, Pruning, Split, Stop, ThresholdSplit, Tree
 from . import SCALARS, VERSION
 from .migration import from_version_1
@@ -141,13 +144,11 @@ def _notation(fields: Any) -> Notation:
 def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: bool, grown: Tree | None) -> Node:
     counts = _numbers(listed, "counts", n_classes)
     _require(len(listed) and counts[0].any(), "its root is absent or empty")
-    nodes = [
-        Node(own, own, weight, float(_amount(fields, "rows")), _amount(fields, "label", n_classes, (int,)), 0)
-        for fields, own, weight in zip(listed, counts, counts.sum(axis=1).tolist())
-    ]
     class_rows = iter(
         _numbers([fields for fields in listed if fields.get("class_rows") is not None], "class_rows", n_classes)
     )
+    weights = counts.sum(axis=1).tolist()
+    nodes = [Node(_class_counts(*given, class_rows), 0) for given in zip(listed, counts, weights)]
     searched = [fields for fields in listed if "gains" in fields]
     kinds = {"gains": [_NONE], "split_information": [], "merits": [_NONE]} if by_ratio else {"gains": [_NONE]}
     all_scores = np.array([_numbers(searched, name, len(features), *nulls) for name, nulls in kinds.items()])
@@ -156,10 +157,6 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
     claimed = 1
     for at, (node, fields) in enumerate(zip(nodes, listed)):
         _require(at < claimed, "a node has no parent")
-        if "class_rows" in fields:
-            node.class_rows = None if fields["class_rows"] is None else next(class_rows)
-        rows = node.rows if node.class_rows is None else float(node.class_rows.sum())
-        _require(math.isclose(rows, node.rows) and bool(rows) == bool(node.weight), "its rows and counts disagree")
         node.origin = _amount(fields, "origin", len(grown.nodes), (int,)) if grown else at
         node.candidates = Candidates(features, scores, next(places)) if "gains" in fields else ()
         node.pruning = _pruning(fields["pruning"]) if "pruning" in fields else None
@@ -188,6 +185,20 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
     adds_up = np.allclose(below, counts[splits], 1e-6, 0) and counts[splits].any(axis=1).all()
     _require(adds_up, "a node's counts are not the sum of its children's")
     return nodes[0]
+
+
+def _class_counts(fields: Any, counts: Array, weight: float, class_rows: Iterator[Array]) -> ClassCounts:
+    """`class_rows` holds those of each node that lists any, in turn."""
+    rows, label = float(_amount(fields, "rows")), _amount(fields, "label", len(counts), (int,))
+    if "class_rows" not in fields:
+        summary = ClassCounts(weight, rows, counts, counts, label)
+    elif fields["class_rows"] is None:
+        summary = ClassWeights(weight, rows, counts, counts / (weight or 1) * rows, label)
+    else:
+        summary = ClassCounts(weight, rows, counts, next(class_rows), label)
+    agree = math.isclose(summary.class_rows.sum(), rows) and bool(rows) == bool(weight)
+    _require(agree, "its rows and counts disagree")
+    return summary
 
 
 def _split(fields: Any, features: list[Feature], n_children: int) -> Split:

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from ..limits import check_size
-from .layout import SAMPLE, Hints, find_table
-from .sheet import Line, Sheet, lines_of
+from .sheet import SAMPLE, Hints, Line, Sheet, find_table, lines_of
 
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since commas are also decimal marks and prose
 _NAMED = {"\\t": "\t", "tab": "\t", "space": " "}

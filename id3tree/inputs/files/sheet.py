@@ -1,14 +1,20 @@
 """The cells of a table as text, whatever kind of file they came from."""
 
 import io
+import re
 from array import array
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import islice
+from itertools import chain, islice
 
-from ..._support.messages import progress
+from ..._support.messages import notice, progress
+from ..frame import checked_names
 from ..limits import check_size
+from ..numerals import is_no_number, is_numeral
+from ..spelling import is_gap, tidy
+from ..times import may_hold_times, readings
 
 Line = tuple[int, list[str]]  # the number of the line where a row starts, and its cells
 
@@ -66,3 +72,144 @@ def lines_of(text: str) -> Iterator[str]:
         end = text.find("\n", start + 1_000_000) + 1 or len(text)
         yield from io.StringIO(text[start:end])
         start = end
+
+
+# Find the table among a file's rows: its header, and the rows that hold data.
+
+SAMPLE = 300  # rows looked at to decide the layout
+
+
+@dataclass
+class Hints:
+    """What is known about the first row."""
+
+    header: bool | None = None  # whether it names the columns, if the user has said
+    names: Collection[str] = ()  # it does if it holds one of these
+    categories: Collection[str] = ()  # and does not if it holds mostly these, which are case-folded
+
+
+def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tuple[Sheet, list[int]]:
+    """The table in rows that are not blank, and where in those rows each of its columns is."""
+    sample = list(islice(rows, SAMPLE))
+    if not sample:
+        raise ValueError(f"{origin} is empty")
+    sample = _without_titles(sample, origin)
+    if len(sample) > 1 and re.fullmatch(r"[-=:+ ]*(?:---|===)[-=:+ ]*", "".join(sample[1][1])):
+        del sample[1]  # a line ruled under the header
+    first, below = sample[0][1], [cells for _, cells in sample[1:]]
+    if sep == " " and below and all(len(cells) == len(first) + 1 and cells[0].isdecimal() for cells in below):
+        first.insert(0, "")  # R and pandas print row numbers under no heading
+    heading = [tidy(cell) for cell in first]
+    header = _has_header(heading, below, origin, hints) if hints.header is None else hints.header
+    body = _data_rows(chain(sample[header:], rows), len(first), first if header else None, origin)
+    columns, lines = gather(body, len(first))
+    if not lines:
+        raise ValueError(f"{origin} has a header but no rows (--no-header says that it has no header)")
+    kept = [at for at, column in enumerate(columns) if (header and heading[at]) or column.strip("\0 \t")]
+    if not header and kept:
+        kept = list(range(kept[0], kept[-1] + 1))
+    names = [heading[at] or f"Unnamed {at + 1}" if header else f"column{n + 1}" for n, at in enumerate(kept)]
+    checked_names(names)
+    return Sheet(origin, names, header, sep, [columns[at] for at in kept], lines), kept
+
+
+def _has_header(heading: list[str], below: list[list[str]], origin: str, hints: Hints) -> bool:
+    positions = {str(at + 1) for at in range(len(heading))}  # --target 1 need not be a name
+    if not ({name.casefold() for name in hints.names} - positions).isdisjoint(map(str.casefold, heading)):
+        return True
+    known = sum(cell.casefold() in hints.categories for cell in heading)
+    if 2 * known <= sum(not _measure(cell) for cell in heading) and _is_header(heading, below, origin):
+        return True
+    notice(f"{origin} seems to have no header (--header says that it has): named the columns column1, ...")
+    return False
+
+
+def _measure(cell: str) -> str | None:
+    """Whether it is a "number" or a "time", as a name seldom is."""
+    return "number" if is_numeral(cell) else "time" if may_hold_times(cell) and readings(cell) else None
+
+
+def _filled(cells: list[str]) -> int:
+    """How many cells there are, up to the last that is not blank."""
+    return next((at + 1 for at in reversed(range(len(cells))) if cells[at].strip()), 0)
+
+
+def _without_titles(sample: list[Line], origin: str) -> list[Line]:
+    """Drop the leading lines that are much narrower than the table."""
+    widths = Counter(_filled(cells) for _, cells in sample)
+    width = max(widths, key=lambda n: (widths[n], n))
+    skipped = 0
+    for _, cells in sample[:-1]:
+        filled = [cell for cell in cells if cell.strip()]
+        narrow = _filled(cells) < width and (len(filled) == 1 or 2 * len(filled) <= width or len(cells) < width - 1)
+        comment = cells[0].lstrip().startswith("#") and _filled(cells) != width
+        if not (narrow or comment) or all(map(is_numeral, map(str.strip, filled))):
+            break
+        skipped += 1
+    if skipped:
+        notice(f"{origin}: skipped what stands above line {sample[skipped][0]} as a title")
+    return sample[skipped:]
+
+
+def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
+    """Whether the first row is unlike the rest. Each column that can tell gets a vote."""
+    if first[:-1] in ([str(n + start) for n in range(len(first) - 1)] for start in (0, 1)) and len(first) > 3:
+        rest = {tidy(cell) for cells in body for cell in cells[len(first) - 1 : len(first)]}
+        if first[-1] not in rest:
+            return True  # columns named by number
+    # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
+    others = [cells for cells in body if [*map(tidy, cells)] != first]
+    repeated, body = len(others) < len(body), others
+    like = unlike = 0
+    for at, cell in enumerate(first):
+        times = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
+        below = [value for value in times if not is_no_number(value)]
+        if is_gap(cell):
+            continue
+        measure, measures = _measure(cell), {_measure(value.upper()) for value in below[:20]}
+        if measure == "number" or (measure and measure in measures) or cell.casefold() in times:
+            like += 1
+        elif below and None not in measures and not is_no_number(cell):
+            return True
+        elif below and 10 * list(times.values()).count(1) <= len(body):  # new values are rare in this column
+            unlike += 1
+    if not repeated and (not like or unlike > 2 * like):
+        return True
+    if like and (repeated or not unlike):
+        return False
+    raise ValueError(f"cannot tell whether the first row of {origin} names the columns: pass --header or --no-header")
+
+
+def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, origin: str) -> Iterator[Line]:
+    """The rows, each `width` cells long; without comments, repeats of the header, or notes under the table."""
+    needed = _filled(heading) if heading else width
+    if heading and all(is_numeral(cell.strip()) for cell in heading):
+        heading = None  # under columns named 0, 1, 2, the row 0, 1, 2 is data
+    note: Line | None = None
+    for row in rows:
+        line, cells = row
+        if len(cells) != width:
+            if cells[0].lstrip().startswith("#"):
+                notice(f"{origin}, line {line}: skipped a comment")
+                continue
+            if len(cells) == 1 < needed - 1 and not is_numeral(cells[0].strip()):
+                note = note or row
+                continue
+            if len(cells) < needed or _filled(cells) > width:
+                raise _ragged(row, width, origin)
+            row = line, (cells + [""] * width)[:width]
+        if note:
+            raise _ragged(note, width, origin)
+        if cells == heading:
+            notice(f"{origin}, line {line}: skipped a repeat of the header")
+        else:
+            yield row
+    if note:
+        notice(f"{origin}: skipped what stands from line {note[0]} on as a note")
+
+
+def _ragged(row: Line, width: int, origin: str) -> ValueError:
+    return ValueError(
+        f"{origin}, line {row[0]}: found {len(row[1])} cells where the first row has {width}; "
+        "quote any cell that holds the separator, or name the separator with --sep"
+    )

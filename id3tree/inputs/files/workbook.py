@@ -6,10 +6,9 @@ from typing import Any
 from ..._support.messages import listing, notice
 from ..._support.wording import number_text
 from ..limits import check_size
-from ..names import name_or_position
 from ..numerals import to_number
-from .layout import Hints, find_table
-from .sheet import Declared, Sheet
+from ..spelling import name_or_position
+from .sheet import Declared, Hints, Sheet, find_table
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx, .xlsb and .ods; of .xls
 _OPEN_DOCUMENT = b"opendocument.spreadsheet"  # in the first entry of an .ods file, which is never compressed

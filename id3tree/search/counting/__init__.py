@@ -1,8 +1,8 @@
 """Make the count tables of many candidates at once. Nothing in this folder changes a tree; it is only about speed.
 
 Each row gets one integer *key* for each feature, which says its node, its value and its class. Where few keys are
-possible, each gets a counter (`bins`). Where many are, the keys are sorted (`sorting`). The work is cut into blocks of
-`columns` and of `nodes` that fit the processor's cache.
+possible, each gets a counter (`dense`). Where many are, the keys are sorted (`sorting`). The work is cut into `blocks`
+of columns and of nodes that fit the processor's cache.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,9 +12,8 @@ import numpy as np
 from ..._support.arrays import BLOCK, Array
 from ...growth.rows import Batch
 from ..tables import CountTables
-from .bins import count_in_bins
-from .columns import ColumnBlock, column_blocks, takes_thresholds, usable_columns
-from .nodes import NodeBlock, node_blocks
+from .blocks import ColumnBlock, NodeBlock, column_blocks, node_blocks, takes_thresholds, usable_columns
+from .dense import count_in_bins
 from .sorting import count_by_sorting
 
 __all__ = ["count_table", "count_tables", "usable_columns"]

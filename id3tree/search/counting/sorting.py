@@ -11,26 +11,28 @@ import numpy as np
 from ..._support.arrays import BLOCK, Array, running_sums, sort_with_order
 from ...information import ERROR
 from ..tables import CountTables
-from .columns import ColumnBlock
-from .layout import DenseTables, Layout
-from .nodes import NodeBlock
+from .blocks import ColumnBlock, NodeBlock
+from .dense import DenseTables, Layout
 from .sparse import SparseTables
-from .stretches import far_from_ends, inside_one_class
 
 _WORTH_SKIPPING = 2000  # keys
+_SPARE_BITS = 16  # scaled weights drop this many bits, or their running sums would overflow
 
 
 def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterator[CountTables]:
-    rules, rows_per_node = nodes.rules, np.bincount(nodes.node)
+    settings, rows_per_node = nodes.settings, np.bincount(nodes.node)
     # Under the error criterion a threshold inside a stretch can tie with the best, and so win as the lowest.
     may_skip = (
-        columns.takes_thresholds is True and not every_threshold and rules.impurity is not ERROR and nodes.part is None
+        columns.takes_thresholds is True
+        and not every_threshold
+        and settings.impurity is not ERROR
+        and nodes.part is None
     )
     for first_column, keys, counts, parts in _sorted_keys(columns, nodes):
         column, node = np.divmod(np.arange(len(keys) * len(nodes.n)), len(nodes.n))
         first_key = running_sums(rows_per_node[node], np.intp)  # of each candidate
         values, classes = keys.ravel() >> columns.class_bits, keys.ravel() & (1 << columns.class_bits) - 1
-        if columns.has_missing and (counts is not None or rules.min_branch):  # a row with no value counts nothing
+        if columns.has_missing and (counts is not None or settings.min_branch):  # a row with no value counts nothing
             counts = (classes < nodes.n_classes) * (1 if counts is None else counts)
         new_value = np.empty(keys.size + 1, bool)
         np.not_equal(values[1:], values[:-1], out=new_value[1:-1])
@@ -39,10 +41,10 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
         unlisted: Array | int = 0
         if may_skip and keys.size > _WORTH_SKIPPING:
             hopeless = inside_one_class(new_value, classes, first_key)
-            if rules.min_branch:  # this may forbid a stretch's end, so the thresholds near the node's ends must stay
-                margin = np.minimum(max(rules.min_branch, rules.side_cap) / nodes.weight, 1) * nodes.n
+            if settings.min_branch:  # this may forbid a stretch's end, so the thresholds near the node's ends must stay
+                margin = np.minimum(max(settings.min_branch, settings.side_cap) / nodes.weight, 1) * nodes.n
                 hopeless &= far_from_ends(counts, first_key, margin[node])
-            if rules.choice_penalty:
+            if settings.choice_penalty:
                 unlisted = np.add.reduceat(hopeless, first_key[:-1], dtype=np.int32)
             new_value[:-1] ^= hopeless
         key_starts = new_value.nonzero()[0]
@@ -51,7 +53,7 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
         layout = Layout(node, column + first_column, key_starts.searchsorted(first_key), values, offsets, key_starts)
         running_rows = None if parts is None else running_sums(parts * (classes < nodes.n_classes), float)[key_starts]
         tables: DenseTables | SparseTables
-        if rules.impurity.combine is np.add and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
+        if settings.impurity.combine is np.add and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
             tables = SparseTables(columns, nodes, layout, running_rows, classes.reshape(keys.shape), counts)
         else:
             tables = DenseTables(columns, nodes, layout, running_rows)
@@ -102,3 +104,33 @@ def _running_counts(
         running[label] = sums.take(key_starts, mode="wrap")
         running[0] -= running[label]
     return running
+
+
+def inside_one_class(new_value: Array, classes: Array, first_key: Array) -> Array:
+    """True for the threshold before a key, if the keys on both sides have one class, and each has its own value.
+
+    Such a threshold needs no score, since the best never lies inside a stretch of one class (Fayyad and Irani, 1992).
+    `first_key` says where each candidate's sorted keys begin.
+    """
+    inside: Array = new_value[:-1] & new_value[1:]
+    inside[1:] &= new_value[:-2]
+    inside[1:] &= classes[1:] == classes[:-1]
+    inside[first_key[:-1]] = False
+    return inside
+
+
+def far_from_ends(counts: Array | None, first_key: Array, margin: Array) -> Array:
+    """True for the threshold before a key, if it and its neighbours leave a count of `margin` on each side."""
+    if counts is None:
+        margin = margin.astype(np.intp) + 2
+        start, stop = first_key[:-1] + margin, first_key[1:] - margin
+    else:
+        dropped = _SPARE_BITS if counts.max() > 1 else 0
+        running, margin = running_sums(counts >> dropped), (margin.astype(np.int64) >> dropped) + 1
+        start = running.searchsorted(running[first_key[:-1]] + margin) + 1
+        stop = running.searchsorted(running[first_key[1:]] - margin) - 1
+    start = np.minimum(start, first_key[1:])
+    stop = np.maximum(stop, start)
+    near_far_near = np.array([start - first_key[:-1], stop - start, first_key[1:] - stop]).T.ravel()
+    far: Array = (np.arange(len(near_far_near)) % 3 == 1).repeat(near_far_near)
+    return far

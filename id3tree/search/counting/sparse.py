@@ -3,9 +3,8 @@
 import numpy as np
 
 from ..._support.arrays import Array, before_and_after, changes, places_in_runs, running_sums, sort_with_order
-from .columns import ColumnBlock
-from .layout import LaidOutTables, Layout
-from .nodes import NodeBlock
+from .blocks import ColumnBlock, NodeBlock
+from .dense import LaidOutTables, Layout
 
 
 class SparseTables(LaidOutTables):
@@ -46,14 +45,14 @@ class SparseTables(LaidOutTables):
         in_cells = np.diff(cells if self.counts is None else running_sums(self.counts)[cells]).astype(
             self.dtype, copy=False
         )
-        return counts, self.rules.impurity.total(in_cells, cells.searchsorted(self.key_starts[:-1]), counts)
+        return counts, self.settings.impurity.total(in_cells, cells.searchsorted(self.key_starts[:-1]), counts)
 
     def by_threshold(self) -> tuple[Array, Array]:
         """Moving a threshold past a row changes the term of that row's class alone, on each side.
 
         So running sums of those changes give the terms at every threshold in one pass, however many classes there are.
         """
-        impurity, width, n_rows = self.rules.impurity, self.n_classes + 1, self.classes.shape[1]
+        impurity, width, n_rows = self.settings.impurity, self.n_classes + 1, self.classes.shape[1]
         nodes = np.arange(0, self.n_nodes * width, width, dtype=self.classes.dtype).repeat(self._rows_per_node())
         by_class, order = sort_with_order(self.classes + nodes, self.n_nodes * width)
         order += np.arange(0, order.size, n_rows)[:, None]

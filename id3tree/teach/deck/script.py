@@ -17,11 +17,11 @@ from ...tree import Node, Tree
 from .. import decisions
 from ..blocks import Block
 from ..figures import class_titles
-from ..growth import Growth
 from ..listings import validation_rows
 from ..outcome import outcome
 from ..pruning import Step, never_grown, pruning_steps
 from ..steps.validation import ByValidation
+from ..trace import Trace
 from .boxes import SlideBoxes, enlarged
 from .gains import gains
 
@@ -38,21 +38,21 @@ class Slide:
 class Script:
     """Every slide has the shape of the unpruned tree. Only `view.standing` changes, as pruning goes on."""
 
-    def __init__(self, growth: Growth, levels: int | None, plain: bool, has_charts: bool) -> None:
-        self.growth, self.view = growth, View(growth.final, levels, show_pruned=True)
-        self.view.standing = dict(enumerate(growth.grown.nodes))
+    def __init__(self, trace: Trace, levels: int | None, plain: bool, has_charts: bool) -> None:
+        self.trace, self.view = trace, View(trace.final, levels, show_pruned=True)
+        self.view.standing = dict(enumerate(trace.grown.nodes))
         self.boxes = SlideBoxes(self.view, plain, has_charts)
-        self.boxes.spread = distributions(growth.grown.root, growth.rows(0), self.view.opened)
-        self.steps = pruning_steps(growth)
+        self.boxes.spread = distributions(trace.grown.root, trace.rows(0), self.view.opened)
+        self.steps = pruning_steps(trace)
         unreached = never_grown(self.steps)
-        self.n_splits = sum(node.number not in unreached for node in growth.grown.nodes if node.split)
+        self.n_splits = sum(node.number not in unreached for node in trace.grown.nodes if node.split)
         self.splits = [at for at in self.view.opened if at not in unreached]  # those that have a slide
 
     def slides(self) -> list[Slide]:
         """Pre-pruning is told as the tree grows. Every other method is told afterwards."""
         early = [step for step in self.steps if step.method == "early"]
         slides = list(self._growing_with_tests(early) if early else self._growing())
-        if self.growth.final.grown is None:
+        if self.trace.final.grown is None:
             return slides
         for _, same_method in groupby(self.steps[len(early) :], lambda step: step.method):
             steps = list(same_method)
@@ -62,10 +62,10 @@ class Script:
 
     def _growing(self) -> Iterator[Slide]:
         """A node that will be split later has a question mark."""
-        growth, whole = self.growth, self._picture(Slide("", []))
+        trace, whole = self.trace, self._picture(Slide("", []))
         if not self.splits:
-            why = decisions.why_a_leaf(growth, growth.grown.root) if growth.grown.root.split is None else ""
-            contents = decisions.contents(growth.grown.root, class_titles(growth.grown))
+            why = decisions.why_a_leaf(trace, trace.grown.root) if trace.grown.root.split is None else ""
+            contents = decisions.contents(trace.grown.root, class_titles(trace.grown))
             yield replace(whole, title=say("slide.no_split"), blocks=[contents, why])
         for number, at in enumerate(self.splits, 1):
             made = set(map(str, self.splits[:number]))
@@ -76,10 +76,10 @@ class Script:
 
     def _growing_with_tests(self, steps: list[Step]) -> Iterator[Slide]:
         """Each split is tried with its branches as leaves, and is then kept or taken back."""
-        self.view.standing = standing = {0: as_leaf(self.growth.grown.root)}
+        self.view.standing = standing = {0: as_leaf(self.trace.grown.root)}
         yield from self._introduction(steps[0])
         for step in steps:
-            node = self.growth.grown.nodes[step.node]
+            node = self.trace.grown.nodes[step.node]
             standing |= {node.number: node} | {child.number: as_leaf(child) for child in node.branches}
             if step.node in self.splits:
                 yield _marked(self._picture(self._split(step.node)), step.node)
@@ -87,17 +87,17 @@ class Script:
 
     def _split(self, at: int) -> Slide:
         """The words for a split, with no picture yet."""
-        tree, node = self.growth.grown, self.growth.grown.nodes[at]
+        tree, node = self.trace.grown, self.trace.grown.nodes[at]
         assert node.split is not None
         name = shortened(printable(node.split.feature), 40)
         title = say("slide.split", number=self.splits.index(at) + 1, n=len(self.splits), name=name)
         where = say("solution.node", node=at, path=decisions.path_to(tree, at))
-        return Slide(title, [where, decisions.contents(node, class_titles(tree)), *gains(self.growth, at)])
+        return Slide(title, [where, decisions.contents(node, class_titles(tree)), *gains(self.trace, at)])
 
     def _introduction(self, first: Step) -> Iterator[Slide]:
         yield self._picture(Slide(first.method_name, first.introduction()))
         if isinstance(first, ByValidation):
-            yield Slide(say("slide.validation"), validation_rows(self.growth))
+            yield Slide(say("slide.validation"), validation_rows(self.trace))
 
     def _decided(self, step: Step) -> list[Slide]:
         """Take a step. It has a slide unless its node is folded away."""
@@ -118,16 +118,16 @@ class Script:
         elif step.outcome == "raised" and decision.raised:
             standing |= {node.origin: node for node in decision.raised.subtree()}
             if step.node in self.view.opened:
-                self.boxes.spread |= distributions(decision.raised, self.growth.rows(step.node), self.view.opened)
+                self.boxes.spread |= distributions(decision.raised, self.trace.rows(step.node), self.view.opened)
 
     def _last(self) -> Slide:
-        growth, final = self.growth, self.growth.final
+        trace, final = self.trace, self.trace.final
         self.view.standing = standing_in_grown(final)
-        self.boxes.spread |= distributions(final.root, growth.rows(0), self.view.opened)
+        self.boxes.spread |= distributions(final.root, trace.rows(0), self.view.opened)
         unseen = sum(step.node not in self.view.shown for step in self.steps)
-        title = say("slide.pruned") if final.n_leaves < growth.grown.n_leaves else say("slide.final")
+        title = say("slide.pruned") if final.n_leaves < trace.grown.n_leaves else say("slide.final")
         not_shown = say("slide.steps_not_shown", n=f"{unseen:,}") if unseen else ""
-        return self._picture(Slide(title, [*outcome(growth), not_shown]))
+        return self._picture(Slide(title, [*outcome(trace), not_shown]))
 
     def _picture(self, slide: Slide, just_removed: list[int] | None = None) -> Slide:
         """The tree as it stands. What has just been removed is grey, and so is a split that a branch has replaced."""

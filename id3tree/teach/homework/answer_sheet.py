@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from io import BytesIO
 
 from ..._support.messages import DataNotice
-from ...inputs.files.layout import Hints
-from ...inputs.files.opening import read_sheet
+from ...inputs.files import read_sheet
+from ...inputs.files.sheet import Hints
 from .questions import label
 from .typed import number_in, plain
 

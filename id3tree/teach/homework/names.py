@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from ..._support.messages import listing, notice
-from ...inputs.files.layout import Hints
-from ...inputs.files.opening import File, read_sheet
+from ...inputs.files import File, read_sheet
+from ...inputs.files.sheet import Hints
 from ...inputs.spelling import tidy
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|^\.')  # on Windows, or anywhere

@@ -5,13 +5,13 @@ from collections import defaultdict
 from ..._support.language import say
 from ...tree import Node, Stop
 from .. import decisions
-from ..growth import Growth
 from ..pruning import Step, pruning_steps
+from ..trace import Trace
 
 
 class Fates:
-    def __init__(self, growth: Growth) -> None:
-        self.growth, self.steps = growth, pruning_steps(growth)
+    def __init__(self, trace: Trace) -> None:
+        self.trace, self.steps = trace, pruning_steps(trace)
         self._about: dict[int, list[Step]] = defaultdict(list)  # those that decide a node, or give it other rows
         self._removed_by: dict[int, Step] = {}
         for step in self.steps:
@@ -23,7 +23,7 @@ class Fates:
         """In order, ending with the one that removes the node if none of the others has named it."""
         steps, end = self._about.get(at, []), self._removed_by.get(at)
         is_told = any(end is step or step.undone_by is end or step.outcome == "cut" for step in steps)
-        return [*steps, end] if end and not is_told and self.growth.grown.nodes[at].split else steps
+        return [*steps, end] if end and not is_told and self.trace.grown.nodes[at].split else steps
 
     def note(self, at: int, step: Step) -> str:
         """What one of those steps means for the node."""
@@ -43,7 +43,7 @@ class Fates:
             if cuts:
                 key = "page_node.stopped" if cuts[0].method == "early" else "page_node.cut"
                 reason = say(key, number=cuts[0].number)
-        return decisions.why_a_leaf(self.growth, node, reason)
+        return decisions.why_a_leaf(self.trace, node, reason)
 
 
 def raised_by(step: Step) -> list[Node]:

@@ -19,8 +19,8 @@ def question(working: Working) -> Json | None:
         return None
     return {
         "node": working.at,
-        "where": decisions.path_to(working.growth.grown, working.at),
-        "asks": say("quiz_marking.question", measure=decisions.compared(working.growth)),
+        "where": decisions.path_to(working.trace.grown, working.at),
+        "asks": say("quiz_marking.question", measure=decisions.compared(working.trace)),
         "options": [
             {
                 "trial": working.trials.index(trial),
@@ -37,15 +37,15 @@ def _competes(trial: Trial) -> bool:
 
 
 def _is_right(working: Working, pick: Trial, best: Trial) -> bool:
-    return _competes(pick) and score_of(working.growth, pick) >= score_of(working.growth, best) - TIE
+    return _competes(pick) and score_of(working.trace, pick) >= score_of(working.trace, best) - TIE
 
 
 def _marking(working: Working, pick: Trial, best: Trial) -> str:
-    score, top = score_of(working.growth, pick), score_of(working.growth, best)
+    score, top = score_of(working.trace, pick), score_of(working.trace, best)
     if _is_right(working, pick, best):
         key = "quiz_marking.right" if pick is best else "quiz_marking.tied"
     else:
         key = "quiz_marking.wrong" if _competes(pick) else "quiz_marking.out"
     names = {"name": decisions.split_name(pick), "best": decisions.split_name(best)}
     figures = {"score": bits(score), "top": bits(top), "gap": bits(top - score)}
-    return say(key, measure=decisions.compared(working.growth), **names, **figures)
+    return say(key, measure=decisions.compared(working.trace), **names, **figures)

@@ -10,11 +10,11 @@ from ...export.phrases import class_names, support
 from ...tree import CategorySplit, Node, Stop
 from .. import decisions
 from ..figures import class_titles
-from ..growth import Growth
 from ..listings import row_table, validation_rows
 from ..outcome import size
 from ..pruning import Step
 from ..steps.validation import validation_scores
+from ..trace import Trace
 from . import Json, plain_blocks
 from .boxes import Boxes
 from .fates import Fates, raised_by
@@ -28,35 +28,35 @@ _FULL_CURVES, _FEW_POINTS = 300, 20  # after so many candidates, a gain curve ha
 
 
 class Story:
-    def __init__(self, growth: Growth, levels: int | None) -> None:
-        self.growth, self.fates, self.boxes = growth, Fates(growth), Boxes(growth.grown)
-        self.names = class_titles(growth.grown)
+    def __init__(self, trace: Trace, levels: int | None) -> None:
+        self.trace, self.fates, self.boxes = trace, Fates(trace), Boxes(trace.grown)
+        self.names = class_titles(trace.grown)
         budget = _MOST_CANDIDATES // max(1, len(self.names) // 3)
-        budget = budget * max(len(growth.columns), _MOST_AT_A_NODE) // _MOST_AT_A_NODE  # it counts every column
-        self.worked = growth.first_nodes(levels, budget)
+        budget = budget * max(len(trace.columns), _MOST_AT_A_NODE) // _MOST_AT_A_NODE  # it counts every column
+        self.worked = trace.first_nodes(levels, budget)
         if levels is None:
-            self.worked = min(self.worked, growth.first_nodes(_MOST_LEVELS, budget), key=len)
+            self.worked = min(self.worked, trace.first_nodes(_MOST_LEVELS, budget), key=len)
         self.early = {step.node: step for step in self.fates.steps if step.method == "early"}
         self.never_grown = {at for step in self.early.values() for at in step.removed}
-        self.workings = {at: Working(growth, at, _MOST_AT_A_NODE) for at in self.worked if at not in self.never_grown}
-        self.lists = {at: w.rows() for at, w in self.workings.items() if growth.lists_rows and w.node.rows}
+        self.workings = {at: Working(trace, at, _MOST_AT_A_NODE) for at in self.worked if at not in self.never_grown}
+        self.lists = {at: w.rows() for at, w in self.workings.items() if trace.lists_rows and w.node.rows}
         self.embedded = sorted({row for listed in self.lists.values() for row in listed["shown"]})
 
     def data(self, most_questions: int) -> Json:
-        growth, steps = self.growth, self.fates.steps
+        trace, steps = self.trace, self.fates.steps
         questions = (question(working) for working in self.workings.values() if working.node.split)
         methods = {step.method: step for step in reversed(steps)}
         return self.boxes.legend() | {
-            "grown": {node.number: self._node(node, self.boxes) for node in growth.grown.nodes},
+            "grown": {node.number: self._node(node, self.boxes) for node in trace.grown.nodes},
             "final": self._final(),
             "timeline": self._timeline(),
             "work": {at: self._work(working) for at, working in self.workings.items()},
             "decisions": list(map(self._decision, steps)),
             "rules": {method: plain_blocks(step.introduction()) for method, step in methods.items()},
-            "validation": plain_blocks(validation_rows(growth)),
-            "fates": {node.number: notes for node in growth.grown.nodes if (notes := self._fate(node.number))},
+            "validation": plain_blocks(validation_rows(trace)),
+            "fates": {node.number: notes for node in trace.grown.nodes if (notes := self._fate(node.number))},
             "questions": list(filter(None, questions))[:most_questions],
-            "fields": fields(growth.final),
+            "fields": fields(trace.final),
             "rows": self._rows() if self.lists else None,
         }
 
@@ -66,20 +66,20 @@ class Story:
 
     def _final(self) -> Json:
         """What differs from the grown tree's nodes, and what a typed-in row needs to find its leaf."""
-        grown, final, boxes = self.growth.grown, self.growth.final, Boxes(self.growth.final)
+        grown, final, boxes = self.trace.grown, self.trace.final, Boxes(self.trace.final)
         nodes, labels = {}, class_names(final)
         for node in final.nodes:
             nodes[node.origin] = view = {} if final is grown else self._node(node, boxes)
             if (split := node.split) is None:
                 evidence = support(node) if node.rows or not node.stop else node.stop.reason
-                target, label = printable(final.target), labels[node.label]
+                target, label = printable(final.target_name), labels[node.label]
                 view["conclusion"] = say("explanation.conclusion", target=target, label=label, evidence=evidence)
                 continue
             view["route"] = {"column": split.column, "threshold": split.threshold, "heaviest": split.default}
             if isinstance(split, CategorySplit):
                 view["route"] |= {"branches": split.branch_of, "empty": split.has_empty_branch}
         key = "solution.pruned" if len(final.nodes) < len(grown.nodes) else "solution.whole"
-        outcome = [say(key, before=size(grown), after=size(final)), validation_scores(self.growth)]
+        outcome = [say(key, before=size(grown), after=size(final)), validation_scores(self.trace)]
         return {
             "root": final.root.origin,
             "nodes": nodes,
@@ -90,7 +90,7 @@ class Story:
     def _timeline(self) -> list[Json]:
         """What each press of Next does. Pre-pruning is told as the tree grows, and other pruning afterwards."""
         timeline: list[Json] = [{"kind": "start"}]
-        splits = [n for n in self.growth.grown.nodes if n.split and n.number not in self.never_grown]
+        splits = [n for n in self.trace.grown.nodes if n.split and n.number not in self.never_grown]
         for node in splits:
             if node.number in self.worked or self.early:
                 timeline.append({"kind": "split", "node": node.number, "level": node.depth + 1})
@@ -99,10 +99,10 @@ class Story:
         if splits and splits[-1].number not in self.worked and not self.early:
             timeline.append({"kind": "rest"})
         timeline += [{"kind": "decision", "at": step.number - 1} for step in self.fates.steps if step.method != "early"]
-        return timeline + [{"kind": "end"}] * (self.growth.final is not self.growth.grown)
+        return timeline + [{"kind": "end"}] * (self.trace.final is not self.trace.grown)
 
     def _work(self, working: Working) -> Json:
-        so_far = (working.at + 1) * min(len(self.growth.columns), _MOST_AT_A_NODE)
+        so_far = (working.at + 1) * min(len(self.trace.columns), _MOST_AT_A_NODE)
         points = MOST_POINTS if so_far <= _FULL_CURVES else _FEW_POINTS
         trials = [working.trial(trial, points) for trial in working.trials]
         return working.scores() | {"trials": trials, "rows": self.lists.get(working.at)}
@@ -129,5 +129,5 @@ class Story:
         return [(step.number - 1, self.fates.note(at, step)) for step in self.fates.steps_about(at)]
 
     def _rows(self) -> Json:
-        heading, *lines = row_table(self.growth, np.array(self.embedded)).cells
+        heading, *lines = row_table(self.trace, np.array(self.embedded)).cells
         return {"heading": heading, "lines": dict(zip(self.embedded, lines))}

@@ -9,7 +9,7 @@ from ...search.trials import Thresholds, Trial, trials
 from ...tree import Candidate, CategorySplit
 from .. import arithmetic, decisions
 from ..figures import bits, class_counts, class_titles, feature_list, part_of_row
-from ..growth import Growth
+from ..trace import Trace
 from . import Json, plain_blocks
 from .boxes import bar, impurity_text
 
@@ -20,54 +20,54 @@ MOST_ROWS = 50  # listed at one node
 class Working:
     """`trials` has each feature's best split, or only the `most` best; and last, a split that the user gave."""
 
-    def __init__(self, growth: Growth, at: int, most: int | None = None) -> None:
-        self.growth, self.at, self.node = growth, at, growth.grown.nodes[at]
+    def __init__(self, trace: Trace, at: int, most: int | None = None) -> None:
+        self.trace, self.at, self.node = trace, at, trace.grown.nodes[at]
         self.n_left_out = 0 if most is None else max(len(self.node.candidates) - most, 0)
-        if most is not None and len(growth.columns) > most:
-            self.tried, self.excused = self._best_trials(most), []
+        if most is not None and len(trace.columns) > most:
+            self.tried, self.skipped = self._best_trials(most), []
         else:
-            self.tried, excused = growth.trials(at)
-            self.excused = decisions.not_candidates(excused)
-        self.made = growth.trial_made(at, self.tried) if self.node.split else None
+            self.tried, skipped = trace.trials(at)
+            self.skipped = decisions.not_candidates(skipped)
+        self.made = trace.trial_made(at, self.tried) if self.node.split else None
         self.trials = [*self.tried, self.made] if self.made and self.made not in self.tried else self.tried
 
     def _best_trials(self, most: int) -> list[Trial]:
         """The search has scored them all, so only these few need working out."""
         columns = {candidate.column for candidate in sorted(self.node.candidates, key=rank)[:most]}
         columns |= {self.node.split.column} if self.node.split else set()
-        return trials(self.growth.rows(self.at), columns) if columns else []
+        return trials(self.trace.rows(self.at), columns) if columns else []
 
     def scores(self) -> Json:
-        growth, made = self.growth, self.made
-        heading, *lines = decisions.scoreboard(growth, self.trials).cells
+        trace, made = self.trace, self.made
+        heading, *lines = decisions.scoreboard(trace, self.trials).cells
         if len(self.trials) > len(self.tried):
             lines[-1][0] = say("page_node.given", name=lines[-1][0])
-        scores = [max(score_of(growth, trial), 0) for trial in self.trials]
-        notes = decisions.choice(growth, self.at, self.tried) if made else []
+        scores = [max(score_of(trace, trial), 0) for trial in self.trials]
+        notes = decisions.choice(trace, self.at, self.tried) if made else []
         if unscored := [trial.feature.name for trial in self.trials if trial.candidate is None]:
             notes.append(say("page_node.no_score", names=feature_list(unscored, "or")))
         if self.n_left_out:
             notes.append(say("page_node.best_only", shown=len(self.tried), n=f"{len(self.node.candidates):,}"))
         return {
-            "impurity": plain_blocks(arithmetic.node_impurity(growth, self.at)),
+            "impurity": plain_blocks(arithmetic.node_impurity(trace, self.at)),
             "heading": heading,
             "lines": lines,
             "lengths": [round(score / (max(scores) or 1), 3) for score in scores],
             "first": self.trials.index(made or min(self.trials, key=lambda t: rank(t.candidate))) if lines else None,
-            "notes": plain_blocks([*notes, *self.excused]),
+            "notes": plain_blocks([*notes, *self.skipped]),
         }
 
     def trial(self, trial: Trial, most_points: int = MOST_POINTS) -> Json:
         return {
             "name": decisions.split_name(trial),
-            "table": arithmetic.count_table(self.growth, trial).cells,
-            "sums": plain_blocks(arithmetic.scoring(self.growth, self.at, trial)),
+            "table": arithmetic.count_table(self.trace, trial).cells,
+            "sums": plain_blocks(arithmetic.scoring(self.trace, self.at, trial)),
             "curve": self._curve(trial, trial.thresholds, most_points) if trial.thresholds else None,
         }
 
     def _curve(self, trial: Trial, cuts: Thresholds, most_points: int) -> Json:
         """The gain at each threshold, and what it leaves on either side."""
-        n, names, impurity = len(cuts.gains), class_titles(self.growth.grown), self.growth.rules.impurity
+        n, names, impurity = len(cuts.gains), class_titles(self.trace.grown), self.trace.settings.impurity
         shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, most_points)).round().astype(int).tolist()})
         left = cuts.left[shown]
         right = arithmetic.branch_counts(trial).sum(axis=0) - left
@@ -91,13 +91,13 @@ class Working:
         tried = counted(n, "threshold")
         notes = [say("page_node.drag_some" if len(shown) < n else "page_node.drag", tried=tried, shown=len(shown))]
         notes += [say("page_node.before_penalty")] * bool(trial.penalty)
-        notes += [say("page_node.weighted_sides")] * self.growth.is_weighted
+        notes += [say("page_node.weighted_sides")] * self.trace.is_weighted
         measure = say(f"gain_name.{impurity.name}")
         return {"points": points, "best": shown.index(cuts.best), "measure": measure, "notes": notes}
 
     def rows(self) -> Json:
         """The first few of its rows, as positions in the table, and how much of each it holds."""
-        found, held = self.growth.rows_at(self.at)
+        found, held = self.trace.rows_at(self.at)
         key = "page_node.first_rows" if len(found) > MOST_ROWS else "page_node.rows"
         parts = list(map(part_of_row, held[:MOST_ROWS].tolist())) if held[:MOST_ROWS].min() < 1 - TIE else None
         title = say(key, shown=MOST_ROWS, n=f"{len(found):,}")
@@ -111,5 +111,5 @@ def rank(candidate: Candidate | None) -> tuple[float, ...]:
     return (1, -candidate.gain) if candidate.merit is None else (0, -round(candidate.merit / TIE))
 
 
-def score_of(growth: Growth, trial: Trial) -> float:
-    return growth.score(trial.candidate.gain, trial.candidate.split_information) if trial.candidate else 0.0
+def score_of(trace: Trace, trial: Trial) -> float:
+    return trace.score(trial.candidate.gain, trial.candidate.split_information) if trial.candidate else 0.0

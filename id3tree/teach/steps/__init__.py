@@ -11,22 +11,22 @@ from ...pruning.draft import Decision
 from ...tree import Node
 from ..blocks import Block, paragraph
 from ..figures import class_titles, precise
-from ..growth import Growth
+from ..trace import Trace
 
 
 @dataclass(eq=False)
 class Step(ABC):
     """Its words are made each time they are read, in the language then being spoken."""
 
-    growth: Growth = field(repr=False)
+    trace: Trace = field(repr=False)
     decision: Decision
     number: int = field(default=0, init=False)  # its place among all the steps, from 1
     undone_by: "Step | None" = field(default=None, init=False, repr=False)  # the later step that removes a kept split
 
     @classmethod
-    def for_decisions(cls, growth: Growth, decisions: list[Decision]) -> Sequence["Step"]:
+    def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence["Step"]:
         """The steps for all that one method decided."""
-        return [cls(growth, decision) for decision in decisions]
+        return [cls(trace, decision) for decision in decisions]
 
     @property
     def node(self) -> int:
@@ -95,12 +95,12 @@ class Step(ABC):
         return say("step.undone", number=later.number, node=later.node) if later else ""
 
     def _label(self, node: Node) -> str:
-        return shortened(class_titles(self.growth.grown)[node.label], 40)
+        return shortened(class_titles(self.trace.grown)[node.label], 40)
 
     def _errors(self, amount: float | str) -> str:
         """With its unit."""
         n = amount if isinstance(amount, str) else precise(amount)
-        return say("step.weighted_errors", n=n) if self.growth.is_weighted else say("step.errors", n=n)
+        return say("step.weighted_errors", n=n) if self.trace.is_weighted else say("step.errors", n=n)
 
 
 def leaves_of(node: Node) -> list[Node]:

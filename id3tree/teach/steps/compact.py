@@ -9,12 +9,13 @@ from ..._support.language import say
 from ...classifiers import CompactTreeClassifier
 from ...information import TIE
 from ...pruning import compact
+from ...pruning.compact import Prices
 from ...pruning.draft import Decision
 from ...pruning.pessimistic import SLACK, estimated_errors
 from ...tree import Node
 from ..blocks import Block, Equation, paragraph
 from ..figures import bits, fraction, precise, some
-from ..growth import Growth
+from ..trace import Trace
 from . import Step
 from .pessimistic import as_a_leaf, bound, bound_equations
 
@@ -24,23 +25,23 @@ class Compact(Step):
     cut: frozenset[int] = field(default=frozenset(), repr=False)  # every node that this method makes a leaf
 
     @classmethod
-    def for_decisions(cls, growth: Growth, decisions: list[Decision]) -> Sequence[Step]:
+    def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
         cut = frozenset(decision.subtree.origin for decision in decisions if decision.pruning.outcome == "cut")
-        return [cls(growth, decision, cut) for decision in decisions]
+        return [cls(trace, decision, cut) for decision in decisions]
 
     @property
     def prices(self) -> compact.Prices:
-        assert isinstance(self.growth.model, CompactTreeClassifier)
-        return self.growth.model._prices(self.growth.grown.root, self.growth.training)
+        assert isinstance(self.trace.model, CompactTreeClassifier)
+        return Prices.for_training(self.trace.grown.root.summary, self.trace.training)
 
     def introduction(self) -> list[Block]:
-        root, worth = self.growth.grown.root, f"{compact.BIT_WORTH:g}"
+        root, worth = self.trace.grown.root, f"{compact.BIT_WORTH:g}"
         per_bit = f"{worth} / ({fraction(root.errors, root.weight)}) = {bits(self.prices.per_bit)}"
         return [
             paragraph(say("compact.prices"), say("compact.bit_worth", worth=worth)),
             Equation(say("compact.per_bit"), per_bit),
             say("compact.split_price", slack=f"{SLACK:g}", parameter=f"{compact.PARAMETER_BITS:g}"),
-            *bound(self.growth),
+            *bound(self.trace),
             self._rule(),
         ]
 
@@ -60,7 +61,7 @@ class Compact(Step):
         errors, listing = estimated_errors(node.weight, node.errors, prices.confidence), node.weight * node.entropy
         price = f"{bits(errors)} + {bits(prices.per_bit)} × {bits(listing)} = {bits(prices.leaves([node])[node])}"
         return [
-            as_a_leaf(self.growth, node),
+            as_a_leaf(self.trace, node),
             *bound_equations(node, prices.confidence),
             Equation(say("compact.class_bits"), f"{precise(node.weight)} × {bits(node.entropy)} = {bits(listing)}"),
             Equation(say("compact.leaf_price", node=node.origin), price),
@@ -73,7 +74,7 @@ class Compact(Step):
         described = f"{bits(prices.per_bit)} × ({bits(feature)} + {bits(choices)} + {bits(parameters)})"
         sizes = f"log₂ {precise(max(node.weight, 1))}"
         terms = [prices.split(node), *map(self._price, node.branches)]
-        stepless = [child for child in node.branches if not self.growth.grown.nodes[child.origin].split]
+        stepless = [child for child in node.branches if not self.trace.grown.nodes[child.origin].split]
         return [
             *(block for child in stepless for block in self._as_leaf(child)),  # other branches have their own steps
             say("compact.as_subtree", choices=bits(choices)),
@@ -102,7 +103,7 @@ class Budget(Compact):
     """From the top down. A cut node's `as_subtree` is the best that it could do with the whole budget."""
 
     def _rule(self) -> str:
-        return say("compact.budget_rule", limit=self.growth.model.max_leaf_nodes)
+        return say("compact.budget_rule", limit=self.trace.model.max_leaf_nodes)
 
     def _figures(self) -> str:
         pruning = self.decision.pruning

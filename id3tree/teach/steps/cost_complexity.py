@@ -10,7 +10,7 @@ from ...pruning.draft import Decision
 from ...tree import Node, Stop
 from ..blocks import Block, Equation, paragraph
 from ..figures import fraction, precise, some, with_more
-from ..growth import Growth
+from ..trace import Trace
 from . import Step, leaves_of
 
 _MOST_LINKS = 30
@@ -24,7 +24,7 @@ class WeakestLink(Step):
     first_leaves: int = 0  # before any cut
 
     @classmethod
-    def for_decisions(cls, growth: Growth, decisions: list[Decision]) -> Sequence[Step]:
+    def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
         """The pruner reaches the same tree in one pass from the bottom up, so its log is in another order."""
         logged, nodes = {decision.subtree.origin: decision for decision in decisions}, dict[int, Node]()
         for decision in decisions:  # put back what it cut
@@ -36,9 +36,9 @@ class WeakestLink(Step):
         cuts = []
         for link in links:
             if logged[link.origin].pruning.outcome == "cut":
-                cuts.append(cls(growth, replace(logged[link.origin], subtree=copy(nodes[link.origin]))))
+                cuts.append(cls(trace, replace(logged[link.origin], subtree=copy(nodes[link.origin]))))
                 nodes[link.origin].as_leaf(Stop.PRUNED)
-        kept = [cls(growth, logged[node.origin]) for node in root.subtree() if node.split]
+        kept = [cls(trace, logged[node.origin]) for node in root.subtree() if node.split]
         steps = cuts + sorted(kept, key=lambda step: step.alpha)
         for step in steps:
             step.links, step.first_leaves = links, first_leaves
@@ -49,13 +49,13 @@ class WeakestLink(Step):
         """The error rate that a cut here would add, for each leaf that it would save."""
         node, leaves = self.decision.subtree, leaves_of(self.decision.subtree)
         added = max(round(node.errors - sum(leaf.errors for leaf in leaves), 9), 0.0)
-        return added / self.growth.grown.root.weight / (len(leaves) - 1)
+        return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
     def introduction(self) -> list[Block]:
-        total, n_leaves = self.growth.grown.root.weight, self.first_leaves
+        total, n_leaves = self.trace.grown.root.weight, self.first_leaves
         rule = paragraph(
-            say("weakest_link.rule", alpha=f"{self.growth.model.ccp_alpha:g}"),
-            say("weakest_link.weighted") if self.growth.is_weighted else "",
+            say("weakest_link.rule", alpha=f"{self.trace.model.ccp_alpha:g}"),
+            say("weakest_link.weighted") if self.trace.is_weighted else "",
         )
         blocks: list[Block] = [rule, Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
         cells = [[say(f"link_heading.{name}") for name in ("node", "added", "saved", "alpha", "left")]]
@@ -66,13 +66,13 @@ class WeakestLink(Step):
         return [*blocks, say("weakest_link.sequence"), with_more(cells, len(self.links))] if self.links else blocks
 
     def _figures(self) -> str:
-        figures = {"node": self.node, "g": _rate(self.alpha), "alpha": f"{self.growth.model.ccp_alpha:g}"}
+        figures = {"node": self.node, "g": _rate(self.alpha), "alpha": f"{self.trace.model.ccp_alpha:g}"}
         if self.outcome == "cut":
             return say("weakest_link.weak", **figures)
         return say("weakest_link.spared" if self.decision.protected else "weakest_link.strong", **figures)
 
     def _working(self) -> list[Block]:
-        node, total = self.decision.subtree, self.growth.grown.root.weight
+        node, total = self.decision.subtree, self.trace.grown.root.weight
         errors = [round(leaf.errors, 9) for leaf in leaves_of(node)]
         as_leaf, as_subtree = fraction(node.errors, total), fraction(sum(errors), total)
         sums = f"({' + '.join(some(map(precise, errors)))}) / {precise(total)}"

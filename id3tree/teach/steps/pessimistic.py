@@ -5,7 +5,7 @@ from ...pruning.pessimistic import SLACK, estimated_errors, normal_quantile
 from ...tree import Node
 from ..blocks import Block, Equation, paragraph
 from ..figures import MOST_TERMS, bits, precise, some, with_more
-from ..growth import Growth
+from ..trace import Trace
 from . import Step, leaves_of
 
 
@@ -25,7 +25,7 @@ class Collapse(Step):
 
 class Pessimistic(Step):
     def introduction(self) -> list[Block]:
-        return [paragraph(say("pessimistic.rule", slack=f"{SLACK:g}"), say("pessimistic.raising")), *bound(self.growth)]
+        return [paragraph(say("pessimistic.rule", slack=f"{SLACK:g}"), say("pessimistic.raising")), *bound(self.trace)]
 
     def _figures(self) -> str:
         pruning = self.decision.pruning
@@ -36,7 +36,7 @@ class Pessimistic(Step):
 
     def _working(self) -> list[Block]:
         node, pruning, raised = self.decision.subtree, self.decision.pruning, self.decision.raised
-        blocks: list[Block] = [as_a_leaf(self.growth, node), *bound_equations(node, self.growth.model.confidence)]
+        blocks: list[Block] = [as_a_leaf(self.trace, node), *bound_equations(node, self.trace.model.confidence)]
         blocks += [say("pessimistic.subtree"), *self._leaves(node, say("pessimistic.of_subtree"), pruning.as_subtree)]
         if raised and pruning.as_raised is not None:
             blocks.append(say("pessimistic.raised", heir=raised.origin, node=self.node))
@@ -44,7 +44,7 @@ class Pessimistic(Step):
         return blocks
 
     def _leaves(self, subtree: Node, name: str, total: float) -> list[Block]:
-        leaves, confidence = leaves_of(subtree), self.growth.model.confidence
+        leaves, confidence = leaves_of(subtree), self.trace.model.confidence
         estimates = [bits(estimated_errors(leaf.weight, leaf.errors, confidence)) for leaf in leaves]
         cells = [[say("pessimistic.leaf"), "N", "E", "U(N, E)"]]
         for leaf, estimate in zip(leaves[:MOST_TERMS], estimates):
@@ -54,10 +54,10 @@ class Pessimistic(Step):
         return [with_more(cells, len(leaves)), *dict.fromkeys(equations)]  # leaves that are alike are worked out once
 
 
-def bound(growth: Growth) -> list[Block]:
+def bound(trace: Trace) -> list[Block]:
     """What U means, and its formula."""
-    confidence = growth.model.confidence
-    meaning = say("pessimistic.bound_weighted") if growth.is_weighted else say("pessimistic.bound")
+    confidence = trace.model.confidence
+    meaning = say("pessimistic.bound_weighted") if trace.is_weighted else say("pessimistic.bound")
     formula = say("pessimistic.formula", confidence=f"{confidence:g}", z=bits(normal_quantile(confidence) + 0.0))
     return [
         paragraph(meaning, formula),
@@ -66,8 +66,8 @@ def bound(growth: Growth) -> list[Block]:
     ]
 
 
-def as_a_leaf(growth: Growth, node: Node) -> str:
-    key = "pessimistic.as_leaf_weighted" if growth.is_weighted else "pessimistic.as_leaf"
+def as_a_leaf(trace: Trace, node: Node) -> str:
+    key = "pessimistic.as_leaf_weighted" if trace.is_weighted else "pessimistic.as_leaf"
     return say(key, node=node.origin, n=precise(node.weight), errors=precise(node.errors))
 
 

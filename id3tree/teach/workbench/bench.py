@@ -12,11 +12,11 @@ from ..._support.language import spoken
 from ..._support.messages import DataNotice
 from ..._support.wording import printable
 from ...tree import Node, Stop
-from ..growth import Growth
 from ..page import Json
 from ..page.boxes import Boxes
 from ..page.fates import Fates
 from ..page.working import Working
+from ..trace import Trace
 from .plan import Plan, Planner, Reading, path_to
 from .settings import Settings, held_out_rows
 from .table import UserTable
@@ -48,26 +48,24 @@ class Bench:
         with noting() as in_fitting:
             self.own = Grown(self, Reading())
         self.notes = [*table.notes, *notes, *in_fitting]
-        self._planner, self._last = Planner(self.own.growth.training), self.own
+        self._planner, self._last = Planner(self.own.trace.training), self.own
 
     def grown(self, plan: Plan) -> "Grown":
         reading = self._planner.read(plan)
         if reading != self._last.reading:
             same = next((known for known in (self.own, self._last) if known.reading.splits == reading.splits), None)
-            self._last = Grown(self, reading, same.growth if same else None)
+            self._last = Grown(self, reading, same.trace if same else None)
         return self._last
 
 
 class Grown:
     """A tree, and what has been worked out about it so far."""
 
-    def __init__(self, bench: Bench, reading: Reading, growth: Growth | None = None) -> None:
+    def __init__(self, bench: Bench, reading: Reading, trace: Trace | None = None) -> None:
         self.bench, self.reading = bench, reading
-        self.growth = growth or Growth(
-            *bench.training, bench.settings.model().set_params(splits=reading.splits or None)
-        )
-        self.growth.table.source_rows = bench.training_places  # so that the working numbers rows as the page does
-        self.tree = self.growth.final
+        self.trace = trace or Trace(*bench.training, bench.settings.model().set_params(splits=reading.splits or None))
+        self.trace.table.source_rows = bench.training_places  # so that the working numbers rows as the page does
+        self.tree = self.trace.final
         self.nodes = {node.origin: node for node in self.tree.nodes}
         self._boxes: dict[str, tuple[Boxes, dict[int, Json]]] = {}  # by language
         self._workings: dict[tuple[str, int], Working] = {}
@@ -75,14 +73,14 @@ class Grown:
     @cached_property
     def accuracies(self) -> list[float | None]:
         """On the training rows, and on those held out."""
-        return [rows and self.growth.model.score(*rows) for rows in (self.bench.training, self.bench.test)]
+        return [rows and self.trace.model.score(*rows) for rows in (self.bench.training, self.bench.test)]
 
     @cached_property
     def fates(self) -> Fates:
-        return Fates(self.growth)
+        return Fates(self.trace)
 
     def is_open(self, node: Node) -> bool:
-        grown = self.growth.grown
+        grown = self.trace.grown
         return grown.nodes[node.origin].stop is Stop.CHOSEN and path_to(grown, node.origin) in self.reading.open
 
     def box(self, node: Node) -> Json:
@@ -95,5 +93,5 @@ class Grown:
 
     def working(self, at: int) -> Working:
         if (spoken(), at) not in self._workings:
-            self._workings[spoken(), at] = Working(self.growth, at)
+            self._workings[spoken(), at] = Working(self.trace, at)
         return self._workings[spoken(), at]

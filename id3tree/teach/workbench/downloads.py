@@ -11,17 +11,17 @@ from .bench import Grown
 
 def _model(grown: Grown) -> str:
     with TemporaryDirectory() as folder:
-        grown.growth.model.save(path := Path(folder, "model.json"))
+        grown.trace.model.save(path := Path(folder, "model.json"))
         return path.read_text("utf-8")
 
 
 # By file name. The picture is DOT, which the worker draws with Graphviz.
 FILES: dict[str, Callable[[Grown], str]] = {
-    "tree.svg": lambda grown: str(grown.growth.model.to_graphviz(*grown.bench.training).source),
-    "solution.md": lambda grown: solution_of(grown.growth).written_as("md"),
-    "solution.tex": lambda grown: solution_of(grown.growth).written_as("tex"),
-    "solution.txt": lambda grown: solution_of(grown.growth).written_as("txt"),
-    "rules.txt": lambda grown: grown.growth.model.to_rules() + "\n",
+    "tree.svg": lambda grown: str(grown.trace.model.to_graphviz(*grown.bench.training).source),
+    "solution.md": lambda grown: solution_of(grown.trace).written_as("md"),
+    "solution.tex": lambda grown: solution_of(grown.trace).written_as("tex"),
+    "solution.txt": lambda grown: solution_of(grown.trace).written_as("txt"),
+    "rules.txt": lambda grown: grown.trace.model.to_rules() + "\n",
     "model.json": _model,
-    "lesson.html": lambda grown: lesson_of(grown.growth),
+    "lesson.html": lambda grown: lesson_of(grown.trace),
 }

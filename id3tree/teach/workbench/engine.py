@@ -150,12 +150,12 @@ class Engine:
         return self.bench.own if self.shows_own else self._yours
 
     def _route(self, node: int) -> Route:
-        return self._shown.reading.route_to(self._shown.growth.grown, node)
+        return self._shown.reading.route_to(self._shown.trace.grown, node)
 
     def _selected(self) -> Node:
         """The last node on the selected route that is in the tree."""
         grown = self._shown
-        along = grown.reading.nodes_along(grown.growth.grown, self.work.selected)
+        along = grown.reading.nodes_along(grown.trace.grown, self.work.selected)
         return next((grown.nodes[n.number] for n in reversed(along) if n.number in grown.nodes), grown.tree.root)
 
     def _new_table(self, table: UserTable) -> Json:
@@ -191,7 +191,7 @@ class Engine:
             "set_aside": say("workbench_node.set_aside", n=len(waiting)) if waiting else None,
             "fields": fields(shown.tree),
             "settings": work.settings.form(),
-            "introduction": introduction(shown.growth),
+            "introduction": introduction(shown.trace),
             "about": views.about_table(self.bench),
             "works": [one.saved() for one in reversed([work, *with_this_table])],
         }

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ...estimator import Training
-from ...growth.replay import rows_at_nodes
+from ...growth.partition import rows_at_nodes
 from ...growth.rows import Rows
 from ...growth.scheduler import run
 from ...strategies.chosen import Path, as_chosen
+from ...training import Training
 from ...tree import Node, Split, ThresholdSplit, Tree
 
 Route = tuple[str, ...]
@@ -90,7 +90,7 @@ class Planner:
     """Reads plans. It remembers each split that it has tried, so that one more move costs one more split."""
 
     def __init__(self, training: Training) -> None:
-        self.rules, self.root = training.rules, training.root_rows()
+        self.settings, self.root = training.settings, training.root_rows()
         self._tried: dict[tuple[int, Any], tuple[Node, list[Rows]]] = {}
 
     def read(self, plan: Plan) -> Reading:
@@ -123,8 +123,12 @@ class Planner:
         """One level of the tree: as chosen or, for None, as the algorithm has it."""
         key = id(rows), choice  # all the rows that come here are kept, so no id is used twice
         if key not in self._tried:
-            rules = self.rules if rows.depth == self.rules.max_depth else replace(self.rules, max_depth=rows.depth + 1)
-            (node,) = run([as_chosen(rows, rules, {} if choice is None else {path: choice}, path)])
+            settings = (
+                self.settings
+                if rows.depth == self.settings.max_depth
+                else replace(self.settings, max_depth=rows.depth + 1)
+            )
+            (node,) = run([as_chosen(rows, settings, {} if choice is None else {path: choice}, path)])
             found = rows_at_nodes(node, rows)
             self._tried[key] = node, [found[child] for child in node.branches]
         return self._tried[key]

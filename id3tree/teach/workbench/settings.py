@@ -66,7 +66,7 @@ class Settings:
         return [name for name in vars(self) if name not in _USED_BY or self.pruning in _USED_BY[name]]
 
     def _options(self) -> dict[str, dict[str, str]]:
-        allowed, none = CLASSIFIERS[self.algorithm]()._choices(), say("workbench_choice.none")
+        allowed, none = CLASSIFIERS[self.algorithm]().choices(), say("workbench_choice.none")
         return {
             "algorithm": {name: say(f"workbench_choice.{name}") for name in CLASSIFIERS},
             "criterion": {str(name): say(f"workbench_choice.{name}") for name in allowed["criterion"]},

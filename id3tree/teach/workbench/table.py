@@ -8,11 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ... import datasets
+from ...inputs.files import columns_named, labelled_frame, read_sheet
 from ...inputs.files.cells import Conventions, without_unlabelled
-from ...inputs.files.layout import Hints
-from ...inputs.files.opening import read_sheet
-from ...inputs.files.reading import columns_named, labelled_frame
-from ...inputs.files.sheet import Declared, Sheet
+from ...inputs.files.sheet import Declared, Hints, Sheet
 from ...inputs.frame import Frame
 from ...inputs.target import Labels
 from ..page import Json

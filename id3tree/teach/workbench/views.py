@@ -48,12 +48,12 @@ def scores(grown: Grown) -> list[str | None]:
 
 
 def panel(grown: Grown, node: Node, trial: int | None) -> Json:
-    growth, working, names = grown.growth, grown.working(node.origin), class_titles(grown.tree)
+    trace, working, names = grown.trace, grown.working(node.origin), class_titles(grown.tree)
     view: Json = working.scores() | {"contents": decisions.contents(node, names), "pruned": node.stop is Stop.PRUNED}
     if grown.is_open(node):
         view["why"] = say("workbench_node.open", label=names[node.label])
     elif node.stop:
-        view["why"] = grown.fates.why_a_leaf(node) if view["pruned"] else why_a_leaf(growth, node)
+        view["why"] = grown.fates.why_a_leaf(node) if view["pruned"] else why_a_leaf(trace, node)
     if (before := decisions.contents(working.node, names)) != view["contents"] or working.node.stop is not node.stop:
         view["as_grown"] = before
     view["has_pruning"] = view["pruned"] or working.node.pruning is not None
@@ -64,7 +64,7 @@ def panel(grown: Grown, node: Node, trial: int | None) -> Json:
         view["is_given"] = shown not in working.tried
     if working.node.rows:
         listed = working.rows()
-        heading, *lines = row_table(growth, np.array(listed["shown"])).cells
+        heading, *lines = row_table(trace, np.array(listed["shown"])).cells
         view["rows"] = [listed, {"heading": heading, "lines": dict(zip(listed["shown"], lines))}]
     return view
 
@@ -76,7 +76,7 @@ def pruning(grown: Grown, node: Node) -> list[Json]:
         {
             "note": grown.fates.note(node.origin, step),
             "name": step.method_name,
-            "rule": plain_blocks([*step.introduction(), *validation_rows(grown.growth)]),
+            "rule": plain_blocks([*step.introduction(), *validation_rows(grown.trace)]),
             "sums": plain_blocks(step.blocks[:-1]),
         }
         for step in steps

@@ -5,7 +5,7 @@ from random import Random
 from ...._support.language import say
 from ....classifiers import ID3Classifier
 from ....search.trials import Trial
-from ...growth import Growth
+from ...trace import Trace
 from ..problem import Problem
 from ..questions import MARGIN, Mistake, Question, leaders, number, require
 from ..stories import Story
@@ -18,8 +18,8 @@ _LEAST_SPLIT_INFORMATION = 0.9  # dividing by less would magnify the rounding of
 def draw(rng: Random, story: Story) -> Problem:
     X, y = story.table(rng, _ROWS)
     steps.require_every_value(story, X)
-    growth = Growth(X, y, ID3Classifier("gain_ratio", max_depth=1))
-    root, names = growth.grown.root, list(story.features)
+    trace = Trace(X, y, ID3Classifier("gain_ratio", max_depth=1))
+    root, names = trace.grown.root, list(story.features)
     steps.require_clear_gains(root, len(names))
     require(all((candidate.split_information or 0) >= _LEAST_SPLIT_INFORMATION for candidate in root.candidates))
     gains = [candidate.gain for candidate in root.candidates]
@@ -27,13 +27,13 @@ def draw(rng: Random, story: Story) -> Problem:
     # C4.5 passes over a feature of below-average gain, and some books do not. Here both choose alike.
     require(not tied and gains[winner] >= sum(gains) / len(gains) + MARGIN)
 
-    questions = [steps.root_entropy_question(growth)]
-    for trial in steps.trials_at(growth, root):
+    questions = [steps.root_entropy_question(trace)]
+    for trial in steps.trials_at(trace, root):
         questions += _ratio_questions(trial)
     steps.require_weighting_matters(questions)
     by_gain = [(Mistake.BY_GAIN, names[at]) for at, gain in enumerate(gains) if gain == max(gains) and at != winner]
     questions.append(Question(say("ask.root"), names[winner], by_gain, names))
-    return Problem(say("homework_task.gain_ratio"), X, y, growth.model, [questions])
+    return Problem(say("homework_task.gain_ratio"), X, y, trace.model, [questions])
 
 
 def _ratio_questions(trial: Trial) -> list[Question]:

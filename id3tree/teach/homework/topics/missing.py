@@ -6,7 +6,7 @@ from ...._support.language import say
 from ....classifiers import ID3Classifier
 from ....information import ENTROPY
 from ....search.trials import Trial
-from ...growth import Growth
+from ...trace import Trace
 from ..problem import Problem
 from ..questions import Mistake, Question, leaders, number, require
 from ..stories import Story
@@ -21,20 +21,20 @@ def draw(rng: Random, story: Story) -> Problem:
     for row, name in zip(rng.sample(X, _GAPS * len(names)), names * _GAPS):
         row[name] = None
     steps.require_every_value(story, X)
-    growth = Growth(X, y, ID3Classifier(max_depth=1))
-    root = growth.grown.root
+    trace = Trace(X, y, ID3Classifier(max_depth=1))
+    root = trace.grown.root
     steps.require_clear_gains(root, len(names))
     winner = steps.winner_question(say("ask.root"), root, names, Mistake.LOWEST_GAIN)
     require(not winner.tied)
-    trials = steps.trials_at(growth, root)
+    trials = steps.trials_at(trace, root)
 
     known = steps.counts_of(trials[0]).sum() / root.weight
     questions = [number(say("ask.known_share", feature=names[0]), known, {Mistake.SHARE_MISSING: 1 - known})]
     for trial in trials:
         questions += _gain_questions(trial, known, root.entropy)
     steps.require_weighting_matters(questions)
-    questions += [winner, *_sharing_questions(growth, trials[names.index(str(winner.answer))])]
-    return Problem(say("homework_task.missing"), X, y, growth.model, [questions])
+    questions += [winner, *_sharing_questions(trace, trials[names.index(str(winner.answer))])]
+    return Problem(say("homework_task.missing"), X, y, trace.model, [questions])
 
 
 def _gain_questions(trial: Trial, known: float, entropy_of_all: float) -> list[Question]:
@@ -53,16 +53,16 @@ def _gain_questions(trial: Trial, known: float, entropy_of_all: float) -> list[Q
     ]
 
 
-def _sharing_questions(growth: Growth, trial: Trial) -> list[Question]:
+def _sharing_questions(trace: Trace, trial: Trial) -> list[Question]:
     """About the largest branch, since naming a branch would give the root away."""
-    branches = growth.grown.root.branches
+    branches = trace.grown.root.branches
     at, *tied = leaders([branch.weight for branch in branches])
     require(not tied)
     largest, whole = branches[at], steps.counts_of(trial)[at]
-    yes = growth.grown.classes.tolist().index(say("answer_word.yes"))
+    yes = trace.grown.classes.tolist().index(say("answer_word.yes"))
     part = (largest.weight - whole.sum()) / _GAPS
     shares = {Mistake.SHARE_OF_ALL: whole.sum() / _ROWS, Mistake.EQUAL_SHARES: 1 / len(branches), Mistake.WHOLE_ROWS: 1}
-    lacking = growth.grown.root.counts - trial.value_counts.sum(axis=0)
+    lacking = trace.grown.root.counts - trial.value_counts.sum(axis=0)
 
     def weights(of_whole_rows: float, n_lacking: float) -> dict[Mistake, float]:
         wrong_parts = shares | {Mistake.PARTS_DROPPED: 0}

@@ -7,7 +7,7 @@ import numpy as np
 from ...._support.language import say
 from ....classifiers import ID3Classifier
 from ....inputs.target import Labels
-from ...growth import Growth
+from ...trace import Trace
 from ..problem import Problem
 from ..questions import Answer, Mistake, Question, leaders, number, require
 from ..stories import Row, Story
@@ -21,15 +21,15 @@ def draw(rng: Random, story: Story) -> Problem:
     name, numbers = story.numeric_feature, sorted(rng.sample(story.numbers, _DISTINCT_NUMBERS))
     X, y = _table(rng, story, numbers)
     steps.require_every_value(story, X)
-    growth = Growth(X, y, ID3Classifier(max_depth=1))
-    root, names = growth.grown.root, list(X[0])
+    trace = Trace(X, y, ID3Classifier(max_depth=1))
+    root, names = trace.grown.root, list(X[0])
     steps.require_clear_gains(root, len(names))
-    numeric, categorical = steps.trials_at(growth, root)
+    numeric, categorical = steps.trials_at(trace, root)
     assert numeric.thresholds is not None
     tried, gains = numeric.thresholds, numeric.thresholds.gains.tolist()
     require(len(gains) == _DISTINCT_NUMBERS - 1)
 
-    first = [steps.root_entropy_question(growth)]
+    first = [steps.root_entropy_question(trace)]
     for place, (gain, left) in enumerate(zip(gains, tried.left), 1):
         mistakes = steps.gain_mistakes(gain, np.array([left, root.counts - left]))
         first.append(number(say("ask.threshold_gain", feature=name, place=place), gain, mistakes))
@@ -42,14 +42,14 @@ def draw(rng: Random, story: Story) -> Problem:
     tied: list[Answer] = list(thresholds.values()) if len(thresholds) > 1 else []
     solutions: list[list[Question]] = []
     for at, threshold in thresholds.items():
-        model = growth.model
+        model = trace.model
         if solutions and winner.answer == name:
             model = ID3Classifier(max_depth=1, splits={(): (name, threshold)}).fit(X, y)
         beside = [(Mistake.NOT_MIDPOINT, float(value)) for value in numbers[at : at + 2]]
         best = Question(say("ask.best_threshold", feature=name), threshold, beside, tied=tied, exact=True)
         prediction = steps.prediction_question(model, unseen)
         solutions.append([*first, best, steps.gain_question(categorical), winner, prediction])
-    return Problem(say("homework_task.numeric", feature=name), X, y, growth.model, solutions)
+    return Problem(say("homework_task.numeric", feature=name), X, y, trace.model, solutions)
 
 
 def _table(rng: Random, story: Story, numbers: list[int]) -> tuple[list[Row], Labels]:

@@ -12,7 +12,7 @@ from ....export.phrases import condition
 from ....inputs.target import Labels
 from ....tree import Node, Stop, Tree
 from ...blocks import Block, Listing
-from ...growth import Growth
+from ...trace import Trace
 from ..problem import Problem
 from ..questions import Mistake, Question, Unsuitable, number, require
 from ..stories import Row, Story
@@ -33,10 +33,10 @@ def draw(rng: Random, story: Story) -> Problem:
     for _ in range(_TRIES):
         with suppress(Unsuitable):
             validation = _validation_rows(rng, story, grown, X)
-            growth = Growth(X, y, ID3Classifier(pruning="reduced_error"), validation=validation)
-            questions = _questions(growth, grown, (X, y), validation)
+            trace = Trace(X, y, ID3Classifier(pruning="reduced_error"), validation=validation)
+            questions = _questions(trace, grown, (X, y), validation)
             given: list[Block] = [say("homework.grown_tree"), Listing(grown.to_text())]
-            return Problem(say("homework_task.pruning"), X, y, growth.model, [questions], validation, given)
+            return Problem(say("homework_task.pruning"), X, y, trace.model, [questions], validation, given)
     raise Unsuitable
 
 
@@ -54,10 +54,10 @@ def _validation_rows(rng: Random, story: Story, grown: ID3Classifier, X: list[Ro
 
 
 def _questions(
-    growth: Growth, grown: ID3Classifier, training: tuple[list[Row], Labels], validation: tuple[list[Row], Labels]
+    trace: Trace, grown: ID3Classifier, training: tuple[list[Row], Labels], validation: tuple[list[Row], Labels]
 ) -> list[Question]:
-    assert growth.validation is not None
-    tree, ends, errors = growth.grown, growth.validation.leaves, growth.validation.errors(growth.grown)
+    assert trace.validation is not None
+    tree, ends, errors = trace.grown, trace.validation.leaves, trace.validation.errors(trace.grown)
     words = {"kept": say("answer_word.keep"), "cut": say("answer_word.cut")}
     questions, outcomes = [], set()
     for node in _bottom_up(tree):
@@ -73,14 +73,14 @@ def _questions(
         mistakes = {Mistake.COUNTED_RIGHT: reaching - as_leaf, Mistake.TRAINING_ROWS: node.errors}
         questions.append(number(say("ask.leaf_errors"), as_leaf, mistakes, exact=True))
         questions.append(Question(say("ask.keep_or_cut"), words[node.pruning.outcome], options=list(words.values())))
-    require(outcomes == set(words) and growth.final.root.split)
+    require(outcomes == set(words) and trace.final.root.split)
 
     def accuracy(prompt: str, model: TreeClassifier) -> Question:
         right = model.score(*validation)
         return number(prompt, right, {Mistake.ERROR_RATE: 1 - right, Mistake.TRAINING_ROWS: model.score(*training)})
 
-    size = number(say("ask.leaves"), growth.final.n_leaves, exact=True)
-    return [accuracy(say("ask.accuracy_before"), grown), *questions, size, accuracy(say("ask.accuracy"), growth.model)]
+    size = number(say("ask.leaves"), trace.final.n_leaves, exact=True)
+    return [accuracy(say("ask.accuracy_before"), grown), *questions, size, accuracy(say("ask.accuracy"), trace.model)]
 
 
 def _split_name(tree: Tree, node: Node) -> str:

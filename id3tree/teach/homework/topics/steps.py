@@ -11,7 +11,7 @@ from ....estimator import TreeClassifier
 from ....information import ENTROPY, TIE, Impurity
 from ....search.trials import Trial
 from ....tree import Node, Stop
-from ...growth import Growth
+from ...trace import Trace
 from ..questions import CLEARANCE, Mistake, Question, leaders, number, require
 from ..stories import Row, Story, described
 
@@ -30,8 +30,8 @@ def require_clear_gains(node: Node, n_candidates: int) -> None:
     require(not any(TIE < candidate.gain < _SMALLEST_GAIN for candidate in node.candidates))
 
 
-def trials_at(growth: Growth, node: Node) -> list[Trial]:
-    return growth.trials(node.number)[0]
+def trials_at(trace: Trace, node: Node) -> list[Trial]:
+    return trace.trials(node.number)[0]
 
 
 def gain_of(trial: Trial) -> float:
@@ -56,9 +56,9 @@ def entropy_question(prompt: str, entropy: float) -> Question:
     return number(prompt, entropy, in_other_bases(entropy) | {Mistake.SIGN: -entropy})
 
 
-def root_entropy_question(growth: Growth) -> Question:
-    tree = growth.grown
-    return entropy_question(say("ask.entropy", target=tree.target, rows=int(tree.root.rows)), tree.root.entropy)
+def root_entropy_question(trace: Trace) -> Question:
+    tree = trace.grown
+    return entropy_question(say("ask.entropy", target=tree.target_name, rows=int(tree.root.rows)), tree.root.entropy)
 
 
 def gain_mistakes(gain: float, counts: Array, known: float = 1.0) -> dict[Mistake, float]:

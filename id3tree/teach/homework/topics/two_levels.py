@@ -8,7 +8,7 @@ from ....classifiers import ID3Classifier
 from ....information import ENTROPY, GINI, TIE
 from ....inputs.target import Labels
 from ....tree import CategorySplit, Node
-from ...growth import Growth
+from ...trace import Trace
 from ..problem import Problem
 from ..questions import Mistake, Question, number, require
 from ..stories import Row, Story
@@ -16,7 +16,7 @@ from . import steps
 
 _MIXED_ROWS, _PURE_ROWS = 6, 8
 
-Scoring = Callable[[Growth, Node], list[Question]]  # a node's impurity, each feature's score, and the winner
+Scoring = Callable[[Trace, Node], list[Question]]  # a node's impurity, each feature's score, and the winner
 
 
 def by_gain(rng: Random, story: Story) -> Problem:
@@ -30,8 +30,8 @@ def by_gini(rng: Random, story: Story) -> Problem:
 def _draw(rng: Random, story: Story, task: str, criterion: str, scoring: Scoring) -> Problem:
     X, y, unseen = _planted(rng, story)
     steps.require_every_value(story, X)
-    growth = Growth(X, y, ID3Classifier(criterion))
-    splits = [node for node in growth.grown.nodes if node.split]
+    trace = Trace(X, y, ID3Classifier(criterion))
+    splits = [node for node in trace.grown.nodes if node.split]
     require(len(splits) == 2)
     for node in splits:
         n_candidates = len(story.features) - node.depth
@@ -40,21 +40,21 @@ def _draw(rng: Random, story: Story, task: str, criterion: str, scoring: Scoring
             steps.require_clear_gains(node, n_candidates)
     root, mixed = splits
     assert isinstance(root.split, CategorySplit)
-    at_root = scoring(growth, root)
+    at_root = scoring(trace, root)
     require(not at_root[-1].tied)  # another root could mean more work
     steps.require_weighting_matters(at_root)
     branch = root.children.index(mixed.number)
     values = list(dict.fromkeys(value for values in story.features.values() for value in values))
     at_root.append(Question(say("ask.mixed_branch"), str(root.split.groups[branch][0]), options=values))
 
-    def solution(growth: Growth) -> list[Question]:
-        predictions = [steps.prediction_question(growth.model, row) for row in unseen]
-        return [*at_root, *scoring(growth, growth.grown.nodes[mixed.number]), *predictions]
+    def solution(trace: Trace) -> list[Question]:
+        predictions = [steps.prediction_question(trace.model, row) for row in unseen]
+        return [*at_root, *scoring(trace, trace.grown.nodes[mixed.number]), *predictions]
 
-    solutions = [solution(growth)]
+    solutions = [solution(trace)]
     for feature in solutions[0][-len(unseen) - 1].tied[1:]:
-        solutions.append(solution(Growth(X, y, ID3Classifier(criterion, splits={(branch,): feature}))))
-    return Problem(task, X, y, growth.model, solutions)
+        solutions.append(solution(Trace(X, y, ID3Classifier(criterion, splits={(branch,): feature}))))
+    return Problem(task, X, y, trace.model, solutions)
 
 
 def _planted(rng: Random, story: Story) -> tuple[list[Row], Labels, list[Row]]:
@@ -73,31 +73,31 @@ def _planted(rng: Random, story: Story) -> tuple[list[Row], Labels, list[Row]]:
     return X, story.labels([rank(row) >= (undecided, enough) for row in X]), unseen
 
 
-def _names(growth: Growth) -> list[str]:
-    return [str(feature.name) for feature in growth.grown.features]
+def _names(trace: Trace) -> list[str]:
+    return [str(feature.name) for feature in trace.grown.features]
 
 
-def _gains(growth: Growth, node: Node) -> list[Question]:
-    trials = steps.trials_at(growth, node)
-    if node is growth.grown.root:
-        winner = steps.winner_question(say("ask.root"), node, _names(growth), Mistake.LOWEST_GAIN)
-        return [steps.root_entropy_question(growth), *map(steps.gain_question, trials), winner]
+def _gains(trace: Trace, node: Node) -> list[Question]:
+    trials = steps.trials_at(trace, node)
+    if node is trace.grown.root:
+        winner = steps.winner_question(say("ask.root"), node, _names(trace), Mistake.LOWEST_GAIN)
+        return [steps.root_entropy_question(trace), *map(steps.gain_question, trials), winner]
     # Naming the features that are left would give the root away.
     questions = [steps.entropy_question(say("ask.branch_entropy"), node.entropy)]
     for place, trial in enumerate(trials, 1):
         gain = steps.gain_of(trial)
         mistakes = steps.gain_mistakes(gain, steps.counts_of(trial))
-        mistakes[Mistake.ROOT_ENTROPY] = growth.grown.root.entropy - (node.entropy - gain)
+        mistakes[Mistake.ROOT_ENTROPY] = trace.grown.root.entropy - (node.entropy - gain)
         questions.append(number(say("ask.branch_gain", place=place), gain, mistakes))
-    return [*questions, steps.winner_question(say("ask.branch_winner"), node, _names(growth), Mistake.LOWEST_GAIN)]
+    return [*questions, steps.winner_question(say("ask.branch_winner"), node, _names(trace), Mistake.LOWEST_GAIN)]
 
 
-def _ginis(growth: Growth, node: Node) -> list[Question]:
-    tree, is_root = growth.grown, node is growth.grown.root
+def _ginis(trace: Trace, node: Node) -> list[Question]:
+    tree, is_root = trace.grown, node is trace.grown.root
     before = tree.impurity(node)
-    prompt = say("ask.gini", target=tree.target, rows=int(node.rows)) if is_root else say("ask.branch_gini")
+    prompt = say("ask.gini", target=tree.target_name, rows=int(node.rows)) if is_root else say("ask.branch_gini")
     questions = [number(prompt, before, _gini_mistakes(before, node.entropy))]
-    for place, trial in enumerate(steps.trials_at(growth, node), 1):
+    for place, trial in enumerate(steps.trials_at(trace, node), 1):
         reduction, counts = steps.gain_of(trial), steps.counts_of(trial)
         after = before - reduction if before - reduction > TIE else 0.0
         mistakes = _gini_mistakes(after, ENTROPY.total(counts.T).sum() / node.weight)
@@ -106,7 +106,7 @@ def _ginis(growth: Growth, node: Node) -> list[Question]:
         prompt = say("ask.gini_after", feature=name) if is_root else say("ask.branch_gini_after", place=place)
         questions.append(number(prompt, after, mistakes))
     prompt = say("ask.root" if is_root else "ask.branch_winner")
-    return [*questions, steps.winner_question(prompt, node, _names(growth), Mistake.HIGHEST_GINI)]
+    return [*questions, steps.winner_question(prompt, node, _names(trace), Mistake.HIGHEST_GINI)]
 
 
 def _gini_mistakes(gini: float, entropy: float) -> dict[Mistake, float]:

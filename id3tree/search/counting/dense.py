@@ -1,4 +1,4 @@
-"""Count tables that hold every cell; and what all ways of holding them share, which is where each value is."""
+"""Count tables that hold every cell, and how to fill them with one counter, or bin, for each class, node and value."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,8 +7,7 @@ import numpy as np
 
 from ..._support.arrays import Array, add_up, before_and_after, running_sums
 from ..tables import CountTables
-from .columns import ColumnBlock
-from .nodes import NodeBlock
+from .blocks import ColumnBlock, NodeBlock
 
 
 @dataclass(slots=True, eq=False)
@@ -24,8 +23,10 @@ class Layout:
 
 
 class LaidOutTables(CountTables):
+    """What dense and sparse tables share: they know where each value is."""
+
     def __init__(self, columns: ColumnBlock, nodes: NodeBlock, layout: Layout, running_rows: Array | None) -> None:
-        self.rules, self.layout, self.running_rows = nodes.rules, layout, running_rows
+        self.settings, self.layout, self.running_rows = nodes.settings, layout, running_rows
         self.node, self.column = (
             layout.node + nodes.first if nodes.first else layout.node,
             columns.columns[layout.column],
@@ -80,9 +81,33 @@ class DenseTables(LaidOutTables):
 
     def by_value(self) -> tuple[Array, Array]:
         counts = add_up(self.cells)
-        return counts, self.rules.impurity.total(self.cells, n=counts)
+        return counts, self.settings.impurity.total(self.cells, n=counts)
 
     def by_threshold(self) -> tuple[Array, Array]:
         table = before_and_after(self.running, self.bounds, self.sizes, self.dtype)  # (classes, 2, values)
         sides = add_up(table)
-        return sides, add_up(self.rules.impurity.total(table, n=sides))
+        return sides, add_up(self.settings.impurity.total(table, n=sides))
+
+
+def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
+    n_columns, bins_per_class = len(columns.columns), len(nodes.n) * columns.n_values
+    keys = (nodes.y * bins_per_class + nodes.node * columns.n_values).repeat(n_columns)
+    keys += columns.bins.take(nodes.row, 0).ravel()
+    counts = None if nodes.counts is None else nodes.counts.repeat(n_columns)
+    counted = np.bincount(keys, counts, nodes.n_classes * bins_per_class).reshape(-1, bins_per_class)
+
+    # Only the values that some row has are kept. One candidate more than there are marks where the last one ends.
+    node, column = np.divmod(np.arange(len(nodes.n) * n_columns + 1), n_columns)
+    first_bin = node * columns.n_values + columns.offsets[column]
+    used = (add_up(counted) > 0).nonzero()[0]
+    table, bounds = counted.take(used, 1), used.searchsorted(first_bin)
+    if columns.has_missing:  # a candidate's last bin holds its missing values, which count nothing
+        last = bounds[1:] - 1
+        table[:, last[first_bin[1:] - used[last] == 1]] = 0
+    running_rows = None
+    if nodes.part is not None:
+        rows = np.bincount(keys % bins_per_class, nodes.part.repeat(n_columns))[used]
+        running_rows = running_sums(rows * table.any(axis=0), float)
+    tables = DenseTables(columns, nodes, Layout(node[:-1], column[:-1], bounds, used, first_bin[:-1]), running_rows)
+    tables.cells = table
+    return tables

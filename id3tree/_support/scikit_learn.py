@@ -11,7 +11,7 @@ class NotFittedError(ValueError, AttributeError):
     """A model was used before `fit`."""
 
 
-class Companion:
+class ScikitLearnProtocol:
     """Parameters are the arguments of `__init__`, stored untouched under their own names."""
 
     @classmethod
@@ -29,7 +29,7 @@ class Companion:
             setattr(self, name, value)
         return self
 
-    def _unfitted_copy(self) -> Self:
+    def unfitted_copy(self) -> Self:
         return type(self)(**self.get_params())
 
     def __repr__(self) -> str:

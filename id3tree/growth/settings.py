@@ -20,7 +20,7 @@ class Branching(Enum):
 
 
 @dataclass(frozen=True)
-class Rules:
+class Settings:
     # When to stop.
     max_depth: int | None = None
     at_max_depth: Stop = Stop.MAX_DEPTH  # the reason to give there, since a limit on leaves limits the depth too
@@ -60,6 +60,10 @@ class Rules:
     @cached_property
     def least_rows_in_branch(self) -> float:
         return self.min_samples_leaf * (1 - ROUND_OFF)
+
+    @cached_property
+    def weight_to_split(self) -> float:
+        return 2 * self.min_branch * (1 - ROUND_OFF)
 
     @cached_property
     def rows_to_split(self) -> int:

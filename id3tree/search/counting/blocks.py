@@ -1,12 +1,14 @@
-"""Columns that are counted together, coded for each way of counting."""
+"""The work of counting, cut into blocks of columns and of nodes that fit the processor's cache."""
 
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from ..._support.arrays import BLOCK, Array, running_sums
+from ..._support.arrays import BLOCK, Array, add_up, running_sums, sort_with_order
 from ...growth.rows import Batch
-from ...growth.rules import Branching
+from ...growth.settings import Branching, Settings
 from ...inputs.columns import MISSING
 from ...inputs.table import Table
 
@@ -20,11 +22,11 @@ def usable_columns(table: Table) -> list[int]:
 def takes_thresholds(batch: Batch, column: int) -> bool:
     """Numbers and times do. So do ordered categories, for a learner that lets categories share a branch."""
     feature = batch.table.features[column]
-    return feature.categories is None or (feature.ordered and batch.rules.branching is not Branching.EACH_VALUE)
+    return feature.categories is None or (feature.ordered and batch.settings.branching is not Branching.EACH_VALUE)
 
 
 class ColumnBlock:
-    """In each column, a missing value comes after all the others."""
+    """Columns that are counted together. In each, a missing value comes after all the others."""
 
     def __init__(self, table: Table, columns: list[int], kinds: list[bool]) -> None:
         """`kinds` says whether each column takes thresholds."""
@@ -63,9 +65,9 @@ def column_blocks(batch: Batch) -> list[ColumnBlock]:
     if n_cells > BLOCK // 4:
         _keep_freed_memory()
     kinds = {at: takes_thresholds(batch, at) for at in columns}
-    # Two categories split just as a threshold between them does, unless the rules treat thresholds apart.
+    # Two categories split just as a threshold between them does, unless the settings treat thresholds apart.
     # So a table of numbers and yes-or-no columns is scored in one way, and not two.
-    plain_thresholds = not (batch.rules.side_share or batch.rules.choice_penalty)
+    plain_thresholds = not (batch.settings.side_share or batch.settings.choice_penalty)
     if plain_thresholds and all(kinds[at] or len(table.values[at]) == 2 for at in columns):
         kinds = dict.fromkeys(columns, True)
     by_kind = n_cells > BLOCK or sum(len(table.values[at]) for at in columns) > BLOCK // 16
@@ -88,3 +90,54 @@ def _keep_freed_memory() -> None:
     Fetching that memory back for every block doubles the time of a fit. This array is never written to, so it is free.
     """
     np.empty(16_000_000, np.uint8)
+
+
+# Each node's weights are scaled to whole numbers that add up to this. Their sums are then exact, in any order of rows.
+_SCALED_WEIGHT = 2.0**51
+_MOST_NODES = 1024  # of a block, so that a node's number takes few of a key's bits
+
+
+@dataclass(slots=True, eq=False)
+class NodeBlock:
+    """The rows of some consecutive nodes of a batch."""
+
+    settings: Settings
+    first: int  # the first of those nodes
+    n_classes: int  # the most that any of them has
+    n: Array  # (nodes,): the sum of the rows' counts
+    weight: Array  # (nodes,)
+    row: Array  # (rows,)
+    node: Array  # (rows,), counting from the first
+    y: Array  # (rows,): the class
+    counts: Array | None  # (rows,): whole numbers held as floats, or None if each counts 1
+    part: Array | None  # (rows,): how much of each row is here, if the settings need rows counted apart from weights
+
+
+def node_blocks(batch: Batch) -> list[NodeBlock]:
+    settings, row, node, n_classes = batch.settings, batch.row, batch.node, len(batch.table.classes)
+    n = weight = add_up(batch.counts.T)
+    y, part = batch.table.y.take(row), None
+    if (counts := batch.weights) is not None:
+        counts = np.ceil(counts / weight.take(node) * _SCALED_WEIGHT)
+        n = np.bincount(node, counts)
+    if settings.min_samples_leaf > 1:
+        part = np.ones(len(row)) if batch.part is None else batch.part
+    if n_classes > 3:  # impurity does not care which class is which, so each node numbers just those that it has
+        number = np.add.accumulate(batch.counts.T > 0, dtype=np.intp)
+        y, n_classes = number.take(y * len(n) + node) - 1, int(number[-1].max())
+    most_rows = BLOCK if counts is None else BLOCK // 2  # weights take more room
+    if len(row) <= most_rows:
+        return [NodeBlock(settings, 0, n_classes, n, weight, row, node, y, counts, part)]
+
+    bounds, blocks = running_sums(np.bincount(node), np.intp), []
+    block_of_node = bounds[1:] // most_rows + np.arange(len(n)) // _MOST_NODES
+    # Within a block the rows keep the table's order, in which memory is read fastest.
+    order = sort_with_order(block_of_node.take(node), block_of_node.item(-1) + 1)[1]
+    for first, last in pairwise([0, *(np.diff(block_of_node).nonzero()[0] + 1).tolist(), len(n)]):
+        nodes, span = slice(first, last), slice(bounds[first], bounds[last])
+        at = order[span]
+        amounts = (None if array is None else array[at] for array in (counts, part))
+        blocks.append(
+            NodeBlock(settings, first, n_classes, n[nodes], weight[nodes], row[at], node[at] - first, y[at], *amounts)
+        )
+    return blocks

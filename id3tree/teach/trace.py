@@ -11,16 +11,15 @@ import numpy as np
 
 from .._support.arrays import Array
 from ..classifiers import CompactTreeClassifier, ID3Classifier
-from ..estimator import BY_VALIDATION, TreeClassifier
-from ..growth.replay import rows_at_nodes
+from ..estimator import TreeClassifier
+from ..growth.partition import rows_at_nodes
 from ..growth.rows import Rows
-from ..growth.scheduler import run
 from ..information import ENTROPY
 from ..inputs.features import Feature
 from ..pruning.draft import Decision
-from ..pruning.validation import Validation
 from ..search.counting import usable_columns
-from ..search.trials import Excuse, Trial, trials, with_split
+from ..search.trials import SkipReason, Trial, trials, with_split
+from ..training import Validation
 from ..tree import Candidate, Stop
 from .numbering import RowNumbers
 from .sameness import check_same_tree
@@ -30,7 +29,7 @@ def fresh_copy(model: TreeClassifier | None) -> TreeClassifier:
     """An unfitted model with the same settings, so that the caller's is left as it is."""
     if model is not None and not isinstance(model, TreeClassifier):
         raise TypeError(f"model must be one of id3tree's classifiers, not {type(model).__name__}")
-    return ID3Classifier() if model is None else model._unfitted_copy()
+    return ID3Classifier() if model is None else model.unfitted_copy()
 
 
 def check_levels(levels: int | None) -> None:
@@ -38,7 +37,7 @@ def check_levels(levels: int | None) -> None:
         raise ValueError(f"levels must be a whole number of at least 1, not {levels!r}")
 
 
-class Growth:
+class Trace:
     """Making one costs one fit. All the working is found only when it is asked for.
 
     An unfitted `model` gives only settings. A fitted one must grow again exactly, or an error says what to pass.
@@ -61,28 +60,27 @@ class Growth:
         self.model, self.lists_rows = fresh_copy(model), lists_rows
         if model is None and validation is not None:
             self.model.pruning = "reduced_error"
-        self.training = training = self.model._training(X, y, sample_weight, validation)
-        self.table, self.rules = training.table, training.rules
-        (root,) = run([self.model._grow(training.root_rows(), training)])
-        self.final = self.model._finish(root, training)
-        self.grown = self.final.grown or self.final
-        self.model._adopt(self.final)
+        self.training = training = self.model.prepare(X, y, sample_weight, validation)
+        self.table, self.settings = training.table, training.settings
+        (self.grown,) = self.model.grow([training])
+        self.final = self.model.prune(self.grown, training)
+        self.model.adopt(self.final)
         if model is not None and "tree_" in vars(model):
             check_same_tree(model, self.final, training)
         self.columns = usable_columns(self.table)  # those that the search looks at
-        self._rows = {root: training.root_rows()}
+        self._rows = {self.grown.root: training.root_rows()}
 
     @cached_property
     def decisions(self) -> list[Decision]:
         """Pruning's log. Keeping one is slow, so the tree is pruned once more when it is wanted."""
         log: list[Decision] = []
-        self.model._finish(self.grown.root, self.training, log)
+        self.model.prune(self.grown, self.training, log)
         return log
 
     @cached_property
     def validation(self) -> Validation | None:
         """The rows that pruning went by, if it went by any: the user's own, or else those held out."""
-        return self.training.validation_on(self.grown) if self.model.pruning in BY_VALIDATION else None
+        return self.training.validation_on(self.grown) if self.model.needs_validation else None
 
     @cached_property
     def is_weighted(self) -> bool:
@@ -130,16 +128,16 @@ class Growth:
         """The table's own numbers for some rows, such as D7; or else their places in it, counting from 1."""
         return self.numbers.of_training(rows)
 
-    def trials(self, at: int) -> tuple[list[Trial], dict[Excuse, list[Feature]]]:
+    def trials(self, at: int) -> tuple[list[Trial], dict[SkipReason, list[Feature]]]:
         """Each feature's best split of a node; and the features that offer none, by their excuse."""
         found: list[Trial] = []
-        excused: dict[Excuse, list[Feature]] = {}
+        skipped: dict[SkipReason, list[Feature]] = {}
         for trial in trials(self.rows(at)) if self.grown.nodes[at].candidates != () else ():
             if trial.split is None:
-                excused.setdefault(trial.excuse or Excuse.TOO_SMALL, []).append(trial.feature)
+                skipped.setdefault(trial.skip_reason or SkipReason.TOO_SMALL, []).append(trial.feature)
             else:
                 found.append(trial)
-        return found, excused
+        return found, skipped
 
     def trial_made(self, at: int, tried: list[Trial]) -> Trial:
         """The trial of the split that a node has. It is one of those `tried`, unless the user chose the threshold."""
@@ -155,13 +153,13 @@ class Growth:
         if alike and best.candidate:
             return best
         information = None
-        if self.rules.by_ratio:  # as in the search, the rows with no value count as one more branch
+        if self.settings.by_ratio:  # as in the search, the rows with no value count as one more branch
             sizes = np.asarray(made.counts).sum(axis=1)
             information = float(ENTROPY.of(np.append(sizes, max(self.grown.nodes[at].weight - sizes.sum(), 0))))
         merit = self.score(made.split.gain, information)
         candidate = Candidate(split.feature, split.column, made.split.gain, information, merit)
-        return replace(made, candidate=candidate, excuse=None, penalty=0.0, thresholds=None)
+        return replace(made, candidate=candidate, skip_reason=None, penalty=0.0, thresholds=None)
 
     def score(self, gain: float, split_information: float | None) -> float:
         """What the criterion compares, even for a split that is out of the running."""
-        return gain if split_information is None else gain / (split_information + self.rules.ratio_offset)
+        return gain if split_information is None else gain / (split_information + self.settings.ratio_offset)
