@@ -13,8 +13,8 @@ from pictures import SVG, XLINK, Picture
 
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
 from id3tree._support.language import speaking
-from id3tree.export.diagram.distributions import distributions, rows_like_training
-from id3tree.export.diagram.report import percent
+from id3tree.export.diagram.charts import distributions, rows_like_training
+from id3tree.export.diagram.shaded import percent
 
 ORANGE, BLUE, GREEN = "#e69f00", "#56b4e9", "#009e73"  # Okabe and Ito's
 

@@ -11,7 +11,7 @@ import pytest
 from pictures import SVG, Picture
 
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
-from id3tree.export.diagram.pdf import joined_pdf
+from id3tree.export.diagram.rendering import joined_pdf
 from id3tree.teach import slides
 
 

@@ -9,7 +9,7 @@ from .._support.arrays import Array
 from .._support.language import say, speaking
 from .._support.messages import listing
 from .._support.wording import counted, joined
-from ..export.diagram.palette import OTHER, class_colours, tint
+from ..export.diagram.labels import OTHER, class_colours, tint
 from ..export.phrases import value_text
 from ..inputs.columns import MISSING
 from ..inputs.features import Feature
@@ -18,8 +18,7 @@ from ..inputs.matching import find_columns, read_feature, reader
 from ..inputs.target import class_positions, to_labels
 from ..model import Model
 from ..tree import Node, Split, Tree
-from .canvas import axes, label_axes, legend, short_name
-from .scales import feature_position, mark_ticks, places
+from .canvas import axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

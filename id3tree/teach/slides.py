@@ -8,10 +8,8 @@ from .._support.language import speaking
 from .._support.messages import check_choice, notice
 from .._support.wording import counted
 from ..estimator import TreeClassifier
-from ..export.diagram import labels
-from ..export.diagram.drawing import font_for
-from ..export.diagram.pdf import joined_pdf
-from ..export.diagram.rendering import FORMATS, draw
+from ..export.diagram import font_for, labels
+from ..export.diagram.rendering import FORMATS, draw, joined_pdf
 from ..export.files import write_file
 from .deck.script import Script
 from .deck.stage import Stage

@@ -1,5 +1,143 @@
-"""The tree as a Graphviz diagram."""
+"""Put a picture together: its heading, boxes, edges and legend. Nothing here needs Graphviz's programs."""
 
-from .drawing import Diagram, to_graphviz
+import re
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any
 
-__all__ = ["Diagram", "to_graphviz"]
+import graphviz
+
+from ..._support.language import speaking
+from ..._support.messages import check_choice
+from ..._support.wording import printable, width
+from ...predict.predictor import as_table, predictor_of
+from ...tree import Node, Tree
+from ..phrases import Condition, condition
+from . import labels
+from .boxes import Boxes, all_notes
+from .charts import distributions, rows_like_training
+from .labels import BLACK, EDGE, FADED, MARK, MID_GREY, Attributes
+from .rendering import notebook_picture
+from .shaded import ReportBoxes
+from .view import View
+
+_FONT = "Arial"
+# Left to itself, Graphviz may take each stretch of Chinese from another font. These come with Linux, macOS and Windows.
+_CHINESE_FONTS = "Noto Sans CJK SC,PingFang SC,Microsoft YaHei"
+_EDGE_COLUMNS, _EDGE_LINES = 22, 4
+
+Edges = dict[tuple[str, str], Attributes]
+
+
+class Diagram(graphviz.Digraph):  # type: ignore[misc]
+    """A Digraph that Jupyter can show without a system `dot`."""
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return notebook_picture(self.source) or {"text/plain": self.source}
+
+
+def to_graphviz(
+    tree: Tree,
+    X: Any = None,
+    y: Any = None,
+    *,
+    max_depth: int | None = None,
+    direction: str = "TB",
+    font: str | None = None,
+    style: str = "colour",
+    positive: object = None,
+    title: str | None = None,
+    highlight: Any = None,
+    show_pruned: bool = False,
+    lang: str | None = None,
+) -> Diagram:
+    """Each node's box is named by its position in the tree that is drawn."""
+    check_choice("direction", direction, ("TB", "LR", "BT", "RL"))
+    check_choice("style", style, ("colour", "color", "plain", "report"))
+    if max_depth is not None and not (isinstance(max_depth, Integral) and max_depth >= 0):
+        raise ValueError(f"the depth to draw must be a whole number of at least 0, not {max_depth!r}")
+    if (X is None) != (y is None):
+        raise ValueError("to show distributions, give both X and y")
+    if show_pruned and highlight is not None:
+        raise ValueError("a row's path runs through the pruned tree, so it cannot be shown with what was pruned")
+    if positive is not None and style != "report":
+        raise ValueError("positive names the class of a report: give style='report' with it")
+
+    with speaking(lang):
+        view = View(tree, max_depth, () if highlight is None else _path(tree, highlight), show_pruned)
+        boxes = ReportBoxes(view, positive) if style == "report" else Boxes(view, style == "plain")
+        if X is not None:
+            origins = {view.tree.nodes[at].origin for at in view.opened}
+            for drawn in {view.tree, tree}:
+                boxes.spread |= distributions(drawn.root, rows_like_training(drawn, X, y), origins)
+        nodes, edges = all_boxes(boxes), all_edges(view, boxes.plain)
+        heading, legend = boxes.heading(title), labels.legend(boxes.key(), all_notes(boxes))
+
+    graph = blank_graph(font_for(font, repr([nodes, edges, heading, legend])), direction)
+    if not heading:
+        graph.attr(label=legend, labelloc="b")
+        return filled(graph, nodes, edges)
+    # A graph has only one label. The heading takes it, and the legend goes on an unseen frame around the tree.
+    graph.attr(label=labels.stack(heading), labelloc="t")
+    with graph.subgraph(name="cluster_tree") as frame:
+        frame.attr(label=legend, labelloc="b", peripheries="0")
+        filled(frame, nodes, edges)
+    return graph
+
+
+def blank_graph(font: str, direction: str = "TB") -> Diagram:
+    graph = Diagram("tree")
+    graph.attr(rankdir=direction, fontname=font, nodesep="0.22", ranksep="0.3", ordering="out", pad="0.15", tooltip=" ")
+    graph.attr("node", shape="box", style="rounded,filled", fillcolor="white", color=EDGE, fontname=font)
+    graph.attr("node", margin="0.13,0.06")
+    graph.attr("edge", arrowhead="none", fontname=font)
+    return graph
+
+
+def filled(graph: Diagram, nodes: dict[str, Attributes], edges: Edges) -> Diagram:
+    for name, box in nodes.items():
+        graph.node(name, **box)
+    for (tail, head), edge in edges.items():
+        graph.edge(tail, head, **edge)
+    return graph
+
+
+def font_for(font: str | None, text: str) -> str:
+    """The user's font; or else the default, with fonts for Chinese behind it if the picture's `text` has any."""
+    if font is not None:
+        return re.sub(r'[\\"<>&]', "", printable(font))  # Graphviz copies a font's name into SVG unescaped
+    return f"{_FONT},{_CHINESE_FONTS}" if any(width(character) > 1 for character in set(text)) else _FONT
+
+
+def all_boxes(boxes: Boxes) -> dict[str, Attributes]:
+    view, marked = boxes.view, {"color": MARK, "penwidth": "2.5"}
+    found = {str(at): boxes.box(at) | (marked if at in view.path else {}) for at in view.shown}
+    return found | {f"{at}more": boxes.more(hidden) for at, hidden in view.hidden_branches().items()}
+
+
+def _path(tree: Tree, row: Any) -> set[int]:
+    predictor = predictor_of(tree)
+    values = predictor.values(as_table(row))[2][:, 0].tolist()
+    return set(predictor.router.path(dict(zip(predictor.router.used, values)).__getitem__))
+
+
+def all_edges(view: View, plain: bool, ask: Callable[[Tree, Node, int], Condition] = condition) -> Edges:
+    """`ask` gives a branch's condition. An edge is as wide as its share of the rows."""
+    edges, colour = Edges(), MID_GREY if plain else EDGE
+    for at, branches in view.opened.items():
+        node, pruned = view.tree.nodes[at], view.is_gone(at) or view.is_cut(at)
+        ink = FADED if pruned else BLACK
+        for branch in branches:
+            child, asked = node.children[branch], ask(view.tree, node, branch)
+            text, on_path = asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1)), child in view.path
+            lines = [labels.line(part, 11, ink, on_path) for part in labels.wrapped_list(text, _EDGE_COLUMNS)]
+            share = min(view.node(child).rows / (view.tree.root.rows or 1), 1)
+            edges[str(at), str(child)] = {
+                "label": labels.beside_edge(lines),
+                "color": MARK if on_path else colour,
+                "tooltip": " ",
+                "labeltooltip": str(graphviz.nohtml(labels.tooltip(asked.short(labels.TOOLTIP_COLUMNS)))),
+            } | ({"style": "dashed"} if pruned or not share else {"penwidth": f"{1 + 8 * share:.2f}"})
+    for at in view.hidden_branches():
+        edges[str(at), f"{at}more"] = {"style": "dashed", "color": colour, "tooltip": " "}
+    return edges

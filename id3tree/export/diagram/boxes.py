@@ -1,6 +1,7 @@
 """The box for each node, in the colour and plain styles."""
 
 import graphviz
+import numpy as np
 
 from ..._support.arrays import Array
 from ..._support.language import say
@@ -9,9 +10,8 @@ from ...information import IMPURITIES
 from ...tree import Node, Stop, Tree
 from ..phrases import class_names, support
 from . import charts, labels, scores
-from .distributions import Distribution
-from .labels import BLACK, GREY_TEXT, Attributes, line, lines, stack
-from .palette import FADED, MID_GREY, class_colours, tint
+from .charts import Distribution
+from .labels import BLACK, FADED, GREY_TEXT, MID_GREY, Attributes, class_colours, line, lines, stack, tint
 from .view import View
 
 DASHED = "rounded,filled,dashed"
@@ -175,3 +175,27 @@ class Boxes:
 
 def _folded(leaves: int) -> str:
     return line(say("diagram.folded", leaves=counted(leaves, "leaf", "leaves")))
+
+
+# The sentences under a picture.
+
+
+def all_notes(boxes: Boxes) -> list[str]:
+    """A sentence for each thing in this picture that would puzzle a reader."""
+    view, notes = boxes.view, boxes.scoring_notes() + boxes.notes()
+    nodes = list(map(view.node, view.shown))
+    if any(abs(rows - round(rows)) > 1e-6 for node in nodes if node.class_rows is not None for rows in node.class_rows):
+        notes.append(say("diagram_note.parts_of_rows"))
+    given = [(node, boxes.spread[node].class_rows) for node in nodes if node in boxes.spread]
+    if any(node.class_rows is not None and not np.allclose(rows, class_rows(node)) for node, rows in given):
+        given_rows, trained = counted(given[0][1].sum(), "row"), counted(view.final.root.rows, "row")
+        notes.append(say("diagram_note.other_rows", given=given_rows, trained=trained))
+    if any(map(boxes.has_leaf_number, nodes)):
+        notes.append(say("diagram_note.leaf_numbers"))
+    if any(map(view.is_gone, view.shown)):
+        notes.append(say("diagram_note.pruned"))
+    if folded := view.tree.n_leaves - sum(view.tree.nodes[at].split is None for at in view.shown):
+        leaves, depth = f"{view.tree.n_leaves:,}", f"{view.tree.depth:,}"
+        key = "diagram_note.folded" if view.tree is view.final else "diagram_note.folded_unpruned"
+        notes.append(say(key, folded=f"{folded:,}", leaves=leaves, depth=depth))
+    return notes

@@ -4,8 +4,7 @@ from ..._support.language import say
 from ..._support.wording import amount, counted, shortened
 from ...export.diagram import labels, scores
 from ...export.diagram.boxes import Boxes, class_rows
-from ...export.diagram.labels import GREY_TEXT, Attributes
-from ...export.diagram.palette import MID_GREY
+from ...export.diagram.labels import GREY_TEXT, MID_GREY, Attributes
 from ...export.diagram.view import View
 from ...tree import Node
 from ..figures import class_titles

@@ -6,11 +6,9 @@ from itertools import groupby
 
 from ..._support.language import say
 from ..._support.wording import printable, shortened
-from ...export.diagram.distributions import distributions
-from ...export.diagram.drawing import all_boxes
-from ...export.diagram.edges import Edges, all_edges
-from ...export.diagram.labels import Attributes
-from ...export.diagram.palette import MARK
+from ...export.diagram import Edges, all_boxes, all_edges
+from ...export.diagram.charts import distributions
+from ...export.diagram.labels import MARK, Attributes
 from ...export.diagram.view import View, as_leaf, standing_in_grown
 from ...export.phrases import Condition, branch_condition
 from ...tree import Node, Tree

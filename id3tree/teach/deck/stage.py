@@ -6,11 +6,8 @@ from typing import Any
 
 from ..._support.language import say
 from ..._support.wording import shortened, width
-from ...export.diagram import labels
-from ...export.diagram.drawing import blank_graph, filled
-from ...export.diagram.edges import Edges
-from ...export.diagram.labels import BLACK, Attributes
-from ...export.diagram.palette import EDGE
+from ...export.diagram import Edges, blank_graph, filled, labels
+from ...export.diagram.labels import BLACK, EDGE, Attributes
 from ...export.diagram.rendering import draw
 from .captions import Caption, captions, columns_in
 from .script import Slide

@@ -5,7 +5,7 @@ from itertools import takewhile
 from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.wording import counted, printable, shortened
-from ...export.diagram.palette import class_colours
+from ...export.diagram.labels import class_colours
 from ...export.phrases import branch_condition, support
 from ...information import IMPURITIES
 from ...tree import Node, Tree

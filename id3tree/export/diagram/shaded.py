@@ -11,8 +11,7 @@ from ..._support.wording import amount, counted, percent, printable, shortened
 from ...tree import Node
 from . import labels
 from .boxes import DASHED, Boxes, class_rows, named_with_target
-from .labels import BLACK, Attributes, block, cell, line, lines
-from .palette import tint
+from .labels import BLACK, Attributes, block, cell, line, lines, tint
 from .scores import side_by_side
 from .view import View
 
