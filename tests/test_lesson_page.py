@@ -13,7 +13,7 @@ from browsers import PATIENCE, PHONE, PROJECTOR, chromium, firefox, in_view
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
 from id3tree.teach import lesson
-from id3tree.teach.pruning import pruning_steps
+from id3tree.teach.timeline import pruning_steps
 from id3tree.teach.trace import Trace
 
 IRIS, TENNIS = id3tree.datasets.load("iris"), id3tree.datasets.load("play-tennis")

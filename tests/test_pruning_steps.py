@@ -8,8 +8,8 @@ import id3tree
 from id3tree import C45Classifier, CARTClassifier, ID3Classifier, datasets
 from id3tree._support.language import speaking
 from id3tree.teach import worked_solution
-from id3tree.teach.blocks import Table
-from id3tree.teach.pruning import pruning_steps
+from id3tree.teach.document import Tabular
+from id3tree.teach.timeline import pruning_steps
 from id3tree.teach.trace import Trace
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
@@ -75,7 +75,7 @@ def test_raising_is_explained():
     step = next(step for trace in growths for step in pruning_steps(trace) if step.outcome == "raised")
     assert step.node in step.removed
     assert f"is raised into the place of node {step.node}" in step.summary
-    assert len([block for block in step.blocks if isinstance(block, Table)]) == 2
+    assert len([block for block in step.blocks if isinstance(block, Tabular)]) == 2
 
 
 @pytest.mark.parametrize("pruning", ["early", "reduced_error"])
@@ -102,7 +102,7 @@ def test_validation_accuracy_is_that_of_the_tree_as_it_stands(seed, pruning):
         )
         assert (step.before, step.after) == (right(leaves), right(changed))
         assert f"is {right(leaves)}/25 with" in step.summary
-        for table in [block for block in step.blocks if isinstance(block, Table)]:
+        for table in [block for block in step.blocks if isinstance(block, Tabular)]:
             before, after = (sum("(right)" in line[column] for line in table.cells) for column in (-2, -1))
             assert after - before == step.after - step.before
         leaves = changed if (step.outcome == "kept") == (pruning == "early") else leaves
@@ -142,7 +142,7 @@ def test_a_chosen_split_is_kept_against_the_figures():
 
 def test_held_out_rows_are_listed_apart_from_the_training_rows():
     blocks = worked_solution(*datasets.load("play-tennis"), ID3Classifier(pruning="early")).blocks
-    training, held_out = [block.cells[1:] for block in blocks if isinstance(block, Table)][:2]
+    training, held_out = [block.cells[1:] for block in blocks if isinstance(block, Tabular)][:2]
     assert sorted(int(line[0]) for line in training + held_out) == list(range(1, 15))
 
 

@@ -13,7 +13,7 @@ import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
 from id3tree._support.wording import width
 from id3tree.teach import worked_solution
-from id3tree.teach.blocks import Equation, Heading, Table
+from id3tree.teach.document import Equation, Heading, Tabular
 
 HOSTILE = ["a_b", "50%", r"\input{x}", "$x$", "<b>&amp;", "a|b", "*x*", "[l](u)", "#1", "~^", "`c`", "--", "\x1b[2J"]
 
@@ -74,7 +74,7 @@ def test_every_written_sum_is_right(seed, name):
 def test_one_node_lists_every_threshold_with_its_gain():
     X, y = datasets.load("iris")
     blocks = worked_solution(X, y, node=0).blocks
-    tables = [block.cells[1:] for block in blocks if isinstance(block, Table) and block.cells[0][0] == "threshold"]
+    tables = [block.cells[1:] for block in blocks if isinstance(block, Tabular) and block.cells[0][0] == "threshold"]
     for name, lines in zip(X.columns, tables, strict=True):
         assert len(lines) == len(set(X[name])) - 1
         for threshold, below, _, gain in lines:
@@ -115,7 +115,7 @@ def test_cart_lists_every_pair_of_subsets_once():
     rng = np.random.default_rng(0)
     values, y = rng.choice(list("abcd"), 50), rng.choice(list("pqr"), 50)
     blocks = worked_solution({"v": values}, y, CARTClassifier(), node=0).blocks
-    (lines,) = [block.cells[1:] for block in blocks if isinstance(block, Table) and block.cells[0][0] == "one branch"]
+    (lines,) = [block.cells[1:] for block in blocks if isinstance(block, Tabular) and block.cells[0][0] == "one branch"]
     assert len({frozenset(line[:2]) for line in lines}) == len(lines) == 7
     for subset, _, after, _ in lines:
         side = np.isin(values, subset.split(", "))

@@ -7,7 +7,7 @@ import pytest
 from id3tree import CARTClassifier, ID3Classifier, datasets, gain_ratio, information_gain, rank_features, read_csv
 from id3tree.export.phrases import condition, standings
 from id3tree.teach import worked_solution
-from id3tree.teach.blocks import Equation
+from id3tree.teach.document import Equation
 
 
 @pytest.fixture

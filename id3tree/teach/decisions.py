@@ -3,18 +3,19 @@
 import numpy as np
 
 from .._support.language import say
-from .._support.wording import printable
+from .._support.wording import joined, printable
 from ..export.phrases import branch_condition, standings
+from ..growth.partition import MOST_SHARES, shares
 from ..information import ENTROPY, TIE
+from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..search import average_gain
 from ..search.trials import SkipReason, Trial
 from ..strategies.look_ahead import SPLITS_TRIED
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree
-from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, class_columns, impurity_after
-from .blocks import Block, Table, paragraph
-from .figures import bits, class_counts, class_titles, feature_list, precise, with_more
-from .sharing import sharing
+from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, class_columns, impurity_after, unknown_weight
+from .document import Block, Tabular, paragraph
+from .figures import bits, class_counts, class_titles, feature_list, fraction, part_of_row, precise, with_more
 from .trace import Trace
 
 _MOST_CONDITIONS = 5
@@ -68,7 +69,7 @@ def compared(trace: Trace) -> str:
     return say("choosing.score" if trace.settings.ratio_offset else "choosing.gain_ratio")
 
 
-def scoreboard(trace: Trace, trials: list[Trial]) -> Table:
+def scoreboard(trace: Trace, trials: list[Trial]) -> Tabular:
     """A line for each trial. The last column is what is compared."""
     impurity, by_ratio = trace.settings.impurity, trace.settings.by_ratio
     first = [say("gain_name.entropy"), say("choosing.split_information")] if by_ratio else []
@@ -83,7 +84,7 @@ def scoreboard(trace: Trace, trials: list[Trial]) -> Table:
         else:
             figures = [bits(impurity_after(impurity, branch_counts(trial)))] * len(first) + [bits(candidate.gain)]
         cells.append([split_name(trial), *figures])
-    return Table(cells)
+    return Tabular(cells)
 
 
 def score(trace: Trace, trial: Trial) -> float:
@@ -169,7 +170,7 @@ def _names(candidates: list[Candidate]) -> str:
     return feature_list(candidate.feature for candidate in candidates)
 
 
-def branch_table(trace: Trace, at: int) -> Table:
+def branch_table(trace: Trace, at: int) -> Tabular:
     """What each branch of a node's split receives, parts of rows included."""
     node = trace.grown.nodes[at]
     counts = class_columns(trace, np.array([child.counts for child in node.branches]))
@@ -177,3 +178,29 @@ def branch_table(trace: Trace, at: int) -> Table:
     for branch, child in enumerate(node.branches[:MOST_BRANCHES]):
         cells.append([_condition(trace.grown, node, branch), str(child.number), *counts[branch + 1]])
     return with_more(cells, len(node.branches))
+
+
+# How a split shares out the training rows that have no value for its feature.
+
+
+def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
+    if not unknown_weight(trace.grown.nodes[at], made):
+        return []
+    sizes = branch_counts(made).sum(axis=1)
+    share, names = shares(sizes, np.array([0, len(sizes)])), branch_names(made)
+    whole = np.allclose(sizes, sizes.round(), 1e-12, 0)  # then 5/15 shows where it comes from, and 1/3 would not
+    parts = [
+        say(
+            "sharing.part",
+            share=fraction(sizes[branch], sizes[share > 0].sum()) if whole else part_of_row(share[branch]),
+            branch=names[branch],
+        )
+        for branch in share.nonzero()[0].tolist()
+    ]
+    sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
+    if len(sizes) > MOST_SHARES:
+        sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
+    rows, held = trace.rows_at(at)
+    if (held[trace.table.codes[made.column, rows] == MISSING] < trace.settings.smallest_to_share - TIE).any():
+        sentences.append(say("sharing.too_small", least=f"{trace.settings.smallest_to_share:g}"))
+    return [paragraph(*sentences)]

@@ -2,16 +2,45 @@
 
 import re
 import textwrap
+import unicodedata
 from dataclasses import dataclass, field
 from html import escape
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
-from .._support.language import spoken
+from .._support.language import say, spoken
 from .._support.wording import html_table, numeric_columns, text_table, width, wrapped
 from ..export.files import write_file
-from .blocks import Block, Equation, Heading, Listing, Table
-from .latex import to_latex
+
+# What documents are made of. A plain string is a paragraph. No block holds markup.
+
+
+class Heading(NamedTuple):
+    level: int  # 1 to 3
+    text: str
+
+
+class Equation(NamedTuple):
+    name: str  # may hold the user's words
+    steps: str  # holds none: only numbers, symbols, fractions such as 9/14, brackets, and + − × / = ² ^( √( log₂ …
+
+
+class Tabular(NamedTuple):
+    cells: list[list[str]]  # the first row is the heading
+
+
+class Listing(NamedTuple):
+    text: str  # lines whose spacing matters
+
+
+Block = str | Heading | Equation | Tabular | Listing
+
+
+def paragraph(*sentences: str) -> str:
+    """Those that are not empty, spaced as the language spaces them."""
+    return say("working.space").join(filter(None, sentences))
+
 
 FORMATS = ("txt", "md", "tex", "html")
 _COLUMNS = 100
@@ -78,7 +107,7 @@ def _text(block: Block) -> str:
             return f"{text}\n{'=-'[level - 1] * min(width(text), _COLUMNS)}" if level < 3 else f"[{text}]"
         case Equation(name, steps):
             return f"  {name} = {steps}"
-        case Table(cells):
+        case Tabular(cells):
             return textwrap.indent(text_table(cells), "  ")
         case Listing(text):
             return textwrap.indent(text, "  ")
@@ -88,20 +117,20 @@ def _text(block: Block) -> str:
 def _markdown(block: Block) -> str:
     match block:
         case Heading(level, text):
-            return f"{'#' * level} {_literal(text)}"
+            return f"{'#' * level} {_markdown_literal(text)}"
         case Equation(name, steps):
-            return f"{_literal(name)} = {steps}"
-        case Table(cells):
+            return f"{_markdown_literal(name)} = {steps}"
+        case Tabular(cells):
             rule = ["--:" if numeric else ":--" for numeric in numeric_columns(cells)]
-            heading, *rows = [list(map(_literal, row)) for row in cells]
+            heading, *rows = [list(map(_markdown_literal, row)) for row in cells]
             return "\n".join(f"| {' | '.join(row)} |" for row in (heading, rule, *rows))
         case Listing(text):
             return textwrap.indent(text, "    ")
     # At the start of a paragraph, these would begin a list or a quotation.
-    return re.sub(r"^(\d*)([-+>]|[.)](?= ))", r"\1\\\2", _literal(block.lstrip()))
+    return re.sub(r"^(\d*)([-+>]|[.)](?= ))", r"\1\\\2", _markdown_literal(block.lstrip()))
 
 
-def _literal(text: str) -> str:
+def _markdown_literal(text: str) -> str:
     """With a backslash before whatever Markdown would read as markup, maths or a link."""
     return re.sub(r"[\\`*_\[\]#|~$&@]|<(?![ =])|:(?=\S)|(?<=www)\.", r"\\\g<0>", text)
 
@@ -112,8 +141,87 @@ def _html(block: Block) -> str:
             return f"<h{level + 1}>{escape(text)}</h{level + 1}>"
         case Equation(name, steps):
             return f'<div style="margin-left:1em">{escape(name)} = {steps}</div>'
-        case Table(cells):
+        case Tabular(cells):
             return html_table(cells)
         case Listing(text):
             return f"<pre>{escape(text)}</pre>"
     return f"<p>{escape(block)}</p>"
+
+
+# A document as LaTeX.
+
+_PREAMBLE = r"""\documentclass[a4paper]{article}
+\usepackage[margin=22mm]{geometry}
+\usepackage{amsmath,booktabs,graphicx,iftex}
+\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
+\setlength{\parindent}{0pt}\setlength{\parskip}{5pt}\setcounter{secnumdepth}{0}\raggedright
+% A table, shrunk if it is wider than the page; and one line of working.
+\newcommand{\fitted}[1]{\par\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par\smallskip}
+\newcommand{\working}[2]{\par{\hangindent=3em\quad #1 $= #2$\par}}"""
+_CJK = r"\usepackage{xeCJK}\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}"
+_OTHER_SCRIPTS = r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}\setmonofont{DejaVu Sans Mono}}{}"
+
+_MATHS = {"−": "-", "×": r"\times ", "log₂": r"\log_2", "…": r"\dots ", ",": "{,}", "²": "^2", "CF": r"\mathit{CF}"}
+_ENCLOSING = {"√(": r"\sqrt{", "^(": "^{"}
+_TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    '"': r"\textquotedbl{}",
+    "`": r"\textasciigrave{}",
+    "[": "{[}",  # these two would be read as an argument of the \\ before them
+    "*": "{*}",
+    "≤": r"$\le$",
+    "∈": r"$\in$",
+    "α": r"$\alpha$",
+    "Δ": r"$\Delta$",
+    "−": "$-$",
+    "×": r"$\times$",
+    "₂": "$_2$",
+    "–": "--",
+    "…": r"\dots{}",
+}
+_NUMBER = r"[\d.,]+(?:e[-+]\d+)?"
+_ROWS_ON_A_PAGE = 45
+
+
+def to_latex(blocks: list[Block]) -> str:
+    body = "\n\n".join(map(_latex, blocks))
+    beyond_latin = {unicodedata.east_asian_width(sign) in "WF" for sign in set(body) if sign > "\xff"}
+    fonts = [_CJK] * (True in beyond_latin) + [_OTHER_SCRIPTS] * (False in beyond_latin)
+    program = f"% !TeX program = {'xelatex' if fonts else 'pdflatex'}"
+    return "\n".join([program, _PREAMBLE, *fonts, r"\begin{document}", "", body, "", r"\end{document}"])
+
+
+def _latex(block: Block) -> str:
+    match block:
+        case Heading(level, text):
+            return f"\\{'sub' * (level - 1)}section{{{_latex_literal(text)}}}"
+        case Equation(name, steps):
+            return f"\\working{{{_latex_literal(name)}}}{{{_maths(steps)}}}"
+        case Tabular(cells):
+            columns = "".join("r" if numeric else "l" for numeric in numeric_columns(cells))
+            heading, *rows = [" & ".join(map(_latex_literal, row)) + r" \\" for row in cells]
+            top = rf"\fitted{{\begin{{tabular}}{{{columns}}}\toprule" + f"\n{heading} \\midrule\n"
+            pages = [rows[at : at + _ROWS_ON_A_PAGE] for at in range(0, len(rows), _ROWS_ON_A_PAGE)]
+            return "\n".join(top + "\n".join(page) + "\n" + r"\bottomrule\end{tabular}}" for page in pages)
+        case Listing(text):
+            lines = [r"\mbox{}" + _latex_literal(line).replace(" ", r"\ ") + r"\par" for line in text.split("\n")]
+            return "\n".join([r"{\ttfamily\small\parskip=0pt", *lines, "}"])
+    return _latex_literal(block)
+
+
+def _maths(steps: str) -> str:
+    steps = re.sub(f"({_NUMBER})/({_NUMBER})", r"\\frac{\1}{\2}", steps)
+    pieces, closers = [], []
+    for piece in re.split(r"([√^]?\(|\))", steps):  # the brackets of a root or a power become braces
+        if piece.endswith("("):
+            closers.append("}" if piece in _ENCLOSING else ")")
+        pieces.append(closers.pop() if piece == ")" and closers else _ENCLOSING.get(piece, piece))
+    return re.sub("|".join(_MATHS), lambda sign: _MATHS[sign[0]], "".join(pieces))
+
+
+def _latex_literal(text: str) -> str:
+    """Also parts the pairs, such as -- and <<, that a font would join into another sign."""
+    text = re.sub(r"([-<>,'])(?=\1)", "\\1\0", text)
+    return text.translate(str.maketrans(_TEXT)).replace("\0", r"\/")

@@ -9,7 +9,7 @@ from .._support.language import say
 from .._support.wording import joined, printable, shortened
 from ..growth.settings import ROUND_OFF
 from ..tree import Tree
-from .blocks import Table
+from .document import Tabular
 
 MOST_TERMS = 12
 _LARGEST_DENOMINATOR = 1000
@@ -67,11 +67,11 @@ def class_counts(names: list[str], counts: Array, written: Callable[[float], str
     return say("working.comma").join(some(parts))
 
 
-def with_more(cells: list[list[str]], n_lines: int) -> Table:
+def with_more(cells: list[list[str]], n_lines: int) -> Tabular:
     """A table that says how many of its `n_lines` were left out, if any were."""
     left_out = n_lines - (len(cells) - 1)
     more = [[say("working.more", n=f"{left_out:,}"), *[""] * (len(cells[0]) - 1)]] if left_out else []
-    return Table(cells + more)
+    return Tabular(cells + more)
 
 
 def without_dust(difference: float, total: float) -> float:

@@ -12,10 +12,10 @@ from .._support.messages import check_range, notice
 from .._support.wording import printable
 from ..estimator import TreeClassifier
 from ..export.files import write_file
-from .blocks import paragraph
-from .introduction import introduction
+from .document import paragraph
 from .page import FOLDER, SHARED_SCRIPTS, SHARED_STYLES, words
 from .page.story import Story
+from .solution import introduction
 from .trace import Trace
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for

@@ -12,16 +12,15 @@ from ..information import TIE
 from ..inputs.columns import MISSING, plain
 from ..inputs.features import Feature
 from ..predict.predictor import predictor_of
-from .blocks import Block, Table, paragraph
+from .document import Block, Tabular, paragraph
 from .figures import part_of_row, precise
-from .numbering import cells_of
-from .trace import Trace
+from .trace import Trace, cells_of
 
 MOST_ROWS = 30
 _MOST_COLUMNS = 30
 
 
-def row_table(trace: Trace, rows: Array) -> Table:
+def row_table(trace: Trace, rows: Array) -> Tabular:
     """Some rows of the training table, without the columns that only name them."""
     table, columns = trace.table, []
     for at in [at for at, feature in enumerate(table.features) if not feature.identifier][: _MOST_COLUMNS + 1]:
@@ -50,7 +49,7 @@ def validation_rows(trace: Trace) -> list[Block]:
     return blocks + [say("working.first_rows", n=MOST_ROWS)] * (len(rows) > MOST_ROWS)
 
 
-def _own_validation(trace: Trace, rows: Array) -> Table:
+def _own_validation(trace: Trace, rows: Array) -> Tabular:
     """With only the columns that the grown tree reads, since the others need not be there."""
     assert trace.training.validation is not None and trace.validation is not None
     source, places, read = predictor_of(trace.grown).values(trace.training.validation[0])
@@ -72,12 +71,12 @@ def _column(feature: Feature, cells: list[Any]) -> list[str]:
     return [printable(feature.name), *("" if cell is None else text(cell) for cell in cells)]
 
 
-def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array) -> Table:
+def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array) -> Tabular:
     if len(columns) > _MOST_COLUMNS:
         columns = [*columns[:_MOST_COLUMNS], ["…"] * (len(numbers) + 1)]
     names = [*class_names(trace.grown), say("validating.new_class")]  # a class that training never saw is -1
     target = [printable(trace.grown.target_name), *(names[label] for label in y.tolist())]
-    return Table([list(row) for row in zip([say("working.row"), *numbers], *columns, target)])
+    return Tabular([list(row) for row in zip([say("working.row"), *numbers], *columns, target)])
 
 
 def rows_here(trace: Trace, at: int) -> str:

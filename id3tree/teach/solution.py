@@ -4,21 +4,24 @@ from itertools import groupby
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from .._support.language import say, speaking
-from .._support.wording import amount, printable
+from .._support.wording import amount, counted, printable
+from ..classifiers import CLASSIFIERS
 from ..estimator import TreeClassifier
 from ..export.text import to_text
+from ..growth.settings import Branching
 from ..search.trials import Trial
+from ..strategies.look_ahead import SPLITS_TRIED
 from ..tree import Node, Tree
 from . import arithmetic, decisions
-from .alternatives import alternatives
-from .blocks import Block, Heading, Listing, paragraph
-from .document import Document
-from .figures import class_counts, class_titles
-from .introduction import introduction
+from .arithmetic import alternatives
+from .document import Block, Document, Heading, Listing, paragraph
+from .figures import class_counts, class_titles, feature_list, precise
 from .listings import MOST_ROWS, row_table, rows_here, validation_rows
-from .outcome import outcome
-from .pruning import Step, never_grown, pruning_steps
+from .steps.by_validation import validation_scores
+from .timeline import Step, never_grown, pruning_steps
 from .trace import Trace
 
 _MOST_CANDIDATES = 150
@@ -165,3 +168,94 @@ def _listing(tree: Tree, depth: int | None) -> Listing:
         if node.split and node.depth != depth and node.class_rows is not None:
             lines[at] += f"  [{class_counts(names, node.class_rows, amount)}]"
     return Listing("\n".join(lines))
+
+
+# The rules by which a tree was grown, in a paragraph. A rule that cannot matter on the table is left out.
+
+
+def introduction(trace: Trace) -> str:
+    return paragraph(*_choosing(trace), *_splitting(trace), *_counting(trace), say("introduction.rounding"))
+
+
+def _choosing(trace: Trace) -> list[str]:
+    settings, model = trace.settings, trace.model
+    kind = next((name for name, kind in CLASSIFIERS.items() if isinstance(model, kind)), "id3")
+    criterion = "tempered" if settings.by_ratio and settings.ratio_offset else settings.criterion
+    sentences = [
+        say(
+            f"criterion_rule.{criterion}", algorithm=say(f"algorithm_name.{kind}"), offset=f"{settings.ratio_offset:g}"
+        ),
+        say(f"symbol_meaning.{settings.impurity.name}"),
+    ]
+    if settings.choice_penalty and (trace.table.numeric.any() or settings.branching is not Branching.EACH_VALUE):
+        sentences.append(say("introduction.penalty"))
+    if trace.looks_ahead:
+        sentences.append(say("introduction.look_ahead", levels=len(SPLITS_TRIED)))
+    if model.splits:
+        sentences.append(say("introduction.chosen"))
+    if model.prefer is not None:
+        sentences.append(say("introduction.prefer", label=class_titles(trace.grown)[settings.preferred_class]))
+    return sentences
+
+
+def _splitting(trace: Trace) -> list[str]:
+    settings, features = trace.settings, trace.table.features
+    used, sentences = [features[at] for at in trace.columns], []
+    if any(feature.categories and not feature.ordered for feature in used):
+        sentences.append(say(f"branching_rule.{settings.branching.name.lower()}"))
+    if has_thresholds := any(feature.categories is None or feature.ordered for feature in used):
+        sentences.append(say("introduction.thresholds"))
+    if settings.min_branch:
+        key = "introduction.min_branch_weight" if trace.is_weighted else "introduction.min_branch"
+        sentences.append(say(key, n=precise(settings.min_branch)))
+    if settings.side_share and has_thresholds and settings.side_share * trace.grown.root.weight > settings.min_branch:
+        sentences.append(
+            say("introduction.sides", share=f"{100 * settings.side_share:.3g}%", cap=f"{settings.side_cap:g}")
+        )
+    if settings.min_samples_leaf > 1:
+        sentences.append(say("introduction.min_leaf", n=settings.min_samples_leaf))
+    if any(None in feature.code_of for feature in used):
+        sentences.append(say("introduction.missing_category"))
+    searched = set(trace.columns)
+    if idle := [f.name for at, f in enumerate(features) if at not in searched and not f.identifier]:
+        sentences.append(say("introduction.idle", names=feature_list(idle, "or")))
+    return sentences
+
+
+def _counting(trace: Trace) -> list[str]:
+    given, training, sentences = trace.table.weights, trace.training, []
+    if trace.is_weighted:
+        sentences.append(say("introduction.weighted"))
+        if trace.model.class_weight is not None and training.costs is None:
+            sentences.append(say("introduction.class_weights"))
+        assert given is not None and training.weights is not None
+        if training.costs is None and not np.allclose(given[training.rows], training.weights, 1e-9, 0):
+            sentences.append(say("introduction.rescaled"))
+    if training.held_out:
+        sentences.append(say("introduction.held_out"))
+    return sentences
+
+
+# What is said of the finished tree, at the end of a worked solution and on the last slide.
+
+
+def size(tree: Tree) -> str:
+    return say("solution.size", leaves=counted(tree.n_leaves, "leaf"), depth=tree.depth)
+
+
+def outcome(trace: Trace) -> list[str]:
+    """Its size and validation accuracy, and then whatever prediction does that training did not."""
+    final = trace.final
+    sentences = [_sizes(trace), validation_scores(trace)]
+    if final.costs is not None:
+        sentences.append(say("solution.costs", costs=class_counts(class_titles(final), final.costs)))
+    if final.shrinkage and final.root.split:
+        sentences.append(say("solution.shrinkage", rows=precise(round(final.shrinkage, 2))))
+    return sentences
+
+
+def _sizes(trace: Trace) -> str:
+    sizes = {"before": size(trace.grown), "after": size(trace.final)}
+    if len(trace.final.nodes) == len(trace.grown.nodes):
+        return say("solution.whole", **sizes)
+    return say("solution.cut_to_limit" if trace.stopped_for_leaves else "solution.pruned", **sizes)

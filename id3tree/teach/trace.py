@@ -1,5 +1,6 @@
 """Grow a tree again, so as to ask for what `fit` throws away: a node's rows, its trials, and each step of pruning."""
 
+import re
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -10,19 +11,21 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.wording import number_text
 from ..classifiers import CompactTreeClassifier, ID3Classifier
 from ..estimator import TreeClassifier
 from ..growth.partition import rows_at_nodes
 from ..growth.rows import Rows
 from ..information import ENTROPY
+from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
+from ..inputs.frame import Source, to_source
+from ..inputs.table import Table
 from ..pruning.draft import Decision
 from ..search.counting import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split
-from ..training import Validation
-from ..tree import Candidate, Stop
-from .numbering import RowNumbers
-from .sameness import check_same_tree
+from ..training import Training, Validation
+from ..tree import Candidate, CategorySplit, Node, Stop, Tree
 
 
 def fresh_copy(model: TreeClassifier | None) -> TreeClassifier:
@@ -97,7 +100,7 @@ class Trace:
         return any(node.stop is Stop.MAX_LEAVES for node in self.grown.nodes)
 
     @cached_property
-    def numbers(self) -> RowNumbers:
+    def numbers(self) -> "RowNumbers":
         return RowNumbers(self.training)
 
     def first_nodes(self, levels: int | None, budget: int) -> range:
@@ -163,3 +166,106 @@ class Trace:
     def score(self, gain: float, split_information: float | None) -> float:
         """What the criterion compares, even for a split that is out of the running."""
         return gain if split_information is None else gain / (split_information + self.settings.ratio_offset)
+
+
+# Such as 7, D7 or x12. People's names and account numbers identify rows too, but are not for printing.
+_ROW_NUMBER = re.compile(r"[^\W\d_]{0,3}[ #-]?(\d+)")
+_SHORT_NUMBER = 3  # digits; a large table's may be as long as its number of rows
+
+
+class RowNumbers:
+    """The table's own numbers, if a column holds them. Otherwise a row's place in its table, counting from 1."""
+
+    def __init__(self, training: Training) -> None:
+        self.training, table = training, training.table
+        self.column = next((at for at in range(len(table.features)) if _holds_row_numbers(table, at)), None)
+
+    def of_training(self, rows: Array) -> list[str]:
+        table = self.training.table
+        if self.column is not None:
+            return [_label_text(table.values[self.column][code]) for code in table.codes[self.column, rows]]
+        return [str(place + 1) for place in (rows if table.source_rows is None else table.source_rows[rows]).tolist()]
+
+    def of_validation(self, rows: Array) -> list[str]:
+        """For positions among the validation rows. Those with no number are V1, V2 and so on, unlike training rows."""
+        if self.training.held_out:
+            return self.of_training(self.training.held_out[0][rows])
+        own = self._validation_column
+        return [f"V{row + 1}" if own is None or own[row] is None else _label_text(own[row]) for row in rows.tolist()]
+
+    @cached_property
+    def _validation_column(self) -> list[Any] | None:
+        assert self.training.validation is not None
+        source, table = to_source(self.training.validation[0]), self.training.table
+        if self.column is None or (name := table.features[self.column].name) not in (source.names or ()):
+            return None
+        return cells_of(source, list(source.names or ()).index(name))
+
+
+def cells_of(source: Source, at: int) -> list[Any]:
+    """A column of numbers or categories as it was given, with None for a gap."""
+    column = source.column(at)
+    return list(map(plain, (column.decoded() if isinstance(column, Coded) else column).tolist()))
+
+
+def _holds_row_numbers(table: Table, at: int) -> bool:
+    values, n_rows = table.values[at], len(table.y)
+    if not table.features[at].identifier or len(values) != n_rows or (table.codes[at] == MISSING).any():
+        return False
+    most_digits = max(_SHORT_NUMBER, len(str(n_rows)) + 1)
+    return all(
+        (found := _ROW_NUMBER.fullmatch(_label_text(value))) and len(found[1]) <= most_digits for value in values
+    )
+
+
+def _label_text(value: Any) -> str:
+    return value if isinstance(value, str) else number_text(value)
+
+
+# Teaching material is of the model that it was given, or there is none.
+
+
+def check_same_tree(model: TreeClassifier, again: Tree, training: Training) -> None:
+    """Refuse unless the tree that was grown `again` is the fitted model's own, both as grown and as pruned."""
+    own = model.tree_
+    if not (_same(own, again) and (own.grown is None or _same(own.grown, again.grown or again))):
+        raise ValueError(
+            f"the working would be of another tree than this fitted model's: {_remedy(model, again, training)}; "
+            "or pass an unfitted model, which gives only its settings"
+        )
+
+
+def _remedy(model: TreeClassifier, again: Tree, training: Training) -> str:
+    own, again = model.tree_.grown or model.tree_, again.grown or again
+    if _same(own, again, pruning=False):
+        if training.validation is not None:
+            return "pass as validation= the rows that it was pruned by"
+        return "its pruning has changed since it was fitted, so fit it again"
+    if model.needs_validation:
+        if training.held_out and own.root.rows == len(training.table.y):
+            return "pass validation=(X, y), as it was given to fit"
+        if training.validation is not None and own.root.rows < len(training.table.y):
+            return "pass the table that it was fitted on, and no validation= if fit was given none"
+    if own.root.rows == again.root.rows and own.is_weighted != again.is_weighted:
+        return "pass sample_weight= as it was given to fit" if own.is_weighted else "leave out sample_weight="
+    weights = ", with the same sample_weight=" * own.is_weighted
+    return f"pass the training table that it was fitted on{weights}, and fit it again if its settings have changed"
+
+
+def _same(one: Tree, other: Tree, pruning: bool = True) -> bool:
+    if len(one.nodes) != len(other.nodes) or one.classes.tolist() != other.classes.tolist():
+        return False
+    by_name = one.named and other.named
+    if any(_shape(a, by_name) != _shape(b, by_name) for a, b in zip(one.nodes, other.nodes)):
+        return False
+    pairs = [(a.pruning, b.pruning) for a, b in zip(one.nodes, other.nodes) if pruning and a.pruning and b.pruning]
+    estimates = np.array([[(a.as_leaf, a.as_subtree), (b.as_leaf, b.as_subtree)] for a, b in pairs]).reshape(-1, 2, 2)
+    counts = [np.array([node.counts for node in tree.nodes]) for tree in (one, other)]
+    return bool(np.allclose(counts[0], counts[1], 1e-9, 0) and np.allclose(estimates[:, 0], estimates[:, 1]))
+
+
+def _shape(node: Node, by_name: bool) -> object:
+    if (split := node.split) is None:
+        return node.label
+    test = split.groups if isinstance(split, CategorySplit) else split.threshold
+    return split.feature if by_name else split.column, test, len(node.branches)

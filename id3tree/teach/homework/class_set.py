@@ -8,8 +8,7 @@ from random import Random
 from ..._support.language import say, speaking, spoken
 from ..._support.messages import check_choice, check_range, notice, progress
 from ..._support.wording import printable
-from ..blocks import Heading
-from ..document import Document
+from ..document import Document, Heading
 from .answer_sheet import HEADINGS
 from .exercise import Exercise, checked_seed, csv_file
 from .folders import Folder, write_all

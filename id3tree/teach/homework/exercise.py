@@ -12,8 +12,7 @@ from random import Random
 from ..._support.language import say, speaking
 from ..._support.messages import check_choice
 from ...inputs.target import Labels
-from ..blocks import Heading
-from ..document import Document
+from ..document import Document, Heading
 from .folders import Folder, write_all
 from .pages import answer_blocks, question_blocks
 from .stories import Row, cells

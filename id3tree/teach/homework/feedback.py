@@ -2,7 +2,7 @@
 
 from ..._support.language import say
 from ..._support.wording import joined, printable, shortened
-from ..blocks import Block, Heading, Table, paragraph
+from ..document import Block, Heading, Tabular, paragraph
 from .grading import NOT_UNDERSTOOD, Graded, Verdict
 from .pages import numbered
 from .questions import label
@@ -30,7 +30,7 @@ def feedback_blocks(graded: list[Graded]) -> list[Block]:
         [label(one.number), _typed(one), one.question.written(), say(f"feedback_verdict.{one.verdict}")]
         for one in graded
     ]
-    blocks.append(Table([heading, *rows]))
+    blocks.append(Tabular([heading, *rows]))
     for text, labels in alike.items():
         text = say("feedback.same_cause", label=label(first.number)) if text == cause(first) else text
         blocks.append(say("feedback.cause", labels=joined(labels), cause=text))

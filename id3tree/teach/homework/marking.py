@@ -8,8 +8,7 @@ from pathlib import Path
 from ..._support.language import say, speaking
 from ..._support.messages import listing, notice
 from ..._support.wording import printable, shortened
-from ..blocks import Block, Heading
-from ..document import Document
+from ..document import Block, Document, Heading
 from .feedback import feedback_blocks
 from .folders import Folder, first_clash, write_all
 from .grading import NOT_UNDERSTOOD, Graded, Verdict, grade

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..._support.language import say
 from ..._support.wording import joined
-from ..blocks import Block, paragraph
+from ..document import Block, paragraph
 from ..solution import worked_solution
 from .problem import Problem
 from .questions import TOLERANCE, Question, label

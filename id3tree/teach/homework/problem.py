@@ -7,7 +7,7 @@ from random import Random
 from ..._support.language import say
 from ...estimator import TreeClassifier
 from ...inputs.target import Labels
-from ..blocks import Block, Table
+from ..document import Block, Tabular
 from .questions import Question
 from .stories import Row, Story, cells
 
@@ -36,6 +36,6 @@ class Topic:
     draw: Callable[[Random, Story], Problem]  # may find its table `Unsuitable`
 
 
-def numbered_table(X: list[Row], y: Labels, prefix: str = "") -> Table:
+def numbered_table(X: list[Row], y: Labels, prefix: str = "") -> Tabular:
     heading, *rows = cells(X, y)
-    return Table([[say("homework.row"), *heading], *([f"{prefix}{n}", *row] for n, row in enumerate(rows, 1))])
+    return Tabular([[say("homework.row"), *heading], *([f"{prefix}{n}", *row] for n, row in enumerate(rows, 1))])

@@ -11,7 +11,7 @@ from ...classifiers import ID3Classifier
 from ...export.phrases import standings
 from ...inputs.target import Labels
 from ...tree import Stop, Tree
-from ..blocks import Block, Listing
+from ..document import Block, Listing
 from ..figures import bits
 from ..solution import worked_solution
 from .problem import numbered_table

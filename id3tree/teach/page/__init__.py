@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..._support.language import catalogue, spoken
-from ..blocks import Block
+from ..document import Block
 
 Json = dict[str, Any]
 

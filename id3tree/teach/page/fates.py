@@ -5,7 +5,7 @@ from collections import defaultdict
 from ..._support.language import say
 from ...tree import Node, Stop
 from .. import decisions
-from ..pruning import Step, pruning_steps
+from ..timeline import Step, pruning_steps
 from ..trace import Trace
 
 

@@ -11,9 +11,9 @@ from ...tree import CategorySplit, Node, Stop
 from .. import decisions
 from ..figures import class_titles
 from ..listings import row_table, validation_rows
-from ..outcome import size
-from ..pruning import Step
-from ..steps.validation import validation_scores
+from ..solution import size
+from ..steps.by_validation import validation_scores
+from ..timeline import Step
 from ..trace import Trace
 from . import Json, plain_blocks
 from .boxes import Boxes

@@ -9,7 +9,7 @@ from ..._support.language import say
 from ..._support.wording import printable, shortened
 from ...pruning.draft import Decision
 from ...tree import Node
-from ..blocks import Block, paragraph
+from ..document import Block, paragraph
 from ..figures import class_titles, precise
 from ..trace import Trace
 

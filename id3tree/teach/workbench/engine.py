@@ -15,9 +15,9 @@ from ..._support.language import say, speaking
 from ..._support.wording import printable
 from ...inputs.files.cells import Conventions
 from ...tree import Node
-from ..introduction import introduction
 from ..page import Json
 from ..page.form import fields
+from ..solution import introduction
 from . import views
 from .bench import Bench, Grown, noting
 from .downloads import FILES

@@ -11,7 +11,7 @@ from ....estimator import TreeClassifier
 from ....export.phrases import condition
 from ....inputs.target import Labels
 from ....tree import Node, Stop, Tree
-from ...blocks import Block, Listing
+from ...document import Block, Listing
 from ...trace import Trace
 from ..problem import Problem
 from ..questions import Mistake, Question, Unsuitable, number, require

@@ -8,8 +8,8 @@ from ..._support.language import say
 from ...pruning.cost_complexity import Link, weakest_links
 from ...pruning.draft import Decision
 from ...tree import Node, Stop
-from ..blocks import Block, Equation, paragraph
-from ..figures import fraction, precise, some, with_more
+from ..document import Block, Equation, paragraph
+from ..figures import bits, fraction, precise, some, with_more
 from ..trace import Trace
 from . import Step, leaves_of
 
@@ -104,3 +104,41 @@ def _links(root: Node) -> list[Link]:
 def _rate(value: float) -> str:
     """On a large table, an alpha may be far below 0.0001."""
     return f"{value:.4f}" if value >= 0.01 or not value else f"{value:.3g}"
+
+
+# A limit on leaves: the splits in the order that best-first growth makes them.
+
+
+@dataclass(eq=False)
+class BestFirst(Step):
+    leaves: int = 0  # that the tree has with this split
+
+    @classmethod
+    def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
+        steps, leaves = [cls(trace, decision) for decision in decisions], 1
+        for step in steps:
+            step.leaves = leaves + len(step.decision.subtree.branches) - 1
+            leaves = step.leaves if step.outcome == "kept" else leaves
+        return steps
+
+    def introduction(self) -> list[Block]:
+        key = "best_first.rule_weighted" if self.trace.is_weighted else "best_first.rule"
+        return [say(key, limit=self.trace.model.max_leaf_nodes)]
+
+    @property
+    def _worth(self) -> str:
+        return bits(self.decision.pruning.as_leaf - self.decision.pruning.as_subtree)
+
+    def _figures(self) -> str:
+        worth = say(f"total_impurity.{self.trace.settings.impurity.name}", amount=self._worth)
+        limit = self.trace.model.max_leaf_nodes
+        return say("best_first.figures", node=self.node, worth=worth, leaves=self.leaves, limit=limit)
+
+    def _working(self) -> list[Block]:
+        node = self.decision.subtree
+        assert node.split is not None
+        added = len(node.branches) - 1
+        return [
+            Equation(say("best_first.worth"), f"{precise(node.weight)} × {bits(node.split.gain)} = {self._worth}"),
+            Equation(say("best_first.leaves"), f"{self.leaves - added} − 1 + {added + 1} = {self.leaves}"),
+        ]

@@ -11,7 +11,7 @@ from ..._support.wording import shortened
 from ...pruning.draft import Decision
 from ...training import Validation
 from ...tree import Node
-from ..blocks import Block, Equation, Table, paragraph
+from ..document import Block, Equation, Tabular, paragraph
 from ..figures import class_titles, fraction, precise, without_dust
 from ..listings import MOST_ROWS
 from ..trace import Trace
@@ -113,7 +113,7 @@ class ByValidation(Step):
                 key = "validating.right" if label_of[at] == truth[row] else "validating.wrong"
                 cells.append(say(key, label=names[label_of[at]]))
             columns.append(cells)
-        table = Table([list(row) for row in zip(*columns)])
+        table = Tabular([list(row) for row in zip(*columns)])
         return [table, say("working.first_rows", n=len(shown))] if len(shown) < len(rows) else [table]
 
 

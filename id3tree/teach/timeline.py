@@ -3,14 +3,10 @@
 from itertools import groupby
 
 from .steps import Step
-from .steps.best_first import BestFirst
-from .steps.compact import Budget, Compact
-from .steps.cost_complexity import WeakestLink
-from .steps.pessimistic import Collapse, Pessimistic
-from .steps.validation import Early, ReducedError
+from .steps.by_estimate import Budget, Collapse, Compact, Pessimistic
+from .steps.by_size import BestFirst, WeakestLink
+from .steps.by_validation import Early, ReducedError
 from .trace import Trace
-
-__all__ = ["Step", "never_grown", "pruning_steps"]
 
 _METHODS: dict[str, type[Step]] = {
     "collapse": Collapse,

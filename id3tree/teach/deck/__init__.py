@@ -1,1 +1,0 @@
-"""The making of slides: `script` says what each shows, `stage` places the tree, and `captions` sets the words."""
