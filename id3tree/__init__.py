@@ -11,18 +11,18 @@ if TYPE_CHECKING:
     from . import datasets, plot, teach
     from .evaluation import evaluate
     from .inputs.files import read_csv
-    from .measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
+    from .measures import conditional_entropy, entropy, gain_ratio, information_gain, split_information
     from .measures.discretization import cut_points, discretize
     from .measures.ranking import rank_features
 else:
     _MODULE_OF = {
         "evaluate": ".evaluation",
         "read_csv": ".inputs.files",
-        "conditional_entropy": ".measures.columns",
-        "entropy": ".measures.columns",
-        "gain_ratio": ".measures.columns",
-        "information_gain": ".measures.columns",
-        "split_information": ".measures.columns",
+        "conditional_entropy": ".measures",
+        "entropy": ".measures",
+        "gain_ratio": ".measures",
+        "information_gain": ".measures",
+        "split_information": ".measures",
         "cut_points": ".measures.discretization",
         "discretize": ".measures.discretization",
         "rank_features": ".measures.ranking",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
 from numbers import Real
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array, changes
+from .times import CALLED, DAY, WIDER, Time, to_time
 
 MISSING = -1  # the code of a missing value; as an index, it picks a list's last item
 EXACT_INTEGERS = 2**53  # a float holds every integer up to here
@@ -46,6 +47,38 @@ class Coded:
         used = np.zeros(len(self.values) + 1, bool)
         used[self.codes.astype(np.intp, copy=False)] = True  # NumPy is slow to index by narrower integers
         return [value if kept else None for value, kept in zip(self.values, used.tolist())]
+
+
+@dataclass(slots=True, eq=False)
+class Times:
+    """A column of dates or times."""
+
+    seconds: Array  # NaN where missing
+    kind: Time
+    format: str | None = None  # how they were typed, if as text that is not ISO 8601
+
+    def __len__(self) -> int:
+        return len(self.seconds)
+
+    def __getitem__(self, rows: Array | slice) -> "Times":
+        return replace(self, seconds=self.seconds[rows])
+
+    def coded(self) -> Coded:
+        """As Python's own dates and times."""
+        distinct = to_categories(self.seconds)
+        return Coded(distinct.codes, [to_time(seconds, self.kind) for seconds in distinct.values])
+
+    def simplest(self) -> "Times":
+        """Times that are all midnight are dates, since libraries differ on whether a date has a time."""
+        if self.kind is Time.DATETIME and not np.any(self.seconds % DAY > 0):
+            return replace(self, kind=Time.DATE)
+        return self
+
+    def seconds_as(self, kind: Time, name: object) -> Array:
+        """For a feature of that kind. A feature of dates takes any time of a day as that day."""
+        if WIDER.get(kind, kind) is not WIDER.get(self.kind, self.kind) and not np.isnan(self.seconds).all():
+            raise ValueError(f"column {name!r} held {CALLED[kind]} in training, but now holds {CALLED[self.kind]}")
+        return np.floor(self.seconds / DAY) * DAY if kind is Time.DATE else self.seconds
 
 
 Column = Array | Coded  # an array holds numbers, with NaN where missing
@@ -90,6 +123,27 @@ def to_column(data: Any) -> Column:
             return Coded(array.astype(np.intp), [False, True])
         return _from_objects(_in_microseconds(array).tolist())
     return _from_objects(list(data))
+
+
+def stored_times(data: Any) -> Times | None:
+    """The quick way, for a column that its library stores as counts of time. None for any other."""
+    if isinstance(data, Times):
+        return data
+    library, dtype = library_of(data), getattr(data, "dtype", None)
+    if library == "polars" and str(dtype).startswith(("Date", "Duration")):
+        counts, zone = data.to_numpy(), getattr(dtype, "time_zone", None)
+    elif library == "pyarrow" or (getattr(dtype, "kind", "O") in "Mm" and hasattr(dtype, "pyarrow_dtype")):
+        array = arrow_array(data)
+        if not str(array.type).startswith(("timestamp", "date", "duration")):
+            return None
+        counts, zone = array.to_numpy(zero_copy_only=False), getattr(array.type, "tz", None)
+    elif (kind := getattr(dtype, "kind", "O")) in "Mm" and not is_masked(data):
+        counts, zone = np.asarray(data, f"{kind}8[us]"), getattr(dtype, "tz", None)
+    else:
+        return None
+    counts = counts.astype(f"{counts.dtype.kind}8[us]", copy=False)
+    seconds = np.where(np.isnat(counts), np.nan, counts.view(np.int64) / 1e6)
+    return Times(seconds, Time.DURATION if counts.dtype.kind == "m" else Time.INSTANT if zone else Time.DATETIME)
 
 
 def to_categories(column: Column) -> Coded:
@@ -150,6 +204,11 @@ def plain(value: Any) -> Any:
 
 def is_number(value: Any) -> bool:
     return (isinstance(value, Real) and not isinstance(value, bool)) or type(value).__name__ == "Decimal"
+
+
+def is_unique_text(n_distinct: int, n_known: int) -> bool:
+    """Unique or nearly so, among enough rows to tell."""
+    return n_distinct == n_known >= 6 or (n_distinct >= 10 and 3 * n_distinct >= 2 * n_known)
 
 
 def _in_microseconds(data: Any) -> Any:

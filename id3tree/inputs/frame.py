@@ -10,11 +10,9 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import listing
-from .columns import Coded, Column, is_masked, library_of, plain, to_column
-from .limits import check_size
+from .columns import Coded, Column, Times, is_masked, library_of, plain, to_column
 from .numerals import Notation
 from .spelling import Name as Name
-from .timecolumns import Times
 
 _CELLS_TO_COPY = 1_000_000  # up to here, a frame of numbers is quicker to take whole than column by column
 
@@ -209,3 +207,26 @@ def _from_rows(rows: list[Any]) -> Source:
             raise ValueError(f"row {number} has {len(row)} values, but row 0 has {len(rows[0])}")
     n_columns = len(rows[0]) if rows else 0
     return Source(None, len(rows), n_columns, lambda at: [row[at] for row in rows], rows=lambda: rows)
+
+
+# The sizes past which a table is refused at once, rather than after memory has run out.
+
+MAX_ROWS = 10_000_000
+MAX_COLUMNS = 100_000
+MAX_CELLS = 200_000_000
+MAX_CLASSES = 10_000
+MAX_NUMBERED_CLASSES = 100  # a target with more different numbers than this is a measurement
+MAX_ROWS_BY_CLASSES = 100_000_000  # every node holds a weight for every class
+MAX_FILE_BYTES = 2_000_000_000
+
+
+def check_size(rows: int, columns: int, classes: int = 1) -> None:
+    for size, limit, unit in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+        (classes, MAX_CLASSES, "classes"),
+        (rows * classes, MAX_ROWS_BY_CLASSES, "rows × classes"),
+    ):
+        if size > limit:
+            raise ValueError(f"the table is too large: it has {size:,} {unit}, and the limit is {limit:,}")

@@ -10,13 +10,23 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import listing, notice
-from .columns import EXACT_INTEGERS, Coded, Column, exact_categories, is_number, plain, to_categories, to_column
+from .columns import (
+    EXACT_INTEGERS,
+    Coded,
+    Column,
+    exact_categories,
+    is_number,
+    plain,
+    stored_times,
+    to_categories,
+    to_column,
+)
 from .features import Feature, Value, category
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, is_numeral, to_number, unit_in
 from .spelling import columns_for, folded, may_be_gap, one_word, tidy
-from .timecolumns import TimeReader, stored_times
 from .times import seconds_of
+from .timetext import TimeReader
 
 
 def find_columns(

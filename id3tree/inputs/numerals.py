@@ -8,8 +8,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import notice
-from .columns import MISSING, Coded
-from .identifiers import is_unique_text
+from .columns import MISSING, Coded, is_unique_text
 from .spelling import GAPS, is_gap, narrow
 
 # Among numbers or dates, these can only mean that there is none.

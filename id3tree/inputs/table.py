@@ -9,12 +9,9 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import listing, notice
 from ..targets import Target, target_for
-from .coding import code_columns
 from .columns import MISSING, Coded
-from .features import Feature
-from .frame import Name, Source
-from .identifiers import mark_identifiers
-from .limits import check_size
+from .features import Feature, code_columns, mark_identifiers
+from .frame import Name, Source, check_size
 
 
 @dataclass(eq=False)

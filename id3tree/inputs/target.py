@@ -10,7 +10,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import listing
 from .columns import MISSING, Coded, cells_of, factorize, is_number, library_of, plain, to_categories, to_column
-from .limits import MAX_NUMBERED_CLASSES
+from .frame import MAX_NUMBERED_CLASSES
 
 
 class Labels(np.ndarray[Any, Any]):

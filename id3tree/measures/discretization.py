@@ -14,13 +14,13 @@ from ..growth.rows import Rows, root_rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Settings
 from ..information import ENTROPY
-from ..inputs.columns import MISSING, Coded, to_column
+from ..inputs.columns import MISSING, Coded, stored_times, to_column
 from ..inputs.features import Feature
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
-from ..inputs.timecolumns import TimeReader, stored_times
 from ..inputs.times import Time, to_time
+from ..inputs.timetext import TimeReader
 from ..search import best_split
 from ..search.gains import score_features
 from ..search.splits import midpoint

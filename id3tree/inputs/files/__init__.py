@@ -6,9 +6,8 @@ from os import PathLike, fspath, fstat
 from typing import IO, Any
 
 from ..._support.messages import listing, notice
-from ..frame import Frame
-from ..identifiers import is_unique_text
-from ..limits import MAX_FILE_BYTES
+from ..columns import is_unique_text
+from ..frame import MAX_FILE_BYTES, Frame
 from ..spelling import Name, name_or_position
 from ..target import Labels
 from .arff import is_arff, read_arff

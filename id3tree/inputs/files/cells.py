@@ -9,14 +9,14 @@ import numpy as np
 
 from ..._support.arrays import Array
 from ..._support.messages import check_choice, notice
-from ..columns import EXACT_INTEGERS, MISSING, Coded, Column, factorize
+from ..columns import EXACT_INTEGERS, MISSING, Coded, Column, Times, factorize
 from ..features import Feature
 from ..frame import Frame
 from ..numerals import BARE, Notation, Readings, check_no_units, is_no_number, plain_numbers
 from ..spelling import Name, categories_of, may_be_gap, narrow, spelled_as, tidied
 from ..target import Labels, class_array
-from ..timecolumns import TimeReader, Times
 from ..times import DATE_ORDERS
+from ..timetext import TimeReader
 from .sheet import Declared, Sheet
 
 _LIKE_THOUSANDS = re.compile(r"(?:(?: *-?(?:[1-9]\d{0,2}[.,]\d{3}|\d{0,3}|\?) *)(?:\0|$))*+")

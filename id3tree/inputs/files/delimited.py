@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from ..limits import check_size
+from ..frame import check_size
 from .sheet import SAMPLE, Hints, Line, Sheet, find_table, lines_of
 
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since commas are also decimal marks and prose

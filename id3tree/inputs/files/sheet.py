@@ -10,11 +10,10 @@ from enum import Enum, auto
 from itertools import chain, islice
 
 from ..._support.messages import notice, progress
-from ..frame import checked_names
-from ..limits import check_size
+from ..frame import check_size, checked_names
 from ..numerals import is_no_number, is_numeral
 from ..spelling import is_gap, tidy
-from ..times import may_hold_times, readings
+from ..timetext import may_hold_times, readings
 
 Line = tuple[int, list[str]]  # the number of the line where a row starts, and its cells
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..._support.messages import listing, notice
 from ..._support.wording import number_text
-from ..limits import check_size
+from ..frame import check_size
 from ..numerals import to_number
 from ..spelling import name_or_position
 from .sheet import Declared, Hints, Sheet, find_table

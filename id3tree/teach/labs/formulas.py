@@ -11,7 +11,7 @@ from ... import datasets
 from ..._support.arrays import Array
 from ...information import ERROR, GINI
 from ...inputs.frame import Frame
-from ...measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
+from ...measures import conditional_entropy, entropy, gain_ratio, information_gain, split_information
 from ...measures.ranking import rank_features
 from .trying import Case, Function, compare
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ... import datasets
 from ...classifiers import ID3Classifier
-from ...measures.columns import gain_ratio, information_gain
+from ...measures import gain_ratio, information_gain
 from ...tree import CategorySplit, Node, Tree
 from .trying import Case, Function, compare
 

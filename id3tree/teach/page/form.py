@@ -3,7 +3,7 @@
 from ..._support.wording import printable
 from ...export.phrases import cut_text
 from ...inputs.numerals import UNITS
-from ...inputs.times import LAYOUTS, order_in
+from ...inputs.timetext import LAYOUTS, order_in
 from ...tree import ThresholdSplit, Tree
 from . import Json
 

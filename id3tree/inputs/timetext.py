@@ -1,0 +1,300 @@
+"""Whole columns of dates and times: which columns are such, and what seconds they hold."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._support.messages import notice
+from .columns import Coded, Times, is_unique_text
+from .numerals import is_no_number
+from .spelling import narrow, tidy
+from .times import CALLED, DAY, HOUR, MINUTE, WIDER, Time, seconds_of, seconds_to_day
+
+_ISO_DATES = r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?\0)++"
+_NEXT_CENTURY = (datetime(2040, 1, 1) - datetime(1970, 1, 1)).total_seconds()  # from here, 55 may well be 1955
+_FEW_SLOTS = 24  # times of day, as in a timetable
+# Dates and times as people type them. A cell such as 01/02/2024 has several readings, and nothing here picks one.
+
+ANY_ORDER = ""  # stands for the order where the form of a cell leaves no choice
+
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+# Patterns are kept as text, which `re` compiles on first use, so that a table with no dates does not wait for them.
+_LIKE_A_TIME = r"\d(?:[-/.]\d\d?[-/.]\d|:\d\d|年|\d{3}-\d\d|[DHMS]$)"
+_WORD_AND_NUMBER = r"[-., /](?<=[A-Za-z]{3}.)[ ]?\d(?:\d|.*\d{4})"
+_MONTH = "|".join(month[:3] for month in _MONTHS.split())
+_CLOCK = (
+    r"(?i)(?<![\d:])(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?P<fraction>[.,]\d+)?)?"
+    r"(?P<half> ?[ap]m)?(?P<zone> ?(?:Z|UTC|GMT|(?P<sign>[-+])(?P<hours>\d\d)(?::?(?P<minutes>\d\d))?))?$"
+)
+_DURATIONS = (
+    r"(?:(?P<days>-?\d{1,7}) days?,? \+?)?(?P<hours>\d{1,9}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d+)?)",
+    r"P(?=.*\d)(?:(?P<days>\d{1,7})D)?T"
+    r"(?:(?P<hours>\d{1,9})H)?(?:(?P<minutes>\d{1,9})M)?(?:(?P<seconds>\d{1,9}(?:\.\d+)?)S)?",
+)
+# The layouts of a date, with the `strptime` letters of its fields in each order.
+# 1.2.10 is left out, since it is more often a version.
+LAYOUTS = (
+    (r"\d{4}([-/.])\d\d?\1\d\d?|\d{4}年\d\d?月\d\d?日", {ANY_ORDER: "Ymd"}),
+    (r"\d\d?([-/.])\d\d?\1\d{4}", {"dmy": "dmY", "mdy": "mdY"}),
+    (r"\d\d(?:/\d\d?/|-\d\d-|\.\d\d\.)\d\d", {"dmy": "dmy", "mdy": "mdy", "ymd": "ymd"}),
+    (r"\d/\d\d?/\d\d", {"dmy": "dmy", "mdy": "mdy"}),
+    (r"\d\d?\.?[- /][a-z]+[.,]?[- /]\d{4}", {ANY_ORDER: "dbY"}),
+    (r"\d\d?[- /][a-z]+[- /]\d\d", {ANY_ORDER: "dby"}),
+    (r"[a-z]+\.?[- /]\d\d?,?[- /]\d{4}", {ANY_ORDER: "bdY"}),
+    (r"[a-z]+,? \d\d? [a-z]+,? \d{4}", {ANY_ORDER: "adbY"}),
+    (r"[a-z]+,? [a-z]+ \d\d?,? \d{4}", {ANY_ORDER: "abdY"}),
+    (r"(?:19|20)\d\d-\d\d|\d{4}年\d\d?月", {ANY_ORDER: "Ym"}),
+    (r"[a-z]+[- ]\d{4}", {ANY_ORDER: "bY"}),
+)
+_FIELD = r"[0-9]+|[A-Za-z]+"
+_FIRST_OF_LAST_CENTURY = 69  # as in `strptime`, 69 to 99 are 1969 to 1999
+
+
+class Reading(NamedTuple):
+    seconds: float
+    kind: Time
+    format: str | None = None  # for `strptime`; None for ISO 8601 and for durations
+
+
+def may_hold_times(text: str) -> bool:
+    """A quick look, which rules out nearly all other text."""
+    text = narrow(text)
+    if not re.search("[0-9]", text):
+        return False
+    return bool(
+        re.search(_LIKE_A_TIME, text, re.M) or (re.search(_WORD_AND_NUMBER, text) and re.search(_MONTH, text.lower()))
+    )
+
+
+def readings(cell: str) -> dict[str, Reading | None]:
+    """What a cell means in each order that its layout allows, or None if there is no such day. Empty for other text."""
+    text = narrow(tidy(cell))
+    clock = re.search(_CLOCK, text)
+    before = text[: clock.start()] if clock else text
+    day = before.removesuffix("T").rstrip(", ")
+    days = _days(day)
+    if days and not clock:
+        return days
+    if clock and (days or not before) and (time := _time_of_day(clock)):
+        if not days:
+            return {ANY_ORDER: time._replace(seconds=time.seconds % DAY, kind=Time.TIME_OF_DAY)}
+        layout = before[len(day) :] + _clock_format(clock)
+        return {order: read and _at_time(read, time, layout) for order, read in days.items()}
+    return {ANY_ORDER: duration} if (duration := _duration(text)) else {}
+
+
+def order_in(format: str | None, cell: str) -> str | None:
+    """The order of a format, if the cell has the same separator: 1.2.2024 says nothing about 1/2/2024."""
+    found = re.match(r"%([dmyY])([-/.])%([dm])\2%([dyY])", format or "")
+    if found and re.match(rf"\s*\d+\{found[2]}", narrow(cell)):
+        return (found[1] + found[3] + found[4]).lower()
+    return None
+
+
+@lru_cache(4096)  # the times of one day share it
+def _days(text: str) -> dict[str, Reading | None]:
+    for layout, orders in LAYOUTS:
+        if re.fullmatch(layout, text, re.I | re.A):
+            days = {order: _day(text, fields) for order, fields in orders.items()}
+            return days if any(days.values()) else {}
+    return {}
+
+
+def _day(text: str, fields: str) -> Reading | None:
+    """`fields` has the `strptime` letter of each number or word in the text."""
+    parts = dict(zip(fields, re.findall(_FIELD, text.lower())))
+    try:
+        month = _named(parts["b"], _MONTHS) if "b" in parts else int(parts["m"])
+        year = int(parts.get("Y") or parts["y"])
+        if "y" in parts:
+            year += 1900 if year >= _FIRST_OF_LAST_CENTURY else 2000
+        if "a" in parts:
+            _named(parts["a"], _WEEKDAYS)
+        day = date(year, month, int(parts.get("d", 1)))
+    except ValueError:
+        return None
+    letters = (letter.upper() if letter in "ab" and len(part) > 3 else letter for letter, part in parts.items())
+    format = re.sub(_FIELD, lambda _: f"%{next(letters)}", text)
+    return Reading(seconds_to_day(day), Time.DATE, None if text == day.isoformat() else format)
+
+
+def _named(word: str, names: str) -> int:
+    """The number, from 1, of a month or a weekday that is written in full or cut short."""
+    return [len(word) >= 3 and name.startswith(word) for name in names.split()].index(True) + 1
+
+
+def _time_of_day(clock: re.Match[str]) -> Reading | None:
+    """In UTC, if a zone is given."""
+    hour = int(clock["hour"])
+    if hour > (12 if clock["half"] else 23):
+        return None
+    if clock["half"]:
+        hour = hour % 12 + 12 * ("p" in clock["half"].lower())
+    seconds = hour * HOUR + int(clock["minute"]) * MINUTE + int(clock["second"] or 0)
+    if clock["sign"]:
+        ahead = int(clock["hours"]) * HOUR + int(clock["minutes"] or 0) * MINUTE
+        seconds += -ahead if clock["sign"] == "+" else ahead
+    fraction = float("0." + clock["fraction"][1:7]) if clock["fraction"] else 0.0
+    is_iso = len(clock["hour"]) == 2 and not clock["half"] and not (clock["zone"] or "").startswith(" ")
+    kind = Time.INSTANT if clock["zone"] else Time.DATETIME
+    return Reading(seconds + fraction, kind, None if is_iso else _clock_format(clock))
+
+
+def _clock_format(clock: re.Match[str]) -> str:
+    half, zone, fraction = clock["half"] or "", clock["zone"] or "", clock["fraction"]
+    format = (
+        ("%I:%M" if half else "%H:%M") + (":%S" if clock["second"] else "") + (fraction[0] + "%f" if fraction else "")
+    )
+    if half:
+        format += half[:-2] + "%p"
+    if zone:
+        format += " " * zone.startswith(" ") + ("%Z" if zone[-3:].isalpha() else "%z")
+    return format
+
+
+def _at_time(day: Reading, time: Reading, layout: str) -> Reading:
+    is_iso = day.format is None and time.format is None and layout[:2] in (" %", "T%")
+    return Reading(
+        round(day.seconds + time.seconds, 6), time.kind, None if is_iso else (day.format or "%Y-%m-%d") + layout
+    )
+
+
+def _duration(text: str) -> Reading | None:
+    """As Python, pandas, a spreadsheet or ISO 8601 writes it. A bare `3 days` is left to be a category."""
+    for pattern in _DURATIONS:
+        if found := re.fullmatch(pattern, text, re.A):
+            units = {"days": DAY, "hours": HOUR, "minutes": MINUTE, "seconds": 1}
+            seconds = sum(units[unit] * float(amount) for unit, amount in found.groupdict("0").items())
+            return Reading(round(seconds, 6), Time.DURATION)
+    return None
+
+
+@dataclass
+class TimeReader:
+    """Reads a column of text or Python objects as times."""
+
+    name: object
+    order: str | None = None  # of day, month and year, if the user has said
+    known_format: str | None = None  # the training table's
+    place: Callable[[int], str] | None = None  # where a row is, if in a file
+
+    def if_times(self, cells: Coded) -> Times | None:
+        """For training. None for a column of something else; a few stray cells among dates are an error."""
+        values = cells.values
+        sample = [*values[:2], *values[-2:], *values[len(values) // 2 :][:1]]
+        if not may_hold_times("\n".join(v if type(v) is str else "0:00" * bool(seconds_of(v)) for v in sample)):
+            return None
+        if times := _iso_dates(cells):
+            return times.simplest()
+        if _are_seasons(values):
+            return None
+        options = [_options(value) for value in cells.in_use()]
+        rows = np.bincount(cells.codes + 1, minlength=len(values) + 1)[1:].tolist()
+        n_times = sum(n for n, found in zip(rows, options) if found)
+        n_strays = sum(n for n, found in zip(rows, options) if found == {})
+        if n_strays >= n_times:
+            return None
+        if n_strays > max(2, 0.1 * n_times) or (n_strays and _are_slots(options, n_times)):
+            example = values[options.index({})]
+            notice(f"column {self.name!r} mixes dates or times with text such as {example!r}: read as categories")
+            return None
+        return self._times(cells, options, training=True).simplest()
+
+    def times(self, cells: Coded) -> Times:
+        """For prediction, where the column must hold times."""
+        return _iso_dates(cells) or self._times(cells, [_options(value) for value in cells.in_use()], training=False)
+
+    def _times(self, cells: Coded, options: list[dict[str, Reading | None] | None], training: bool) -> Times:
+        if {} in options:
+            at = options.index({})
+            mend = f", or pass --categorical {self.name!r} (categorical= in Python)" if training else ""
+            raise self._error(cells, at, f"is not a date or a time, as the column's values are; mend it{mend}")
+        order = self._order(cells, options, training)
+        chosen = [found.get(ANY_ORDER, found.get(order)) if found else None for found in options]
+        for at, (found, read) in enumerate(zip(options, chosen)):
+            if found and not read:
+                raise self._error(cells, at, f"is not a date in the order {order}; mend it, or pass --date-order")
+            if read and read.format and read.seconds >= _NEXT_CENTURY and "%y" in read.format:
+                raise self._error(cells, at, "does not say its century; write the years in full")
+        kinds = {read.kind: at for at, read in enumerate(chosen) if read}
+        wider = {WIDER.get(kind, kind): at for kind, at in kinds.items()}
+        if len(wider) > 1:
+            (kind, _), (_, at), *_ = wider.items()
+            raise self._error(cells, at, f"stands among {CALLED[kind]}; write them all one way")
+        formats = Counter(read.format for read in chosen if read and read.format)
+        seconds = np.array([*(read.seconds if read else np.nan for read in chosen), np.nan])[cells.codes]
+        kind = next(iter(kinds if len(kinds) == 1 else wider), Time.DATE)
+        return Times(seconds, kind, formats.most_common(1)[0][0] if formats and kind is not Time.DURATION else None)
+
+    def _order(self, cells: Coded, options: list[dict[str, Reading | None] | None], training: bool) -> str:
+        """The order that the user named, or that the training table had, or the only one that every cell allows."""
+        open_cells = {at: found for at, found in enumerate(options) if found and ANY_ORDER not in found}
+        if self.order or not open_cells:
+            return self.order or ANY_ORDER
+        first = next(iter(open_cells))
+        if (known := order_in(self.known_format, cells.values[first])) in open_cells[first]:
+            return known
+        orders = list(open_cells[first])
+        for at, found in open_cells.items():
+            if not (fitting := [order for order in orders if found.get(order)]):
+                raise self._error(cells, at, f"is not in the order of other dates, {orders[0]}; write them all one way")
+            orders = fitting
+        if len(orders) == 1:
+            return orders[0]
+        differing = (
+            at for at, found in open_cells.items() if len({getattr(found[o], "seconds", 0) for o in orders}) > 1
+        )
+        # In training, even 1/1/2024 needs an answer: the model keeps the order, to read new rows by.
+        if (doubtful := next(differing, first if training else None)) is None:
+            return orders[0]
+        fix = " or ".join(f"--date-order {order}" for order in orders) + " (date_order= in read_csv)"
+        if not self.place:
+            fix = "dates rather than text, as pandas.to_datetime(column, format=...) and read_csv(date_order=...) give"
+        raise self._error(cells, doubtful, f"leaves open which is the day and which the month; pass {fix}")
+
+    def _error(self, cells: Coded, at: int, fault: str) -> ValueError:
+        where = f"{self.place(int((cells.codes == at).argmax()))}: " if self.place else ""
+        return ValueError(f"{where}{cells.values[at]!r} in column {self.name!r} {fault}")
+
+
+def _options(value: Any) -> dict[str, Reading | None] | None:
+    """A cell's readings: none if it is not a time, and None if it is a gap."""
+    if isinstance(value, str):
+        return None if is_no_number(value.strip()) else readings(value)
+    if value is None:
+        return None
+    return {ANY_ORDER: Reading(*found)} if (found := seconds_of(value)) else {}
+
+
+def _are_slots(options: list[dict[str, Reading | None] | None], n_rows: int) -> bool:
+    """A few times of day that come again and again. Unlike dates, they will recur, and so serve as categories."""
+    kinds = [getattr(found.get(ANY_ORDER), "kind", None) for found in options if found]
+    return set(kinds) == {Time.TIME_OF_DAY} and len(kinds) <= _FEW_SLOTS and not is_unique_text(len(kinds), n_rows)
+
+
+def _are_seasons(values: list[Any]) -> bool:
+    """2009-10 and 2010-11 are school years, and not October and November."""
+    texts = (str(value).strip() for value in values)
+    spans = (re.fullmatch(r"\d\d(\d\d)-(\d\d)", text) for text in texts if not is_no_number(text))
+    return all(span and (int(span[1]) + 1) % 100 == int(span[2]) for span in spans)
+
+
+def _iso_dates(cells: Coded) -> Times | None:
+    """The quick way, for text that is all in ISO 8601's usual form. None for anything else."""
+    try:
+        if not re.fullmatch(_ISO_DATES, "\0".join(filter(None, cells.values)) + "\0", re.A):
+            return None
+        moments = [None if value in ("", None) else datetime.fromisoformat(value) for value in cells.values]
+        zone = next(filter(None, moments)).tzinfo
+        start = datetime.fromisoformat("1970-01-01T00:00Z" if zone else "1970-01-01")
+        seconds = [(moment - start).total_seconds() if moment else np.nan for moment in moments]
+    except (TypeError, ValueError):  # not all text, no such day, or only some with a zone: the slow way says which
+        return None
+    return Times(np.array([*seconds, np.nan])[cells.codes], Time.INSTANT if zone else Time.DATETIME)
