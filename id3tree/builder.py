@@ -7,8 +7,7 @@ function with other `Settings`.
 
 from math import ceil
 
-from .growth.partition import partition
-from .growth.rows import Rows
+from .growth.rows import Rows, partition
 from .growth.scheduler import each
 from .growth.settings import ROUND_OFF, Settings
 from .information import TIE

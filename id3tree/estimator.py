@@ -79,7 +79,7 @@ class TreeClassifier(Model):
             alike = list(group)
             roots = root_rows(alike[0].table, settings, [(training.rows, training.weights) for training in alike])
             calls += map(self.recursion, roots, alike)
-        return [training.tree(root) for training, root in zip(trainings, run(calls))]
+        return list(map(_tree, run(calls), trainings))
 
     def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
         """The third step. Each decision is added to the `log`, if there is one."""
@@ -89,6 +89,16 @@ class TreeClassifier(Model):
         for name in methods:
             METHODS[name].prune(draft, training)
         return draft.finish()
+
+    def adopt(self, tree: Tree) -> None:
+        """Make a finished tree this model's own."""
+        # The values of an identifier are the training rows' names. The tree never reads them, and must not keep them.
+        for features in [tree.features, tree.grown.features] if tree.grown else [tree.features]:
+            features[:] = [replace(f, categories=()) if f.identifier and f.categories else f for f in features]
+        self.tree_, self.classes_, self.n_features_in_ = tree, tree.classes, len(tree.features)
+        vars(self).pop("feature_names_in_", None)
+        if tree.named and all(isinstance(feature.name, str) for feature in tree.features):
+            self.feature_names_in_ = np.array([feature.name for feature in tree.features], object)
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> PruningPath:
         """Each `ccp_alpha` at which the unpruned tree shrinks, with the leaves and the training error rate left."""
@@ -192,3 +202,9 @@ class TreeClassifier(Model):
         check_range("confidence", self.confidence, 1e-12, 0.5)
         check_range("ccp_alpha", self.ccp_alpha, 0)
         check_range("validation_fraction", self.validation_fraction, 0.01, 0.99)
+
+
+def _tree(root: Node, training: Training) -> Tree:
+    table, settings = training.table, training.settings
+    described = table.features, table.classes, settings.criterion, training.target_name, table.named
+    return Tree(root, *described, smallest_to_share=settings.smallest_to_share)

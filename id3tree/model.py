@@ -1,6 +1,5 @@
 """What a fitted tree can do: predict, describe itself, and be written out. Outputs are imported when first used."""
 
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -26,18 +25,9 @@ class Model(ScikitLearnProtocol):
     n_features_in_: int
     feature_names_in_: Array  # only if the training columns had names, all of them text
 
-    def adopt(self, tree: Tree) -> None:
-        # The values of an identifier are the training rows' names. The tree never reads them, and must not keep them.
-        for features in [tree.features, tree.grown.features] if tree.grown else [tree.features]:
-            features[:] = [replace(f, categories=()) if f.identifier and f.categories else f for f in features]
-        self.tree_, self.classes_, self.n_features_in_ = tree, tree.classes, len(tree.features)
-        vars(self).pop("feature_names_in_", None)
-        if tree.named and all(isinstance(feature.name, str) for feature in tree.features):
-            self.feature_names_in_ = np.array([feature.name for feature in tree.features], object)
-
     @cached_property
     def tree_(self) -> Tree:
-        """`adopt` puts the tree in the place of this method, so it is reached only before fitting."""
+        """Fitting puts the tree in the place of this method, so it is reached only before fitting."""
         raise self._not_fitted()
 
     @property

@@ -13,7 +13,7 @@ from .inputs.table import Table
 from .inputs.target import class_positions, to_labels
 from .predict.predictor import Predictor
 from .predict.routing import leaves_of
-from .tree import Node, Tree
+from .tree import Tree
 
 _SCRAMBLER = 0x9E3779B97F4A7C15  # 2⁶⁴ over the golden ratio: multiplying by it mixes a number's bits well
 
@@ -52,12 +52,6 @@ class Training:
 
     def root_rows(self) -> Rows:
         return root_rows(self.table, self.settings, [(self.rows, self.weights)])[0]
-
-    def tree(self, root: Node) -> Tree:
-        """The tree for a root that was grown on these rows."""
-        table, settings = self.table, self.settings
-        described = table.features, table.classes, settings.criterion, self.target_name, table.named
-        return Tree(root, *described, smallest_to_share=settings.smallest_to_share)
 
     def hold_out(self, fraction: float) -> None:
         """Move about that fraction of each class from the training rows to the validation rows."""

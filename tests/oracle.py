@@ -9,6 +9,7 @@ from math import ceil, comb, factorial, isclose, log2, sqrt
 from statistics import NormalDist
 
 import numpy as np
+import pytest
 
 TIE = 1e-11
 MOST_GROUPS = 16
@@ -439,6 +440,11 @@ def random_weights(rng, n_rows):
     weights = rng.integers(4, size=n_rows).astype(float) if kind == 2 else rng.uniform(0.05, 3, n_rows)
     weights[0] = 1
     return (weights / min(1, weights[weights > 0].mean() - 0.001 * (kind == 3))).tolist()
+
+
+def seeds(n, quick):
+    """n seeds, of which only the first few are in the default run."""
+    return [seed if seed < quick else pytest.param(seed, marks=pytest.mark.slow) for seed in range(n)]
 
 
 def rows_of(X):

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of
+from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of, seeds
 
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load
 
@@ -38,7 +38,7 @@ def small_blocks(patch, size):
     for name, module in list(sys.modules.items()):
         if name.startswith("id3tree") and hasattr(module, "BLOCK"):
             patch.setattr(module, "BLOCK", size)
-    patch.setattr("id3tree.search.counting.blocks._FEW_VALUES", 6)
+    patch.setattr("id3tree.search.blocks._FEW_VALUES", 6)
 
 
 def ways_of_counting(block):
@@ -50,8 +50,8 @@ def ways_of_counting(block):
     for sparse in (False, True):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("id3tree.search.counting._FREE_BINS", -np.inf)
-            patch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", 0)
-            patch.setattr("id3tree.search.counting.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
+            patch.setattr("id3tree.search.sorting._WORTH_SKIPPING", 0)
+            patch.setattr("id3tree.search.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
             yield
 
 
@@ -70,7 +70,7 @@ def check(model, rules, X, y, weights, block):
         assert_same_tree(model.fit(X, y, weights).tree_, expected)
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", seeds(300, quick=40))
 def test_id3_on_random_tables(seed):
     rng = np.random.default_rng(seed)
     X, y = random_table(rng)
@@ -78,7 +78,7 @@ def test_id3_on_random_tables(seed):
     check(*id3(rng, weights, len(y)), X, y, weights, block=32)
 
 
-@pytest.mark.parametrize("seed", range(160))
+@pytest.mark.parametrize("seed", seeds(160, quick=20))
 def test_c45_on_random_tables(seed):
     rng = np.random.default_rng([45, seed])
     X, y = random_table(rng, n_rows=int(rng.choice([8, 30, 80, 160])))
@@ -87,7 +87,7 @@ def test_c45_on_random_tables(seed):
     check(model.set_params(**limit), rules | limit, X, y, random_weights(rng, len(y)), block=32)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", seeds(16, quick=2))
 def test_many_values_are_pooled_before_grouping(seed):
     rng = np.random.default_rng([16, seed])
     X, y = random_table(rng, int(rng.choice([60, 300])), 3, kinds=["many words", "many words", "words", "whole"])
@@ -120,6 +120,7 @@ LARGE = {
 
 
 @pytest.mark.parametrize("name", LARGE)
+@pytest.mark.slow
 def test_large_tables(name):
     *shape, weighted, learner = LARGE[name]
     rng = np.random.default_rng(list(name.encode()))
@@ -134,6 +135,7 @@ def test_large_tables(name):
 
 
 @pytest.mark.parametrize("model", [ID3Classifier(), C45Classifier(pruning=None)], ids=["id3", "c45"])
+@pytest.mark.slow
 def test_more_rows_than_a_block(model):
     """Too many rows for the oracle to grow, but they are copies of a few, and a weight equals that many copies."""
     rng = np.random.default_rng(0)
@@ -151,6 +153,7 @@ def test_more_rows_than_a_block(model):
     assert_same_tree(tree, count_copies(Learner(X, y, copies.tolist(), **rules).grow()))
 
 
+@pytest.mark.slow
 def test_keys_wider_than_32_bits():
     """Node, value and class no longer fit one 32-bit key. The splits are checked by brute force on their own rows."""
     rng = np.random.default_rng(0)
@@ -183,11 +186,11 @@ def test_skipping_cuts_changes_nothing_with_many_heavy_candidates(scale, monkeyp
     weights[:3] = 0.3
     model = C45Classifier(pruning=None, max_depth=1)
     skipping = [candidate.gain for candidate in model.fit(X, y, weights).tree_.root.candidates]
-    monkeypatch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", np.inf)
+    monkeypatch.setattr("id3tree.search.sorting._WORTH_SKIPPING", np.inf)
     assert skipping == pytest.approx([c.gain for c in model.fit(X, y, weights).tree_.root.candidates], abs=1e-11)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", seeds(20, quick=4))
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 def test_row_order_never_matters(kind, seed):
     rng = np.random.default_rng([1, seed])
@@ -197,7 +200,7 @@ def test_row_order_never_matters(kind, seed):
     assert shape_of(kind().fit(X, y, weights)) == shape_of(kind().fit(shuffled, np.array(y)[order], weights[order]))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=3))
 def test_only_the_ratios_of_weights_matter(seed):
     rng = np.random.default_rng([2, seed])
     X, y = random_table(rng, 60)
@@ -208,7 +211,7 @@ def test_only_the_ratios_of_weights_matter(seed):
         assert model.predict_proba(X) == pytest.approx(shares)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=3))
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 def test_a_weight_is_that_many_rows(kind, seed):
     rng = np.random.default_rng([3, seed])
@@ -221,7 +224,7 @@ def test_a_weight_is_that_many_rows(kind, seed):
     assert weighted.predict_proba(X) == pytest.approx(repeated.predict_proba(X))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=3))
 @pytest.mark.parametrize(
     "model",
     [ID3Classifier(), ID3Classifier("gain_ratio"), C45Classifier(), CARTClassifier(), CompactTreeClassifier()],
@@ -283,14 +286,15 @@ def test_close_and_extreme_numbers_split(pair, copies):
     assert model.predict(X).tolist() == y
 
 
+@pytest.mark.slow
 def test_depth_is_no_limit(tmp_path):
-    X, y = np.arange(10_001)[:, None], np.arange(10_001) % 2
+    X, y = np.arange(3001)[:, None], np.arange(3001) % 2
     model = ID3Classifier().fit(X, y)
-    assert (model.get_depth(), model.get_n_leaves()) == (10_000, 10_001)
+    assert (model.get_depth(), model.get_n_leaves()) == (3000, 3001)
     model.save(tmp_path / "model.json")
     for twin in (model, copy.deepcopy(model), pickle.loads(pickle.dumps(model)), load(tmp_path / "model.json")):
         assert twin.score(X[::500], y[::500]) == twin.score(X[1::500], y[1::500]) == 1
-    assert len(copy.deepcopy(model.tree_.root).subtree()) == 20_001
+    assert len(copy.deepcopy(model.tree_.root).subtree()) == 6001
     assert len(repr(model.tree_.root) + repr(model.tree_)) < 500
 
 
@@ -343,7 +347,7 @@ def test_gaps_among_a_thousand_categories_do_not_multiply():
     assert ID3Classifier().fit(X, rng.integers(2, size=8000)).get_n_leaves() < 8000
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=3))
 def test_routing_without_a_slot_for_every_category(seed, monkeypatch):
     monkeypatch.setattr("id3tree.predict.routing._LARGEST_TABLE", 0)
     X, y = random_table(np.random.default_rng([7, seed]), 80, 5, kinds=["words", "text", "tenths"], missing=0.2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from oracle import CART, Learner, Node, Split, random_table, random_weights
+from oracle import CART, Learner, Node, Split, random_table, random_weights, seeds
 from test_builder import ways_of_counting
 
 from id3tree import CARTClassifier, ID3Classifier, read_csv
@@ -32,7 +32,7 @@ def assert_every_split_is_best(tree, learner):
     check(tree.root, [(row, 1.0) for row in learner.rows])
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(60, quick=10))
 def test_two_subsets_against_every_pair_of_subsets(seed):
     rng = np.random.default_rng([12, seed])
     X, y = random_table(rng, int(rng.choice([12, 60])), 3, kinds=["text", "words", "words", "tenths"])
@@ -63,7 +63,7 @@ def test_many_values_of_many_classes_are_sorted_into_their_classes():
     assert (model.get_n_leaves(), model.score(X, codes % 5)) == (5, 1)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", seeds(24, quick=6))
 def test_it_grows_scikit_learns_tree_wherever_there_is_no_tie(seed):
     theirs = pytest.importorskip("sklearn.tree")
     rng = np.random.default_rng([13, seed])

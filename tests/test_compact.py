@@ -5,7 +5,7 @@ from math import log2
 
 import numpy as np
 import pytest
-from oracle import entropy, estimated_errors, majority, random_table
+from oracle import entropy, estimated_errors, majority, random_table, seeds
 
 from id3tree import CompactTreeClassifier, datasets, evaluate
 
@@ -27,7 +27,7 @@ def price(tree, X):
 
 
 @pytest.mark.parametrize("budget", [None, 1, 2, 3, 6])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12, quick=3))
 def test_it_keeps_the_cheapest_subtree(seed, budget):
     X, y = random_table(np.random.default_rng([11, seed]), 300, 5, 2 + seed % 3)
     tree = CompactTreeClassifier(max_leaf_nodes=budget, identifiers="keep").fit(X, y).tree_
@@ -106,7 +106,7 @@ def test_probabilities_borrow_from_the_parent():
     assert CompactTreeClassifier().fit(X, y).predict_proba({"x": ["b"]})[0] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", seeds(20, quick=6))
 def test_the_likeliest_class_is_the_prediction(seed):
     X, y = random_table(np.random.default_rng(seed), 100)
     model = CompactTreeClassifier(pruning=None, class_weight="balanced" if seed % 2 else None).fit(X, y)

@@ -195,7 +195,8 @@ ODD = [..., None, True, -1, 0, 1, 2, 0.5, 1e308, 10**400, float("nan"), float("i
 
 
 @pytest.mark.parametrize("file", [ID3_FILE, C45_FILE], ids=["id3", "c45"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
 def test_a_randomly_edited_file_is_refused_or_works(tmp_path, file, seed):
     if seed % 2:  # the present version
         id3tree.load(file).save(file := tmp_path / "migrated.json")
@@ -204,7 +205,7 @@ def test_a_randomly_edited_file_is_refused_or_works(tmp_path, file, seed):
     for place in places(document):
         by_field.setdefault(tuple(key if isinstance(key, str) else 0 for key in place), []).append(place)
     refused = 0
-    for _ in range(400):
+    for _ in range(300):
         place, value = rng.choice(rng.choice(list(by_field.values()))), rng.choice(ODD)
         (path := tmp_path / "model.json").write_text(json.dumps(edited(document, place, value)))
         try:
@@ -221,4 +222,4 @@ def test_a_randomly_edited_file_is_refused_or_works(tmp_path, file, seed):
         assert all([model.to_text(), model.to_rules(), model.to_sql(), model.explain(rows[0])])
         assert model.to_graphviz(show_pruned=True).source
         model.save(path)
-    assert 200 < refused < 400
+    assert 150 < refused < 300

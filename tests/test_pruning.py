@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import oracle
 import pytest
-from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of
+from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of, seeds
 
 from id3tree import C45Classifier, ID3Classifier, datasets
 from id3tree.pruning.pessimistic import estimated_errors
@@ -46,7 +46,7 @@ def test_estimated_errors_of_fractions(confidence):
     assert [estimated_errors(n, e, confidence) for n, e in cases.tolist()] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", seeds(100, quick=16))
 def test_pessimistic_pruning_with_raising(seed):
     rng = np.random.default_rng(seed)
     X, y = random_table(rng, int(rng.choice([30, 80, 200])), n_classes=int(rng.choice([2, 3])))
@@ -83,7 +83,7 @@ def test_a_raised_subtree_takes_its_siblings_rows():
     assert replaced.pruning.as_raised < replaced.pruning.as_subtree < replaced.pruning.as_leaf
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, quick=8))
 def test_cost_complexity_against_every_subtree(seed):
     rng = np.random.default_rng([2, seed])
     X, y = random_table(rng, 40)
@@ -109,7 +109,7 @@ def test_cost_complexity_records_costs_in_rows():
     assert (tree.root.pruning.as_leaf, tree.root.pruning.as_subtree) == pytest.approx((5 + 1.4, 5 * 1.4))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40, quick=8))
 def test_reduced_error_against_every_subtree(seed):
     rng = np.random.default_rng([3, seed])
     whole, labels = random_table(rng, 90)
@@ -136,7 +136,7 @@ def test_reduced_error_against_every_subtree(seed):
 
 
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10, quick=3))
 def test_reduced_error_holds_out_rows_by_itself(kind, seed):
     rng = np.random.default_rng([4, seed])
     X, y = random_table(rng, 120, n_classes=3, kinds=["real", "whole", "text"])
@@ -161,6 +161,7 @@ def test_pruning_a_single_leaf(kind, pruning):
 
 
 @pytest.mark.parametrize("pruning", ["pessimistic", "reduced_error", "cost_complexity"])
+@pytest.mark.slow
 def test_pruning_a_deep_tree(pruning):
     X, y = np.arange(1100).repeat(8)[:, None], np.arange(1100).repeat(8) % 2
     given = {"validation": (X, y)} if pruning == "reduced_error" else {}

@@ -55,6 +55,7 @@ def test_cross_val_score_on_text(classifier, as_pandas):
     assert model_selection.cross_val_score(classifier(), table, y, cv=3) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_grid_search_in_two_processes():
     X, y = datasets.load("iris")
     for classifier in (ID3Classifier, C45Classifier):

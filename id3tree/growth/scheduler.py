@@ -14,11 +14,10 @@ from types import CoroutineType, coroutine
 from typing import Any, TypeVar
 
 from .._support.messages import progress
-from .rows import Batch
 
 T = TypeVar("T")
 Call = Coroutine[Any, Any, T]
-Service = Callable[[Batch, Sequence[Any]], Sequence[T]]  # given a batch and a detail for each node: an answer for each
+Service = Callable[[Any, Sequence[Any]], Sequence[T]]  # given a batch and a detail for each node: an answer for each
 Request = Generator[Any, T, T]  # what a paused call yields is a (service, rows, detail), or a list of calls
 
 
@@ -49,7 +48,7 @@ class _Scheduler:
         self.calls: list[Any] = list(calls)  # once a call has returned, its result takes its place
         self.n_begun = 0
         # For each service and batch: each call that has asked, with its node and its detail.
-        self.asked: dict[tuple[Service[Any], Batch], list[tuple[int, int, Any]]] = defaultdict(list)
+        self.asked: dict[tuple[Service[Any], Any], list[tuple[int, int, Any]]] = defaultdict(list)
         # Each call that is paused in `each`, and where the calls that it waits for begin and end.
         self.waiting: list[tuple[int, int, int]] = []
 

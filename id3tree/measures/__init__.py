@@ -22,7 +22,7 @@ from ..inputs.features import ranks
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.target import Labels, to_labels
 from ..inputs.timetext import TimeReader
-from ..search.gains import gain_of
+from ..search import gain_of
 from .discretization import in_intervals, supervised_cuts
 
 _FREE_CELLS = 4096  # a count table this large costs no more than the calls that make it

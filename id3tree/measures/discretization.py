@@ -9,8 +9,7 @@ import numpy as np
 
 from .._support.arrays import BLOCK, Array
 from .._support.messages import check_choice
-from ..growth.partition import partition
-from ..growth.rows import Rows, root_rows
+from ..growth.rows import Rows, partition, root_rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Settings
 from ..information import ENTROPY
@@ -21,8 +20,7 @@ from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import Time, to_time
 from ..inputs.timetext import TimeReader
-from ..search import best_split
-from ..search.gains import score_features
+from ..search import best_split, score_features
 from ..search.splits import midpoint
 
 _CELLS_AT_ONCE = 4 * BLOCK  # of the columns that are cut together; more would take memory and save no time

@@ -19,7 +19,7 @@ from ..inputs.frame import Name, to_source
 from ..inputs.table import Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import time_text
-from ..search.gains import score_features
+from ..search import score_features
 from .discretization import in_intervals, supervised_cuts, thresholds_after, worth_cutting
 
 NUMERIC = ("threshold", "mdl", "distinct")

@@ -6,8 +6,7 @@ from itertools import groupby
 from math import expm1, inf, log, sqrt
 from operator import attrgetter
 
-from ..growth.partition import partition, rows_at_nodes
-from ..growth.rows import Rows
+from ..growth.rows import Rows, partition, rows_at_nodes
 from ..growth.scheduler import each, run
 from ..training import Training
 from ..tree import Node, Pruning, Stop

@@ -8,8 +8,8 @@ Everything is worked out from *count tables*. This is Outlook's, at the root of 
     Sunny       3    2    5    4.855
     all         5    9   14   13.164        gain = (13.164 − 0.000 − 4.855 − 4.855) / 14 = 0.247
 
-A feature at a node is a *candidate*. `gains` scores the candidates from their tables, and this file picks the winner.
-The folder `counting` only makes the tables quickly, and you can skip it.
+A feature at a node is a *candidate*. This file scores the candidates from their tables, and picks the winner.
+`counting`, `blocks`, `sorting` and `sparse` only make the tables quickly, and you can skip them.
 """
 
 from collections.abc import Sequence
@@ -18,15 +18,17 @@ from types import coroutine
 
 import numpy as np
 
-from .._support.arrays import Array, first_best
+from .._support.arrays import Array, first_best, first_best_in_runs
 from ..growth.rows import Batch, Rows
 from ..growth.scheduler import Request
-from ..growth.settings import Settings
-from ..information import TIE
+from ..growth.settings import ROUND_OFF, Branching, Settings
+from ..information import ENTROPY, TIE, Impurity
 from ..tree import Candidates, Split
-from .gains import score_features
+from .counting import count_tables
+from .groups import merge_values
 from .splits import splits_of
-from .tables import Scores
+from .subsets import two_subsets
+from .tables import BestSplits, CountTables, Scores
 
 
 @coroutine
@@ -40,6 +42,32 @@ def _best_split_of_each_node(batch: Batch, _: object) -> list[tuple[Candidates, 
     scores = score_features(batch)
     merit = merits(scores, batch.settings)
     return list(zip(candidates_of(batch, scores, merit), splits_of(batch, scores, winners(merit))))
+
+
+def gain_of(impurity: Impurity, counts: Array, remainder: Array, n: Array) -> Array:
+    """Gain = I(S) − Σ |Sv|/|S| I(Sv). In totals, that is (n I(S) − `remainder`) / n.
+
+    `remainder` is Σ |Sv| I(Sv), the total left in the branches: n times the textbook's Remainder(A).
+    With missing values, `counts` and `remainder` are those of the known rows. Dividing by all n rows then scales the
+    gain by the known share, as C4.5 does.
+    """
+    gain: Array = (impurity.total(counts) - remainder) / n
+    return gain
+
+
+def score_features(batch: Batch) -> Scores:
+    """The gain of each feature's best split, at each node of a batch."""
+    scores = Scores(batch)
+    for tables in count_tables(batch):
+        best, known = best_split_of_each_feature(tables), tables.known_counts()
+        gain, penalty = gain_of(batch.settings.impurity, known, best.remainder, tables.n), None
+        if tables.has_missing:  # if the rows with a value all have one class, the value says nothing about the class
+            gain[np.add.reduce(known > 0) < 2] = -np.inf
+        if best.choice_bits is not None and batch.settings.choice_penalty:
+            penalty = _charge_for_choice(gain, best.choice_bits, tables)
+        gain[np.abs(gain) <= TIE] = 0.0
+        scores.record(tables, best, gain, penalty)
+    return scores
 
 
 def winners(merit: Array) -> Array:
@@ -63,6 +91,89 @@ def average_gain(gain: Array) -> Array:
     """Over the features that offer a split, which lie along the first axis."""
     average: Array = np.add.reduce(np.maximum(gain, 0)) / np.maximum(np.add.reduce(gain >= 0), 1)
     return average
+
+
+def best_split_of_each_feature(tables: CountTables) -> BestSplits:
+    numeric = tables.takes_thresholds
+    if numeric is True:
+        return best_thresholds(tables)
+    best = one_branch_each(tables)
+    if tables.settings.branching is not Branching.EACH_VALUE:
+        regroup = merge_values if tables.settings.branching is Branching.MERGED_VALUES else two_subsets
+        n_values = tables.n_values()
+        regroup(tables, best, ((n_values > 2) & np.logical_not(numeric)).nonzero()[0], n_values)
+    return best if numeric is False else _by_kind(numeric, best_thresholds(tables), best)
+
+
+def one_branch_each(tables: CountTables) -> BestSplits:
+    """A categorical feature's split into a branch for each value."""
+    settings, (counts, impurities) = tables.settings, tables.by_value()
+    remainder = np.add.reduceat(impurities, tables.starts)
+    if settings.min_branch:
+        large_enough = counts >= tables.count_for(settings.min_branch).repeat(tables.sizes)
+        too_few = np.add.reduceat(large_enough, tables.starts, dtype=np.intp) < 2
+    else:  # the rows with no value come last, so there are two branches if the second element counts something
+        too_few = (tables.sizes < 2) | (counts.take(tables.starts + 1, mode="clip") == 0)
+    np.putmask(remainder, too_few, np.inf)
+    if settings.min_samples_leaf > 1:
+        too_small = (counts > 0) & (tables.rows_by_value() < settings.least_rows_in_branch)
+        remainder[np.logical_or.reduceat(too_small, tables.starts)] = np.inf
+    return BestSplits(remainder, ENTROPY.total(counts, tables.starts) if settings.by_ratio else None)
+
+
+def best_thresholds(tables: CountTables) -> BestSplits:
+    """A numeric feature's best split in two. A tie goes to the lowest threshold."""
+    sides, remainder = every_threshold(tables)
+    best = first_best_in_runs(-remainder, tables.starts, tables.sizes, TIE * tables.n)
+    splits = BestSplits(remainder[best], ENTROPY.total(sides.take(best, axis=1)) if tables.settings.by_ratio else None)
+    splits.around = tables.codes_around(best)
+    if tables.settings.choice_penalty:
+        n_tried = np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted
+        splits.choice_bits = np.log2(np.maximum(n_tried, 1))
+    return splits
+
+
+def every_threshold(tables: CountTables) -> tuple[Array, Array]:
+    """As `tables.by_threshold`, but the impurity left is inf where a side is too small."""
+    settings, (sides, remainder) = tables.settings, tables.by_threshold()
+    if settings.min_branch:
+        least = tables.count_for(settings.min_branch)
+        if settings.side_share:
+            by_share = sides[0][tables.ends - 1] * (settings.side_share * (1 - ROUND_OFF))
+            least = np.maximum(least, np.minimum(by_share, tables.count_for(settings.side_cap)))
+        too_small = np.minimum(sides[0], sides[1]) < least.repeat(tables.sizes)
+    else:
+        too_small = sides[1] == 0
+    if settings.min_samples_leaf > 1:
+        too_small |= tables.rows_by_threshold().min(axis=0) < settings.least_rows_in_branch
+    np.putmask(remainder, too_small, np.inf)
+    return sides, remainder
+
+
+def _charge_for_choice(gain: Array, bits: Array, tables: CountTables) -> Array:
+    """Take a penalty off each gain, and return it. ID3 and CART have none.
+
+    The more thresholds or groupings were tried, the better the best looks by luck alone. So it pays the bits that it
+    takes to say which was picked (Quinlan, 1996), and drops out if no gain is left.
+    """
+    penalty: Array = tables.settings.choice_penalty * bits / tables.weight
+    gain -= penalty
+    gain[(gain <= TIE) & ((penalty > 0) | tables.takes_thresholds)] = -np.inf
+    return penalty
+
+
+def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSplits) -> BestSplits:
+    """On small tables it is quickest to score every candidate both ways, and then keep the way that applies."""
+    best = BestSplits(np.where(numeric, thresholds.remainder, categories.remainder), None, merges=categories.merges)
+    if thresholds.split_entropy is not None and categories.split_entropy is not None:
+        best.split_entropy = np.where(numeric, thresholds.split_entropy, categories.split_entropy)
+    if thresholds.choice_bits is not None:
+        best.choice_bits = np.where(
+            numeric, thresholds.choice_bits, 0 if categories.choice_bits is None else categories.choice_bits
+        )
+    if thresholds.around is not None:
+        best.around = thresholds.around[0], thresholds.around[1] * numeric
+    return best
 
 
 def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates]:

@@ -1,14 +1,28 @@
-"""What the search works with: count tables, which the folder `counting` makes, and the scores that it finds."""
+"""What the search works with: count tables, which `counting` makes, and the scores that it finds."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from .._support.arrays import Array, before_and_after
+from .._support.arrays import Array, add_up, before_and_after, running_sums
 from ..growth.rows import Batch
-from ..growth.settings import ROUND_OFF, Settings
+from ..growth.settings import ROUND_OFF
 from ..information import ENTROPY
+from .blocks import ColumnBlock, NodeBlock
+
+
+@dataclass(slots=True, eq=False)
+class Layout:
+    """Which candidate and which value each element of the tables stands for."""
+
+    node: Array  # (candidates,), within the block of nodes
+    column: Array  # (candidates,), within the block of columns
+    bounds: Array  # (candidates + 1,): where each one's values begin
+    keys: Array  # in order: a value's code, plus its candidate's `key_offsets`
+    key_offsets: Array  # (candidates,)
+    key_starts: Array | None = None  # (values + 1,): where each value's keys begin; None if each has one key
 
 
 class CountTables(ABC):
@@ -18,25 +32,30 @@ class CountTables(ABC):
     table ends with one more element, whose counts are all zero. Every impurity here is a total, n I.
     """
 
-    settings: Settings
-    node: Array  # (candidates,)
-    column: Array  # (candidates,)
-    starts: Array  # (candidates,): where each one's values begin
-    ends: Array  # (candidates,): where they end
-    sizes: Array  # (candidates,): how many there are
-    bounds: Array  # the `starts`, and then the last of the `ends`
-    n: Array  # (candidates,): the count of the whole node. It is the weight, scaled so that it adds up exactly
-    n_classes: int  # the most that any of the nodes has
-    n_table_classes: int  # of the whole training table
-    takes_thresholds: Array | bool  # (candidates,), or one answer for all
-    has_missing: bool
-    running_rows: Array | None  # (values + 1,): the rows before each value, if the settings set a least number
     unlisted: Array | int = 0  # (candidates,): thresholds that were passed over, because they cannot be the best
 
+    def __init__(self, columns: ColumnBlock, nodes: NodeBlock, layout: Layout, running_rows: Array | None) -> None:
+        """`running_rows` is (values + 1,): the rows before each value, if the settings ask for a least number."""
+        self.settings, self.nodes, self.layout, self.running_rows = nodes.settings, nodes, layout, running_rows
+        self.n_classes = nodes.n_classes  # the most that any of the nodes has
+        self.n_table_classes, self.has_missing = len(columns.table.classes), columns.has_missing
+        # Weights are summed as integers, which is exact, and handed on as floats, which can be squared.
+        self.dtype = np.intp if nodes.counts is None else np.float64
+
+        # The rest have an element for each candidate.
+        self.node = layout.node + nodes.first if nodes.first else layout.node
+        self.column = columns.columns[layout.column]
+        self.bounds, self.starts, self.ends = layout.bounds, layout.bounds[:-1], layout.bounds[1:]  # of its values
+        self.sizes = self.ends - self.starts
+        self.n = nodes.n[layout.node]  # the count of the whole node: its weight, scaled so that it adds up exactly
+        numeric = columns.takes_thresholds  # or one answer for all
+        self.takes_thresholds = numeric if isinstance(numeric, bool) else numeric[layout.column]
+
     @property
-    @abstractmethod
     def weight(self) -> Array:
         """(candidates,): the weight of the whole node."""
+        weight: Array = self.nodes.weight[self.layout.node]
+        return weight
 
     @abstractmethod
     def known_counts(self) -> Array:
@@ -54,13 +73,17 @@ class CountTables(ABC):
     def by_threshold(self) -> tuple[Array, Array]:
         """For a threshold after each value: (2, values), the count on each side; and the impurity left on both."""
 
-    @abstractmethod
     def codes(self, values: Array, candidates: Array) -> Array:
         """The codes that the training table has for some values, given the candidate of each."""
+        keys, starts = self.layout.keys, self.layout.key_starts
+        codes: Array = keys[values if starts is None else starts[values]] - self.layout.key_offsets[candidates]
+        return codes
 
-    @abstractmethod
     def codes_around(self, values: Array) -> tuple[Array, Array]:
         """Given a value of each candidate: its code, and that of the next value."""
+        keys, starts, offsets = self.layout.keys, self.layout.key_starts, self.layout.key_offsets
+        after = values + 1 if starts is None else starts[values + 1]
+        return keys[after - 1] - offsets, keys.take(after, mode="clip") - offsets
 
     def n_values(self) -> Array:
         """(candidates,): the `sizes`, without the element for rows that have no value."""
@@ -94,6 +117,39 @@ class CountTables(ABC):
     def rows_by_threshold(self) -> Array:
         assert self.running_rows is not None
         return before_and_after(self.running_rows, self.bounds, self.sizes, float)
+
+
+class DenseTables(CountTables):
+    """Every cell, as the textbook draws them. Give either the `cells` or their `running` sums; the other follows."""
+
+    @cached_property
+    def cells(self) -> Array:
+        """(classes, values)."""
+        return np.diff(self.running).astype(self.dtype, copy=False)
+
+    @cached_property
+    def running(self) -> Array:
+        """(classes, values + 1): the counts above each value."""
+        return running_sums(self.cells.astype(np.int64, copy=False))
+
+    def known_counts(self) -> Array:
+        if "cells" in vars(self):
+            return np.add.reduceat(self.cells, self.starts, axis=1)
+        at_bounds = self.running.take(self.bounds, 1)
+        counts: Array = (at_bounds[:, 1:] - at_bounds[:, :-1]).astype(self.dtype, copy=False)
+        return counts
+
+    def counts_of(self, values: Array) -> Array:
+        return self.cells.take(values, 1)
+
+    def by_value(self) -> tuple[Array, Array]:
+        counts = add_up(self.cells)
+        return counts, self.settings.impurity.total(self.cells, n=counts)
+
+    def by_threshold(self) -> tuple[Array, Array]:
+        table = before_and_after(self.running, self.bounds, self.sizes, self.dtype)  # (classes, 2, values)
+        sides = add_up(table)
+        return sides, add_up(self.settings.impurity.total(table, n=sides))
 
 
 @dataclass(slots=True, eq=False)

@@ -12,9 +12,9 @@ from ..information import TIE, without_round_off
 from ..inputs.features import Feature
 from ..inputs.table import Table
 from ..tree import Candidate, Split, ThresholdSplit
-from . import candidates_of, merits
-from .counting import count_table, usable_columns
-from .gains import every_threshold, gain_of, score_features
+from . import candidates_of, every_threshold, gain_of, merits, score_features
+from .blocks import usable_columns
+from .counting import count_table
 from .splits import split_between, splits_of
 from .tables import CountTables
 

@@ -10,8 +10,7 @@ import numpy as np
 
 from .._support.messages import listing
 from ..builder import id3, step
-from ..growth.partition import partition
-from ..growth.rows import Rows
+from ..growth.rows import Rows, partition
 from ..growth.scheduler import each
 from ..growth.settings import Settings
 from ..inputs.matching import reader

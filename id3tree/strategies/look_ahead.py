@@ -4,8 +4,7 @@ from copy import copy
 from dataclasses import replace
 
 from ..builder import id3, reason_not_to_split, step
-from ..growth.partition import partition
-from ..growth.rows import Rows
+from ..growth.rows import Rows, partition
 from ..growth.scheduler import each
 from ..growth.settings import Settings
 from ..information import TIE

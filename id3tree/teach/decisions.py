@@ -5,7 +5,7 @@ import numpy as np
 from .._support.language import say
 from .._support.wording import joined, printable
 from ..export.phrases import branch_condition, standings
-from ..growth.partition import MOST_SHARES, shares
+from ..growth.rows import MOST_SHARES, shares
 from ..information import ENTROPY, TIE
 from ..inputs.columns import MISSING
 from ..inputs.features import Feature

@@ -14,15 +14,14 @@ from .._support.arrays import Array
 from .._support.wording import number_text
 from ..classifiers import CompactTreeClassifier, ID3Classifier
 from ..estimator import TreeClassifier
-from ..growth.partition import rows_at_nodes
-from ..growth.rows import Rows
+from ..growth.rows import Rows, rows_at_nodes
 from ..information import ENTROPY
 from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
 from ..inputs.frame import Source, to_source
 from ..inputs.table import Table
 from ..pruning.draft import Decision
-from ..search.counting import usable_columns
+from ..search.blocks import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split
 from ..training import Training, Validation
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree

@@ -10,8 +10,7 @@ import numpy as np
 from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.wording import amount, printable, shortened
-from ...growth.partition import rows_at_nodes
-from ...growth.rows import Rows, root_rows
+from ...growth.rows import Rows, root_rows, rows_at_nodes
 from ...growth.settings import Settings
 from ...inputs.columns import MISSING
 from ...inputs.features import Feature

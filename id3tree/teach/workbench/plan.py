@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from ...growth.partition import rows_at_nodes
-from ...growth.rows import Rows
+from ...growth.rows import Rows, rows_at_nodes
 from ...growth.scheduler import run
 from ...strategies.chosen import Path, as_chosen
 from ...training import Training

@@ -1,7 +1,7 @@
-"""Make the count tables of many candidates at once. Nothing in this folder changes a tree; it is only about speed.
+"""Make the count tables of many candidates at once. Nothing here changes a tree; it is only about speed.
 
 Each row gets one integer *key* for each feature, which says its node, its value and its class. Where few keys are
-possible, each gets a counter (`dense`). Where many are, the keys are sorted (`sorting`). The work is cut into `blocks`
+possible, each gets a counter, or *bin*. Where many are, the keys are sorted (`sorting`). The work is cut into `blocks`
 of columns and of nodes that fit the processor's cache.
 """
 
@@ -9,14 +9,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..._support.arrays import BLOCK, Array
-from ...growth.rows import Batch
-from ..tables import CountTables
-from .blocks import ColumnBlock, NodeBlock, column_blocks, node_blocks, takes_thresholds, usable_columns
-from .dense import count_in_bins
+from .._support.arrays import BLOCK, Array, add_up, running_sums
+from ..growth.rows import Batch
+from .blocks import ColumnBlock, NodeBlock, column_blocks, node_blocks, takes_thresholds
 from .sorting import count_by_sorting
-
-__all__ = ["count_table", "count_tables", "usable_columns"]
+from .tables import CountTables, DenseTables, Layout
 
 # These were found by timing. Bins are the faster up to a few for each key, and sorting is slower with weights.
 _FREE_BINS = 15_000
@@ -51,3 +48,27 @@ def _count(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Ite
     ):
         return [count_in_bins(columns, nodes)]
     return count_by_sorting(columns, nodes, every_threshold)
+
+
+def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
+    n_columns, bins_per_class = len(columns.columns), len(nodes.n) * columns.n_values
+    keys = (nodes.y * bins_per_class + nodes.node * columns.n_values).repeat(n_columns)
+    keys += columns.bins.take(nodes.row, 0).ravel()
+    counts = None if nodes.counts is None else nodes.counts.repeat(n_columns)
+    counted = np.bincount(keys, counts, nodes.n_classes * bins_per_class).reshape(-1, bins_per_class)
+
+    # Only the values that some row has are kept. One candidate more than there are marks where the last one ends.
+    node, column = np.divmod(np.arange(len(nodes.n) * n_columns + 1), n_columns)
+    first_bin = node * columns.n_values + columns.offsets[column]
+    used = (add_up(counted) > 0).nonzero()[0]
+    table, bounds = counted.take(used, 1), used.searchsorted(first_bin)
+    if columns.has_missing:  # a candidate's last bin holds its missing values, which count nothing
+        last = bounds[1:] - 1
+        table[:, last[first_bin[1:] - used[last] == 1]] = 0
+    running_rows = None
+    if nodes.part is not None:
+        rows = np.bincount(keys % bins_per_class, nodes.part.repeat(n_columns))[used]
+        running_rows = running_sums(rows * table.any(axis=0), float)
+    tables = DenseTables(columns, nodes, Layout(node[:-1], column[:-1], bounds, used, first_bin[:-1]), running_rows)
+    tables.cells = table
+    return tables

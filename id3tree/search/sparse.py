@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..._support.arrays import Array, before_and_after, changes, places_in_runs, running_sums, sort_with_order
+from .._support.arrays import Array, before_and_after, changes, places_in_runs, running_sums, sort_with_order
 from .blocks import ColumnBlock, NodeBlock
-from .dense import LaidOutTables, Layout
+from .tables import CountTables, Layout
 
 
-class SparseTables(LaidOutTables):
+class SparseTables(CountTables):
     """For any impurity that adds up one term for each class."""
 
     def __init__(

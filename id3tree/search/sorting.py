@@ -8,12 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._support.arrays import BLOCK, Array, running_sums, sort_with_order
-from ...information import ERROR
-from ..tables import CountTables
+from .._support.arrays import BLOCK, Array, running_sums, sort_with_order
+from ..information import ERROR
 from .blocks import ColumnBlock, NodeBlock
-from .dense import DenseTables, Layout
 from .sparse import SparseTables
+from .tables import CountTables, DenseTables, Layout
 
 _WORTH_SKIPPING = 2000  # keys
 _SPARE_BITS = 16  # scaled weights drop this many bits, or their running sums would overflow

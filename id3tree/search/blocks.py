@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..._support.arrays import BLOCK, Array, add_up, running_sums, sort_with_order
-from ...growth.rows import Batch
-from ...growth.settings import Branching, Settings
-from ...inputs.columns import MISSING
-from ...inputs.table import Table
+from .._support.arrays import BLOCK, Array, add_up, running_sums, sort_with_order
+from ..growth.rows import Batch
+from ..growth.settings import Branching, Settings
+from ..inputs.columns import MISSING
+from ..inputs.table import Table
 
 _FEW_VALUES = 256
 
