@@ -11,9 +11,8 @@ import pytest
 
 import id3tree
 from id3tree.classifiers import CLASSIFIERS
-from id3tree.teach.workbench import fetching
-from id3tree.teach.workbench.downloads import FILES
-from id3tree.teach.workbench.engine import Engine
+from id3tree.teach.workbench import build
+from id3tree.teach.workbench.engine import FILES, Engine
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 TENNIS = id3tree.datasets.load("play-tennis")
@@ -205,9 +204,9 @@ def test_any_run_of_clicks_can_be_stored_and_restored(user, seed):
 @pytest.fixture
 def offline_build(monkeypatch):
     """The build without its downloads, which test_workbench_site.py makes for real."""
-    monkeypatch.setattr(fetching, "_find_tools", lambda: "npm")
-    monkeypatch.setattr(fetching, "_from_npm", lambda *_: None)
-    monkeypatch.setattr(fetching, "_from_pip", lambda *_: None)
+    monkeypatch.setattr(build, "_find_tools", lambda: "npm")
+    monkeypatch.setattr(build, "_from_npm", lambda *_: None)
+    monkeypatch.setattr(build, "_from_pip", lambda *_: None)
 
 
 def contents(folder):
@@ -237,7 +236,7 @@ def test_building_again_keeps_the_owners_files(cli, offline_build):
     assert not Path("site/id3tree-workbench/stale.js").exists()
 
 
-@pytest.mark.parametrize("failing", [(fetching, "_from_pip"), (shutil, "copytree"), (Path, "replace")])
+@pytest.mark.parametrize("failing", [(build, "_from_pip"), (shutil, "copytree"), (Path, "replace")])
 def test_a_failure_leaves_nothing_half_built(cli, offline_build, monkeypatch, failing):
     def fail(*_):
         raise OSError("no space left")

@@ -5,26 +5,30 @@ leaves everything as it was.
 """
 
 import json
+from array import array
 from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..._support.language import say, speaking
 from ..._support.wording import printable
-from ...inputs.files.cells import Conventions
-from ...tree import Node
-from ..page import Json
-from ..page.form import fields
-from ..solution import introduction
-from . import views
-from .bench import Bench, Grown, noting
-from .downloads import FILES
+from ...export.explanation import explain_rows
+from ...inputs.features import Feature
+from ...inputs.files.cells import Conventions, frame_for
+from ...inputs.files.sheet import Sheet
+from ...predict.predictor import predictor_of
+from ...tree import Node, Tree
+from ..lesson import lesson_of
+from ..page import Json, fields
+from ..solution import introduction, solution_of
+from . import bench as views
+from .bench import Bench, WorkedTree, noting
 from .plan import Kind, Move, Route, with_move
-from .table import Roles, UserTable, bundled_sheet, given_sheet
-from .typed import tried_row, typed_value
-from .work import Work
+from .work import Roles, UserTable, Work, bundled_sheet, given_sheet
 
 _FIRST_TABLE = "play-tennis"
 _MOST_UNDONE = 100
@@ -142,11 +146,11 @@ class Engine:
         return {"file": {"name": name, "text": FILES[name](self._shown)}}
 
     @property
-    def _yours(self) -> Grown:
+    def _yours(self) -> WorkedTree:
         return self.bench.grown(self.work.plan)
 
     @property
-    def _shown(self) -> Grown:
+    def _shown(self) -> WorkedTree:
         return self.bench.own if self.shows_own else self._yours
 
     def _route(self, node: int) -> Route:
@@ -203,3 +207,58 @@ class Engine:
 def _bundled(name: str) -> UserTable:
     sheet = bundled_sheet(name)
     return UserTable(sheet, Conventions(), Roles(sheet.names[-1]))
+
+
+# Values that the user types into the page, read as `id3tree predict` reads a cell.
+
+
+class _Field(Sheet):
+    def place(self, row: int) -> str:
+        return self.origin
+
+
+def typed_value(feature: Feature, text: str, conventions: Conventions) -> Any:
+    """A number or a time; None for a gap."""
+    name = str(feature.name)
+    field = _Field("the field", [name], True, ",", [text.replace("\0", "")], array("q", [1]))
+    return frame_for(field, {name: feature}, conventions)[0][feature.name]
+
+
+def tried_row(tree: Tree, typed: dict[str, str], conventions: Conventions) -> Json:
+    """The path of a row. `typed` has the text of each field by its column, and for a category that is its code."""
+    predictor = predictor_of(tree)
+    row: dict[Any, Any] = {feature.name: None for feature in tree.features}
+    for column in predictor.router.used:
+        feature, text = tree.features[column], typed.get(str(column), "")
+        try:
+            if text and feature.categories is not None:
+                row[feature.name] = feature.categories[int(text)]
+            elif text:
+                row[feature.name] = typed_value(feature, text, conventions)
+                predictor.readers[column](row[feature.name])  # refuses a time of another kind
+        except ValueError as error:
+            return {"error": str(error), "column": column, "path": []}
+    explanation = next(explain_rows(predictor, [row]))
+    path = [tree.nodes[at].origin for at in (*(step.node for step in explanation.steps), explanation.leaf)]
+    return {"conclusion": explanation.conclusion, "steps": [step.text for step in explanation.steps], "path": path}
+
+
+# The files that the workbench hands out.
+
+
+def _model(grown: WorkedTree) -> str:
+    with TemporaryDirectory() as folder:
+        grown.trace.model.save(path := Path(folder, "model.json"))
+        return path.read_text("utf-8")
+
+
+# By file name. The picture is DOT, which the worker draws with Graphviz.
+FILES: dict[str, Callable[[WorkedTree], str]] = {
+    "tree.svg": lambda grown: str(grown.trace.model.to_graphviz(*grown.bench.training).source),
+    "solution.md": lambda grown: solution_of(grown.trace).written_as("md"),
+    "solution.tex": lambda grown: solution_of(grown.trace).written_as("tex"),
+    "solution.txt": lambda grown: solution_of(grown.trace).written_as("txt"),
+    "rules.txt": lambda grown: grown.trace.model.to_rules() + "\n",
+    "model.json": _model,
+    "lesson.html": lambda grown: lesson_of(grown.trace),
+}

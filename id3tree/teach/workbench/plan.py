@@ -51,7 +51,7 @@ def branch_name(split: Split, branch: int, is_best: bool) -> str:
 
 
 @dataclass
-class Reading:
+class AppliedPlan:
     """A plan as it applies to one table and one algorithm."""
 
     splits: dict[Path, Any] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Reading:
     refused: dict[Route, str] = field(default_factory=dict)  # why a split cannot be made
 
     def route_to(self, tree: Tree, at: int) -> Route:
-        path, node, route = path_to(tree, at), tree.root, Route()
+        path, node, route = branch_path(tree, at), tree.root, Route()
         for depth, branch in enumerate(path, 1):
             assert node.split is not None
             route = self.routes.get(path[:depth]) or (*route, branch_name(node.split, branch, True))
@@ -77,7 +77,7 @@ class Reading:
         return nodes
 
 
-def path_to(tree: Tree, at: int) -> Path:
+def branch_path(tree: Tree, at: int) -> Path:
     branches = []
     while at:
         branches.append(at - tree.parents[at].branches[0].number)
@@ -92,8 +92,8 @@ class Planner:
         self.settings, self.root = training.settings, training.root_rows()
         self._tried: dict[tuple[int, Any], tuple[Node, list[Rows]]] = {}
 
-    def read(self, plan: Plan) -> Reading:
-        reading, on_the_way = Reading(), {route[:depth] for route in plan for depth in range(len(route))}
+    def read(self, plan: Plan) -> AppliedPlan:
+        reading, on_the_way = AppliedPlan(), {route[:depth] for route in plan for depth in range(len(route))}
         waiting = [(self.root, Path(), Route(), Move(Kind.ALGORITHM))]
         for rows, path, route, default in waiting:
             move, reading.routes[path] = plan.get(route, default), route
