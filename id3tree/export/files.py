@@ -1,27 +1,29 @@
-"""Writing a file so that a failure leaves the old one whole, and nothing else behind."""
+"""Writing files so that a failure leaves the old ones whole, and nothing else behind."""
 
 import errno
 import os
 import shutil
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from os import PathLike
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+PathName = str | os.PathLike[str]
 _WRITE_PERMISSIONS = 0o222
 
 
-def write_file(path: str | PathLike[str], content: str | bytes) -> None:
+def write_file(path: PathName, content: str | bytes) -> None:
+    """Write a draft beside the file, and then put the draft in its place."""
     data = content.encode() if isinstance(content, str) else content
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
         Path(path).write_bytes(data)
         return
     check_writable(path)
     target = Path(path).resolve()
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        with _draft_beside(target) as draft:
+        with _removed_on_failure([draft]):
             with open(draft, "xb") as file:
                 if target.exists():
                     shutil.copymode(target, draft)
@@ -33,35 +35,64 @@ def write_file(path: str | PathLike[str], content: str | bytes) -> None:
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
 
 
-def check_writable(path: str | PathLike[str]) -> None:
+def write_all(folder: PathName, files: Mapping[str, str]) -> list[Path]:
+    """Write all the files or none, and over nothing. `files` has the text for each path within the folder."""
+    if clash := first_clash(folder, files):
+        raise ValueError(f"{clash} already holds something else: remove it, or choose another folder")
+    paths = [Path(folder, name) for name in files]
+    with _removed_on_failure([]) as made:
+        for path, text in zip(paths, files.values()):
+            for parent in reversed(path.parents):
+                if not parent.is_dir():
+                    parent.mkdir()
+                    made.append(parent)
+            if not path.exists():
+                with open(path, "xb") as file:
+                    made.append(path)
+                    file.write(text.encode())
+    return paths
+
+
+def first_clash(folder: PathName, files: Mapping[str, str]) -> Path | None:
+    """A file that is in the way. One that already holds what would be written is not."""
+    for name, text in files.items():
+        path = Path(folder, name)
+        if path.is_symlink() or (path.exists() and not (path.is_file() and path.read_bytes() == text.encode())):
+            return path
+    return None
+
+
+def check_writable(path: PathName) -> None:
     """Renaming a draft over a read-only file would succeed, though the user has asked that it be kept."""
     if os.path.isfile(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & _WRITE_PERMISSIONS):
         raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
 
 
 @contextmanager
-def _draft_beside(target: Path) -> Iterator[Path]:
-    """A name for a file that is removed afterwards, even if the process is told to end meanwhile."""
-    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+def _removed_on_failure(made: list[Path]) -> Iterator[list[Path]]:
+    """Remove the files and folders on the list if the block fails, or the process is told to end meanwhile."""
 
     def remove() -> None:
-        if draft.exists():
-            draft.unlink()
+        for path in reversed(made):
+            with suppress(OSError):
+                path.rmdir() if path.is_dir() else path.unlink()
 
     def end(number: int, _: object) -> None:
         remove()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
-    # These end a process with no `finally`. Only the main thread may handle them, and a program's own handlers stay.
+    # These end a process with no exception. Only the main thread may handle them, and a program's own handlers stay.
     endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     is_main = threading.current_thread() is threading.main_thread()
     handled = [number for number in endings if is_main and signal.getsignal(number) is signal.SIG_DFL]
     for number in handled:
         signal.signal(number, end)
     try:
-        yield draft
-    finally:
+        yield made
+    except BaseException:  # an interruption too
         remove()
+        raise
+    finally:
         for number in handled:
             signal.signal(number, signal.SIG_DFL)
