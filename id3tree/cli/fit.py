@@ -1,17 +1,17 @@
-"""Grow a tree and print it."""
+"""The command `fit`: grow a tree, print it, and say what to try if it came out as one leaf or as hundreds."""
 
 from argparse import ArgumentParser, Namespace
 
 from .. import datasets
 from .._support.messages import notice
 from .._support.wording import counted, printable
+from ..estimator import TreeClassifier
 from ..inputs.frame import Frame
-from ..tree import Tree
-from .advice import advice
-from .drawing import add_drawing
+from ..pruning import METHODS
+from ..tree import Node, Stop, Tree
+from .data import add_training_data, is_bundled, training_data
 from .learning import add_learning, classifier, validation_rows
-from .outputs import EXPORTS, add_model_outputs, check_outputs, write_model
-from .tables import add_training_data, is_bundled, training_data
+from .outputs import EXPORTS, add_drawing, add_model_outputs, check_outputs, write_model
 
 _KINDS = {
     "numbers": "Numeric",
@@ -20,19 +20,26 @@ _KINDS = {
     "categories": "Categorical",
     "identifier": "Left out",
 }
+_TOO_MANY_LEAVES = 100
+_TO_GROW_FURTHER = {
+    Stop.PURE: "another --target",
+    Stop.INSEPARABLE: "other features, or --identifiers keep",
+    Stop.TOO_FEW_ROWS: "more rows, or lower limits on a node's size",
+    Stop.NO_CANDIDATE: "more rows, or --algorithm id3 to see every split",
+    Stop.NO_GAIN: "more rows, or --algorithm id3 to see every split",
+    Stop.LOW_GAIN: "a lower --min-gain",
+}
 
 
-def add_arguments(command: ArgumentParser) -> None:
+def add_fit(command: ArgumentParser) -> None:
     add_training_data(command)
     add_model_outputs(command)
     add_learning(command)
-    add_drawing(command).add_argument(
-        "--highlight", type=int, metavar="ROW", help="mark the path of this row, counting from 1"
-    )
+    add_drawing(command).add_argument("--highlight", type=int, metavar="ROW", help="mark this row's path (from 1)")
 
 
-def run(options: Namespace) -> None:
-    check_outputs(options.output, EXPORTS, [options.data, *filter(None, [options.validation])])
+def run_fit(options: Namespace) -> None:
+    check_outputs(options, EXPORTS)
     X, y = training_data(options)
     if options.highlight is not None and not 1 <= options.highlight <= len(X):
         raise ValueError(f"--highlight takes a row from 1 to {len(X)}")
@@ -56,10 +63,33 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
     lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]
     if is_bundled(name):
         lines[0] += f" ({datasets.CREDITS[name]})"
-    lines.append(
-        f"Target: {printable(tree.target_name)} ({counted(len(classes), 'class', 'classes')}: {some(classes)})"
-    )
+    n_classes = counted(len(classes), "class", "classes")
+    lines.append(f"Target: {printable(tree.target_name)} ({n_classes}: {some(classes)})")
     for kind, title in _KINDS.items():
         if names := [printable(feature.name) for feature in tree.features if feature.kind == kind]:
             lines.append(f"{title}: {some(names)}")
     return "\n".join(lines)
+
+
+def advice(model: TreeClassifier) -> str | None:
+    tree = model.tree_
+    if not tree.root.split and model.max_leaf_nodes != 1 and (why := _why_one_leaf(tree.root)):
+        return f"the tree is one leaf, which always predicts {tree.classes.tolist()[tree.root.label]}, because {why}"
+    if tree.n_leaves >= _TOO_MANY_LEAVES and not tree.grown:
+        return (
+            f"the tree has {tree.n_leaves:,} leaves because it is unpruned: it splits until its training rows are "
+            "right, and so learns their noise too. Try --algorithm compact, or --max-leaf-nodes 16"
+        )
+    return None
+
+
+def _why_one_leaf(root: Node) -> str | None:
+    """The reason, and what to try. None if the user asked for one leaf."""
+    if root.pruning is None:
+        return f"{root.stop.reason}. Try {_TO_GROW_FURTHER[root.stop]}" if root.stop in _TO_GROW_FURTHER else None
+    name, method = root.pruning.method, METHODS[root.pruning.method]
+    if name == "collapse":
+        return "no split saves a training error, as happens where a class is rare. Try --algorithm compact"
+    remedy = f"another --{method.parameter.replace('_', '-')}" if method.parameter else "more rows"
+    other = "id3 to see every split" if name in ("compact", "budget") else "compact, which suits a rare class"
+    return f"{name.replace('_', ' ')} pruning cut every split. Try {remedy}, or --algorithm {other}"

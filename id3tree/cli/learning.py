@@ -8,8 +8,9 @@ from ..estimator import TreeClassifier
 from ..information import IMPURITIES
 from ..inputs.frame import Frame
 from ..inputs.target import Labels, to_classes, to_labels
+from ..pruning import METHODS
 from ..tree import class_position
-from .tables import labelled_like
+from .data import labelled_like
 
 _AS_GIVEN = (
     *("criterion", "max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain"),
@@ -19,12 +20,8 @@ _AS_GIVEN = (
 
 def add_learning(command: ArgumentParser) -> None:
     add = command.add_argument_group("growing and pruning").add_argument
-    add(
-        "--algorithm",
-        choices=list(CLASSIFIERS),
-        default="id3",
-        help="id3 (the default), c45 and cart are the textbooks'; compact is small and accurate, for real data",
-    )
+    algorithms = "id3 (the default), c45 and cart are the textbooks'; compact is small and accurate, for real data"
+    add("--algorithm", choices=list(CLASSIFIERS), default="id3", help=algorithms)
     add("--criterion", choices=list(IMPURITIES))
     add("--max-depth", type=int, metavar="N")
     add("--max-leaf-nodes", type=int, metavar="N")
@@ -35,7 +32,7 @@ def add_learning(command: ArgumentParser) -> None:
     add("--prefer", metavar="CLASS", help="the class that wins a tie")
     add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
     add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
-    add("--pruning", choices=["none", *filter(None, CLASSIFIERS["compact"]().choices()["pruning"])])
+    add("--pruning", choices=["none", "compact", *(name for name, method in METHODS.items() if method.is_general)])
     add("--validation", metavar="FILE", help="rows to prune by; alone, it asks for reduced_error")
     add("--confidence", type=float, metavar="CF", help="for pessimistic pruning; lower prunes more")
     add("--ccp-alpha", type=float, metavar="A", help="for cost-complexity pruning: the price of a leaf")
@@ -58,9 +55,8 @@ def classifier(options: Namespace, X: Frame, y: Labels) -> TreeClassifier:
         model.class_weight = _class_weight(options.class_weight, y)
     if options.root:
         name, sign, threshold = options.root.rpartition("<=")
-        model.splits = {
-            (): (name.strip(), threshold.strip()) if sign and options.root not in X.columns else options.root
-        }
+        is_threshold = sign and options.root not in X.columns
+        model.splits = {(): (name.strip(), threshold.strip()) if is_threshold else options.root}
     return model
 
 

@@ -1,50 +1,45 @@
-"""The -o option: checking the names given, and writing each file."""
+"""The files that a command writes: the options for them, checking their names, and writing each."""
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from argparse import _ArgumentGroup as ArgumentGroup
 from pathlib import Path
 from typing import Any
 
 from .. import datasets
+from .._support.language import languages
 from .._support.wording import joined, printable
 from ..estimator import TreeClassifier
 from ..export.files import check_writable, write_file
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
-from .drawing import drawing_options
-from .tables import is_bundled
+from .data import is_bundled
+from .streams import tell
 
 PICTURES = (".svg", ".png", ".pdf", ".dot")
 EXPORTS = (*PICTURES, ".json", ".txt", ".sql", ".py")
-EXPORTS_HELP = f"{' '.join(PICTURES)} (diagram), .json (model), .txt (rules), .sql or .py"
+FONT_HELP = "default: Arial, with your system's font for Chinese"
 SQL_DIALECTS = ("sqlite", "duckdb", "postgresql", "mysql")
 SQL_OUTPUTS = ("class", "probability", "leaf")
 
 
 def add_outputs(command: ArgumentParser, kinds: str) -> None:
-    command.add_argument(
-        "-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; may be repeated"
-    )
+    command.add_argument("-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; repeatable")
 
 
 def add_model_outputs(command: ArgumentParser) -> None:
     """For the commands that write a model in any of its forms."""
-    add_outputs(command, EXPORTS_HELP)
+    add_outputs(command, f"{' '.join(PICTURES)} (diagram), .json (model), .txt (rules), .sql or .py")
     add = command.add_argument_group("SQL").add_argument
     add("--dialect", choices=SQL_DIALECTS, help="default: SQL that runs in both SQLite and DuckDB")
     add("--sql-output", choices=SQL_OUTPUTS, default="class", help="what the query gives for a row (default: class)")
-    command.add_argument(
-        "--positive",
-        metavar="CLASS",
-        help="the class of interest, for --style report and --sql-output probability (default: the rarer of two)",
-    )
+    command.add_argument("--positive", metavar="CLASS", help="the class of interest (default: the rarer of two)")
 
 
-def check_outputs(paths: Iterable[str], suffixes: tuple[str, ...], inputs: list[str]) -> None:
+def check_outputs(options: Namespace, suffixes: tuple[str, ...]) -> None:
     """Before any work, so that a slip costs no time and no file."""
-    for path in map(Path, paths):
+    inputs = [name for option in ("data", "model", "validation", "test") if (name := vars(options).get(option))]
+    for path in map(Path, options.output):
         for name in inputs if path.exists() else []:
             file = datasets.path(name) if is_bundled(name) else Path(name)
             given = os.fstat(0) if name == "-" else file.stat() if file.exists() else None
@@ -74,8 +69,8 @@ def write_model(
         if suffix == ".json":
             model.save(path)
         else:
-            model.render(path, X, y, highlight=highlight, **drawing_options(options))
-        print(f"wrote {printable(path)}", file=sys.stderr)
+            model.render(path, X, y, highlight=highlight, **_drawing_options(options))
+        tell(f"wrote {path}")
 
 
 def _sql_file(model: TreeClassifier, options: Namespace) -> str:
@@ -92,4 +87,24 @@ def _sql_file(model: TreeClassifier, options: Namespace) -> str:
 
 def write_text(path: str, text: str) -> None:
     write_file(path, text)
-    print(f"wrote {printable(path)}", file=sys.stderr)
+    tell(f"wrote {path}")
+
+
+def add_drawing(command: ArgumentParser) -> ArgumentGroup:
+    add = (group := command.add_argument_group("drawing")).add_argument
+    add("--draw-depth", type=int, metavar="N", help="levels to draw (default: as many as stay readable)")
+    add("--direction", choices=["TB", "LR"], default="TB", help="top to bottom, or left to right")
+    add("--font", metavar="NAME", help=FONT_HELP)
+    styles = "plain is for print; report shows each leaf's rate of the --positive class, and no scores"
+    add("--style", choices=["colour", "plain", "report"], default="colour", help=styles)
+    add("--title", metavar="TEXT", help="a heading above the picture")
+    add("--lang", choices=languages(), help="the language of the picture (default: en)")
+    add("--show-pruned", action="store_true", help="show what was cut, in grey")
+    return group
+
+
+def _drawing_options(options: Namespace) -> dict[str, Any]:
+    """As `render` takes them."""
+    same = {name: getattr(options, name) for name in ("direction", "font", "style", "title", "lang", "show_pruned")}
+    positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
+    return same | {"max_depth": options.draw_depth, "positive": positive}

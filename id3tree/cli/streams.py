@@ -7,6 +7,8 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from .._support.wording import printable
+
 
 class _Closed(io.RawIOBase):
     """Stands for a stream that was closed before the command began, so that only using it is an error."""
@@ -38,6 +40,11 @@ def prepare_streams() -> None:
         sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def tell(line: str) -> None:
+    """A line for the user that is no part of the results. It may hold any text, such as a file's name."""
+    print(printable(line), file=sys.stderr)
 
 
 def drop_unwritten_output() -> None:

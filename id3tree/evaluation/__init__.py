@@ -18,7 +18,7 @@ from ..predict.predictor import probabilities
 from ..predict.routing import leaves_of
 from ..training import Training
 from ..tree import CategorySplit, Node, Tree, class_position
-from .report import Evaluation, Fold
+from .result import Evaluation, Fold
 
 __all__ = ["Evaluation", "evaluate"]
 
@@ -57,10 +57,8 @@ def evaluate(
         classes, actual = _with_new_classes(fitted.classes_, to_labels(test[1], len(leaves)))
         if (actual == MISSING).all():
             raise ValueError("no test row has a label")
-        method, scored = (
-            "Test set",
-            [_fold(fitted.tree_, leaves[actual != MISSING], actual[actual != MISSING], trained_on, len(classes))],
-        )
+        method, labelled = "Test set", actual != MISSING
+        scored = [_fold(fitted.tree_, leaves[labelled], actual[labelled], trained_on, len(classes))]
     if positive is not None:
         positive = class_position(classes, positive, "positive")
     elif len(classes) == 2:
@@ -80,7 +78,7 @@ def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, 
             trainings = [_training(model, table, (~held).nonzero()[0], validation) for held in in_fold]
             for held, training, grown in zip(in_fold, trainings, model.grow(trainings)):
                 values = _without_unseen(grown.root, training, matrix[held])
-                tree = model.prune(replace(grown), training)
+                tree = model.prune(grown, training)
                 yield _fold(tree, leaves_of(tree, values), table.y[held], table.y[~held], len(table.classes))
 
 

@@ -1,4 +1,4 @@
-"""Write the input's columns, then the prediction, as CSV."""
+"""The commands that take a saved model: `predict` and `export`."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -7,13 +7,13 @@ from .._support.messages import notice, progress
 from .._support.wording import printable
 from ..classifiers import load
 from ..predict.predictor import predictor_of
-from .outputs import add_outputs, check_outputs, write_text
-from .tables import add_data, csv_text, new_rows, open_for_tree
+from .data import add_data, csv_text, new_rows, open_for_tree
+from .outputs import EXPORTS, add_drawing, add_model_outputs, add_outputs, check_outputs, write_model, write_text
 
 _UTF8_MARK = "\ufeff"  # without it, Excel on Windows reads a CSV file in the local code page
 
 
-def add_arguments(command: ArgumentParser) -> None:
+def add_predict(command: ArgumentParser) -> None:
     command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
     add_data(command)
     add_outputs(command, ".csv, instead of standard output")
@@ -21,8 +21,8 @@ def add_arguments(command: ArgumentParser) -> None:
     command.add_argument("--explain", action="store_true", help="add each row's path")
 
 
-def run(options: Namespace) -> None:
-    check_outputs(options.output, (".csv",), [options.data, options.model])
+def run_predict(options: Namespace) -> None:
+    check_outputs(options, (".csv",))
     model = load(options.model)
     sheet = open_for_tree(options.data, options, model.tree_)
     X = new_rows(sheet, model.tree_, options)
@@ -53,3 +53,17 @@ def run(options: Namespace) -> None:
         if sys.stdout.isatty():
             text = "".join(f"{printable(row)}\n" for row in text[:-1].split("\n"))
         sys.stdout.write(text)
+
+
+def add_export(command: ArgumentParser) -> None:
+    command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
+    add_model_outputs(command)
+    add_drawing(command)
+
+
+def run_export(options: Namespace) -> None:
+    check_outputs(options, EXPORTS)
+    model = load(options.model)
+    write_model(model, options)
+    if not options.output:
+        print(model.to_text())

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from .. import datasets
 from .._support.messages import listing
+from ..inputs.columns import to_column
 from ..inputs.files import columns_named, labelled_frame, read_sheet
 from ..inputs.files.cells import Conventions, frame_for, labels_of, without_unlabelled
 from ..inputs.files.sheet import Hints, Sheet
@@ -119,7 +120,11 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
         raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}{hint}")
     if every_feature:
         used = [at for at, feature in enumerate(features) if matched[at] is not None and not feature.identifier]
-    return frame_for(sheet, {str(matched[at]): features[at] for at in used}, _conventions(options))
+    rows = frame_for(sheet, {str(matched[at]): features[at] for at in used}, _conventions(options))
+    for feature, name in zip(features, matched):
+        if every_feature and feature.identifier and name:  # a worked solution may number the rows by it
+            rows.data[feature.name] = to_column([cell.strip() for cell in sheet.cells(names.index(name))])
+    return rows
 
 
 def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:

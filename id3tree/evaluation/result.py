@@ -131,12 +131,12 @@ class Evaluation:
         folded, names = len(self.folds) > 1, [shortened(printable(label), 40) for label in self.classes.tolist()]
         scope = "mean over the classes" if self.positive_at is None else f"positive class: {names[self.positive_at]}"
         size = f"{counted(round(self.leaves, 1), 'leaf', 'leaves')}, depth {round(self.depth, 1):g}"
-        spread = "standard deviation over folds" if folded else "standard error"
+        spread, mean = ("standard deviation over folds", " (mean over folds)") if folded else ("standard error", "")
         lines = [
             f"{self.method}, {counted(self.confusion.sum(), 'row')}",
             f"Accuracy   {self.accuracy:.3f} ± {self.spread:.3f} ({spread})",
             f"Baseline   {self.baseline:.3f} (always the majority class)",
-            f"Tree size  {size}" + " (mean over folds)" * folded,
+            f"Tree size  {size}{mean}",
             "",
             f"Balanced accuracy  {self.balanced_accuracy:.3f} (mean recall)",
             f"AUC                {_figure(self.auc)} ({scope})",
@@ -144,9 +144,7 @@ class Evaluation:
             f"Brier score        {self.brier:.3f} (lower is better)",
         ]
         if self.weighted:
-            lines.append(
-                "The model has class weights, so its probabilities are weighted, which raises the Brier score."
-            )
+            lines.append("With class weights, the probabilities are weighted, which raises the Brier score.")
         return "\n\n".join(["\n".join(lines), self._mistakes(names), self._by_class(names)])
 
     def _mistakes(self, names: list[str]) -> str:
@@ -161,8 +159,9 @@ class Evaluation:
         rows, precision, recall = self.confusion.sum(axis=1), self.precision, self.recall
         listed = sorted((-rows).argsort(kind="stable")[:_MOST_LISTED].tolist())
         cells = [[names[at], _figure(precision[at]), _figure(recall[at]), str(rows[at])] for at in listed]
-        more = f"\nand {counted(len(names) - len(listed), 'smaller class', 'smaller classes')}"
-        return text_table([["class", "precision", "recall", "rows"], *cells]) + more * (len(listed) < len(names))
+        left_out = len(names) - len(listed)
+        more = f"\nand {counted(left_out, 'smaller class', 'smaller classes')}" if left_out else ""
+        return text_table([["class", "precision", "recall", "rows"], *cells]) + more
 
 
 def _figure(share: float) -> str:

@@ -1,0 +1,146 @@
+"""The commands for a course: `explain`, `exercise`, `mark` and `workbench`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from shlex import quote
+from typing import Any
+
+from .._support.language import languages
+from .._support.wording import counted, joined
+from .data import add_training_data, csv_text, training_data
+from .learning import add_learning, classifier, validation_rows
+from .outputs import FONT_HELP, add_outputs, check_outputs, write_text
+from .streams import tell
+
+_SOLUTIONS = (".txt", ".md", ".tex")
+_PAPER_FORMATS = ("md", "tex", "txt", "html")
+_MARK_COLUMNS = ("student", "score", "out_of", "status", "first_wrong", "mistake", "note")
+
+
+def add_explain(command: ArgumentParser) -> None:
+    add_training_data(command)
+    add_outputs(command, ".txt, .md or .tex (worked solution), .pdf (slides), or .html (lesson page)")
+    command.add_argument("--node", type=int, metavar="N", help="work out this node alone; the root is 0")
+    command.add_argument("--levels", type=int, metavar="N", help="work out the first N levels")
+    command.add_argument("--quiz", type=int, metavar="N", help="open the lesson page as a quiz of at most N questions")
+    command.add_argument("--no-rows", action="store_true", help="list no training or validation row")
+    command.add_argument("--lang", choices=languages(), default="en", help="the language of what is written")
+    add = command.add_argument_group("slides").add_argument
+    add("--steps", metavar="DIR", help="write a file for each slide: one for each split and each step of pruning")
+    add("--steps-format", choices=["svg", "png", "pdf"], help="default: svg")
+    add("--font", metavar="NAME", help=FONT_HELP)
+    add("--style", choices=["colour", "plain"], default="colour", help="plain is for print")
+    add_learning(command)
+
+
+def run_explain(options: Namespace) -> None:
+    from ..teach import lesson, slides, worked_solution
+
+    check_outputs(options, (*_SOLUTIONS, ".pdf", ".html"))
+    solutions, pages, decks = (
+        [path for path in options.output if path.lower().endswith(ending)] for ending in (_SOLUTIONS, ".html", ".pdf")
+    )
+    prints = not (options.output or options.steps)
+    if options.quiz is not None and not pages:
+        raise ValueError("--quiz goes with a lesson page, such as -o quiz.html")
+    if options.node is not None and not (solutions or prints):
+        raise ValueError("--node goes with a worked solution; for slides or a lesson page, use --levels")
+    X, y = training_data(options)
+    given: dict[str, Any] = {  # the same for every kind of material, so that all are of one tree
+        "model": classifier(options, X, y),
+        "validation": validation_rows(options, X, y),
+        "levels": options.levels,
+        "rows": not options.no_rows,
+        "lang": options.lang,
+    }
+    if solutions or prints:
+        solution = worked_solution(X, y, node=options.node, **given)
+        for path in solutions:
+            solution.save(path)
+            tell(f"wrote {path}")
+        if prints:
+            print(solution)
+    for path in pages:
+        write_text(path, lesson(X, y, quiz=options.quiz, **given))
+        if not options.no_rows:
+            tell(f"note: {path} holds training rows; --no-rows leaves them out")
+    slide_outputs = [(deck, None) for deck in decks]
+    if options.steps:
+        slide_outputs.append((options.steps, options.steps_format))
+    for path, format in slide_outputs:
+        written = slides(X, y, path, format=format, font=options.font, style=options.style, **given)
+        what = "" if written == [Path(path)] else f"{counted(len(written), 'slide')} in "
+        tell(f"wrote {what}{path}")
+
+
+def add_exercise(command: ArgumentParser) -> None:
+    from ..teach.homework.topics import TOPICS
+
+    command.add_argument("-o", "--output", required=True, metavar="DIR")
+    command.add_argument("--topic", choices=list(TOPICS), default="id3", help="what to practise (default: id3)")
+    students = command.add_mutually_exclusive_group()
+    students.add_argument("--count", type=int, metavar="N", help="make a class set, for N students")
+    students.add_argument("--names", metavar="FILE", help="make a class set, for the names in a file, one on each line")
+    command.add_argument("--encoding", metavar="NAME", help="of the file of names, such as cp1252 or gbk")
+    command.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same tables (default: random)")
+    formats = "of the questions and the keys; moodle is md and also quiz.xml, for a class set"
+    command.add_argument("--format", choices=[*_PAPER_FORMATS, "moodle"], default="md", help=formats)
+    command.add_argument("--lang", choices=languages(), default="en", help="the language of what is written")
+
+
+def run_exercise(options: Namespace) -> None:
+    from ..teach import make_class_set, make_exercise
+    from ..teach.homework.names import read_names
+
+    if options.count is None and options.names is None:
+        made = make_exercise(options.seed, topic=options.topic, lang=options.lang)
+        paths = made.save(options.output, options.format)
+        tell(f"wrote {joined(list(map(str, paths)))} (seed {made.seed})")
+        return
+    names = None if options.names is None else read_names(options.names, options.encoding)
+    sheets = make_class_set(options.count, names=names, topic=options.topic, seed=options.seed, lang=options.lang)
+    sheets.save(options.output, options.format)
+    students, keys, quiz = (Path(options.output, name) for name in ("students", "keys", "quiz.xml"))
+    tell(f"wrote {counted(len(sheets.students), 'sheet')} to hand out in {students}")
+    if names:  # a title that was taken for a name shows here
+        tell(f"the first is for {names[0]!r}, and the last for {names[-1]!r}")
+    tell(f"wrote the keys and the seed in {keys}")
+    if options.format == "moodle":
+        tell(f"wrote {quiz}, which holds the answers too")
+
+
+def add_mark(command: ArgumentParser) -> None:
+    command.add_argument("keys", metavar="KEYS", help="the folder 'keys' of a class set")
+    command.add_argument("handed_in", metavar="HANDED_IN", help="holds folders named as the students' are")
+    command.add_argument("-o", "--output", metavar="DIR", help="for the feedback (default: 'feedback', beside KEYS)")
+    command.add_argument("--format", choices=_PAPER_FORMATS, default="md", help="of the feedback")
+    command.add_argument("--encoding", metavar="NAME", help="of the sheets that are not Unicode, such as cp1252 or gbk")
+    command.add_argument("--lang", choices=languages(), help="of the feedback (default: that of the sheets)")
+
+
+def run_mark(options: Namespace) -> None:
+    from ..teach import mark
+    from ..teach.homework.names import kept_as_text
+
+    marks = mark(options.keys, options.handed_in, encoding=options.encoding, lang=options.lang)
+    paths = marks.save(options.output, options.format)
+    students, *results = ([_text(getattr(one, name)) for one in marks] for name in _MARK_COLUMNS)
+    sys.stdout.write(csv_text(_MARK_COLUMNS, [kept_as_text(students), *results]))
+    tell(f"wrote feedback for {counted(len(marks), 'student')} in {paths[0].parent}")
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell)
+
+
+def add_workbench(command: ArgumentParser) -> None:
+    command.add_argument("-o", "--output", required=True, metavar="DIR", help="a new folder, or an earlier workbench")
+
+
+def run_workbench(options: Namespace) -> None:
+    from ..teach.workbench.build import build_site
+
+    page = build_site(options.output, tell)
+    tell(f"wrote {page}; put the folder on any web host")
+    tell(f"to try it here: python -m http.server --bind localhost --directory {quote(options.output)}")
