@@ -78,7 +78,7 @@ def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, 
             trainings = [_training(model, table, (~held).nonzero()[0], validation) for held in in_fold]
             for held, training, grown in zip(in_fold, trainings, model.grow(trainings)):
                 values = _without_unseen(grown.root, training, matrix[held])
-                tree = model.prune(grown, training)
+                tree = model.prune(replace(grown), training)  # the copy lists its nodes afresh
                 yield _fold(tree, leaves_of(tree, values), table.y[held], table.y[~held], len(table.classes))
 
 
