@@ -14,6 +14,19 @@ class DataNotice(UserWarning):
     """Something was left out, merged or assumed while reading a table."""
 
 
+class Message(str):
+    """An error or a notice in English. Its key and values let the workbench word it again, in another language."""
+
+    key: str
+    values: dict[str, object]
+
+
+def keyed(key: str, text: str, /, **values: object) -> Message:
+    message = Message(text)
+    message.key, message.values = key, values
+    return message
+
+
 def notice(message: str) -> None:
     """Warn with one line, attributed to the first caller outside this package."""
     frame, level = sys._getframe(), 1
@@ -55,4 +68,5 @@ def check_range(name: str, value: Any, least: float, most: float = inf, whole: b
     is_number = type(value) is int or (not isinstance(value, bool) and isinstance(value, Integral if whole else Real))
     if not (is_number and least <= value <= most and value != inf):
         limits = f"of at least {least:g}" if most == inf else f"from {least:g} to {most:g}"
-        raise ValueError(f"{name} must be a {'whole ' * whole}number {limits}, not {value!r}")
+        text = f"{name} must be a {'whole number' if whole else 'number'} {limits}, not {value!r}"
+        raise ValueError(keyed("range", text, name=name, least=least, most=most, whole=whole))
