@@ -58,6 +58,7 @@ def test_table_options(cli):
     assert "Numeric: prix\nCategorical: été\n\nété = 1: x" in cli("fit", "t.txt", *options).out
 
 
+@pytest.mark.slow
 def test_standard_input(trained):
     content = WEATHER.replace("sunny", "晴").replace("\n", "\r\n").encode("utf-8-sig")
     fitted = shell("fit", "-", "-o", "piped.json", input=content, env=os.environ | {"PYTHONIOENCODING": "ascii"})
@@ -174,6 +175,7 @@ def test_no_command_overwrites_its_input(cli, trained, tmp_path, command):
     assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == before
 
 
+@pytest.mark.slow
 def test_nor_its_standard_input(trained):
     with open("weather.csv", "rb") as file:
         assert b"own input" in shell("predict", "model.json", "-", "-o", "weather.csv", stdin=file).stderr
@@ -266,6 +268,7 @@ def in_sh(line):
 
 
 @posix
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -285,6 +288,7 @@ def test_a_stream_that_fails_gets_one_line(trained, line, cause):
 
 
 @posix
+@pytest.mark.slow
 def test_closed_streams_that_are_not_needed(trained):
     assert in_sh("id3tree export model.json -o tree.py <&- >&- 2>&-").returncode == 0
     assert "def predict" in Path("tree.py").read_text()

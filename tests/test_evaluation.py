@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from oracle import Learner, random_table, rows_of
+from oracle import Learner, random_table, rows_of, seeds
 
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, DataNotice, ID3Classifier, datasets, evaluate
 from id3tree.classifiers import CLASSIFIERS
@@ -14,7 +14,7 @@ TRAIN = {"x": [1, 2, 3, 4, 5]}, list("aaabb")
 TEST = {"x": [1, 1, 1, 5, 5, 5, 1, 1]}, ["a", "a", "b", "b", "b", "a", "c", None]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8, quick=2))
 def test_leave_one_out_against_the_oracle(seed):
     X, y = random_table(np.random.default_rng(seed), 18, n_classes=3)
     confusion, leaves = np.zeros((3, 3), int), []
@@ -40,7 +40,7 @@ def test_folds_are_stratified_and_hold_each_row_once():
 
 
 @pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4, quick=1))
 @pytest.mark.parametrize(
     "model",
     [
@@ -65,7 +65,7 @@ def test_folds_grown_together_are_the_trees_that_fit_would_grow(model, seed):
 
 
 @pytest.mark.parametrize("n_classes", [2, 4])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(5, quick=2))
 def test_ranking_and_probability_scores_by_their_definitions(seed, n_classes):
     X, y = random_table(np.random.default_rng([9, seed]), 120, 4, n_classes, kinds=["real", "whole"])
     train, test = (({name: c[part] for name, c in X.items()}, y[part]) for part in (slice(70), slice(70, None)))

@@ -125,13 +125,10 @@ def run_mark(options: Namespace) -> None:
 
     marks = mark(options.keys, options.handed_in, encoding=options.encoding, lang=options.lang)
     paths = marks.save(options.output, options.format)
-    students, *results = ([_text(getattr(one, name)) for one in marks] for name in _MARK_COLUMNS)
+    cells = [[getattr(one, name) for one in marks] for name in _MARK_COLUMNS]
+    students, *results = (["" if cell is None else str(cell) for cell in column] for column in cells)
     sys.stdout.write(csv_text(_MARK_COLUMNS, [kept_as_text(students), *results]))
     tell(f"wrote feedback for {counted(len(marks), 'student')} in {paths[0].parent}")
-
-
-def _text(cell: object) -> str:
-    return "" if cell is None else str(cell)
 
 
 def add_workbench(command: ArgumentParser) -> None:

@@ -19,6 +19,7 @@ from .streams import tell
 PICTURES = (".svg", ".png", ".pdf", ".dot")
 EXPORTS = (*PICTURES, ".json", ".txt", ".sql", ".py")
 FONT_HELP = "default: Arial, with your system's font for Chinese"
+_DRAWING = ("direction", "font", "style", "title", "lang", "show_pruned")  # passed to `render` as they are
 SQL_DIALECTS = ("sqlite", "duckdb", "postgresql", "mysql")
 SQL_OUTPUTS = ("class", "probability", "leaf")
 
@@ -69,7 +70,9 @@ def write_model(
         if suffix == ".json":
             model.save(path)
         else:
-            model.render(path, X, y, highlight=highlight, **_drawing_options(options))
+            drawing = {name: getattr(options, name) for name in _DRAWING}
+            positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
+            model.render(path, X, y, highlight=highlight, max_depth=options.draw_depth, positive=positive, **drawing)
         tell(f"wrote {path}")
 
 
@@ -101,10 +104,3 @@ def add_drawing(command: ArgumentParser) -> ArgumentGroup:
     add("--lang", choices=languages(), help="the language of the picture (default: en)")
     add("--show-pruned", action="store_true", help="show what was cut, in grey")
     return group
-
-
-def _drawing_options(options: Namespace) -> dict[str, Any]:
-    """As `render` takes them."""
-    same = {name: getattr(options, name) for name in ("direction", "font", "style", "title", "lang", "show_pruned")}
-    positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
-    return same | {"max_depth": options.draw_depth, "positive": positive}

@@ -10,8 +10,6 @@ from ..predict.predictor import predictor_of
 from .data import add_data, csv_text, new_rows, open_for_tree
 from .outputs import EXPORTS, add_drawing, add_model_outputs, add_outputs, check_outputs, write_model, write_text
 
-_UTF8_MARK = "\ufeff"  # without it, Excel on Windows reads a CSV file in the local code page
-
 
 def add_predict(command: ArgumentParser) -> None:
     command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
@@ -48,7 +46,7 @@ def run_predict(options: Namespace) -> None:
         names.append(name)
     text = csv_text(names, [*map(sheet.cells, range(len(sheet.names))), *(column for _, column in added)])
     for path in options.output:
-        write_text(path, text if text.isascii() else _UTF8_MARK + text)
+        write_text(path, text if text.isascii() else "\ufeff" + text)  # the mark tells Excel that it is UTF-8
     if not options.output:
         if sys.stdout.isatty():
             text = "".join(f"{printable(row)}\n" for row in text[:-1].split("\n"))
