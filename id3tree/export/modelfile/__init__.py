@@ -17,6 +17,17 @@ SCALARS = (str, int, float, bool)
 
 
 _OF_THE_TREE = ("named", "criterion", "shrinkage", "smallest_to_share", "costs", "classes")
+_OF_A_FEATURE = (
+    "name",
+    "categories",
+    "identifier",
+    "has_missing",
+    "ordered",
+    "time",
+    "time_format",
+    "spellings",
+    "notation",
+)
 
 
 def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
@@ -48,7 +59,7 @@ def _plain(value: Any) -> Any:
 
 
 def _feature(feature: Feature) -> dict[str, Any]:
-    fields = asdict(feature)
+    fields = {name: value for name, value in asdict(feature).items() if name in _OF_A_FEATURE}
     if feature.notation == BARE:
         del fields["notation"]
     return fields
