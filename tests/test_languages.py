@@ -96,6 +96,8 @@ def test_every_entry_is_used():
 
     def is_used(key):
         section, _, name = key.partition(".")
+        if section.startswith("impurity_"):  # which `Trace.term` looks up by name
+            return name in literal
         return key in literal or patterns.fullmatch(key) or (section in literal and name in script_words)
 
     assert [key for key in entries("en") if not is_used(key)] == []

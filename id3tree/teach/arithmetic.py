@@ -10,16 +10,28 @@ from .._support.language import say
 from .._support.wording import printable
 from ..export.phrases import branch_condition, category_text, cut_text
 from ..growth.settings import Branching
-from ..information import ENTROPY, ERROR, GINI, TIE, Impurity
+from ..information import ENTROPY, TIE, Impurity
 from ..search.subsets import MOST_VALUES_TRIED
 from ..search.trials import Thresholds, Trial, with_split
 from ..tree import CategorySplit, Node, ThresholdSplit
 from .document import Block, Equation, Tabular, paragraph
-from .figures import MOST_TERMS, bits, class_counts, class_titles, fraction, precise, some, with_more, without_dust
+from .figures import (
+    MOST_TERMS,
+    bits,
+    class_counts,
+    class_titles,
+    fraction,
+    impurity_equation,
+    precise,
+    some,
+    with_more,
+    without_dust,
+)
 from .trace import Trace
 
 MOST_BRANCHES = 30
 _MOST_CLASSES = 10
+_MOST_VALUES_LISTED = 5  # which make 15 pairs of subsets
 _MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm alone
 
 
@@ -54,21 +66,6 @@ def impurity_after(impurity: Impurity, counts: Array) -> float:
     return float(counts.sum(axis=1) @ impurity.of(counts.T) / counts.sum())
 
 
-def entropy_equation(name: str, counts: Array) -> Equation:
-    return impurity_equation(ENTROPY, name, counts)
-
-
-def impurity_equation(impurity: Impurity, name: str, counts: Array) -> Equation:
-    shares = [fraction(count, counts.sum()) for count in counts[counts > 0].tolist()]
-    if impurity is GINI:
-        steps = " − ".join(["1", *some(f"({share})²" for share in shares)])
-    elif impurity is ERROR:
-        steps = f"1 − {fraction(counts.max(), counts.sum())}"
-    else:
-        steps = "−" + " − ".join(some(f"{share} log₂ {share}" for share in shares))
-    return Equation(name, f"{steps} = {bits(float(impurity.of(counts)))}")
-
-
 def node_impurity(trace: Trace, at: int) -> list[Block]:
     """The entropy, Gini index or error of a node's rows. A node of one class needs no working."""
     counts = trace.grown.nodes[at].counts
@@ -76,8 +73,7 @@ def node_impurity(trace: Trace, at: int) -> list[Block]:
 
 
 def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
-    impurity = trace.settings.impurity
-    return impurity_equation(impurity, say(f"symbol_of.{impurity.name}", rows=rows), counts)
+    return impurity_equation(trace.settings.impurity, trace.term("symbol", rows=rows), counts)
 
 
 def class_columns(trace: Trace, counts: Array) -> list[list[str]]:
@@ -95,7 +91,7 @@ def count_table(trace: Trace, trial: Trial) -> Tabular:
     """A line for each branch. The last column is its impurity."""
     counts, impurity = branch_counts(trial), trace.settings.impurity
     first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
-    last = [say(f"impurity_name.{impurity.name}"), *map(bits, impurity.of(counts[:MOST_BRANCHES].T).tolist())]
+    last = [trace.term("name"), *map(bits, impurity.of(counts[:MOST_BRANCHES].T).tolist())]
     return with_more([[a, *b, c] for a, b, c in zip(first, class_columns(trace, counts), last)], len(counts))
 
 
@@ -115,7 +111,7 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
         blocks.append(_impurity_of(trace, test.short(30), counts[branch]))
     terms = (f"{fraction(size, sizes.sum())} × {bits(mixed) if mixed else 0}" for size, mixed in zip(sizes, impurities))
     after = bits(impurity_after(impurity, counts))
-    symbol = say(f"symbol_after.{impurity.name}", rows=rows, name=name)
+    symbol = trace.term("after_symbol", rows=rows, name=name)
     blocks.append(Equation(symbol, f"{' + '.join(some(terms))} = {after}"))
 
     steps = f"{bits(float(impurity.of(counts.sum(axis=0))))} − {after}"
@@ -125,7 +121,7 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
         blocks.append(_penalty(trial, node.weight, trace.settings.choice_penalty))
         steps += f" − {bits(trial.penalty)}"
     gain = trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
-    blocks.append(Equation(say(f"symbol_gain.{impurity.name}", name=name), f"{steps} = {bits(gain)}"))
+    blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {bits(gain)}"))
     if trial.candidate is None:
         return [*blocks, say("scoring.no_gain", name=name)]
     return blocks + _ratio(trace, trial, np.append(sizes, unknown))
@@ -139,7 +135,7 @@ def _ratio(trace: Trace, trial: Trial, sizes: Array) -> list[Block]:
     top, bottom = bits(candidate.gain), bits(candidate.split_information)
     ratio = bits(trace.score(candidate.gain, candidate.split_information))
     return [
-        entropy_equation(say("symbol.split_information", name=name), sizes),
+        impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes),
         Equation(say("symbol.score", name=name), f"{top} / ({bottom} + {offset:g}) = {ratio}")
         if offset
         else Equation(say("symbol.gain_ratio", name=name), f"{top}/{bottom} = {ratio}"),
@@ -151,15 +147,12 @@ def _penalty(trial: Trial, weight: float, factor: float) -> Equation:
     cost = trial.penalty * weight / factor
     choices = f"log₂ {round(2**cost):,}" if cost < _MOST_BITS_COUNTED else bits(cost)
     name = say("scoring.threshold_penalty" if trial.thresholds else "scoring.grouping_penalty")
-    return Equation(name, f"{factor:g} × " * (factor != 1) + f"({choices}) / {precise(weight)} = {bits(trial.penalty)}")
-
-
-# The thresholds or subsets from which a feature's best split was picked.
-
-_MOST_VALUES_LISTED = 5  # which make 15 pairs of subsets
+    times = "" if factor == 1 else f"{factor:g} × "
+    return Equation(name, f"{times}({choices}) / {precise(weight)} = {bits(trial.penalty)}")
 
 
 def alternatives(trace: Trace, at: int, trial: Trial, most_thresholds: int | None) -> list[Block]:
+    """The thresholds or subsets from which a feature's best split was picked."""
     if trial.thresholds:
         return _thresholds(trace, trial, trial.thresholds, most_thresholds)
     if len(trial.codes) < 3 or trace.settings.branching is Branching.EACH_VALUE:
@@ -171,12 +164,11 @@ def alternatives(trace: Trace, at: int, trial: Trial, most_thresholds: int | Non
 
 def _headings(trace: Trace) -> list[str]:
     """Books compare entropies by their gain, but Gini indices and errors by what is left."""
-    impurity = trace.settings.impurity
-    gain = say("alternatives.before_penalty" if trace.settings.choice_penalty else f"gain_name.{impurity.name}")
-    return [gain] if impurity is ENTROPY else [say(f"after_name.{impurity.name}"), gain]
+    gain = say("alternatives.before_penalty") if trace.settings.choice_penalty else trace.term("gain")
+    return [gain] if trace.settings.impurity is ENTROPY else [trace.term("after"), gain]
 
 
-def _scores(trace: Trace, counts: Array, gain: float) -> list[str]:
+def split_scores(trace: Trace, counts: Array, gain: float) -> list[str]:
     impurity = trace.settings.impurity
     return [bits(gain)] if impurity is ENTROPY else [bits(impurity_after(impurity, counts)), bits(gain)]
 
@@ -205,7 +197,7 @@ def _thresholds(trace: Trace, trial: Trial, cuts: Thresholds, most: int | None) 
     for at in shown:
         counts = np.array([cuts.left[at], np.maximum(known - cuts.left[at], 0)])
         sizes = map(precise, counts.sum(axis=1).tolist())
-        cells.append([threshold_at(cuts, at), *sizes, *_scores(trace, counts, cuts.gains[at])])
+        cells.append([threshold_at(cuts, at), *sizes, *split_scores(trace, counts, cuts.gains[at])])
     return [text, Tabular(cells)]
 
 
@@ -225,7 +217,7 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
             if 2 * size < len(codes) or codes[0] in subset:  # or two halves would be listed twice
                 split = replace(best, branch_of={code: int(code not in subset) for code in codes})
                 tried = with_split(trace.rows(at), trial, split)
-                cells.append([*branch_names(tried), *_scores(trace, branch_counts(tried), split.gain)])
+                cells.append([*branch_names(tried), *split_scores(trace, branch_counts(tried), split.gain)])
                 passed_over |= split.gain > best.gain + TIE
     text = say("alternatives.subsets", n=len(codes), ways=len(cells) - 1)
     return [text, Tabular(cells), say("alternatives.too_small" if passed_over else "alternatives.best_subsets")]

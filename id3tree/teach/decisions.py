@@ -4,7 +4,8 @@ import numpy as np
 
 from .._support.language import say
 from .._support.wording import joined, printable
-from ..export.phrases import branch_condition, standings
+from ..export.phrases import branch_condition
+from ..export.standings import are_tied, standings
 from ..growth.rows import MOST_SHARES, shares
 from ..information import ENTROPY, TIE
 from ..inputs.columns import MISSING
@@ -13,7 +14,14 @@ from ..search import average_gain
 from ..search.trials import SkipReason, Trial
 from ..strategies.look_ahead import SPLITS_TRIED
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree
-from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, class_columns, impurity_after, unknown_weight
+from .arithmetic import (
+    MOST_BRANCHES,
+    branch_counts,
+    branch_names,
+    class_columns,
+    split_scores,
+    unknown_weight,
+)
 from .document import Block, Tabular, paragraph
 from .figures import bits, class_counts, class_titles, feature_list, fraction, part_of_row, precise, with_more
 from .trace import Trace
@@ -28,7 +36,9 @@ def path_to(tree: Tree, at: int) -> str:
         parent = tree.parents[at]
         conditions.append(_condition(tree, parent, at - parent.branches[0].number))
         at = parent.number
-    return say("working.comma").join(["…"] * (at > 0) + conditions[::-1]) or say("at_node.all_rows")
+    if at:
+        conditions.append("…")
+    return say("working.comma").join(reversed(conditions)) or say("at_node.all_rows")
 
 
 def _condition(tree: Tree, node: Node, branch: int) -> str:
@@ -65,16 +75,16 @@ def why_a_leaf(trace: Trace, node: Node, reason: str = "") -> str:
 def compared(trace: Trace) -> str:
     """The name of the number that picks the winner."""
     if not trace.settings.by_ratio:
-        return say(f"gain_name.{trace.settings.impurity.name}")
+        return trace.term("gain")
     return say("choosing.score" if trace.settings.ratio_offset else "choosing.gain_ratio")
 
 
 def scoreboard(trace: Trace, trials: list[Trial]) -> Tabular:
     """A line for each trial. The last column is what is compared."""
     impurity, by_ratio = trace.settings.impurity, trace.settings.by_ratio
-    first = [say("gain_name.entropy"), say("choosing.split_information")] if by_ratio else []
+    first = [trace.term("gain"), say("choosing.split_information")] if by_ratio else []
     if impurity is not ENTROPY:
-        first = [say(f"after_name.{impurity.name}")]
+        first = [trace.term("after")]
     cells = [[say("choosing.feature"), *first, compared(trace)]]
     for trial in trials:
         if (candidate := trial.candidate) is None:
@@ -82,7 +92,7 @@ def scoreboard(trace: Trace, trials: list[Trial]) -> Tabular:
         elif by_ratio:
             figures = [bits(candidate.gain), bits(candidate.split_information or 0), bits(score(trace, trial))]
         else:
-            figures = [bits(impurity_after(impurity, branch_counts(trial)))] * len(first) + [bits(candidate.gain)]
+            figures = split_scores(trace, branch_counts(trial), candidate.gain)
         cells.append([split_name(trial), *figures])
     return Tabular(cells)
 
@@ -103,10 +113,8 @@ def split_name(trial: Trial) -> str:
 
 
 def not_candidates(skipped: dict[SkipReason, list[Feature]]) -> list[Block]:
-    lists = {
-        skip_reason: feature_list((feature.name for feature in found), "or") for skip_reason, found in skipped.items()
-    }
-    return [say(f"excuse.{skip_reason}", names=names) for skip_reason, names in lists.items()]
+    names = {reason: feature_list((feature.name for feature in found), "or") for reason, found in skipped.items()}
+    return [say(f"skipped.{reason}", names=listed) for reason, listed in names.items()]
 
 
 def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
@@ -117,40 +125,34 @@ def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
     if weak := [candidate for candidate in node.candidates if candidate.merit is None]:
         average = bits(float(average_gain(np.array([candidate.gain for candidate in node.candidates]))))
         rule = say("choosing.below_average", average=average, names=_names(weak))
-    why = _as_chosen(trace, made, trials) if node.split.chosen else _as_found(trace, node, made, trials)
+    best = trace.best_first(at, trials)[0]
+    why = _as_chosen(trace, node, made, best) if node.split.chosen else _as_found(trace, node, made, best)
     return [paragraph(rule, why), *sharing(trace, at, made)]
 
 
-def _best(trials: list[Trial]) -> Trial | None:
-    """Of the highest merit, and the leftmost of those."""
-    merits = {t: t.candidate.merit for t in trials if t.candidate and t.candidate.merit is not None}
-    top = max(merits.values(), default=0.0)
-    return next((trial for trial in merits if merits[trial] >= top - TIE), None)
-
-
-def _as_chosen(trace: Trace, made: Trial, trials: list[Trial]) -> str:
-    own, best, measure = score(trace, made), _best(trials), compared(trace)
+def _as_chosen(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
+    own, measure = score(trace, made), compared(trace)
     stated = say("choosing.chosen", name=split_name(made), measure=measure, score=bits(own))
-    if best is None:
+    if best.candidate is None:
         return paragraph(stated, say("choosing.no_rival"))
     if best is made:
         return paragraph(stated, say("choosing.chosen_is_best"))
     top = score(trace, best)
     rival = {"best": split_name(best), "top": bits(top)}
-    if abs(own - top) <= TIE:
+    if are_tied(node, own, top):
         return paragraph(stated, say("choosing.chosen_ties", best=split_name(best)))
     if own > top:  # it has below-average gain, or pays no penalty
         return paragraph(stated, say("choosing.chosen_outside", **rival))
     return paragraph(stated, say("choosing.chosen_behind", gap=bits(top - own), **rival))
 
 
-def _as_found(trace: Trace, node: Node, made: Trial, trials: list[Trial]) -> str:
-    best, (winner, tied, rival) = _best(trials), standings(node)
+def _as_found(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
+    winner, tied, rival = standings(node)
     words = {"name": printable(winner.feature), "measure": compared(trace), "score": bits(winner.merit or 0)}
     ahead = ""
     if trace.looks_ahead and node.depth < len(SPLITS_TRIED):
         ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=trace.model.max_leaf_nodes)
-    if best and best.candidate and best is not made:
+    if best.candidate and best is not made:
         top = bits(best.candidate.merit or 0)
         return paragraph(ahead, say("choosing.overruled", best=split_name(best), top=top, **words))
     if tied:
@@ -180,10 +182,8 @@ def branch_table(trace: Trace, at: int) -> Tabular:
     return with_more(cells, len(node.branches))
 
 
-# How a split shares out the training rows that have no value for its feature.
-
-
 def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
+    """How a split shares out the training rows that have no value for its feature."""
     if not unknown_weight(trace.grown.nodes[at], made):
         return []
     sizes = branch_counts(made).sum(axis=1)

@@ -13,8 +13,6 @@ from .._support.language import say, spoken
 from .._support.wording import html_table, numeric_columns, text_table, width, wrapped
 from ..export.files import write_file
 
-# What documents are made of. A plain string is a paragraph. No block holds markup.
-
 
 class Heading(NamedTuple):
     level: int  # 1 to 3
@@ -34,6 +32,7 @@ class Listing(NamedTuple):
     text: str  # lines whose spacing matters
 
 
+# What documents are made of. A plain string is a paragraph. No block holds markup.
 Block = str | Heading | Equation | Tabular | Listing
 
 
@@ -84,9 +83,8 @@ class Document:
     def written_as(self, format: str) -> str:
         if format not in FORMATS:
             raise ValueError(f"a document can be written as .txt, .md, .tex or .html, not as .{format}")
-        return {"txt": self.to_text, "md": self.to_markdown, "tex": self.to_latex, "html": self.to_html}[
-            format
-        ]() + "\n"
+        writers = {"txt": self.to_text, "md": self.to_markdown, "tex": self.to_latex, "html": self.to_html}
+        return writers[format]() + "\n"
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write as .txt, .md, .tex or .html."""
@@ -148,8 +146,6 @@ def _html(block: Block) -> str:
     return f"<p>{escape(block)}</p>"
 
 
-# A document as LaTeX.
-
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=22mm]{geometry}
 \usepackage{amsmath,booktabs,graphicx,iftex}
@@ -188,7 +184,7 @@ _ROWS_ON_A_PAGE = 45
 def to_latex(blocks: list[Block]) -> str:
     body = "\n\n".join(map(_latex, blocks))
     beyond_latin = {unicodedata.east_asian_width(sign) in "WF" for sign in set(body) if sign > "\xff"}
-    fonts = [_CJK] * (True in beyond_latin) + [_OTHER_SCRIPTS] * (False in beyond_latin)
+    fonts = [_CJK if is_wide else _OTHER_SCRIPTS for is_wide in sorted(beyond_latin, reverse=True)]
     program = f"% !TeX program = {'xelatex' if fonts else 'pdflatex'}"
     return "\n".join([program, _PREAMBLE, *fonts, r"\begin{document}", "", body, "", r"\end{document}"])
 

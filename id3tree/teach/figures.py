@@ -5,11 +5,12 @@ from fractions import Fraction
 from math import isclose
 
 from .._support.arrays import Array
-from .._support.language import say
+from .._support.language import catalogue, say, spoken
 from .._support.wording import joined, printable, shortened
 from ..growth.settings import ROUND_OFF
+from ..information import Impurity
 from ..tree import Tree
-from .document import Tabular
+from .document import Equation, Tabular
 
 MOST_TERMS = 12
 _LARGEST_DENOMINATOR = 1000
@@ -39,6 +40,28 @@ def some(terms: Iterable[str]) -> list[str]:
     """The first few, and then an ellipsis."""
     terms = list(terms)
     return terms if len(terms) <= MOST_TERMS else [*terms[: MOST_TERMS - 1], "…"]
+
+
+# How each impurity is written out, given each class's share as a fraction, and the largest share.
+FORMULAS: dict[str, Callable[[list[str], str], str]] = {
+    "entropy": lambda shares, _: "−" + " − ".join(some(f"{share} log₂ {share}" for share in shares)),
+    "gini": lambda shares, _: " − ".join(["1", *some(f"({share})²" for share in shares)]),
+    "error": lambda _, largest: f"1 − {largest}",
+}
+
+
+def impurity_equation(impurity: Impurity, name: str, counts: Array) -> Equation:
+    shares = [fraction(count, counts.sum()) for count in counts[counts > 0].tolist()]
+    steps = FORMULAS[impurity.name](shares, fraction(counts.max(), counts.sum()))
+    return Equation(name, f"{steps} = {bits(float(impurity.of(counts)))}")
+
+
+def check_has_formula(name: str) -> None:
+    if name not in FORMULAS or f"impurity_{name}" not in catalogue(spoken()):
+        raise ValueError(
+            f"teaching material cannot write out the impurity {name!r}: give it a row of FORMULAS in teach/figures.py, "
+            f"and a section [impurity_{name}] like [impurity_gini] in languages/{spoken()}/solutions.toml"
+        )
 
 
 def _quoted(name: str) -> str:

@@ -26,8 +26,8 @@ from .listings import row_table, validation_rows
 from .page import FOLDER, SHARED_SCRIPTS, SHARED_STYLES, Json, PageTree, fields, plain_blocks, words
 from .page.panel import MOST_POINTS, Fates, Panel, raised_by, rank, score_of
 from .solution import introduction, size
+from .steps import Step
 from .steps.by_validation import validation_scores
-from .timeline import Step
 from .trace import Trace
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for

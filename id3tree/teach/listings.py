@@ -46,7 +46,7 @@ def validation_rows(trace: Trace) -> list[Block]:
         return blocks
     shown = rows[:MOST_ROWS]
     blocks.append(row_table(trace, held_out[0][shown]) if held_out else _own_validation(trace, shown))
-    return blocks + [say("working.first_rows", n=MOST_ROWS)] * (len(rows) > MOST_ROWS)
+    return [*blocks, say("working.first_rows", n=MOST_ROWS)] if len(rows) > MOST_ROWS else blocks
 
 
 def _own_validation(trace: Trace, rows: Array) -> Tabular:

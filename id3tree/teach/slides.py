@@ -27,9 +27,10 @@ from .figures import class_titles
 from .listings import validation_rows
 from .solution import outcome
 from .stage import Slide, Stage
+from .steps import Step
 from .steps.by_validation import ByValidation
-from .timeline import Step, never_grown, pruning_steps
-from .trace import Trace, check_levels
+from .timeline import Timeline
+from .trace import Trace
 
 _DECK = "slides.pdf"
 _LEAST_ZOOM_WITH_CHARTS = 0.65
@@ -56,15 +57,26 @@ def slides(
     A name that ends in .pdf gets that one file alone. With `rows=False`, no validation row is listed.
     A fitted `model` must grow again exactly from what is given, or an error says what to pass.
     """
+    with speaking(lang):
+        trace = Trace(X, y, model, sample_weight, validation, lists_rows=rows)
+        return slides_of(trace, folder, levels, format, font, style)
+
+
+def slides_of(
+    trace: Trace,
+    folder: str | PathLike[str],
+    levels: int | None = None,
+    format: str | None = None,
+    font: str | None = None,
+    style: str = "colour",
+) -> list[Path]:
+    """The same, from a trace that has been made already, in the language being spoken."""
     path = Path(folder)
     one_file = path.suffix.lower() == ".pdf" and not path.is_dir()
     format = format or ("pdf" if one_file else "svg")
     check_choice("format", format, ("pdf",) if one_file else tuple(suffix[1:] for suffix in FORMATS))
     check_choice("style", style, ("colour", "color", "plain"))
-    check_levels(levels)
-    with speaking(lang):
-        sources = _sources(Trace(X, y, model, sample_weight, validation, lists_rows=rows), levels, font, style)
-    pages = [draw(source, format) for source in sources]
+    pages = [draw(source, format) for source in _sources(trace, levels, font, style)]
 
     (path.parent if one_file else path).mkdir(parents=True, exist_ok=True)
     if format == "pdf":
@@ -73,6 +85,7 @@ def slides(
 
 
 def _sources(trace: Trace, levels: int | None, font: str | None, style: str) -> list[str]:
+    trace.first_nodes(levels, 0)  # which checks the levels
     for has_charts in (True, False):  # a deep tree gives up its charts, so that its words can be read
         script = Script(trace, levels, style == "plain", has_charts)
         deck, legend = script.slides(), labels.legend(script.boxes.key(), script.boxes.notes())
@@ -105,8 +118,8 @@ class Script:
         self.view.standing = dict(enumerate(trace.grown.nodes))
         self.boxes = SlideBoxes(self.view, plain, has_charts)
         self.boxes.spread = distributions(trace.grown.root, trace.rows(0), self.view.opened)
-        self.steps = pruning_steps(trace)
-        unreached = never_grown(self.steps)
+        self.timeline = Timeline(trace)
+        self.steps, unreached = self.timeline.steps, self.timeline.never_grown
         self.n_splits = sum(node.number not in unreached for node in trace.grown.nodes if node.split)
         self.splits = [at for at in self.view.opened if at not in unreached]  # those that have a slide
 
@@ -227,7 +240,7 @@ _MOST_FEATURES = 60
 def gains(trace: Trace, at: int) -> list[Block]:
     """A table, as in the worked solution, or else a list that can wrap. Either has the best first."""
     trials, skipped = trace.trials(at)
-    ranked = sorted(trials, key=lambda trial: -round(decisions.score(trace, trial), 10))
+    ranked = trace.best_first(at, trials)
     scores = decisions.scoreboard(trace, ranked) if len(ranked) <= _MOST_IN_A_TABLE else _listed(trace, ranked)
     return [scores, *decisions.choice(trace, at, trials), *decisions.not_candidates(skipped)]
 

@@ -1,6 +1,5 @@
 """The worked solution: every node's arithmetic, in the order that the tree grew, and then each step of pruning."""
 
-from itertools import groupby
 from numbers import Integral
 from typing import Any
 
@@ -12,16 +11,15 @@ from ..classifiers import CLASSIFIERS
 from ..estimator import TreeClassifier
 from ..export.text import to_text
 from ..growth.settings import Branching
-from ..search.trials import Trial
+from ..pruning import METHODS
 from ..strategies.look_ahead import SPLITS_TRIED
-from ..tree import Node, Tree
+from ..tree import Tree
 from . import arithmetic, decisions
-from .arithmetic import alternatives
 from .document import Block, Document, Heading, Listing, paragraph
 from .figures import class_counts, class_titles, feature_list, precise
 from .listings import MOST_ROWS, row_table, rows_here, validation_rows
 from .steps.by_validation import validation_scores
-from .timeline import Step, never_grown, pruning_steps
+from .timeline import Timeline
 from .trace import Trace
 
 _MOST_CANDIDATES = 150
@@ -51,113 +49,78 @@ def worked_solution(
 
 
 def solution_of(trace: Trace, node: int | None = None, levels: int | None = None) -> Document:
-    """The same, for one who has the growth already."""
-    tree, working = trace.grown, _Working(trace)
+    """The same, from a trace that has been made already, in the language being spoken."""
+    tree, timeline = trace.grown, Timeline(trace)
     blocks: list[Block] = [Heading(1, say("solution.title", target=printable(tree.target_name))), introduction(trace)]
     if node is not None:
         if levels is not None:
             raise ValueError("ask for one node or for some levels, not both")
         if not (isinstance(node, Integral) and 0 <= node < len(tree.nodes)):
             raise ValueError(f"there is no node {node!r}: this tree's nodes are 0 to {len(tree.nodes) - 1}")
-        blocks += [*working.before_growing(), *working.node(node, alone=True)]
-        return Document(blocks + working.after_growing(range(node, node + 1), alone=True))
+        blocks += _events(trace, timeline, range(node, node + 1), alone=True)
+        if node in timeline.never_grown:
+            blocks += [*_node(trace, node, alone=True), timeline.fate(node)]
+        return Document(blocks)
 
     if trace.lists_rows and len(trace.training.rows) <= MOST_ROWS:
         blocks.append(row_table(trace, trace.training.rows))
-    blocks += working.before_growing()
     shown = trace.first_nodes(levels, _MOST_CANDIDATES)
-    reached = [at for at in range(len(tree.nodes)) if at not in working.never_grown]
-    for at in reached:
-        blocks += working.node(at) if at in shown else []
     predicting = say("solution.predicting") if trace.table.has_missing and trace.final.root.split else ""
-    blocks += [*working.after_growing(shown), Heading(2, say("solution.tree")), paragraph(*outcome(trace), predicting)]
+    blocks += _events(trace, timeline, shown, alone=False)
+    blocks += [Heading(2, say("solution.tree")), paragraph(*outcome(trace), predicting)]
     depth = None
-    if reached[-1] not in shown:
-        depth, left_out = tree.nodes[shown[-1]].depth + 1, sum(at not in shown for at in reached)
-        grown = tree.nodes[reached[-1]].depth + 1
+    if left_out := sum(at not in shown for at in timeline.nodes):
+        depth, grown = tree.nodes[shown[-1]].depth + 1, tree.nodes[timeline.nodes[-1]].depth + 1
         blocks.append(say("solution.cut_short", shown=depth, levels=grown, n=f"{left_out:,}"))
     return Document([*blocks, _listing(trace.final, depth)])
 
 
-class _Working:
-    """Pre-pruning is told at each node as the tree grows. Every other method is told afterwards."""
-
-    def __init__(self, trace: Trace) -> None:
-        self.trace, self.steps = trace, pruning_steps(trace)
-        self.early = {step.node: step for step in self.steps if step.method == "early"}
-        self.never_grown = never_grown(self.steps)
-        self.ended_by: dict[int, Step] = {}  # for each split that goes, the first step that cuts or removes it
-        for step in reversed(self.steps):
-            if step.outcome != "kept":
-                self.ended_by |= dict.fromkeys([step.node, *step.removed], step)
-
-    def before_growing(self) -> list[Block]:
-        first = next(iter(self.early.values()), None)
-        if first is None:
-            return []
-        return [Heading(2, first.method_name), *first.introduction(), *validation_rows(self.trace)]
-
-    def node(self, at: int, alone: bool = False) -> list[Block]:
-        """A node that is shown `alone` has every feature and every threshold."""
-        trace, node = self.trace, self.trace.grown.nodes[at]
-        listed = rows_here(trace, at) if trace.lists_rows and at and node.rows else ""
-        blocks: list[Block] = [
-            Heading(2, say("solution.node", node=at, path=decisions.path_to(trace.grown, at))),
-            paragraph(decisions.contents(node, class_titles(trace.grown)), listed),
-            *arithmetic.node_impurity(trace, at),
-        ]
-        trials, skipped = trace.trials(at)
-        blocks += decisions.not_candidates(skipped)
-        worked, most_thresholds = (trials, None) if alone else (_highest_gains(trials, node), _MOST_THRESHOLDS)
-        if len(worked) < len(trials):
-            blocks.append(say("solution.best_features", n=f"{len(trials):,}", shown=len(worked)))
-        for trial in worked:
-            blocks += [Heading(3, printable(trial.feature.name)), *alternatives(trace, at, trial, most_thresholds)]
-            blocks += [arithmetic.count_table(trace, trial), *arithmetic.scoring(trace, at, trial)]
-        if node.split and (made := trace.trial_made(at, trials)) not in trials:
-            blocks.append(Heading(3, say("solution.chosen", name=decisions.split_name(made))))
-            blocks += [say("solution.no_penalty")] * bool(trace.settings.choice_penalty)
-            blocks += [arithmetic.count_table(trace, made), *arithmetic.scoring(trace, at, made)]
-        if trials:
-            blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(trace, worked)]
-        if node.split is None:
-            blocks.append(decisions.why_a_leaf(trace, trace.grown.nodes[at]))
-        else:
-            blocks += [*decisions.choice(trace, at, trials), decisions.branch_table(trace, at)]
-        return blocks + self._fate(at)
-
-    def _fate(self, at: int) -> list[Block]:
-        end = self.ended_by.get(at)
-        if step := self.early.get(at):
-            return [Heading(3, say("solution.early_test", node=at)), *step.blocks]
-        if end and at in self.never_grown:
-            return [say("solution.never_grown", node=end.node)]
-        if end and self.trace.grown.nodes[at].split:
-            return [say("solution.removed", number=end.number, node=end.node)]
-        return []
-
-    def after_growing(self, nodes: range, alone: bool = False) -> list[Block]:
-        """The steps that concern these nodes. Those of other nodes keep their numbers, and are counted."""
-        blocks: list[Block] = []
-        for method, group in groupby(self.steps, lambda step: step.method):
-            steps = list(group)
-            shown = [step for step in steps if step.node in nodes]
-            if method == "early" or (alone and not shown):
-                continue
-            blocks += [Heading(2, steps[0].method_name), *steps[0].introduction()]
-            blocks += validation_rows(self.trace) if method == "reduced_error" else []
-            if len(shown) < len(steps) and not alone:
-                blocks.append(say("solution.deeper_steps", n=f"{len(steps) - len(shown):,}"))
-            for step in shown:
-                blocks += [Heading(3, step.title), *step.blocks]
-        return blocks
+def _events(trace: Trace, timeline: Timeline, nodes: range, alone: bool) -> list[Block]:
+    """Those that concern some nodes. The steps of other nodes keep their numbers, and are counted."""
+    blocks: list[Block] = []
+    for kind, at, step in timeline.events:
+        if step and kind == "method":
+            hidden = [other.node not in nodes for other in timeline.steps if other.method == step.method]
+            if step.is_while_growing or not (alone and all(hidden)):
+                blocks += [Heading(2, step.method_name), *step.introduction()]
+                blocks += validation_rows(trace) if METHODS[step.method].needs_validation else []
+            if any(hidden) and not alone and not step.is_while_growing:
+                blocks.append(say("solution.deeper_steps", n=f"{sum(hidden):,}"))
+        elif step and at in nodes:
+            title = say("solution.early_test", node=at) if step.is_while_growing else step.title
+            blocks += [Heading(3, title), *step.blocks]
+        elif at in nodes:
+            blocks += [*_node(trace, at, alone), timeline.fate(at)]
+    return [block for block in blocks if block]
 
 
-def _highest_gains(trials: list[Trial], node: Node) -> list[Trial]:
-    """In column order, and always with the feature that the node splits on."""
-    ranked = sorted(trials, key=lambda trial: -trial.candidate.gain if trial.candidate else 0)
-    columns = {trial.column for trial in ranked[:_MOST_CANDIDATES]} | {node.split and node.split.column}
-    return [trial for trial in trials if trial.column in columns]
+def _node(trace: Trace, at: int, alone: bool) -> list[Block]:
+    """A node that is shown `alone` has every feature and every threshold."""
+    node = trace.grown.nodes[at]
+    listed = rows_here(trace, at) if trace.lists_rows and at and node.rows else ""
+    trials, skipped = trace.trials(at, None if alone else _MOST_CANDIDATES)
+    blocks: list[Block] = [
+        Heading(2, say("solution.node", node=at, path=decisions.path_to(trace.grown, at))),
+        paragraph(decisions.contents(node, class_titles(trace.grown)), listed),
+        *arithmetic.node_impurity(trace, at),
+        *decisions.not_candidates(skipped),
+    ]
+    if len(trials) < len(node.candidates):
+        blocks.append(say("solution.best_features", n=f"{len(node.candidates):,}", shown=len(trials)))
+    for trial in trials:
+        blocks.append(Heading(3, printable(trial.feature.name)))
+        blocks += arithmetic.alternatives(trace, at, trial, None if alone else _MOST_THRESHOLDS)
+        blocks += [arithmetic.count_table(trace, trial), *arithmetic.scoring(trace, at, trial)]
+    if node.split and (made := trace.trial_made(at, trials)) not in trials:
+        blocks.append(Heading(3, say("solution.chosen", name=decisions.split_name(made))))
+        if trace.settings.choice_penalty:
+            blocks.append(say("solution.no_penalty"))
+        blocks += [arithmetic.count_table(trace, made), *arithmetic.scoring(trace, at, made)]
+    if trials:
+        blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(trace, trials)]
+    if node.split is None:
+        return [*blocks, decisions.why_a_leaf(trace, node)]
+    return [*blocks, *decisions.choice(trace, at, trials), decisions.branch_table(trace, at)]
 
 
 def _listing(tree: Tree, depth: int | None) -> Listing:
@@ -170,23 +133,20 @@ def _listing(tree: Tree, depth: int | None) -> Listing:
     return Listing("\n".join(lines))
 
 
-# The rules by which a tree was grown, in a paragraph. A rule that cannot matter on the table is left out.
-
-
 def introduction(trace: Trace) -> str:
+    """The rules by which the tree was grown. A rule that cannot matter on this table is left out."""
     return paragraph(*_choosing(trace), *_splitting(trace), *_counting(trace), say("introduction.rounding"))
 
 
 def _choosing(trace: Trace) -> list[str]:
     settings, model = trace.settings, trace.model
     kind = next((name for name, kind in CLASSIFIERS.items() if isinstance(model, kind)), "id3")
-    criterion = "tempered" if settings.by_ratio and settings.ratio_offset else settings.criterion
-    sentences = [
-        say(
-            f"criterion_rule.{criterion}", algorithm=say(f"algorithm_name.{kind}"), offset=f"{settings.ratio_offset:g}"
-        ),
-        say(f"symbol_meaning.{settings.impurity.name}"),
-    ]
+    algorithm = say(f"algorithm_name.{kind}")
+    rule = trace.term("rule", algorithm=algorithm)
+    if settings.by_ratio:
+        key = "introduction.by_score" if settings.ratio_offset else "introduction.by_ratio"
+        rule = say(key, algorithm=algorithm, offset=f"{settings.ratio_offset:g}")
+    sentences = [rule, trace.term("meaning")]
     if settings.choice_penalty and (trace.table.numeric.any() or settings.branching is not Branching.EACH_VALUE):
         sentences.append(say("introduction.penalty"))
     if trace.looks_ahead:
@@ -234,9 +194,6 @@ def _counting(trace: Trace) -> list[str]:
     if training.held_out:
         sentences.append(say("introduction.held_out"))
     return sentences
-
-
-# What is said of the finished tree, at the end of a worked solution and on the last slide.
 
 
 def size(tree: Tree) -> str:

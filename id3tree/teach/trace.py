@@ -1,4 +1,4 @@
-"""Grow a tree again, so as to ask for what `fit` throws away: a node's rows, its trials, and each step of pruning."""
+"""The trace of a fit keeps what `fit` throws away: each node's rows and trials, and each decision of pruning."""
 
 import re
 from copy import copy
@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.language import say
 from .._support.wording import number_text
 from ..classifiers import CompactTreeClassifier, ID3Classifier
 from ..estimator import TreeClassifier
+from ..export.standings import ranked
 from ..growth.rows import Rows, rows_at_nodes
 from ..information import ENTROPY
 from ..inputs.columns import MISSING, Coded, plain
@@ -25,18 +27,11 @@ from ..search.blocks import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split
 from ..training import Training, Validation
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree
+from .figures import check_has_formula
 
-
-def fresh_copy(model: TreeClassifier | None) -> TreeClassifier:
-    """An unfitted model with the same settings, so that the caller's is left as it is."""
-    if model is not None and not isinstance(model, TreeClassifier):
-        raise TypeError(f"model must be one of id3tree's classifiers, not {type(model).__name__}")
-    return ID3Classifier() if model is None else model.unfitted_copy()
-
-
-def check_levels(levels: int | None) -> None:
-    if levels is not None and not (isinstance(levels, Integral) and levels >= 1):
-        raise ValueError(f"levels must be a whole number of at least 1, not {levels!r}")
+# Such as 7, D7 or x12. People's names and account numbers identify rows too, but are not for printing.
+_ROW_NUMBER = re.compile(r"[^\W\d_]{0,3}[ #-]?(\d+)")
+_SHORT_NUMBER = 3  # digits; a large table's may be as long as its number of rows
 
 
 class Trace:
@@ -59,15 +54,18 @@ class Trace:
         *,
         lists_rows: bool = True,
     ) -> None:
-        self.model, self.lists_rows = fresh_copy(model), lists_rows
-        if model is None and validation is not None:
-            self.model.pruning = "reduced_error"
+        if model is None:
+            model = ID3Classifier(pruning=None if validation is None else "reduced_error")
+        if not isinstance(model, TreeClassifier):
+            raise TypeError(f"model must be one of id3tree's learners, not {type(model).__name__}")
+        self.model, self.lists_rows = model.unfitted_copy(), lists_rows
         self.training = training = self.model.prepare(X, y, sample_weight, validation)
         self.table, self.settings = training.table, training.settings
+        check_has_formula(self.settings.impurity.name)
         (self.grown,) = self.model.grow([training])
         self.final = self.model.prune(self.grown, training)
         self.model.adopt(self.final)
-        if model is not None and "tree_" in vars(model):
+        if "tree_" in vars(model):
             check_same_tree(model, self.final, training)
         self.columns = usable_columns(self.table)  # those that the search looks at
         self._rows = {self.grown.root: training.root_rows()}
@@ -102,9 +100,14 @@ class Trace:
     def numbers(self) -> "RowNumbers":
         return RowNumbers(self.training)
 
+    def term(self, name: str, /, **values: object) -> str:
+        """One of the words or symbols that go with the tree's impurity, such as its "name" or its "gain"."""
+        return say(f"impurity_{self.settings.impurity.name}.{name}", **values)
+
     def first_nodes(self, levels: int | None, budget: int) -> range:
         """The nodes of the first levels: by default, of as many as hold about `budget` candidates."""
-        check_levels(levels)
+        if levels is not None and not (isinstance(levels, Integral) and levels >= 1):
+            raise ValueError(f"levels must be a whole number of at least 1, not {levels!r}")
         ends = list({node.depth: node.number + 1 for node in self.grown.nodes}.values())
         if levels is None:
             spent = list(accumulate((node.candidates != ()) * len(self.columns) for node in self.grown.nodes))
@@ -130,16 +133,28 @@ class Trace:
         """The table's own numbers for some rows, such as D7; or else their places in it, counting from 1."""
         return self.numbers.of_training(rows)
 
-    def trials(self, at: int) -> tuple[list[Trial], dict[SkipReason, list[Feature]]]:
-        """Each feature's best split of a node; and the features that offer none, by their excuse."""
+    def trials(self, at: int, most: int | None = None) -> tuple[list[Trial], dict[SkipReason, list[Feature]]]:
+        """Each feature's best split of a node, in column order; and the features that offer none, by their reason.
+
+        Of more than `most` features, only the best are worked out, and the one that the node splits on.
+        """
+        node, columns = self.grown.nodes[at], None
+        if most is not None and len(self.columns) > most:
+            columns = {candidate.column for candidate in ranked(node)[:most]}
+            columns |= {node.split.column} if node.split else set()
         found: list[Trial] = []
         skipped: dict[SkipReason, list[Feature]] = {}
-        for trial in trials(self.rows(at)) if self.grown.nodes[at].candidates != () else ():
+        for trial in trials(self.rows(at), columns) if node.candidates != () else ():
             if trial.split is None:
                 skipped.setdefault(trial.skip_reason or SkipReason.TOO_SMALL, []).append(trial.feature)
             else:
                 found.append(trial)
         return found, skipped
+
+    def best_first(self, at: int, tried: list[Trial]) -> list[Trial]:
+        """A node's trials in the order of its candidates. Those that are no candidate come last."""
+        places = {candidate.column: place for place, candidate in enumerate(ranked(self.grown.nodes[at]))}
+        return sorted(tried, key=lambda trial: places.get(trial.column, len(places)))
 
     def trial_made(self, at: int, tried: list[Trial]) -> Trial:
         """The trial of the split that a node has. It is one of those `tried`, unless the user chose the threshold."""
@@ -165,11 +180,6 @@ class Trace:
     def score(self, gain: float, split_information: float | None) -> float:
         """What the criterion compares, even for a split that is out of the running."""
         return gain if split_information is None else gain / (split_information + self.settings.ratio_offset)
-
-
-# Such as 7, D7 or x12. People's names and account numbers identify rows too, but are not for printing.
-_ROW_NUMBER = re.compile(r"[^\W\d_]{0,3}[ #-]?(\d+)")
-_SHORT_NUMBER = 3  # digits; a large table's may be as long as its number of rows
 
 
 class RowNumbers:
@@ -202,7 +212,7 @@ class RowNumbers:
 
 
 def cells_of(source: Source, at: int) -> list[Any]:
-    """A column of numbers or categories as it was given, with None for a gap."""
+    """A column of numbers or categories as it was given, with None for a missing value."""
     column = source.column(at)
     return list(map(plain, (column.decoded() if isinstance(column, Coded) else column).tolist()))
 
@@ -219,9 +229,6 @@ def _holds_row_numbers(table: Table, at: int) -> bool:
 
 def _label_text(value: Any) -> str:
     return value if isinstance(value, str) else number_text(value)
-
-
-# Teaching material is of the model that it was given, or there is none.
 
 
 def check_same_tree(model: TreeClassifier, again: Tree, training: Training) -> None:
@@ -247,7 +254,7 @@ def _remedy(model: TreeClassifier, again: Tree, training: Training) -> str:
             return "pass the table that it was fitted on, and no validation= if fit was given none"
     if own.root.rows == again.root.rows and own.is_weighted != again.is_weighted:
         return "pass sample_weight= as it was given to fit" if own.is_weighted else "leave out sample_weight="
-    weights = ", with the same sample_weight=" * own.is_weighted
+    weights = ", with the same sample_weight=" if own.is_weighted else ""
     return f"pass the training table that it was fitted on{weights}, and fit it again if its settings have changed"
 
 

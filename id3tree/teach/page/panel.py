@@ -11,7 +11,8 @@ from ...search.trials import Thresholds, Trial, trials
 from ...tree import Candidate, CategorySplit, Node, Stop
 from .. import arithmetic, decisions
 from ..figures import bits, class_counts, class_titles, feature_list, part_of_row
-from ..timeline import Step, pruning_steps
+from ..steps import Step
+from ..timeline import pruning_steps
 from ..trace import Trace
 from . import Json, bar, impurity_text, plain_blocks
 

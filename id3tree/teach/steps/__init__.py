@@ -1,22 +1,27 @@
 """One decision of pruning. Each module here words one method, with the figures that the method itself logged."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import ClassVar
 
-from ..._support.language import say
+from ..._support.language import catalogue, say, spoken
 from ..._support.wording import printable, shortened
 from ...pruning.draft import Decision
 from ...tree import Node
 from ..document import Block, paragraph
-from ..figures import class_titles, precise
+from ..figures import bits, class_titles, precise
 from ..trace import Trace
 
 
 @dataclass(eq=False)
-class Step(ABC):
-    """Its words are made each time they are read, in the language then being spoken."""
+class Step:
+    """A step that states the two estimates. A subclass for each method adds the arithmetic behind them.
+
+    Its words are made each time they are read, in the language then being spoken.
+    """
+
+    is_while_growing: ClassVar[bool] = False  # whether it is told as the tree grows, and not afterwards
 
     trace: Trace = field(repr=False)
     decision: Decision
@@ -42,18 +47,22 @@ class Step(ABC):
         """One of "kept", "cut" to a leaf, and "raised", which puts its heaviest branch in its place."""
         return self.decision.pruning.outcome
 
+    @property
+    def raised(self) -> list[Node]:
+        """The nodes that the step moves up, with the rows that they then hold."""
+        return self.decision.raised.subtree() if self.outcome == "raised" and self.decision.raised else []
+
     @cached_property
     def removed(self) -> list[int]:
         """The nodes that leave the tree now. A cut node stays, as a leaf; one whose branch is raised goes."""
         if self.outcome == "kept":
             return []
-        raised = self.decision.raised if self.outcome == "raised" else None
-        staying = {node.origin for node in raised.subtree()} if raised else {self.node}
+        staying = {node.origin for node in self.raised} or {self.node}
         return sorted(node.origin for node in self.decision.subtree.subtree() if node.origin not in staying)
 
     @property
     def method_name(self) -> str:
-        return say(f"method_name.{self.method}")
+        return say(f"method_name.{self.method}") if self.method in catalogue(spoken())["method_name"] else self.method
 
     @property
     def title(self) -> str:
@@ -71,23 +80,24 @@ class Step(ABC):
         """The whole arithmetic, ending with the summary."""
         return [*self._working(), self.summary]
 
-    @abstractmethod
     def introduction(self) -> list[Block]:
         """The method's rule, to be said once before its first step."""
+        return [say("step.rule")]
 
-    @abstractmethod
-    def _figures(self) -> str: ...
+    def _figures(self) -> str:
+        pruning = self.decision.pruning
+        return say("step.figures", node=self.node, as_leaf=bits(pruning.as_leaf), as_subtree=bits(pruning.as_subtree))
 
-    @abstractmethod
-    def _working(self) -> list[Block]: ...
+    def _working(self) -> list[Block]:
+        return []
 
     def _verdict(self) -> str:
         if self.decision.protected:
             return say("step.protected", node=self.node)
         if self.outcome == "cut":
             return say("step.cut", node=self.node, label=self._label(self.decision.subtree))
-        if self.outcome == "raised" and self.decision.raised:
-            return say("step.raised", node=self.node, heir=self.decision.raised.origin)
+        if self.raised:
+            return say("step.raised", node=self.node, heir=self.raised[0].origin)
         return say("step.kept", node=self.node)
 
     def _undoing(self) -> str:

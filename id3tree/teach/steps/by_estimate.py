@@ -1,4 +1,4 @@
-"""C4.5's pruning: the bound on each leaf's errors, worked out."""
+"""The steps that estimate errors from the training rows: C4.5's bound, and the compact tree's prices."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -102,9 +102,6 @@ def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
         return []
     errors = round(leaf.errors, 9)
     return [line(0), line(1), line(errors)] if 0 < errors < 1 else [line(errors)]
-
-
-# The compact tree's prices, in errors and bits, and its budget of leaves.
 
 
 @dataclass(eq=False)

@@ -1,4 +1,4 @@
-"""Cost-complexity pruning as Breiman tells it: cut the weakest link, again and again, until its alpha is too high."""
+"""The steps that trade accuracy against size: cost-complexity pruning, and a limit on leaves."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -18,7 +18,7 @@ _MOST_LINKS = 30
 
 @dataclass(eq=False)
 class WeakestLink(Step):
-    """First come the cuts, weakest first. Then each split that is left, to show that it is too strong to cut."""
+    """As Breiman tells it: the cuts, weakest first. Then each split that is left, which is too strong to cut."""
 
     links: list[Link] = field(default_factory=list, repr=False)  # all of them, cut or not
     first_leaves: int = 0  # before any cut
@@ -106,11 +106,10 @@ def _rate(value: float) -> str:
     return f"{value:.4f}" if value >= 0.01 or not value else f"{value:.3g}"
 
 
-# A limit on leaves: the splits in the order that best-first growth makes them.
-
-
 @dataclass(eq=False)
 class BestFirst(Step):
+    """The splits in the order that best-first growth makes them."""
+
     leaves: int = 0  # that the tree has with this split
 
     @classmethod
@@ -130,7 +129,7 @@ class BestFirst(Step):
         return bits(self.decision.pruning.as_leaf - self.decision.pruning.as_subtree)
 
     def _figures(self) -> str:
-        worth = say(f"total_impurity.{self.trace.settings.impurity.name}", amount=self._worth)
+        worth = self.trace.term("total", amount=self._worth)
         limit = self.trace.model.max_leaf_nodes
         return say("best_first.figures", node=self.node, worth=worth, leaves=self.leaves, limit=limit)
 

@@ -85,7 +85,8 @@ class ByValidation(Step):
             blocks.append(say("validating.sums"))
         for name, wrong, right in zip(self._sides(), (wrong_before, wrong_after), (self.before, self.after)):
             sums = f"({precise(without_dust(here - wrong, self.total))} + {precise(elsewhere)}) / {precise(self.total)}"
-            steps = f"{sums} = " * bool(self.node) + f"{fraction(right, self.total)} = {right / self.total:.4f}"
+            steps = f"{fraction(right, self.total)} = {right / self.total:.4f}"
+            steps = f"{sums} = {steps}" if self.node else steps
             blocks.append(Equation(say("validating.accuracy_when", measure=_measure(self.trace), side=name), steps))
         return blocks
 
@@ -123,6 +124,8 @@ class ReducedError(ByValidation):
 
 class Early(ByValidation):
     """The change in question is to split a leaf."""
+
+    is_while_growing = True
 
     def _first_leaves(self) -> list[Node]:
         return [self.trace.grown.root]
