@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array, changes
-from .times import CALLED, DAY, WIDER, Time, to_time
+from .._support.language import say
+from . import refusal
+from .times import DAY, WIDER, Time, to_time
 
 MISSING = -1  # the code of a missing value; as an index, it picks a list's last item
 EXACT_INTEGERS = 2**53  # a float holds every integer up to here
@@ -41,6 +43,13 @@ class Coded:
         code = {value: at for at, value in enumerate(distinct)}
         codes = np.array([code.get(value, MISSING) for value in values] + [MISSING], np.intp)
         return Coded(codes.take(self.codes), distinct, order is not None)
+
+    def counts(self) -> Array:
+        """How many rows hold each value."""
+        return np.bincount(self.codes - MISSING, minlength=len(self.values) + 1)[1:]
+
+    def first_row(self, code: int) -> int:
+        return int((self.codes == code).argmax())
 
     def in_use(self) -> list[Any]:
         """The values, with None in place of each that no row holds."""
@@ -77,7 +86,8 @@ class Times:
     def seconds_as(self, kind: Time, name: object) -> Array:
         """For a feature of that kind. A feature of dates takes any time of a day as that day."""
         if WIDER.get(kind, kind) is not WIDER.get(self.kind, self.kind) and not np.isnan(self.seconds).all():
-            raise ValueError(f"column {name!r} held {CALLED[kind]} in training, but now holds {CALLED[self.kind]}")
+            trained, found = say(f"input_time.{kind}"), say(f"input_time.{self.kind}")
+            raise refusal("input.other_time", column=name, trained=trained, kind=found)
         return np.floor(self.seconds / DAY) * DAY if kind is Time.DATE else self.seconds
 
 
@@ -110,9 +120,8 @@ def to_column(data: Any) -> Column:
         return _from_polars(data)
     if library == "pyarrow":
         return _from_arrow(data)
-    if hasattr(data, "coded"):
-        times: Coded = data.coded()
-        return times
+    if isinstance(data, Times):
+        return data.coded()
     if hasattr(data, "__array__"):
         if is_masked(data):
             return _from_objects(data.tolist())
@@ -160,7 +169,7 @@ def to_categories(column: Column) -> Coded:
 
 
 def exact_categories(data: Any) -> Coded:
-    """Every distinct value as a category. Unlike a column of floats, it keeps large integers beside a gap apart."""
+    """Every distinct value as a category. A missing value makes floats of integers, but large ones stay apart here."""
     column = to_column(data)
     if isinstance(column, Coded):
         return column

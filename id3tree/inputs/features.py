@@ -1,4 +1,8 @@
-"""A column as a tree knows it."""
+"""From a table's columns to a tree's features: what kind each is, and a small integer in place of each value.
+
+A category is coded by its position, and a number by its rank. Only the order of numbers matters to a tree, and small
+integers sort and count quickly.
+"""
 
 import re
 import sys
@@ -10,7 +14,8 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, changes
-from .._support.messages import listing, notice
+from .._support.messages import listing
+from . import refusal, report
 from .columns import (
     EXACT_INTEGERS,
     MISSING,
@@ -44,7 +49,7 @@ class Feature:
     ordered: bool = False  # the categories have an order, as low < medium < high; they include any that no row holds
     time: Time | None = None  # for dates and times: what the column's numbers count
     time_format: str | None = None  # for `strptime`, if the times were text that is not ISO 8601
-    spellings: Spellings = ()  # other ways that the training table wrote a category, or a gap (None): (text, category)
+    spellings: Spellings = ()  # other ways that the training table wrote a category, or None: (text, category)
     notation: Notation = BARE  # how a file wrote the numbers
 
     @property
@@ -65,8 +70,6 @@ class Feature:
             return "times" if self.time else "numbers"
         return "ordered" if self.ordered else "categories"
 
-
-# The categories of a column: the one form that each takes, and the other ways that a file typed them.
 
 _SINGLE_DIGITS = 6  # the decimal digits that a 32-bit float always keeps
 _SINGLE_GREATEST = 2**24  # from here on, 32-bit floats are all whole
@@ -115,12 +118,10 @@ def long_floats(column: Coded, read: Coded) -> Spellings:
     return other_spellings(column.renamed([value if type(value) is float else None for value in column.values]), read)
 
 
-# Replace each value of a table by a small integer: a category by its position, and a number by its rank.
-
-
 def code_columns(
     source: Source, names: list[Name], rows: Array | slice, categorical: set[int]
 ) -> tuple[list[Feature], Array, list[Any]]:
+    """The features, their (features, rows) codes, and the distinct values of each. Numbers are ranked in blocks."""
     n_rows = source.n_rows if isinstance(rows, slice) else len(rows)
     features = [Feature(name) for name in names]
     codes = np.empty((len(names), n_rows), np.int32)
@@ -142,8 +143,7 @@ def code_columns(
         if numeric:
             block = np.array(numbers, order="C")
             if np.count_nonzero(infinite := np.isinf(block)):
-                name = names[numeric[infinite.any(axis=1).argmax()]]
-                raise ValueError(f"column {name!r} holds infinity; use a number, or NaN for a missing value")
+                raise refusal("input.infinity", column=names[numeric[infinite.any(axis=1).argmax()]])
             codes[numeric], distinct = ranks(block)
             for at, column in zip(numeric, distinct):
                 values[at] = column
@@ -164,11 +164,12 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
     if not isinstance(column, Coded):
         feature.notation = source.notations.get(at, BARE)
         return column
-    is_settled = categorical or column.ordered or typed  # the reader of a file has already judged its text
-    if not is_settled and (times := TimeReader(feature.name).if_times(column)):
+    # The reader of a file has already judged its text. Other text may hold times or units, if it has digits at all.
+    is_open = not (categorical or column.ordered or typed) and re.search(r"\d", str(column.values))
+    if is_open and (times := TimeReader(feature.name).if_times(column)):
         return _as_seconds(feature, times, column)
     coded = code_categories(column)
-    if not is_settled:
+    if is_open:
         check_no_units(feature.name, coded)
     feature.categories, feature.ordered = tuple(coded.values), coded.ordered
     feature.spellings = other_spellings(typed[rows], coded) if typed else long_floats(column, coded)
@@ -177,12 +178,10 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
 
 def _as_seconds(feature: Feature, times: Times, cells: Coded | None) -> Array:
     feature.time, feature.time_format = times.kind, times.format
-    if cells and (gaps := np.isnan(times.seconds)).any():
-        feature.spellings = tuple((cell, None) for cell in sorted(filter(None, cells[gaps].in_use())))
+    if cells and (missing := np.isnan(times.seconds)).any():
+        feature.spellings = tuple((cell, None) for cell in sorted(filter(None, cells[missing].in_use())))
     return times.seconds
 
-
-# Replace numbers by their ranks. Only their order matters to a tree, and small integers sort and count quickly.
 
 # Where positions have 32 bits, as in a browser, a number plus its column's offset must still fit.
 _GREATEST_COUNTED = min(EXACT_INTEGERS, sys.maxsize // 2)
@@ -208,8 +207,8 @@ def _by_counting(numbers: Array, least: int, span: int) -> tuple[Array, list[Arr
 
 def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     missing = numbers != numbers
-    gaps = np.count_nonzero(missing)
-    if gaps:  # as copies of each column's greatest, so that they take no rank of their own
+    n_missing = np.count_nonzero(missing)
+    if n_missing:  # as copies of each column's greatest, so that they take no rank of their own
         greatest = np.fmax.reduce(numbers, axis=1, keepdims=True)
         np.copyto(numbers, np.fmax(greatest, np.finfo(numbers.dtype).min), where=missing)
     order = numbers.argsort()
@@ -219,17 +218,15 @@ def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     counted = np.add.accumulate(new, axis=1, dtype=np.int32)
     codes = np.empty(numbers.shape, np.int32)
     codes.ravel()[order] = counted - 1
-    if gaps:
+    if n_missing:
         codes[missing] = MISSING
-    return codes, _split(ordered.compress(new.ravel()), counted[:, -1], missing.all(axis=1) if gaps else 0)
+    return codes, _split(ordered.compress(new.ravel()), counted[:, -1], missing.all(axis=1) if n_missing else 0)
 
 
 def _split(values: Array, sizes: Array, unused: Array | int) -> list[Array]:
     ends = np.add.accumulate(sizes, dtype=np.intp)
     return [values[start:end] for start, end in zip((ends - sizes).tolist(), (ends - unused).tolist())]
 
-
-# Columns that name rows instead of describing them. They have the highest gain, and predict nothing.
 
 _ID_WORDS = {"id", "idx", "index", "uid", "rid", "rowid", "serial"}
 _ID_ENDINGS = ("编号", "序号", "編號", "番号", "번호")
@@ -250,6 +247,7 @@ def is_row_counter(name: Name, distinct: Array, n_rows: int) -> bool:
 
 
 def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], keep: set[int]) -> None:
+    """Columns that name rows instead of describing them have the highest gain, and predict nothing."""
     for at, (feature, distinct) in enumerate(zip(features, values)):
         if at in keep or len(distinct) < 3 or feature.time or feature.ordered:
             continue
@@ -263,4 +261,4 @@ def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], k
         if feature.identifier:
             feature.spellings = ()
     if dropped := [feature.name for feature in features if feature.identifier]:
-        notice(f"left out as identifiers: {listing(dropped)} (set identifiers to 'keep' to use them)")
+        report("input.identifiers", names=listing(dropped))

@@ -9,10 +9,21 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.language import say
 from .._support.messages import listing
+from . import refusal
 from .columns import Coded, Column, Times, is_masked, library_of, plain, to_column
 from .numerals import Notation
 from .spelling import Name as Name
+
+# The sizes past which a table is refused at once, rather than after memory has run out.
+MAX_ROWS = 10_000_000
+MAX_COLUMNS = 100_000
+MAX_CELLS = 200_000_000
+MAX_CLASSES = 10_000
+MAX_NUMBERED_CLASSES = 100  # a target with more different numbers than this is a measurement
+MAX_ROWS_BY_CLASSES = 100_000_000  # every node holds a weight for every class
+MAX_FILE_BYTES = 2_000_000_000
 
 _CELLS_TO_COPY = 1_000_000  # up to here, a frame of numbers is quicker to take whole than column by column
 
@@ -128,16 +139,24 @@ def is_row_or_column(data: Any) -> bool:
     return not any(isinstance(first, list | tuple | Mapping | np.ndarray) for first in list(data[:1]))
 
 
+def check_size(rows: int, columns: int, classes: int = 1) -> None:
+    for size, limit, unit in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+        (classes, MAX_CLASSES, "classes"),
+        (rows * classes, MAX_ROWS_BY_CLASSES, "counts"),
+    ):
+        if size > limit:
+            raise refusal("input.too_large", size=size, unit=say(f"input_size.{unit}"), limit=limit)
+
+
 def checked_names(names: Sequence[Any]) -> list[Name]:
-    given: list[Name] = [name if type(name) is str else _name(name) for name in names]
+    given: list[Name] = [int(name) if isinstance(name, int | np.integer) else str(name) for name in names]
     if len(set(map(str, given))) < len(given):
         twice = [name for name, times in Counter(map(str, given)).items() if times > 1]
-        raise ValueError(f"duplicate column names: {listing(twice)}; give each column its own")
+        raise refusal("input.duplicate_names", names=listing(twice))
     return given
-
-
-def _name(name: Any) -> Name:
-    return int(name) if isinstance(name, int | np.integer) else str(name)
 
 
 def _not_a_table(found: str) -> ValueError:
@@ -207,26 +226,3 @@ def _from_rows(rows: list[Any]) -> Source:
             raise ValueError(f"row {number} has {len(row)} values, but row 0 has {len(rows[0])}")
     n_columns = len(rows[0]) if rows else 0
     return Source(None, len(rows), n_columns, lambda at: [row[at] for row in rows], rows=lambda: rows)
-
-
-# The sizes past which a table is refused at once, rather than after memory has run out.
-
-MAX_ROWS = 10_000_000
-MAX_COLUMNS = 100_000
-MAX_CELLS = 200_000_000
-MAX_CLASSES = 10_000
-MAX_NUMBERED_CLASSES = 100  # a target with more different numbers than this is a measurement
-MAX_ROWS_BY_CLASSES = 100_000_000  # every node holds a weight for every class
-MAX_FILE_BYTES = 2_000_000_000
-
-
-def check_size(rows: int, columns: int, classes: int = 1) -> None:
-    for size, limit, unit in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, MAX_CELLS, "cells"),
-        (classes, MAX_CLASSES, "classes"),
-        (rows * classes, MAX_ROWS_BY_CLASSES, "rows × classes"),
-    ):
-        if size > limit:
-            raise ValueError(f"the table is too large: it has {size:,} {unit}, and the limit is {limit:,}")

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing, notice
+from .._support.messages import listing
+from . import refusal, report
 from .columns import (
     EXACT_INTEGERS,
     Coded,
@@ -24,7 +25,7 @@ from .columns import (
 from .features import Feature, Value, category
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, is_numeral, to_number, unit_in
-from .spelling import columns_for, folded, may_be_gap, one_word, tidy
+from .spelling import columns_for, folded, may_mean_missing, one_word, tidy
 from .times import seconds_of
 from .timetext import TimeReader
 
@@ -67,23 +68,17 @@ def check_numbers(feature: Feature, source: Source, position: int) -> None:
     if position not in source.notations or feature.categories is not None or feature.time:
         return
     unit, trained, numbers = source.notations[position].unit, feature.notation, source.data(position)
-    if not trained.takes(unit):
-        raise _other_unit(feature, unit)
+    _check_unit(feature, unit)
     if trained.unit == "%" and not unit and ((numbers != 0) & (abs(numbers) <= 1)).any():
-        raise ValueError(
-            f"column {feature.name!r} was written with % in training, and now has small numbers without it, as a "
-            "workbook stores 5% as 0.05; give it with its % signs, for instance by saving the sheet as CSV"
-        )
+        raise refusal("input.lost_percent", column=feature.name)
     if len(numbers) > 1 and not feature.has_missing and (numbers != numbers).all():
-        notice(f"column {feature.name!r} has no value in any row, so every row takes the heaviest branch")
+        report("input.all_missing", column=feature.name)
 
 
-def _other_unit(feature: Feature, unit: str) -> ValueError:
-    trained = f"in {feature.notation.unit}" if feature.notation.unit else "bare numbers"
-    doubt = " (5% may be 5 or, as a workbook stores it, 0.05)" if not feature.notation.unit else ""
-    return ValueError(
-        f"column {feature.name!r} was {trained} in training, but is now in {unit}{doubt}; write it as it was"
-    )
+def _check_unit(feature: Feature, unit: str) -> None:
+    if not feature.notation.takes(unit):
+        key = "input.other_unit" if feature.notation.unit else "input.new_percent"
+        raise refusal(key, column=feature.name, trained=feature.notation.unit, unit=unit)
 
 
 def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
@@ -99,56 +94,48 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
     return _CategoryReader(feature, typed).code
 
 
-def read_column(feature: Feature, column: Column, read: Callable[[Any], float]) -> Array:
-    """A whole column as the router reads it. `read` is the feature's reader."""
-    if feature.categories is None and not feature.time and not isinstance(column, Coded):
+def _read_column(feature: Feature, column: Column, read: Callable[[Any], float]) -> Array:
+    """A column of numbers or times. `read` is the feature's reader."""
+    if not feature.time and not isinstance(column, Coded):
         return column
     coded = column if isinstance(column, Coded) else to_categories(column)
     if feature.time:
         times = TimeReader(feature.name, known_format=feature.time_format).times(coded)
         return times.seconds_as(feature.time, feature.name)
-    values = coded.in_use() if feature.categories is None else coded.values
-    numbers: Array = np.array([*map(read, values), read(None)], float).take(coded.codes)
+    numbers: Array = np.array([*map(read, coded.in_use()), np.nan]).take(coded.codes)
     return numbers
 
 
 def read_feature(feature: Feature, source: Source, position: int, read: Callable[[Any], float]) -> Array:
-    """As `read_column`, from the table itself, and with a notice of any category that training never saw."""
+    """A column of the table as the router reads it, with a notice of any category that training never saw."""
     data = source.data(position)
     if feature.time and (times := stored_times(data)):
         return times.seconds_as(feature.time, feature.name)
     if feature.categories is None:
-        return read_column(feature, to_column(data), read)
+        return _read_column(feature, to_column(data), read)
     if typed := source.typed.get(position):  # a small file may judge spellings otherwise than training did
         read = reader(feature, typed=True)
     cells = typed or exact_categories(data)
-    codes = [*map(read, cells.values), read(None)]
-    if unseen := [
-        at for at, cell in enumerate(cells.values) if codes[at] != codes[at] and not _is_gap(cell, bool(typed))
-    ]:
-        _note_unseen(feature, cells, unseen)
-    by_row: Array = np.array(codes, float).take(cells.codes)
-    return by_row
+    codes = np.array([*map(read, cells.values), read(None)], float)
+    if uncoded := np.isnan(codes[:-1]).nonzero()[0].tolist():
+        _report_unseen(feature, cells, [at for at in uncoded if not _is_missing(cells.values[at], bool(typed))])
+    return codes.take(cells.codes)
 
 
-def _note_unseen(feature: Feature, cells: Coded, unseen: list[int]) -> None:
-    """A column that is written another way than in training would otherwise give poor predictions unremarked."""
-    rows = np.bincount(cells.codes + 1, minlength=len(cells.values) + 1)[1:]
-    gaps = {text for text, value in feature.spellings if value is None}
-    if unseen := [at for at in unseen if rows[at] and cells.values[at] not in gaps]:
-        values = listing(sorted((cells.values[at] for at in unseen), key=str), 3)
-        notice(
-            f"column {feature.name!r}: {rows[unseen].sum():,} of {len(cells):,} rows hold a value never seen in "
-            f"training ({values}), which takes the heaviest branch"
-        )
+def _report_unseen(feature: Feature, cells: Coded, unseen: list[int]) -> None:
+    """Without this, a column that is written another way than in training would give poor predictions in silence."""
+    rows, missing = cells.counts(), {text for text, value in feature.spellings if value is None}
+    if unseen := [at for at in unseen if rows[at] and cells.values[at] not in missing]:
+        names = listing(sorted((cells.values[at] for at in unseen), key=str), 3)
+        report("input.unseen", column=feature.name, n=int(rows[unseen].sum()), total=len(cells), names=names)
 
 
-def _is_gap(value: Any, typed: bool) -> bool:
-    return value is None or value == "" or (typed and may_be_gap(tidy(value)))
+def _is_missing(value: Any, typed: bool) -> bool:
+    return value is None or value == "" or (typed and may_mean_missing(tidy(value)))
 
 
 class _CategoryReader:
-    """Threads share it, so each look-up is built whole before it is stored."""
+    """Finds a cell among a feature's categories. Its tables are built on first use, and never changed after."""
 
     def __init__(self, feature: Feature, typed: bool) -> None:
         self.feature, self.typed, self.code_of = feature, typed, feature.code_of
@@ -168,7 +155,7 @@ class _CategoryReader:
             value = tidy(value)
         if value in self.code_of:
             return self.code_of[value]
-        return self.missing if _is_gap(value, self.typed) else self._code_of_alike(value)
+        return self.missing if _is_missing(value, self.typed) else self._code_of_alike(value)
 
     def _code_of_alike(self, value: Value) -> float:
         if type(value) is int and EXACT_INTEGERS < abs(value) < sys.float_info.max and self._came_as_floats:
@@ -203,13 +190,13 @@ class _CategoryReader:
 
     @cached_property
     def _came_as_floats(self) -> bool:
-        """A gap makes floats of a column of integers, and so rounds the large ones."""
+        """A missing value makes floats of a column of integers, and so rounds the large ones."""
         integers = [known for known in self.code_of if type(known) is int and abs(known) < sys.float_info.max]
         return self.feature.has_missing and all(float(known) == known for known in integers)
 
 
 def _seconds(feature: Feature, value: Any) -> float:
-    return float(read_column(feature, Coded(np.zeros(1, np.intp), [plain(value)]), float)[0])
+    return float(_read_column(feature, Coded(np.zeros(1, np.intp), [plain(value)]), float)[0])
 
 
 def _likeness(value: Value) -> object:
@@ -229,10 +216,10 @@ def _number(feature: Feature, value: Any) -> float:
         return float(value)
     if isinstance(value, str):
         notation, text = feature.notation, tidy(value)
-        if not notation.takes(unit := unit_in(text)) and is_numeral(text):
-            raise _other_unit(feature, unit)
+        if is_numeral(text):
+            _check_unit(feature, unit_in(text))
         # As the training file wrote its numbers, or else with a decimal point. Any other comma is in doubt.
         for mark in (notation.decimal, ".")[: 1 if "," in text else 2]:
             if set(text) & {",", "."} <= {mark, notation.thousands} and (number := to_number(text, mark)) is not None:
                 return number
-    raise ValueError(f"column {feature.name!r} was numeric in training, but now holds {value!r}")
+    raise refusal("input.was_numeric", column=feature.name, cell=value)

@@ -1,4 +1,4 @@
-"""Which columns of a CSV file hold numbers, and what numbers they hold."""
+"""Numbers as people type them: which columns of a file hold numbers, and what numbers they hold."""
 
 import re
 from collections.abc import Callable, Collection
@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import notice
-from .columns import MISSING, Coded, is_unique_text
-from .spelling import GAPS, is_gap, narrow
+from . import refusal, report
+from .columns import Coded, is_unique_text
+from .spelling import MISSING_WORDS, narrow
 
 # Among numbers or dates, these can only mean that there is none.
-GAPS_AMONG_NUMBERS = {gap.lower() for gap in GAPS} | {"na", "n.a.", "nat", "none", "nil", "missing", "#num!", "#name?"}
-GAPS_AMONG_NUMBERS |= {"-", "--", "–", "—", "."}
+GAPS_AMONG_NUMBERS = {word.lower() for word in MISSING_WORDS} | {"na", "n.a.", "nat", "none", "nil", "missing"}
+GAPS_AMONG_NUMBERS |= {"#num!", "#name?", "-", "--", "–", "—", "."}
+UNITS = "$€£¥%＄％"
+SIGNS = UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
 _ENDINGS = frozenset("0123456789.,$€£¥%０１２３４５６７８９％")  # a quick way to rule out most words
@@ -43,7 +45,7 @@ def is_no_number(cell: str) -> bool:
 
 
 def plain_numbers(joined: str, mark: str) -> Array | None:
-    """The quick way, for cells joined by NUL that are all bare numbers or gaps. None if they are not."""
+    """The quick way, for cells joined by NUL that are all bare numbers or missing. None if they are not."""
     if mark == ",":
         if "." in joined:
             return None
@@ -60,14 +62,14 @@ def plain_numbers(joined: str, mark: str) -> Array | None:
 
 
 @dataclass
-class Readings:
+class Numerals:
     """What a column's distinct cells would mean with a decimal point, and with a decimal comma."""
 
     cells: Coded
-    numbers: dict[str, list[float | None]]  # for the marks that read the most cells; NaN for a gap, None for text
+    numbers: dict[str, list[float | None]]  # for the marks that read the most cells; NaN if missing, None for text
 
     @classmethod
-    def of(cls, cells: Coded, marks: str) -> "Readings":
+    def of(cls, cells: Coded, marks: str) -> "Numerals":
         numbers = {
             mark: [
                 np.nan if is_no_number(c) else to_number(c, mark) if c[-1] in _ENDINGS else None for c in cells.values
@@ -93,27 +95,22 @@ class Readings:
         """The numbers, or None for a text column. A few stray cells among numbers are an error."""
         read = self.numbers.get(mark) or next(iter(self.numbers.values()))
         values, text = np.array(read, float), np.array([number is None for number in read], bool)
-        times = np.bincount(self.cells.codes, minlength=len(read))
+        times = self.cells.counts()
         n_text, n_numbers, distinct = times[text].sum(), times[values == values].sum(), np.sum(values == values)
         if not n_text:
-            if not (n_numbers or required or all(map(is_gap, self.cells.values))):
+            if not (n_numbers or required or MISSING_WORDS.issuperset(self.cells.values)):
                 return None  # `None` and `-` with no number beside them are categories
             self._check_units(name, values, place)
             numbers: Array = values[self.cells.codes]
             return numbers
-        rare = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
-        if (
-            required
-            or rare
-            or (distinct > 10 and 3 * text.sum() <= distinct and 4 * n_numbers > n_text and text.sum() < 20)
-        ):
-            row = int(text[self.cells.codes].argmax())
-            fix = "" if required else f", or pass --categorical {name!r} or --ignore {name!r}"
-            cell = self.cells.values[self.cells.codes[row]]
-            raise ValueError(f"{place(row)}: {cell!r} is not a number, but column {name!r} is numeric; mend it{fix}")
+        are_few_cells = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
+        are_few_words = distinct > 10 and 3 * text.sum() <= distinct and 4 * n_numbers > n_text and text.sum() < 20
+        row = int(text[self.cells.codes].argmax())
+        if required or are_few_cells or are_few_words:
+            key = "input.not_a_number" if required else "input.stray_text"
+            raise refusal(key, place=place(row), cell=self.cells.values[self.cells.codes[row]], column=name)
         if 2 * n_numbers >= n_text and not is_unique_text(len(read), n_numbers + n_text):  # that has its own notice
-            example = self.cells.values[text.argmax()]
-            notice(f"column {name!r} mixes numbers and text such as {example!r}: read as categories")
+            report("input.numbers_and_text", column=name, cell=self.cells.values[text.argmax()])
         return None
 
     def _check_units(self, name: str, values: Array, place: Callable[[int], str]) -> None:
@@ -124,30 +121,23 @@ class Readings:
             first.pop("", None)
         if len(first) > 1:
             one, other, *_ = first.values()
-            cells, row = self.cells.values, int((self.cells.codes == other).argmax())
-            raise ValueError(
-                f"{place(row)}: column {name!r} mixes units, as in {cells[one]!r} and {cells[other]!r}; "
-                f"use one, or pass --categorical {name!r} or --ignore {name!r}"
-            )
-
-
-# How a file wrote a column of numbers, so that prediction and the exports can read `$1,200.50` or `7,5` as it did.
-
-UNITS = "$€£¥%＄％"
-SIGNS = UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
+            cells, row = self.cells.values, self.cells.first_row(other)
+            raise refusal("input.mixed_units", place=place(row), column=name, first=cells[one], cell=cells[other])
 
 
 @dataclass(frozen=True)
 class Notation:
+    """How a file wrote a column of numbers, so that prediction can read `$1,200.50` or `7,5` in the same way."""
+
     decimal: str = "."
     thousands: str = ""  # the other of the point and the comma, if it was used
     signs: str = ""  # those of SIGNS that were used
-    gaps: tuple[str, ...] = ()  # the ways that it wrote a gap in words, such as #DIV/0!
-    any_unit: bool = False  # a version 1 model file did not record its signs
+    gaps: tuple[str, ...] = ()  # the ways that it wrote a missing value in words, such as #DIV/0!
+    any_unit: bool = False  # the unit is unknown, so none is refused
 
     @classmethod
     def of(cls, cells: Collection[str], decimal: str) -> "Notation":
-        """From a column's distinct cells, each a number or a gap."""
+        """From a column's distinct cells, each a number or missing."""
         gaps = {cell for cell in cells if is_no_number(cell.strip())}
         used = set("".join(cell.strip(" ") for cell in cells if cell not in gaps))
         return cls(
@@ -183,12 +173,6 @@ def unit_in(text: str) -> str:
 BARE = Notation()
 
 
-# Measurements typed with their unit, such as `4.9 cm`.
-#
-# They are refused, not read as numbers: a model knows no units, so it would take `49 mm` in a new row for 49, and a
-# database would compare the cells as text. Prices and percentages are read as numbers from a file, which records their
-# notation, and are refused as text in a frame.
-
 # 1st and 12A are left alone, since they are a rank and a seat.
 _MEASUREMENT = (
     r"[-+]?(?P<currency>[$€£¥] ?)?\d+(?:,\d{3})*(?P<fraction>[.,]\d+)?(?!(?:st|nd|rd|th|[A-Z])$) ?"
@@ -199,19 +183,19 @@ _FEW_SIZES = 10  # as in `36 months` and `60 months`, which serve well as catego
 
 
 def check_no_units(name: object, cells: Coded) -> None:
-    """`cells` has only the values that its rows hold, in sorted order."""
+    """Refuse measurements such as `4.9 cm`: a model knows no units, so it would take `49 mm` in a new row for 49.
+
+    `cells` has only the values that its rows hold, in sorted order.
+    """
     values = cells.values
     if len(values) < 3 or not _measurement(values[len(values) // 2]):
         return
     found = [match for match in map(_measurement, values) if match]
     if 3 * len(found) < 2 * len(values) or len({match["unit"] for match in found}) > _MOST_UNITS:
         return
-    is_varied = len(found) > _FEW_SIZES or is_unique_text(len(values), int(np.sum(cells.codes != MISSING)))
+    is_varied = len(found) > _FEW_SIZES or is_unique_text(len(values), cells.counts().sum())
     if is_varied or any(match["fraction"] for match in found):
-        raise ValueError(
-            f"column {name!r} holds numbers with units, such as {found[0][0]!r}: write bare numbers, all in one unit, "
-            f"or pass --categorical {name!r} (categorical= in Python)"
-        )
+        raise refusal("input.units", column=name, cell=found[0][0])
 
 
 def _measurement(value: object) -> re.Match[str] | None:

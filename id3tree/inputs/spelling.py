@@ -1,14 +1,15 @@
-"""When two spellings in a CSV file are one category: `Sunny` and `SUNNY` are; `AA` and `Aa` are not."""
+"""Which spellings in a file mean the same: `Sunny` and `SUNNY` do, as do `?` and `N/A`; `AA` and `Aa` do not."""
 
 import unicodedata
 from collections.abc import Collection, Iterable
 
-import numpy as np
-
-from .._support.messages import listing, notice
+from .._support.messages import listing
+from . import report
 from .columns import Coded
 
-GAPS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
+Name = str | int  # of a column
+
+MISSING_WORDS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
 
@@ -40,13 +41,9 @@ def folded(cell: str) -> str:
     return _bare(cell).casefold()
 
 
-def is_gap(cell: str) -> bool:
-    return cell in GAPS
-
-
-def may_be_gap(cell: str) -> bool:
+def may_mean_missing(cell: str) -> bool:
     """Also NA, for where it is known not to be a category."""
-    return is_gap(cell) or cell == "NA"
+    return cell in MISSING_WORDS or cell == "NA"
 
 
 def one_word(spellings: Collection[str], column: Collection[str]) -> bool:
@@ -66,45 +63,38 @@ def spelled_as(cell: str, known: Collection[str]) -> str | None:
     """The one known category that a cell is another spelling of."""
     word, column = folded(cell), [folded(tidy(value)) for value in known]
     alike = [value for value, other in zip(known, column) if other == word]
-    if len(alike) != 1:
-        return None
-    return alike[0] if one_word([cell, tidy(alike[0])], column) else None
+    return alike[0] if len(alike) == 1 and one_word([cell, tidy(alike[0])], column) else None
 
 
-def _na_is_gap(name: str, spellings: list[str]) -> bool:
-    """NA is how R writes a gap. Among two-letter codes it is one of them, and among other capitals it may be."""
+def _na_is_missing(name: str, spellings: list[str]) -> bool:
+    """R writes NA for a missing value. Among two-letter codes it is a code, and among other capitals it may be one."""
     others = [spelling for spelling in spellings if spelling not in ("NA", "TRUE", "FALSE")]
     if not others or not all(map(str.isupper, others)):
         return True
     if all(len(spelling) == 2 for spelling in others):
         return False
-    notice(f"column {name!r}: read 'NA' as missing (--keep-na keeps it as a category)")
+    report("input.na", column=name)
     return True
 
 
 def categories_of(name: str, typed: Coded, keep_case: bool, keep_na: bool) -> Coded:
-    """A text column with its gaps marked, and with the commonest spelling standing for the others."""
-    spellings = [value for value in typed.values if not is_gap(value)]
-    if "NA" in spellings and not keep_na and _na_is_gap(name, spellings):
+    """A text column with its missing values marked, and with the commonest spelling standing for the others."""
+    spellings = [value for value in typed.values if value not in MISSING_WORDS]
+    if "NA" in spellings and not keep_na and _na_is_missing(name, spellings):
         spellings.remove("NA")
     standard = dict(zip(spellings, spellings))
     alike: dict[str, list[str]] = {}
     for spelling in spellings:
         alike.setdefault(folded(spelling), []).append(spelling)
     if len(alike) < len(spellings) and not keep_case:
-        times = dict(zip(typed.values, np.bincount(typed.codes, minlength=len(typed.values)).tolist()))
+        times = dict(zip(typed.values, typed.counts().tolist()))
         for group in alike.values():
             if len(group) > 1 and one_word(group, alike):
                 standard |= dict.fromkeys(group, max(sorted(group), key=times.__getitem__))
         if changed := [spelling for spelling in spellings if standard[spelling] != spelling]:
             into = listing(dict.fromkeys(standard[spelling] for spelling in changed), 4)
-            notice(f"column {name!r}: read {listing(changed, 4)} as {into} (--keep-case keeps them apart)")
+            report("input.spellings", column=name, names=listing(changed, 4), into=into)
     return typed.renamed([standard.get(value) for value in typed.values])
-
-
-# Find a file's columns by name, as people type names.
-
-Name = str | int
 
 
 def column_named(names: list[str], name: object) -> str | None:

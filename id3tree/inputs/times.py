@@ -23,13 +23,6 @@ class Time(StrEnum):
 
 # A column may mix a kind with the wider one that it maps to.
 WIDER = {Time.DATE: Time.DATETIME, Time.TIME_OF_DAY: Time.DURATION}
-CALLED = {
-    Time.DATE: "dates with no time zone",
-    Time.DATETIME: "dates and times with no time zone",
-    Time.INSTANT: "dates and times with a time zone",
-    Time.TIME_OF_DAY: "times of day",
-    Time.DURATION: "durations",
-}
 
 
 def seconds_to_day(day: date) -> float:

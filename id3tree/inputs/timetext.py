@@ -1,4 +1,7 @@
-"""Whole columns of dates and times: which columns are such, and what seconds they hold."""
+"""Dates and times as people type them: which columns hold them, and what seconds they stand for.
+
+A cell such as 01/02/2024 has a reading for each order of day and month. Only its column, or the user, picks one.
+"""
 
 import re
 from collections import Counter
@@ -10,17 +13,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._support.messages import notice
+from .._support.language import say
+from . import refusal, report
 from .columns import Coded, Times, is_unique_text
 from .numerals import is_no_number
 from .spelling import narrow, tidy
-from .times import CALLED, DAY, HOUR, MINUTE, WIDER, Time, seconds_of, seconds_to_day
+from .times import DAY, HOUR, MINUTE, WIDER, Time, seconds_of, seconds_to_day
 
 _ISO_DATES = r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?\0)++"
 _NEXT_CENTURY = (datetime(2040, 1, 1) - datetime(1970, 1, 1)).total_seconds()  # from here, 55 may well be 1955
 _FEW_SLOTS = 24  # times of day, as in a timetable
-# Dates and times as people type them. A cell such as 01/02/2024 has several readings, and nothing here picks one.
-
 ANY_ORDER = ""  # stands for the order where the form of a cell leaves no choice
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -63,18 +65,18 @@ class Reading(NamedTuple):
     format: str | None = None  # for `strptime`; None for ISO 8601 and for durations
 
 
+Readings = dict[str, Reading | None]  # for each order that a cell's layout allows; None if there is no such day
+
+
 def may_hold_times(text: str) -> bool:
     """A quick look, which rules out nearly all other text."""
     text = narrow(text)
-    if not re.search("[0-9]", text):
-        return False
-    return bool(
-        re.search(_LIKE_A_TIME, text, re.M) or (re.search(_WORD_AND_NUMBER, text) and re.search(_MONTH, text.lower()))
-    )
+    has_month = re.search(_WORD_AND_NUMBER, text) and re.search(_MONTH, text.lower())
+    return bool(has_month or re.search(_LIKE_A_TIME, text, re.M))
 
 
-def readings(cell: str) -> dict[str, Reading | None]:
-    """What a cell means in each order that its layout allows, or None if there is no such day. Empty for other text."""
+def readings(cell: str) -> Readings:
+    """Empty if the cell is not a date or a time."""
     text = narrow(tidy(cell))
     clock = re.search(_CLOCK, text)
     before = text[: clock.start()] if clock else text
@@ -99,7 +101,7 @@ def order_in(format: str | None, cell: str) -> str | None:
 
 
 @lru_cache(4096)  # the times of one day share it
-def _days(text: str) -> dict[str, Reading | None]:
+def _days(text: str) -> Readings:
     for layout, orders in LAYOUTS:
         if re.fullmatch(layout, text, re.I | re.A):
             days = {order: _day(text, fields) for order, fields in orders.items()}
@@ -155,7 +157,7 @@ def _clock_format(clock: re.Match[str]) -> str:
     if half:
         format += half[:-2] + "%p"
     if zone:
-        format += " " * zone.startswith(" ") + ("%Z" if zone[-3:].isalpha() else "%z")
+        format += (" " if zone[0] == " " else "") + ("%Z" if zone[-3:].isalpha() else "%z")
     return format
 
 
@@ -189,21 +191,20 @@ class TimeReader:
         """For training. None for a column of something else; a few stray cells among dates are an error."""
         values = cells.values
         sample = [*values[:2], *values[-2:], *values[len(values) // 2 :][:1]]
-        if not may_hold_times("\n".join(v if type(v) is str else "0:00" * bool(seconds_of(v)) for v in sample)):
+        if not any(may_hold_times(value) if isinstance(value, str) else seconds_of(value) for value in sample):
             return None
         if times := _iso_dates(cells):
             return times.simplest()
         if _are_seasons(values):
             return None
         options = [_options(value) for value in cells.in_use()]
-        rows = np.bincount(cells.codes + 1, minlength=len(values) + 1)[1:].tolist()
+        rows = cells.counts().tolist()
         n_times = sum(n for n, found in zip(rows, options) if found)
         n_strays = sum(n for n, found in zip(rows, options) if found == {})
         if n_strays >= n_times:
             return None
         if n_strays > max(2, 0.1 * n_times) or (n_strays and _are_slots(options, n_times)):
-            example = values[options.index({})]
-            notice(f"column {self.name!r} mixes dates or times with text such as {example!r}: read as categories")
+            report("input.times_and_text", column=self.name, cell=values[options.index({})])
             return None
         return self._times(cells, options, training=True).simplest()
 
@@ -211,29 +212,27 @@ class TimeReader:
         """For prediction, where the column must hold times."""
         return _iso_dates(cells) or self._times(cells, [_options(value) for value in cells.in_use()], training=False)
 
-    def _times(self, cells: Coded, options: list[dict[str, Reading | None] | None], training: bool) -> Times:
+    def _times(self, cells: Coded, options: list[Readings | None], training: bool) -> Times:
         if {} in options:
-            at = options.index({})
-            mend = f", or pass --categorical {self.name!r} (categorical= in Python)" if training else ""
-            raise self._error(cells, at, f"is not a date or a time, as the column's values are; mend it{mend}")
+            raise self._error("input.stray_among_times" if training else "input.not_a_time", cells, options.index({}))
         order = self._order(cells, options, training)
         chosen = [found.get(ANY_ORDER, found.get(order)) if found else None for found in options]
         for at, (found, read) in enumerate(zip(options, chosen)):
             if found and not read:
-                raise self._error(cells, at, f"is not a date in the order {order}; mend it, or pass --date-order")
+                raise self._error("input.not_in_order", cells, at, order=order)
             if read and read.format and read.seconds >= _NEXT_CENTURY and "%y" in read.format:
-                raise self._error(cells, at, "does not say its century; write the years in full")
+                raise self._error("input.century", cells, at)
         kinds = {read.kind: at for at, read in enumerate(chosen) if read}
         wider = {WIDER.get(kind, kind): at for kind, at in kinds.items()}
         if len(wider) > 1:
             (kind, _), (_, at), *_ = wider.items()
-            raise self._error(cells, at, f"stands among {CALLED[kind]}; write them all one way")
+            raise self._error("input.mixed_times", cells, at, kind=say(f"input_time.{kind}"))
         formats = Counter(read.format for read in chosen if read and read.format)
         seconds = np.array([*(read.seconds if read else np.nan for read in chosen), np.nan])[cells.codes]
         kind = next(iter(kinds if len(kinds) == 1 else wider), Time.DATE)
         return Times(seconds, kind, formats.most_common(1)[0][0] if formats and kind is not Time.DURATION else None)
 
-    def _order(self, cells: Coded, options: list[dict[str, Reading | None] | None], training: bool) -> str:
+    def _order(self, cells: Coded, options: list[Readings | None], training: bool) -> str:
         """The order that the user named, or that the training table had, or the only one that every cell allows."""
         open_cells = {at: found for at, found in enumerate(options) if found and ANY_ORDER not in found}
         if self.order or not open_cells:
@@ -244,7 +243,7 @@ class TimeReader:
         orders = list(open_cells[first])
         for at, found in open_cells.items():
             if not (fitting := [order for order in orders if found.get(order)]):
-                raise self._error(cells, at, f"is not in the order of other dates, {orders[0]}; write them all one way")
+                raise self._error("input.mixed_orders", cells, at, order=orders[0])
             orders = fitting
         if len(orders) == 1:
             return orders[0]
@@ -254,18 +253,16 @@ class TimeReader:
         # In training, even 1/1/2024 needs an answer: the model keeps the order, to read new rows by.
         if (doubtful := next(differing, first if training else None)) is None:
             return orders[0]
-        fix = " or ".join(f"--date-order {order}" for order in orders) + " (date_order= in read_csv)"
-        if not self.place:
-            fix = "dates rather than text, as pandas.to_datetime(column, format=...) and read_csv(date_order=...) give"
-        raise self._error(cells, doubtful, f"leaves open which is the day and which the month; pass {fix}")
+        key = "input.doubtful_order" if self.place else "input.dates_as_text"
+        raise self._error(key, cells, doubtful, orders=" or --date-order ".join(orders))
 
-    def _error(self, cells: Coded, at: int, fault: str) -> ValueError:
-        where = f"{self.place(int((cells.codes == at).argmax()))}: " if self.place else ""
-        return ValueError(f"{where}{cells.values[at]!r} in column {self.name!r} {fault}")
+    def _error(self, key: str, cells: Coded, at: int, **values: object) -> ValueError:
+        place = self.place(cells.first_row(at)) if self.place else say("input.stream")
+        return refusal(key, place=place, cell=cells.values[at], column=self.name, **values)
 
 
-def _options(value: Any) -> dict[str, Reading | None] | None:
-    """A cell's readings: none if it is not a time, and None if it is a gap."""
+def _options(value: Any) -> Readings | None:
+    """A cell's readings: none if it is not a time, and None if it is missing."""
     if isinstance(value, str):
         return None if is_no_number(value.strip()) else readings(value)
     if value is None:
@@ -273,7 +270,7 @@ def _options(value: Any) -> dict[str, Reading | None] | None:
     return {ANY_ORDER: Reading(*found)} if (found := seconds_of(value)) else {}
 
 
-def _are_slots(options: list[dict[str, Reading | None] | None], n_rows: int) -> bool:
+def _are_slots(options: list[Readings | None], n_rows: int) -> bool:
     """A few times of day that come again and again. Unlike dates, they will recur, and so serve as categories."""
     kinds = [getattr(found.get(ANY_ORDER), "kind", None) for found in options if found]
     return set(kinds) == {Time.TIME_OF_DAY} and len(kinds) <= _FEW_SLOTS and not is_unique_text(len(kinds), n_rows)

@@ -1,35 +1,24 @@
-"""The information measures as users call them, in bits."""
+"""Entropy, gain and their relatives as users call them: on columns, in bits, with no tree.
+
+A measure needs only to know which rows have equal values, so columns are coded here with less work than for a tree.
+"""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._support.arrays import BLOCK, Array, changes, run_sizes
+from .._support.arrays import Array
 from .._support.messages import check_choice
 from ..information import ENTROPY, TIE, without_round_off
-from ..inputs.columns import (
-    EXACT_INTEGERS,
-    MISSING,
-    Coded,
-    exact_categories,
-    factorize,
-    stored_times,
-    to_categories,
-    to_column,
-)
-from ..inputs.features import ranks
+from ..inputs.columns import MISSING, Coded, exact_categories, factorize, stored_times, to_categories, to_column
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.target import Labels, to_labels
 from ..inputs.timetext import TimeReader
-from ..search import gain_of
 from .discretization import in_intervals, supervised_cuts
 
-_FREE_CELLS = 4096  # a count table this large costs no more than the calls that make it
-
-
 _PLAIN_ARRAYS = (np.ndarray, Labels)
-_FEW_CODES = 64  # counting this many costs next to nothing, however few of them are in use
+_FEW_CODES = 256  # counting this many costs next to nothing, however few of them are in use
 _SLOTS, _HASH_SHIFT = 2**10, np.uint32(32 - 10)  # the first ten bits of a hash pick its slot
 _HASH_FACTOR = 0x9E3779B1  # 2³² over the golden ratio: multiplying by it mixes a number's bits well
 
@@ -48,9 +37,10 @@ def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None
     if sum(given is not None for given in (probabilities, counts, labels)) != 1:
         raise ValueError("give entropy exactly one of: probabilities, counts= or labels=")
     if labels is not None:
-        return float(ENTROPY.of(np.bincount(to_labels(labels).codes + 1, minlength=1)[1:]))
+        return float(ENTROPY.of(to_labels(labels).counts()))
     given = probabilities if counts is None else counts
-    array = np.asarray(given if hasattr(given, "__array__") or np.isscalar(given) else list(_values(given)))
+    given = given.values() if hasattr(given, "keys") and not hasattr(given, "__array__") else given
+    array = np.asarray(given if hasattr(given, "__array__") or np.isscalar(given) else list(given))
     valid = array.ndim == 1 and array.dtype.kind in "iufO"
     try:
         numbers = array.astype(float)
@@ -72,8 +62,8 @@ def conditional_entropy(feature: Any, target: Any, *, numeric: str = "auto") -> 
     It takes the same arguments as `information_gain`.
     """
     is_column, columns, y = _read(feature, target, numeric)
-    counts, remainder = _remainders(columns, y)
-    return _shaped(remainder / np.maximum(np.add.reduce(counts), 1), is_column)
+    known = (_known_rows(column, y) for column in columns)
+    return _shaped([_remainder(values, classes) / max(len(values.codes), 1) for values, classes in known], is_column)
 
 
 def information_gain(feature: Any, target: Any, *, numeric: str = "auto") -> Any:
@@ -86,7 +76,7 @@ def information_gain(feature: Any, target: Any, *, numeric: str = "auto") -> Any
         "auto": "mdl" for a column with fractions, dates or times, and "distinct" for whole numbers.
     """
     is_column, columns, y = _read(feature, target, numeric)
-    return _shaped(_gains(columns, y), is_column)
+    return _shaped([_gain(column, y) for column in columns], is_column)
 
 
 def split_information(feature: Any, target: Any = None, *, numeric: str = "auto") -> Any:
@@ -100,31 +90,61 @@ def split_information(feature: Any, target: Any = None, *, numeric: str = "auto"
         is_column, columns = _read_features(feature, find_times=False)
     else:
         raise ValueError(f"with no target, numeric must be 'auto' or 'distinct', not {numeric!r}")
-    return _shaped(_split_information(columns), is_column)
+    return _shaped([_split_information(column) for column in columns], is_column)
 
 
 def gain_ratio(feature: Any, target: Any, *, numeric: str = "auto") -> Any:
     """Information gain over split information; 0 for a feature with one value."""
     is_column, columns, y = _read(feature, target, numeric)
-    return _shaped(without_round_off(_gains(columns, y)) / np.maximum(_split_information(columns), TIE), is_column)
+    gains = without_round_off(np.array([_gain(column, y) for column in columns]))
+    return _shaped(gains / np.maximum([_split_information(column) for column in columns], TIE), is_column)
 
 
-def _values(given: Any) -> Any:
-    return given.values() if hasattr(given, "keys") else given
+def _gain(column: Codes, y: Codes) -> float:
+    values, classes = _known_rows(column, y)
+    return (_total_entropy(classes.codes, classes.limit) - _remainder(values, classes)) / len(y.codes)
 
 
-def _shaped(scores: Array, is_column: bool) -> Any:
-    return without_round_off(scores).item() if is_column else without_round_off(scores)
+def _remainder(values: Codes, classes: Codes) -> float:
+    """The total entropy that is left within the values: H(class | value) = H(value, class) - H(value)."""
+    pairs = values.codes * np.int64(classes.limit) + classes.codes
+    return _total_entropy(pairs, values.limit * classes.limit) - _total_entropy(values.codes, values.limit)
+
+
+def _split_information(column: Codes) -> float:
+    return _total_entropy(column.codes - MISSING, column.limit + 1) / len(column.codes)
+
+
+def _total_entropy(codes: Array, limit: int) -> float:
+    """The entropy of some codes, times their number. If most possible codes are unused, only the others are counted."""
+    is_sparse = limit > _FEW_CODES + 2 * len(codes)
+    counts = np.unique(codes, return_counts=True)[1] if is_sparse else np.bincount(codes.astype(np.intp, copy=False))
+    return float(ENTROPY.total(counts))
+
+
+def _known_rows(column: Codes, *others: Codes) -> list[Codes]:
+    """The columns, on the rows where the first has a value."""
+    if column.codes.item(column.codes.argmin()) != MISSING:
+        return [column, *others]
+    known = column.codes != MISSING
+    return [each._replace(codes=each.codes[known]) for each in (column, *others)]
+
+
+def _shaped(scores: Array | list[float], is_column: bool) -> Any:
+    scores = without_round_off(np.asarray(scores))
+    return scores.item() if is_column else scores
 
 
 def _read_features(feature: Any, find_times: bool) -> tuple[bool, list[Codes]]:
     if isinstance(feature, str) or not hasattr(feature, "__len__"):
         raise TypeError(f"a feature is a column of values or a table, not {type(feature).__name__}")
-    is_column = is_row_or_column(feature)
-    if is_column:
-        columns = [code_feature(feature, getattr(feature, "name", None) or "feature", find_times)]
+    if is_column := is_row_or_column(feature):
+        columns = [_code(feature, getattr(feature, "name", None) or "feature", find_times)]
     else:
-        columns = code_table(feature, find_times)
+        source = to_source(feature)
+        names = source.names or [f"x{at}" for at in range(source.n_columns)]
+        # The reader of a file has already told dates from text.
+        columns = [_code(source.data(at), name, find_times and at not in source.typed) for at, name in enumerate(names)]
     if not columns or not len(columns[0].codes):
         raise ValueError("there is nothing to measure: no column, or no row")
     return is_column, columns
@@ -134,78 +154,18 @@ def _read(feature: Any, target: Any, numeric: str) -> tuple[bool, list[Codes], C
     """Whether the feature is one column; then its columns as categories, and the classes, on the labelled rows."""
     check_choice("numeric", numeric, ("auto", "distinct", "mdl", "threshold"))
     is_column, columns = _read_features(feature, find_times=numeric != "distinct")
-    y = code_target(target, len(columns[0].codes))
-    if y.codes.item(y.codes.argmin()) == MISSING:
-        if not (labelled := y.codes != MISSING).any():
-            raise ValueError("there is nothing to measure: no row has a label")
-        y, *columns = (column._replace(codes=column.codes[labelled]) for column in (y, *columns))
-    if numeric != "distinct":
-        to_cut = [at for at, c in enumerate(columns) if (c.is_measurement if numeric == "auto" else c.is_numeric)]
-        if to_cut:
-            found = supervised_cuts([columns[at].codes for at in to_cut], y.codes, only_one=numeric == "threshold")
-            for at, cuts in zip(to_cut, found):
-                columns[at] = Codes(in_intervals(columns[at].codes, cuts), len(cuts) + 1)
+    y, *columns = _known_rows(_code_target(target, len(columns[0].codes)), *columns)
+    if not len(y.codes):
+        raise ValueError("there is nothing to measure: no row has a label")
+    to_cut = [at for at, c in enumerate(columns) if (c.is_measurement if numeric == "auto" else c.is_numeric)]
+    if to_cut and numeric != "distinct":
+        found = supervised_cuts([columns[at].codes for at in to_cut], y.codes, only_one=numeric == "threshold")
+        for at, cuts in zip(to_cut, found):
+            columns[at] = Codes(in_intervals(columns[at].codes, cuts), len(cuts) + 1)
     return is_column, columns, y
 
 
-def _gains(columns: list[Codes], y: Codes) -> Array:
-    return gain_of(ENTROPY, *_remainders(columns, y), np.array(len(y.codes)))
-
-
-def _split_information(columns: list[Codes]) -> Array:
-    sizes = [np.bincount(column.codes - MISSING) for column in columns]
-    starts = np.cumsum([0, *map(len, sizes[:-1])])
-    return ENTROPY.total(np.concatenate(sizes), starts) / len(columns[0].codes)
-
-
-def _remainders(columns: list[Codes], y: Codes) -> tuple[Array, Array]:
-    """Of the rows with a value: their (classes, columns) counts, and the total entropy left within the values."""
-    if len(columns) == 1:
-        return _count(columns[0].codes[None], columns[0].limit, y)
-    step = max(1, BLOCK // len(y.codes))
-    blocks = [columns[at : at + step] for at in range(0, len(columns), step)]
-    counts, remainders = zip(*(_count(np.array([c.codes for c in b]), max(c.limit for c in b), y) for b in blocks))
-    return np.concatenate(counts, axis=1), np.concatenate(remainders)
-
-
-def _count(codes: Array, limit: int, y: Codes) -> tuple[Array, Array]:
-    """From each column's count table, which has one more value, before the others, for rows that have none."""
-    (n_columns, n_rows), width = codes.shape, limit + 1
-    if width * y.limit > _FREE_CELLS // n_columns + 2 * n_rows:
-        return _count_by_sorting(codes, y)
-    cells = y.codes[None] * np.intp(width)
-    cells -= MISSING
-    if n_columns > 1:
-        cells = cells + np.arange(n_columns)[:, None] * (width * y.limit)
-    cells += codes
-    tables = np.bincount(cells.ravel(), minlength=n_columns * y.limit * width).reshape(n_columns, y.limit, width)
-    known = tables.T[1:]  # (values, classes, columns)
-    return np.add.reduce(known), np.add.reduce(ENTROPY.total(known.swapaxes(0, 1)))
-
-
-def _count_by_sorting(codes: Array, y: Codes) -> tuple[Array, Array]:
-    """For tables too large to hold. In totals, H(class | value) = H(value, class) - H(value).
-
-    Rows with no value are all given one class, so they add nothing to it.
-    """
-    (n_columns, n_rows), known = codes.shape, codes != MISSING
-    keys = np.empty((2, n_columns, n_rows), np.int64)
-    keys[0] = codes
-    keys[1] = keys[0] * y.limit + y.codes * known
-    keys.sort()
-    starts = changes(keys).ravel().nonzero()[0]
-    totals = ENTROPY.total(run_sizes(starts, keys.size), starts.searchsorted(np.arange(0, keys.size, n_rows)))
-    cells = (y.codes * np.intp(n_columns) + np.arange(n_columns)[:, None])[known]
-    counts = np.bincount(cells, minlength=y.limit * n_columns).reshape(y.limit, n_columns)
-    return counts, totals[n_columns:] - totals[:n_columns]
-
-
-# Give equal values equal codes, and tell measurements from categories. This file is only about reading input quickly.
-#
-# A measure needs no names and no sorted categories, so this does less than coding a table for a tree.
-
-
-def code_feature(data: Any, name: object, find_times: bool) -> Codes:
+def _code(data: Any, name: object, find_times: bool) -> Codes:
     """With `find_times`, text and Python objects are read as dates or times if that is what they are."""
     kind = data.dtype.kind if type(data) in _PLAIN_ARRAYS else ""
     if kind in ("i", "u"):
@@ -216,41 +176,21 @@ def code_feature(data: Any, name: object, find_times: bool) -> Codes:
     if isinstance(column, Coded):
         if find_times and not column.ordered and (times := TimeReader(name).if_times(column)):
             return _in_order(to_categories(times.seconds), is_measurement=True)
-        if len(set(column.values) - {None}) < len(column.values):  # a library's dictionary may hold gaps or repeats
+        if len(set(column.values) - {None}) < len(column.values):  # a library's dictionary may hold None or repeats
             column = to_categories(column)
         return Codes(column.codes, len(column.values))
     if column.dtype.kind != "f":
         return _whole_numbers(column)
-    if _has_fractions(column):
+    if (np.floor(column) < column).any():
         return _in_order(to_categories(column), is_measurement=True)
     return _in_order(exact_categories(data), is_measurement=False)
 
 
-def code_table(X: Any, find_times: bool) -> list[Codes]:
-    source = to_source(X)
-    matrix = source.matrix
-    if matrix is not None and matrix.dtype.kind == "f" and 0 < matrix.size <= BLOCK and _is_moderate(matrix):
-        codes, values = ranks(matrix.T.copy())  # a small table is quicker all at once
-        return [Codes(c, len(v), True, f) for c, v, f in zip(codes, values, _has_fractions(matrix).tolist())]
-    names = source.names or [f"x{at}" for at in range(source.n_columns)]
-    # The reader of a file has already told dates from text.
-    return [code_feature(source.data(at), name, find_times and at not in source.typed) for at, name in enumerate(names)]
-
-
-def code_target(y: Any, n_rows: int) -> Codes:
+def _code_target(y: Any, n_rows: int) -> Codes:
     if type(y) in _PLAIN_ARRAYS and y.shape == (n_rows,):
-        return code_feature(y, "y", find_times=False)
+        return _code(y, "y", find_times=False)
     labels = to_labels(y, n_rows)
     return Codes(labels.codes, len(labels.values))
-
-
-def _has_fractions(numbers: Array) -> Any:
-    return np.logical_or.reduce(np.floor(numbers) < numbers)
-
-
-def _is_moderate(matrix: Array) -> bool:
-    """False for infinity, and for whole numbers so large that making floats of them may have merged some."""
-    return not (np.abs(matrix) >= np.float64(EXACT_INTEGERS)).any()
 
 
 def _in_order(column: Coded, is_measurement: bool) -> Codes:
@@ -261,11 +201,8 @@ def _whole_numbers(numbers: Array) -> Codes:
     """Those in a narrow range can serve as their own codes."""
     if len(numbers) and numbers.dtype != np.uint64:
         least, greatest = numbers.item(numbers.argmin()), numbers.item(numbers.argmax())
-        if 0 <= least <= 1:
-            least = 0  # one unused code is cheaper than subtracting
         if greatest - least < _FEW_CODES + len(numbers) // 16:
-            codes = np.subtract(numbers, least, dtype=np.int64) if least else numbers
-            return Codes(codes.astype(np.intp, copy=False), greatest - least + 1, True)
+            return Codes(np.subtract(numbers, least, dtype=np.int64), greatest - least + 1, True)
     return _in_order(to_categories(numbers), is_measurement=False)
 
 

@@ -1,4 +1,9 @@
-"""Features in order of how much each, alone, tells about the class beyond what luck would."""
+"""Features in order of how much each, alone, tells about the class beyond what luck would.
+
+A column's luck is its mean score when the classes are shuffled among the rows. Luck gives more to a column with many
+values, to the best of many thresholds, and to any column of a small table. It depends only on how many rows each value
+and each class has, and so not on the order of the rows.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -186,11 +191,6 @@ def _order(score: Array, chance: Array, chance_gain: Array, slight: float) -> li
         order.insert(place, at)
     return order
 
-
-# What a column would score by luck alone: its mean score when the classes are shuffled among the rows.
-#
-# Luck gives more to a column with many values, to the best of many thresholds, and to any column of a small table. It
-# depends only on how many rows each value and each class has, and so not on the order of the rows.
 
 # Luck matters less as a table grows, and shuffling costs more. So n rows are shuffled `_SHUFFLES` / √n times, or fewer
 # if that would come to more than `_SHUFFLED_CELLS`. Even the fewest err by only a third of what luck itself varies by.

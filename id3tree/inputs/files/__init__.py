@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from os import PathLike, fspath, fstat
 from typing import IO, Any
 
-from ..._support.messages import listing, notice
+from ..._support.language import say
+from ..._support.messages import listing
+from .. import refusal, report
 from ..columns import is_unique_text
 from ..frame import MAX_FILE_BYTES, Frame
 from ..spelling import Name, name_or_position
@@ -16,8 +18,8 @@ from .delimited import read_delimited
 from .sheet import Hints, Sheet
 from .workbook import is_workbook, read_workbook
 
-# From a file to a table and its labels.
 File = str | PathLike[str] | IO[Any]
+_BYTES_AT_ONCE = 1 << 24
 
 
 def read_csv(
@@ -54,7 +56,7 @@ def labelled_frame(
     ignore: Iterable[str] = (),
 ) -> tuple[Frame, Labels]:
     if len(sheet.names) < 2:
-        raise ValueError(f"{sheet.origin} has only one column; if it should have more, name the separator with --sep")
+        raise refusal("input.one_column", origin=sheet.origin)
     ignored = columns_named(sheet, ignore, "--ignore")
     names = [name for name in sheet.names if name not in ignored]
     guessed = target is None
@@ -63,17 +65,16 @@ def labelled_frame(
     elif names:
         target = names[-1]
     if target is None or not (names := [name for name in names if name != target]):
-        raise ValueError("--ignore leaves no column to learn from")
+        raise refusal("input.all_ignored")
     text = set(names) if categorical == "all" else columns_named(sheet, categorical, "--categorical")
 
     sheet = without_unlabelled(sheet, target, conventions)
-    X = typed_frame(sheet, names, conventions, text)
+    X = typed_frame(sheet, names, conventions, text, {})
     y = labels_of(sheet, target, conventions, target in text)
     if guessed and y.dtype.kind != "f" and len(y) > 1:
         n_classes = len(set(y.tolist()))
         if n_classes == 1 or is_unique_text(n_classes, len(y)):
-            holds = "only one value" if n_classes == 1 else f"{n_classes:,} different values"
-            notice(f"took the last column, {target!r}, as the target, but it has {holds} (--target names another)")
+            report("input.constant_target" if n_classes == 1 else "input.varied_target", column=target, n=n_classes)
     return X, y
 
 
@@ -81,15 +82,9 @@ def columns_named(sheet: Sheet, names: Iterable[Name], option: str) -> set[str]:
     found = set()
     for name in [names] if isinstance(names, str) else names:
         if (column := name_or_position(sheet.names, name)) is None:
-            raise ValueError(f"{option}: there is no column {name!r}; the columns are {listing(sheet.names, 30)}")
+            raise refusal("input.no_column", column=name, names=listing(sheet.names, 30), option=option)
         found.add(column)
     return found
-
-
-# Open a file of any format. Its first bytes say which, so that a pipe or a wrong ending makes no difference.
-
-
-_BYTES_AT_ONCE = 1 << 24
 
 
 def read_sheet(
@@ -99,8 +94,8 @@ def read_sheet(
     sheet: str | int | None = None,
     hints: Hints | None = None,
 ) -> Sheet:
-    """The cells of a CSV file, an ARFF file or one sheet of a workbook."""
-    origin = fspath(file) if isinstance(file, str | PathLike) else "the input"
+    """The cells of a CSV file, an ARFF file or one sheet of a workbook. The content says which, whatever the name."""
+    origin = fspath(file) if isinstance(file, str | PathLike) else say("input.stream")
     content = _content(file, origin)
     if isinstance(content, bytes) and is_workbook(content):
         return read_workbook(content, origin, sheet, hints or Hints())
@@ -123,20 +118,19 @@ def _content(file: File, origin: str) -> str | bytes:
 
 def _check_bytes(size: int, origin: str) -> None:
     if size > MAX_FILE_BYTES:
-        raise ValueError(f"{origin} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
+        raise refusal("input.too_many_bytes", origin=origin, limit=MAX_FILE_BYTES)
 
 
 def _text(content: str | bytes, origin: str, encoding: str | None) -> str:
-    advice = "save it as CSV in UTF-8, or name its encoding with --encoding (such as cp1252 or gbk)"
     if isinstance(content, bytes):
         encoding = encoding or json.detect_encoding(content)  # UTF-8, unless the first bytes mark UTF-16 or UTF-32
         try:
             content = content.decode(encoding)
         except UnicodeError:
-            raise ValueError(f"{origin} is not {encoding} text: {advice}") from None
+            raise refusal("input.encoding", origin=origin, encoding=encoding) from None
         except LookupError:
-            raise ValueError(f"--encoding {encoding!r} is not a known encoding") from None
+            raise refusal("input.unknown_encoding", encoding=encoding) from None
     if "\0" in content:
-        raise ValueError(f"{origin} holds NUL characters, so it is not {encoding or 'plain'} text: {advice}")
+        raise refusal("input.nul", origin=origin, encoding=encoding or "utf-8")
     text = content.lstrip("\ufeff").rstrip("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from .. import refusal
 from ..frame import checked_names
-from .sheet import Declared, Line, Sheet, gather, lines_of
+from .sheet import Declared, Line, Sheet, gather, lines_of, place_of
 
-_GAP = "?"
+_MISSING = "?"
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+"""
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -40,12 +41,12 @@ def read_arff(text: str, origin: str) -> Sheet:
         if keyword.lower() == "@data":
             break
         if keyword.lower() != "@relation":
-            attributes.append(_attribute(keyword, words, f"{origin}, line {number}"))
+            attributes.append(_attribute(keyword, words, place_of(origin, number)))
     names = [attribute.name for attribute in attributes]
     checked_names(names)
     columns, numbers = gather(_rows(lines, attributes, origin), len(names))
     if not numbers:
-        raise ValueError(f"{origin} has no rows: they follow a line that says @data")
+        raise refusal("input.no_data", origin=origin)
     sheet = Sheet(origin, names, True, ",", columns, numbers, {each.name: each.declared for each in attributes})
     for at, attribute in enumerate(attributes):
         if attribute.values:
@@ -63,14 +64,12 @@ def _tokens(line: str) -> list[str]:
 def _unquoted(token: str) -> str:
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
         return token
-    return (
-        re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1]) if "\\" in token else token[1:-1]
-    )
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
 
 
 def _attribute(keyword: str, words: list[str], place: str) -> _Attribute:
     if keyword.lower() != "@attribute" or len(words) < 2:
-        raise ValueError(f"{place}: expected @attribute with a name and a type, or @data")
+        raise refusal("input.attribute", place=place)
     name, kind, *rest = map(_unquoted, words)
     if kind == "{" and rest[-1:] == ["}"]:
         return _Attribute(name, Declared.CATEGORIES, values=tuple(rest[:-1]))
@@ -80,7 +79,7 @@ def _attribute(keyword: str, words: list[str], place: str) -> _Attribute:
         return _Attribute(name, Declared.CATEGORIES)
     if kind.lower() == "date":
         return _Attribute(name, Declared.DATES, date_format=" ".join(rest) or _ISO_FORMAT)
-    raise ValueError(f"{place}: {name!r} must be numeric, string, date or a list of values in braces, not {kind!r}")
+    raise refusal("input.attribute_type", place=place, column=name, kind=kind)
 
 
 def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute], origin: str) -> Iterator[Line]:
@@ -90,13 +89,10 @@ def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute], origin
         if len(cells) != len(attributes) or not is_plain(line):
             tokens = _tokens(line)
             if "{" in tokens[1:]:
-                raise ValueError(f"{origin}, line {number}: a row's weight, in braces, cannot be read; remove it")
+                raise refusal("input.row_weight", place=place_of(origin, number))
             cells = _sparse_row(tokens, attributes) if tokens[:1] == ["{"] else [*map(_unquoted, tokens)]
         if len(cells) != len(attributes):
-            raise ValueError(
-                f"{origin}, line {number}: the row does not fit the {len(attributes)} attributes; "
-                "write ? for a missing value, and quote any value that holds a space or a comma"
-            )
+            raise refusal("input.misfit_row", place=place_of(origin, number), n=len(attributes))
         yield number, cells
 
 
@@ -114,9 +110,9 @@ def _sparse_row(tokens: list[str], attributes: list[_Attribute]) -> list[str]:
 
 def _check_values(sheet: Sheet, at: int, attribute: _Attribute) -> None:
     cells = sheet.cells(at)
-    if undeclared := set(cells) - {*attribute.values, _GAP, ""}:
+    if undeclared := set(cells) - {*attribute.values, _MISSING, ""}:
         row = next(row for row, cell in enumerate(cells) if cell in undeclared)
-        raise ValueError(f"{sheet.place(row)}: {cells[row]!r} is not among the values declared for {attribute.name!r}")
+        raise refusal("input.undeclared", place=sheet.place(row), cell=cells[row], column=attribute.name)
 
 
 def _iso_dates(sheet: Sheet, at: int, declared: str) -> list[str]:
@@ -124,12 +120,12 @@ def _iso_dates(sheet: Sheet, at: int, declared: str) -> list[str]:
         return found[1] or _DATE_PARTS.get(found[0]) or _DATE_PARTS.get(found[0][0], found[0])
 
     format, cells = re.sub(r"'([^']+)'|([A-Za-z])\2*", part, declared.replace("%", "%%")), sheet.cells(at)
-    written = {_GAP: _GAP, "": ""}
+    written = {_MISSING: _MISSING, "": ""}
     for row, cell in enumerate(cells):
         if cell not in written:
             try:
                 moment = datetime.fromisoformat(cell) if declared == _ISO_FORMAT else datetime.strptime(cell, format)
             except (ValueError, re.error):
-                raise ValueError(f"{sheet.place(row)}: {cell!r} is not a date in the form {declared}") from None
+                raise refusal("input.date_form", place=sheet.place(row), cell=cell, form=declared) from None
             written[cell] = str(moment).removesuffix(" 00:00:00")
     return [written[cell] for cell in cells]

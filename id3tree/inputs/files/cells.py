@@ -3,17 +3,17 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from ..._support.arrays import Array
-from ..._support.messages import check_choice, notice
-from ..columns import EXACT_INTEGERS, MISSING, Coded, Column, Times, factorize
+from ..._support.messages import check_choice
+from .. import refusal, report
+from ..columns import EXACT_INTEGERS, MISSING, Coded, factorize
 from ..features import Feature
 from ..frame import Frame
-from ..numerals import BARE, Notation, Readings, check_no_units, is_no_number, plain_numbers
-from ..spelling import Name, categories_of, may_be_gap, narrow, spelled_as, tidied
+from ..numerals import Notation, Numerals, check_no_units, is_no_number, plain_numbers
+from ..spelling import categories_of, may_mean_missing, narrow, spelled_as, tidied
 from ..target import Labels, class_array
 from ..times import DATE_ORDERS
 from ..timetext import TimeReader
@@ -36,72 +36,54 @@ class Conventions:
         check_choice("--date-order", self.date_order, (None, *DATE_ORDERS))
 
 
-def typed_frame(sheet: Sheet, names: list[str], conventions: Conventions, text: Collection[str] = ()) -> Frame:
-    """Some columns of a sheet, each of the type that its cells or the file declare, unless it is listed in `text`."""
-    declared = sheet.declared.items()
-    text = {*text, *(name for name, kind in declared if kind is Declared.CATEGORIES)}
-    numeric = {name for name, kind in declared if kind is Declared.NUMBERS}.difference(text)
-    return _frame(sheet, names, conventions, text, numeric, {})
-
-
 def frame_for(sheet: Sheet, features: Mapping[str, Feature], conventions: Conventions) -> Frame:
     """The column for each of a tree's features, under the feature's name and of the type that it had in training."""
-    text = {name for name, feature in features.items() if feature.categories is not None}
-    numeric = {name for name, feature in features.items() if not feature.time} - text
     # The tree's own categories decide which spellings are alike, so nothing is merged here.
-    conventions = replace(conventions, keep_case=True, keep_na=True)
-    frame = _frame(sheet, list(features), conventions, text, numeric, features)
-
-    def renamed(by_column: dict[Name, Any]) -> dict[Name, Any]:
-        return {features[str(name)].name: value for name, value in by_column.items()}
-
-    return Frame(renamed(frame.data), frame.n_rows, renamed(frame.spellings), renamed(frame.notations))
+    return typed_frame(sheet, list(features), replace(conventions, keep_case=True, keep_na=True), (), features)
 
 
-def _frame(
-    sheet: Sheet,
-    names: list[str],
-    conventions: Conventions,
-    text: Collection[str],
-    numeric: Collection[str],
-    features: Mapping[str, Feature],
+def typed_frame(
+    sheet: Sheet, names: list[str], conventions: Conventions, text: Collection[str], features: Mapping[str, Feature]
 ) -> Frame:
-    times = {name: feature for name, feature in features.items() if feature.time}
-    columns = dict(zip(sheet.names, sheet.columns))
-    data: dict[Name, Column | Times] = {}
-    typed: dict[Name, Coded] = {}
-    notations: dict[Name, Notation] = {}
-    unsure: dict[str, Readings] = {}  # these wait until the other columns have shown the decimal mark
+    """Some columns of a sheet. The user (`text`), a tree (`features`) or the file may say a type; else the cells do."""
+    columns, frame = dict(zip(sheet.names, sheet.columns)), Frame({}, len(sheet.lines))
+    unsure: dict[str, tuple[Feature, Numerals]] = {}  # these wait until the other columns have shown the decimal mark
     marks = set()  # the decimal marks that some column leaves no doubt about
     for name in names:
+        feature = features.get(name) or Feature(name, () if sheet.declared.get(name) is Declared.CATEGORIES else None)
+        is_text = name in text or feature.categories is not None
         joined, decimal = columns[name], _known_mark(sheet, name, conventions)
         mark = decimal or ("," if "," in joined else ".")
         doubtful = not decimal and mark in joined and _LIKE_THOUSANDS.fullmatch(joined)
-        if not (name in text or name in times or doubtful) and (numbers := plain_numbers(joined, mark)) is not None:
-            data[name], notations[name] = numbers, Notation(mark if mark in joined else ".")
+        if not (is_text or feature.time or doubtful) and (numbers := plain_numbers(joined, mark)) is not None:
+            frame.data[feature.name], frame.notations[feature.name] = numbers, Notation(mark if mark in joined else ".")
             marks.add(mark if mark in joined and not decimal else None)
             continue
-        cells = typed[name] = factorize(joined.split("\0"))
-        time_reader = TimeReader(name, conventions.date_order, place=sheet.place)
-        if name in text:
-            data[name] = _categories(sheet, name, tidied(cells), conventions)
-        elif name in times:
-            data[name] = replace(time_reader, known_format=times[name].time_format).times(cells)
-        elif name not in numeric and (found := time_reader.if_times(cells)):
-            data[name] = found
+        cells = frame.data[feature.name] = frame.spellings[feature.name] = factorize(joined.split("\0"))
+        time_reader = TimeReader(name, conventions.date_order, feature.time_format, sheet.place)
+        if is_text:
+            frame.data[feature.name] = _categories(sheet, name, tidied(cells), conventions)
+        elif feature.time:
+            frame.data[feature.name] = time_reader.times(cells)
+        elif not _is_numeric(sheet, name, features) and (times := time_reader.if_times(cells)):
+            frame.data[feature.name] = times
         else:
-            unsure[name] = Readings.of(tidied(cells), decimal or ".,")
-            marks.add(None if decimal else unsure[name].proven_mark())
-    for name, readings in unsure.items():
-        trained = features[name].notation if name in features else BARE
-        mark = readings.proven_mark() or _decimal_mark(sheet, name, readings.doubtful_cell(), marks, trained)
-        numbers = readings.column(name, mark, sheet.place, required=name in numeric)
-        if numbers is None:
-            check_no_units(name, readings.cells)
-            data[name] = _categories(sheet, name, readings.cells, conventions)
+            unsure[name] = feature, (numerals := Numerals.of(tidied(cells), decimal or ".,"))
+            marks.add(None if decimal else numerals.proven_mark())
+    for name, (feature, numerals) in unsure.items():
+        mark = numerals.proven_mark() or _decimal_mark(sheet, name, numerals.doubtful_cell(), marks, feature.notation)
+        if (numbers := numerals.column(name, mark, sheet.place, _is_numeric(sheet, name, features))) is None:
+            check_no_units(name, numerals.cells)
+            frame.data[feature.name] = _categories(sheet, name, numerals.cells, conventions)
         else:
-            data[name], notations[name] = numbers, Notation.of(typed.pop(name).values, mark)
-    return Frame({name: data[name] for name in names}, len(sheet.lines), typed, notations)
+            frame.data[feature.name] = numbers
+            frame.notations[feature.name] = Notation.of(frame.spellings.pop(feature.name).values, mark)
+    return frame
+
+
+def _is_numeric(sheet: Sheet, name: str, features: Mapping[str, Feature]) -> bool:
+    """For a column that is not known to hold text or times: whether it must hold numbers."""
+    return name in features or sheet.declared.get(name) is Declared.NUMBERS
 
 
 def _categories(sheet: Sheet, name: str, cells: Coded, conventions: Conventions) -> Coded:
@@ -123,16 +105,14 @@ def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str 
         return "."
     # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either,
     # unless the training file settles it. Where that file and the separator disagree, the user must say.
-    mark, other, called = (",", ".", "comma") if "," in narrow(doubtful) else (".", ",", "point")
+    mark, other = (",", ".") if "," in narrow(doubtful) else (".", ",")
     is_usual = (sheet.sep == ";") == (mark == ",")
     if mark == trained.thousands and not is_usual:
         return other
     if mark != trained.thousands and (is_usual or mark == trained.decimal == ","):
         return mark
-    raise ValueError(
-        f"{sheet.origin}: in column {name!r}, the {called} in {doubtful!r} may mark decimals or thousands; "
-        f"pass --decimal '{mark}' if it marks decimals, and --decimal '{other}' if it does not"
-    )
+    key = "input.doubtful_comma" if mark == "," else "input.doubtful_point"
+    raise refusal(key, origin=sheet.origin, column=name, cell=doubtful)
 
 
 def _cells(sheet: Sheet, name: str) -> Coded:
@@ -143,20 +123,17 @@ def without_unlabelled(sheet: Sheet, target: str, conventions: Conventions) -> S
     """Done before the columns are typed, so that a row of totals or notes cannot spoil them."""
     cells = _cells(sheet, target)
     words = [value for value in cells.values if not is_no_number(value)]
-    if (
-        words
-        and sheet.declared.get(target) is not Declared.CATEGORIES
-        and plain_numbers("\0".join(words), ".") is not None
-    ):
-        labelled = np.array([not may_be_gap(value) for value in cells.values])[cells.codes]
+    is_numeric = bool(words) and plain_numbers("\0".join(words), ".") is not None
+    if is_numeric and sheet.declared.get(target) is not Declared.CATEGORIES:
+        labelled = np.array([not may_mean_missing(value) for value in cells.values])[cells.codes]
     else:
         labelled = _categories(sheet, target, cells, replace(conventions, keep_case=True)).codes != MISSING
     rows = labelled.nonzero()[0].tolist()
     if not rows:
-        raise ValueError(f"{sheet.origin}: the target column {target!r} is empty; choose another with --target")
+        raise refusal("input.empty_target", origin=sheet.origin, column=target)
     if len(rows) == len(labelled):
         return sheet
-    notice(f"set aside {len(labelled) - len(rows):,} of {len(labelled):,} rows that have no label")
+    report("input.unlabelled", n=len(labelled) - len(rows), total=len(labelled))
     columns = ["\0".join(map(sheet.cells(at).__getitem__, rows)) for at in range(len(sheet.names))]
     return replace(sheet, columns=columns, lines=type(sheet.lines)("q", [sheet.lines[row] for row in rows]))
 
@@ -174,9 +151,7 @@ def labels_of(
     if numbers is None:
         known = [str(label) for label in classes]
         cells = cells.renamed([(not keep_case and spelled_as(value, known)) or value for value in cells.values])
-        cells = _categories(
-            sheet, target, cells, replace(conventions, keep_case=keep_case or bool(known), keep_na=True)
-        )
+        cells = _categories(sheet, target, cells, Conventions(keep_case=keep_case or bool(known), keep_na=True))
         values: Array = class_array(cells.values)
     else:
         is_whole = (np.abs(numbers) < EXACT_INTEGERS).all() and not (numbers % 1).any()

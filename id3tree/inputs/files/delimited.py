@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from .. import refusal
 from ..frame import check_size
-from .sheet import SAMPLE, Hints, Line, Sheet, find_table, lines_of
+from .sheet import SAMPLE, Hints, Line, Sheet, find_table, lines_of, place_of
 
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since commas are also decimal marks and prose
 _NAMED = {"\\t": "\t", "tab": "\t", "space": " "}
@@ -21,7 +22,7 @@ def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> She
         sep, text = sep or text[4], text[5:]
     sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH], hints)
     if len(sep) != 1 or sep in '"\r\n\0':
-        raise ValueError(f"--sep must be one character other than a quote or a line end, not {sep!r}")
+        raise refusal("input.separator", sep=sep)
     check_size(text.count("\n") - 1, 1)
     rows = _rows(*_aligned(text), origin) if sep == " " else _rows(text, sep, origin)
     return find_table(rows, origin, sep, hints)[0]
@@ -71,7 +72,7 @@ def _aligned(text: str) -> tuple[str, str]:
 
 def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
     """The rows that are not blank."""
-    # Padding is kept, so that exports can match cells as they were typed. But `csv` sees no quote behind padding.
+    # Padding is kept, so that the model knows each cell as it was typed. But `csv` sees no quote behind padding.
     unpad = sep == " " or f'{sep} "' in text or '  "' in text or '\n "' in text or text.startswith(' "')
     reader = csv.reader(chain(lines_of(text), [_END]), delimiter=sep, skipinitialspace=unpad)
     line = 1
@@ -87,8 +88,8 @@ def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
                     passed = reader.line_num
                 yield line, cells
             line = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(f"{origin}, line {line}: a quote opens a cell that cannot be read ({error})") from None
+    except csv.Error:
+        raise refusal("input.quote", place=place_of(origin, line)) from None
 
 
 def _check_quotes(row: str, sep: str) -> None:

@@ -1,4 +1,4 @@
-"""The cells of a table as text, whatever kind of file they came from."""
+"""The cells of a table as text, and how to find that table among a file's rows: its header, and its data."""
 
 import io
 import re
@@ -9,14 +9,17 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import chain, islice
 
-from ..._support.messages import notice, progress
+from ..._support.language import say
+from ..._support.messages import progress
+from .. import refusal, report
 from ..frame import check_size, checked_names
 from ..numerals import is_no_number, is_numeral
-from ..spelling import is_gap, tidy
+from ..spelling import MISSING_WORDS, tidy
 from ..timetext import may_hold_times, readings
 
 Line = tuple[int, list[str]]  # the number of the line where a row starts, and its cells
 
+SAMPLE = 300  # rows looked at to decide the layout
 _ROWS_AT_ONCE = 2000
 
 
@@ -46,21 +49,25 @@ class Sheet:
         return self.columns[at].split("\0")
 
     def place(self, row: int) -> str:
-        return f"{self.origin}, {self.line_word} {self.lines[row]}"
+        return place_of(self.origin, self.lines[row], self.line_word)
+
+
+def place_of(origin: str, line: int, line_word: str = "line") -> str:
+    return say("input.line" if line_word == "line" else "input.row", origin=origin, n=line)
 
 
 def gather(rows: Iterator[Line], width: int) -> tuple[list[str], "array[int]"]:
     """Rows of one width as a sheet's `columns` and `lines`."""
     parts: list[list[str]] = [[] for _ in range(width)]
     lines = array("q")
-    with progress("reading: {:,} rows") as report:
+    with progress("reading: {:,} rows") as show:
         while chunk := list(islice(rows, _ROWS_AT_ONCE)):
             numbers, cells = zip(*chunk)
             lines.extend(numbers)
             for column, part in zip(parts, zip(*cells)):
                 column.append("\0".join(part))
             check_size(len(lines), width)
-            report(len(lines))
+            show(len(lines))
     return ["\0".join(parts.pop(0)) for _ in range(width)], lines
 
 
@@ -71,11 +78,6 @@ def lines_of(text: str) -> Iterator[str]:
         end = text.find("\n", start + 1_000_000) + 1 or len(text)
         yield from io.StringIO(text[start:end])
         start = end
-
-
-# Find the table among a file's rows: its header, and the rows that hold data.
-
-SAMPLE = 300  # rows looked at to decide the layout
 
 
 @dataclass
@@ -91,7 +93,7 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     """The table in rows that are not blank, and where in those rows each of its columns is."""
     sample = list(islice(rows, SAMPLE))
     if not sample:
-        raise ValueError(f"{origin} is empty")
+        raise refusal("input.empty", origin=origin)
     sample = _without_titles(sample, origin)
     if len(sample) > 1 and re.fullmatch(r"[-=:+ ]*(?:---|===)[-=:+ ]*", "".join(sample[1][1])):
         del sample[1]  # a line ruled under the header
@@ -103,7 +105,7 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     body = _data_rows(chain(sample[header:], rows), len(first), first if header else None, origin)
     columns, lines = gather(body, len(first))
     if not lines:
-        raise ValueError(f"{origin} has a header but no rows (--no-header says that it has no header)")
+        raise refusal("input.no_rows", origin=origin)
     kept = [at for at, column in enumerate(columns) if (header and heading[at]) or column.strip("\0 \t")]
     if not header and kept:
         kept = list(range(kept[0], kept[-1] + 1))
@@ -119,7 +121,7 @@ def _has_header(heading: list[str], below: list[list[str]], origin: str, hints: 
     known = sum(cell.casefold() in hints.categories for cell in heading)
     if 2 * known <= sum(not _measure(cell) for cell in heading) and _is_header(heading, below, origin):
         return True
-    notice(f"{origin} seems to have no header (--header says that it has): named the columns column1, ...")
+    report("input.no_header", origin=origin)
     return False
 
 
@@ -146,7 +148,7 @@ def _without_titles(sample: list[Line], origin: str) -> list[Line]:
             break
         skipped += 1
     if skipped:
-        notice(f"{origin}: skipped what stands above line {sample[skipped][0]} as a title")
+        report("input.title", origin=origin, n=sample[skipped][0])
     return sample[skipped:]
 
 
@@ -163,7 +165,7 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
     for at, cell in enumerate(first):
         times = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
         below = [value for value in times if not is_no_number(value)]
-        if is_gap(cell):
+        if cell in MISSING_WORDS:
             continue
         measure, measures = _measure(cell), {_measure(value.upper()) for value in below[:20]}
         if measure == "number" or (measure and measure in measures) or cell.casefold() in times:
@@ -176,7 +178,7 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
         return True
     if like and (repeated or not unlike):
         return False
-    raise ValueError(f"cannot tell whether the first row of {origin} names the columns: pass --header or --no-header")
+    raise refusal("input.doubtful_header", origin=origin)
 
 
 def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, origin: str) -> Iterator[Line]:
@@ -189,7 +191,7 @@ def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, orig
         line, cells = row
         if len(cells) != width:
             if cells[0].lstrip().startswith("#"):
-                notice(f"{origin}, line {line}: skipped a comment")
+                report("input.comment", place=place_of(origin, line))
                 continue
             if len(cells) == 1 < needed - 1 and not is_numeral(cells[0].strip()):
                 note = note or row
@@ -200,15 +202,12 @@ def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, orig
         if note:
             raise _ragged(note, width, origin)
         if cells == heading:
-            notice(f"{origin}, line {line}: skipped a repeat of the header")
+            report("input.repeated_header", place=place_of(origin, line))
         else:
             yield row
     if note:
-        notice(f"{origin}: skipped what stands from line {note[0]} on as a note")
+        report("input.note", origin=origin, n=note[0])
 
 
 def _ragged(row: Line, width: int, origin: str) -> ValueError:
-    return ValueError(
-        f"{origin}, line {row[0]}: found {len(row[1])} cells where the first row has {width}; "
-        "quote any cell that holds the separator, or name the separator with --sep"
-    )
+    return refusal("input.ragged", place=place_of(origin, row[0]), n=len(row[1]), width=width)

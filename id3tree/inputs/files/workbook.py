@@ -3,8 +3,9 @@
 import io
 from typing import Any
 
-from ..._support.messages import listing, notice
+from ..._support.messages import listing
 from ..._support.wording import number_text
+from .. import refusal, report
 from ..frame import check_size
 from ..numerals import to_number
 from ..spelling import name_or_position
@@ -22,13 +23,13 @@ def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: 
     try:
         import python_calamine
     except ImportError:
-        raise ValueError(f'{origin} is a workbook, and reading one needs: pip install "id3tree[excel]"') from None
+        raise refusal("input.no_excel", origin=origin) from None
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         has_merges = _OPEN_DOCUMENT not in content[:100]  # the library cannot tell which cells those have merged
         rows = _rows(_chosen(book, origin, wanted, has_merges), has_merges)
     except python_calamine.CalamineError as error:
-        raise ValueError(f"{origin} is not a workbook that can be read ({error}); save it again as .xlsx") from None
+        raise refusal("input.bad_workbook", origin=origin, error=str(error)) from None
     lines = ((number, [*map(_text, row)]) for number, row in enumerate(rows, 1))
     sheet, positions = find_table((line for line in lines if "".join(line[1]).strip()), origin, ",", hints)
     sheet.line_word = "row"
@@ -53,16 +54,16 @@ def _chosen(book: Any, origin: str, wanted: str | int | None, has_merges: bool) 
     """The sheet that is asked for, or else the first visible one that holds a table."""
     if wanted is not None:
         if (name := name_or_position(book.sheet_names, wanted)) is None:
-            raise ValueError(f"--sheet: {origin} has no sheet {wanted!r}; its sheets are {listing(book.sheet_names)}")
+            raise refusal("input.no_sheet", origin=origin, sheet=wanted, names=listing(book.sheet_names))
         return book.get_sheet_by_name(name, load_merged_cells=has_merges)
     names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         if sheet.height > 1 and (sheet.width > 1 or len(names) == 1):
             if others := [other for other in names if other != name]:
-                notice(f"{origin}: read the sheet {name!r} (--sheet picks another: {listing(others)})")
+                report("input.chose_sheet", origin=origin, sheet=name, names=listing(others))
             return sheet
-    raise ValueError(f"{origin} has no sheet that holds a table")
+    raise refusal("input.no_table", origin=origin)
 
 
 def _rows(sheet: Any, has_merges: bool) -> list[list[Any]]:
