@@ -51,6 +51,9 @@ class Feature:
     time_format: str | None = None  # for `strptime`, if the times were text that is not ISO 8601
     spellings: Spellings = ()  # other ways that the training table wrote a category, or None: (text, category)
     notation: Notation = BARE  # how a file wrote the numbers
+    names_groups: bool = False  # an identifier that repeats, as a patient's number does at each visit
+    span: tuple[float, float] | None = None  # the least and greatest training value, if a fitted tree tests it
+    whole: bool = False  # whether those values were all whole numbers
 
     @property
     def lacks_codes(self) -> bool:

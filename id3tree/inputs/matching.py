@@ -119,7 +119,7 @@ def read_feature(feature: Feature, source: Source, position: int, read: Callable
     codes = np.array([*map(read, cells.values), read(None)], float)
     if uncoded := np.isnan(codes[:-1]).nonzero()[0].tolist():
         _report_unseen(feature, cells, [at for at in uncoded if not _is_missing(cells.values[at], bool(typed))])
-    return codes.take(cells.codes)
+    return np.asarray(codes.take(cells.codes))
 
 
 def _report_unseen(feature: Feature, cells: Coded, unseen: list[int]) -> None:
