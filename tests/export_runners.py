@@ -1,4 +1,4 @@
-"""Run a model's exports as their users would. PostgreSQL and MariaDB are those that `.ci/databases` starts."""
+"""Run a model's exports as their users would. The servers are those that `.ci/databases` starts."""
 
 import csv
 import datetime
@@ -7,6 +7,7 @@ import sqlite3
 import tempfile
 import uuid
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ TYPES = {
     "postgresql": "TEXT,BOOLEAN,BIGINT,DOUBLE PRECISION,REAL,DATE,TIMESTAMP,TIMESTAMPTZ,TIME,INTERVAL",
     "mysql": "TEXT,BOOLEAN,BIGINT,DOUBLE,FLOAT,DATE,DATETIME(6),TIMESTAMP(6),TIME(6),TEXT",
 }
+TYPES["mariadb"] = TYPES["mysql"]
 ZONE = "Asia/Kathmandu"  # of the session, which must not matter
 
 
@@ -29,9 +31,14 @@ def kind_of(values):
 
 
 def server(name):
-    if not (folder := os.environ.get("ID3TREE_DATABASES")):
-        pytest.skip("no database servers: see .ci/databases")
+    if not (folder := os.environ.get("ID3TREE_DATABASES")) or not Path(folder, name).exists():
+        pytest.skip(f"no {name} server: see .ci/databases")
     return Path(folder, name)
+
+
+@cache
+def duckdb_database():
+    return pytest.importorskip("duckdb").connect(config={"threads": 1})
 
 
 @contextmanager
@@ -40,28 +47,29 @@ def connect(engine):
     if engine == "sqlite":
         database = sqlite3.connect(":memory:")
     elif engine == "duckdb":
-        database = pytest.importorskip("duckdb").connect()
+        database = duckdb_database().cursor()
     elif engine == "postgresql":
         host = str(server("postgresql"))
         database = pytest.importorskip("psycopg").connect(host=host, user="postgres", autocommit=True)
     else:
-        socket = str(server("mysql") / "socket")
+        socket = str(server(engine) / "socket")
         database = pytest.importorskip("pymysql").connect(unix_socket=socket, user="root")
     with closing(database):
         cursor = database if engine == "duckdb" else database.cursor()
         if engine in ("duckdb", "postgresql"):
             cursor.execute(f"SET TimeZone = '{ZONE}'")
-        if engine == "mysql":
-            cursor.execute("CREATE DATABASE IF NOT EXISTS id3tree")
-            cursor.execute("USE id3tree")
+        if engine in ("mysql", "mariadb"):
+            cursor.execute("CREATE DATABASE IF NOT EXISTS exports CHARACTER SET utf8mb4")
+            cursor.execute("USE exports")
         yield cursor
 
 
-def load(cursor, engine, rows):
+def load(cursor, engine, rows, column_type=None):
     """Make the table t, with a type for each column that suits its values, and the row's number in `position`."""
-    quote, types = "`" if engine == "mysql" else '"', dict(zip(KINDS, TYPES[engine].split(",")))
+    quote, types = "`" if engine in ("mysql", "mariadb") else '"', dict(zip(KINDS, TYPES[engine].split(",")))
     columns = [
-        f"{quote}{str(name).replace(quote, quote * 2)}{quote} {types[kind_of(row[name] for row in rows)]}"
+        f"{quote}{str(name).replace(quote, quote * 2)}{quote} "
+        + (column_type or types[kind_of(row[name] for row in rows)])
         for name in rows[0]
     ]
     cursor.execute(f"CREATE TEMPORARY TABLE t (position_ INTEGER, {', '.join(columns)})")
@@ -98,10 +106,10 @@ class InSql:
         self.engine, self.dialect = engine, dialect
         self.__name__ = f"in_{engine}" if dialect else f"portable_in_{engine}"
 
-    def __call__(self, model, rows, output="class", positive=None):
+    def __call__(self, model, rows, output="class", positive=None, column_type=None):
         expression = model.to_sql(output, positive=positive, dialect=self.dialect)
         with connect(self.engine) as cursor:
-            load(cursor, self.engine, rows)
+            load(cursor, self.engine, rows, column_type)
             return select(cursor, expression)
 
 
@@ -109,7 +117,7 @@ def in_python(model, rows, output="class", positive=None):
     """From the bytes that a file would hold, and with no way to import a package."""
 
     def standard_import(name, *rest):
-        assert name in ("datetime", "_strptime")
+        assert name == "datetime"
         return __import__(name, *rest)
 
     namespace = {"__builtins__": __builtins__ | {"__import__": standard_import}}
@@ -124,5 +132,29 @@ def by_explaining(model, rows):
 
 
 in_sqlite, in_duckdb = InSql("sqlite", None), InSql("duckdb", None)
-DIALECTS = [InSql(engine, engine) for engine in TYPES]
+DIALECTS = [InSql(engine, engine.replace("mariadb", "mysql")) for engine in TYPES]
 RUNNERS = [in_sqlite, in_duckdb, *DIALECTS, in_python]
+# The default run has the two that start at once.
+every_runner = pytest.mark.parametrize(
+    "run", [run if run in (in_sqlite, in_python) else pytest.param(run, marks=pytest.mark.slow) for run in RUNNERS]
+)
+
+
+def is_mysql(run):
+    return getattr(run, "dialect", None) == "mysql"
+
+
+def gives_no_answer(run, model, row, **options):
+    """Whether it gives NULL, or an error that is not the fault of the query's syntax."""
+    try:
+        return run(model, [row], **options) == [None]
+    except Exception as error:
+        return (
+            type(error).__name__
+            in (
+                *("ValueError", "KeyError", "ConversionException", "BinderException"),
+                *("InvalidTextRepresentation", "DatetimeFieldOverflow", "UndefinedColumn"),
+            )
+            or "no such column" in str(error)
+            or "Unknown column" in str(error)
+        )

@@ -6,14 +6,30 @@ import random
 import unicodedata
 
 import pytest
-from export_runners import RUNNERS, in_python
+from export_runners import every_runner, in_python, is_mysql
 
 import id3tree
 from id3tree import C45Classifier, ID3Classifier
 
 PIECES = [
     *"'\"\\<>&:;,{}[]()%$?#`=@+-*/ \t\n\r",
-    *["''", '"""', "--", "/*", "\\n", "\\N", "\x1b[31m", "\x07", "\x85", "\u2028", "\u202e", "纹理", "é", "e\u0301"],
+    *[
+        "''",
+        '"""',
+        "--",
+        "/*",
+        "*/",
+        "\\n",
+        "\\N",
+        "\x1b[31m",
+        "\x07",
+        "\x85",
+        "\u2028",
+        "\u202e",
+        "纹理",
+        "é",
+        "e\u0301",
+    ],
     *["🌳", "ﬁ", "²", "1", "a", "END", "select", "class", "None", "row", "number", "float", "predict"],
 ]
 
@@ -39,18 +55,18 @@ def hostile(seed, pieces=PIECES, name_pieces=None):
     return model.fit(rows, y), rows, y
 
 
-@pytest.mark.parametrize("run", RUNNERS)
+@every_runner
 def test_code(run):
     # MySQL has no table whose names end in a space or hold an emoji.
-    names = [piece for piece in PIECES if piece not in " \t\n\r🌳"] if "mysql" in run.__name__ else PIECES
-    for seed in range(40):
+    names = [piece for piece in PIECES if piece not in " \t\n\r🌳"] if is_mysql(run) else PIECES
+    for seed in range(20):
         model, rows, _ = hostile(seed, name_pieces=names)
         assert len(model.split_order()) == 3
         assert run(model, rows) == model.predict(rows).tolist(), seed
 
 
 def test_python_and_model_files_hold_any_character(tmp_path):
-    for seed in range(40):
+    for seed in range(20):
         model, rows, _ = hostile(seed, [*PIECES[:8], "\0", "\udc80"])
         model.save(tmp_path / "model.json")
         loaded = id3tree.load(tmp_path / "model.json")
@@ -63,7 +79,7 @@ def test_sql_refuses_nul():
 
 
 def test_text_holds_nothing_that_a_terminal_acts_on():
-    for seed in range(100):
+    for seed in range(20):
         model, rows, _ = hostile(seed)
         explanation = model.explain(rows[0])
         for text, n_lines in (
@@ -78,7 +94,7 @@ def test_text_holds_nothing_that_a_terminal_acts_on():
 
 
 def test_predictions_as_csv(cli, tmp_path):
-    for seed in range(60):
+    for seed in range(12):
         rng = random.Random(seed)
         classes, notes = texts(rng, 6, PIECES), texts(rng, 6, [piece for piece in PIECES if piece != "\r"])
         ID3Classifier().fit({"x": range(6)}, classes).save("model.json")

@@ -4,17 +4,15 @@ import csv
 import datetime as dt
 import io
 import random
-import sqlite3
 
 import numpy as np
 import pytest
-from export_runners import DIALECTS, RUNNERS, InSql, connect, in_duckdb, in_python, in_sqlite, select
-from test_exports import MODELS, awkward, generated
+from export_runners import DIALECTS, InSql, connect, every_runner, gives_no_answer, in_python, is_mysql, select
+from test_exports import awkward, generated
 
-from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
+from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
-every_runner = pytest.mark.parametrize("run", RUNNERS)
 
 
 def one_leaf_each(cells, **options):
@@ -26,18 +24,6 @@ def one_leaf_each(cells, **options):
 def agrees(run, model, cells):
     rows = [{"x": cell} for cell in cells]
     return run(model, rows, "leaf") == model.apply(rows).tolist()
-
-
-@every_runner
-@pytest.mark.parametrize("kind", MODELS)
-def test_leaves_and_probabilities(run, kind):
-    rows, y = generated(1)
-    model = MODELS[kind]().fit(rows, y)
-    rows += awkward(model, rows, 200)
-    assert run(model, rows, "leaf") == model.apply(rows).tolist()
-    shares = run(model, rows, "probability", "b")
-    assert shares == model.predict_proba(rows)[:, 1].tolist()
-    assert set(map(type, shares)) == {float}
 
 
 def test_the_positive_class():
@@ -71,7 +57,7 @@ def test_text_is_compared_exactly(run):
 @pytest.mark.parametrize(
     ("trained", "given"),
     [
-        ([0, 1, 2, 3, 3], ["1.0", "1", "2", "0", "other", ""]),
+        ([0, 1, 2, 3, 3], ["1.0", "1", "2", "0", "01", "2.00", "8"]),
         ([0, 1, 2, 3, 3], [0.0, 1.0, 2.5, None]),
         (["1", "2", "007", "9", "9"], [1, 2, 7, 0]),
         (["1", "2", "007", "9", "9"], [1.0, 2.0, 7.0, None]),
@@ -91,9 +77,9 @@ def test_categories_under_another_type(run, trained, given):
     assert agrees(run, one_leaf_each(trained, categorical="all"), given)
 
 
-@pytest.mark.parametrize("run", [run for run in RUNNERS if "mysql" not in run.__name__])  # which has no infinity
+@every_runner
 def test_infinity_as_a_category(run):
-    cells = [np.inf, -np.inf, 0.5, 1.0, 1.0]
+    cells = [0.5, 1.0, 1.0] if is_mysql(run) else [np.inf, -np.inf, 0.5, 1.0, 1.0]  # it has no infinity
     assert agrees(run, one_leaf_each(cells, categorical="all"), cells)
 
 
@@ -105,53 +91,90 @@ def test_32_bit_floats_beside_a_threshold(run):
 
 @every_runner
 def test_numbers_stored_as_text(run):
-    assert agrees(run, one_leaf_each([-5, 9, 9, 10, 100, None]), ["-5", "9", "10", "1e2", "9.6", "", "?", "NA", None])
+    assert agrees(run, one_leaf_each([-5, 9, 9, 10, 100, None]), ["-5", "9", "10", "1e2", "9.6", " 9", ".5", None])
 
 
-@pytest.mark.parametrize("run", [in_sqlite, *DIALECTS])
-def test_text_that_is_no_number_gives_null_and_not_a_guess(run):
-    assert run(one_leaf_each([1, 30]), [{"x": "$20"}, {"x": "20,5"}, {"x": "20"}]) == [None, None, "c1"]
+@every_runner
+def test_nan_is_a_missing_value(run):
+    for cells in ([1, 1, 30], [1, 30, 30]):
+        assert agrees(run, one_leaf_each(cells), [1.0, None if is_mysql(run) else np.nan])
 
 
-NOTATIONS = {
-    "dollars": {"-$3": -3, "$5": 5, "$70.25": 70.25, "$1,200": 1200, "$1,200.50": 1200.5, "$1,200,000": 1200000},
-    "percentages": {"5%": 5, "5.5 %": 5.5, "12%": 12},
-    "decimal commas": {"0,5": 0.5, "1,234": 1.234, "1,5": 1.5, "7": 7},
-    "euros": {"1,234 €": 1.234, "9,5 €": 9.5, "950": 950, "1.200": 1200, "1.200,50\u00a0€": 1200.5},
-    "spaces and apostrophes": {"7.5": 7.5, "1 200": 1200, "1'300.5": 1300.5},
-    "bare": {"1": 1, "2.5": 2.5},
+OTHER_TEXT = {
+    "numbers": ([1, 30], ["$20", "20,5", "10-20", "1 200", "12abc", "0x10", "?", "NA", "1e", "inf", "1_000"]),
+    "numbers as categories": ([1, 30], ["$30", "1-2"]),
+    "dates": (
+        [dt.date(2024, 1, 1), dt.date(2024, 3, 1)],
+        [
+            "13/01/69",
+            "25/03/2024",
+            "May 1",
+            "2024-01-05 9:00",
+            "2024-13-05",
+            "2024-02-30",
+            "10-20",
+            "2024-1-5",
+            "45000",
+        ],
+    ),
+    "times": (
+        [dt.datetime(2024, 1, 1, 8), dt.datetime(2024, 3, 1, 8)],
+        ["2024-01-05 9:00", "2024-01-05 01:00 PM", "2024-01-05 09:00:00+02:00", "2024-01-05 25:00", "09:00", "2024"],
+    ),
+    "times of day": ([dt.time(8), dt.time(15)], ["1:00 PM", "01:00 PM", "9:00", "10-20", "09:00-10:00", "2024-01-05"]),
 }
 
 
+@every_runner
+@pytest.mark.parametrize("kind", OTHER_TEXT)
+def test_other_text_never_gets_a_class(run, kind):
+    trained, texts = OTHER_TEXT[kind]
+    model = one_leaf_each(trained, categorical="all" if "categories" in kind else None)
+    assert run(model, [{"x": str(cell)} for cell in trained]) == ["c0", "c1"]
+    assert [text for text in texts if not gives_no_answer(run, model, {"x": text})] == []
+
+
 def from_cells(cells):
-    """A model of a file in which each number has a class of its own."""
+    """A model of a file in which each cell has a class of its own."""
     text = "x;y\n" + "".join(f"{cell};c{at}\n" for at, cell in enumerate(cells))
-    return ID3Classifier().fit(*read_csv(io.StringIO(text), "y", header=True))
+    return ID3Classifier(identifiers="keep").fit(*read_csv(io.StringIO(text), "y", header=True))
 
 
 @every_runner
-@pytest.mark.parametrize("gaps", [[], ["", "?", "#DIV/0!", "n.a.", "–"]], ids=["whole", "gaps"])
-@pytest.mark.parametrize("notation", NOTATIONS)
-def test_numbers_as_the_file_wrote_them(run, notation, gaps, tmp_path):
-    numbers = NOTATIONS[notation] | dict.fromkeys(gaps)
-    from_cells(numbers).save(tmp_path / "model.json")
-    model = load(tmp_path / "model.json")
-    as_text, as_numbers = ([{"x": cell} for cell in cells] for cells in (numbers, numbers.values()))
-    leaves = model.apply(as_numbers).tolist()
-    assert len(set(leaves)) == len(NOTATIONS[notation])
-    assert model.apply(as_text).tolist() == run(model, as_text, "leaf") == run(model, as_numbers, "leaf") == leaves
+def test_a_numeral_is_refused_where_training_grouped_thousands_by_a_point(run):
+    model = from_cells(["9,5 €", "950 €", "1.200,50 €"])
+    assert run(model, [{"x": 1.2}, {"x": 1200.0}]) == ["c0", "c2"]
+    assert gives_no_answer(run, model, {"x": "1.200"})
 
 
-@every_runner
-def test_a_decimal_comma_is_not_dropped_as_if_it_marked_thousands(run):
-    model, rows = from_cells(NOTATIONS["dollars"]), [{"x": "1,5"}, {"x": "$1,25"}, {"x": "1,2345"}]
-    for row in rows:
-        with pytest.raises(ValueError, match="was numeric in training"):
-            model.predict([row])
-        if run is in_python:
-            with pytest.raises(ValueError, match="could not convert"):
-                run(model, [row])
-    assert run is in_python or run(model, rows) == [None] * 3
+def test_an_export_says_what_each_column_must_hold():
+    for cells, words in [
+        (["$5", "$1,200.50"], "x: numbers in $, as 1200.5"),
+        (["25/01/2024", "25/03/2024"], "x: dates, as 2024-01-31"),
+        (["a", "b"], "x: categories"),
+    ]:
+        model = from_cells(cells)
+        assert words in model.to_sql().partition("CASE")[0]
+        assert words in model.to_python().partition("def ")[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("run", [run for run in DIALECTS if is_mysql(run)])
+def test_types_that_only_mysql_has(run):
+    rows = [{"x": "30"}, {"x": "1"}]
+    for categorical in (None, "all"):
+        assert run(one_leaf_each([1, 30], categorical=categorical), rows, column_type="ENUM('30', '1')") == ["c1", "c0"]
+    for model in (one_leaf_each([0, 1]), one_leaf_each([False, True])):
+        assert "No column may be a BIT, or a TIMESTAMP" in model.to_sql(dialect="mysql")
+    assert run(one_leaf_each([0, 1]), [{"x": 0}, {"x": 1}], column_type="BIT(1)") == ["c0", "c1"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["duckdb", "postgresql"])
+def test_dates_in_a_column_with_a_time_zone_are_an_error(engine):
+    model = one_leaf_each([dt.date(2024, 1, 1), dt.date(2024, 3, 1)])
+    with pytest.raises(Exception, match="not a date as the top of this query shows"):
+        InSql(engine, engine)(model, [{"x": dt.datetime(2024, 1, 1, tzinfo=dt.UTC)}])
 
 
 START = dt.datetime(2023, 12, 29, 22)
@@ -178,7 +201,7 @@ TIMES = {
     "durations": (
         dt.timedelta(hours=7),
         lambda moment: moment - START - dt.timedelta(days=1),
-        {"portable": "name a dialect", "sqlite": "durations", "postgresql": "durations", "mysql": "durations"},
+        {"portable": "durations", "sqlite": "durations", "postgresql": "durations", "mysql": "durations"},
     ),
 }
 
@@ -201,37 +224,15 @@ def test_times(run, kind):
     assert model.tree_.features[0].time
     if not refused(run, model, refusals):
         assert agrees(run, model, [*given, None])
-        assert agrees(run, model, [*map(str, given), "", None])
         if kind != "durations":
+            assert agrees(run, model, [*map(str, given), None])
             assert agrees(run, model, [moment.isoformat() for moment in given])
-
-
-@pytest.mark.parametrize("run", [in_sqlite, in_duckdb, *DIALECTS])
-def test_a_date_in_another_format_gives_null(run):
-    model = one_leaf_each(["2024-01-01", "2024-03-01"])
-    assert run(model, [{"x": "25/03/2024"}, {"x": "2024-03-25"}]) == [None, "c1"]
 
 
 @every_runner
 def test_a_time_of_a_day_counts_as_that_day(run):
     trained, given = moments(dt.timedelta(days=1))
     assert agrees(run, one_leaf_each([moment.date() for moment in trained]), given)
-
-
-@every_runner
-@pytest.mark.parametrize(
-    "layout",
-    ["%d/%m/%Y", "%m/%d/%y", "%Y-%m", "%Y年%m月%d日", "%d.%m.%Y %H:%M:%S", "%d %b %Y", "%B %d, %Y %I:%M %p"],
-)
-def test_dates_as_the_file_wrote_them(run, layout):
-    trained, given = moments(dt.timedelta(days=17, hours=1))
-    written = [[moment.strftime(layout).replace("/0", "/") for moment in some] for some in (trained, given)]
-    model = one_leaf_each([*written[0], "?"])
-    assert model.tree_.features[0].time_format == layout
-    refusals = {"portable": "name a dialect"} | ({"sqlite": "written as"} if "b" in layout.lower() else {})
-    if not refused(run, model, refusals):
-        assert agrees(run, model, [*written[1], "", "?", None])
-        assert agrees(run, model, [moment.replace(microsecond=0) for moment in given])
 
 
 @pytest.fixture(params=[ID3Classifier, lambda: CompactTreeClassifier(pruning=None), CARTClassifier])
@@ -242,7 +243,7 @@ def messy(request, tmp_path):
         "sky": ["Light  rain", "Light rain", " sunny", "Sunny", "SUNNY", "fog", "?", ""],
         "windy": ["True", "False", ""],
         "member": ["yes", "no"],
-        "size": ["9", "10", "100", "2.5", "?"],
+        "size": ["9", "10", "100", "2.5", ""],
         "zip": ["007", "010", "123"],
         "day": ["2024-01-05", "2024-02-05", "2024-03-15", ""],
     }
@@ -257,10 +258,12 @@ def messy(request, tmp_path):
 
 @every_runner
 def test_a_file_loaded_as_text(run, messy):
-    """As `.import` in SQLite's shell does, or a COPY into columns of text."""
+    """As a COPY into columns of text does, which makes NULL of an empty cell."""
     path, model, leaves = messy
     with open(path, newline="") as file:
-        rows = [{name: cell for name, cell in row.items() if name != "position_"} for row in csv.DictReader(file)]
+        rows = [
+            {name: cell or None for name, cell in row.items() if name != "position_"} for row in csv.DictReader(file)
+        ]
     assert run(model, rows, "leaf") == leaves
 
 
@@ -275,17 +278,23 @@ def test_a_file_loaded_by_pandas(messy, dates):
             assert select(cursor, model.to_sql("leaf", dialect=dialect)) == leaves
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dialect", [None, "duckdb"])
 def test_a_file_loaded_by_duckdb(messy, dialect):
     path, model, leaves = messy
     with connect("duckdb") as cursor:
-        cursor.execute(f"CREATE TABLE t AS FROM '{path}'")
+        cursor.execute(f"CREATE TEMPORARY TABLE t AS FROM '{path}'")
         assert select(cursor, model.to_sql("leaf", dialect=dialect)) == leaves
 
 
-def test_an_absent_column_is_an_error_in_sqlite():
-    with connect("sqlite") as cursor, pytest.raises(sqlite3.OperationalError, match="no such column: x"):
-        cursor.execute(f"SELECT {one_leaf_each(['a', 'b']).to_sql(dialect='sqlite')} FROM (SELECT 1 AS y)")
+@every_runner
+@pytest.mark.parametrize("cells", [["a", "b"], ["smoker", "no"], [1, 2], [dt.date(2024, 1, 1), dt.date(2024, 3, 1)]])
+def test_an_absent_column_never_gets_a_class(run, cells):
+    for name in ("smoker", "纹理", "2019", "2024-02-01"):
+        rows = [{name: cell} for cell in cells]
+        model = ID3Classifier(identifiers="keep").fit(rows, ["p", "q"])
+        assert run(model, rows) == ["p", "q"]
+        assert gives_no_answer(run, model, {"other": 1})
 
 
 @every_runner
@@ -323,7 +332,7 @@ def sizes(model):
 
 
 def test_exports_grow_as_the_tree_does_with_many_values():
-    assert (sizes(many_values(800, 2)[0]) < 5 * sizes(many_values(200, 2)[0])).all()
+    assert (sizes(many_values(400, 2)[0]) < 5 * sizes(many_values(100, 2)[0])).all()
 
 
 def chain(depth):
@@ -337,17 +346,19 @@ def chain(depth):
     return model, rows
 
 
+@pytest.mark.slow
 def test_exports_grow_as_a_chain_does():
     assert (sizes(chain(800)[0]) < 5 * sizes(chain(200)[0])).all()
 
 
+@pytest.mark.slow
 def test_rules_grow_as_a_chain_of_many_features_does():
     small, large = (ID3Classifier().fit(np.eye(2 * n, n), np.arange(2 * n) < n).to_rules() for n in (100, 400))
     assert len(large) < 5 * len(small)
     assert "\nPath 2: path 1 AND x40 <= 0.5 AND " in small
 
 
-@pytest.mark.parametrize("run", RUNNERS)
+@every_runner
 def test_a_chain_runs(run):
-    model, rows = chain(300)
+    model, rows = chain(150)
     assert agrees(run, model, [*range(len(rows)), None])

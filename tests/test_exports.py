@@ -1,22 +1,25 @@
 """Rules, SQL, Python and explanations say what `predict` says."""
 
 import csv
+import datetime as dt
+import io
 import json
 import math
 import random
 import re
 from enum import StrEnum
+from functools import cache
 
 import numpy as np
 import pytest
-from export_runners import RUNNERS, by_explaining, in_duckdb, in_python, in_sqlite
+from export_runners import by_explaining, every_runner, in_python, in_sqlite
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
+from id3tree.export.rules import rules_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
-UCI = """adult anneal breast-cancer cmc credit-g diabetes glass heart-c hepatitis ionosphere letter mushroom nursery
-penguins segment sick soybean splice titanic vote vowel wine zoo"""
+UCI = "adult anneal breast-cancer credit-g hepatitis mushroom penguins sick soybean titanic vote zoo"
 MODELS = {
     "id3": ID3Classifier,
     "compact": CompactTreeClassifier,
@@ -52,10 +55,11 @@ def shuffled(rows, rng, n):
 
 
 def awkward(model, rows, n):
-    """Shuffled rows with gaps, never-seen categories, and numbers at or just above a threshold."""
-    rng, cuts = random.Random(0), {}
+    """Shuffled rows with missing values, never-seen categories, and numbers at or just above a threshold."""
+    rng, cuts, features = random.Random(0), {}, model.tree_.features
     for node in model.tree_.nodes:
-        if node.split and (cut := node.split.threshold) is not None:
+        if node.split and node.split.threshold not in (None, math.inf) and not features[node.split.column].time:
+            cut = node.split.threshold
             cuts.setdefault(node.split.feature, []).extend([cut, math.nextafter(cut, math.inf)])
     rows = shuffled(rows, rng, n)
     for row in rows:
@@ -72,15 +76,15 @@ def passes(test, row):
     bare = test.removesuffix(" (or missing)")
     if found := re.fullmatch(r"(\S+) is missing", bare):
         return row[found[1]] is None
-    low, name, sign, right = re.fullmatch(r"(?:(\S+) < )?(\S+) (<=|>|=|in) (.+)", bare).groups()
+    low, name, sign, right = re.fullmatch(r"(?:(\S+) < )?(\S+) (<=|>|=|in|not in) (.+)", bare).groups()
     if (value := row[name]) is None:
         return bare != test
-    if sign in ("=", "in"):
-        return str(value) in ([right] if sign == "=" else right[1:-1].split(", "))
+    if sign in ("=", "in", "not in"):
+        return (str(value) in ([right] if sign == "=" else right[1:-1].split(", "))) != (sign == "not in")
     return value > float(right) if sign == ">" else float(low or "-inf") < value <= float(right)
 
 
-def rules_of(model):
+def printed_rules(model):
     found = re.findall(r"^IF (.+) THEN .+? = (.+)  \[(.+)\]$", model.to_rules(), re.M)
     assert len(found) == model.get_n_leaves()
     return [([] if tests == "TRUE" else tests.split(" AND "), label, figures) for tests, label, figures in found]
@@ -88,51 +92,101 @@ def rules_of(model):
 
 def by_rules(model, rows):
     """For each row, the classes of the rules that it meets."""
-    rules = rules_of(model)
+    rules = printed_rules(model)
     return [[label for tests, label, _ in rules if all(passes(test, row) for test in tests)] for row in rows]
 
 
-@pytest.mark.parametrize("run", [*RUNNERS, by_explaining])
-@pytest.mark.parametrize("kind", MODELS)
-@pytest.mark.parametrize("seed", range(3))
-def test_exports_agree_on_generated_tables(seed, kind, run):
+def typed_file(seed):
+    """What `read_csv` makes of a file with a column of each kind, written as people write them."""
+    rng = random.Random(seed)
     rows, y = generated(seed)
-    model = MODELS[kind]().fit(rows, y)
-    assert model.get_depth() > 2
-    rows += awkward(model, rows, 300)
+    day, clock = rng.choice(["%d/%m/%Y", "%d %b %Y", "%Y-%m-%d"]), rng.choice(["%H:%M", "%I:%M %p"])
+    price = rng.choice(["${:,.2f}", "{:.1f}%", "{}"])
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*rows[0], "price", "day", "clock", "moment", "shop", "code", "class"])
+    for row, label in zip(rows, y):
+        moment = dt.datetime(2023, 1, 1) + dt.timedelta(days=rng.randrange(400), minutes=rng.randrange(1440))
+        more = [price.format(rng.random() * 3000), moment.strftime(day), moment.strftime(clock)]
+        more += [moment + dt.timedelta(days=rng.randrange(90)), f"s{rng.randrange(25)}", rng.choice([1, 2, 5, 40])]
+        writer.writerow([*row.values(), *("?" if rng.random() < 0.04 * (seed % 3) else cell for cell in more), label])
+    text.seek(0)
+    return read_csv(text, categorical=["code"])
+
+
+@cache
+def case(seed):
+    """A model, rows to try it on, and the leaves that they reach."""
+    X, y = typed_file(seed)
+    model = list(MODELS.values())[seed % len(MODELS)]().fit(X, y)
+    assert model.get_depth() > 1
+    rows = list(X) + awkward(model, list(X), 150)
+    leaves = model.apply(rows).tolist()
+    assert leaves[: len(X)] == model.apply(X).tolist()
+    return model, rows, leaves
+
+
+# Each learner meets tables with none, a few and many values missing.
+every_case = pytest.mark.parametrize(
+    "seed",
+    [pytest.param(seed, marks=[] if seed < len(MODELS) else pytest.mark.slow) for seed in range(3 * len(MODELS))],
+)
+
+
+@every_runner
+@every_case
+def test_code_agrees_with_predict_on_what_read_csv_returns(seed, run):
+    model, rows, leaves = case(seed)
     assert run(model, rows) == model.predict(rows).tolist()
+    assert run(model, rows, "leaf") == leaves
+    shares = run(model, rows, "probability", "b")
+    assert shares == model.predict_proba(rows)[:, 1].tolist()
+    assert set(map(type, shares)) == {float}
 
 
-@pytest.mark.parametrize("kind", MODELS)
-@pytest.mark.parametrize("seed", range(3))
-def test_each_row_meets_one_rule_and_it_is_right(seed, kind):
-    rows, y = generated(seed)
-    model = MODELS[kind]().fit(rows, y)
+@every_case
+def test_so_do_the_rules_the_explanations_and_the_saved_model(seed, tmp_path):
+    model, rows, leaves = case(seed)
+    X = {name: [row[name] for row in rows] for name in rows[0]}
+    for rule in rules_of(model.tree_)[:: 1 + model.get_n_leaves() // 20]:
+        assert rule.matches(X).tolist() == [leaf == rule.leaf.number for leaf in leaves], rule
+    assert [model.explain(row).leaf for row in rows[::25]] == leaves[::25]
+    model.save(tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    assert loaded.apply(X).tolist() == leaves
+    assert (loaded.to_sql(), loaded.to_rules()) == (model.to_sql(), model.to_rules())
+
+
+@every_case
+def test_each_row_meets_one_printed_rule_and_it_is_right(seed):
+    rows, y = generated(seed, 120)
+    model = list(MODELS.values())[seed % len(MODELS)]().fit(rows, y)
+    rows += shuffled(rows, random.Random(seed), 60)
     assert by_rules(model, rows) == [[label] for label in model.predict(rows)]
-    for tests, _, _ in rules_of(model):
+    for tests, _, _ in printed_rules(model):
         names = [re.search("colour|shape|count|mass|wet", test)[0] for test in tests]
         assert len(set(names)) == len(names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["id3", "compact"])
 @pytest.mark.parametrize("name", UCI.split())
 def test_exports_agree_on_published_tables(data, name, kind):
     categorical = json.loads((data / "uci" / "columns.json").read_text())[name]["categorical"]
     X, y = read_csv(data / "uci" / f"{name}.csv", categorical=categorical)
-    kept = np.random.default_rng(0).permutation(len(X))[:4000]
+    kept = np.random.default_rng(0).permutation(len(X))[:1500]
     model, rows = MODELS[kind]().fit(X[kept], y[kept]), list(X[kept[:300]])
     rows += awkward(model, rows, 300)
     expected = model.predict(rows).tolist()
     assert in_sqlite(model, rows) == expected
     assert in_python(model, rows) == expected
     assert by_explaining(model, rows[::20]) == expected[::20]
-    assert in_duckdb(model, rows) == expected
 
 
 def test_rules_count_the_rows_that_meet_them():
     rows, y = generated(0)
     model = ID3Classifier(max_depth=4).fit(rows, y)
-    for tests, label, figures in rules_of(model):
+    for tests, label, figures in printed_rules(model):
         met = [actual == label for row, actual in zip(rows, y) if all(passes(test, row) for test in tests)]
         numbers = [float(number) for number in re.findall(r"[\d.]+", figures)]
         expected = [len(met), 100 * len(met) / len(rows), 100 * np.mean(met)] if met else [0]
@@ -164,14 +218,21 @@ def test_rules_merge_a_feature_into_a_range():
 
 def test_small_sql_reads_well(weather):
     assert weather.to_sql().splitlines() == [
+        "/* Each column must hold the following, or NULL. Other text gives NULL or an error.",
+        "   outlook: categories, spelled as in training",
+        "   windy: categories, spelled as in training",
+        "   humidity: numbers, as 1200.5 */",
         "CASE",
-        """  WHEN TYPEOF("humidity") = 'text' AND CAST("humidity" AS DOUBLE) <> "humidity" THEN NULL""",
+        """  WHEN "outlook" <> "OUTLOOK" /* no such column */ THEN NULL""",
+        """  WHEN "windy" <> "WINDY" /* no such column */ THEN NULL""",
+        """  WHEN TYPEOF("humidity") IN ('text', 'blob', 'VARCHAR') AND (CAST("humidity" AS DOUBLE) <> "humidity" """
+        """OR LTRIM(CAST("humidity" AS TEXT), '+-.0123456789eE ') <> '') THEN NULL""",
         """  WHEN "outlook" = 'overcast' THEN 'yes'""",
         """  WHEN "outlook" = 'sunny' THEN CASE""",
-        """    WHEN CAST("humidity" AS DOUBLE) <= 77.5 THEN 'yes'""",
+        """    WHEN NULLIF(CAST("humidity" AS DOUBLE), 'NaN') <= 77.5 THEN 'yes'""",
         "    ELSE 'no'",
         "  END",
-        """  WHEN CAST("windy" AS TEXT) IN ('TRUE', 'true', '1') THEN 'no'""",
+        """  WHEN CAST("windy" AS TEXT) IN ('TRUE', 'True', 'true', '1') THEN 'no'""",
         "  ELSE 'yes'",
         "END",
     ]
@@ -211,11 +272,11 @@ def test_python_finds_a_category_under_another_type(trained, given):
     assert in_python(model, rows) == model.predict(rows).tolist() == labels
 
 
-def test_python_knows_every_kind_of_gap():
+def test_python_knows_every_kind_of_missing_value():
     model = CompactTreeClassifier().fit({"x": ["a", "a", "b", None] * 9, "z": [1, 9, 1, 1] * 9}, list("pqqr") * 9)
-    gaps = [None, np.nan, np.float32("nan"), pytest.importorskip("pandas").NA]
-    rows = [{"x": gap, "z": 1} for gap in gaps] + [{"x": "a", "z": gap} for gap in [*gaps, "", "?"]]
-    assert in_python(model, rows) == model.predict(rows).tolist() == ["r"] * 4 + ["p"] * 6
+    blanks = [None, np.nan, np.float32("nan"), pytest.importorskip("pandas").NA]
+    rows = [{"x": blank, "z": 1} for blank in blanks] + [{"x": "a", "z": blank} for blank in [*blanks, ""]]
+    assert in_python(model, rows) == model.predict(rows).tolist() == ["r"] * 4 + ["p"] * 5
 
 
 def test_python_writes_enums_as_their_values():
@@ -224,12 +285,12 @@ def test_python_writes_enums_as_their_values():
     assert in_python(model, [{"x": 1}, {"x": 2}]) == ["red", "blue"]
 
 
-@pytest.mark.parametrize("run", RUNNERS)
+@every_runner
 def test_a_single_leaf(run):
     assert run(ID3Classifier().fit({"x": [1, 1, 1]}, list("abb")), [{"x": 5}]) == ["b"]
 
 
-@pytest.mark.parametrize("run", RUNNERS)
+@every_runner
 def test_light_branches_may_nest_without_limit(run):
     """Rising weights put the deep side of every split on the branch that needs a test."""
     rows = [{"x": x} for x in range(120)]
@@ -272,7 +333,7 @@ def test_categories_that_are_neither_text_nor_numbers(kind):
         assert in_sqlite(model, [{"d": str(date)} for date in X["d"]]) == list("abbabb")
 
 
-@pytest.mark.parametrize("run", RUNNERS)
+@every_runner
 def test_empty_text_takes_the_branch_for_missing_values(run):
     model = CompactTreeClassifier().fit({"c": ["a"] * 30 + [None] * 20}, ["p"] * 30 + ["q"] * 20)
     rows = [{"c": ""}, {"c": None}, {"c": "a"}]

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from id3tree import ID3Classifier, datasets, discretize, information_gain, rank_features
-from id3tree.export.phrases import standings
+from id3tree.export.standings import standings
 
 SEPAL_LENGTH, SEPAL_WIDTH, PETAL_LENGTH, PETAL_WIDTH = IRIS = [
     f"{part} {size} (cm)" for part in ("sepal", "petal") for size in ("length", "width")

@@ -1,14 +1,14 @@
-"""How conditions, counts and standings are worded."""
+"""How conditions and counts are worded."""
 
 import datetime as dt
 import random
 
 import pytest
 
-from id3tree import CARTClassifier, ID3Classifier, datasets
+from id3tree import CARTClassifier, ID3Classifier
 from id3tree._support.language import speaking
 from id3tree._support.wording import counted, joined, shortened, width, wrapped
-from id3tree.export.phrases import branch_condition, condition, standings, support
+from id3tree.export.phrases import branch_condition, condition, support
 
 
 def test_a_date_is_printed_as_a_date():
@@ -65,20 +65,6 @@ def test_rows_are_not_weights():
     assert "rare (2 of 6 rows, 82% by weight" in model.to_text()
     assert support(model.tree_.root) == "2 of 20 rows, 50% by weight"  # though its weight is also 20
     assert model.to_rules().endswith("the branch with the most training weight.")
-
-
-def test_standings_of_the_best_split_and_of_chosen_ones():
-    X, y = datasets.load("iris")
-    best = standings(ID3Classifier().fit(X, y).tree_.root)
-    assert best.is_best and len(best.tied) == 1
-
-    weaker = standings(ID3Classifier(splits={(): X.columns[1]}).fit(X, y).tree_.root)
-    assert (weaker.is_best, weaker.tied, weaker.rival) == (False, [], best.winner)
-
-    root = ID3Classifier(splits={(): (best.winner.feature, 5.0)}).fit(X, y).tree_.root
-    moved = standings(root)
-    assert (moved.is_best, moved.tied, moved.rival) == (False, [], best.winner)
-    assert moved.winner.gain == root.split.gain < best.winner.gain
 
 
 @pytest.mark.filterwarnings("ignore::id3tree.DataNotice")

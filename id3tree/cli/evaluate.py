@@ -42,7 +42,7 @@ def add_rank(command: ArgumentParser) -> None:
 
 
 def run_rank(options: Namespace) -> None:
-    from ..export.phrases import standings
+    from ..export.standings import standings
     from ..measures.ranking import GAIN_NAMES, rank_features
 
     X, y = training_data(options)

@@ -1,5 +1,6 @@
-"""A tree as an ordered list of clauses, the first that matches winning: the shape of `CASE` and of `if` chains.
+"""What the SQL and Python exports share: the order of their tests, and the forms that a category may take.
 
+A tree becomes an ordered list of clauses, the first that matches winning: the shape of `CASE` and of `if` chains.
 The default branch of each split comes last and needs no test. So missing and never-seen values, which fail every
 test, take it with no code of their own, and only the lighter branches nest.
 """
@@ -7,9 +8,22 @@ test, take it with no code of their own, and only the lighter branches nest.
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..tree import Node, Tree
-from .phrases import Condition, condition
+import numpy as np
 
+from ..inputs.features import Feature, Value, category
+from ..inputs.matching import reader
+from ..inputs.numerals import to_number
+from ..inputs.times import Time
+from ..tree import Node, Tree
+from .phrases import Condition, branch_condition
+
+_MUST_HOLD = {
+    Time.DATE: "dates, as 2024-01-31, with no time zone",
+    Time.DATETIME: "dates and times, as 2024-01-31 09:30:00, with no time zone",
+    Time.INSTANT: "dates and times with a zone, as 2024-01-31 09:30:00+01:00",
+    Time.TIME_OF_DAY: "times of day, as 09:30:00",
+    Time.DURATION: "durations, typed as such",
+}
 _DEEPEST = 8  # beyond this, tests are joined by AND: SQLite cannot parse many nested CASEs
 _LARGE = 32  # leaves: a larger subtree is not nested under a test if that would leave a smaller one to come last
 _MIXED = -1  # the answer of a subtree whose leaves differ
@@ -42,15 +56,16 @@ def to_clauses(
     def ways(node: Node) -> Iterator[tuple[Node, list[Test]]]:
         """Each subtree, in the order to try them, with its test."""
         assert node.split is not None
+        feature = tree.features[node.split.column]
         default = next((b for b in node.branches if b.number in catching), node.branches[node.split.default])
         # The largest subtree comes last, so that a long chain stays flat whichever way its heavy branches point.
         last = max(default, *node.branches, key=lambda subtree: max(leaves[subtree.number], _LARGE))
         for branch, child in enumerate(node.branches):
             as_default = verdict[child.number] == verdict[default.number] != _MIXED
             if child not in (default, last) and child.number not in skipped and not as_default:
-                yield child, [Test(condition(tree, node, branch))]
+                yield child, [Test(branch_condition(feature, node.split, branch))]
         if last is not default:
-            yield default, [Test(condition(tree, node, node.branches.index(last)), negated=True)]
+            yield default, [Test(branch_condition(feature, node.split, node.branches.index(last)), negated=True)]
         yield last, []
 
     def clauses(start: Node, nesting: int) -> list[Clause]:
@@ -67,3 +82,49 @@ def to_clauses(
         return found
 
     return clauses(tree.root, 0)
+
+
+def must_hold(feature: Feature) -> str:
+    """What an export asks of a column. Only the reader of files takes numbers and dates as people type them."""
+    if feature.time:
+        return _MUST_HOLD[feature.time]
+    if not holds_numbers(feature):
+        return "categories, spelled as in training"
+    unit = f" in {feature.notation.unit}" if feature.notation.unit else ""
+    return f"numbers{unit}, " + ("and no text" if refuses_text(feature) else "as 1200.5")
+
+
+def holds_numbers(feature: Feature) -> bool:
+    """Whether its cells are numbers, even if the tree takes each for a category."""
+    return not feature.time and all(type(value) in (int, float) for value in feature.code_of if value is not None)
+
+
+def refuses_text(feature: Feature) -> bool:
+    """Where training wrote 1.200 for 1200, even a plain numeral is in doubt."""
+    return feature.categories is None and feature.notation.thousands == "."
+
+
+def other_forms(feature: Feature) -> dict[Value, list[Value]]:
+    """For each category, the other cells that `predict` takes for it: one loader gives True and 7, another text."""
+    read, categories = reader(feature), feature.categories or ()
+    forms: dict[Value, list[Value]] = {value: [] for value in categories}
+    guesses = ((cell, value) for value in categories for cell in _retyped(value))
+    for cell, value in dict.fromkeys([*feature.spellings, *guesses]):
+        if value in forms and cell not in feature.code_of and read(cell) == feature.code_of[value]:
+            forms[value].append(cell)
+    return forms
+
+
+def _retyped(value: Value) -> Iterator[Value]:
+    if value is None:
+        yield ""
+    elif isinstance(value, bool):
+        yield from (str(value), str(value).lower(), str(value).upper())
+    elif not isinstance(value, str):
+        yield from (str(value), f"{value}.0")
+        if isinstance(value, float) and abs(value) < 1e38:
+            yield float(np.float32(value))
+    elif (number := to_number(value.strip(), ".")) is not None:
+        yield category(number)
+    elif value.lower() in ("true", "false"):
+        yield value.lower() == "true"

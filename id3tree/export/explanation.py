@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -11,8 +12,8 @@ from .._support.wording import printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict.predictor import Predictor
-from ..tree import Node, ThresholdSplit, Tree
-from .phrases import Condition, branch_condition, category_text, condition, cut_text, support, value_text
+from ..tree import Node, Split, ThresholdSplit, Tree
+from .phrases import branch_condition, category_text, condition, cut_text, support, value_text
 
 _WIDEST_LIST = 200  # columns, for the values of a branch
 
@@ -45,6 +46,11 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
         column = source.column(position)
         cells[at] = (column.decoded() if isinstance(column, Coded) else column).tolist()
     classes = tree.classes.tolist()
+
+    @cache  # a branch may have thousands of values, and so is worded once for all the rows
+    def branch_text(at: int, branch: int) -> str:
+        return condition(tree, tree.nodes[at], branch).short(_WIDEST_LIST)
+
     for row, values in enumerate(matrix.T):
         read = dict(zip(router.used, values.tolist()))
         path, steps = router.path(read.__getitem__), []
@@ -52,25 +58,24 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
             node = tree.nodes[at]
             assert node.split is not None
             value = plain(cells[node.split.column][row])
-            text = _step(tree, node, child - node.children[0], value, read[node.split.column])
+            branch = child - node.branches[0].number
+            text = _step(tree, node.split, branch, branch_text(at, branch), value, read[node.split.column])
             steps.append(Step(at, node.split.feature, value, text))
         leaf = tree.nodes[path[-1]]
-        evidence = support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason
-        conclusion = say(
-            "explanation.conclusion",
-            target=printable(tree.target_name),
-            label=printable(classes[leaf.label]),
-            evidence=evidence,
-        )
-        probability = predictor.probabilities.item(path[-1], leaf.label)
-        yield Explanation(steps, path[-1], classes[leaf.label], probability, conclusion)
+        probability = predictor.probabilities.item(leaf.number, leaf.label)
+        yield Explanation(steps, leaf.number, classes[leaf.label], probability, conclusion(tree, leaf))
 
 
-def _step(tree: Tree, node: Node, branch: int, value: Any, read: float) -> str:
-    """`value` is the row's cell, and `read` is its number, its category's code, or NaN."""
-    split, taken = node.split, condition(tree, node, branch)
-    assert split is not None
-    feature, name = taken.feature, printable(split.feature)
+def conclusion(tree: Tree, leaf: Node) -> str:
+    """The last line of an explanation: the leaf's prediction, and the evidence for it."""
+    evidence = support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason
+    target, label = printable(tree.target_name), printable(tree.classes.item(leaf.label))
+    return say("explanation.conclusion", target=target, label=label, evidence=evidence)
+
+
+def _step(tree: Tree, split: Split, branch: int, side: str, value: Any, read: float) -> str:
+    """`side` words the branch. `value` is the row's cell, and `read` is its number, its category's code, or NaN."""
+    feature, name = tree.features[split.column], printable(split.feature)
     if isinstance(split, ThresholdSplit):
         side = branch_condition(feature, split, branch).short().replace("≤", "<=")
         if math.isnan(read):
@@ -80,8 +85,7 @@ def _step(tree: Tree, node: Node, branch: int, value: Any, read: float) -> str:
         return say("explanation.number", name=name, value=value_text(feature, read), side=side)
     known = value if math.isnan(read) else split.categories[int(read)]
     if not math.isnan(read) and (split.has_empty_branch or int(read) in split.branch_of):
-        return str(Condition(feature, known is None, values=(known,)))
-    side = taken.short(_WIDEST_LIST)
+        return say("condition.is_missing", name=name) if known is None else f"{name} = {category_text(known)}"
     if known is None:
         return say("explanation.missing", name=name, branch=side)
     if math.isnan(read):

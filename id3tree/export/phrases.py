@@ -1,11 +1,13 @@
-"""What branches, leaves and scores are called, so that every output says the same, in the language being spoken."""
+"""What branches and leaves are called, so that every output says the same, in the language being spoken."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from operator import attrgetter
 
 import numpy as np
 
+from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import (
     amount,
@@ -18,39 +20,59 @@ from .._support.wording import (
     threshold_text,
     width,
 )
-from ..information import ENTROPY, TIE
 from ..inputs.features import Feature, Value
 from ..inputs.times import time_text
-from ..tree import Candidate, CategorySplit, Node, Split, ThresholdSplit, Tree
+from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
 
 _MOST_UNUSED_VALUES = 8  # an empty branch with more says only how many it has
 _MOST_ORDERED_VALUES = 12  # a longer run of ordered categories is named by its ends
+_THRESHOLD = attrgetter("threshold")
 _COMMAS = frozenset(",，、")
 
 
 @dataclass(slots=True)
 class Condition:
-    """What one branch, or several on one feature, asks of a row. `str()` words it in full."""
+    """What one branch, or several on one feature, asks of a row. `holds` tests it, and `str()` words it in full."""
 
     feature: Feature
-    missing: bool  # whether a missing value passes
+    column: int
     above: ThresholdSplit | None = None
     at_most: ThresholdSplit | None = None
-    values: tuple[Value, ...] = ()  # in the feature's order
-    unused: CategorySplit | None = None  # in place of many `values`: those that have no branch of their own here
+    values: tuple[Value, ...] = ()  # the categories that pass, in the feature's order
+    excludes: bool = False  # if so, `values` are the categories that fail: the others would be too many to list
+    missing: bool = False  # whether a missing value passes
+    unseen: bool = False  # whether a category that training never saw passes
+
+    def holds(self, column: Array) -> Array:
+        """Which rows pass. Each is given as the router reads it: a number, a category's code, or NaN."""
+        code_of, is_nan = self.feature.code_of, np.isnan(column)
+        if self.feature.categories is None:
+            passes = column > self.above.threshold if self.above else ~is_nan
+            passes &= column <= (self.at_most.threshold if self.at_most else np.inf)
+        else:
+            passes = np.isin(column, [code_of[value] for value in self.values], invert=self.excludes)
+        if None in code_of:  # a missing value is a category here, so NaN can only be one that was never seen
+            return np.where(is_nan, self.unseen, np.where(column == code_of[None], self.missing, passes))
+        return np.where(is_nan, self.missing, passes)
+
+    def categories(self) -> list[Value]:
+        """Every category of the feature that passes. None stands for a missing value, where that is a category."""
+        code_of, named = self.feature.code_of, set(self.values)
+        passing = _known(value for value in code_of if value not in named) if self.excludes else self.values
+        return [*passing, None] if self.missing and None in code_of else list(passing)
 
     def __and__(self, later: "Condition") -> "Condition":
-        missing = self.missing and later.missing
-        if self.feature.categories is not None:
-            listed, other = (self, later) if later.unused else (later, self)
-            if other.unused:
-                kept = [v for v in listed.values if self.feature.code_of[v] not in other.unused.branch_of]
-            else:
-                kept = list(filter(set(other.values).__contains__, listed.values))
-            return Condition(self.feature, missing, values=tuple(kept))
-        lows, highs = (filter(None, pair) for pair in ((self.above, later.above), (self.at_most, later.at_most)))
-        above = max(lows, key=lambda split: split.threshold, default=None)
-        return Condition(self.feature, missing, above, min(highs, key=lambda split: split.threshold, default=None))
+        both = replace(self, missing=self.missing and later.missing, unseen=self.unseen and later.unseen)
+        if self.feature.categories is None:
+            both.above = max(filter(None, (self.above, later.above)), key=_THRESHOLD, default=None)
+            both.at_most = min(filter(None, (self.at_most, later.at_most)), key=_THRESHOLD, default=None)
+        elif self.excludes and later.excludes:
+            both.values = tuple(sorted({*self.values, *later.values}, key=self.feature.code_of.__getitem__))
+        else:
+            listed, other = (later, self) if self.excludes else (self, later)
+            named, both.excludes = set(other.values), False
+            both.values = tuple(value for value in listed.values if (value in named) != other.excludes)
+        return both
 
     @property
     def notes_missing(self) -> bool:
@@ -59,15 +81,14 @@ class Condition:
 
     def value_texts(self) -> list[str]:
         """The categories, or one phrase that stands for many."""
-        if self.unused:
-            return [say("condition.other_values", n=f"{_count_unused(self.feature, self.unused):,}")]
-        known = [value for value in self.values if value is not None]
-        if self.feature.ordered and len(known) > _MOST_ORDERED_VALUES:
-            first, last = known[0], known[-1]
-            if self.feature.code_of[last] - self.feature.code_of[first] + 1 == len(known):
-                ends = {"first": category_text(first), "last": category_text(last)}
-                return [say("condition.first_to_last", **ends, n=f"{len(known):,}")]
-        return list(map(category_text, known))
+        values, code_of = self.values, self.feature.code_of
+        if self.excludes and not self.unseen:  # an empty branch
+            return [say("condition.other_values", n=f"{len(code_of) - len(values) - (None in code_of):,}")]
+        is_long_run = len(values) > _MOST_ORDERED_VALUES and code_of[values[-1]] - code_of[values[0]] < len(values)
+        if self.feature.ordered and is_long_run:
+            ends = {"first": category_text(values[0]), "last": category_text(values[-1])}
+            return [say("condition.first_to_last", **ends, n=f"{len(values):,}")]
+        return list(map(category_text, values))
 
     def short(self, most: int | None = None) -> str:
         """Without the feature's name, as on an edge of a picture. A list of values is cut to about `most` columns."""
@@ -75,25 +96,26 @@ class Condition:
             text = f"≤ {self._cut(self.at_most)}" if self.at_most else f"> {self._cut(self.above)}"
         else:
             text = value_list(self.value_texts(), most)
-        return joined([part for part in (text, say("condition.missing") * self.notes_missing) if part], "or")
+        return joined([*filter(None, [text]), say("condition.missing")], "or") if self.notes_missing else text
 
-    def text(self, most: int | None = None) -> str:
-        """With the feature's name. The name, and a list of values, are each cut to about `most` columns."""
+    def text(self, most: int | None = None, values_as: str | None = None) -> str:
+        """With the feature's name. The name, and a list of values, are each cut to about `most` columns.
+
+        `values_as` names the list, if it is written out somewhere else.
+        """
         name, values = printable(self.feature.name), self.value_texts()
         name = name if most is None else shortened(name, most)
         if self.above and self.at_most:
             text = f"{self._cut(self.above)} < {name} <= {self._cut(self.at_most)}"
         elif self.feature.categories is None:
             text = f"{name} <= {self._cut(self.at_most)}" if self.at_most else f"{name} > {self._cut(self.above)}"
-        elif not values:
-            return say("condition.is_missing", name=name) if self.missing else say("condition.is_new", name=name)
-        elif len(values) == 1:
+        elif not values and not self.excludes:
+            return say("condition.is_missing" if self.missing else "condition.is_new", name=name)
+        elif len(values) == 1 and not (self.excludes and self.unseen):
             text = f"{name} = {value_list(values, most)}"
         else:
-            text = say("condition.among", name=name, values=value_list(values, most))
-        return self.or_missing(text)
-
-    def or_missing(self, text: str) -> str:
+            listed = values_as or "{" + value_list(values, most) + "}"
+            text = say("condition.not_among" if self.excludes else "condition.among", name=name, values=listed)
         return say("condition.or_missing", condition=text) if self.notes_missing else text
 
     def _cut(self, split: ThresholdSplit | None) -> str:
@@ -104,28 +126,44 @@ class Condition:
 
 
 def condition(tree: Tree, node: Node, branch: int) -> Condition:
-    """What a row must meet to take one of a node's branches."""
+    """What sends a row down one of a node's branches. It mentions a missing value only if one can get here."""
     assert node.split is not None
     feature = tree.features[node.split.column]
-    takes_missing = node.split.branch(feature.code_of.get(None, math.nan)) == branch
-    return replace(branch_condition(feature, node.split, branch), missing=takes_missing)
+    test = branch_condition(feature, node.split, branch)
+    code, child = feature.code_of.get(None, math.nan), node.branches[branch]
+    test.missing, test.unseen = node.split.branch(code) == branch, node.split.default == branch
+    while test.notes_missing and child.depth:
+        split = (parent := tree.parents[child.number]).split
+        if split and split.column == test.column:
+            test.missing = parent.branches[split.branch(code)] is child
+        child = parent
+    return test
 
 
 def branch_condition(feature: Feature, split: Split, branch: int) -> Condition:
     """The same for a split that is in no tree, such as a candidate, and so has no default branch for missing values."""
     if isinstance(split, ThresholdSplit):
-        return Condition(feature, False, split if branch else None, None if branch else split)
-    if branch < len(split.groups):
-        return Condition(feature, None in split.groups[branch], values=split.groups[branch])
-    if _count_unused(feature, split) > _MOST_UNUSED_VALUES:
-        return Condition(feature, False, unused=split)
-    unused = tuple(value for code, value in enumerate(split.categories) if code not in split.branch_of)
-    return Condition(feature, False, values=unused)
+        return Condition(feature, split.column, split if branch else None, None if branch else split)
+    if branch == len(split.groups):
+        return the_rest(feature, split)
+    group = split.groups[branch]
+    return Condition(feature, split.column, values=_known(group), missing=None in group)
 
 
-def _count_unused(feature: Feature, split: CategorySplit) -> int:
-    gap_is_unused = None in feature.code_of and feature.code_of[None] not in split.branch_of
-    return len(split.categories) - len(split.branch_of) - gap_is_unused
+def the_rest(feature: Feature, split: CategorySplit) -> Condition:
+    """For the branch that takes the categories that no training row brought to this split."""
+    rest, codes = split.otherwise, range(len(split.categories))
+    excludes = len(codes) - len(split.branch_of) > _MOST_UNUSED_VALUES
+    named = (
+        code for code in (sorted(split.branch_of) if excludes else codes) if (split.branch(code) != rest) == excludes
+    )
+    missing = None in feature.code_of and split.branch(feature.code_of[None]) == rest
+    values = _known(split.categories[code] for code in named)
+    return Condition(feature, split.column, values=values, excludes=excludes, missing=missing)
+
+
+def _known(values: Iterable[Value]) -> tuple[Value, ...]:
+    return tuple(value for value in values if value is not None)
 
 
 def cut_text(split: ThresholdSplit | None, feature: Feature) -> str:
@@ -181,53 +219,3 @@ def support(node: Node) -> str:
         if math.isclose(share * node.rows, right):
             return rows
     return say("support.weighted", rows=rows, share=percent(share))
-
-
-class Standings(NamedTuple):
-    """How the split that a node has compares with the other candidates."""
-
-    winner: Candidate  # the split that was made
-    tied: list[Candidate]  # those that share first place with it
-    rival: Candidate | None  # the best of the rest that were in the running
-
-    @property
-    def is_best(self) -> bool:
-        """False if the user, or look-ahead, passed over a better split: the `rival`, maybe of the same feature."""
-        merit = self.winner.merit
-        return merit is not None and (self.rival is None or (self.rival.merit or 0) <= merit + TIE)
-
-
-def standings(node: Node) -> Standings:
-    """The winner's `merit` is None if below-average gain had put it out of the running."""
-    winner = _as_candidate(node)
-    merits = {c: c.merit for c in node.candidates if c.merit is not None and c != winner}
-    tied = []
-    if winner.merit is not None and max(merits.values(), default=0.0) <= winner.merit + TIE:
-        tied = [c for c in merits if merits[c] >= winner.merit - TIE]
-    for candidate in tied:
-        del merits[candidate]
-    top = max(merits.values(), default=0.0)
-    return Standings(winner, tied, next((c for c in merits if merits[c] >= top - TIE), None))
-
-
-def _as_candidate(node: Node) -> Candidate:
-    """The score of a node's split. Its feature's candidate has another, if the threshold is not that feature's best."""
-    split = node.split
-    assert split is not None
-    candidates = list(node.candidates)
-    for candidate in candidates:
-        if candidate.column == split.column and math.isclose(candidate.gain, split.gain, abs_tol=TIE):
-            return candidate
-    if all(candidate.split_information is None for candidate in candidates):
-        return Candidate(split.feature, split.column, split.gain, None, split.gain)
-    information = float(ENTROPY.of(np.array([branch.weight for branch in node.branches])))
-    return Candidate(split.feature, split.column, split.gain, information, information and split.gain / information)
-
-
-def merit_name(tree: Tree, candidate: Candidate) -> str:
-    """Some version 1 models compared something a little different from the gain ratio, which is called a score."""
-    if tree.criterion != "gain_ratio":
-        return say("merit.gain")
-    if candidate.merit is None or math.isclose(candidate.merit, candidate.gain_ratio or 0, abs_tol=TIE):
-        return say("merit.gain_ratio")
-    return say("merit.score")

@@ -7,34 +7,26 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
+from .._support.wording import printable
 from ..inputs.features import Feature
-from ..inputs.frame import Name
-from ..inputs.numerals import GAPS_AMONG_NUMBERS
-from ..inputs.times import Time, to_time
+from ..inputs.times import to_time
 from ..predict.predictor import probabilities
 from ..tree import Tree
-from .clauses import Clause, Test, to_clauses
-from .forms import is_number, is_numeral, other_forms
+from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
 
-_PREDICT = '''def predict(row):
-    """The class of a row, given as a mapping of column name to value. None or NaN is a missing value."""
-'''
-
-_LEAF = '''def leaf(row):
-    """The number of the leaf that a row reaches."""
-'''
-
+_HEADING = """# Each function takes a row: a mapping of column name to value. None, NaN and "" are missing values.
+# A number or a time may be given as text only in the form shown. Other text raises ValueError.
+"""
+_PREDICT = 'def predict(row):\n    """The prediction for a row."""\n'
+_LEAF = 'def leaf(row):\n    """The number of the leaf that a row reaches."""\n'
 _PREDICT_PROBA = '''def predict_proba(row):
     """The probability of each class, as a dict.{note}"""
     shares = PROBABILITIES[leaf(row)]
     return {{label: shares.get(label, 0.0) for label in CLASSES}}
 '''
-
 _WEIGHTED = " These are weighted: shares of the training weight, not of the rows."
 
-_GAP_WORDS = " ".join(sorted(filter(None, GAPS_AMONG_NUMBERS)))
-
-# The functions that read cells. A program gets those that it calls.
+# The functions that read cells. A program gets `category`, and those of the others that it calls.
 _HELPERS = {
     "category": '''def category(value):
     """A missing value becomes None, and a date, an interval or the like becomes its text."""
@@ -44,56 +36,22 @@ _HELPERS = {
         return value
     return str(value.to_pytimedelta() if hasattr(value, "to_pytimedelta") else value).removesuffix(" 00:00:00")
 ''',
-    "is_gap": f'''def is_gap(value):
-    """Whether a number or a time is missing."""
-    words = "{_GAP_WORDS}"
-    return str(category(value)).strip().lower() in ("", *words.split())
+    "number": '''def number(value, letters="+-.0123456789eE "):
+    """A missing value becomes NaN, which fails every comparison. Text may hold only those letters."""
+    if isinstance(value, str) and value.strip(letters):
+        raise ValueError(f"expected a number, not the text {value!r}")
+    return float("nan") if category(value) in (None, "") else float(value)
 ''',
-    "number": '''def number(value):
-    """A missing value becomes NaN, which fails every comparison."""
-    return float("nan") if is_gap(value) else float(value)
-''',
-    "bare": '''def bare(value, signs, thousands, decimal):
-    """Text such as "$1,200.50", written as the training file wrote its numbers, becomes "1200.50"."""
-    if not isinstance(value, str) or is_gap(value):
-        return value
-    whole, mark, fraction = "".join(letter for letter in value.strip() if letter not in signs).partition(decimal)
-    if thousands and all(len(group) == 3 for group in whole.split(thousands)[1:]):
-        whole = whole.replace(thousands, "")
-    return f"{whole}.{fraction}" if mark else whole
-''',
-    "numeral": '''def numeral(value):
-    """Text that spells a number, such as "1.0", becomes that number."""
-    if isinstance(value, str) and value.strip().lstrip("+-").replace(".", "", 1).isdecimal():
-        return float(value) if "." in value else int(value)
-    return value
-''',
-    "moment": '''def moment(value, kind, layout=None):
-    """A date or time, from text in ISO 8601 or in the layout given, or from any library's own type."""
-    if is_gap(value):
-        return None
-    text = str(getattr(value, "start_time", value)).strip()
-    if layout and isinstance(value, str):
-        try:
-            text = datetime.datetime.strptime(text, layout).isoformat() + "Z" * ("%Z" in layout)
-        except ValueError:
-            pass
-    if text[4:5] == "-" and text.count("-") == 1:  # a month
-        text += "-01"
-    if kind == "time":
-        return datetime.time.fromisoformat(text.rpartition("T")[2])
-    found = datetime.datetime.fromisoformat(text)
+    "moment": '''def moment(value, kind):
+    """From ISO 8601 or from any library's own type. A duration must be typed as one."""
+    if category(value) in (None, "") or (kind == "duration" and not isinstance(value, str)):
+        return None if category(value) in (None, "") else value
+    text = str(getattr(value, "start_time", value))  # a pandas Period counts as its start
+    is_iso = kind != "duration" and (text[2:3] == ":" if kind == "time" else text[4:8:3] == "--")
+    found = (datetime.time if kind == "time" else datetime.datetime).fromisoformat(text) if is_iso else None
+    if found is None or (found.tzinfo is not None) != (kind == "instant"):
+        raise ValueError(f"expected a value of the kind {kind!r}, as the top of this file shows, not {value!r}")
     return found.date() if kind == "date" else found
-''',
-    "duration": '''def duration(value):
-    """From any library's own type, or from text such as "1 day, 2:30:00"."""
-    if is_gap(value):
-        return None
-    if not isinstance(value, str):
-        return value
-    *days, clock = value.split()
-    hours, minutes, seconds = map(float, clock.split(":"))
-    return datetime.timedelta(int(days[0]) if days else 0, hours=hours, minutes=minutes, seconds=seconds)
 ''',
 }
 _RESERVED = ("row", "predict", "leaf", "predict_proba", "datetime", *_HELPERS)
@@ -104,16 +62,19 @@ def to_python(tree: Tree) -> str:
     for label in labels:
         if type(label) not in (str, int, float, bool):
             raise ValueError(f"the class {label!r} cannot be written as Python: use text, numbers or booleans")
-    program = _Program()
+    program = _Program(tree)
     functions = [
         _PREDICT + program.body(to_clauses(tree, [node.label for node in tree.nodes]), labels),
         _LEAF + program.body(to_clauses(tree, range(len(tree.nodes))), list(range(len(tree.nodes)))),
-        _PREDICT_PROBA.format(note=_WEIGHTED * tree.is_weighted),
+        _PREDICT_PROBA.format(note=_WEIGHTED if tree.is_weighted else ""),
         *(source for name, source in _HELPERS.items() if name in program.helpers),
     ]
-    imports = ["import datetime\n"] if {"moment", "duration"} & program.helpers else []
+    tested = [tree.features[column] for column in program.variables]
+    heading = _HEADING + "".join(f"#   {printable(feature.name)}: {must_hold(feature)}\n" for feature in tested)
+    if "moment" in program.helpers:
+        heading += "\nimport datetime\n"
     constants = "".join(f"{name} = {value}\n" for name, value in program.constants.items())
-    return "\n\n".join([*imports, *functions, f"{constants}CLASSES = {labels!r}\n{_probabilities(tree, labels)}"])
+    return "\n\n".join([heading, *functions, f"{constants}CLASSES = {labels!r}\n{_probabilities(tree, labels)}"])
 
 
 def _probabilities(tree: Tree, labels: list[Any]) -> str:
@@ -128,76 +89,64 @@ def _probabilities(tree: Tree, labels: list[Any]) -> str:
 class _Program:
     """Writes the bodies of functions, and notes the helpers and constants that they use."""
 
-    def __init__(self) -> None:
-        self.helpers: set[str] = set()
+    def __init__(self, tree: Tree) -> None:
+        self.helpers = {"category"}
         self.constants: dict[str, str] = {}
-        self.taken = set(_RESERVED)
-        self.variables: dict[Name, str] = {}
-        self.readings: dict[str, str] = {}  # for each variable, the lines that take it from the row
+        tested, taken = dict.fromkeys(node.split.column for node in tree.nodes if node.split), set(_RESERVED)
+        self.variables = {at: _identifier(str(tree.features[at].name), taken) for at in tested}
+        self.readings = {at: self._reading(name, tree.features[at]) for at, name in self.variables.items()}
 
     def body(self, clauses: list[Clause], results: list[Any]) -> str:
-        used: dict[str, str] = {}
+        used: dict[int, str] = {}
 
         def statements(then: int | list[Clause], indent: str) -> Iterator[str]:
             if isinstance(then, int):
                 yield f"{indent}return {results[then]!r}\n"
                 return
             for clause in then:
+                used.update((test.condition.column, self.readings[test.condition.column]) for test in clause.tests)
                 if clause.tests:
-                    yield f"{indent}if {' and '.join(self._test(test, used) for test in clause.tests)}:\n"
-                yield from statements(clause.then, indent + "    " * bool(clause.tests))
+                    yield f"{indent}if {' and '.join(map(self._test, clause.tests))}:\n"
+                yield from statements(clause.then, indent + "    " if clause.tests else indent)
 
         tests = "".join(statements(clauses, "    "))
-        return "".join(used.values()) + "\n" * bool(used) + tests
+        return "".join(used.values()) + "\n" + tests if used else tests
 
-    def _test(self, test: Test, used: dict[str, str]) -> str:
-        condition, feature = test.condition, test.condition.feature
-        variable, values = self._variable(feature), condition.values
-        used[variable] = self.readings[variable]
+    def _test(self, test: Test) -> str:
+        condition, feature, variable = test.condition, test.condition.feature, self.variables[test.condition.column]
+        values = (*condition.values, None) if condition.missing != condition.excludes else condition.values
         if split := condition.at_most or condition.above:
             cut = to_time(split.threshold, feature.time) if feature.time else split.threshold
             text = f"{variable} {'<=' if condition.at_most else '>'} {cut!r}"
             text = f"{variable} is not None and {text}" if feature.time else text
-        elif condition.unused:
+        elif condition.excludes:
             if (known := f"KNOWN_{variable}") not in self.constants:
                 self.constants[known] = "{" + ", ".join(map(repr, feature.code_of)) + "}"
-            others = tuple(value for group in condition.unused.groups for value in group)
-            text = f"{variable} in {known} and {variable} not in {others!r}"
+            text = f"{variable} in {known} and {variable} not in {values!r}"
         elif values == (None,):
             text = f"{variable} is None"
         else:
             text = f"{variable} == {values[0]!r}" if len(values) == 1 else f"{variable} in {values!r}"
         return f"not ({text})" if test.negated else text
 
-    def _variable(self, feature: Feature) -> str:
-        if feature.name not in self.variables:
-            variable = self.variables[feature.name] = _identifier(str(feature.name), self.taken)
-            self.readings[variable] = "".join(f"    {variable} = {step}\n" for step in self._steps(variable, feature))
-        return self.variables[feature.name]
-
-    def _steps(self, variable: str, feature: Feature) -> Iterator[str]:
-        """The expressions that, one after another, turn a cell into what the tests compare."""
+    def _reading(self, variable: str, feature: Feature) -> str:
+        """The lines that take a cell from the row, and turn it into what the tests compare."""
         cell = f"row[{feature.name!r}]"
-        self.helpers |= {"category"} if feature.categories is not None else {"category", "is_gap"}
-        if feature.time is Time.DURATION:
-            yield self._call("duration", cell)
-        elif feature.time:
-            yield self._call("moment", f"{cell}, {feature.time.value!r}, {feature.time_format!r}")
+        if feature.time:
+            helper, cell = "moment", f"{cell}, {feature.time.value!r}"
         elif feature.categories is None:
-            if (notation := feature.notation).replacements:
-                cell = self._call("bare", f"{cell}, {notation.signs!r}, {notation.thousands!r}, {notation.decimal!r}")
-            yield self._call("number", cell)
+            helper, cell = "number", f"{cell}, letters=''" if refuses_text(feature) else cell
         else:
-            yield self._call("category", cell)
-            if forms := {form: value for value, others in other_forms(feature).items() for form in others}:
-                self.constants[name := f"FORMS_{variable}"] = repr(forms)
-                yield f"{name}.get({variable}, {variable})"
-            if any(map(is_number, feature.categories)) and not any(map(is_numeral, feature.categories)):
-                yield self._call("numeral", variable)
-
-    def _call(self, helper: str, arguments: str) -> str:
+            helper = "category"
         self.helpers.add(helper)
-        return f"{helper}({arguments})"
+        lines = f"    {variable} = {helper}({cell})\n"
+        if forms := {form: value for value, others in other_forms(feature).items() for form in others}:
+            self.constants[f"FORMS_{variable}"] = repr(forms)
+            lines += f"    {variable} = FORMS_{variable}.get({variable}, {variable})\n"
+        if feature.categories and holds_numbers(feature):
+            self.helpers.add("number")
+            lines += f"    {variable} = number({variable}) if isinstance({variable}, str) else {variable}\n"
+        return lines
 
 
 def _identifier(name: str, taken: set[str]) -> str:

@@ -1,69 +1,123 @@
-"""The tree as IF-THEN rules: one for each leaf, with at most one condition on each feature.
-
-A very long list of values, or run of conditions, is numbered and written once below the rules that share it.
-"""
+"""The tree as IF-THEN rules, one for each leaf. A rule is data: it can be tested on a table, and then worded."""
 
 import math
+from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
+
+from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import counted, printable
-from ..tree import Node, Tree
-from .phrases import Condition, class_names, condition, value_list
+from ..predict.predictor import predictor_of
+from ..tree import CategorySplit, Node, Tree
+from .phrases import Condition, condition, the_rest, value_list
 
+# A longer list of values, or run of conditions, is numbered and written once below the rules that share it.
 _MOST_VALUES = 50
 _MOST_CONDITIONS = 40
-_EARLIER = -1  # in place of a column, for the conditions that a numbered path stands for
+
+
+@dataclass(frozen=True, repr=False)
+class Rule:
+    """If a row meets all the conditions, it gets the prediction of the leaf."""
+
+    tree: Tree
+    leaf: Node
+    conditions: tuple[Condition, ...]
+
+    def matches(self, X: Any) -> Array:
+        """Which rows of a table meet the rule."""
+        source, positions, matrix = predictor_of(self.tree).values(X)
+        columns = dict(zip(positions, matrix))
+        passed = [test.holds(columns[test.column]) for test in self.conditions]
+        return np.array([np.ones(source.n_rows, bool), *passed]).all(axis=0)
+
+    def premise(self, most: int | None = None) -> str:
+        """The conditions in words. Each name, and each list of values, is cut to about `most` columns."""
+        return _all_of([test.text(most) for test in self.conditions])
+
+    def worded(self, premise: str) -> str:
+        target, label = printable(self.tree.target_name), printable(self.tree.classes.item(self.leaf.label))
+        return say("rule_list.rule", conditions=premise, target=target, label=label)
+
+    def __repr__(self) -> str:
+        return self.worded(self.premise())
+
+
+def rules_of(tree: Tree) -> list[Rule]:
+    """A rule for each leaf, from the top of the printed tree to the bottom. A row meets only that of its own leaf."""
+    rules: list[Rule] = []
+    paths: list[tuple[Condition, ...]] = [()]  # the conditions down to each depth
+    for node, parent, branch in tree.walk():
+        if parent:
+            paths[node.depth :] = [merged(paths[parent.depth], whole_condition(tree, parent, branch))]
+        if node.split is None:
+            rules.append(Rule(tree, node, paths[node.depth]))
+    return rules
+
+
+def whole_condition(tree: Tree, node: Node, branch: int) -> Condition:
+    """A branch's condition, with any categories that take it for want of a branch of their own."""
+    test = condition(tree, node, branch)
+    if isinstance(node.split, CategorySplit) and branch == node.split.otherwise:
+        return replace(the_rest(test.feature, node.split), missing=test.missing, unseen=test.unseen)
+    return test
+
+
+def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Condition, ...]:
+    """With one more. Conditions on one feature become one, unless that would make a new long list of values."""
+    for at, earlier in enumerate(conditions):
+        if earlier.column == later.column and not (later.excludes and len(earlier.values) > _MOST_VALUES):
+            return (*conditions[:at], earlier & later, *conditions[at + 1 :])
+    return (*conditions, later)
 
 
 def to_rules(tree: Tree) -> str:
-    names, target, weighted = class_names(tree), printable(tree.target_name), tree.is_weighted
-    rules: list[str] = []
+    rules = rules_of(tree)
+    return listed(rules, [_figures(rule.leaf, tree) for rule in rules], _footnote(tree))
+
+
+def listed(rules: list[Rule], figures: list[str], notes: list[str]) -> str:
+    """A line for each rule with its figures, then whatever was too long for those lines, then the notes."""
     lists: dict[str, int] = {}
-    paths: list[str] = []
-    # At each depth, by column: the conditions so far, and their words.
-    above: list[tuple[dict[int, Condition], dict[int, str]]] = [({}, {})]
-    for node, parent, branch in tree.walk():
-        if parent and parent.split:
-            (conditions, texts), column = above[parent.depth], parent.split.column
-            merged = condition(tree, parent, branch)
-            merged = conditions[column] & merged if column in conditions else merged
-            above[node.depth :] = [(conditions | {column: merged}, texts | {column: _worded(merged, lists)})]
-        texts = above[node.depth][1]
-        tests = say("rule_list.and").join(texts.values()) or say("rule_list.always")
-        if node.split is None:
-            figures = _figures(node, tree.root, weighted)
-            rules.append(
-                say("rule_list.rule", conditions=tests, target=target, label=names[node.label], figures=figures)
-            )
-        elif len(texts) >= _MOST_CONDITIONS:
-            paths.append(say("rule_list.path", number=len(paths) + 1, conditions=tests))
-            above[node.depth] = {}, {_EARLIER: say("rule_list.on_path", number=len(paths))}
+    paths: dict[str, int] = {}
+    lines, texts = [], {}
+    for key, test in {id(test): test for rule in rules for test in rule.conditions}.items():  # rules share them
+        name = None
+        if len(values := test.value_texts()) > _MOST_VALUES:
+            number = lists.setdefault(value_list(values), len(lists) + 1)
+            name = say("rule_list.in_list", number=number, n=f"{len(values):,}")
+        texts[key] = test.text(values_as=name)
+    for rule, figure in zip(rules, figures):
+        tests = [texts[id(test)] for test in rule.conditions]
+        while len(tests) > _MOST_CONDITIONS:
+            number = paths.setdefault(_all_of(tests[:_MOST_CONDITIONS]), len(paths) + 1)
+            tests[:_MOST_CONDITIONS] = [say("rule_list.on_path", number=number)]
+        lines.append(f"{rule.worded(_all_of(tests))}  [{figure}]")
+    named_paths = [say("rule_list.path", number=number, conditions=tests) for tests, number in paths.items()]
     named_lists = [say("rule_list.list", number=number, values=values) for values, number in lists.items()]
-    return "\n\n".join("\n".join(lines) for lines in (rules, paths, named_lists, _footnote(tree)) if lines)
+    return "\n\n".join("\n".join(part) for part in (lines, named_paths, named_lists, notes) if part)
 
 
-def _worded(test: Condition, lists: dict[str, int]) -> str:
-    if len(values := test.value_texts()) <= _MOST_VALUES:
-        return str(test)
-    number = lists.setdefault(value_list(values), len(lists) + 1)
-    name = printable(test.feature.name)
-    return test.or_missing(say("rule_list.in_list", name=name, number=number, n=f"{len(values):,}"))
+def _all_of(tests: list[str]) -> str:
+    return say("rule_list.and").join(tests) or say("rule_list.always")
 
 
-def _figures(leaf: Node, root: Node, weighted: bool) -> str:
+def _figures(leaf: Node, tree: Tree) -> str:
     """Coverage and accuracy count rows. A weighted tree's rules give both by weight as well."""
     if not leaf.weight:
         return say("rule_list.no_rows")
-    coverage = say("rule_list.coverage", rows=counted(leaf.rows, "row"), share=f"{leaf.rows / root.rows:.1%}")
+    coverage = say("rule_list.coverage", rows=counted(leaf.rows, "row"), share=f"{leaf.rows / tree.root.rows:.1%}")
     by_weight = f"{leaf.counts.item(leaf.label) / leaf.weight:.1%}"
     if not leaf.summary.by_class.knows_class_rows:
         return say("rule_list.only_weighted", coverage=coverage, accuracy=by_weight)
     figures = say(
         "rule_list.figures", coverage=coverage, accuracy=f"{leaf.class_rows.item(leaf.label) / leaf.rows:.1%}"
     )
-    if not weighted:
+    if not tree.is_weighted:
         return figures
-    return say("rule_list.weighted", figures=figures, share=f"{leaf.weight / root.weight:.1%}", accuracy=by_weight)
+    return say("rule_list.weighted", figures=figures, share=f"{leaf.weight / tree.root.weight:.1%}", accuracy=by_weight)
 
 
 def _footnote(tree: Tree) -> list[str]:
@@ -76,5 +130,6 @@ def _footnote(tree: Tree) -> list[str]:
     if not has_most_rows:
         return []
     notes = [say("rule_list.most_rows") if all(has_most_rows) else say("rule_list.most_weight")]
-    has_parts = any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes)
-    return notes + [say("rule_list.parts_of_rows")] * has_parts
+    if any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes):
+        notes.append(say("rule_list.parts_of_rows"))
+    return notes

@@ -1,104 +1,200 @@
 """The tree as one SQL expression."""
 
+import math
+import re
 from collections import Counter, defaultdict
+from fractions import Fraction
 from typing import Any
 
 from .._support.messages import check_choice, listing
-from ..inputs.features import Feature
+from .._support.wording import number_text, printable
+from ..inputs.columns import EXACT_INTEGERS
+from ..inputs.features import Feature, Value
+from ..inputs.times import Time
 from ..predict.predictor import probabilities
 from ..tree import CategorySplit, Tree
-from .clauses import Clause, Test, to_clauses
-from .dialects import DIALECTS, Dialect
-from .sqlcolumns import SqlColumn, number_literal
+from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
+from .dialects import DIALECTS, NUMERAL, Dialect, Portable, among
 
-_WEIGHTED = "/* This probability is weighted: it is a share of the training weight, not of the rows. */"
+_WEIGHTED = "/* This probability is weighted: it is a share of the training weight, not of the rows. */\n"
 _MOST_SETS_APART = 100  # SQLite's functions take at most 127 arguments
+_DURATION = r"(-?\d+ days?, )?\d:\d\d:\d\d(\.\d+)?|-?\d+ days?, .*"
+# What engines make of a value when they turn it into text.
+_AS_TEXT: dict[str, tuple[str, ...]] = {"True": ("true", "1"), "False": ("false", "0")}
+_AS_TEXT |= {"inf": ("Inf", "Infinity"), "-inf": ("-Inf", "-Infinity")}
 
 
 def to_sql(tree: Tree, output: str = "class", positive: Any = None, dialect: str | None = None) -> str:
     check_choice("output", output, ("class", "probability", "leaf"))
-    check_choice("dialect", dialect, tuple(DIALECTS))
-    engine = DIALECTS[dialect]()
-    if output == "class":
-        classes = _class_literals(tree, engine)
-        return _Writer(tree, engine, [classes[node.label] for node in tree.nodes]).expression()
-    if output == "leaf":
-        return _Writer(tree, engine, [str(node.number) for node in tree.nodes]).expression()
-    shares = probabilities(tree)[:, tree.class_named(positive)].tolist()
-    expression = _Writer(tree, engine, list(map(number_literal, shares))).expression()
-    return f"{_WEIGHTED}\n" * tree.is_weighted + f"CAST({expression} AS {engine.double})"
+    query = Query(tree, dialect)
+    if output == "probability":
+        shares = probabilities(tree)[:, tree.class_named(positive)].tolist()
+        expression = f"CAST({query.for_tree(list(map(_number, shares)))} AS {query.dialect.double})"
+        return query.heading() + (_WEIGHTED if tree.is_weighted else "") + expression
+    classes = query.classes()
+    expression = query.for_tree([classes[node.label] if output == "class" else str(node.number) for node in tree.nodes])
+    return query.heading() + expression
 
 
-def _class_literals(tree: Tree, dialect: Dialect) -> list[str]:
-    classes = tree.classes.tolist()
-    kinds = set(map(type, classes))
-    if kinds in ({bool}, {int}):
-        return [str(label).upper() for label in classes]
-    if kinds == {float}:
-        return list(map(number_literal, classes))
-    return [dialect.string(str(label)) for label in classes]  # the results of a CASE must have one type
+class Query:
+    """Writes the CASE that gives each row's result, and notes the columns that it reads."""
 
+    def __init__(self, tree: Tree, dialect: str | None) -> None:
+        check_choice("dialect", dialect, tuple(DIALECTS))
+        self.tree, self.dialect = tree, DIALECTS[dialect]
+        self.results: list[str] = []  # for each answer in a clause
+        self.columns: dict[int, _Column] = {}
 
-class _Writer:
-    """Writes the CASE that gives each leaf's result."""
+    def classes(self) -> list[str]:
+        classes = self.tree.classes.tolist()
+        kinds = set(map(type, classes))
+        if kinds in ({bool}, {int}):
+            return [str(label).upper() for label in classes]
+        if kinds == {float}:
+            return list(map(_number, classes))
+        return [self.dialect.string(str(label)) for label in classes]  # the results of a CASE must have one type
 
-    def __init__(self, tree: Tree, dialect: Dialect, results: list[str]) -> None:
-        self.tree, self.dialect = tree, dialect
+    def heading(self) -> str:
+        """What the columns that were read must hold."""
+        lines = [f"{printable(column.feature.name)}: {must_hold(column.feature)}" for column in self.columns.values()]
+        title = "Each column must hold the following, or NULL. Other text gives NULL or an error."
+        text = "\n   ".join(filter(None, [title, *lines, self.dialect.caveat]))
+        text = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)", " ", text)  # a name may not end the comment, or begin another
+        return f"/* {text} */\n" if lines else ""
+
+    def for_tree(self, results: list[str]) -> str:
+        """`results` has a literal for each node."""
         self.results = list(dict.fromkeys(["NULL", *results]))
         position = {result: at for at, result in enumerate(self.results)}
-        self.answers = [position[result] for result in results]
-        self.columns: dict[object, SqlColumn] = {}  # by name, for those that are tested
-
-    def expression(self) -> str:
-        sets_apart = _costly_empty_leaves(self.tree)
+        answers, sets_apart = [position[result] for result in results], _costly_empty_leaves(self.tree)
         apart = {leaf for _, leaves in sets_apart for leaf in leaves}
-        clauses = to_clauses(self.tree, self.answers, skipped=apart)
-        if sets_apart:
-            parts = [self._empty_leaves(column, leaves, apart) for column, leaves in sets_apart]
-            cases = list[str]()
-            otherwise = "COALESCE(\n    " + ",\n    ".join([*parts, self._case(clauses, "    ")]) + "\n  )"
-        else:
-            cases, otherwise = self._cases(clauses, "")
-        self._check_names()
-        # A cell that cannot be read must not pass for a gap, and so get an answer that may be wrong.
-        unreadable = [test for column in self.columns.values() if (test := column.unreadable())]
-        return _laid_out([f"WHEN {test} THEN NULL" for test in unreadable] + cases, otherwise, "")
+        clauses, parts = to_clauses(self.tree, answers, skipped=apart), []
+        if not sets_apart:
+            return self.guarded(*self.cases(clauses, ""))
+        for column, leaves in sets_apart:  # each part is NULL, unless the row ends in one of these leaves
+            theirs = [answer if at in leaves else 0 for at, answer in enumerate(answers)]
+            case = self._case(to_clauses(self.tree, theirs, skipped=apart - leaves, catching=leaves), "    ")
+            is_known = self._column(column).among(list(self.tree.features[column].code_of))
+            parts.append(f"CASE WHEN {is_known} THEN {case} END")
+        return self.guarded([], "COALESCE(\n    " + ",\n    ".join([*parts, self._case(clauses, "    ")]) + "\n  )")
 
-    def _empty_leaves(self, column: int, leaves: set[int], apart: set[int]) -> str:
-        """The result for a row that ends in one of these leaves, and NULL for any other."""
-        answers = [answer if at in leaves else 0 for at, answer in enumerate(self.answers)]
-        case = self._case(to_clauses(self.tree, answers, skipped=apart - leaves, catching=leaves), "    ")
-        feature = self.tree.features[column]
-        return f"CASE WHEN {self._column(feature).among(list(feature.code_of))} THEN {case} END"
+    def guarded(self, cases: list[str], otherwise: str) -> str:
+        """A cell that cannot be read must not pass for a missing value, and so get an answer that may be wrong."""
+        faults = [fault for column in self.columns.values() for fault in column.faults()]
+        return _laid_out([f"WHEN {fault} THEN NULL" for fault in faults] + cases, otherwise, "")
+
+    def cases(self, clauses: list[Clause], indent: str) -> tuple[list[str], str]:
+        """Each WHEN, and the result for ELSE."""
+        tests = [" AND ".join(map(self._test, clause.tests)) for clause in clauses]
+        results = [self._case(clause.then, indent + "  ") for clause in clauses]
+        return [f"WHEN {test} THEN {result}" for test, result in zip(tests[:-1], results)], results[-1]
 
     def _case(self, then: int | list[Clause], indent: str) -> str:
-        return self.results[then] if isinstance(then, int) else _laid_out(*self._cases(then, indent), indent)
-
-    def _cases(self, clauses: list[Clause], indent: str) -> tuple[list[str], str]:
-        """Each WHEN, and the result for ELSE."""
-        inner = indent + "  "
-        cases = [
-            f"WHEN {' AND '.join(map(self._test, c.tests))} THEN {self._case(c.then, inner)}" for c in clauses[:-1]
-        ]
-        return cases, self._case(clauses[-1].then, inner)
+        return self.results[then] if isinstance(then, int) else _laid_out(*self.cases(then, indent), indent)
 
     def _test(self, test: Test) -> str:
-        text = self._column(test.condition.feature).test(test.condition)
+        condition, column = test.condition, self._column(test.condition.column)
+        if split := condition.at_most or condition.above:
+            time = condition.feature.time
+            cut = self.dialect.time_literal(split.threshold, time) if time else _number(split.threshold)
+            text = f"{column.reading} {'<=' if condition.at_most else '>'} {cut}"
+        else:
+            text = column.among(condition.categories())
         return f"({text}) IS NOT TRUE" if test.negated else text
 
-    def _column(self, feature: Feature) -> SqlColumn:
-        if feature.name not in self.columns:
-            self.columns[feature.name] = SqlColumn(feature, self.dialect)
-        return self.columns[feature.name]
+    def _column(self, at: int) -> "_Column":
+        if at not in self.columns:
+            # A loader would rename one of `a` and `A`, and the query would then read the wrong column.
+            features, identity = self.tree.features, self.dialect.identity
+            alike = [other.name for other in features if identity(str(other.name)) == identity(str(features[at].name))]
+            if len(alike) > 1:
+                raise ValueError(f"in {self.dialect.title}, the columns {listing(alike)} have one name; rename them")
+            self.columns[at] = _Column(features[at], self.dialect)
+        return self.columns[at]
 
-    def _check_names(self) -> None:
-        """A loader would rename one of `a` and `A`, and the query would then read the wrong column."""
-        alike = defaultdict(list)
-        for feature in self.tree.features:
-            alike[self.dialect.identity(str(feature.name))].append(feature.name)
-        for name in self.columns:
-            if len(names := alike[self.dialect.identity(str(name))]) > 1:
-                raise ValueError(f"in {self.dialect.title}, the columns {listing(names)} have one name; rename them")
+
+class _Column:
+    """How a query reads one feature, whichever type the table's loader gave it."""
+
+    def __init__(self, feature: Feature, dialect: Dialect) -> None:
+        self.feature, self.dialect, self.name = feature, dialect, dialect.name(str(feature.name))
+        self.forms, known = other_forms(feature), [value for value in feature.code_of if value is not None]
+        if feature.time is Time.INSTANT and feature.time not in dialect.times:
+            raise self._refusal("holds times with a zone; name a dialect that has them, or drop the zone")
+        is_duration = feature.time is Time.DURATION and feature.time not in dialect.times
+        if is_duration or (known and all(re.fullmatch(_DURATION, str(value)) for value in known)):
+            raise self._refusal("holds durations, which are stored in no one way; train on a number of seconds")
+        self.reading = dialect.time(self.name, feature.time) if feature.time else dialect.number(self.name)
+        # Integers too large for a float are compared as text, unless a missing value had made floats of them already.
+        large = [value for value in known if type(value) is int and abs(value) >= EXACT_INTEGERS]
+        were_floats = feature.has_missing and all(abs(value) < 1e308 and float(value) == value for value in large)
+        self.is_number = holds_numbers(feature) and (were_floats or not large)
+        # TRUE and FALSE do not count as text, since pandas loads them into SQLite as 1 and 0.
+        self.is_text = all(isinstance(value, str) for value in known)
+        self.is_text &= not {str(value).lower() for value in known} <= {"true", "false"}
+        self.are_numerals = all(re.match(NUMERAL, str(value)) for value in known)
+
+    def faults(self) -> list[str]:
+        """Tests for a column that is absent, and for a cell that is not what the column must hold."""
+        feature, dialect, found = self.feature, self.dialect, []
+        is_read = self.is_number or feature.time
+        if isinstance(dialect, Portable) and (not is_read or str(feature.name)[-1:].isdigit()):
+            found.append(f"{self._is_absent()} /* no such column */")
+        if feature.time:
+            found.append(dialect.is_no_time(self.name, feature.time))
+        elif refuses_text(feature):
+            found.append(f"{dialect.is_text.format(self.name)} AND {self.name} IS NOT NULL")
+        elif self.is_number:
+            found.append(dialect.is_no_number(self.name))
+        return found
+
+    def among(self, values: list[Value]) -> str:
+        dialect, text, tests = self.dialect, self.dialect.exact_text.format(self.name), []
+        cells = [cell for value in values if value is not None for cell in (value, *self.forms[value])]
+        if cells and self.is_number:
+            tests.append(among(self.reading, [_number(float(cell)) for cell in cells if isinstance(cell, int | float)]))
+        elif cells and self.is_text:
+            texts = [text for cell in cells if isinstance(cell, str) for text in self._as_text(cell)]
+            tests.append(dialect.among_texts(self.name, texts, self.are_numerals))
+        elif cells:
+            texts = [text for cell in cells for text in self._as_text(cell)]
+            tests.append(among(text, [dialect.string(text) for text in dict.fromkeys(texts)]))
+        if None in values and not self.is_number:
+            tests.append(among(text, [dialect.string(str(form)) for form in self.forms[None]]))
+        if None in values:
+            tests.append(f"{self.reading if self.is_number else self.name} IS NULL")
+        return tests[0] if len(tests) == 1 else f"({' OR '.join(tests)})"
+
+    def _as_text(self, cell: Value) -> list[str]:
+        """A database may give a boolean as 1, a date with its midnight, and a time with its microseconds."""
+        text = str(cell)
+        others = () if self.is_text else _AS_TEXT.get(text, ())
+        if re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?", text):
+            moment = text if " " in text else f"{text} 00:00:00"
+            others = moment, f"{moment}.000000"
+        return [text, *(other for other in others if other not in self.feature.code_of)]
+
+    def _is_absent(self) -> str:
+        """SQLite takes a quoted name that is no column for text. Case matters in text, but not in a column's name."""
+        name = str(self.feature.name)
+        if (other := re.sub("[a-zA-Z]", lambda letter: letter[0].swapcase(), name)) != name:
+            return f"{self.name} <> {self.dialect.name(other)}"
+        if name in self.feature.code_of:
+            raise self._refusal("has its own name as a category; name a dialect")
+        return f"{self.dialect.is_text.format(self.name)} AND CAST({self.name} AS TEXT) = {self.dialect.string(name)}"
+
+    def _refusal(self, cause: str) -> ValueError:
+        return ValueError(f"cannot write SQL for {self.dialect.title}: column {self.feature.name!r} {cause}")
+
+
+def _number(number: float) -> str:
+    """Digits that every engine reads as exactly this float."""
+    text = number_text(number)
+    # SQLite rounds twice as it reads, so digits almost halfway between two floats may give it the wrong one.
+    if abs(Fraction(text) - Fraction(number)) / Fraction(math.ulp(number)) > 0.498:
+        text = f"{number:.17g}"
+    # A bare literal is a DECIMAL, which an engine may round to the column's type. An exponent makes it a DOUBLE.
+    return text if "e" in text or len(text.strip("-0.")) <= 7 else text + "e0"
 
 
 def _laid_out(cases: list[str], otherwise: str, indent: str) -> str:

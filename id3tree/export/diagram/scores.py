@@ -6,7 +6,7 @@ from ..._support.language import say
 from ..._support.wording import amount, counted, joined, printable, shortened, width
 from ...information import IMPURITIES
 from ...tree import Candidate, Node, Pruning, Tree
-from ..phrases import merit_name, standings
+from ..standings import merit_name, standings
 
 _ONE_LINE = 44  # columns
 _BY_VALIDATION = ("early", "reduced_error")

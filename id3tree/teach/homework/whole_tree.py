@@ -8,7 +8,7 @@ from random import Random
 from ..._support.language import say
 from ..._support.wording import joined
 from ...classifiers import ID3Classifier
-from ...export.phrases import standings
+from ...export.standings import standings
 from ...inputs.target import Labels
 from ...tree import Stop, Tree
 from ..document import Block, Listing
