@@ -119,7 +119,6 @@ def test_typed_forms_agree_with_strptime(format):
     expected = [datetime.strptime(cell, format) for cell in cells]
     for X in (from_file(cells), {"when": cells}):
         table = coded(X)
-        assert table.features[0].time_format == format
         assert table.column(0).tolist() == [seconds(each if "%d" in format else each.time()) for each in expected]
         assert [*map(reader(table.features[0]), cells)] == table.column(0).tolist()
 

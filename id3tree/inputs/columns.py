@@ -64,7 +64,7 @@ class Times:
 
     seconds: Array  # NaN where missing
     kind: Time
-    format: str | None = None  # how they were typed, if as text that is not ISO 8601
+    format: str | None = None  # how their dates were typed, if as text that is not ISO 8601
 
     def __len__(self) -> int:
         return len(self.seconds)

@@ -1,11 +1,6 @@
-"""From a table's columns to a tree's features: what kind each is, and a small integer in place of each value.
-
-A category is coded by its position, and a number by its rank. Only the order of numbers matters to a tree, and small
-integers sort and count quickly.
-"""
+"""From a table's columns to a tree's features: what kind each is, its codes, and whether it only names rows."""
 
 import re
-import sys
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -13,23 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import BLOCK, Array, changes
+from .._support.arrays import BLOCK, Array
 from .._support.messages import listing
 from . import refusal, report
-from .columns import (
-    EXACT_INTEGERS,
-    MISSING,
-    Coded,
-    Column,
-    Times,
-    exact_categories,
-    is_number,
-    is_unique_text,
-    stored_times,
-    to_column,
-)
+from .columns import MISSING, Coded, Column, Times, exact_categories, is_number, is_unique_text, stored_times, to_column
 from .frame import Name, Source
 from .numerals import BARE, Notation, check_no_units
+from .ranks import ranks
 from .spelling import tidied
 from .times import Time
 from .timetext import TimeReader
@@ -48,7 +33,7 @@ class Feature:
     has_missing: bool = False
     ordered: bool = False  # the categories have an order, as low < medium < high; they include any that no row holds
     time: Time | None = None  # for dates and times: what the column's numbers count
-    time_format: str | None = None  # for `strptime`, if the times were text that is not ISO 8601
+    time_format: str | None = None  # such as %d/%m/%Y, if dates were typed so: new rows are read in the same order
     spellings: Spellings = ()  # other ways that the training table wrote a category, or None: (text, category)
     notation: Notation = BARE  # how a file wrote the numbers
     names_groups: bool = False  # an identifier that repeats, as a patient's number does at each visit
@@ -105,20 +90,13 @@ def code_categories(column: Coded) -> Coded:
     return column.renamed(values, order=[value for value in dict.fromkeys(values) if value is not None])
 
 
-def other_spellings(typed: Coded, read: Coded) -> Spellings:
+def _other_spellings(typed: Coded, read: Coded) -> Spellings:
     """Each text among the `typed` cells that is neither empty nor the very category that it was `read` as."""
     codes = np.zeros(len(typed.values) + 1, np.intp)
     codes[typed.codes] = read.codes
     categories = [*read.values, None]
     pairs = zip(typed.in_use(), (categories[code] for code in codes.tolist()))
     return tuple(sorted((str(cell), value) for cell, value in pairs if cell and cell != value))
-
-
-def long_floats(column: Coded, read: Coded) -> Spellings:
-    """The long forms of the 32-bit floats among a column's categories, which is how a database will hold them."""
-    if float not in map(type, read.values):
-        return ()
-    return other_spellings(column.renamed([value if type(value) is float else None for value in column.values]), read)
 
 
 def code_columns(
@@ -161,7 +139,7 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
     if categorical:
         column: Column = exact_categories(tidied(typed) if typed and isinstance(data, Times) else data)[rows]
     elif times := stored_times(data):
-        return _as_seconds(feature, times[rows].simplest(), typed and typed[rows])
+        return _as_seconds(feature, times[rows].simplest())
     else:
         column = to_column(data)[rows]
     if not isinstance(column, Coded):
@@ -170,65 +148,18 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
     # The reader of a file has already judged its text. Other text may hold times or units, if it has digits at all.
     is_open = not (categorical or column.ordered or typed) and re.search(r"\d", str(column.values))
     if is_open and (times := TimeReader(feature.name).if_times(column)):
-        return _as_seconds(feature, times, column)
+        return _as_seconds(feature, times)
     coded = code_categories(column)
     if is_open:
         check_no_units(feature.name, coded)
     feature.categories, feature.ordered = tuple(coded.values), coded.ordered
-    feature.spellings = other_spellings(typed[rows], coded) if typed else long_floats(column, coded)
+    feature.spellings = _other_spellings(typed[rows], coded) if typed else ()
     return coded
 
 
-def _as_seconds(feature: Feature, times: Times, cells: Coded | None) -> Array:
+def _as_seconds(feature: Feature, times: Times) -> Array:
     feature.time, feature.time_format = times.kind, times.format
-    if cells and (missing := np.isnan(times.seconds)).any():
-        feature.spellings = tuple((cell, None) for cell in sorted(filter(None, cells[missing].in_use())))
     return times.seconds
-
-
-# Where positions have 32 bits, as in a browser, a number plus its column's offset must still fit.
-_GREATEST_COUNTED = min(EXACT_INTEGERS, sys.maxsize // 2)
-
-
-def ranks(numbers: Array) -> tuple[Array, list[Array]]:
-    """For (columns, rows), which it may overwrite: each number's rank in its column, and the distinct values."""
-    if numbers.dtype.kind != "f":
-        least, greatest = int(numbers.min()), int(numbers.max())
-        if greatest - least < numbers.shape[1] and max(-least, greatest) < _GREATEST_COUNTED:
-            return _by_counting(numbers.astype(np.intp), least, greatest - least + 1)
-    return _by_sorting(numbers if numbers.dtype == np.float32 else numbers.astype(float, copy=False))
-
-
-def _by_counting(numbers: Array, least: int, span: int) -> tuple[Array, list[Array]]:
-    """Whole numbers in a narrow range need no sorting: a number's rank is how many smaller ones are present."""
-    numbers += np.arange(-least, len(numbers) * span - least, span)[:, None]
-    present = np.zeros((len(numbers), span), bool)
-    present.ravel()[numbers] = True
-    rank = np.add.accumulate(present, axis=1, dtype=np.int32) - 1
-    return rank.take(numbers), _split(present.nonzero()[1] + float(least), rank[:, -1] + 1, 0)
-
-
-def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
-    missing = numbers != numbers
-    n_missing = np.count_nonzero(missing)
-    if n_missing:  # as copies of each column's greatest, so that they take no rank of their own
-        greatest = np.fmax.reduce(numbers, axis=1, keepdims=True)
-        np.copyto(numbers, np.fmax(greatest, np.finfo(numbers.dtype).min), where=missing)
-    order = numbers.argsort()
-    order += np.arange(0, numbers.size, numbers.shape[1])[:, None]  # positions in the flattened array
-    ordered = numbers.take(order)
-    new = changes(ordered)
-    counted = np.add.accumulate(new, axis=1, dtype=np.int32)
-    codes = np.empty(numbers.shape, np.int32)
-    codes.ravel()[order] = counted - 1
-    if n_missing:
-        codes[missing] = MISSING
-    return codes, _split(ordered.compress(new.ravel()), counted[:, -1], missing.all(axis=1) if n_missing else 0)
-
-
-def _split(values: Array, sizes: Array, unused: Array | int) -> list[Array]:
-    ends = np.add.accumulate(sizes, dtype=np.intp)
-    return [values[start:end] for start, end in zip((ends - sizes).tolist(), (ends - unused).tolist())]
 
 
 _ID_WORDS = {"id", "idx", "index", "uid", "rid", "rowid", "serial"}

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from datetime import date, time
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,10 @@ from . import refusal, report
 from .columns import (
     EXACT_INTEGERS,
     Coded,
-    Column,
     exact_categories,
     is_number,
     plain,
     stored_times,
-    to_categories,
     to_column,
 )
 from .features import Feature, Value, category
@@ -88,31 +86,21 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
     file had and, if it was `typed` into a file, under other spellings of the same word.
     """
     if feature.time:
-        return partial(_seconds, feature)
+        return lambda value: float(_seconds(feature, [value])[0])
     if feature.categories is None:
         return lambda value: float(value) if isinstance(value, float) else _number(feature, value)
     return _CategoryReader(feature, typed).code
 
 
-def _read_column(feature: Feature, column: Column, read: Callable[[Any], float]) -> Array:
-    """A column of numbers or times. `read` is the feature's reader."""
-    if not feature.time and not isinstance(column, Coded):
-        return column
-    coded = column if isinstance(column, Coded) else to_categories(column)
-    if feature.time:
-        times = TimeReader(feature.name, known_format=feature.time_format).times(coded)
-        return times.seconds_as(feature.time, feature.name)
-    numbers: Array = np.array([*map(read, coded.in_use()), np.nan]).take(coded.codes)
-    return numbers
-
-
 def read_feature(feature: Feature, source: Source, position: int, read: Callable[[Any], float]) -> Array:
     """A column of the table as the router reads it, with a notice of any category that training never saw."""
     data = source.data(position)
-    if feature.time and (times := stored_times(data)):
-        return times.seconds_as(feature.time, feature.name)
+    if feature.time:
+        return _seconds(feature, data)
     if feature.categories is None:
-        return _read_column(feature, to_column(data), read)
+        if not isinstance(column := to_column(data), Coded):
+            return column
+        return np.array([*map(read, column.in_use()), np.nan]).take(column.codes)
     if typed := source.typed.get(position):  # a small file may judge spellings otherwise than training did
         read = reader(feature, typed=True)
     cells = typed or exact_categories(data)
@@ -195,8 +183,11 @@ class _CategoryReader:
         return self.feature.has_missing and all(float(known) == known for known in integers)
 
 
-def _seconds(feature: Feature, value: Any) -> float:
-    return float(_read_column(feature, Coded(np.zeros(1, np.intp), [plain(value)]), float)[0])
+def _seconds(feature: Feature, data: Any) -> Array:
+    assert feature.time
+    time_reader = TimeReader(feature.name, known_format=feature.time_format)
+    times = stored_times(data) or time_reader.times(exact_categories(data))
+    return times.seconds_as(feature.time, feature.name)
 
 
 def _likeness(value: Value) -> object:

@@ -12,8 +12,8 @@ from .columns import Coded, is_unique_text
 from .spelling import MISSING_WORDS, narrow
 
 # Among numbers or dates, these can only mean that there is none.
-GAPS_AMONG_NUMBERS = {word.lower() for word in MISSING_WORDS} | {"na", "n.a.", "nat", "none", "nil", "missing"}
-GAPS_AMONG_NUMBERS |= {"#num!", "#name?", "-", "--", "–", "—", "."}
+_NO_NUMBER = {word.lower() for word in MISSING_WORDS} | {"na", "n.a.", "nat", "none", "nil", "missing"}
+_NO_NUMBER |= {"#num!", "#name?", "-", "--", "–", "—", "."}
 UNITS = "$€£¥%＄％"
 SIGNS = UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
@@ -41,7 +41,7 @@ def is_numeral(cell: str) -> bool:
 
 
 def is_no_number(cell: str) -> bool:
-    return cell.lower() in GAPS_AMONG_NUMBERS
+    return cell.lower() in _NO_NUMBER
 
 
 def plain_numbers(joined: str, mark: str) -> Array | None:
@@ -154,16 +154,6 @@ class Notation:
     def takes(self, unit: str) -> bool:
         """Whether numbers in this unit can be compared with these. Bare ones may be prices, but 5% may be 5 or 0.05."""
         return self.any_unit or unit in ("", self.unit) or (not self.unit and unit != "%")
-
-    @property
-    def replacements(self) -> list[tuple[str, str]]:
-        """What to replace, in this order, to leave a bare number."""
-        return [(dropped, "") for dropped in self.signs + self.thousands] + [(",", ".")] * (self.decimal == ",")
-
-    def bare(self, text: str) -> str:
-        for old, new in self.replacements:
-            text = text.replace(old, new)
-        return text
 
 
 def unit_in(text: str) -> str:

@@ -23,7 +23,7 @@ from .times import DAY, HOUR, MINUTE, WIDER, Time, seconds_of, seconds_to_day
 _ISO_DATES = r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?\0)++"
 _NEXT_CENTURY = (datetime(2040, 1, 1) - datetime(1970, 1, 1)).total_seconds()  # from here, 55 may well be 1955
 _FEW_SLOTS = 24  # times of day, as in a timetable
-ANY_ORDER = ""  # stands for the order where the form of a cell leaves no choice
+_ANY_ORDER = ""  # stands for the order where the form of a cell leaves no choice
 
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -43,17 +43,17 @@ _DURATIONS = (
 # The layouts of a date, with the `strptime` letters of its fields in each order.
 # 1.2.10 is left out, since it is more often a version.
 LAYOUTS = (
-    (r"\d{4}([-/.])\d\d?\1\d\d?|\d{4}年\d\d?月\d\d?日", {ANY_ORDER: "Ymd"}),
+    (r"\d{4}([-/.])\d\d?\1\d\d?|\d{4}年\d\d?月\d\d?日", {_ANY_ORDER: "Ymd"}),
     (r"\d\d?([-/.])\d\d?\1\d{4}", {"dmy": "dmY", "mdy": "mdY"}),
     (r"\d\d(?:/\d\d?/|-\d\d-|\.\d\d\.)\d\d", {"dmy": "dmy", "mdy": "mdy", "ymd": "ymd"}),
     (r"\d/\d\d?/\d\d", {"dmy": "dmy", "mdy": "mdy"}),
-    (r"\d\d?\.?[- /][a-z]+[.,]?[- /]\d{4}", {ANY_ORDER: "dbY"}),
-    (r"\d\d?[- /][a-z]+[- /]\d\d", {ANY_ORDER: "dby"}),
-    (r"[a-z]+\.?[- /]\d\d?,?[- /]\d{4}", {ANY_ORDER: "bdY"}),
-    (r"[a-z]+,? \d\d? [a-z]+,? \d{4}", {ANY_ORDER: "adbY"}),
-    (r"[a-z]+,? [a-z]+ \d\d?,? \d{4}", {ANY_ORDER: "abdY"}),
-    (r"(?:19|20)\d\d-\d\d|\d{4}年\d\d?月", {ANY_ORDER: "Ym"}),
-    (r"[a-z]+[- ]\d{4}", {ANY_ORDER: "bY"}),
+    (r"\d\d?\.?[- /][a-z]+[.,]?[- /]\d{4}", {_ANY_ORDER: "dbY"}),
+    (r"\d\d?[- /][a-z]+[- /]\d\d", {_ANY_ORDER: "dby"}),
+    (r"[a-z]+\.?[- /]\d\d?,?[- /]\d{4}", {_ANY_ORDER: "bdY"}),
+    (r"[a-z]+,? \d\d? [a-z]+,? \d{4}", {_ANY_ORDER: "adbY"}),
+    (r"[a-z]+,? [a-z]+ \d\d?,? \d{4}", {_ANY_ORDER: "abdY"}),
+    (r"(?:19|20)\d\d-\d\d|\d{4}年\d\d?月", {_ANY_ORDER: "Ym"}),
+    (r"[a-z]+[- ]\d{4}", {_ANY_ORDER: "bY"}),
 )
 _FIELD = r"[0-9]+|[A-Za-z]+"
 _FIRST_OF_LAST_CENTURY = 69  # as in `strptime`, 69 to 99 are 1969 to 1999
@@ -62,7 +62,7 @@ _FIRST_OF_LAST_CENTURY = 69  # as in `strptime`, 69 to 99 are 1969 to 1999
 class Reading(NamedTuple):
     seconds: float
     kind: Time
-    format: str | None = None  # for `strptime`; None for ISO 8601 and for durations
+    format: str | None = None  # of the date alone, in `strptime`'s letters; None for ISO 8601
 
 
 Readings = dict[str, Reading | None]  # for each order that a cell's layout allows; None if there is no such day
@@ -79,17 +79,16 @@ def readings(cell: str) -> Readings:
     """Empty if the cell is not a date or a time."""
     text = narrow(tidy(cell))
     clock = re.search(_CLOCK, text)
-    before = text[: clock.start()] if clock else text
-    day = before.removesuffix("T").rstrip(", ")
-    days = _days(day)
+    day = text[: clock.start()] if clock else text
+    days = _days(day.removesuffix("T").rstrip(", "))
     if days and not clock:
         return days
-    if clock and (days or not before) and (time := _time_of_day(clock)):
+    if clock and (days or not day) and (seconds := _seconds_on(clock)) is not None:
         if not days:
-            return {ANY_ORDER: time._replace(seconds=time.seconds % DAY, kind=Time.TIME_OF_DAY)}
-        layout = before[len(day) :] + _clock_format(clock)
-        return {order: read and _at_time(read, time, layout) for order, read in days.items()}
-    return {ANY_ORDER: duration} if (duration := _duration(text)) else {}
+            return {_ANY_ORDER: Reading(seconds % DAY, Time.TIME_OF_DAY)}
+        kind = Time.INSTANT if clock["zone"] else Time.DATETIME
+        return {order: at and Reading(round(at.seconds + seconds, 6), kind, at.format) for order, at in days.items()}
+    return {_ANY_ORDER: duration} if (duration := _duration(text)) else {}
 
 
 def order_in(format: str | None, cell: str) -> str | None:
@@ -122,7 +121,7 @@ def _day(text: str, fields: str) -> Reading | None:
         day = date(year, month, int(parts.get("d", 1)))
     except ValueError:
         return None
-    letters = (letter.upper() if letter in "ab" and len(part) > 3 else letter for letter, part in parts.items())
+    letters = iter(fields)
     format = re.sub(_FIELD, lambda _: f"%{next(letters)}", text)
     return Reading(seconds_to_day(day), Time.DATE, None if text == day.isoformat() else format)
 
@@ -132,8 +131,8 @@ def _named(word: str, names: str) -> int:
     return [len(word) >= 3 and name.startswith(word) for name in names.split()].index(True) + 1
 
 
-def _time_of_day(clock: re.Match[str]) -> Reading | None:
-    """In UTC, if a zone is given."""
+def _seconds_on(clock: re.Match[str]) -> float | None:
+    """Since midnight; in UTC, if a zone is given. None if there is no such hour."""
     hour = int(clock["hour"])
     if hour > (12 if clock["half"] else 23):
         return None
@@ -143,29 +142,7 @@ def _time_of_day(clock: re.Match[str]) -> Reading | None:
     if clock["sign"]:
         ahead = int(clock["hours"]) * HOUR + int(clock["minutes"] or 0) * MINUTE
         seconds += -ahead if clock["sign"] == "+" else ahead
-    fraction = float("0." + clock["fraction"][1:7]) if clock["fraction"] else 0.0
-    is_iso = len(clock["hour"]) == 2 and not clock["half"] and not (clock["zone"] or "").startswith(" ")
-    kind = Time.INSTANT if clock["zone"] else Time.DATETIME
-    return Reading(seconds + fraction, kind, None if is_iso else _clock_format(clock))
-
-
-def _clock_format(clock: re.Match[str]) -> str:
-    half, zone, fraction = clock["half"] or "", clock["zone"] or "", clock["fraction"]
-    format = (
-        ("%I:%M" if half else "%H:%M") + (":%S" if clock["second"] else "") + (fraction[0] + "%f" if fraction else "")
-    )
-    if half:
-        format += half[:-2] + "%p"
-    if zone:
-        format += (" " if zone[0] == " " else "") + ("%Z" if zone[-3:].isalpha() else "%z")
-    return format
-
-
-def _at_time(day: Reading, time: Reading, layout: str) -> Reading:
-    is_iso = day.format is None and time.format is None and layout[:2] in (" %", "T%")
-    return Reading(
-        round(day.seconds + time.seconds, 6), time.kind, None if is_iso else (day.format or "%Y-%m-%d") + layout
-    )
+    return seconds + (float("0." + clock["fraction"][1:7]) if clock["fraction"] else 0.0)
 
 
 def _duration(text: str) -> Reading | None:
@@ -216,7 +193,7 @@ class TimeReader:
         if {} in options:
             raise self._error("input.stray_among_times" if training else "input.not_a_time", cells, options.index({}))
         order = self._order(cells, options, training)
-        chosen = [found.get(ANY_ORDER, found.get(order)) if found else None for found in options]
+        chosen = [found.get(_ANY_ORDER, found.get(order)) if found else None for found in options]
         for at, (found, read) in enumerate(zip(options, chosen)):
             if found and not read:
                 raise self._error("input.not_in_order", cells, at, order=order)
@@ -230,13 +207,13 @@ class TimeReader:
         formats = Counter(read.format for read in chosen if read and read.format)
         seconds = np.array([*(read.seconds if read else np.nan for read in chosen), np.nan])[cells.codes]
         kind = next(iter(kinds if len(kinds) == 1 else wider), Time.DATE)
-        return Times(seconds, kind, formats.most_common(1)[0][0] if formats and kind is not Time.DURATION else None)
+        return Times(seconds, kind, formats.most_common(1)[0][0] if formats else None)
 
     def _order(self, cells: Coded, options: list[Readings | None], training: bool) -> str:
         """The order that the user named, or that the training table had, or the only one that every cell allows."""
-        open_cells = {at: found for at, found in enumerate(options) if found and ANY_ORDER not in found}
+        open_cells = {at: found for at, found in enumerate(options) if found and _ANY_ORDER not in found}
         if self.order or not open_cells:
-            return self.order or ANY_ORDER
+            return self.order or _ANY_ORDER
         first = next(iter(open_cells))
         if (known := order_in(self.known_format, cells.values[first])) in open_cells[first]:
             return known
@@ -267,12 +244,12 @@ def _options(value: Any) -> Readings | None:
         return None if is_no_number(value.strip()) else readings(value)
     if value is None:
         return None
-    return {ANY_ORDER: Reading(*found)} if (found := seconds_of(value)) else {}
+    return {_ANY_ORDER: Reading(*found)} if (found := seconds_of(value)) else {}
 
 
 def _are_slots(options: list[Readings | None], n_rows: int) -> bool:
     """A few times of day that come again and again. Unlike dates, they will recur, and so serve as categories."""
-    kinds = [getattr(found.get(ANY_ORDER), "kind", None) for found in options if found]
+    kinds = [getattr(found.get(_ANY_ORDER), "kind", None) for found in options if found]
     return set(kinds) == {Time.TIME_OF_DAY} and len(kinds) <= _FEW_SLOTS and not is_unique_text(len(kinds), n_rows)
 
 

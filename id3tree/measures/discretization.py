@@ -13,7 +13,7 @@ from ..growth.rows import Rows, partition, root_rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Settings
 from ..information import ENTROPY
-from ..inputs.columns import MISSING, Coded, stored_times, to_column
+from ..inputs.columns import MISSING, Coded, Times, stored_times, to_column
 from ..inputs.features import Feature
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.table import Table, to_table
@@ -135,11 +135,10 @@ def _price(whole: Rows, left: Rows, right: Rows, n_cuts: int) -> float:
 def _numbers(feature: Any) -> tuple[Array, Time | None]:
     """A column as floats; and what they count the seconds of, if it holds dates or times."""
     if is_row_or_column(feature):
-        times = stored_times(feature)
-        if not times and not isinstance(column := to_column(feature), Coded) and not np.isinf(column).any():
-            return column.astype(float, copy=False), None
-        if not times and isinstance(column, Coded):
-            times = TimeReader("feature").if_times(column)
-        if times:
-            return times.seconds, times.simplest().kind
+        column = stored_times(feature) or to_column(feature)
+        found = TimeReader("feature").if_times(column) if isinstance(column, Coded) else column
+        if isinstance(found, Times):
+            return found.seconds, found.simplest().kind
+        if found is not None and not np.isinf(found).any():
+            return found.astype(float, copy=False), None
     raise ValueError("only one column of finite numbers, dates or times can be discretised")

@@ -52,16 +52,17 @@ def _settle_decimal_mark(sheet: Sheet, name: str, cells: list[Any]) -> None:
 
 def _chosen(book: Any, origin: str, wanted: str | int | None, has_merges: bool) -> Any:
     """The sheet that is asked for, or else the first visible one that holds a table."""
+    sheets = book.sheet_names
     if wanted is not None:
-        if (name := name_or_position(book.sheet_names, wanted)) is None:
-            raise refusal("input.no_sheet", origin=origin, sheet=wanted, names=listing(book.sheet_names))
+        if (name := name_or_position(sheets, wanted)) is None:
+            raise refusal("input.no_sheet", origin=origin, sheet=wanted, names=listing(sheets), sheets=sheets)
         return book.get_sheet_by_name(name, load_merged_cells=has_merges)
     names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         if sheet.height > 1 and (sheet.width > 1 or len(names) == 1):
             if others := [other for other in names if other != name]:
-                report("input.chose_sheet", origin=origin, sheet=name, names=listing(others))
+                report("input.chose_sheet", origin=origin, sheet=name, names=listing(others), sheets=sheets)
             return sheet
     raise refusal("input.no_table", origin=origin)
 
