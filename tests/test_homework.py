@@ -11,7 +11,7 @@ import pytest
 from homework_oracle import ROUNDED_STEPS, Student, read_rows
 
 from id3tree import teach
-from id3tree.teach.homework.names import read_names
+from id3tree.teach.homework.roster import read_names
 from id3tree.teach.homework.topics import TOPICS
 
 SEED = 2**100 + 7

@@ -3,7 +3,7 @@
 import pytest
 
 from id3tree import teach
-from id3tree.teach.homework.typed import is_date, number_in, options_in
+from id3tree.teach.homework.answer_sheet import is_date, number_in, options_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 

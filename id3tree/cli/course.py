@@ -91,7 +91,7 @@ def add_exercise(command: ArgumentParser) -> None:
 
 def run_exercise(options: Namespace) -> None:
     from ..teach import make_class_set, make_exercise
-    from ..teach.homework.names import read_names
+    from ..teach.homework.roster import read_names
 
     if options.count is None and options.names is None:
         made = make_exercise(options.seed, topic=options.topic, lang=options.lang)
@@ -121,7 +121,7 @@ def add_mark(command: ArgumentParser) -> None:
 
 def run_mark(options: Namespace) -> None:
     from ..teach import mark
-    from ..teach.homework.names import kept_as_text
+    from ..teach.homework.roster import kept_as_text
 
     marks = mark(options.keys, options.handed_in, encoding=options.encoding, lang=options.lang)
     paths = marks.save(options.output, options.format)

@@ -1,7 +1,6 @@
 """Teaching material from any table: worked solutions, slides and a lesson page; and homework, set and marked."""
 
-from .homework.class_set import ClassSet, make_class_set
-from .homework.exercise import Exercise, make_exercise
+from .homework.handouts import ClassSet, Exercise, make_class_set, make_exercise
 from .homework.marking import Mark, Marks, mark
 from .lesson import Lesson, lesson
 from .slides import slides

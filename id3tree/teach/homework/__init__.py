@@ -1,8 +1,7 @@
 """Homework: setting it for one student or a class, and marking it.
 
-Setting: `topics` invents a `problem` from one of the `stories`, `pages` words it, and `exercise`, `class_set` and
-`moodle` write it out. The right answers are kept as a `scheme`.
+Setting: each of the `topics` invents a table from one of the `stories`, and works through it on a `worksheet`.
+`handouts` writes the questions and keys for the students on a `roster`, and `moodle` writes them as a quiz.
 
-Marking: `marking` finds what was `handed_in` and reads each `answer_sheet`. `typed` says what a cell means, `grading`
-compares that with the scheme, and `feedback` tells the student.
+Marking: `marking` finds what was `handed_in` and reads each `answer_sheet`. `grading` compares it with the key.
 """

@@ -1,14 +1,42 @@
-"""Compare one student's answers with the scheme."""
+"""Compare one student's answers with the marking scheme."""
 
+import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
+from pathlib import Path
 
 from ..._support.language import speaking
 from ...information import TIE
-from .questions import Answer, Mistake, Question
-from .scheme import Scheme
-from .typed import is_date, number_in, options_in
+from .answer_sheet import is_date, number_in, options_in
+from .worksheet import TOLERANCE, Answer, Mistake, Question
+
+SCHEME_FILE = "marking.json"
+
+
+@dataclass
+class Scheme:
+    """It is kept with each key, so that marking never depends on drawing the table again."""
+
+    student: str
+    lang: str
+    solutions: list[list[Question]]  # one for each way of breaking a tie
+    tolerance: float = TOLERANCE
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"
+
+    @classmethod
+    def read(cls, path: Path) -> "Scheme":
+        try:
+            fields = json.loads(path.read_bytes())
+            for questions in fields["solutions"]:
+                for at, question in enumerate(questions):
+                    mistakes = [(Mistake(name), answer) for name, answer in question["mistakes"]]
+                    questions[at] = Question(**question | {"mistakes": mistakes})
+            return cls(**fields)
+        except (ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{path} is damaged ({error}): set the homework again with the same seed") from None
 
 
 class Verdict(StrEnum):

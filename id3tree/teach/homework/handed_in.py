@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..._support.messages import listing
 from .answer_sheet import read_answer_sheet
-from .names import spelling
+from .roster import spelling
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _HANDOUTS = ("data", "validation", "questions")

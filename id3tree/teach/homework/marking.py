@@ -1,4 +1,4 @@
-"""Mark a class."""
+"""Mark a class, and write each student's feedback."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,16 +7,15 @@ from pathlib import Path
 
 from ..._support.language import say, speaking
 from ..._support.messages import listing, notice
-from ..._support.wording import printable, shortened
-from ..document import Block, Document, Heading
-from .feedback import feedback_blocks
-from .folders import Folder, first_clash, write_all
-from .grading import NOT_UNDERSTOOD, Graded, Verdict, grade
+from ..._support.wording import joined, printable, shortened
+from ...export.files import PathName, first_clash, write_all
+from ..document import Block, Document, Heading, Tabular, paragraph
+from .grading import NOT_UNDERSTOOD, SCHEME_FILE, Graded, Scheme, Verdict, grade
 from .handed_in import answer_files, read_answers, submissions
-from .names import spelling
-from .questions import label
-from .scheme import SCHEME_FILE, Scheme
+from .roster import spelling
+from .worksheet import label
 
+_WIDEST_ANSWER = 40  # columns
 _UNCLEAR = {
     Verdict.DATE: "is a date, which is what a spreadsheet makes of a fraction",
     Verdict.NOT_A_NUMBER: "is not a number",
@@ -47,7 +46,7 @@ class Marks:
     def __len__(self) -> int:
         return len(self.by_folder)
 
-    def save(self, folder: Folder | None = None, format: str = "md") -> list[Path]:
+    def save(self, folder: PathName | None = None, format: str = "md") -> list[Path]:
         """Write each student's feedback. Never replaces other contents.
 
         By default it goes beside the keys, in `feedback`; if that holds other feedback, in `feedback-2`, and so on.
@@ -60,7 +59,7 @@ class Marks:
         return write_all(folder, files)
 
 
-def mark(keys: Folder, handed_in: Folder, *, encoding: str | None = None, lang: str | None = None) -> Marks:
+def mark(keys: PathName, handed_in: PathName, *, encoding: str | None = None, lang: str | None = None) -> Marks:
     """Score each student of a class set, at one mark for each question.
 
     `handed_in` has folders named as the students' are. `encoding` is for the sheets that are not Unicode.
@@ -105,9 +104,47 @@ def _mark(scheme: Scheme, files: list[Path], encoding: str | None) -> Mark:
     status = "check" if note else "marked" if answers else "blank"
     first_wrong = label(faults[0].number) if faults else ""
     mistake = str(faults[0].mistakes[0]) if faults and faults[0].mistakes else ""
-    told = feedback(*feedback_blocks(graded))
+    told = feedback(*_feedback(graded))
     return Mark(student, out_of - len(faults), out_of, status, first_wrong, mistake, note, told)
 
 
 def _unclear(graded: Graded) -> str:
-    return f"{label(graded.number)} {shortened(graded.typed, 40)!r} {_UNCLEAR[graded.verdict]}"
+    return f"{label(graded.number)} {shortened(graded.typed, _WIDEST_ANSWER)!r} {_UNCLEAR[graded.verdict]}"
+
+
+def _feedback(graded: list[Graded]) -> list[Block]:
+    faults = [one for one in graded if one.verdict is not Verdict.RIGHT]
+    blocks: list[Block] = [say("feedback.score", score=len(graded) - len(faults), out_of=len(graded))]
+    if not faults:
+        return [*blocks, say("feedback.all_right")]
+    first, *later = faults
+    blocks += [Heading(2, say("feedback.first", label=label(first.number))), first.question.numbered(first.number)]
+    given = say("feedback.given", typed=_typed(first)) if first.typed else say("feedback.not_given")
+    blocks.append(paragraph(given, say("feedback.expected", answer=first.question.written()), _cause(first)))
+
+    alike: dict[str, list[str]] = {}
+    for one in later:
+        if text := _cause(one):
+            alike.setdefault(text, []).append(label(one.number))
+    blocks.append(Heading(2, say("feedback.every_answer")))
+    heading = [say("feedback.question"), say("feedback.yours"), say("feedback.key"), say("feedback.result")]
+    rows = [
+        [label(one.number), _typed(one), one.question.written(), say(f"feedback_verdict.{one.verdict}")]
+        for one in graded
+    ]
+    blocks.append(Tabular([heading, *rows]))
+    for text, labels in alike.items():
+        text = say("feedback.same_cause", label=label(first.number)) if text == _cause(first) else text
+        blocks.append(say("feedback.cause", labels=joined(labels), cause=text))
+    return blocks
+
+
+def _cause(graded: Graded) -> str:
+    """Why an answer lost its mark, if that can be told."""
+    if graded.verdict in NOT_UNDERSTOOD:
+        return say(f"feedback_cause.{graded.verdict}", options=joined(graded.question.options, "or"))
+    return graded.mistakes[0].advice if graded.mistakes else ""
+
+
+def _typed(graded: Graded) -> str:
+    return shortened(printable(graded.typed), _WIDEST_ANSWER) if graded.typed else ""

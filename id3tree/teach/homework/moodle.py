@@ -11,19 +11,18 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from ..._support.language import say
-from ..document import Document
-from .pages import marking_rules, numbered
-from .problem import Problem
-from .questions import TOLERANCE, Answer, Question
+from ..document import Block, Document
+from .worksheet import TOLERANCE, Answer, Question, Worksheet
 
 
-def to_moodle(topic: str, problems: Sequence[Problem]) -> str:
-    quiz, target = Element("quiz"), problems[0].y.name
+def to_moodle(topic: str, tables: Sequence[tuple[str, list[Block], list[Worksheet]]]) -> str:
+    """Each table comes as its target, the text above its questions, and its worksheets."""
+    quiz, target = Element("quiz"), tables[0][0]
     _add_text(SubElement(quiz, "question", type="category"), "category", f"$course$/top/id3tree {topic} - {target}")
-    for number, problem in enumerate(problems, 1):
+    for number, (_, statement, worksheets) in enumerate(tables, 1):
         question = SubElement(quiz, "question", type="cloze")
         _add_text(question, "name", say("homework.variant", target=target, number=f"{number:03}"))
-        _add_text(question, "questiontext", _html(problem), format="html")
+        _add_text(question, "questiontext", _html(statement, worksheets), format="html")
         _add_text(question, "generalfeedback", "", format="html")
     ElementTree.indent(quiz)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(quiz, encoding="unicode") + "\n"
@@ -33,16 +32,16 @@ def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> None:
     SubElement(SubElement(parent, tag, attributes), "text").text = text
 
 
-def _html(problem: Problem) -> str:
+def _html(statement: list[Block], worksheets: list[Worksheet]) -> str:
     parts = [
-        f"<p>{escape(numbered(number, versions[0]))} {_gap(versions)}</p>"
-        for number, versions in enumerate(zip(*problem.solutions), 1)
+        f"<p>{escape(versions[0].numbered(number))} {_answer_box(versions)}</p>"
+        for number, versions in enumerate(zip(*(sheet.questions for sheet in worksheets)), 1)
     ]
-    return "\n".join([Document([*problem.statement(), marking_rules()])._repr_html_(), *parts])
+    return "\n".join([Document(statement)._repr_html_(), *parts])
 
 
-def _gap(versions: Sequence[Question]) -> str:
-    """Moodle marks each gap alone, so it accepts the answer of any way of breaking a tie."""
+def _answer_box(versions: Sequence[Question]) -> str:
+    """Moodle marks each box alone, so it accepts the answer of any way of breaking a tie."""
     question, right = versions[0], list(dict.fromkeys(version.answer for version in versions))
     advice = {answer: f"#{_literal(mistake.advice)}" for mistake, answer in reversed(question.mistakes)}
     if question.options:
@@ -58,5 +57,5 @@ def _within_tolerance(answer: Answer) -> str:
 
 
 def _literal(text: str) -> str:
-    """As HTML, with a backslash before whatever would end a choice or the gap."""
+    """As HTML, with a backslash before whatever would end a choice or the box."""
     return re.sub("[}#~]", r"\\\g<0>", escape(text, quote=False))

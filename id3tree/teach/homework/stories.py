@@ -1,15 +1,16 @@
-"""What the invented tables are about. Their words are in the catalogue."""
+"""The invented tables, and what they are about. The stories' words are in the catalogue."""
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
 from ..._support.language import say
 from ...inputs.target import Labels, class_array
 
-Row = dict[str, Any]
+Row = dict[str, Any]  # a value for each feature, with None for a missing one; and, once it is labelled, for `TARGET`
+TARGET = "target"
 
 # Each story, and the values that its numeric feature may take. Seeds depend on the order, here and in the catalogue.
 _STORIES = {
@@ -24,17 +25,14 @@ _STORIES = {
 
 @dataclass(frozen=True)
 class Story:
-    target: str
-    features: dict[str, list[str]]  # each one's values, from least to most in favour of "yes"
-    numeric_feature: str
-    numbers: range  # the greater, the more in favour of "yes"
+    name: str
+    features: dict[str, list[Any]]  # each one's values, from least to most in favour of "yes"
 
     @classmethod
     def drawn(cls, rng: Random) -> "Story":
         name = rng.choice(list(_STORIES))
         listed = [feature.split(": ") for feature in say(f"story_features.{name}").split("; ")]
-        features = {feature: values.split() for feature, values in listed}
-        return cls(say(f"story_target.{name}"), features, say(f"story_number.{name}"), _STORIES[name])
+        return cls(name, {feature: values.split() for feature, values in listed})
 
     def keeping(self, names: Sequence[str]) -> "Story":
         return replace(self, features={name: self.features[name] for name in names})
@@ -47,6 +45,11 @@ class Story:
             names.append(rng.choice(fitting))
         return self.keeping(rng.sample(names, len(names)))
 
+    def with_numbers(self, rng: Random, n_values: int) -> "Story":
+        """With a numeric feature in front of the others."""
+        numbers = sorted(rng.sample(_STORIES[self.name], n_values))
+        return replace(self, features={say(f"story_number.{self.name}"): numbers} | self.features)
+
     def every_row(self) -> list[Row]:
         return [dict(zip(self.features, values)) for values in itertools.product(*self.features.values())]
 
@@ -57,20 +60,39 @@ class Story:
     def favour(self, row: Row, weights: dict[str, float]) -> float:
         return sum(values.index(row[name]) * weights[name] for name, values in self.features.items())
 
-    def labels(self, is_yes: Sequence[bool]) -> Labels:
-        y = class_array([say("answer_word.yes" if yes else "answer_word.no") for yes in is_yes]).view(Labels)
-        y.name = self.target
-        return y
-
-    def labels_by(self, rng: Random, favours: list[float]) -> Labels:
-        """Yes for the most favoured rows, which are from a third to two thirds of them."""
-        bar = sorted(favours)[rng.randint(len(favours) // 3, len(favours) * 2 // 3)]
-        return self.labels([favour >= bar for favour in favours])
-
-    def table(self, rng: Random, n_rows: int) -> tuple[list[Row], Labels]:
+    def table(self, rng: Random, n_rows: int) -> list[Row]:
         """Distinct rows, labelled by a hidden weighted sum."""
-        weights, X = self.hidden_weights(rng), rng.sample(self.every_row(), n_rows)
-        return X, self.labels_by(rng, [self.favour(row, weights) for row in X])
+        weights, rows = self.hidden_weights(rng), rng.sample(self.every_row(), n_rows)
+        return labelled_by(rng, rows, [self.favour(row, weights) for row in rows])
+
+    def problem(self, rows: list[Row], unseen: Sequence[Row] = (), validation: Sequence[Row] = ()) -> "Problem":
+        return Problem(say(f"story_target.{self.name}"), self.features, rows, list(unseen), list(validation))
+
+
+def labelled(row: Row, is_yes: bool) -> Row:
+    return row | {TARGET: say("answer_word.yes" if is_yes else "answer_word.no")}
+
+
+def labelled_by(rng: Random, rows: list[Row], favours: list[float]) -> list[Row]:
+    """Yes for the most favoured rows, which are from a third to two thirds of them."""
+    bar = sorted(favours)[rng.randint(len(rows) // 3, len(rows) * 2 // 3)]
+    return [labelled(row, favour >= bar) for row, favour in zip(rows, favours)]
+
+
+@dataclass
+class Problem:
+    """What one student is given to work on."""
+
+    target: str
+    features: dict[str, list[Any]]
+    rows: list[Row]
+    unseen: list[Row] = field(default_factory=list)  # to predict
+    validation: list[Row] = field(default_factory=list)
+
+    def for_fitting(self, rows: list[Row]) -> tuple[list[Row], Labels]:
+        y = class_array([row[TARGET] for row in rows]).view(Labels)
+        y.name = self.target
+        return [{name: row[name] for name in self.features} for row in rows], y
 
 
 def described(row: Row) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..._support.messages import check_choice
-from . import formulas, models, recursion
+from . import formulas, trees
 from .trying import NotDone, Wrong
 
 __all__ = ["check"]
@@ -19,14 +19,14 @@ _CHECKS: dict[str, Callable[..., None]] = {
     "thresholds": formulas.check_thresholds,
     "best_threshold": formulas.check_best_threshold,
     "keep_split": formulas.check_keep_split,
-    "majority": recursion.check_majority,
-    "best_feature": recursion.check_best_feature,
-    "id3": recursion.check_id3,
-    "predict": recursion.check_predict,
-    "chosen_root": models.check_chosen_root,
-    "cart": models.check_cart,
-    "xor": models.check_xor,
-    "pruned": models.check_pruned,
+    "majority": trees.check_majority,
+    "best_feature": trees.check_best_feature,
+    "id3": trees.check_id3,
+    "predict": trees.check_predict,
+    "chosen_root": trees.check_chosen_root,
+    "cart": trees.check_cart,
+    "xor": trees.check_xor,
+    "pruned": trees.check_pruned,
 }
 
 

@@ -1,0 +1,224 @@
+"""Set homework: one exercise, or a different table for each student of a class. Write the questions and the keys."""
+
+import csv
+import io
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+from random import Random
+
+from ..._support.language import say, speaking, spoken
+from ..._support.messages import check_choice, check_range, notice, progress
+from ..._support.wording import joined, printable
+from ...export.files import PathName, write_all
+from ...inputs.target import Labels
+from ..document import Block, Document, Heading, Listing, Tabular, paragraph
+from ..solution import worked_solution
+from .answer_sheet import HEADINGS
+from .grading import SCHEME_FILE, Scheme
+from .moodle import to_moodle
+from .roster import folders_for, numbered_names
+from .stories import Problem, Row, cells
+from .topics import TOPICS, WHOLE_TREE, Topic
+from .worksheet import TOLERANCE, Worksheet, label
+
+_SEED_BITS = 128  # far too many seeds to try
+_GUESSABLE_SEEDS = 10**12
+_MOST_STUDENTS = 2000  # every topic has far more tables than this
+
+
+@dataclass
+class Assignment:
+    """One table, worked through for each way of breaking a tie."""
+
+    topic: Topic
+    problem: Problem
+    worksheets: list[Worksheet]
+
+    def statement(self) -> list[Block]:
+        """All that comes before the questions."""
+        problem = self.problem
+        task = say(f"homework_task.{self.topic.name}", feature=next(iter(problem.features)))
+        blocks: list[Block] = [task, self._table(problem.rows)]
+        if problem.validation:
+            blocks += [say("homework.validation"), self._table(problem.validation, prefix="V")]
+        rules = paragraph(say("homework.tolerance", tolerance=TOLERANCE), say("homework.ties"))
+        return [*blocks, *self.worksheets[0].given, rules]
+
+    def _table(self, rows: list[Row], prefix: str = "") -> Tabular:
+        heading, *lines = cells(*self.problem.for_fitting(rows))
+        return Tabular([[say("homework.row"), *heading], *([f"{prefix}{n}", *row] for n, row in enumerate(lines, 1))])
+
+    def _answers(self) -> list[Block]:
+        main, *others = (sheet.questions for sheet in self.worksheets)
+        blocks: list[Block] = []
+        for number, question in enumerate(main, 1):
+            if "\n" in (answer := question.written()):
+                blocks += [question.numbered(number), Listing(answer)]
+            else:
+                blocks.append(say("homework.answer", question=question.numbered(number), answer=answer))
+        for other in others:
+            changes = [
+                f"{label(number)} = {question.written()}"
+                for number, (question, usual) in enumerate(zip(other, main), 1)
+                if question.written() != usual.written()
+            ]
+            blocks.append(say("homework.tied_solution", answers=joined(changes)))
+        return blocks
+
+    def exercise(self, seed: int, student: str | None = None) -> "Exercise":
+        """A student's key does not state the seed, since it may be handed back."""
+        problem = self.problem
+        X, y = problem.for_fitting(problem.rows)
+        validation = problem.for_fitting(problem.validation) if problem.validation else None
+        title, key_title = (
+            Heading(1, say(f"homework.{name}", seed=seed, student=printable(student), target=problem.target))
+            for name in (("student_title", "student_key_title") if student else ("title", "key_title"))
+        )
+        handing_in = [say("homework.handing_in")] if student else []
+        questions = [question.numbered(number) for number, question in enumerate(self.worksheets[0].questions, 1)]
+        sheet = Document([title, *self.statement(), *handing_in, *questions])
+        working = worked_solution(X, y, self.topic.learner(), validation=validation)
+        return Exercise(seed, X, y, sheet, Document([key_title, *self._answers(), *working.blocks]), validation)
+
+
+@dataclass(repr=False)
+class Exercise:
+    seed: int
+    X: list[Row]
+    y: Labels
+    questions: Document
+    key: Document
+    validation: tuple[list[Row], Labels] | None = None
+
+    def __repr__(self) -> str:
+        return self.questions.to_text()
+
+    def _repr_html_(self) -> str:
+        return self.questions._repr_html_()
+
+    def save(self, folder: PathName, format: str = "md") -> list[Path]:
+        """Write the table, and the questions and key as "md", "tex", "txt" or "html". Replaces no other contents."""
+        if format == "moodle":
+            raise ValueError("a Moodle quiz is made from a class set: give a count or names")
+        return write_all(folder, self.handout(format) | {f"key.{format}": self.key.written_as(format)})
+
+    def handout(self, format: str) -> dict[str, str]:
+        """The text of each file that the student gets."""
+        tables = {"data.csv": (self.X, self.y)} | ({"validation.csv": self.validation} if self.validation else {})
+        files = {name: _csv_file(cells(*table), self.questions.lang) for name, table in tables.items()}
+        return files | {f"questions.{format}": self.questions.written_as(format)}
+
+
+def make_exercise(seed: int | None = None, *, topic: str = "id3", lang: str | None = None) -> Exercise:
+    """A new table to work on by hand. The same seed gives the same exercise, and only the key states it.
+
+    `topic` is "id3", "gain-ratio", "gini", "numeric", "missing" or "pruning". `lang` is "en" or "zh".
+    """
+    check_choice("topic", topic, tuple(TOPICS))
+    seed = _checked_seed(seed)
+    rng, chosen = Random(seed), WHOLE_TREE if topic == "id3" else TOPICS[topic]
+    with speaking(lang):
+        return Assignment(chosen, *chosen.draw_problem(rng, chosen.draw_story(rng))).exercise(seed)
+
+
+@dataclass(repr=False)
+class ClassSet:
+    topic: str
+    seed: int
+    lang: str
+    students: dict[str, str]  # the name for each folder
+    assignments: dict[str, Assignment]  # by folder
+
+    def __repr__(self) -> str:
+        return f"<ClassSet of {len(self.students)} sheets on {self.topic}>"
+
+    def exercise(self, folder: str) -> Exercise:
+        """One student's sheet and key."""
+        with speaking(self.lang):
+            return self.assignments[folder].exercise(self.seed, self.students[folder])
+
+    def save(self, folder: PathName, format: str = "md") -> list[Path]:
+        """Write `students/` to hand out and `keys/` to keep. Never replaces other contents.
+
+        `format` is "md", "tex", "txt" or "html"; or "moodle", for Markdown and also quiz.xml.
+        """
+        files = {"keys/seed.txt": f"{self.seed}\n"}
+        if format == "moodle":
+            with speaking(self.lang):
+                tables = [(one.problem.target, one.statement(), one.worksheets) for one in self.assignments.values()]
+                files["quiz.xml"], format = to_moodle(self.topic, tables), "md"
+        for name, student in self.students.items():
+            exercise, assignment = self.exercise(name), self.assignments[name]
+            solutions = [sheet.questions for sheet in assignment.worksheets]
+            handout = exercise.handout(format) | {"answers.csv": self._answer_file([""] * len(solutions[0]))}
+            kept = {
+                f"key.{format}": exercise.key.written_as(format),
+                "answers.csv": self._answer_file([question.written() for question in solutions[0]]),
+                SCHEME_FILE: Scheme(student, self.lang, solutions).to_json(),
+            }
+            files |= {f"students/{name}/{file}": text for file, text in handout.items()}
+            files |= {f"keys/{name}/{file}": text for file, text in kept.items()}
+        return write_all(folder, files)
+
+    def _answer_file(self, answers: list[str]) -> str:
+        return _csv_file([HEADINGS, *((label(n), text) for n, text in enumerate(answers, 1))], self.lang)
+
+
+def make_class_set(
+    count: int | None = None,
+    *,
+    names: Iterable[str] | None = None,
+    topic: str = "id3",
+    seed: int | None = None,
+    lang: str | None = None,
+) -> ClassSet:
+    """A sheet for each of `count` students, or for each of `names`. The other options are those of `make_exercise`.
+
+    With the same seed, a longer list begins with the same tables.
+    """
+    check_choice("topic", topic, tuple(TOPICS))
+    chosen, students = TOPICS[topic], _students(count, names)
+    if (seed := _checked_seed(seed)) < _GUESSABLE_SEEDS:
+        notice("students could find so short a seed by trying, and make the keys: leave it out for marked work")
+    assignments: dict[str, Assignment] = {}
+    tables: set[tuple[tuple[str, ...], ...]] = set()
+    with speaking(lang), progress("setting: {} sheets") as report:
+        story = chosen.draw_story(Random(f"{seed} {topic}"))
+        for place, folder in enumerate(students):
+            rng = Random(f"{seed} {topic} {place}")  # text is hashed, so one student's draws say nothing of another's
+            while folder not in assignments:
+                problem, worksheets = chosen.draw_problem(rng, story)
+                if (table := tuple(sorted(map(tuple, cells(*problem.for_fitting(problem.rows)))))) not in tables:
+                    tables.add(table)
+                    assignments[folder] = Assignment(chosen, problem, worksheets)
+            report(len(assignments))
+        return ClassSet(topic, seed, spoken(), students, assignments)
+
+
+def _students(count: int | None, names: Iterable[str] | None) -> dict[str, str]:
+    if names is None and count is not None:
+        check_range("count", count, 1, _MOST_STUDENTS, whole=True)
+        return folders_for(numbered_names(count))
+    if names is None or count is not None:
+        raise ValueError("give either a count or names")
+    students = folders_for(names)
+    check_range("the number of names", len(students), 1, _MOST_STUDENTS)
+    return students
+
+
+def _checked_seed(seed: int | None) -> int:
+    if seed is None:
+        return secrets.randbits(_SEED_BITS)
+    if not isinstance(seed, Integral) or seed < 0:
+        raise ValueError(f"the seed must be a whole number of at least 0, not {seed!r}")
+    return int(seed)
+
+
+def _csv_file(rows: Iterable[Sequence[str]], lang: str) -> str:
+    """Excel reads and saves a file as UTF-8 only if it begins with a byte-order mark. English needs none."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return ("" if lang == "en" else "\ufeff") + text.getvalue()

@@ -1,0 +1,229 @@
+"""Questions, and the steps of working that the topics share.
+
+A step works a figure out as a student would, and notes what the usual mistakes would give instead. A table is set only
+if those figures lie far enough apart to be marked fairly.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..._support.language import say
+from ..._support.wording import number_text
+from ...information import ENTROPY, GINI, TIE, Impurity
+from ..document import Block
+from ..figures import bits
+from .stories import TARGET, Row, described
+
+# Rounding every step to three decimals moves an answer by less than this. The tests work each topic that way.
+TOLERANCE = 0.005
+# A mistake must land this far from the answer, so that its own rounding cannot bring it within the tolerance.
+CLEARANCE = 0.008
+# A winner leads by this much or ties exactly, so that rounding cannot change it.
+MARGIN = 2 * TOLERANCE
+
+
+class Mistake(StrEnum):
+    NATURAL_LOG = auto()
+    LOG_10 = auto()
+    SIGN = auto()
+    UNWEIGHTED = auto()
+    ENTROPY_LEFT = auto()
+    ROOT_ENTROPY = auto()
+    LOWEST_GAIN = auto()
+    NOT_DIVIDED = auto()
+    UPSIDE_DOWN = auto()
+    BY_GAIN = auto()
+    SQUARES_ONLY = auto()
+    HALF_GINI = auto()
+    ENTROPY_FOR_GINI = auto()
+    REDUCTION = auto()
+    HIGHEST_GINI = auto()
+    NOT_MIDPOINT = auto()
+    NOT_SCALED = auto()
+    ENTROPY_OF_ALL = auto()
+    SHARE_MISSING = auto()
+    SHARE_OF_ALL = auto()
+    EQUAL_SHARES = auto()
+    PARTS_DROPPED = auto()
+    WHOLE_ROWS = auto()
+    COUNTED_RIGHT = auto()
+    TRAINING_ROWS = auto()
+    EARLIER_CUTS = auto()
+    ERROR_RATE = auto()
+
+    @property
+    def advice(self) -> str:
+        return say(f"homework_mistake.{self}")
+
+
+Answer = float | str
+Branches = list[list[Row]]
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    answer: Answer
+    mistakes: Sequence[tuple[Mistake, Answer]] = ()
+    options: Sequence[str] = ()  # none if the answer is a number
+    tied: Sequence[Answer] = ()  # every answer that is as good, if there are several
+    exact: bool = False  # a count or a threshold, which needs no rounding
+
+    def numbered(self, number: int) -> str:
+        return say("homework.question", label=label(number), prompt=self.prompt)
+
+    def written(self) -> str:
+        """Its answer, as the key prints it."""
+        answer = self.answer
+        return answer if isinstance(answer, str) else number_text(answer) if self.exact else bits(answer)
+
+
+def label(number: int) -> str:
+    """What a question is called, on the sheet and in answers.csv. No spreadsheet takes it for a number or a date."""
+    return f"Q{number}"
+
+
+class UnsuitableTable(Exception):
+    """This table will not do, so another is drawn."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise UnsuitableTable
+
+
+class Worksheet:
+    """Collects the questions as a topic is worked through. Each step returns the answer to go on from."""
+
+    def __init__(self, ties_taken: Mapping[int, Answer] | None = None) -> None:
+        self.ties_taken = ties_taken or {}  # by question, where it is not the first of the tied answers
+        self.questions: list[Question] = []
+        self.given: list[Block] = []  # whatever the student needs besides the rows
+
+    def ask(self, question: Question) -> Any:
+        self.questions.append(question)
+        return question.answer
+
+    def require(self, condition: object) -> None:
+        require(condition)
+
+    def figure(self, prompt: str, answer: float, mistakes: Mapping[Mistake, float], exact: bool = False) -> float:
+        """A mistake may make no difference, as when equal branches are not weighted. If it makes any, it must show."""
+        differing = [(mistake, value) for mistake, value in mistakes.items() if abs(value - answer) > TIE]
+        self.require(all(abs(value - answer) >= CLEARANCE for _, value in differing))
+        return float(self.ask(Question(prompt, answer, differing, exact=exact)))
+
+    def choice(
+        self,
+        prompt: str,
+        scores: Mapping[Any, float],
+        options: Sequence[str],
+        mistakes: Sequence[tuple[Mistake, Answer]] = (),
+        may_tie: bool = False,
+    ) -> Any:
+        """Which has the highest score? With no `options`, the choice is among numbers, such as thresholds."""
+        best = self.leaders(scores)
+        self.require(may_tie or len(best) == 1)
+        answer = self.ties_taken.get(len(self.questions) + 1, best[0])
+        wrong = [(mistake, choice) for mistake, choice in mistakes if choice not in best]
+        return self.ask(Question(prompt, answer, wrong, options, best if len(best) > 1 else [], exact=not options))
+
+    def leaders(self, scores: Mapping[Any, float]) -> list[Any]:
+        """What has the highest score, and any that tie with it."""
+        behind = {choice: max(scores.values()) - score for choice, score in scores.items()}
+        self.require(not any(TIE < distance < MARGIN for distance in behind.values()))
+        return [choice for choice, distance in behind.items() if distance <= TIE]
+
+    def require_weighting_matters(self) -> None:
+        self.require(any(Mistake.UNWEIGHTED in dict(question.mistakes) for question in self.questions))
+
+    def entropy(self, prompt: str, bits: float) -> float:
+        return self.figure(prompt, bits, _in_other_bases(bits) | {Mistake.SIGN: -bits})
+
+    def gain(
+        self, prompt: str, before: float, branches: Branches, more: Mapping[Mistake, float] | None = None
+    ) -> float:
+        """`before` is the answer that was given for the entropy before the split."""
+        gain = before - weighted_mean(entropy, branches)
+        return self.figure(prompt, gain if abs(gain) > TIE else 0.0, {**gain_mistakes(branches), **(more or {})})
+
+    def gini(self, prompt: str, branches: Branches) -> float:
+        """The weighted Gini index after a split. A node that is not split is one branch."""
+        index = weighted_mean(gini, branches)
+        mistakes = {
+            Mistake.SQUARES_ONLY: 1 - index,
+            Mistake.HALF_GINI: index / 2,
+            Mistake.ENTROPY_FOR_GINI: weighted_mean(entropy, branches),
+        }
+        return self.figure(prompt, index, mistakes | weighting_mistakes(gini, branches))
+
+    def prediction(self, row: Row, leaf: list[Row]) -> None:
+        """The leaf must have rows and a majority, since books differ on the other cases."""
+        classes = sorted([say("answer_word.yes"), say("answer_word.no")])
+        counts = class_counts(leaf)
+        self.choice(say("ask.prediction", row=described(row)), {name: counts[name] for name in classes}, classes)
+
+
+def branches_on(name: str, rows: list[Row]) -> Branches:
+    """The rows that have each value of a feature. Those with a missing value are in no branch."""
+    values = dict.fromkeys(row[name] for row in rows if row[name] is not None)
+    return [rows_with(rows, {name: value}) for value in values]
+
+
+def rows_with(rows: list[Row], values: Row) -> list[Row]:
+    return [row for row in rows if row.items() >= values.items()]
+
+
+def all_rows(branches: Branches) -> list[Row]:
+    return [row for branch in branches for row in branch]
+
+
+def class_counts(rows: list[Row]) -> Counter[str]:
+    return Counter(row[TARGET] for row in rows)
+
+
+@cache
+def impurity_of(impurity: Impurity, *counts: int) -> float:
+    """Cached, since thousands of tables are tried, and the same few counts keep coming up."""
+    return float(impurity.of(np.array(counts)))
+
+
+def entropy(rows: list[Row]) -> float:
+    return impurity_of(ENTROPY, *class_counts(rows).values())
+
+
+def gini(rows: list[Row]) -> float:
+    return impurity_of(GINI, *class_counts(rows).values())
+
+
+def weighted_mean(impurity: Callable[[list[Row]], float], branches: Branches) -> float:
+    return sum(len(branch) * impurity(branch) for branch in branches) / sum(map(len, branches))
+
+
+def unweighted_mean(impurity: Callable[[list[Row]], float], branches: Branches) -> float:
+    return sum(map(impurity, branches)) / len(branches)
+
+
+def weighting_mistakes(impurity: Callable[[list[Row]], float], branches: Branches) -> dict[Mistake, float]:
+    """For a question that asks for the impurity left after a split."""
+    if len(branches) == 1:
+        return {}
+    fall = impurity(all_rows(branches)) - weighted_mean(impurity, branches)
+    return {Mistake.UNWEIGHTED: unweighted_mean(impurity, branches), Mistake.REDUCTION: fall}
+
+
+def gain_mistakes(branches: Branches) -> dict[Mistake, float]:
+    before, left = entropy(all_rows(branches)), weighted_mean(entropy, branches)
+    unweighted = before - unweighted_mean(entropy, branches)
+    return _in_other_bases(before - left) | {Mistake.UNWEIGHTED: unweighted, Mistake.ENTROPY_LEFT: left}
+
+
+def _in_other_bases(bits: float) -> dict[Mistake, float]:
+    return {Mistake.NATURAL_LOG: bits * math.log(2), Mistake.LOG_10: bits * math.log10(2)}
