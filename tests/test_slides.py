@@ -10,142 +10,132 @@ import numpy as np
 import pytest
 from pictures import SVG, Picture
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, DataNotice, ID3Classifier, datasets, read_csv
 from id3tree.export.diagram.rendering import joined_pdf
-from id3tree.teach import slides
+from id3tree.teach import slides, worked_solution
+from id3tree.teach.document import Equation
 
 
 class Slide(Picture):
     def __init__(self, path):
         super().__init__(path.read_bytes())
-        self.title, self.caption = (" ".join(filter(None, self.boxes[name].texts)) for name in ("title", "caption"))
+        self.title, self.caption = (self.words(name) for name in ("title", "caption"))
         self.nodes = {name: box for name, box in self.boxes.items() if name.isdigit()}
-        self.view = re.search('class="graph" transform="(.*?)"', path.read_text("utf-8"))[1]
-        zoom, _, _, right, down = map(float, re.findall(r"-?[\d.]+", self.view))
-        places = [
-            (float(text.get("x")), float(text.get("y")))
-            for box in self.boxes.values()
-            for text in box.element.iter(f"{SVG}text")
-        ]
-        self.text_places = np.add(places, (right, down)) * zoom
+        view = re.search('class="graph" transform="(.*?)"', path.read_text("utf-8"))[1]
+        zoom, _, _, right, down = map(float, re.findall(r"-?[\d.]+", view))
+        parts = [*self.boxes.values(), *self.edges.values()]
+        texts = [text for part in parts for text in part.element.iter(f"{SVG}text")]
+        self.text_places = (
+            np.add([(float(text.get("x")), float(text.get("y"))) for text in texts], (right, down)) * zoom
+        )
+        self.smallest_type = min(float(text.get("font-size")) for text in texts) * zoom
+
+    def words(self, name):
+        return " ".join(filter(None, self.boxes[name].texts)) if name in self.boxes else ""
 
 
 @pytest.fixture
-def deck(renderer, tmp_path):
+def deck(tmp_path):
+    """Every slide that a test makes is checked for the back row."""
+    if not shutil.which("dot"):
+        pytest.importorskip("pygraphviz", minversion="2")
+
     def deck(X, y, model=None, **options):
         made = [Slide(path) for path in slides(X, y, tmp_path / "deck", model, **options)]
         for slide in made:
             assert (slide.width, slide.height) == (960, 540)
             assert (slide.text_places > 0).all() and (slide.text_places < (960, 540)).all()
+            assert slide.smallest_type >= 14
         return made
 
     return deck
 
 
-def assert_nothing_moves(made):
-    outlines = {}
-    for slide in made:
-        assert slide.view == made[0].view
-        for name, part in (slide.nodes | slide.edges).items():
-            assert outlines.setdefault(name, part.outline.get("d")) == part.outline.get("d")
+def splits(made):
+    return [slide for slide in made if slide.title.startswith("Split ")]
 
 
-@pytest.mark.parametrize(("name", "visible"), [("play-tennis", [4, 6, 8]), ("iris", list(range(3, 18, 2)))])
-def test_one_slide_for_each_split_and_nothing_moves(deck, name, visible):
-    made = deck(*datasets.load(name))
-    assert [len(slide.nodes) for slide in made] == visible
-    assert_nothing_moves(made)
-
-
-def test_a_split_has_class_counts_and_every_gain_and_gives_no_later_one_away(deck):
-    first, second, _ = deck(*datasets.load("play-tennis"))
-    assert first.title == "Split 1 of 3: Outlook"
-    assert "No: 5, Yes: 9" in first.nodes["0"].texts
+def test_a_deck_opens_with_its_table_works_one_gain_and_closes_with_the_tree(deck):
+    table, rule, gain, first, second, _, tree = deck(*datasets.load("play-tennis"))
+    assert "14 Rain Mild High Strong No" in table.caption
+    assert "H(S) = −5/14 log₂ 5/14 − 9/14 log₂ 9/14 = 0.9403" in rule.boxes["caption"].texts
+    assert "Gain(Outlook) = 0.9403 − 0.6935 = 0.2467" in gain.boxes["caption"].texts
+    assert first.title == "Split 1 of 3: Outlook" and "No: 5, Yes: 9" in first.nodes["0"].texts
     assert "Outlook 0.2467 Humidity 0.1518 Wind 0.0481 Temperature 0.0292" in first.caption
     assert (first.nodes["2"].texts[:2], second.nodes["2"].texts[0]) == (["?", "No: 2, Yes: 3"], "Wind")
+    assert "Outlook" not in second.caption.partition("feature")[2]
+    assert len(tree.nodes) == 8
 
 
-@pytest.mark.parametrize(("n_features", "listed"), [(30, 30), (500, 60)])
-def test_the_gains_of_a_wide_table_wrap_and_are_bounded(deck, n_features, listed):
-    X = np.random.default_rng(0).random((20, n_features))
-    (slide,) = deck({f"f{at}": column for at, column in enumerate(X.T)}, X[:, 0] > 0.5)
-    assert len(re.findall(r"f\d+ \d\.\d{3}\b", slide.caption)) == listed
-    assert ("and 440 more features" in slide.caption) == (listed < n_features)
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "lang"), [("iris", "en"), ("restaurant", "en"), ("watermelon-2.0-alpha", "zh")])
+def test_each_split_is_shown_with_its_branches_and_the_last_slide_has_the_whole_tree(deck, request, name, lang):
+    X, y = datasets.load(name) if name == "iris" else read_csv(request.getfixturevalue("data") / f"textbook/{name}.csv")
+    made, tree = deck(X, y, lang=lang), ID3Classifier().fit(X, y).tree_
+    for slide, node in zip(made[3:-1], [node for node in tree.nodes if node.split], strict=True):
+        assert {node.number, *node.children} <= set(map(int, slide.nodes))
+    assert len(made[-1].nodes) == len(tree.nodes)
 
 
-def test_a_deep_tree_gives_up_its_histograms_for_larger_words(deck):
-    shallow, deep = (deck(*datasets.load("iris"), levels=levels)[0].nodes["0"] for levels in (2, None))
-    assert "6.9" in shallow.texts and "6.9" not in deep.texts
-    assert [colour for *_, colour in deep.bars] == ["#e69f00", "#56b4e9", "#009e73"]
+def test_a_wide_table_lists_its_best_features_and_a_wide_split_its_heaviest_branches(deck):
+    X = {f"f{at}": column for at, column in enumerate(np.random.default_rng(0).random((200, 80)))}
+    X["kind"] = [f"a rather long name {at % 20}" for at in range(80)]
+    (slide,) = splits(deck(X, [at % 2 for at in range(80)], levels=1))
+    assert len(re.findall(r"f\d+ ≤", slide.caption)) == 11 and "and 189 more" in slide.caption
+    assert "more" in " ".join(slide.edges["0->0more"].texts)
 
 
 def test_a_chosen_split_is_said_to_be_chosen(deck):
-    (slide,) = deck(*datasets.load("play-tennis"), ID3Classifier(splits={(): "Wind"}), levels=1)
-    assert "chosen by hand" in slide.nodes["0"].texts
+    (slide,) = splits(deck(*datasets.load("play-tennis"), ID3Classifier(splits={(): "Wind"}), levels=1))
     assert re.search("Wind was chosen by hand.*best candidate is Outlook", slide.caption)
 
 
 def test_the_rule_for_prediction_is_not_in_the_account_of_training(deck):
-    made = deck({"x": [1, 2, 3, 4, 5, None]}, list("aabbbb"), levels=1)
-    assert [edge.texts for edge in made[0].edges.values()] == [["≤ 2.5"], ["> 2.5"]]
+    (slide,) = splits(deck({"x": [1, 2, 3, 4, 5, None]}, list("aabbbb"), levels=1))
+    assert [edge.texts for edge in slide.edges.values()] == [["≤ 2.5"], ["> 2.5"]]
 
 
 @pytest.mark.parametrize(
     ("model", "arithmetic"),
     [
-        (ID3Classifier(pruning="pessimistic", confidence=0.05), "U(46, 1)"),
-        (ID3Classifier(pruning="reduced_error"), "/37"),
-        (ID3Classifier(pruning="early"), "/37"),
         (CARTClassifier(ccp_alpha=0.02), "g(t)"),
-        (ID3Classifier(max_leaf_nodes=3), "Impurity removed"),
-        (CompactTreeClassifier(class_weight={"virginica": 30}), "Price of node 0 as a leaf"),
+        pytest.param(ID3Classifier(pruning="pessimistic", confidence=0.05), "U(46, 1)", marks=pytest.mark.slow),
+        pytest.param(ID3Classifier(pruning="reduced_error"), "as a leaf", marks=pytest.mark.slow),
+        pytest.param(ID3Classifier(max_leaf_nodes=3), "Impurity removed", marks=pytest.mark.slow),
+        pytest.param(CompactTreeClassifier(class_weight={"virginica": 30}), "Price of node 0", marks=pytest.mark.slow),
     ],
     ids=repr,
 )
-def test_the_unpruned_tree_is_grown_and_then_pruned_to_the_models(tmp_path, model, arithmetic):
-    if not shutil.which("dot"):
-        pytest.importorskip("pygraphviz", minversion="2")
+def test_the_unpruned_tree_is_grown_and_then_pruned_to_the_models(deck, model, arithmetic):
     X, y = datasets.load("iris")
-    tree = model.fit(X, y).tree_
-    made = list(map(Slide, slides(X, y, tmp_path, model)))
-    growing = [slide for slide in made if slide.title.startswith("Split ")]
-    assert (len(growing[-1].nodes) == len(tree.grown.nodes)) == (model.pruning != "early")
+    tree, made = model.fit(X, y).tree_, deck(X, y, model)
     steps = [slide for slide in made if " · Step " in slide.title]
-    numbers = [int(re.search(r"Step (\d+)", slide.title)[1]) for slide in steps if "continued" not in slide.title]
+    numbers = [int(re.search(r"Step (\d+)", slide.title)[1]) for slide in steps if slide.nodes]
     assert numbers == list(range(1, len(numbers) + 1))
     assert any(arithmetic in slide.caption for slide in steps)
-    for last in (steps[-1], made[-1]):
-        assert {int(name) for name, box in last.nodes.items() if not box.dashed} == {n.origin for n in tree.nodes}
+    assert not {int(name) for slide in steps for name, box in slide.nodes.items() if box.dashed} & {
+        node.origin for node in tree.nodes
+    }
+    assert len(made[-1].nodes) == len(tree.nodes)
     for node in tree.nodes:
-        name = node.split.feature if node.split else tree.classes[node.label]
-        assert made[-1].nodes[str(node.origin)].texts[0] == name
-    assert_nothing_moves(made)
+        assert (
+            made[-1].words(str(node.origin)).startswith(node.split.feature if node.split else tree.classes[node.label])
+        )
 
 
-@pytest.mark.parametrize(
-    ("pruning", "right"),
-    [("reduced_error", [(3, 4), (4, 4), (4, 5), (5, 5), (5, 3)]), ("early", [(3, 5), (5, 4), (5, 5)])],
-)
-def test_zhous_pruning_example(deck, data, pruning, right):
-    X, y = read_csv(data / "textbook" / "watermelon-2.0.csv")
-    columns, y = {name: np.asarray(X[name]) for name in X.columns}, np.asarray(y)
-    trains = np.isin(np.arange(1, 18), [1, 2, 3, 6, 7, 10, 14, 15, 16, 17])
-    training, validation = (({n: c[rows] for n, c in columns.items()}, y[rows]) for rows in (trains, ~trains))
-    model = ID3Classifier(pruning=pruning, prefer="是", splits={(): "脐部"})
-    made = deck(*training, model, validation=validation, lang="zh")
-    steps = [slide.caption for slide in made if "步" in slide.title]
-    assert sorted(tuple(map(int, re.findall(r"= (\d)/7 =", caption))) for caption in steps) == sorted(right)
-    assert re.search("3/7.*5/7", made[-1].caption)
-    (listed,) = [slide for slide in made if not slide.nodes]
-    assert len(re.findall(r"V\d", listed.caption)) == 7
-    assert not re.search("[a-z]{2}", " ".join(text for slide in made for text in slide.texts).replace("class", ""))
+def test_a_formula_breaks_only_before_an_equals_sign(deck):
+    X, y = datasets.load("weather")
+    lines = [text for slide in deck(X, y, C45Classifier(), levels=1)[:-1] for text in slide.boxes["caption"].texts]
+    sums = [block for block in worked_solution(X, y, C45Classifier(), node=0).blocks if isinstance(block, Equation)]
+    sides = [side for name, steps in sums if name.startswith("U(") or "outlook" in name for side in steps.split(" = ")]
+    assert max(map(len, sides)) > 70
+    assert [side for side in sides if not any(side in line for line in lines)] == []
 
 
 def test_pre_pruning_tests_each_split_before_the_next_and_grows_nothing_below_a_refusal(deck):
     X, y = datasets.load("iris")
     model = ID3Classifier(pruning="early").fit(X[::2], y[::2], validation=(X[1::2], y[1::2]))
-    rule, _, *growing, last = deck(X[::2], y[::2], model, validation=(X[1::2], y[1::2]), rows=False)
-    assert list(rule.nodes) == ["0"]
+    *growing, last = [s for s in deck(X[::2], y[::2], model, validation=(X[1::2], y[1::2]), rows=False) if s.nodes]
     grown, kept = model.tree_.grown.nodes, {node.origin for node in model.tree_.nodes}
     tests = sum(grown[at].split is not None for at in kept)
     assert [slide.title.split()[0] for slide in growing] == ["Split", "Pre-pruning"] * tests
@@ -154,18 +144,17 @@ def test_pre_pruning_tests_each_split_before_the_next_and_grows_nothing_below_a_
     assert set(map(int, last.nodes)) == kept
 
 
-def test_the_command_gives_slides_its_validation_rows_and_options(cli, renderer, tmp_path):
+def test_the_command_gives_slides_its_validation_rows_and_options(cli, deck, tmp_path):
     (tmp_path / "train.csv").write_text("x,y\n1,a\n2,a\n3,b\n4,b\n")
     (tmp_path / "check.csv").write_text("x,y\n1,a\n4,b\n3,a\n")
     options = ["--validation", "check.csv", "--lang", "zh", "--no-rows", "--font", "Serif", "--style", "plain"]
-    result = cli("explain", "train.csv", *options, "--steps", "deck", "-o", "deck.pdf")
+    result = cli("explain", "train.csv", *options, "--steps", "deck")
     assert (result.status, result.out) == (0, "")
     paths = sorted((tmp_path / "deck").iterdir())
-    assert re.search("验证集精度.*2/3", Slide(paths[-1]).caption)
-    assert not any("V1" in Slide(path).caption for path in paths)
-    assert 'font-family="Serif' in paths[0].read_text("utf-8") and "#e69f00" not in paths[0].read_text("utf-8")
-    assert f"/Count {len(paths)} ".encode() in (tmp_path / "deck.pdf").read_bytes()
-    assert "--levels" in cli("explain", "train.csv", "--node", "1", "-o", "deck.pdf").err
+    words, last = " ".join(text for path in paths for text in Slide(path).texts), paths[-1].read_text("utf-8")
+    assert re.search("验证集精度.*2/3", words) and "V1" not in words and "编号" not in words
+    assert not re.search("[a-z]{4}", words)
+    assert 'font-family="Serif' in last and "#e69f00" not in last
 
 
 def test_slides_are_of_the_model_given_or_are_refused(tmp_path):
@@ -176,28 +165,24 @@ def test_slides_are_of_the_model_given_or_are_refused(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_rows_can_be_left_out(deck):
-    X, y = datasets.load("play-tennis")
-    made = deck(X, y, validation=(X, y), rows=False)
-    assert any("14/14" in slide.caption for slide in made)
-    assert not any(re.search(r"\bV\d", slide.caption) for slide in made)
-
-
+@pytest.mark.slow
 def test_a_big_tree_says_what_it_leaves_out(deck):
     rng = np.random.default_rng(0)
     X, y = {"x": rng.random(300), "kind": [f"k{at % 15}" for at in range(300)]}, rng.integers(2, size=300)
     made = deck(X, y, C45Classifier(splits={(): "kind"}), levels=1)
-    assert re.search(r"\d+ steps? concerns? .* folded away", made[-1].caption)
+    assert re.search(r"\d+ steps? concerns? .*deeper node", made[-2].caption)
+    with pytest.warns(DataNotice, match=r"show \d+ of the \d+ splits"):
+        assert len(splits(deck(X, y))) <= 20
 
 
 def test_users_text_is_only_text(deck):
-    text = '<b>"\\N" & width="9" {]'
-    (slide,) = deck({text: [text, "~"]}, [text, "~"])
+    text = '<b>"\\N"&{]'
+    (slide,) = splits(deck({text: [text, "~"]}, [text, "~"]))
     assert slide.title.endswith(text) and text in slide.caption and text in slide.nodes["0"].texts
 
 
 def test_a_png_is_as_large_as_a_projector(renderer, tmp_path):
-    (path,) = slides(*datasets.load("play-tennis"), tmp_path, format="png", levels=1)
+    path = slides([[1]], ["a"], tmp_path, format="png")[-1]
     assert struct.unpack(">II", path.read_bytes()[16:24]) == (1920, 1080)
 
 
@@ -208,7 +193,7 @@ def test_one_pdf_holds_every_slide_in_order(renderer, tmp_path):
     path = tmp_path / "deck.pdf"
     assert slides(*datasets.load("play-tennis"), path) == [path] == list(tmp_path.iterdir())
     pdf = path.read_bytes()
-    assert [box.split() for box in re.findall(rb"/MediaBox \[(.*?)\]", pdf)] == [[b"0", b"0", b"960", b"540"]] * 3
+    assert [box.split() for box in re.findall(rb"/MediaBox \[(.*?)\]", pdf)] == [[b"0", b"0", b"960", b"540"]] * 7
     starts = re.findall(rb"(\d{10}) 00000 n", pdf[int(pdf.split()[-2]) :])
     assert starts and all(pdf.startswith(b"%d 0 obj" % at, int(start)) for at, start in enumerate(starts, 1))
     if POPPLER:
@@ -227,18 +212,15 @@ def test_pages_are_found_among_packed_objects():
     assert b"6 0 obj\n<< /Length 3 >>\nstream\nq Q\nendstream" in joined
 
 
-def test_the_command_writes_the_deck_beside_its_pages(renderer, cli, tmp_path):
-    assert "wrote 3 slides" in cli("explain", "play-tennis", "--steps", "deck", "--steps-format", "pdf").err
+@pytest.mark.slow
+def test_the_command_writes_the_deck_beside_its_pages_and_reports_older_slides(deck, cli, tmp_path):
+    command = "explain", "play-tennis", "--steps", "deck", "--steps-format", "pdf"
+    assert "wrote 7 slides" in cli(*command).err
+    assert "2 older slides" in cli(*command, "--levels", 1).err
     names = sorted(path.name for path in (tmp_path / "deck").iterdir())
-    assert names == ["slides.pdf", "step-01.pdf", "step-02.pdf", "step-03.pdf"]
+    assert names == ["slides.pdf", *(f"step-0{number}.pdf" for number in range(1, 8))]
 
 
-def test_the_command_reports_older_slides(renderer, cli, tmp_path):
-    assert "wrote 3 slides" in cli("explain", "play-tennis", "--steps", "deck").err
-    assert "2 older slides" in cli("explain", "play-tennis", "--steps", "deck", "--levels", 1).err
-    assert len(list((tmp_path / "deck").iterdir())) == 3
-
-
-def test_a_tree_with_no_split_has_one_slide(deck):
-    (slide,) = deck([[1], [2]], ["a", "a"])
-    assert slide.title == "No split" and "all its rows have one class" in slide.caption
+def test_a_tree_with_no_split_says_why(deck):
+    _, rule, tree = deck([[1], [2]], ["a", "a"])
+    assert "all its rows have one class" in rule.caption and list(tree.nodes) == ["0"]

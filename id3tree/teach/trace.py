@@ -114,14 +114,20 @@ class Trace:
             levels = max(1, sum(spent[end - 1] <= budget for end in ends))
         return range(ends[:levels][-1])
 
+    def path(self, at: int) -> list[Node]:
+        """From the root down to a node."""
+        path = [self.grown.nodes[at]]
+        while path[-1].number:
+            path.append(self.grown.parents[path[-1].number])
+        return path[::-1]
+
     def rows(self, at: int) -> Rows:
         """A node's rows as the builder had them, for the search or the partition."""
-        path = [self.grown.nodes[at]]
-        while path[-1] not in self._rows:
-            path.append(self.grown.parents[path[-1].number])
-        if len(path) > 1:
-            self._rows |= rows_at_nodes(path[-1], self._rows[path[-1]], set(path[1:]))
-        return self._rows[path[0]]
+        if self.grown.nodes[at] not in self._rows:
+            for node in self.path(at)[:-1]:
+                if node.branches[0] not in self._rows:
+                    self._rows |= rows_at_nodes(node, self._rows[node], {node})
+        return self._rows[self.grown.nodes[at]]
 
     def rows_at(self, at: int) -> tuple[Array, Array]:
         """A node's rows in order, as positions in `table`, and how much of each it holds."""

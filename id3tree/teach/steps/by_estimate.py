@@ -1,8 +1,5 @@
 """The steps that estimate errors from the training rows: C4.5's bound, and the compact tree's prices."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from ..._support.language import say
@@ -10,7 +7,6 @@ from ...classifiers import CompactTreeClassifier
 from ...information import TIE
 from ...pruning import compact
 from ...pruning.compact import Prices
-from ...pruning.draft import Decision
 from ...pruning.pessimistic import SLACK, estimated_errors, normal_quantile
 from ...tree import Node
 from ..document import Block, Equation, paragraph
@@ -104,15 +100,7 @@ def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
     return [line(0), line(1), line(errors)] if 0 < errors < 1 else [line(errors)]
 
 
-@dataclass(eq=False)
 class Compact(Step):
-    cut: frozenset[int] = field(default=frozenset(), repr=False)  # every node that this method makes a leaf
-
-    @classmethod
-    def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
-        cut = frozenset(decision.subtree.origin for decision in decisions if decision.pruning.outcome == "cut")
-        return [cls(trace, decision, cut) for decision in decisions]
-
     @property
     def prices(self) -> compact.Prices:
         assert isinstance(self.trace.model, CompactTreeClassifier)
@@ -173,14 +161,10 @@ class Compact(Step):
 
     def _price(self, branch: Node) -> float:
         """Of what is left of a subtree after pruning."""
-        prices, nodes, leaves, total = self.prices, [branch], [], 0.0
-        for node in nodes:
-            if node.split and node.origin not in self.cut:
-                total += prices.split(node)
-                nodes += node.branches
-            else:
-                leaves.append(node)
-        return total + sum(prices.leaves(leaves).values())
+        pruning = self.trace.grown.nodes[branch.origin].pruning
+        if pruning and pruning.method == self.method and pruning.outcome == "kept":
+            return pruning.as_subtree
+        return self.prices.leaves([branch])[branch]
 
 
 class Budget(Compact):
