@@ -15,25 +15,15 @@ if TYPE_CHECKING:
     from .measures.discretization import cut_points, discretize
     from .measures.ranking import rank_features
 else:
-    _MODULE_OF = {
-        "evaluate": ".evaluation",
-        "read_csv": ".inputs.files",
-        "conditional_entropy": ".measures",
-        "entropy": ".measures",
-        "gain_ratio": ".measures",
-        "information_gain": ".measures",
-        "split_information": ".measures",
-        "cut_points": ".measures.discretization",
-        "discretize": ".measures.discretization",
-        "rank_features": ".measures.ranking",
-    }
+    _MODULES = ".inputs.files", ".measures", ".measures.discretization", ".measures.ranking", ".evaluation"
 
     def __getattr__(name):
         if name in ("datasets", "plot", "teach"):
             return import_module(f".{name}", __name__)
-        if name not in _MODULE_OF:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return globals().setdefault(name, getattr(import_module(_MODULE_OF[name], __name__), name))
+        for module in _MODULES if name in __all__ else ():
+            if hasattr(found := import_module(module, __name__), name):
+                return globals().setdefault(name, getattr(found, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
         return sorted({*globals(), *__all__})

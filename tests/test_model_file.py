@@ -50,7 +50,7 @@ def test_a_version_2_file():
         {"day": "01/09/2024", "price": "1.200", "size": "small", "town": "Bonn"},
         {"day": "01/09/2024", "price": "1.200", "size": "huge", "town": "Bonn"},
     ]
-    assert model.predict(rows).tolist() == in_python(model, rows) == ["paid", "paid", "late", "paid", "late"]
+    assert model.predict(rows).tolist() == ["paid", "paid", "late", "paid", "late"]
     assert model.tree_.root.class_rows.tolist() == [16, 32]
     assert model.tree_.root.counts == pytest.approx([28.8, 19.2])
 

@@ -3,6 +3,7 @@
 Many small lists are kept end to end in one flat array. Each list is a *run*, and `starts` says where the runs begin.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -32,15 +33,6 @@ def changes(values: Array) -> Array:
 def run_starts(values: Array) -> Array:
     """Where each run of equal values begins."""
     return changes(values).nonzero()[0]
-
-
-def run_sizes(starts: Array, length: int) -> Array:
-    """The length of each run: the distance to the next start."""
-    sizes = np.empty(len(starts), np.intp)
-    sizes[:-1] = starts[1:]
-    sizes[-1:] = length
-    sizes -= starts
-    return sizes
 
 
 def places_in_runs(sizes: Array) -> Array:
@@ -106,17 +98,20 @@ def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
     return packed.astype(keys.dtype, copy=False), order
 
 
-def look_up(keys: Array, values: Array, wanted: Array, otherwise: Array) -> Array:
-    """A dictionary look-up for whole arrays. No key or value is negative."""
-    if not len(keys):
-        return otherwise
-    limit = keys.item(keys.argmax()) + 2
-    if limit > 8 * len(wanted) + _SMALL_TABLE:
-        order = keys.argsort()
-        at = order.take(keys[order].searchsorted(wanted), mode="clip")
-        return np.where(keys[at] == wanted, values[at], otherwise)
-    table = np.empty(limit, values.dtype)
-    table.fill(-1)
-    table[keys] = values
-    found = table.take(np.minimum(wanted, limit - 1).astype(np.intp, copy=False))
-    return np.where(found < 0, otherwise, found)
+def dictionary(keys: Array, values: Array, n_wanted: int) -> Callable[[Array, Array], Array]:
+    """A function of (wanted keys, what to give for absent ones) that looks up whole arrays. Nothing is negative."""
+    limit = int(keys.max(initial=0)) + 2
+    if (
+        is_sparse := len(keys) > 0 and limit > 8 * n_wanted + _SMALL_TABLE
+    ):  # a place for every possible key would take too long
+        keys, table = np.sort(keys), values[keys.argsort()]
+    else:
+        table = np.full(limit, -1, values.dtype)
+        table[keys] = values
+
+    def look_up(wanted: Array, otherwise: Array) -> Array:
+        at = keys.searchsorted(wanted) if is_sparse else np.minimum(wanted, limit - 1).astype(np.intp, copy=False)
+        found = table.take(at, mode="clip")
+        return np.where(keys.take(at, mode="clip") == wanted if is_sparse else found >= 0, found, otherwise)
+
+    return look_up

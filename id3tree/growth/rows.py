@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array, first_best_in_runs, look_up, places_in_runs
+from .._support.arrays import Array, dictionary, first_best_in_runs, places_in_runs
 from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.table import Table
@@ -168,7 +168,7 @@ def _branches(batch: Batch, splits: Sequence[Split], columns: Array, codes: Arra
                 keys.append(first + code)
             branches += split.branch_of.values()
     key = np.array(first_key).take(batch.node)
-    found = look_up(np.array(keys), np.array(branches), key + codes, np.array(otherwise).take(batch.node))
+    found = dictionary(np.array(keys), np.array(branches), len(key))(key + codes, np.array(otherwise).take(batch.node))
     return found if branch is None else np.where(key, found, branch)
 
 

@@ -7,7 +7,7 @@ Python's stack, so no tree is too deep, and there is no event loop, so this work
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Generator, Iterable, Iterator, Sequence
+from collections.abc import Coroutine, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import repeat
 from types import CoroutineType, coroutine
@@ -17,8 +17,9 @@ from .._support.messages import progress
 
 T = TypeVar("T")
 Call = Coroutine[Any, Any, T]
-Service = Callable[[Any, Sequence[Any]], Sequence[T]]  # given a batch and a detail for each node: an answer for each
-Request = Generator[Any, T, T]  # what a paused call yields is a (service, rows, detail), or a list of calls
+# A paused call yields a list of calls, or a (service, rows, detail). A service takes a batch and a detail for each of
+# its nodes, and gives an answer for each.
+Request = Generator[Any, T, T]
 
 
 @coroutine
@@ -27,48 +28,15 @@ def each(calls: list[Call[T]]) -> Request[list[T]]:
     return (yield calls)
 
 
-def run(calls: list[Call[T]]) -> list[T]:
+def run(first_calls: list[Call[T]]) -> list[T]:
     """The results of these calls."""
-    scheduler = _Scheduler(calls)
-    try:
-        with no_garbage_collection():
-            scheduler.finish()
-    except BaseException:
-        for call in scheduler.calls:  # or Python would warn about each call that never began
-            if isinstance(call, CoroutineType):
-                call.close()
-        raise
-    return scheduler.calls[: len(calls)]
+    calls: list[Any] = list(first_calls)  # once a call has returned, its result takes its place
+    asked = defaultdict(list)  # for each service and batch: the calls that have asked, with their nodes and details
+    waiting = []  # each call that is paused in `each`, and where the calls that it waits for begin and end
+    n_begun = 0
 
-
-class _Scheduler:
-    """A call is known by its place in `calls`."""
-
-    def __init__(self, calls: list[Call[Any]]) -> None:
-        self.calls: list[Any] = list(calls)  # once a call has returned, its result takes its place
-        self.n_begun = 0
-        # For each service and batch: each call that has asked, with its node and its detail.
-        self.asked: dict[tuple[Service[Any], Any], list[tuple[int, int, Any]]] = defaultdict(list)
-        # Each call that is paused in `each`, and where the calls that it waits for begin and end.
-        self.waiting: list[tuple[int, int, int]] = []
-
-    def finish(self) -> None:
-        with progress("growing: depth {}") as report:
-            while self.n_begun < len(self.calls) or self.asked or self.waiting:
-                if new := range(self.n_begun, len(self.calls)):
-                    self.n_begun = new.stop
-                    self._resume(zip(new, repeat(None)))
-                elif self.asked:
-                    service, batch = question = next(iter(self.asked))
-                    askers, nodes, details = zip(*self.asked.pop(question))
-                    report(batch.depth)
-                    self._resume(zip(askers, service(batch.of_nodes(list(nodes)), details)))
-                else:
-                    self._resume(self._done_waiting())
-
-    def _resume(self, answers: Iterable[tuple[int, Any]]) -> None:
+    def resume(answers: Iterable[tuple[int, Any]]) -> None:
         """Give each call its answer, and run it until it pauses or returns."""
-        calls, asked = self.calls, self.asked
         for at, answer in answers:
             try:
                 request = calls[at].send(answer)
@@ -76,17 +44,37 @@ class _Scheduler:
                 calls[at] = returned.value
                 continue
             if type(request) is list:
-                self.waiting.append((at, len(calls), len(calls) + len(request)))
-                calls += request
+                waiting.append((at, len(calls), len(calls) + len(request)))
+                calls.extend(request)
             else:
                 service, rows, detail = request
                 asked[service, rows.batch].append((at, rows.at, detail))
 
-    def _done_waiting(self) -> Iterator[tuple[int, Any]]:
+    def finished_children() -> Iterator[tuple[int, Any]]:
         """Resume parents deepest first, so that their children have finished."""
-        while self.waiting and not self.asked and self.n_begun == len(self.calls):
-            at, first, last = self.waiting.pop()
-            yield at, self.calls[first:last]
+        while waiting and not asked and n_begun == len(calls):
+            at, first, last = waiting.pop()
+            yield at, calls[first:last]
+
+    try:
+        with no_garbage_collection(), progress("growing: depth {}") as report:
+            while n_begun < len(calls) or asked or waiting:
+                if new := range(n_begun, len(calls)):
+                    n_begun = new.stop
+                    resume(zip(new, repeat(None)))
+                elif asked:
+                    service, batch = question = next(iter(asked))
+                    askers, nodes, details = zip(*asked.pop(question))
+                    report(batch.depth)
+                    resume(zip(askers, service(batch.of_nodes(list(nodes)), details)))
+                else:
+                    resume(finished_children())
+    except BaseException:
+        for call in calls:  # or Python would warn about each call that never began
+            if isinstance(call, CoroutineType):
+                call.close()
+        raise
+    return calls[: len(first_calls)]
 
 
 @contextmanager

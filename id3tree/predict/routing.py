@@ -4,17 +4,15 @@ A value is read as a number, a category's code, or NaN if it is missing or was n
 """
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
-from .._support.arrays import Array, look_up
+from .._support.arrays import Array, dictionary
 from ..tree import CategorySplit, Node, Split, Tree
 
 _ROWS_AT_ONCE = 8192
 _STEPS_BETWEEN_SWEEPS = 4  # a sweep sets aside the rows that have reached a leaf
-_LARGEST_TABLE = 10_000_000
-_FEW_ROWS = 300
+_FEW_ROWS, _MANY_ROWS = 300, 1_000_000
 
 
 def path(node: Node, value_of: Callable[[int], float]) -> list[Node]:
@@ -33,18 +31,34 @@ def leaves_of(tree: Tree, matrix: Array) -> Array:
 
 
 class Router:
-    """Sends many rows at once."""
+    """Sends many rows at once. It holds a tree's splits as one array for each field, and a leaf leads to itself."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        self.used = sorted({node.split.column for node in tree.nodes if node.split})
+        splits = {node.number: node.split for node in tree.nodes if node.split}
+        self.root, self.used = tree.root, sorted({split.column for split in splits.values()})
+        n, at = len(tree.nodes), np.array(list(splits), np.intp)
+        self.is_split, self.column, self.default = np.zeros(n, bool), np.zeros(n, np.intp), np.zeros(n, np.intp)
+        self.first, self.threshold = np.arange(n), np.full(n, np.inf)
+        self.is_split[at], self.first[at] = True, [node.branches[0].number for node in tree.nodes if node.split]
+        self.column[at] = [split.column for split in splits.values()]
+        self.default[at] = [split.default for split in splits.values()]
+        self.threshold[at] = list(map(_as_threshold, splits.values()))
+
+        # The branch of a category is looked up, under a key that joins its code to its node.
+        by_category = {number: splits[number] for number in np.isnan(self.threshold).nonzero()[0].tolist()}
+        self.first_key, self.otherwise = np.zeros(n, np.int64), np.full(n, -1)
+        branch_of, n_keys = dict[int, int](), 1
+        for number, split in by_category.items():
+            assert isinstance(split, CategorySplit)
+            self.first_key[number], self.otherwise[number] = n_keys, split.otherwise
+            branch_of |= {n_keys + code: branch for code, branch in split.branch_of.items()}
+            n_keys += len(split.categories)
+        self.look_up = (
+            dictionary(np.array(list(branch_of)), np.array(list(branch_of.values())), _MANY_ROWS) if branch_of else None
+        )
 
     def path(self, value_of: Callable[[int], float]) -> list[int]:
-        return [node.number for node in path(self.tree.root, value_of)]
-
-    @cached_property
-    def _splits(self) -> "_SplitArrays":
-        return _SplitArrays(self.tree)
+        return [node.number for node in path(self.root, value_of)]
 
     def leaves(self, matrix: Array, columns: list[int] | None = None) -> Array:
         """The leaf of each row of (rows, features), or of (rows, just those `columns`)."""
@@ -53,9 +67,9 @@ class Router:
             return leaves
         if not (matrix.flags.c_contiguous or matrix.flags.f_contiguous):
             matrix = matrix.copy()
-        splits, flat = self._splits, matrix.ravel("K")
         row_step, column_step = (matrix.shape[1], 1) if matrix.flags.c_contiguous else (1, len(matrix))
-        place = (splits.column if columns is None else np.searchsorted(columns, splits.column)) * column_step
+        place = (self.column if columns is None else np.searchsorted(columns, self.column)) * column_step
+        flat = matrix.ravel("K")
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
             block = matrix[start : start + _ROWS_AT_ONCE]
             has_missing = bool(np.isnan(block.min()))
@@ -63,86 +77,30 @@ class Router:
             begins, nodes = rows * row_step, np.zeros(len(block), np.intp)
             while len(rows):
                 for _ in range(_STEPS_BETWEEN_SWEEPS):
-                    at = place.take(nodes, mode="wrap")
+                    at = place.take(nodes, mode="wrap")  # "wrap" skips a bounds check
                     at += begins
-                    nodes = splits.step(nodes, flat.take(at, mode="wrap"), has_missing)
+                    nodes = self._step(nodes, flat.take(at, mode="wrap"), has_missing)
                 leaves[rows] = nodes
-                moving = (~splits.is_leaf.take(nodes)).nonzero()[0]
+                moving = self.is_split.take(nodes).nonzero()[0]
                 rows, begins, nodes = rows.take(moving), begins.take(moving), nodes.take(moving)
         return leaves
 
+    def _step(self, nodes: Array, values: Array, has_missing: bool) -> Array:
+        """Move many rows down one depth, given each one's value for its node's feature."""
+        branch = values > self.threshold.take(nodes, mode="wrap")
+        if self.look_up:
+            otherwise = self.otherwise.take(nodes)
+            keys = self.first_key.take(nodes) + np.where((otherwise >= 0) & (values >= 0), values, 0).astype(np.int64)
+            branch = self.look_up(keys, np.maximum(otherwise, branch))
+        if has_missing:
+            branch = np.where(values == values, branch, self.default.take(nodes))
+        children: Array = self.first.take(nodes, mode="wrap")
+        children += branch
+        return children
+
 
 def _as_threshold(split: Split) -> float:
-    """A threshold between their codes tells two categories apart, which is quicker. With more, there is none: inf."""
+    """A threshold between their codes tells two categories apart, which is quicker. With more, there is none: NaN."""
     if isinstance(split, CategorySplit):
-        return 0.5 if len(split.categories) == 2 and split.branch_of == {0: 0, 1: 1} else np.inf
+        return 0.5 if len(split.categories) == 2 and split.branch_of == {0: 0, 1: 1} else np.nan
     return split.threshold
-
-
-class _SplitArrays:
-    """A tree's splits as one array for each field. A leaf leads to itself."""
-
-    def __init__(self, tree: Tree) -> None:
-        n, inner = len(tree.nodes), [(node, node.split) for node in tree.nodes if node.split]
-        at = np.array([node.number for node, _ in inner])
-        self.is_leaf, self.column, self.first = np.ones(n, bool), np.full(n, inner[0][1].column), np.arange(n)
-        self.threshold, default = np.full(n, np.inf), np.zeros(n, np.intp)
-        self.is_leaf[at], self.column[at] = False, [split.column for _, split in inner]
-        self.first[at], default[at] = (
-            [node.branches[0].number for node, _ in inner],
-            [split.default for _, split in inner],
-        )
-        self.threshold[at] = thresholds = [_as_threshold(split) for _, split in inner]
-        self.missing_goes_right = (default > 0) & (self.threshold < np.inf)
-        by_category = [
-            (node.number, split)
-            for (node, split), threshold in zip(inner, thresholds)
-            if threshold == np.inf and isinstance(split, CategorySplit)
-        ]
-        self.has_categories = bool(by_category)
-        if by_category:
-            self._add_categories(by_category, default)
-
-    def _add_categories(self, splits: list[tuple[int, CategorySplit]], default: Array) -> None:
-        """Each node gets a range of slots, which name its children.
-
-        The first slot is for a missing category, or for the left of a threshold. The rest are for each category, or
-        for the right of a threshold.
-        """
-        at, widths, self.otherwise = (
-            [number for number, _ in splits],
-            np.zeros(len(default), np.int64),
-            self.first + ~self.is_leaf,
-        )
-        widths[at], self.otherwise[at] = (
-            [len(split.categories) for _, split in splits],
-            self.first[at] + [split.otherwise for _, split in splits],
-        )
-        sizes = np.maximum(widths, 1) + 1
-        self.last_code, self.offset = widths - 1.0, sizes.cumsum() - sizes + 1
-        owner = np.array(at).repeat([len(split.branch_of) for _, split in splits])
-        codes = [code for _, split in splits for code in split.branch_of]
-        branches = [branch for _, split in splits for branch in split.branch_of.values()]
-        self.slots = np.concatenate([self.offset - 1, self.offset[owner] + codes])
-        self.children = np.concatenate([self.first + default * (widths > 0), self.first[owner] + branches])
-        self.table: Array | None = None
-        if sizes.sum() <= _LARGEST_TABLE:  # holding every slot is quicker than searching among those in use
-            self.table = self.otherwise.repeat(sizes.astype(np.intp))
-            self.table[self.slots], self.offset = self.children, self.offset.astype(np.intp)
-
-    def step(self, nodes: Array, values: Array, has_missing: bool) -> Array:
-        """Move many rows down one depth, given each one's value for its node's feature."""
-        right = values > self.threshold.take(nodes, mode="wrap")  # "wrap" skips a bounds check
-        if has_missing:
-            right |= (values != values) & self.missing_goes_right.take(nodes, mode="wrap")
-        if not self.has_categories:
-            children: Array = self.first.take(nodes, mode="wrap")
-            children += right
-            return children
-        codes = np.minimum(np.fmax(values, -1), self.last_code.take(nodes))  # -1 if it is not a category
-        slots: Array = codes.astype(self.offset.dtype)
-        slots += self.offset.take(nodes)
-        slots += right
-        if self.table is None:
-            return look_up(self.slots, self.children, slots, self.otherwise.take(nodes))
-        return self.table.take(slots)

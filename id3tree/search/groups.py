@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from .._support.arrays import BLOCK, Array, first_best, places_in_runs, run_sizes, run_starts
+from .._support.arrays import BLOCK, Array, first_best, places_in_runs
 from ..information import ENTROPY, TIE, Impurity
 from .tables import BestSplits, CountTables
 
@@ -93,7 +93,7 @@ def _pools(counts: Array, owner: Array, n_classes: int) -> Array:
     steps = MOST_GROUPS if n_classes == 2 else max(1, 2 * MOST_GROUPS // n_classes)
     likeness = first_best(counts, TIE * total) * steps + (counts.max(axis=0) / total * steps - 1e-6).astype(np.intp)
     kinds, kind = np.unique(owner * (n_classes * steps) + likeness, return_inverse=True)
-    n_kinds = run_sizes(run_starts(kinds // (n_classes * steps)), len(kinds))
+    n_kinds = np.unique(kinds // (n_classes * steps), return_counts=True)[1]
     pools: Array = (places_in_runs(n_kinds) * MOST_GROUPS // np.maximum(n_kinds, MOST_GROUPS).repeat(n_kinds))[kind]
     return pools
 

@@ -4,7 +4,7 @@ from math import floor, inf, log10
 
 import numpy as np
 
-from .._support.arrays import Array, distinct, look_up, places_in_runs
+from .._support.arrays import Array, dictionary, distinct, places_in_runs
 from ..growth.rows import Batch
 from ..growth.settings import Branching
 from ..inputs.columns import MISSING
@@ -85,7 +85,9 @@ def _categories_present(batch: Batch, scores: Scores, columns: Array, nodes: Arr
     if scores.merges:
         column, node, code, first = np.concatenate(scores.merges, axis=1)
         wins = ((columns[node] == column) & (first_key[node] > 0)).nonzero()[0]
-        firsts = look_up(first_key[node[wins]] + code[wins], first_key[node[wins]] + first[wins], keys, keys)
+        firsts = dictionary(first_key[node[wins]] + code[wins], first_key[node[wins]] + first[wins], len(keys))(
+            keys, keys
+        )
         group = (firsts == keys).cumsum()[keys.searchsorted(firsts)]  # each group is numbered by its first category
         branches = group - group[bounds[:-1]].repeat(sizes)
         n_branches = np.maximum.reduceat(branches, bounds[:-1]) + 1
