@@ -179,6 +179,17 @@ def shape_of(model):
     return [split and (split.feature, split.threshold, getattr(split, "groups", 0), split.default) for split in splits]
 
 
+@pytest.mark.parametrize("scale", [1, 1e9])
+def test_skipping_cuts_changes_nothing_with_many_heavy_candidates(scale, monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y, weights = rng.random((20, 6000)), rng.integers(2, size=20), scale * rng.uniform(1, 2, 20)
+    weights[:3] = 0.3
+    model = C45Classifier(pruning=None, max_depth=1)
+    skipping = [candidate.gain for candidate in model.fit(X, y, weights).tree_.root.candidates]
+    monkeypatch.setattr("id3tree.search.sorting._WORTH_SKIPPING", np.inf)
+    assert skipping == pytest.approx([c.gain for c in model.fit(X, y, weights).tree_.root.candidates], abs=1e-11)
+
+
 @pytest.mark.parametrize("seed", seeds(20, quick=4))
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 def test_row_order_never_matters(kind, seed):

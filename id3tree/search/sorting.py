@@ -15,6 +15,7 @@ from .sparse import SparseTables
 from .tables import CountTables, DenseTables, Layout
 
 _WORTH_SKIPPING = 2000  # keys
+_SPARE_BITS = 16  # scaled weights drop this many bits, or their running sums would overflow
 
 
 def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterator[CountTables]:
@@ -37,8 +38,11 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
         new_value[first_key] = True
 
         unlisted: Array | int = 0
-        if may_skip and not settings.min_branch and keys.size > _WORTH_SKIPPING:
+        if may_skip and keys.size > _WORTH_SKIPPING:
             hopeless = inside_one_class(new_value, classes, first_key)
+            if settings.min_branch:  # this may forbid a stretch's end, so the thresholds near the node's ends must stay
+                margin = np.minimum(max(settings.min_branch, settings.side_cap) / nodes.weight, 1) * nodes.n
+                hopeless &= far_from_ends(counts, first_key, margin[node])
             if settings.choice_penalty:
                 unlisted = np.add.reduceat(hopeless, first_key[:-1], dtype=np.int32)
             new_value[:-1] ^= hopeless
@@ -112,3 +116,20 @@ def inside_one_class(new_value: Array, classes: Array, first_key: Array) -> Arra
     inside[1:] &= classes[1:] == classes[:-1]
     inside[first_key[:-1]] = False
     return inside
+
+
+def far_from_ends(counts: Array | None, first_key: Array, margin: Array) -> Array:
+    """True for the threshold before a key, if it and its neighbours leave a count of `margin` on each side."""
+    if counts is None:
+        margin = margin.astype(np.intp) + 2
+        start, stop = first_key[:-1] + margin, first_key[1:] - margin
+    else:
+        dropped = _SPARE_BITS if counts.max() > 1 else 0
+        running, margin = running_sums(counts >> dropped), (margin.astype(np.int64) >> dropped) + 1
+        start = running.searchsorted(running[first_key[:-1]] + margin) + 1
+        stop = running.searchsorted(running[first_key[1:]] - margin) - 1
+    start = np.minimum(start, first_key[1:])
+    stop = np.maximum(stop, start)
+    near_far_near = np.array([start - first_key[:-1], stop - start, first_key[1:] - stop]).T.ravel()
+    far: Array = (np.arange(len(near_far_near)) % 3 == 1).repeat(near_far_near)
+    return far
