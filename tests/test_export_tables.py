@@ -319,7 +319,7 @@ def many_values(n_values, n_columns):
 @every_runner
 def test_empty_leaves_share_one_list_of_values(run):
     model, rows = many_values(60, 3)
-    assert "COALESCE" in model.to_sql()
+    assert model.to_sql("leaf").count("'v7'") < 40  # and not once for each of some 60 empty leaves
     rows += awkward(model, rows, 600)
     assert sum(not model.tree_.nodes[leaf].rows for leaf in model.apply(rows)) > 50
     assert run(model, rows, "leaf") == model.apply(rows).tolist()

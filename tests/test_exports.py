@@ -220,13 +220,13 @@ def test_small_sql_reads_well(weather):
     assert weather.to_sql().splitlines() == [
         "/* Each column must hold the following, or NULL. Other text gives NULL or an error.",
         "   outlook: categories, spelled as in training",
-        "   windy: categories, spelled as in training",
-        "   humidity: numbers, as 1200.5 */",
+        "   humidity: numbers, as 1200.5",
+        "   windy: categories, spelled as in training */",
         "CASE",
         """  WHEN "outlook" <> "OUTLOOK" /* no such column */ THEN NULL""",
-        """  WHEN "windy" <> "WINDY" /* no such column */ THEN NULL""",
         """  WHEN TYPEOF("humidity") IN ('text', 'blob', 'VARCHAR') AND (CAST("humidity" AS DOUBLE) <> "humidity" """
         """OR LTRIM(CAST("humidity" AS TEXT), '+-.0123456789eE ') <> '') THEN NULL""",
+        """  WHEN "windy" <> "WINDY" /* no such column */ THEN NULL""",
         """  WHEN "outlook" = 'overcast' THEN 'yes'""",
         """  WHEN "outlook" = 'sunny' THEN CASE""",
         """    WHEN NULLIF(CAST("humidity" AS DOUBLE), 'NaN') <= 77.5 THEN 'yes'""",

@@ -5,7 +5,8 @@ The default branch of each split comes last and needs no test. So missing and ne
 test, take it with no code of their own, and only the lighter branches nest.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from ..inputs.features import Feature, Value, category
 from ..inputs.matching import reader
 from ..inputs.numerals import to_number
 from ..inputs.times import Time
-from ..tree import Node, Tree
+from ..tree import CategorySplit, Node, Tree
 from .phrases import Condition, branch_condition
 
 _MUST_HOLD = {
@@ -41,34 +42,36 @@ class Clause:
     then: "int | list[Clause]"  # an answer, or a nested list
 
 
-def to_clauses(
-    tree: Tree, answers: Sequence[int], skipped: Collection[int] = (), catching: Collection[int] = ()
-) -> list[Clause]:
-    """`answers` has a number for each node, such as its class, and only those of leaves are read.
-
-    The `skipped` leaves are left out, so their rows take the default branch. The `catching` leaves take its place.
-    """
-    verdict, leaves = list(answers), tree.leaves_under()
+def to_clauses(tree: Tree, answers: Sequence[int]) -> list[Clause]:
+    """`answers` has a number for each node, such as its class, and only those of leaves are read."""
+    verdict, leaves, asked_first = list(answers), tree.leaves_under(), _columns_to_ask_first(tree)
     for node in reversed(tree.nodes):  # a subtree whose leaves all agree needs no tests
-        if found := {verdict[child] for child in node.children if child not in skipped}:
+        if found := {verdict[child] for child in node.children}:
             verdict[node.number] = found.pop() if len(found) == 1 else _MIXED
 
-    def ways(node: Node) -> Iterator[tuple[Node, list[Test]]]:
+    def ways(node: Node, is_known: dict[int, bool]) -> Iterator[tuple[Node, list[Test]]]:
         """Each subtree, in the order to try them, with its test."""
-        assert node.split is not None
-        feature = tree.features[node.split.column]
-        default = next((b for b in node.branches if b.number in catching), node.branches[node.split.default])
+        split = node.split
+        assert split is not None
+        feature, branches, default = tree.features[split.column], node.branches, node.branches[split.default]
+        if split.column in is_known and not is_known[split.column]:
+            branches = [default]
+        elif split.column in is_known and isinstance(split, CategorySplit):
+            default = branches[split.otherwise]
         # The largest subtree comes last, so that a long chain stays flat whichever way its heavy branches point.
-        last = max(default, *node.branches, key=lambda subtree: max(leaves[subtree.number], _LARGE))
-        for branch, child in enumerate(node.branches):
-            as_default = verdict[child.number] == verdict[default.number] != _MIXED
-            if child not in (default, last) and child.number not in skipped and not as_default:
-                yield child, [Test(branch_condition(feature, node.split, branch))]
+        last = max(default, *branches, key=lambda subtree: max(leaves[subtree.number], _LARGE))
+        for branch, child in enumerate(branches):
+            if child not in (default, last) and not verdict[child.number] == verdict[default.number] != _MIXED:
+                yield child, [Test(branch_condition(feature, split, branch))]
         if last is not default:
-            yield default, [Test(branch_condition(feature, node.split, node.branches.index(last)), negated=True)]
+            yield default, [Test(branch_condition(feature, split, branches.index(last)), negated=True)]
         yield last, []
 
-    def clauses(start: Node, nesting: int) -> list[Clause]:
+    def clauses(start: Node, nesting: int, is_known: dict[int, bool]) -> list[Clause]:
+        if waiting := [at for at in asked_first if at not in is_known]:
+            known = Condition(tree.features[waiting[0]], waiting[0], excludes=True, missing=True)  # excludes none
+            yes, no = (clauses(start, nesting + 1, is_known | {waiting[0]: answer}) for answer in (True, False))
+            return [_nested([Test(known)], yes), *no]
         found: list[Clause] = []
         stack: list[tuple[Node, list[Test]]] = [(start, [])]
         while stack:
@@ -76,12 +79,28 @@ def to_clauses(
             if verdict[node.number] != _MIXED:
                 found.append(Clause(tests, verdict[node.number]))
             elif tests and nesting < _DEEPEST:
-                found.append(Clause(tests, clauses(node, nesting + 1)))
+                found.append(_nested(tests, clauses(node, nesting + 1, is_known)))
             else:
-                stack += reversed([(child, tests + more) for child, more in ways(node)])
+                stack += reversed([(child, tests + more) for child, more in ways(node, is_known)])
         return found
 
-    return clauses(tree.root, 0)
+    return clauses(tree.root, 0, {})
+
+
+def _nested(tests: list[Test], clauses: list[Clause]) -> Clause:
+    return Clause(tests, clauses if len(clauses) > 1 else clauses[0].then)
+
+
+def _columns_to_ask_first(tree: Tree) -> list[int]:
+    """An empty leaf takes the categories that training saw, but not at its parent, and so has to list them.
+
+    If many would, it is shorter to ask once whether training saw the row's category, and write a tree for each answer.
+    """
+    listed = Counter[int]()
+    for node in tree.nodes:
+        if isinstance(split := node.split, CategorySplit) and split.has_empty_branch:
+            listed[split.column] += len(split.categories) - len(split.branch_of)
+    return [column for column, n in listed.most_common(3) if n > 4 * len(tree.nodes)]  # each may double the text
 
 
 def must_hold(feature: Feature) -> str:

@@ -3,8 +3,6 @@
 import errno
 import os
 import shutil
-import signal
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -70,29 +68,11 @@ def check_writable(path: PathName) -> None:
 
 @contextmanager
 def _removed_on_failure(made: list[Path]) -> Iterator[list[Path]]:
-    """Remove the files and folders on the list if the block fails, or the process is told to end meanwhile."""
-
-    def remove() -> None:
+    """Remove the files and folders on the list if the block fails or is interrupted."""
+    try:
+        yield made
+    except BaseException:
         for path in reversed(made):
             with suppress(OSError):
                 path.rmdir() if path.is_dir() else path.unlink()
-
-    def end(number: int, _: object) -> None:
-        remove()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    # These end a process with no exception. Only the main thread may handle them, and a program's own handlers stay.
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    is_main = threading.current_thread() is threading.main_thread()
-    handled = [number for number in endings if is_main and signal.getsignal(number) is signal.SIG_DFL]
-    for number in handled:
-        signal.signal(number, end)
-    try:
-        yield made
-    except BaseException:  # an interruption too
-        remove()
         raise
-    finally:
-        for number in handled:
-            signal.signal(number, signal.SIG_DFL)

@@ -54,7 +54,7 @@ _HELPERS = {
     return found.date() if kind == "date" else found
 ''',
 }
-_RESERVED = ("row", "predict", "leaf", "predict_proba", "datetime", *_HELPERS)
+_RESERVED = ("row", "predict", "leaf", "predict_proba", "datetime", "isinstance", "str", *_HELPERS)
 
 
 def to_python(tree: Tree) -> str:
@@ -92,41 +92,35 @@ class _Program:
     def __init__(self, tree: Tree) -> None:
         self.helpers = {"category"}
         self.constants: dict[str, str] = {}
-        tested, taken = dict.fromkeys(node.split.column for node in tree.nodes if node.split), set(_RESERVED)
-        self.variables = {at: _identifier(str(tree.features[at].name), taken) for at in tested}
-        self.readings = {at: self._reading(name, tree.features[at]) for at, name in self.variables.items()}
+        self.variables: dict[int, str] = {}  # for each column that the tree tests
+        for at in dict.fromkeys(node.split.column for node in tree.nodes if node.split):
+            name = "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", str(tree.features[at].name)).lower()))
+            is_free = not keyword.iskeyword(name) and name not in (*_RESERVED, *self.variables.values())
+            self.variables[at] = name if name.isidentifier() and is_free else f"_column_{at}"
+        self.readings = "".join(self._reading(name, tree.features[at]) for at, name in self.variables.items())
 
     def body(self, clauses: list[Clause], results: list[Any]) -> str:
-        used: dict[int, str] = {}
+        return self.readings + "\n" + "".join(self._statements(clauses, results, "    "))
 
-        def statements(then: int | list[Clause], indent: str) -> Iterator[str]:
-            if isinstance(then, int):
-                yield f"{indent}return {results[then]!r}\n"
-                return
-            for clause in then:
-                used.update((test.condition.column, self.readings[test.condition.column]) for test in clause.tests)
-                if clause.tests:
-                    yield f"{indent}if {' and '.join(map(self._test, clause.tests))}:\n"
-                yield from statements(clause.then, indent + "    " if clause.tests else indent)
-
-        tests = "".join(statements(clauses, "    "))
-        return "".join(used.values()) + "\n" + tests if used else tests
+    def _statements(self, then: int | list[Clause], results: list[Any], indent: str) -> Iterator[str]:
+        if isinstance(then, int):
+            yield f"{indent}return {results[then]!r}\n"
+            return
+        for clause in then:
+            if clause.tests:
+                yield f"{indent}if {' and '.join(map(self._test, clause.tests))}:\n"
+            yield from self._statements(clause.then, results, indent + "    " if clause.tests else indent)
 
     def _test(self, test: Test) -> str:
         condition, feature, variable = test.condition, test.condition.feature, self.variables[test.condition.column]
-        values = (*condition.values, None) if condition.missing != condition.excludes else condition.values
         if split := condition.at_most or condition.above:
             cut = to_time(split.threshold, feature.time) if feature.time else split.threshold
             text = f"{variable} {'<=' if condition.at_most else '>'} {cut!r}"
             text = f"{variable} is not None and {text}" if feature.time else text
-        elif condition.excludes:
-            if (known := f"KNOWN_{variable}") not in self.constants:
-                self.constants[known] = "{" + ", ".join(map(repr, feature.code_of)) + "}"
-            text = f"{variable} in {known} and {variable} not in {values!r}"
-        elif values == (None,):
-            text = f"{variable} is None"
+        elif len(values := condition.categories()) == 1:
+            text = f"{variable} {'is' if values[0] is None else '=='} {values[0]!r}"
         else:
-            text = f"{variable} == {values[0]!r}" if len(values) == 1 else f"{variable} in {values!r}"
+            text = f"{variable} in {{{', '.join(map(repr, values))}}}"
         return f"not ({text})" if test.negated else text
 
     def _reading(self, variable: str, feature: Feature) -> str:
@@ -147,16 +141,3 @@ class _Program:
             self.helpers.add("number")
             lines += f"    {variable} = number({variable}) if isinstance({variable}, str) else {variable}\n"
         return lines
-
-
-def _identifier(name: str, taken: set[str]) -> str:
-    """A new identifier that resembles the column's name."""
-    stem = "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).lower()))[:40]
-    if not stem.isidentifier() or keyword.iskeyword(stem) or unicodedata.normalize("NFKC", stem) != stem:
-        stem = "_".join(["column", *re.findall(r"[a-z0-9]+", stem)])
-    variable, number = stem, 1
-    while variable in taken:
-        number += 1
-        variable = f"{stem}_{number}"
-    taken.add(variable)
-    return variable

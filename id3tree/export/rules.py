@@ -1,6 +1,5 @@
 """The tree as IF-THEN rules, one for each leaf. A rule is data: it can be tested on a table, and then worded."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -121,15 +120,9 @@ def _figures(leaf: Node, tree: Tree) -> str:
 
 
 def _footnote(tree: Tree) -> list[str]:
-    """Under weights, the heaviest branch need not be the one with the most rows."""
-    has_most_rows = [
-        math.isclose(node.branches[node.split.default].rows, max(branch.rows for branch in node.branches))
-        for node in tree.nodes
-        if node.split
-    ]
-    if not has_most_rows:
+    if tree.root.split is None:
         return []
-    notes = [say("rule_list.most_rows") if all(has_most_rows) else say("rule_list.most_weight")]
+    notes = [say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows")]
     if any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes):
         notes.append(say("rule_list.parts_of_rows"))
     return notes

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter, defaultdict
 from fractions import Fraction
 from typing import Any
 
@@ -12,12 +11,11 @@ from ..inputs.columns import EXACT_INTEGERS
 from ..inputs.features import Feature, Value
 from ..inputs.times import Time
 from ..predict.predictor import probabilities
-from ..tree import CategorySplit, Tree
+from ..tree import Tree
 from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
 from .dialects import DIALECTS, NUMERAL, Dialect, Portable, among
 
 _WEIGHTED = "/* This probability is weighted: it is a share of the training weight, not of the rows. */\n"
-_MOST_SETS_APART = 100  # SQLite's functions take at most 127 arguments
 _DURATION = r"(-?\d+ days?, )?\d:\d\d:\d\d(\.\d+)?|-?\d+ days?, .*"
 # What engines make of a value when they turn it into text.
 _AS_TEXT: dict[str, tuple[str, ...]] = {"True": ("true", "1"), "False": ("false", "0")}
@@ -64,33 +62,25 @@ class Query:
 
     def for_tree(self, results: list[str]) -> str:
         """`results` has a literal for each node."""
-        self.results = list(dict.fromkeys(["NULL", *results]))
+        self.results = list(dict.fromkeys(results))
         position = {result: at for at, result in enumerate(self.results)}
-        answers, sets_apart = [position[result] for result in results], _costly_empty_leaves(self.tree)
-        apart = {leaf for _, leaves in sets_apart for leaf in leaves}
-        clauses, parts = to_clauses(self.tree, answers, skipped=apart), []
-        if not sets_apart:
-            return self.guarded(*self.cases(clauses, ""))
-        for column, leaves in sets_apart:  # each part is NULL, unless the row ends in one of these leaves
-            theirs = [answer if at in leaves else 0 for at, answer in enumerate(answers)]
-            case = self._case(to_clauses(self.tree, theirs, skipped=apart - leaves, catching=leaves), "    ")
-            is_known = self._column(column).among(list(self.tree.features[column].code_of))
-            parts.append(f"CASE WHEN {is_known} THEN {case} END")
-        return self.guarded([], "COALESCE(\n    " + ",\n    ".join([*parts, self._case(clauses, "    ")]) + "\n  )")
+        return self.for_clauses(to_clauses(self.tree, [position[result] for result in results]))
 
-    def guarded(self, cases: list[str], otherwise: str) -> str:
-        """A cell that cannot be read must not pass for a missing value, and so get an answer that may be wrong."""
-        faults = [fault for column in self.columns.values() for fault in column.faults()]
-        return _laid_out([f"WHEN {fault} THEN NULL" for fault in faults] + cases, otherwise, "")
+    def for_clauses(self, clauses: list[Clause]) -> str:
+        """A cell that cannot be read must not pass for a missing value, so the first tests give such rows NULL."""
+        lines = self._lines(clauses, "  ")
+        faults = [f"  WHEN {fault} THEN NULL" for column in self.columns.values() for fault in column.faults()]
+        return "\n".join(["CASE", *faults, *lines, "END"]) if self.columns else lines[0].removeprefix("  ELSE ")
 
-    def cases(self, clauses: list[Clause], indent: str) -> tuple[list[str], str]:
-        """Each WHEN, and the result for ELSE."""
-        tests = [" AND ".join(map(self._test, clause.tests)) for clause in clauses]
-        results = [self._case(clause.then, indent + "  ") for clause in clauses]
-        return [f"WHEN {test} THEN {result}" for test, result in zip(tests[:-1], results)], results[-1]
-
-    def _case(self, then: int | list[Clause], indent: str) -> str:
-        return self.results[then] if isinstance(then, int) else _laid_out(*self.cases(then, indent), indent)
+    def _lines(self, clauses: list[Clause], indent: str) -> list[str]:
+        lines = []
+        for clause in clauses:
+            start = f"WHEN {' AND '.join(map(self._test, clause.tests))} THEN" if clause.tests else "ELSE"
+            if isinstance(clause.then, int):
+                lines.append(f"{indent}{start} {self.results[clause.then]}")
+            else:
+                lines += [f"{indent}{start} CASE", *self._lines(clause.then, indent + "  "), f"{indent}END"]
+        return lines
 
     def _test(self, test: Test) -> str:
         condition, column = test.condition, self._column(test.condition.column)
@@ -195,28 +185,3 @@ def _number(number: float) -> str:
         text = f"{number:.17g}"
     # A bare literal is a DECIMAL, which an engine may round to the column's type. An exponent makes it a DOUBLE.
     return text if "e" in text or len(text.strip("-0.")) <= 7 else text + "e0"
-
-
-def _laid_out(cases: list[str], otherwise: str, indent: str) -> str:
-    if not cases:
-        return otherwise
-    return "\n".join(["CASE", *(f"{indent}  {line}" for line in [*cases, f"ELSE {otherwise}"]), f"{indent}END"])
-
-
-def _costly_empty_leaves(tree: Tree) -> list[tuple[int, set[int]]]:
-    """Sets of empty leaves that are written apart from the rest of the tree, each with its column; shallowest first.
-
-    An empty leaf takes the categories that training saw, but not at its parent. If each of many such leaves listed
-    them, the text would grow as leaves × categories. So those of one column and depth share one list of all.
-    """
-    leaves: dict[tuple[int, int], set[int]] = defaultdict(set)
-    saving = Counter[tuple[int, int]]()
-    for node in tree.nodes:
-        if isinstance(split := node.split, CategorySplit) and split.has_empty_branch:
-            place = node.depth, split.column
-            if place not in leaves:  # the price: that list, and the tree once more
-                saving[place] -= len(split.categories) + len(tree.nodes)
-            leaves[place].add(node.branches[-1].number)
-            saving[place] += len(split.categories) - len(split.branch_of)
-    places = sorted(place for place, saved in saving.most_common(_MOST_SETS_APART) if saved > 0)
-    return [(column, leaves[depth, column]) for depth, column in places]
