@@ -13,7 +13,7 @@ from pictures import SVG, XLINK, Picture
 
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
 from id3tree._support.language import speaking
-from id3tree.export.diagram.charts import distributions, rows_like_training
+from id3tree.export.diagram.charts import samples
 from id3tree.export.diagram.shaded import percent
 
 ORANGE, BLUE, GREEN = "#e69f00", "#56b4e9", "#009e73"  # Okabe and Ito's
@@ -56,8 +56,8 @@ def test_iris(draw):
     assert "all its rows have one class" in setosa.tooltip
     assert picture.legend[:3] == ["setosa", "versicolor", "virginica"]
     gains = "petal length (cm) 0.918, petal width (cm) 0.918, sepal length (cm) 0.557, sepal width (cm) 0.283"
-    assert " ".join(picture.legend[3:]) == f"Gain at node 0: {gains}."
-    assert "Gain at node 2: petal width (cm) 0.690, petal length (cm) 0.657, sepal" in second.tooltip
+    assert " ".join(picture.legend[3:]) == f"Each feature's gain at node 0: {gains}."
+    assert "gain at node 2: petal width (cm) 0.690, petal length (cm) 0.657, sepal" in second.tooltip
     left, right = picture.edges["0->1"], picture.edges["0->2"]
     assert (left.texts, right.texts) == (["≤ 2.45"], ["> 2.45"])
     widths = [float(edge.outline.get("stroke-width")) - 1 for edge in (left, right)]
@@ -179,7 +179,7 @@ def test_what_was_pruned_is_grey(draw):
     assert sum(not box.dashed for box in picture.boxes.values()) == len(model.tree_.nodes)
     for node in model.tree_.nodes:
         if node.stop == "pruned" and node.pruning.method == "pessimistic":
-            assert f"leaf {node.pruning.as_leaf:.2f}, subtree {node.pruning.as_subtree:.2f}" in picture.texts
+            assert f"as a leaf {node.pruning.as_leaf:.2f}, if split {node.pruning.as_subtree:.2f}" in picture.texts
     assert "was split on petal width (cm)" in picture.texts
     assert picture.legend[-1] == "Grey, dashed parts were pruned."
     assert not any(box.dashed for box in draw(model, X, y).boxes.values())
@@ -282,7 +282,7 @@ def test_bars_count_rows_and_weights_are_named(draw, kind, show_pruned):
     assert "weight" in picture.legend[-1]
 
 
-def table_with_gaps():
+def table_with_missing_values():
     rng = np.random.default_rng(0)
     size, colour = rng.integers(20, size=400).astype(float), rng.choice(["red", "green", "blue"], 400)
     y = np.where(((size > 12) | (colour == "red")) ^ (rng.random(400) < 0.1), "yes", "no")
@@ -293,14 +293,13 @@ def table_with_gaps():
 @pytest.mark.parametrize("class_weight", [None, {"yes": 2, "no": 1}])
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 def test_distributions_hold_the_rows_that_training_had(kind, class_weight):
-    X, y = table_with_gaps()
+    X, y = table_with_missing_values()
     model = kind(class_weight=class_weight).fit(X, y)
     tree = model.tree_
-    spread = distributions(tree.root, rows_like_training(tree, X, y), {node.origin for node in tree.nodes})
+    spread = samples(tree, X, y, {node.origin for node in tree.nodes})
     assert len(spread) == len(tree.nodes) - tree.n_leaves > 1
     for node, found in spread.items():
-        assert found.class_rows == pytest.approx(node.class_rows)
-        assert found.parts.sum() + found.unknown == pytest.approx(node.rows)
+        assert np.bincount(found.y, found.parts, 2) == pytest.approx(node.class_rows)
     assert "given for this picture" not in model.to_graphviz(X, y, show_pruned=True).source
 
 
@@ -317,8 +316,8 @@ def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):
         (ID3Classifier(pruning="reduced_error"), "validation errors:"),
         (ID3Classifier(pruning="early"), "validation errors:"),
         (ID3Classifier(ccp_alpha=0.02), "cost in errors, with α for each leaf:"),
-        (ID3Classifier(max_leaf_nodes=4), "total entropy in bits:"),
-        (CARTClassifier(max_leaf_nodes=4), "total Gini impurity:"),
+        (ID3Classifier(max_leaf_nodes=4), "total entropy:"),
+        (CARTClassifier(max_leaf_nodes=4), "total Gini:"),
         (CompactTreeClassifier(), "price in errors:"),
         (ID3Classifier(max_leaf_nodes=4), "cut for the limit on leaves"),
     ],

@@ -1,4 +1,4 @@
-"""What all the plots share: getting an Axes, and writing users' text on it as it was typed."""
+"""What all the plots share: getting an Axes, laying a feature along it, and writing users' text as it was typed."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -14,10 +14,16 @@ from ..inputs.times import DAY, HOUR, MINUTE, Time, time_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#555555"
 _LONGEST_NAME = 32
 _NOTE_COLUMNS_PER_INCH = 14
+_CALENDAR = (Time.DATE, Time.DATETIME, Time.INSTANT)
+_CLOCK_STEPS = (1, 5, 15, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY)
+_MOST_CLOCK_TICKS = 5
+_LONGEST_TICK = 20
+_TICK_COLUMNS_PER_INCH = 10
 # matplotlib's own font has no Chinese. It falls back on whichever of these is installed.
 _CHINESE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei", "WenQuanYi Micro Hei"),
@@ -69,18 +75,6 @@ def legend(ax: "Axes", entries: Sequence[tuple[Any, str]], title: str = "", **pl
     box.get_title().set(fontsize="small", **style)
     for text, (_, words) in zip(box.get_texts(), entries):
         text.set(text=words, **style)
-
-
-# Lay a feature along an axis, whether it holds numbers, categories, dates or times.
-
-if TYPE_CHECKING:
-    from matplotlib.axis import Axis
-
-_CALENDAR = (Time.DATE, Time.DATETIME, Time.INSTANT)
-_CLOCK_STEPS = (1, 5, 15, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY)
-_MOST_CLOCK_TICKS = 5
-_LONGEST_TICK = 20
-_TICK_COLUMNS_PER_INCH = 10
 
 
 def feature_position(features: list[Feature], name: object) -> int:

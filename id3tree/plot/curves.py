@@ -1,4 +1,4 @@
-"""The gains at the root: of every feature, or of every threshold on one."""
+"""Plots of scores: the gains at the root, and how well a tree does at each size."""
 
 import warnings
 from typing import TYPE_CHECKING, Any
@@ -9,11 +9,15 @@ from .._support.arrays import Array
 from .._support.language import say, speaking
 from .._support.messages import DataNotice, listing
 from .._support.wording import counted
+from ..builder import step
 from ..classifiers import ID3Classifier
 from ..estimator import TreeClassifier
 from ..evaluation import deal
+from ..export.diagram.scores import impurity_name
 from ..export.phrases import cut_text
+from ..export.standings import ranked
 from ..growth.rows import Rows
+from ..growth.scheduler import run
 from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.frame import Name
@@ -22,25 +26,14 @@ from ..measures.ranking import rank_features
 from ..pruning.cost_complexity import pruning_path, weakest_links
 from ..search.trials import trials
 from ..training import Validation
-from ..tree import Candidate, ThresholdSplit, Tree
-from .canvas import (
-    BLUE,
-    GREY,
-    ORANGE,
-    as_typed,
-    axes,
-    feature_position,
-    label_axes,
-    legend,
-    mark_ticks,
-    places,
-    short_name,
-)
+from ..tree import Node, ThresholdSplit, Tree
+from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_BARS = 25
+_MOST_BARS, _MOST_MARKED = 25, 40
+_MOST_LINEAR = 20  # more leaves than this go on a logarithmic axis, since the best tree is usually among the smallest
 
 
 def gains(
@@ -66,44 +59,36 @@ def gains(
         raise TypeError("gains needs the table: gains(X, y), or gains(model, X, y)")
     with speaking(lang):
         if feature is not None:
-            return _thresholds(ax, _root_rows(model or ID3Classifier(**ranking), X, y), feature)
+            return _thresholds(ax, (model or ID3Classifier(**ranking)).prepare(X, y).root_rows(), feature)
         if model is None:
-            return _ranking_bars(ax, X, y, ranking)
+            rows = rank_features(X, y, **ranking)
+            scores = [(r.feature, (r.gain_ratio or 0.0) if rows.criterion == "gain_ratio" else r.gain) for r in rows]
+            return _bars(ax, scores, rows.criterion, [row.chance for row in rows])
         if X is None:
-            tree = model.tree_.grown or model.tree_
-            return _candidate_bars(ax, list(tree.root.candidates), tree.criterion)
-        candidates = [trial.candidate for trial in trials(_root_rows(model, X, y)) if trial.candidate]
-        return _candidate_bars(ax, candidates, model.criterion)
+            return _candidate_bars(ax, (model.tree_.grown or model.tree_).root, model.tree_.criterion)
+        training = model.prepare(X, y)
+        ((root, _),) = run([step(training.root_rows(), training.settings)])
+        return _candidate_bars(ax, root, training.settings.criterion)
 
 
-def _root_rows(model: TreeClassifier, X: Any, y: Any) -> Rows:
-    return model.prepare(X, y, None).root_rows()
-
-
-def _ranking_bars(ax: "Axes | None", X: Any, y: Any, options: dict[str, Any]) -> "Axes":
-    rows = rank_features(X, y, **options)
-    by_ratio = rows.criterion == "gain_ratio"
-    scores = [(row.feature, (row.gain_ratio or 0.0) if by_ratio else row.gain) for row in rows]
-    return _bars(ax, scores, rows.criterion, [row.chance for row in rows])
-
-
-def _candidate_bars(ax: "Axes | None", candidates: list[Candidate], criterion: str) -> "Axes":
-    """Those that below-average gain puts out of the running for the best ratio come last."""
+def _candidate_bars(ax: "Axes | None", root: Node, criterion: str) -> "Axes":
+    """Those that below-average gain puts out of the running for the best ratio come last, and are pale."""
+    candidates = ranked(root)
     # The compact tree adds a constant to the split information. Any candidate in the running shows how much.
     offset = next((c.gain / c.merit - c.split_information for c in candidates if c.merit and c.split_information), 0.0)
-
-    def score(candidate: Candidate) -> float:
-        if candidate.split_information is None:
-            return candidate.gain
-        return candidate.gain / max(candidate.split_information + offset, TIE)
-
-    candidates.sort(key=lambda candidate: (candidate.merit is None, -round(score(candidate), 10)))
-    ax = _bars(ax, [(c.feature, score(c)) for c in candidates], "tempered" if offset > 1e-6 else criterion, [])
-    if out := [bar for bar, c in zip(ax.containers[-1], candidates) if c.merit is None]:
+    scores = [(c.feature, c.merit or c.gain / max((c.split_information or 0) + offset, TIE)) for c in candidates]
+    ax = _bars(ax, scores, "tempered" if offset > 1e-6 else criterion, [])
+    if out := [bar for bar, candidate in zip(ax.containers[-1], candidates) if candidate.merit is None]:
         for bar in out:
             bar.set_alpha(0.3)
-        legend(ax, [(out[0], say("plot.below_average"))], loc="best")
+        legend(ax, [(out[0], say("plot.below_average"))])
     return ax
+
+
+def _score_name(criterion: str) -> str:
+    if criterion in ("information_gain", "gain_ratio", "tempered"):
+        return say(f"plot_score.{criterion}")
+    return say("diagram.fall_in", impurity=impurity_name(criterion))
 
 
 def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, chance: list[float]) -> "Axes":
@@ -118,10 +103,10 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
     ax.set_yticks(range(len(names)), list(map(short_name, names)), **as_typed())
     ax.set(xlim=(0, 1.15 * ends.max() or 1), ylim=(len(names) - 0.4, -0.6))
     notes = [say("plot.best_features", n=len(names), total=f"{len(scores):,}")] if len(scores) > len(names) else []
-    label_axes(ax, say(f"plot_score.{criterion}"), "", notes)
+    label_axes(ax, _score_name(criterion), "", notes)
     if chance:
         (marks,) = ax.plot(chance, range(len(names)), "|", color="black", markersize=13, markeredgewidth=2)
-        legend(ax, [(marks, say("plot.chance"))], loc="best")
+        legend(ax, [(marks, say("plot.chance"))])
     return ax
 
 
@@ -140,19 +125,10 @@ def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
     ax.autoscale_view()
     mark_ticks(ax.xaxis, feature)
     criterion = "information_gain" if criterion == "gain_ratio" else criterion  # a threshold is picked by its gain
-    label_axes(ax, short_name(feature.name), say(f"plot_score.{criterion}"))
+    label_axes(ax, short_name(feature.name), _score_name(criterion))
     words = say("plot.best_threshold", gain=f"{best.gain:.3f}", threshold=cut_text(best, feature))
     legend(ax, [(mark, words)], loc="upper right", frameon=False)
     return ax
-
-
-# Accuracy against size: how a tree does on its own rows and on unseen ones, as it is pruned back to its root.
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_MOST_LINEAR = 20  # more leaves than this go on a logarithmic axis, since the best tree is usually among the smallest
-_MOST_MARKED = 40
 
 
 def pruning_curve(
@@ -243,7 +219,7 @@ def _draw(ax: "Axes", sizes: Array, own: Array, unseen: Array, unseen_name: str,
     ]
     if model_size:
         name = say("plot.model_size", leaves=counted(model_size, "leaf"))
-        entries.append((ax.axvline(model_size, color=GREY, linestyle=":"), name))
+        entries.append((ax.axvline(model_size, color="dimgrey", linestyle=":"), name))
     if sizes[0] > _MOST_LINEAR:
         ax.set_xscale("log")
         ax.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if sizes[0] < 2000 else (1,)))
@@ -254,4 +230,4 @@ def _draw(ax: "Axes", sizes: Array, own: Array, unseen: Array, unseen_name: str,
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     ax.grid(axis="y", alpha=0.3)
     label_axes(ax, say("plot.leaves"), say("plot.accuracy"))
-    legend(ax, entries, loc="best")
+    legend(ax, entries)

@@ -1,6 +1,7 @@
 """Decision regions: what a tree predicts everywhere in the plane of two features."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -25,13 +26,50 @@ if TYPE_CHECKING:
 
 Span = tuple[float, float]  # a stretch of one axis. A category's is its code ± 0.5
 
-_MOST_CATEGORIES = 30
-_MOST_STEPS = 20
-_MOST_POINTS = 5000
-_MOST_HELD_NAMED = 4
+_MOST_CATEGORIES, _MOST_STEPS, _MOST_POINTS, _MOST_HELD_NAMED = 30, 20, 5000, 4
 _MARGIN = 0.05  # beyond the least and the greatest value, as a share of the range
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
+
+
+@dataclass
+class Column:
+    """A feature, and its values as prediction reads them: numbers, seconds or codes, with NaN for missing or new."""
+
+    feature: Feature
+    values: Array
+
+    @property
+    def known(self) -> Array:
+        known: Array = self.values[np.isfinite(self.values)]
+        return known
+
+    @property
+    def has_steps(self) -> bool:
+        """Categories, or a few whole numbers that many rows share, such as grades."""
+        if self.feature.categories or self.feature.time:
+            return bool(self.feature.categories)
+        return not np.any(self.known % 1) and bool(np.ptp(self.known) < min(_MOST_STEPS, len(self.known) / 10))
+
+    def typical(self) -> float:
+        """A value that some row has, so that a date is a whole day and a count is a whole number."""
+        if not len(known := np.sort(self.known)):
+            return np.nan
+        return float(np.bincount(known.astype(int)).argmax() if self.feature.categories else known[len(known) // 2])
+
+    def spans(self) -> list[Span]:
+        """The whole of its axis."""
+        name, n, advice = self.feature.name, len(self.feature.categories or ()), "choose other columns with features="
+        if n > _MOST_CATEGORIES:
+            raise ValueError(f"{name!r} has {n:,} categories, and an axis can show {_MOST_CATEGORIES}; {advice}")
+        if n:
+            return [(code - 0.5, code + 0.5) for code in range(n)]
+        if not len(self.known):
+            raise ValueError(f"no row has a value of {name!r} to draw; {advice}")
+        least, greatest = float(self.known.min()), float(self.known.max())
+        extent = (greatest - least) or (1 if self.feature.time else abs(least)) or 1
+        margin = 0.5 if self.has_steps else _MARGIN * extent
+        return [(least - margin, greatest + margin)]
 
 
 def regions(
@@ -52,23 +90,21 @@ def regions(
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
     tree = model.tree_
     shown = _most_important(tree) if features is None else _named(tree, features)
-    values = _read(tree, X, sorted({*shown, *(node.split.column for node in tree.nodes if node.split)}))
-    held = {at: _typical(tree.features[at], column) for at, column in values.items() if at not in shown}
-    spans = [_spans(tree.features[at], values[at]) for at in shown]
-    classes = None if y is None else class_positions(to_labels(y, len(values[shown[0]])), tree.classes)
+    columns = _read(tree, X, sorted({*shown, *(node.split.column for node in tree.nodes if node.split)}))
+    held = {at: column.typical() for at, column in columns.items() if at not in shown}
+    spans, (across, up) = {at: columns[at].spans() for at in shown}, (columns[at] for at in shown)
+    classes = None if y is None else class_positions(to_labels(y, len(across.values)), tree.classes)
 
     is_own_figure, ax = ax is None, axes(ax, 4.4)
     with speaking(lang):
-        _shade(ax, tree, shown, spans, held)
+        _shade(ax, tree, spans, held)
         notes = [_held_note(tree, held)] if held else []
         if classes is not None:
-            notes += _scatter(ax, tree, {at: values[at] for at in shown}, classes)
-        for at, whole, axis in zip(shown, spans, (ax.xaxis, ax.yaxis)):
-            ends = places(tree.features[at], np.array([whole[0][0], whole[-1][1]]))
-            ax.set(**{"xlim" if axis is ax.xaxis else "ylim": ends})
-            mark_ticks(axis, tree.features[at], _has_steps(tree.features[at], values[at]))
-        across, up = (short_name(tree.features[at].name) for at in shown)
-        label_axes(ax, across, up, notes)
+            notes += _scatter(ax, tree, [across, up], classes)
+        for at, axis, set_limits in zip(shown, (ax.xaxis, ax.yaxis), (ax.set_xlim, ax.set_ylim)):
+            set_limits(*places(tree.features[at], np.array([spans[at][0][0], spans[at][-1][1]])))
+            mark_ticks(axis, tree.features[at], columns[at].has_steps)
+        label_axes(ax, short_name(across.feature.name), short_name(up.feature.name), notes)
         _class_legend(ax, tree, beside=is_own_figure)
     return ax
 
@@ -94,69 +130,28 @@ def _named(tree: Tree, wanted: Sequence[Any]) -> list[int]:
     return shown
 
 
-def _read(tree: Tree, X: Any, columns: list[int]) -> dict[int, Array]:
-    """As prediction reads them: numbers, seconds or category codes, with NaN for what is missing or new."""
-    source = to_source(X)
-    positions = find_columns(X, source, tree.features, tree.named, columns, "the tree")
-    return {
-        at: read_feature(tree.features[at], source, position, reader(tree.features[at])).astype(float)
-        for at, position in zip(columns, positions)
-    }
+def _read(tree: Tree, X: Any, wanted: list[int]) -> dict[int, Column]:
+    source, columns = to_source(X), {}
+    for at, position in zip(wanted, find_columns(X, source, tree.features, tree.named, wanted, "the tree")):
+        feature = tree.features[at]
+        columns[at] = Column(feature, read_feature(feature, source, position, reader(feature)).astype(float))
+    return columns
 
 
-def _typical(feature: Feature, values: Array) -> float:
-    """A value that some row has, so that a date is a whole day and a count is a whole number."""
-    known = np.sort(values[~np.isnan(values)])
-    if not len(known):
-        return np.nan
-    return float(known[len(known) // 2] if feature.categories is None else np.bincount(known.astype(int)).argmax())
-
-
-def _spans(feature: Feature, values: Array) -> list[Span]:
-    """The whole of a feature's axis."""
-    if feature.categories:
-        if len(feature.categories) > _MOST_CATEGORIES:
-            raise ValueError(
-                f"{feature.name!r} has {len(feature.categories):,} categories, and an axis can show "
-                f"{_MOST_CATEGORIES}; choose other columns with features="
-            )
-        return [(code - 0.5, code + 0.5) for code in range(len(feature.categories))]
-    known = values[np.isfinite(values)]
-    if not len(known):
-        raise ValueError(f"no row has a value of {feature.name!r} to draw; choose other columns with features=")
-    least, greatest = float(known.min()), float(known.max())
-    margin = (
-        0.5
-        if _has_steps(feature, values)
-        else _MARGIN * ((greatest - least) or (1 if feature.time else abs(least)) or 1)
-    )
-    return [(least - margin, greatest + margin)]
-
-
-def _has_steps(feature: Feature, values: Array) -> bool:
-    """Categories, or a few whole numbers that many rows share, such as grades."""
-    if feature.categories or feature.time:
-        return bool(feature.categories)
-    known = values[np.isfinite(values)]
-    return len(known) > 0 and not np.any(known % 1) and bool(np.ptp(known) < min(_MOST_STEPS, len(known) / 10))
-
-
-def _boxes(
-    tree: Tree, shown: list[int], spans: list[list[Span]], held: dict[int, float]
-) -> Iterator[tuple[Node, Span, Span]]:
+def _rectangles(tree: Tree, spans: dict[int, list[Span]], held: dict[int, float]) -> Iterator[tuple[Node, Span, Span]]:
     """Each leaf's rectangles. The plane is sent down the tree as rows are, and each split divides it."""
     stack = [(tree.root, spans)]
     while stack:
-        node, (across, up) = stack.pop()
+        node, spans = stack.pop()
         if not (split := node.split):
-            yield from ((node, wide, high) for wide in _merged(across) for high in _merged(up))
+            across, up = map(_merged, spans.values())
+            yield from ((node, wide, high) for wide in across for high in up)
         elif split.column in held:
-            stack.append((node.branches[split.branch(held[split.column])], [across, up]))
+            stack.append((node.branches[split.branch(held[split.column])], spans))
         else:
-            is_across = split.column == shown[0]
             for branch, child in enumerate(node.branches):
-                if part := _on_branch(split, branch, across if is_across else up):
-                    stack.append((child, [part, up] if is_across else [across, part]))
+                if part := _on_branch(split, branch, spans[split.column]):
+                    stack.append((child, spans | {split.column: part}))
 
 
 def _on_branch(split: Split, branch: int, spans: list[Span]) -> list[Span]:
@@ -175,31 +170,29 @@ def _merged(spans: list[Span]) -> list[Span]:
     return merged
 
 
-def _shade(ax: "Axes", tree: Tree, shown: list[int], spans: list[list[Span]], held: dict[int, float]) -> None:
+def _shade(ax: "Axes", tree: Tree, spans: dict[int, list[Span]], held: dict[int, float]) -> None:
     from matplotlib.collections import PolyCollection
 
-    leaves, across, up = zip(*_boxes(tree, shown, spans, held))
-    xs, ys = places(tree.features[shown[0]], np.array(across)), places(tree.features[shown[1]], np.array(up))
+    leaves, *sides = zip(*_rectangles(tree, spans, held))
+    xs, ys = (places(tree.features[at], np.array(side)) for at, side in zip(spans, sides))
     corners = np.stack([xs[:, [0, 1, 1, 0]], ys[:, [0, 0, 1, 1]]], axis=-1)
     tints = [tint(colour, 0.3) for colour in class_colours(tree)]
     colours, outline = [tints[leaf.label] for leaf in leaves], min(1.0, 10 / np.sqrt(len(leaves)))
     ax.add_collection(PolyCollection(list(corners), facecolors=colours, edgecolors="white", linewidths=outline))
 
 
-def _scatter(ax: "Axes", tree: Tree, values: dict[int, Array], classes: Array) -> list[str]:
+def _scatter(ax: "Axes", tree: Tree, columns: list[Column], classes: Array) -> list[str]:
     """Draw the rows, and return a note on any that are left out."""
     random, notes = np.random.RandomState(0), []
-    points = np.array([places(tree.features[at], column) for at, column in values.items()])
+    points = np.array([places(column.feature, column.values) for column in columns])
     rows = (np.isfinite(points).all(axis=0) & (classes != MISSING)).nonzero()[0]
     if len(rows) < len(classes):
         notes.append(say("plot.not_drawn", rows=counted(len(classes) - len(rows), "row")))
     if len(rows) > _MOST_POINTS:
         notes.append(say("plot.sample", n=f"{_MOST_POINTS:,}", rows=counted(len(rows), "row")))
         rows = random.choice(rows, _MOST_POINTS, replace=False)
-    points, classes = points[:, rows], classes[rows]
-    for along, at in zip(points, values):
-        if _has_steps(tree.features[at], values[at]):
-            along += random.uniform(-_JITTER, _JITTER, len(rows))
+    jitter = [random.uniform(-_JITTER, _JITTER, len(rows)) * column.has_steps for column in columns]
+    points, classes = points[:, rows] + jitter, classes[rows]
     colours, size = class_colours(tree), float(np.clip(300 / np.sqrt(len(rows) + 1), 4, 45))
     style: dict[str, Any] = {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
     counts = np.bincount(classes)
@@ -212,12 +205,10 @@ def _scatter(ax: "Axes", tree: Tree, values: dict[int, Array], classes: Array) -
 def _held_note(tree: Tree, held: dict[int, float]) -> str:
     importance, settings = tree.importances(), []
     for at in sorted(held, key=lambda at: -importance[at])[:_MOST_HELD_NAMED]:
-        feature, value = tree.features[at], held[at]
-        if np.isnan(value):
-            text = short_name(None)
-        else:
-            text = short_name(feature.categories[int(value)] if feature.categories else value_text(feature, value))
-        settings.append(f"{short_name(feature.name)} = {text}")
+        feature, value, text = tree.features[at], held[at], None
+        if not np.isnan(value):
+            text = feature.categories[int(value)] if feature.categories else value_text(feature, value)
+        settings.append(f"{short_name(feature.name)} = {short_name(text)}")
     if len(held) > len(settings):
         settings.append(say("plot.more", n=len(held) - len(settings)))
     return say("plot.held", settings=joined(settings))
@@ -234,4 +225,4 @@ def _class_legend(ax: "Axes", tree: Tree, beside: bool) -> None:
     if n_others := colours.count(OTHER):
         entries.append((Line2D([], [], color=OTHER, marker="o", linestyle=""), say("plot.more", n=n_others)))
     placing: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False} if beside else {}
-    legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, **placing or {"loc": "best"})
+    legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, **placing)

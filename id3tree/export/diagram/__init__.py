@@ -1,7 +1,6 @@
 """Put a picture together: its heading, boxes, edges and legend. Nothing here needs Graphviz's programs."""
 
 import re
-from collections.abc import Callable
 from numbers import Integral
 from typing import Any
 
@@ -11,11 +10,11 @@ from ..._support.language import speaking
 from ..._support.messages import check_choice
 from ..._support.wording import printable, width
 from ...predict.predictor import as_table, predictor_of
-from ...tree import Node, Tree
-from ..phrases import Condition, condition
+from ...tree import Tree
+from ..phrases import condition
 from . import labels
-from .boxes import Boxes, all_notes
-from .charts import distributions, rows_like_training
+from .boxes import Boxes
+from .charts import samples
 from .labels import BLACK, EDGE, FADED, MARK, MID_GREY, Attributes
 from .rendering import notebook_picture
 from .shaded import ReportBoxes
@@ -65,13 +64,13 @@ def to_graphviz(
 
     with speaking(lang):
         view = View(tree, max_depth, () if highlight is None else _path(tree, highlight), show_pruned)
-        boxes = ReportBoxes(view, positive) if style == "report" else Boxes(view, style == "plain")
-        if X is not None:
-            origins = {view.tree.nodes[at].origin for at in view.opened}
-            for drawn in {view.tree, tree}:
-                boxes.spread |= distributions(drawn.root, rows_like_training(drawn, X, y), origins)
-        nodes, edges = all_boxes(boxes), all_edges(view, boxes.plain)
-        heading, legend = boxes.heading(title), labels.legend(boxes.key(), all_notes(boxes))
+        origins, rows = {view.tree.nodes[at].origin for at in view.opened}, {}
+        for drawn in {view.tree, tree} if X is not None else ():
+            rows |= samples(drawn, X, y, origins)
+        boxes = ReportBoxes(view, rows, positive) if style == "report" else Boxes(view, rows, style == "plain")
+        nodes, edges = {str(at): boxes.box(at) for at in view.shown}, _edges(view, boxes.plain)
+        nodes |= {f"{at}more": boxes.more(hidden) for at in view.opened if (hidden := view.hidden(at))}
+        heading, legend = boxes.heading(title), labels.legend(boxes.key(), boxes.notes())
 
     graph = blank_graph(font_for(font, repr([nodes, edges, heading, legend])), direction)
     if not heading:
@@ -109,26 +108,20 @@ def font_for(font: str | None, text: str) -> str:
     return f"{_FONT},{_CHINESE_FONTS}" if any(width(character) > 1 for character in set(text)) else _FONT
 
 
-def all_boxes(boxes: Boxes) -> dict[str, Attributes]:
-    view, marked = boxes.view, {"color": MARK, "penwidth": "2.5"}
-    found = {str(at): boxes.box(at) | (marked if at in view.path else {}) for at in view.shown}
-    return found | {f"{at}more": boxes.more(hidden) for at, hidden in view.hidden_branches().items()}
-
-
 def _path(tree: Tree, row: Any) -> set[int]:
     predictor = predictor_of(tree)
     values = predictor.values(as_table(row))[2][:, 0].tolist()
     return set(predictor.router.path(dict(zip(predictor.router.used, values)).__getitem__))
 
 
-def all_edges(view: View, plain: bool, ask: Callable[[Tree, Node, int], Condition] = condition) -> Edges:
-    """`ask` gives a branch's condition. An edge is as wide as its share of the rows."""
+def _edges(view: View, plain: bool) -> Edges:
+    """An edge is as wide as its share of the rows."""
     edges, colour = Edges(), MID_GREY if plain else EDGE
     for at, branches in view.opened.items():
         node, pruned = view.tree.nodes[at], view.is_gone(at) or view.is_cut(at)
         ink = FADED if pruned else BLACK
         for branch in branches:
-            child, asked = node.children[branch], ask(view.tree, node, branch)
+            child, asked = node.children[branch], condition(view.tree, node, branch)
             text, on_path = asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1)), child in view.path
             lines = [labels.line(part, 11, ink, on_path) for part in labels.wrapped_list(text, _EDGE_COLUMNS)]
             share = min(view.node(child).rows / (view.tree.root.rows or 1), 1)
@@ -136,8 +129,8 @@ def all_edges(view: View, plain: bool, ask: Callable[[Tree, Node, int], Conditio
                 "label": labels.beside_edge(lines),
                 "color": MARK if on_path else colour,
                 "tooltip": " ",
-                "labeltooltip": str(graphviz.nohtml(labels.tooltip(asked.short(labels.TOOLTIP_COLUMNS)))),
+                "labeltooltip": labels.tooltip(asked.short(labels.TOOLTIP_COLUMNS)),
             } | ({"style": "dashed"} if pruned or not share else {"penwidth": f"{1 + 8 * share:.2f}"})
-    for at in view.hidden_branches():
-        edges[str(at), f"{at}more"] = {"style": "dashed", "color": colour, "tooltip": " "}
+        if view.hidden(at):
+            edges[str(at), f"{at}more"] = {"style": "dashed", "color": colour, "tooltip": " "}
     return edges

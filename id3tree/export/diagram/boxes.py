@@ -1,27 +1,19 @@
-"""The box for each node, in the colour and plain styles."""
+"""The box for each node, and the legend that explains them, in the colour and plain styles."""
 
-import graphviz
 import numpy as np
 
-from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.wording import amount, counted, printable, shortened
-from ...information import IMPURITIES
-from ...tree import Node, Stop, Tree
+from ...tree import Node, Split, Stop, Tree
 from ..phrases import class_names, support
-from . import charts, labels, scores
-from .charts import Distribution
-from .labels import BLACK, FADED, GREY_TEXT, MID_GREY, Attributes, class_colours, line, lines, stack, tint
+from . import labels, scores
+from .charts import Chart, Sample, class_bar
+from .labels import BLACK, FADED, GREY_TEXT, MARK, MID_GREY, Attributes, class_colours, line, lines, stack, tint
 from .view import View
 
 DASHED = "rounded,filled,dashed"
 _MOST_CLASSES_IN_TOOLTIP = 20
-_MOST_GAINS_IN_LEGEND = 6
-
-
-def class_rows(node: Node) -> Array:
-    """What bars show. Only a weighted version 1 model, which did not record its rows, has to make do with weights."""
-    return node.counts if node.class_rows is None else node.class_rows
+_MOST_SCORES_IN_LEGEND = 6
 
 
 def named_with_target(tree: Tree) -> list[str]:
@@ -29,10 +21,11 @@ def named_with_target(tree: Tree) -> list[str]:
 
 
 class Boxes:
-    def __init__(self, view: View, plain: bool = False) -> None:
-        self.view, self.plain, tree = view, plain, view.final
-        self.spread: dict[Node, Distribution] = {}  # for the splits whose rows are known
+    def __init__(self, view: View, samples: dict[Node, Sample], plain: bool = False) -> None:
+        """There is a sample for each split whose rows are known."""
+        self.view, self.samples, self.plain, tree = view, samples, plain, view.final
         self.names, self.colours = class_names(tree), class_colours(tree, plain)
+        self.knows_class_rows = tree.root.summary.by_class.knows_class_rows
         if not all(isinstance(label, str) for label in tree.classes.tolist()):  # a bare 1 or True says little
             self.names = named_with_target(tree)
 
@@ -41,76 +34,66 @@ class Boxes:
         if node.split is None:
             box = self.leaf(at, node)
         else:
-            box = self.split(at, node) if at in self.view.opened else self.folded(at, node)
-        return box | ({"style": DASHED, "fillcolor": "#F7F7F7", "color": FADED} if self.view.is_gone(at) else {})
+            box = self.split(at, node, node.split) if at in self.view.opened else self.folded(at, node, node.split)
+        if self.view.is_gone(at):
+            box |= {"style": DASHED, "fillcolor": "#F7F7F7", "color": FADED}
+        return box | ({"color": MARK, "penwidth": "2.5"} if at in self.view.path else {})
 
     def more(self, hidden: list[int]) -> Attributes:
         """One box for all the branches of a split that there is no room for."""
-        rows, leaves = sum(self.view.node(at).rows for at in hidden), sum(map(self.view.leaves_under, hidden))
-        parts = [line(say("diagram.more_branches", n=f"{len(hidden):,}"), 11, bold=True), _folded(leaves)]
-        return {"label": stack([*parts, line(counted(rows, "row"))]), "style": "rounded,dashed", "tooltip": " "}
+        heading = line(say("diagram.more_branches", n=f"{len(hidden):,}"), 11, bold=True)
+        parts = [heading, self.folded_leaves(hidden), line(counted(sum(self.view.node(h).rows for h in hidden), "row"))]
+        return {"label": stack(parts), "style": "rounded,dashed", "tooltip": " "}
 
     def leaf(self, at: int, node: Node) -> Attributes:
         colour, stop = self.colours[node.label], node.stop or Stop.PRUNED
         parts = [self.title(at, self.names[node.label])]
         if node.rows and not self.plain:
-            parts.append(self.class_bar(at, node))
+            parts.append(class_bar(node.class_rows, self.colours_at(at)))
         parts += map(line, labels.wrapped_list(support(node), 26))
-        if stop is Stop.INSEPARABLE:
-            parts.append(line(say("diagram.inseparable")))
-        if stop is Stop.CHOSEN:
-            parts.append(line(say("diagram.chosen_leaf")))
+        if stop in (Stop.INSEPARABLE, Stop.CHOSEN):
+            parts.append(line(say("diagram.chosen_leaf" if stop is Stop.CHOSEN else "diagram.inseparable")))
         box = self.finished(at, parts + self.former_split(at) + self.estimates(at, node), stop.reason)
         if self.plain:
             return box | {"style": "solid", "color": "black", "penwidth": "1.5"}
         dashed = {} if node.rows else {"style": DASHED}
         return box | {"fillcolor": tint(colour, 0.2 if node.rows else 0.07), "color": colour} | dashed
 
-    def split(self, at: int, node: Node) -> Attributes:
-        assert node.split is not None
-        parts = [self.title(at, printable(node.split.feature)), *self.chart(at, node)]
-        parts += map(line, self.figures(node))
-        box = self.finished(at, parts + self.estimates(at, node), self.every_score(node))
+    def split(self, at: int, node: Node, split: Split) -> Attributes:
+        parts = [self.title(at, printable(split.feature))]
+        if self.has_chart(node):
+            chart = Chart(split, self.view.tree.features[split.column], self.colours_at(at))
+            parts += chart.parts(self.samples[node])
+        else:
+            parts.append(class_bar(node.class_rows, self.colours_at(at), 140))
+        parts += map(line, scores.split_lines(self.tree_of(node), node, split))
+        box = self.finished(at, parts + self.estimates(at, node), scores.every_score(self.view.tree, node))
         return box | ({"color": "black"} if self.plain else {})
 
-    def every_score(self, node: Node) -> str:
-        return scores.every_gain(self.view.tree, node)
-
-    def figures(self, node: Node) -> list[str]:
-        return scores.split_lines(self.tree_of(node), node)
-
-    def folded(self, at: int, node: Node) -> Attributes:
-        assert node.split is not None
-        parts = [self.title(at, f"{printable(node.split.feature)} …"), self.class_bar(at, node)]
-        key = "diagram.mostly" if class_rows(node)[node.label] == class_rows(node).max() else "diagram.mostly_by_weight"
+    def folded(self, at: int, node: Node, split: Split) -> Attributes:
+        parts = [self.title(at, f"{printable(split.feature)} …"), class_bar(node.class_rows, self.colours_at(at))]
+        key = "diagram.mostly" if node.class_rows[node.label] == node.class_rows.max() else "diagram.mostly_by_weight"
         parts.append(line(say(key, label=shortened(self.names[node.label], 24))))
-        parts += [self.folded_leaves(at), line(counted(node.rows, "row"))]
+        parts += [self.folded_leaves([at]), line(counted(node.rows, "row"))]
         return self.finished(at, parts) | {"style": DASHED, "color": MID_GREY}
 
-    def folded_leaves(self, at: int) -> str:
-        return _folded(self.view.leaves_under(at))
+    def folded_leaves(self, places: list[int], colour: str = GREY_TEXT) -> str:
+        return line(say("diagram.folded", leaves=counted(sum(map(self.view.leaves_under, places)), "leaf")), 10, colour)
 
     def title(self, at: int, text: str) -> str:
         return line(shortened(text, 40), 12, MID_GREY if self.view.is_gone(at) else BLACK, bold=True)
 
-    def class_bar(self, at: int, node: Node, width: int = 76) -> str:
-        return charts.class_bar(class_rows(node), self.colours_at(at), width)
-
     def colours_at(self, at: int) -> list[str]:
         return [tint(colour, 0.3) for colour in self.colours] if self.view.is_gone(at) else self.colours
 
-    def chart(self, at: int, node: Node) -> list[str]:
-        assert node.split is not None
-        if node not in self.spread or not len(self.spread[node].values):
-            return [self.class_bar(at, node, 140)]
-        return self.spread[node].chart(node.split, self.view.tree.features[node.split.column], self.colours_at(at))
+    def has_chart(self, node: Node) -> bool:
+        return node in self.samples and bool(np.isfinite(self.samples[node].values).any())
 
     def former_split(self, at: int, colour: str = GREY_TEXT) -> list[str]:
         """The grey edges below a pruned leaf need their feature's name."""
-        split = self.view.tree.nodes[at].split
-        if split is None:
-            return []
-        return [line(say("diagram.was_split", name=shortened(printable(split.feature), 28)), colour=colour)]
+        if split := self.view.tree.nodes[at].split:
+            return [line(say("diagram.was_split", name=shortened(printable(split.feature), 28)), colour=colour)]
+        return []
 
     def estimates(self, at: int, node: Node) -> list[str]:
         """Only where the decision shows: on a split that is now a leaf, or one that gave way to its branch."""
@@ -122,15 +105,12 @@ class Boxes:
 
     def finished(self, at: int, parts: list[str], note: str = "", colour: str = GREY_TEXT) -> Attributes:
         """With the node's number as its last line, and its rows of each class as its tooltip."""
-        node, rows = self.view.node(at), class_rows(self.view.node(at))
-        counts = [f"{self.names[c]}: {amount(rows.item(c))}" for c in rows.nonzero()[0][:_MOST_CLASSES_IN_TOOLTIP]]
-        tooltip = labels.tooltip("; ".join(filter(None, [", ".join(counts), note])))
-        return {"label": stack([*parts, line(self.number(node), 9, colour)]), "tooltip": str(graphviz.nohtml(tooltip))}
-
-    def number(self, node: Node) -> str:
-        if self.has_leaf_number(node):
-            return say("diagram.node_and_leaf", node=node.origin, leaf=node.number)
-        return say("diagram.node", node=node.origin)
+        node = self.view.node(at)
+        present = node.class_rows.nonzero()[0][:_MOST_CLASSES_IN_TOOLTIP]
+        counts = ", ".join(f"{self.names[label]}: {amount(node.class_rows.item(label))}" for label in present)
+        key = "diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"
+        label = stack([*parts, line(say(key, node=node.origin, leaf=node.number), 9, colour)])
+        return {"label": label, "tooltip": labels.tooltip("; ".join(filter(None, [counts, note])))}
 
     def has_leaf_number(self, node: Node) -> bool:
         """Pruning renumbers the leaves that `apply` returns, while `--node` goes by the tree as it was grown."""
@@ -152,50 +132,36 @@ class Boxes:
         return labels.colour_key(list(own.values()), list(own))
 
     def scoring_notes(self) -> list[str]:
-        """Every feature's gain at the root, to compare with the order of splits; and why a figure is not the book's."""
-        tree, notes = self.view.tree, []
+        """The scores at the root, to compare with the order of splits; and why a figure is not the book's."""
+        tree, final, notes = self.view.tree, self.view.final, []
         splits = [split for at in self.view.opened if (split := self.view.node(at).split)]
         if splits and len(tree.root.candidates) > 2:  # the root's own box names two
-            notes.append(scores.every_gain(tree, tree.root, _MOST_GAINS_IN_LEGEND))
+            notes.append(scores.every_score(tree, tree.root, _MOST_SCORES_IN_LEGEND))
         if any(split.penalty for split in splits):
             notes.append(say("diagram_note.penalty"))
-        if splits and tree.criterion == "gain_ratio" and self.view.final.shrinkage:
+        if splits and tree.criterion == "gain_ratio" and final.shrinkage:
             notes.append(say("diagram_note.score"))
+        if not self.knows_class_rows:
+            notes.append(say("diagram_note.only_weights"))
+        elif final.is_weighted:
+            notes.append(say("diagram_note.weights" if final.costs is None else "diagram_note.late_weights"))
         return notes
 
     def notes(self) -> list[str]:
-        """What the figures count, if the tree has weights."""
-        tree = self.view.final
-        if not tree.root.summary.by_class.knows_class_rows:
-            return [say("diagram_note.only_weights")]
-        if (tree.grown or tree).is_weighted:
-            return [say(f"diagram_weights.{IMPURITIES[tree.criterion].name}")]
-        return [say("diagram_note.late_weights")] if tree.is_weighted else []
-
-
-def _folded(leaves: int) -> str:
-    return line(say("diagram.folded", leaves=counted(leaves, "leaf", "leaves")))
-
-
-# The sentences under a picture.
-
-
-def all_notes(boxes: Boxes) -> list[str]:
-    """A sentence for each thing in this picture that would puzzle a reader."""
-    view, notes = boxes.view, boxes.scoring_notes() + boxes.notes()
-    nodes = list(map(view.node, view.shown))
-    if any(abs(rows - round(rows)) > 1e-6 for node in nodes if node.class_rows is not None for rows in node.class_rows):
-        notes.append(say("diagram_note.parts_of_rows"))
-    given = [(node, boxes.spread[node].class_rows) for node in nodes if node in boxes.spread]
-    if any(node.class_rows is not None and not np.allclose(rows, class_rows(node)) for node, rows in given):
-        given_rows, trained = counted(given[0][1].sum(), "row"), counted(view.final.root.rows, "row")
-        notes.append(say("diagram_note.other_rows", given=given_rows, trained=trained))
-    if any(map(boxes.has_leaf_number, nodes)):
-        notes.append(say("diagram_note.leaf_numbers"))
-    if any(map(view.is_gone, view.shown)):
-        notes.append(say("diagram_note.pruned"))
-    if folded := view.tree.n_leaves - sum(view.tree.nodes[at].split is None for at in view.shown):
-        leaves, depth = f"{view.tree.n_leaves:,}", f"{view.tree.depth:,}"
-        key = "diagram_note.folded" if view.tree is view.final else "diagram_note.folded_unpruned"
-        notes.append(say(key, folded=f"{folded:,}", leaves=leaves, depth=depth))
-    return notes
+        """A sentence for each thing in this picture that would puzzle a reader."""
+        view, notes = self.view, self.scoring_notes()
+        nodes = list(map(view.node, view.shown))
+        if self.knows_class_rows and any((node.class_rows.round(6) % 1).any() for node in nodes):
+            notes.append(say("diagram_note.parts_of_rows"))
+        given = {node: self.samples[node].parts.sum() for node in nodes if node in self.samples}
+        if not np.allclose(list(given.values()), [node.rows for node in given]):
+            given_rows, trained = counted(max(given.values()), "row"), counted(view.final.root.rows, "row")
+            notes.append(say("diagram_note.other_rows", given=given_rows, trained=trained))
+        if any(map(self.has_leaf_number, nodes)):
+            notes.append(say("diagram_note.leaf_numbers"))
+        if any(map(view.is_gone, view.shown)):
+            notes.append(say("diagram_note.pruned"))
+        if folded := view.tree.n_leaves - sum(view.tree.nodes[at].split is None for at in view.shown):
+            key = "diagram_note.folded" if view.tree is view.final else "diagram_note.folded_unpruned"
+            notes.append(say(key, folded=f"{folded:,}", leaves=f"{view.tree.n_leaves:,}", depth=f"{view.tree.depth:,}"))
+        return notes

@@ -1,124 +1,17 @@
-"""Text and blocks of colour, in the HTML-like tables that Graphviz takes as labels."""
+"""Text, colours and small paintings, in the HTML-like tables that Graphviz takes as labels."""
 
 import re
 from collections.abc import Sequence
 from html import escape
+from itertools import groupby
 
+import numpy as np
+
+from ..._support.arrays import Array
 from ..._support.wording import shortened, width, wrapped
 from ...tree import Tree
 
 Attributes = dict[str, str]  # of a box or an edge
-
-BLACK, GREY_TEXT = "#000000", "#555555"
-TOOLTIP_COLUMNS = 500
-_KEYS_PER_ROW = 5
-_NOTE_COLUMNS = 110
-_SPACERS = 6
-_LARGEST_TYPE = 255  # that Graphviz takes
-_GLUE = "\N{NO-BREAK SPACE}"
-
-
-def escaped(text: str) -> str:
-    """Graphviz expands backslashes even here, and takes a lone ] for markup."""
-    return escape(text).replace("\\", "\\\\").replace("]", "&#93;") or " "
-
-
-def tooltip(text: str) -> str:
-    """Tooltips are unescaped twice."""
-    text = shortened(text, TOOLTIP_COLUMNS).replace("\\", "\\\\\\\\")
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace('"', "&quot;")
-
-
-def line(text: str, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> str:
-    inner = f"<b>{escaped(text)}</b>" if bold else escaped(text)
-    return f'<font point-size="{size}" color="{colour}">{inner}</font>'
-
-
-def table(rows: Sequence[Sequence[str]], padding: int = 0) -> str:
-    """Rows of finished cells. Line breaks keep each stretch of a long label under Graphviz's limit."""
-    body = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
-    return f'<table border="0" cellspacing="0" cellpadding="{padding}">{body}</table>'
-
-
-def cell(content: str, attributes: str = "") -> str:
-    return f"<td{' ' * bool(attributes)}{attributes}>{content}</td>"
-
-
-def stack(parts: Sequence[str]) -> str:
-    """A whole label: its parts, one under another."""
-    return f"<{table([[cell(part)] for part in parts], padding=1)}>"
-
-
-def block(width: int, height: int, colour: str | None = None) -> str:
-    fill = f' bgcolor="{colour}"' if colour else ""
-    return f'<td width="{width}" height="{height}" fixedsize="true"{fill}></td>'
-
-
-def beside_edge(lines: Sequence[str]) -> str:
-    """An edge's label, kept clear of the edge by empty cells: a browser would drop spaces.
-
-    A slanting edge may still run under it, so the words are on white.
-    """
-    rows = [[block(6, 4), cell(text, 'bgcolor="white"'), block(3, 4)] for text in lines]
-    return f"<{table([*rows, [block(6, 3)]], padding=1)}>"
-
-
-def fixed(rows: Sequence[Sequence[str]], width: int, height: int) -> str:
-    """A table that the box around it does not stretch."""
-    return table(rows).replace("<table ", f'<table fixedsize="true" width="{width}" height="{height}" ', 1)
-
-
-def unstretched(markup: str, centred: bool = True) -> str:
-    """For a table whose size is not known. Graphviz shares spare width among cells, so empty ones take most of it."""
-    spacers = [cell("")] * _SPACERS
-    return table([[*spacers * centred, cell(markup), *spacers]])
-
-
-def aligned(markup: str, side: str) -> str:
-    """A finished table, moved to one side of its cell."""
-    return markup.replace("<table ", f'<table align="{side}" ', 1)
-
-
-def magnified(label: str, factor: float) -> str:
-    """With every size in it multiplied. Graphviz takes only whole sizes. No text is touched: its quotes are escaped."""
-
-    def resized(found: re.Match[str]) -> str:
-        size = max(round(int(found[2]) * factor), 1)
-        return f'{found[1]}="{min(size, _LARGEST_TYPE) if found[1] == "point-size" else size}"'
-
-    return re.sub(r'(point-size|width|height)="(\d+)"', resized, label)
-
-
-def lines(text: str, columns: int, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> list[str]:
-    return [line(part, size, colour, bold) for part in wrapped(text, columns)]
-
-
-def wrapped_list(text: str, columns: int, widest_item: int | None = None) -> list[str]:
-    """Lines that break after commas where it can, so that a value such as New York stays whole."""
-    text = re.sub(r"\([^()]{1,16}\)", lambda aside: aside[0].replace(" ", _GLUE), text)  # such as (14 values)
-    items = [item.replace(" ", _GLUE) if width(item) < (widest_item or columns) else item for item in text.split(", ")]
-    return [part.replace(_GLUE, " ") for part in wrapped(", ".join(items), columns)]
-
-
-def legend(key: str, notes: list[str]) -> str:
-    """What goes under the tree: the key to its colours, and then sentences."""
-    parts = [part for note in notes for part in wrapped_list(note, _NOTE_COLUMNS, 40)]
-    return stack([line(" ", 6), unstretched(key), *(line(part) for part in parts)])
-
-
-def colour_key(names: list[str], colours: list[str]) -> str:
-    entries = [
-        [
-            cell(aligned(fixed([[block(10, 10, colour)]], 10, 10), "right")),
-            cell(line(f"{shortened(name, 40)}  ", 11, BLACK), 'align="left"'),
-        ]
-        for name, colour in zip(names, colours)
-    ]
-    starts = range(0, len(entries), _KEYS_PER_ROW)
-    return table([[part for entry in entries[at : at + _KEYS_PER_ROW] for part in entry] for at in starts], 2)
-
-
-# A colour for each class, and those of lines.
 
 # Okabe and Ito's colours, then Paul Tol's muted and light ones. Both sets were made for colour-blind readers.
 _COLOURS = (
@@ -127,8 +20,15 @@ _COLOURS = (
 )
 _GREYS = ("#222222", "#C4C4C4", "#777777", "#E4E4E4", "#4D4D4D", "#9E9E9E")
 OTHER = "#BBBBBB"
+BLACK, GREY_TEXT = "#000000", "#555555"
 EDGE, MID_GREY, FADED, MARK = "#B3BAC4", "#777777", "#A0A0A0", "#111111"  # FADED is for what was pruned
 AXIS, CUT = "#999999", "#222222"  # in charts
+
+TOOLTIP_COLUMNS = 500
+_KEYS_PER_ROW = 5
+_NOTE_COLUMNS = 110
+_SPACERS = 6
+_GLUE = "\N{NO-BREAK SPACE}"
 
 
 def class_colours(tree: Tree, plain: bool = False) -> list[str]:
@@ -142,3 +42,101 @@ def class_colours(tree: Tree, plain: bool = False) -> list[str]:
 def tint(colour: str, strength: float = 0.2) -> str:
     """Mixed with white, so that text on it is easy to read."""
     return "#" + "".join(f"{round(255 - (255 - int(colour[at : at + 2], 16)) * strength):02X}" for at in (1, 3, 5))
+
+
+def line(text: str, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> str:
+    # Graphviz expands backslashes even here, and takes a lone ] for markup.
+    text = escape(text).replace("\\", "\\\\").replace("]", "&#93;") or " "
+    return f'<font point-size="{size}" color="{colour}">{f"<b>{text}</b>" if bold else text}</font>'
+
+
+def lines(text: str, columns: int, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> list[str]:
+    return [line(part, size, colour, bold) for part in wrapped(text, columns)]
+
+
+def wrapped_list(text: str, columns: int, widest_item: int | None = None) -> list[str]:
+    """Lines that break after commas where it can, so that a value such as New York stays whole."""
+    text = re.sub(r"\([^()]{1,16}\)", lambda aside: aside[0].replace(" ", _GLUE), text)  # such as (14 values)
+    items = [item.replace(" ", _GLUE) if width(item) < (widest_item or columns) else item for item in text.split(", ")]
+    return [part.replace(_GLUE, " ") for part in wrapped(", ".join(items), columns)]
+
+
+def tooltip(text: str) -> str:
+    """Graphviz unescapes a tooltip twice. With no < left in it, it cannot be taken for markup."""
+    text = shortened(text, TOOLTIP_COLUMNS).replace("\\", "\\\\\\\\")
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace('"', "&quot;")
+
+
+def table(rows: Sequence[Sequence[str]], padding: int = 0) -> str:
+    """Rows of finished cells. Line breaks keep each stretch of a long label under Graphviz's limit."""
+    body = "\n".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
+    return f'<table border="0" cellspacing="0" cellpadding="{padding}">{body}</table>'
+
+
+def cell(content: str, attributes: str = "") -> str:
+    return f"<td {attributes}>{content}</td>"
+
+
+def block(width: int, height: int, colour: str | None = None) -> str:
+    fill = f' bgcolor="{colour}"' if colour else ""
+    return f'<td width="{width}" height="{height}" fixedsize="true"{fill}></td>'
+
+
+def stack(parts: Sequence[str]) -> str:
+    """A whole label: its parts, one under another."""
+    return f"<{table([[cell(part)] for part in parts], padding=1)}>"
+
+
+def fixed(rows: Sequence[Sequence[str]], width: int, height: int) -> str:
+    """A table that the box around it does not stretch."""
+    return table(rows).replace("<table ", f'<table fixedsize="true" width="{width}" height="{height}" ', 1)
+
+
+def unstretched(markup: str, centred: bool = True) -> str:
+    """For a table whose size is not known. Graphviz shares spare width among cells, so empty ones take most of it."""
+    spacers = [cell("")] * _SPACERS
+    return table([[*(spacers if centred else []), cell(markup), *spacers]])
+
+
+def aligned(markup: str, side: str) -> str:
+    """A finished table, moved to one side of its cell."""
+    return markup.replace("<table ", f'<table align="{side}" ', 1)
+
+
+def blank(height: int, width: int) -> Array:
+    """Points to paint on. Each holds a colour, or "" for none."""
+    return np.full((height, width), "", "U7")
+
+
+def painted(points: Array) -> str:
+    """A table that shows the points, so that a chart needs no image file. Like neighbours make one block."""
+    cells = []
+    for column, alike in groupby(points.T.tolist()):
+        wide = len(list(alike))
+        blocks = [[block(wide, len(list(run)), colour)] for colour, run in groupby(column)]
+        cells.append(cell(fixed(blocks, wide, len(points))))
+    return fixed([cells], points.shape[1], len(points))
+
+
+def beside_edge(lines: Sequence[str]) -> str:
+    """An edge's label, kept clear of the edge by empty cells: a browser would drop spaces.
+
+    A slanting edge may still run under it, so the words are on white.
+    """
+    rows = [[block(6, 4), cell(text, 'bgcolor="white"'), block(3, 4)] for text in lines]
+    return f"<{table([*rows, [block(6, 3)]], padding=1)}>"
+
+
+def legend(key: str, notes: list[str]) -> str:
+    """What goes under the tree: the key to its colours, and then sentences."""
+    parts = [part for note in notes for part in wrapped_list(note, _NOTE_COLUMNS, 40)]
+    return stack([line(" ", 6), unstretched(key), *map(line, parts)])
+
+
+def colour_key(names: list[str], colours: list[str]) -> str:
+    entries = [
+        cell(aligned(fixed([[block(10, 10, colour)]], 10, 10), "right"))
+        + cell(line(f"{shortened(name, 40)}  ", 11, BLACK), 'align="left"')
+        for name, colour in zip(names, colours)
+    ]
+    return table([entries[at : at + _KEYS_PER_ROW] for at in range(0, len(entries), _KEYS_PER_ROW)], 2)

@@ -1,4 +1,4 @@
-"""From DOT source to a picture: by the system's `dot` or, without it, by pygraphviz."""
+"""From DOT source to a picture: by the system's `dot` or, without it, by pygraphviz. Also, joining PDF pages."""
 
 import re
 import shutil
@@ -13,6 +13,13 @@ from ..files import write_file
 
 FORMATS = (".svg", ".png", ".pdf", ".dot")
 _DOTS_PER_INCH = 144  # of a PNG: sharp on today's screens, and 1920 × 1080 for a slide
+
+_OBJECT = re.compile(rb"(\d+) 0 obj\b(.*?)(?:\bstream\r?\n(.*?)endstream\s*)?endobj", re.DOTALL)
+_REFERENCE = re.compile(rb"\b(\d+) 0 R\b")
+_PARENT = re.compile(rb"/Parent\s+\d+ 0 R")
+_CATALOGUE, _PAGE_LIST = 1, 2  # the numbers of the joined file's own two objects
+
+Objects = dict[int, tuple[bytes, bytes | None]]  # by number: the object, and the data of its stream if it has one
 
 
 class NoRendererError(RuntimeError):
@@ -54,20 +61,12 @@ def notebook_picture(source: str) -> dict[str, str] | None:
         return None
 
 
-# Join Graphviz's one-page PDF files into one file. The pages stay drawings, so they are sharp at any size.
-#
-# A PDF file is a list of numbered objects that refer to each other by number, and an index of where each one starts.
-
-_OBJECT = re.compile(rb"(\d+) 0 obj\b(.*?)(?:\bstream\r?\n(.*?)endstream\s*)?endobj", re.DOTALL)
-_REFERENCE = re.compile(rb"\b(\d+) 0 R\b")
-_PARENT = re.compile(rb"/Parent\s+\d+ 0 R")
-_CATALOGUE, _PAGE_LIST = 1, 2  # the numbers of the joined file's own two objects
-
-Objects = dict[int, tuple[bytes, bytes | None]]  # by number: the object, and the data of its stream if it has one
-
-
 def joined_pdf(files: Sequence[bytes]) -> bytes:
-    """Each page is copied with all that it refers to, such as its fonts, under new numbers."""
+    """Join Graphviz's one-page PDF files into one file. The pages stay drawings, so they are sharp at any size.
+
+    A PDF file is a list of numbered objects that refer to each other by number, and an index of where each one starts.
+    Each page is copied with all that it refers to, such as its fonts, under new numbers.
+    """
     copies: list[bytes] = []
     pages = []
     for file in files:

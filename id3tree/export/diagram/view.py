@@ -1,10 +1,14 @@
-"""Which nodes a picture shows, and what has become of each."""
+"""Which nodes a picture shows, and what has become of each. A big tree is folded."""
 
 from collections.abc import Collection
 from dataclasses import replace
 from heapq import heappop, heappush
 
-from ...tree import Node, Stop, Tree
+from ...tree import Node, Tree
+
+_MOST_ENDS = 18  # leaves and folded subtrees
+_MOST_LEVELS = 8
+_MOST_BRANCHES = 12
 
 
 class View:
@@ -17,14 +21,12 @@ class View:
     def __init__(self, final: Tree, max_depth: int | None, path: Collection[int] = (), show_pruned: bool = False):
         self.final, self.path = final, path
         self.tree = final.grown if show_pruned and final.grown else final
-        self.standing = dict(enumerate(final.nodes)) if self.tree is final else standing_in_grown(final)
-        self.removed: dict[int, Node] = {}  # for slides: nodes as they were when pruning took them
-        lost = {at for at in range(len(self.tree.nodes)) if self.is_gone(at) or self.is_cut(at)}
-        self.opened = unfold(self.tree, max_depth, path, lost)
+        self.standing = dict(enumerate(final.nodes)) if self.tree is final else self._standing_in_grown()
+        self.opened = self._unfold(max_depth)
         self.shown = [0, *(self.tree.nodes[at].children[b] for at, branches in self.opened.items() for b in branches)]
 
     def node(self, at: int) -> Node:
-        return self.standing.get(at) or self.removed.get(at) or self.tree.nodes[at]
+        return self.standing.get(at) or self.tree.nodes[at]
 
     def is_gone(self, at: int) -> bool:
         return at not in self.standing
@@ -39,61 +41,45 @@ class View:
         standing = sum(node.number in self.standing and not self.standing[node.number].split for node in below)
         return standing or sum(not node.split for node in below)
 
-    def hidden_branches(self) -> dict[int, list[int]]:
-        """For each open split with too many branches to show: the children left out."""
-        shown = set(self.shown)
-        hidden = {at: [child for child in self.tree.nodes[at].children if child not in shown] for at in self.opened}
-        return {at: children for at, children in hidden.items() if children}
+    def hidden(self, at: int) -> list[int]:
+        """The children that are left out of an open split with too many branches."""
+        return [child for branch, child in enumerate(self.tree.nodes[at].children) if branch not in self.opened[at]]
 
+    def _standing_in_grown(self) -> dict[int, Node]:
+        standing = {node.origin: node for node in self.final.nodes}
+        for node in self.final.nodes:
+            grown = self.tree.nodes[node.origin].branches
+            if 0 < len(node.branches) < len(grown):  # leaves of one class were merged; each is drawn on its own branch
+                for child in grown:
+                    was_raised = child.pruning and child.pruning.outcome == "raised"
+                    if not was_raised and not (child.number in standing and standing[child.number].split):
+                        standing[child.number] = replace(child, split=None, branches=())
+        return standing
 
-def standing_in_grown(final: Tree) -> dict[int, Node]:
-    """The nodes of a pruned tree, by their numbers in the tree as it was grown."""
-    standing = {node.origin: node for node in final.nodes}
-    for node in final.nodes:
-        grown = (final.grown or final).nodes[node.origin]
-        if node.split and len(node.branches) < len(grown.branches):  # a version 1 model, which merged like leaves
-            for child in grown.branches:
-                was_raised = child.pruning and child.pruning.outcome == "raised"
-                if not was_raised and not (child.number in standing and standing[child.number].split):
-                    standing[child.number] = as_leaf(child)
-    return standing
+    def _unfold(self, max_depth: int | None) -> dict[int, list[int]]:
+        """For each split that is shown open, in breadth-first order: the branches of it that are shown.
 
+        Without a `max_depth`, splits open heaviest first until the picture is full. Those on the path always open.
+        Those that pruning removed wait for all that it kept, and then open a level at a time.
+        """
+        opened, ends, waiting = {}, 1, [(0, 0.0, 0)]
+        while waiting:
+            turn, _, at = heappop(waiting)
+            node = self.tree.nodes[at]
+            branches = self._branches(node, _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES)
+            if max_depth is None:
+                fits = node.depth < _MOST_LEVELS and ends + len(branches) - 1 <= _MOST_ENDS
+            else:
+                fits = node.depth < max_depth
+            if branches and (fits or at in self.path):
+                opened[at], ends = branches, ends + len(branches) - 1
+                for child in (node.branches[branch] for branch in branches):
+                    is_removed = self.is_gone(child.number) or self.is_cut(child.number)
+                    heappush(waiting, (turn + is_removed, -child.rows, child.number))
+        return dict(sorted(opened.items()))
 
-def as_leaf(node: Node) -> Node:
-    """A copy, without the subtree."""
-    return replace(node, stop=node.stop or Stop.PRUNED, split=None, branches=())
-
-
-# Which part of a big tree to show.
-
-_MOST_ENDS = 18  # leaves and folded subtrees
-_MOST_LEVELS = 8
-_MOST_BRANCHES = 12
-
-
-def unfold(
-    tree: Tree, max_depth: int | None, path: Collection[int] = (), cut: Collection[int] = ()
-) -> dict[int, list[int]]:
-    """For each split that is shown open, in breadth-first order: the branches of it that are shown.
-
-    Without a `max_depth`, splits open heaviest first until the picture is full. Those on `path` always open.
-    Those that pruning `cut` wait for all that it kept, and then open a level at a time.
-    """
-    opened, ends, waiting = {}, 1, [(0, 0.0, 0)]
-    while waiting:
-        turn, _, at = heappop(waiting)
-        node = tree.nodes[at]
-        branches = tree.branch_order(node)
-        if len(branches) > (most := _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES):
-            heaviest = sorted(branches, key=lambda b: (node.branches[b].number not in path, -node.branches[b].rows))
-            shown = set(heaviest[: most - 1])
-            branches = [branch for branch in branches if branch in shown]
-        if max_depth is None:
-            fits = node.depth < _MOST_LEVELS and ends + len(branches) - 1 <= _MOST_ENDS
-        else:
-            fits = node.depth < max_depth
-        if branches and (fits or at in path):
-            opened[at], ends = branches, ends + len(branches) - 1
-            for child in (node.branches[branch].number for branch in branches):
-                heappush(waiting, (turn + (child in cut), -tree.nodes[child].rows, child))
-    return dict(sorted(opened.items()))
+    def _branches(self, node: Node, most: int) -> list[int]:
+        """Of too many, the largest are shown, and one more box stands for the rest."""
+        branches = self.tree.branch_order(node)
+        largest = sorted(branches, key=lambda b: (node.branches[b].number not in self.path, -node.branches[b].rows))
+        return branches if len(branches) <= most else sorted(largest[: most - 1], key=branches.index)
