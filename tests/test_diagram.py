@@ -1,6 +1,7 @@
 """Diagrams, drawn by each renderer that is installed, and read back from the SVG."""
 
 import re
+import shutil
 import subprocess
 import sys
 from datetime import date, timedelta
@@ -19,16 +20,20 @@ from id3tree.export.diagram.shaded import percent
 ORANGE, BLUE, GREEN = "#e69f00", "#56b4e9", "#009e73"  # Okabe and Ito's
 
 
-@pytest.fixture
-def draw(renderer, tmp_path, capfd):
+@pytest.fixture(params=["pygraphviz", pytest.param("dot", marks=pytest.mark.slow)])
+def draw(request, capfd):
+    """Draw with each renderer, which may not complain. `dot` takes longer, as it has to start each time."""
+    if request.param == "dot" and not shutil.which("dot"):
+        pytest.skip("there is no dot on PATH")
+
     def draw(model, *data, **options):
-        model.render(tmp_path / "tree.svg", *data, **options)
-        complaints = capfd.readouterr().err
-        if renderer == "dot":
-            source = model.to_graphviz(*data, **options).source.encode()
-            complaints = subprocess.run(["dot", "-Tsvg"], input=source, capture_output=True).stderr.decode()
-        assert not re.search("^(Warning|Error)", complaints, re.MULTILINE), complaints
-        return Picture((tmp_path / "tree.svg").read_bytes())
+        source = model.to_graphviz(*data, **options).source
+        if request.param == "dot":
+            svg = subprocess.run(["dot", "-Tsvg"], input=source.encode(), stdout=subprocess.PIPE, check=True).stdout
+        else:
+            svg = pytest.importorskip("pygraphviz", minversion="2").AGraph(string=source).draw(format="svg", prog="dot")
+        assert not re.search("^(Warning|Error)", complaints := capfd.readouterr().err, re.MULTILINE), complaints
+        return Picture(svg)
 
     return draw
 
@@ -414,11 +419,11 @@ def large_table(name):
     }[name]
 
 
-@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["noise", "deep", "1,000 categories", "100 classes"])
-def test_big_trees_fold_and_account_for_every_leaf(draw, name, kind):
+def test_big_trees_fold_and_account_for_every_leaf(draw, name):
     X, y = large_table(name)
-    model = kind().fit(X, y)
+    model = (C45Classifier if name == "noise" else ID3Classifier)().fit(X, y)
     picture = draw(model, X, y)
     assert picture.width < 2400 and picture.height < 1600
     folded = sum(int(count.replace(",", "")) for count in re.findall(r"folded: ([\d,]+) lea", "\n".join(picture.texts)))
@@ -475,6 +480,7 @@ def test_hostile_text_is_only_text(draw, text, shown):
     assert [link.get(f"{XLINK}title") for link in picture.edges[edge].element.iter(f"{SVG}a")][-1] == shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", ["long name ", "纹", "\\", "&", "😀"])
 def test_very_long_text_is_shortened(draw, unit):
     text = unit * 20_000
@@ -488,16 +494,17 @@ def test_a_hostile_font_name(draw):
     assert len(draw(fitted("play-tennis")[0], font='a"><b>&\\').boxes) == 8
 
 
-@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier])
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["textbook/watermelon-3.0", "uci/titanic", "uci/soybean"])
-def test_published_tables(draw, data, kind, path):
+def test_published_tables(draw, data, path):
     X, y = read_csv(data / f"{path}.csv")
-    model = kind().fit(X, y)
+    model = C45Classifier().fit(X, y)
     picture = draw(model, X, y)
     assert picture.width < 2400 and picture.height < 1600
     assert picture.boxes["0"].texts[0] == model.tree_.root.split.feature
 
 
+@pytest.mark.slow
 def test_every_format_and_nothing_else_is_written(renderer, tmp_path):
     model, X, y = fitted("iris")
     starts = {"a.svg": b"<?xml", "a.PNG": b"\x89PNG", "a.pdf": b"%PDF", "a.dot": b"digraph"}

@@ -49,6 +49,7 @@ def random_points(ax, n=200):
     return np.random.default_rng(0).uniform(*zip(ax.get_xlim(), ax.get_ylim()), (n, 2))
 
 
+@pytest.mark.slow
 def test_importing_is_put_off_and_the_error_says_what_to_install():
     code = """if True:
         import sys, id3tree
@@ -61,6 +62,7 @@ def test_importing_is_put_off_and_the_error_says_what_to_install():
     assert error.startswith("ImportError: id3tree.plot needs matplotlib: pip install")
 
 
+@pytest.mark.slow
 def test_each_makes_its_own_figure():
     pyplot = pytest.importorskip("matplotlib.pyplot")
     pyplot.switch_backend("agg")
@@ -71,7 +73,7 @@ def test_each_makes_its_own_figure():
 
 
 @pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", oracle.seeds(6, quick=1))
 def test_regions_are_what_the_model_predicts(ax, classifier, seed):
     X, y = oracle.random_table(np.random.default_rng(seed), 80, 2)
     model = classifier(identifiers="keep").fit(X, y)

@@ -101,8 +101,8 @@ def regions(
         notes = [_held_note(tree, held)] if held else []
         if classes is not None:
             notes += _scatter(ax, tree, [across, up], classes)
-        for at, axis, set_limits in zip(shown, (ax.xaxis, ax.yaxis), (ax.set_xlim, ax.set_ylim)):
-            set_limits(*places(tree.features[at], np.array([spans[at][0][0], spans[at][-1][1]])))
+        for at, axis, limits in zip(shown, (ax.xaxis, ax.yaxis), ("xlim", "ylim")):
+            ax.set(**{limits: places(tree.features[at], np.array([spans[at][0][0], spans[at][-1][1]]))})
             mark_ticks(axis, tree.features[at], columns[at].has_steps)
         label_axes(ax, short_name(across.feature.name), short_name(up.feature.name), notes)
         _class_legend(ax, tree, beside=is_own_figure)

@@ -10,11 +10,11 @@ from ..._support.language import speaking
 from ..._support.messages import check_choice
 from ..._support.wording import printable, width
 from ...predict.predictor import as_table, predictor_of
-from ...tree import Tree
+from ...tree import Node, Tree
 from ..phrases import condition
 from . import labels
 from .boxes import Boxes
-from .charts import samples
+from .charts import Sample, samples
 from .labels import BLACK, EDGE, FADED, MARK, MID_GREY, Attributes
 from .rendering import notebook_picture
 from .shaded import ReportBoxes
@@ -64,7 +64,7 @@ def to_graphviz(
 
     with speaking(lang):
         view = View(tree, max_depth, () if highlight is None else _path(tree, highlight), show_pruned)
-        origins, rows = {view.tree.nodes[at].origin for at in view.opened}, {}
+        origins, rows = {view.tree.nodes[at].origin for at in view.opened}, dict[Node, Sample]()
         for drawn in {view.tree, tree} if X is not None else ():
             rows |= samples(drawn, X, y, origins)
         boxes = ReportBoxes(view, rows, positive) if style == "report" else Boxes(view, rows, style == "plain")

@@ -141,7 +141,7 @@ class Chart:
         pitch, each = _WIDTH // n_bins, np.arange(n_bins)
         starts = each * pitch + _CUT_WIDTH * (each >= n_left) + _BREAK * np.searchsorted(breaks, each, "right")
 
-        points = blank(_HEIGHT + _HEADROOM + 1, starts[-1] + pitch)
+        points = blank(_HEIGHT + _HEADROOM + 1, starts.item(-1) + pitch)
         self._stack(points[_HEADROOM:-1], sample, bins, starts, pitch)
         points[:, starts[n_left] - 4 : starts[n_left] - 2], points[-1] = CUT, AXIS
         for at in breaks:
