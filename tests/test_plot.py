@@ -34,10 +34,10 @@ def words(ax):
 def shades_at(ax, points):
     from matplotlib.colors import to_hex
 
-    boxes = ax.collections[0]
-    inside = np.array([path.contains_points(points) for path in boxes.get_paths()])
-    assert (inside.sum(axis=0) == 1).all()
-    return [to_hex(colour).upper() for colour in boxes.get_facecolors()[inside.argmax(axis=0)]]
+    mesh = ax.collections[0]
+    corners, (across, up) = mesh.get_coordinates(), np.transpose(points)
+    cells = corners[:, 0, 1].searchsorted(up) - 1, corners[0, :, 0].searchsorted(across) - 1
+    return [to_hex(colour).upper() for colour in np.asarray(mesh.get_array())[cells]]
 
 
 def shades_of(model, rows):
@@ -93,7 +93,7 @@ def test_regions_of_many_features_hold_the_others_still_and_say_so(ax):
     assert any("sepal length (cm) = 5.8" in text for text in words(ax))
     points = random_points(ax, 2000)
     assert shades_at(ax, points) == shades_of(model, np.column_stack([np.full((2000, 2), 5.8), points]))
-    drawn = np.concatenate([dots.get_offsets() for dots in ax.collections[1:]])
+    drawn = np.concatenate([dots.get_offsets() for dots in ax.collections[3:]])
     assert sorted(drawn.tolist()) == sorted(np.asarray(IRIS[0])[:, 2:].tolist())
 
 

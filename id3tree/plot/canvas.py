@@ -17,13 +17,11 @@ if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#555555"
-_LONGEST_NAME = 32
-_NOTE_COLUMNS_PER_INCH = 14
+_LONGEST_NAME, _LONGEST_TICK = 32, 20  # in columns
+_NOTE_COLUMNS_PER_INCH, _TICK_COLUMNS_PER_INCH = 14, 10
 _CALENDAR = (Time.DATE, Time.DATETIME, Time.INSTANT)
 _CLOCK_STEPS = (1, 5, 15, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY)
 _MOST_CLOCK_TICKS = 5
-_LONGEST_TICK = 20
-_TICK_COLUMNS_PER_INCH = 10
 # matplotlib's own font has no Chinese. It falls back on whichever of these is installed.
 _CHINESE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei", "WenQuanYi Micro Hei"),

@@ -1,13 +1,13 @@
 """Plots of scores: the gains at the root, and how well a tree does at each size."""
 
-import warnings
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say, speaking
-from .._support.messages import DataNotice, listing
+from .._support.messages import listing
 from .._support.wording import counted
 from ..builder import step
 from ..classifiers import ID3Classifier
@@ -19,20 +19,18 @@ from ..export.standings import ranked
 from ..growth.rows import Rows
 from ..growth.scheduler import run
 from ..information import TIE
-from ..inputs.columns import MISSING
 from ..inputs.frame import Name
-from ..inputs.target import class_positions, to_labels
 from ..measures.ranking import rank_features
 from ..pruning.cost_complexity import pruning_path, weakest_links
 from ..search.trials import trials
-from ..training import Validation
+from ..training import Training, Validation
 from ..tree import Node, ThresholdSplit, Tree
 from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_BARS, _MOST_MARKED = 25, 40
+_MOST_BARS = 25
 _MOST_LINEAR = 20  # more leaves than this go on a logarithmic axis, since the best tree is usually among the smallest
 
 
@@ -147,18 +145,20 @@ def pruning_curve(
     """
     if not isinstance(model, TreeClassifier):
         raise TypeError("pruning_curve takes a model first, one of id3tree's: pruning_curve(ID3Classifier(), X, y)")
-    unpruned = model.unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None).fit(X, y)
-    tree, path = unpruned.tree_, pruning_path(unpruned.tree_.root)
+    unpruned = model.unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None)
+    whole = unpruned.prepare(X, y)
+    trainings = [replace(whole, validation=test)] if test else _folds(unpruned, whole, folds)
+    tree, *others = unpruned.grow([whole, *trainings])
+    path = pruning_path(tree.root)
     alphas, sizes = path.ccp_alphas, path.n_leaves
     # Each subtree is best over a range of alphas. As Breiman does, let the geometric middle of the range stand for it.
     alphas = np.append(np.sqrt(alphas[:-1] * alphas[1:]), np.inf)
     if sizes[0] < tree.n_leaves:  # even an alpha of 0 cuts the splits that mend no error
         alphas, sizes = np.append(-np.inf, alphas), np.append(tree.n_leaves, sizes)
-    own = _accuracies(tree, _routed(unpruned, X, y), alphas)
-    if test is None:
-        unseen = _cross_validated(unpruned, X, y, folds, alphas)
-    else:
-        unseen = _accuracies(tree, _routed(unpruned, *test), alphas)
+    own = _accuracies(tree, replace(whole, held_out=(whole.rows, None)).validation_on(tree), alphas)
+    held = [training.validation_on(other) for training, other in zip(trainings, others)]
+    each = [_accuracies(other, rows, alphas) for other, rows in zip(others, held)]
+    unseen = np.average(each, axis=0, weights=[rows.weights.sum() for rows in held])
 
     ax = axes(ax)
     with speaking(lang):
@@ -167,12 +167,13 @@ def pruning_curve(
     return ax
 
 
-def _routed(model: TreeClassifier, X: Any, y: Any) -> Validation:
-    leaves = model.apply(X)
-    labels = to_labels(y, len(leaves))
-    if not labels.values:
-        raise ValueError("no test row has a label")
-    return Validation(leaves, class_positions(labels, model.classes_), (labels.codes != MISSING).astype(float))
+def _folds(model: TreeClassifier, whole: Training, folds: int) -> list[Training]:
+    fold_of, trainings = deal(whole.table.y, folds), []
+    for held in (fold_of == fold for fold in range(folds)):
+        weights = None if whole.weights is None else whole.weights[~held]
+        trainings.append(model.prepare_rows(whole.table, whole.rows[~held], weights))
+        trainings[-1].held_out = whole.rows[held], None
+    return trainings
 
 
 def _accuracies(tree: Tree, rows: Validation, alphas: Array) -> Array:
@@ -189,44 +190,23 @@ def _accuracies(tree: Tree, rows: Validation, alphas: Array) -> Array:
     return accuracies
 
 
-def _cross_validated(model: TreeClassifier, X: Any, y: Any, folds: int, alphas: Array) -> Array:
-    """Each fold's tree is pruned at the same alphas. A row is held out by giving it no weight."""
-    classes = to_labels(y).codes
-    labelled = (classes != MISSING).nonzero()[0]
-    fold_of = deal(classes[labelled], folds)
-    right = np.zeros(len(alphas))
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DataNotice)  # fitting on all the rows has given them once
-        for fold in range(folds):
-            held = np.zeros(len(classes), bool)
-            held[labelled[fold_of == fold]] = True
-            fitted = model.unfitted_copy().fit(X, y, sample_weight=~held)
-            rows = Validation(fitted.apply(X), classes, held.astype(float))
-            right += _accuracies(fitted.tree_, rows, alphas) * held.sum()
-    return right / len(labelled)
-
-
 def _draw(ax: "Axes", sizes: Array, own: Array, unseen: Array, unseen_name: str, model_size: int | None) -> None:
     from matplotlib import ticker
 
-    marker_size = 4 if len(sizes) <= _MOST_MARKED else 0
     best = len(unseen) - 1 - int((unseen[::-1] >= unseen.max() - TIE).argmax())  # the smallest of any that tie
     best_name = say("plot.best_size", leaves=counted(sizes.item(best), "leaf"), accuracy=f"{unseen[best]:.1%}")
     entries = [
-        (ax.plot(sizes, own, "o-", color=ORANGE, markersize=marker_size)[0], say("plot.training_rows")),
-        (ax.plot(sizes, unseen, "s-", color=BLUE, markersize=marker_size)[0], unseen_name),
+        (ax.plot(sizes, own, "o-", color=ORANGE, markersize=3)[0], say("plot.training_rows")),
+        (ax.plot(sizes, unseen, "s-", color=BLUE, markersize=3)[0], unseen_name),
         (ax.plot(sizes[best], unseen[best], "o", color="black", markersize=11, fillstyle="none")[0], best_name),
     ]
     if model_size:
         name = say("plot.model_size", leaves=counted(model_size, "leaf"))
         entries.append((ax.axvline(model_size, color="dimgrey", linestyle=":"), name))
+    ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     if sizes[0] > _MOST_LINEAR:
         ax.set_xscale("log")
-        ax.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if sizes[0] < 2000 else (1,)))
-        ax.xaxis.set_minor_formatter(ticker.NullFormatter())
         ax.xaxis.set_major_formatter("{x:,.0f}")
-    else:
-        ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     ax.grid(axis="y", alpha=0.3)
     label_axes(ax, say("plot.leaves"), say("plot.accuracy"))

@@ -1,6 +1,6 @@
 """Decision regions: what a tree predicts everywhere in the plane of two features."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +8,6 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say, speaking
-from .._support.messages import listing
 from .._support.wording import counted, joined
 from ..export.diagram.labels import OTHER, class_colours, tint
 from ..export.phrases import value_text
@@ -18,15 +17,15 @@ from ..inputs.frame import to_source
 from ..inputs.matching import find_columns, read_feature, reader
 from ..inputs.target import class_positions, to_labels
 from ..model import Model
-from ..tree import Node, Split, Tree
+from ..predict.routing import leaves_of
+from ..tree import Tree
 from .canvas import axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Span = tuple[float, float]  # a stretch of one axis. A category's is its code ± 0.5
-
 _MOST_CATEGORIES, _MOST_STEPS, _MOST_POINTS, _MOST_HELD_NAMED = 30, 20, 5000, 4
+_MOST_CELLS = 400  # along an axis; finer ones could not be seen
 _MARGIN = 0.05  # beyond the least and the greatest value, as a share of the range
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
@@ -39,10 +38,8 @@ class Column:
     feature: Feature
     values: Array
 
-    @property
-    def known(self) -> Array:
-        known: Array = self.values[np.isfinite(self.values)]
-        return known
+    def __post_init__(self) -> None:
+        self.known: Array = np.sort(self.values[np.isfinite(self.values)])
 
     @property
     def has_steps(self) -> bool:
@@ -53,23 +50,25 @@ class Column:
 
     def typical(self) -> float:
         """A value that some row has, so that a date is a whole day and a count is a whole number."""
-        if not len(known := np.sort(self.known)):
+        if not len(known := self.known):
             return np.nan
         return float(np.bincount(known.astype(int)).argmax() if self.feature.categories else known[len(known) // 2])
 
-    def spans(self) -> list[Span]:
-        """The whole of its axis."""
+    def edges(self, thresholds: list[float]) -> Array:
+        """Its axis, cut into cells that no split divides. A category's cell is its code ± 0.5."""
         name, n, advice = self.feature.name, len(self.feature.categories or ()), "choose other columns with features="
         if n > _MOST_CATEGORIES:
             raise ValueError(f"{name!r} has {n:,} categories, and an axis can show {_MOST_CATEGORIES}; {advice}")
         if n:
-            return [(code - 0.5, code + 0.5) for code in range(n)]
+            return np.arange(n + 1) - 0.5
         if not len(self.known):
             raise ValueError(f"no row has a value of {name!r} to draw; {advice}")
-        least, greatest = float(self.known.min()), float(self.known.max())
+        least, greatest = self.known[[0, -1]].tolist()
         extent = (greatest - least) or (1 if self.feature.time else abs(least)) or 1
         margin = 0.5 if self.has_steps else _MARGIN * extent
-        return [(least - margin, greatest + margin)]
+        low, high = least - margin, greatest + margin
+        edges = np.unique(np.clip([low, *thresholds, high], low, high))
+        return edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS)
 
 
 def regions(
@@ -90,20 +89,20 @@ def regions(
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
     tree = model.tree_
     shown = _most_important(tree) if features is None else _named(tree, features)
-    columns = _read(tree, X, sorted({*shown, *(node.split.column for node in tree.nodes if node.split)}))
+    splits = [node.split for node in tree.nodes if node.split]
+    columns = _read(tree, X, sorted({*shown, *(split.column for split in splits)}))
     held = {at: column.typical() for at, column in columns.items() if at not in shown}
-    spans, (across, up) = {at: columns[at].spans() for at in shown}, (columns[at] for at in shown)
-    classes = None if y is None else class_positions(to_labels(y, len(across.values)), tree.classes)
+    edges = {at: columns[at].edges([split.threshold or 0 for split in splits if split.column == at]) for at in shown}
+    across, up = (columns[at] for at in shown)
 
     is_own_figure, ax = ax is None, axes(ax, 4.4)
     with speaking(lang):
-        _shade(ax, tree, spans, held)
+        _shade(ax, tree, edges, held)
         notes = [_held_note(tree, held)] if held else []
-        if classes is not None:
-            notes += _scatter(ax, tree, [across, up], classes)
-        for at, axis, limits in zip(shown, (ax.xaxis, ax.yaxis), ("xlim", "ylim")):
-            ax.set(**{limits: places(tree.features[at], np.array([spans[at][0][0], spans[at][-1][1]]))})
-            mark_ticks(axis, tree.features[at], columns[at].has_steps)
+        if y is not None:
+            notes += _scatter(ax, tree, [across, up], class_positions(to_labels(y, len(up.values)), tree.classes))
+        mark_ticks(ax.xaxis, across.feature, across.has_steps)
+        mark_ticks(ax.yaxis, up.feature, up.has_steps)
         label_axes(ax, short_name(across.feature.name), short_name(up.feature.name), notes)
         _class_legend(ax, tree, beside=is_own_figure)
     return ax
@@ -122,11 +121,9 @@ def _most_important(tree: Tree) -> list[int]:
 
 
 def _named(tree: Tree, wanted: Sequence[Any]) -> list[int]:
-    if isinstance(wanted, str) or len(wanted) != 2:
-        raise ValueError(f"features must name two columns, not {wanted!r}")
-    shown = [feature_position(tree.features, name) for name in wanted]
-    if shown[0] == shown[1] or any(tree.features[at].identifier for at in shown):
-        raise ValueError(f"features must be two different columns, and not identifiers: {listing(wanted)}")
+    shown = [] if isinstance(wanted, str) else [feature_position(tree.features, name) for name in wanted]
+    if len(shown) != 2 or shown[0] == shown[1] or any(tree.features[at].identifier for at in shown):
+        raise ValueError(f"features must name two columns that are different and are not identifiers, not {wanted!r}")
     return shown
 
 
@@ -138,47 +135,25 @@ def _read(tree: Tree, X: Any, wanted: list[int]) -> dict[int, Column]:
     return columns
 
 
-def _rectangles(tree: Tree, spans: dict[int, list[Span]], held: dict[int, float]) -> Iterator[tuple[Node, Span, Span]]:
-    """Each leaf's rectangles. The plane is sent down the tree as rows are, and each split divides it."""
-    stack = [(tree.root, spans)]
-    while stack:
-        node, spans = stack.pop()
-        if not (split := node.split):
-            across, up = map(_merged, spans.values())
-            yield from ((node, wide, high) for wide in across for high in up)
-        elif split.column in held:
-            stack.append((node.branches[split.branch(held[split.column])], spans))
-        else:
-            for branch, child in enumerate(node.branches):
-                if part := _on_branch(split, branch, spans[split.column]):
-                    stack.append((child, spans | {split.column: part}))
+def _shade(ax: "Axes", tree: Tree, edges: dict[int, Array], held: dict[int, float]) -> None:
+    """Predict the middle of each cell, and draw a white line wherever two neighbours are in different leaves."""
+    from matplotlib.colors import to_rgba_array
 
+    middles = np.meshgrid(*((each[:-1] + each[1:]) / 2 for each in edges.values()))
+    rows = np.zeros((middles[0].size, len(tree.features)))
+    for at, values in [*held.items(), *zip(edges, map(np.ravel, middles))]:
+        rows[:, at] = values
+    leaves = leaves_of(tree, rows).reshape(middles[0].shape)
 
-def _on_branch(split: Split, branch: int, spans: list[Span]) -> list[Span]:
-    if split.threshold is None:
-        return [(low, high) for low, high in spans if split.branch(low + 0.5) == branch]
-    ((low, high),) = spans
-    low, high = (max(low, split.threshold), high) if branch else (low, min(high, split.threshold))
-    return [(low, high)] if low < high else []
-
-
-def _merged(spans: list[Span]) -> list[Span]:
-    """Neighbouring categories of one leaf make one rectangle."""
-    merged = spans[:1]
-    for low, high in spans[1:]:
-        merged[-1:] = [(merged[-1][0], high)] if merged[-1][1] == low else [merged[-1], (low, high)]
-    return merged
-
-
-def _shade(ax: "Axes", tree: Tree, spans: dict[int, list[Span]], held: dict[int, float]) -> None:
-    from matplotlib.collections import PolyCollection
-
-    leaves, *sides = zip(*_rectangles(tree, spans, held))
-    xs, ys = (places(tree.features[at], np.array(side)) for at, side in zip(spans, sides))
-    corners = np.stack([xs[:, [0, 1, 1, 0]], ys[:, [0, 0, 1, 1]]], axis=-1)
-    tints = [tint(colour, 0.3) for colour in class_colours(tree)]
-    colours, outline = [tints[leaf.label] for leaf in leaves], min(1.0, 10 / np.sqrt(len(leaves)))
-    ax.add_collection(PolyCollection(list(corners), facecolors=colours, edgecolors="white", linewidths=outline))
+    xs, ys = (places(tree.features[at], each) for at, each in edges.items())
+    tints = to_rgba_array([tint(colour, 0.3) for colour in class_colours(tree)])
+    ax.pcolormesh(xs, ys, tints[[node.label for node in tree.nodes]][leaves])
+    style: dict[str, Any] = {"colors": "white", "linewidths": min(1.0, 10 / np.sqrt(tree.n_leaves)), "zorder": 1}
+    up, across = np.diff(leaves, axis=1).nonzero()
+    ax.vlines(xs[across + 1], ys[up], ys[up + 1], **style)
+    up, across = np.diff(leaves, axis=0).nonzero()
+    ax.hlines(ys[up + 1], xs[across], xs[across + 1], **style)
+    ax.set(xlim=xs[[0, -1]], ylim=ys[[0, -1]])
 
 
 def _scatter(ax: "Axes", tree: Tree, columns: list[Column], classes: Array) -> list[str]:

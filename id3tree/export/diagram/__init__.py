@@ -73,11 +73,8 @@ def to_graphviz(
         heading, legend = boxes.heading(title), labels.legend(boxes.key(), boxes.notes())
 
     graph = blank_graph(font_for(font, repr([nodes, edges, heading, legend])), direction)
-    if not heading:
-        graph.attr(label=legend, labelloc="b")
-        return filled(graph, nodes, edges)
     # A graph has only one label. The heading takes it, and the legend goes on an unseen frame around the tree.
-    graph.attr(label=labels.stack(heading), labelloc="t")
+    graph.attr(label=labels.stack(heading) if heading else "", labelloc="t")
     with graph.subgraph(name="cluster_tree") as frame:
         frame.attr(label=legend, labelloc="b", peripheries="0")
         filled(frame, nodes, edges)
@@ -109,9 +106,10 @@ def font_for(font: str | None, text: str) -> str:
 
 
 def _path(tree: Tree, row: Any) -> set[int]:
-    predictor = predictor_of(tree)
-    values = predictor.values(as_table(row))[2][:, 0].tolist()
-    return set(predictor.router.path(dict(zip(predictor.router.used, values)).__getitem__))
+    path = [predictor_of(tree).leaves(as_table(row)).item()]
+    while path[-1]:
+        path.append(tree.parents[path[-1]].number)
+    return set(path)
 
 
 def _edges(view: View, plain: bool) -> Edges:

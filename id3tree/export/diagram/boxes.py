@@ -61,7 +61,7 @@ class Boxes:
 
     def split(self, at: int, node: Node, split: Split) -> Attributes:
         parts = [self.title(at, printable(split.feature))]
-        if self.has_chart(node):
+        if node in self.samples:
             chart = Chart(split, self.view.tree.features[split.column], self.colours_at(at))
             parts += chart.parts(self.samples[node])
         else:
@@ -85,9 +85,6 @@ class Boxes:
 
     def colours_at(self, at: int) -> list[str]:
         return [tint(colour, 0.3) for colour in self.colours] if self.view.is_gone(at) else self.colours
-
-    def has_chart(self, node: Node) -> bool:
-        return node in self.samples and bool(np.isfinite(self.samples[node].values).any())
 
     def former_split(self, at: int, colour: str = GREY_TEXT) -> list[str]:
         """The grey edges below a pruned leaf need their feature's name."""

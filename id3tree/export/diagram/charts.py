@@ -100,12 +100,13 @@ class Chart:
     def parts(self, sample: Sample) -> list[str]:
         """For the box's label."""
         is_known = np.isfinite(sample.values)
-        if isinstance(self.split, CategorySplit):
-            chart = self._by_category(self.split, sample.where(is_known))
-        else:
-            chart = self._along_axis(self.split.threshold, sample.where(is_known))
         missing = float(sample.parts[~is_known].sum())
-        return [chart, line(say("diagram.no_value", n=amount(missing)), 9)] if missing else [chart]
+        notes = [line(say("diagram.no_value", n=amount(missing)), 9)] if missing else []
+        if not is_known.any():
+            return notes
+        if isinstance(self.split, CategorySplit):
+            return [self._by_category(self.split, sample.where(is_known)), *notes]
+        return [self._along_axis(self.split.threshold, sample.where(is_known)), *notes]
 
     def _by_category(self, split: CategorySplit, sample: Sample) -> str:
         """Categories that share a branch are next to each other, and a line then divides the branches."""

@@ -92,10 +92,10 @@ def fixed(rows: Sequence[Sequence[str]], width: int, height: int) -> str:
     return table(rows).replace("<table ", f'<table fixedsize="true" width="{width}" height="{height}" ', 1)
 
 
-def unstretched(markup: str, centred: bool = True) -> str:
+def unstretched(markup: str) -> str:
     """For a table whose size is not known. Graphviz shares spare width among cells, so empty ones take most of it."""
     spacers = [cell("")] * _SPACERS
-    return table([[*(spacers if centred else []), cell(markup), *spacers]])
+    return table([[*spacers, cell(markup), *spacers]])
 
 
 def aligned(markup: str, side: str) -> str:

@@ -91,10 +91,8 @@ def _objects(file: bytes) -> Objects:
 
 
 def _page_and_its_parts(objects: Objects, first_number: int) -> list[bytes]:
-    pages = [number for number, (text, _) in objects.items() if re.search(rb"/Type\s*/Page\b", text)]
-    if len(pages) != 1:
-        raise RuntimeError(f"Graphviz wrote a PDF of {len(pages)} pages for one slide")
-    wanted, copies = pages, []
+    (page,) = [number for number, (text, _) in objects.items() if re.search(rb"/Type\s*/Page\b", text)]
+    wanted, copies = [page], []
 
     def renumbered(reference: re.Match[bytes]) -> bytes:
         if (number := int(reference[1])) not in wanted:

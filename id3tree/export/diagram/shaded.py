@@ -66,7 +66,7 @@ class ReportBoxes(Boxes):
 
     def split(self, at: int, node: Node, split: Split) -> Attributes:
         parts = [self.title(at, printable(split.feature))]
-        if self.has_chart(node):
+        if node in self.samples:
             # The positive class comes first in every bar, so that its lengths start from one line and can be compared.
             two_classes = self.samples[node]._replace(y=(self.samples[node].y != self.positive).astype(int))
             parts += Chart(split, self.view.tree.features[split.column], self.colours_at(at), True).parts(two_classes)
