@@ -272,9 +272,9 @@ def in_sh(line):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("id3tree fit weather >&-", "standard output: it is closed"),
-        ("id3tree predict model.json weather >&-", "standard output: it is closed"),
-        ("id3tree fit - <&-", "standard input: it is closed"),
+        ("id3tree fit weather >&-", "not writable"),
+        ("id3tree predict model.json weather >&-", "not writable"),
+        ("id3tree fit - <&-", "empty"),
         ("ulimit -f 1; PYTHONUNBUFFERED=1 id3tree explain iris > out", "too large"),
         ("ulimit -f 1; PYTHONUNBUFFERED=1 id3tree predict model.json weather --explain > out", "too large"),
         ("ulimit -f 1; PYTHONUNBUFFERED= id3tree predict model.json weather --explain > out", "too large"),

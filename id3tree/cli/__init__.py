@@ -1,5 +1,7 @@
 """The command line. Results go to standard output; notices and errors go to standard error, a line each."""
 
+import io
+import os
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
@@ -10,7 +12,6 @@ from typing import NoReturn
 from .. import __version__
 from .._support.messages import DataNotice
 from .._support.wording import printable
-from .streams import drop_unwritten_output, prepare_streams, tell
 
 # Each command's module, which has the functions `add_COMMAND` and `run_COMMAND`, and its summary.
 COMMANDS = {
@@ -27,7 +28,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    prepare_streams()
+    _prepare_streams()
     arguments = _parse(sys.argv[1:] if argv is None else argv)
     said: set[str] = set()
 
@@ -43,17 +44,21 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments.run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        drop_unwritten_output()
-        return 141
+        return _end(141)
     except KeyboardInterrupt:
         return 130
     except MemoryError:
-        return _fail("there is not enough memory for this table")
+        return _end(1, "there is not enough memory for this table")
     except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else error)
+        return _end(1, f"{error.filename}: {error.strerror}" if error.filename else error)
     except (ValueError, RuntimeError) as error:
-        return _fail(error)
+        return _end(1, error)
     return 0
+
+
+def tell(line: str) -> None:
+    """A line for the user that is no part of the results. It may hold any text, such as a file's name."""
+    print(printable(line), file=sys.stderr)
 
 
 class _Parser(ArgumentParser):
@@ -74,7 +79,22 @@ def _parse(words: Sequence[str]) -> Namespace:
     return top.parse_args(words)
 
 
-def _fail(cause: object) -> int:
-    drop_unwritten_output()
-    tell(f"id3tree: error: {cause}")
-    return 1
+def _prepare_streams() -> None:
+    # A stream that was closed before the command began is None. Results that cannot be written must be an error.
+    for name, mode in ("stdin", "r"), ("stdout", "r"), ("stderr", "w"):
+        setattr(sys, name, getattr(sys, name) or open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
+        # Unbuffered, as under PYTHONUNBUFFERED, Python drops the rest of a write that the system takes only part of.
+        sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _end(status: int, cause: object = None) -> int:
+    try:
+        sys.stdout.flush()
+    except OSError:  # drop what is left, or Python would try again as it exits, and report that in its own way
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if cause:
+        tell(f"id3tree: error: {cause}")
+    return status

@@ -4,14 +4,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from shlex import quote
-from typing import Any
 
-from .._support.language import languages
+from .._support.language import languages, speaking
 from .._support.wording import counted, joined
+from . import tell
 from .data import add_training_data, csv_text, training_data
 from .learning import add_learning, classifier, validation_rows
 from .outputs import FONT_HELP, add_outputs, check_outputs, write_text
-from .streams import tell
 
 _SOLUTIONS = (".txt", ".md", ".tex")
 _PAPER_FORMATS = ("md", "tex", "txt", "html")
@@ -35,7 +34,10 @@ def add_explain(command: ArgumentParser) -> None:
 
 
 def run_explain(options: Namespace) -> None:
-    from ..teach import lesson, slides, worked_solution
+    from ..teach.lesson import lesson_of
+    from ..teach.slides import slides_of
+    from ..teach.solution import solution_of
+    from ..teach.trace import Trace
 
     check_outputs(options, (*_SOLUTIONS, ".pdf", ".html"))
     solutions, pages, decks = (
@@ -47,31 +49,25 @@ def run_explain(options: Namespace) -> None:
     if options.node is not None and not (solutions or prints):
         raise ValueError("--node goes with a worked solution; for slides or a lesson page, use --levels")
     X, y = training_data(options)
-    given: dict[str, Any] = {  # the same for every kind of material, so that all are of one tree
-        "model": classifier(options, X, y),
-        "validation": validation_rows(options, X, y),
-        "levels": options.levels,
-        "rows": not options.no_rows,
-        "lang": options.lang,
-    }
-    if solutions or prints:
-        solution = worked_solution(X, y, node=options.node, **given)
-        for path in solutions:
-            solution.save(path)
-            tell(f"wrote {path}")
-        if prints:
-            print(solution)
-    for path in pages:
-        write_text(path, lesson(X, y, quiz=options.quiz, **given))
-        if not options.no_rows:
-            tell(f"note: {path} holds training rows; --no-rows leaves them out")
-    slide_outputs = [(deck, None) for deck in decks]
-    if options.steps:
-        slide_outputs.append((options.steps, options.steps_format))
-    for path, format in slide_outputs:
-        written = slides(X, y, path, format=format, font=options.font, style=options.style, **given)
-        what = "" if written == [Path(path)] else f"{counted(len(written), 'slide')} in "
-        tell(f"wrote {what}{path}")
+    model = classifier(options, X, y)
+    validation = validation_rows(options, X, y)
+    with speaking(options.lang):
+        trace = Trace(X, y, model, None, validation, lists_rows=not options.no_rows)  # one fit serves every output
+        if solutions or prints:
+            solution = solution_of(trace, options.node, options.levels)
+            for path in solutions:
+                solution.save(path)
+                tell(f"wrote {path}")
+            if prints:
+                print(solution)
+        for path in pages:
+            write_text(path, lesson_of(trace, options.levels, False if options.quiz is None else options.quiz))
+            if not options.no_rows:
+                tell(f"note: {path} holds training rows; --no-rows leaves them out")
+        formats = dict.fromkeys(decks) | ({options.steps: options.steps_format} if options.steps else {})
+        for path, format in formats.items():
+            written = slides_of(trace, path, options.levels, format, options.font, options.style)
+            tell(f"wrote {path}" if written == [Path(path)] else f"wrote {counted(len(written), 'slide')} in {path}")
 
 
 def add_exercise(command: ArgumentParser) -> None:

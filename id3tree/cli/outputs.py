@@ -13,8 +13,8 @@ from ..estimator import TreeClassifier
 from ..export.files import check_writable, write_file
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
+from . import tell
 from .data import is_bundled
-from .streams import tell
 
 PICTURES = (".svg", ".png", ".pdf", ".dot")
 EXPORTS = (*PICTURES, ".json", ".txt", ".sql", ".py")
