@@ -8,6 +8,7 @@ from string import Formatter
 
 import numpy as np
 import pytest
+from oracle import seeds
 from teaching_cases import MODELS, mixed_table
 
 import id3tree
@@ -126,7 +127,7 @@ def english_in(text):
 
 
 @pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", seeds(2, quick=1))
 def test_no_english_in_a_chinese_solution(seed, name):
     X, y, weights = chinese_table(seed)
     solution = worked_solution(X, y, MODELS[name], sample_weight=weights, levels=3 + 9 * seed, lang="zh")

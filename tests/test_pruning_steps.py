@@ -1,7 +1,10 @@
 """Teaching material is of the model that it was given, and its steps of pruning lead to that model's tree."""
 
+import re
+
 import numpy as np
 import pytest
+from oracle import seeds
 from teaching_cases import MODELS, mixed_table
 
 import id3tree
@@ -32,29 +35,29 @@ def test_another_tree_is_refused_with_what_to_pass():
     (X, y, _), (other_X, other_y, weights) = mixed_table(0), mixed_table(1)
     validated = ID3Classifier(pruning="reduced_error").fit(X, y, validation=(other_X, other_y))
     held_out = ID3Classifier(pruning="early").fit(X, y)
-    for model, arguments, words in [
-        (validated, {}, r"pass validation=\(X, y\)"),
-        (validated, {"validation": (X, y)}, "the rows that it was pruned by"),
-        (held_out, {"validation": (X, y)}, "no validation="),
-        (ID3Classifier().fit(X, y, weights), {}, "pass sample_weight="),
-        (ID3Classifier().fit(X, y), {"sample_weight": weights}, "leave out sample_weight="),
-        (ID3Classifier().fit(other_X, other_y), {}, "pass the training table"),
-        (ID3Classifier().fit(X, y).set_params(max_depth=1), {}, "settings have changed"),
-        (C45Classifier().fit(X, y).set_params(confidence=0.01), {}, "pruning has changed"),
+    for model, arguments in [
+        (validated, {}),
+        (validated, {"validation": (X, y)}),
+        (held_out, {"validation": (X, y)}),
+        (ID3Classifier().fit(X, y, weights), {}),
+        (ID3Classifier().fit(X, y), {"sample_weight": weights}),
+        (ID3Classifier().fit(other_X, other_y), {}),
+        (ID3Classifier().fit(X, y).set_params(max_depth=1), {}),
+        (C45Classifier().fit(X, y).set_params(confidence=0.01), {}),
     ]:
-        with pytest.raises(ValueError, match=words):
+        with pytest.raises(ValueError, match="pass the table, sample_weight= and validation="):
             worked_solution(X, y, model, **arguments)
     assert Trace(X, y, validated, validation=(other_X, other_y)).model.to_text() == validated.to_text()
 
 
-def test_making_a_growth_does_no_working():
+def test_making_a_trace_does_no_working():
     trace = Trace(*datasets.load("iris"), C45Classifier())
-    assert not {"decisions", "validation", "numbers"} & vars(trace).keys()
+    assert not {"decisions", "validation", "label_column"} & vars(trace).keys()
     assert len(trace.rows_at(3)[0]) == 54
 
 
 @pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6, quick=1))
 def test_the_steps_lead_from_the_grown_tree_to_the_final_one(seed, name):
     X, y, weights = mixed_table(seed, 90)
     trace = Trace(X, y, MODELS[name], weights)
@@ -71,15 +74,15 @@ def test_the_steps_lead_from_the_grown_tree_to_the_final_one(seed, name):
 
 
 def test_raising_is_explained():
-    growths = (Trace(*mixed_table(seed, 90)[:2], MODELS["pessimistic"]) for seed in range(40))
-    step = next(step for trace in growths for step in pruning_steps(trace) if step.outcome == "raised")
+    traces = (Trace(*mixed_table(seed, 90)[:2], MODELS["pessimistic"]) for seed in range(40))
+    step = next(step for trace in traces for step in pruning_steps(trace) if step.outcome == "raised")
     assert step.node in step.removed
     assert f"is raised into the place of node {step.node}" in step.summary
     assert len([block for block in step.blocks if isinstance(block, Tabular)]) == 2
 
 
 @pytest.mark.parametrize("pruning", ["early", "reduced_error"])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(5, quick=1))
 def test_validation_accuracy_is_that_of_the_tree_as_it_stands(seed, pruning):
     (X, y, _), (check_X, check_y, _) = mixed_table(seed, 80), mixed_table(seed + 100, 25)
     trace = Trace(X, y, CARTClassifier(pruning=pruning), validation=(check_X, check_y))
@@ -100,16 +103,15 @@ def test_validation_accuracy_is_that_of_the_tree_as_it_stands(seed, pruning):
         changed = (
             leaves - {step.node} | set(tree.nodes[step.node].children) if pruning == "early" else leaves | {step.node}
         )
-        assert (step.before, step.after) == (right(leaves), right(changed))
-        assert f"is {right(leaves)}/25 with" in step.summary
+        assert re.findall(r"(\d+)/25", step.summary) == [str(right(leaves)), str(right(changed))]
         for table in [block for block in step.blocks if isinstance(block, Tabular)]:
             before, after = (sum("(right)" in line[column] for line in table.cells) for column in (-2, -1))
-            assert after - before == step.after - step.before
+            assert after - before == right(changed) - right(leaves)
         leaves = changed if (step.outcome == "kept") == (pruning == "early") else leaves
     assert right(leaves) / 25 == pytest.approx(trace.model.score(check_X, check_y))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6, quick=1))
 def test_each_cut_is_the_weakest_link_of_the_tree_as_it_stands(seed):
     X, y, weights = mixed_table(seed, 90)
     trace, cut = Trace(X, y, CARTClassifier(ccp_alpha=0.02), weights), set()

@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pytest
+from oracle import seeds
 from teaching_cases import MODELS, mixed_table, value_of
 
 import id3tree
@@ -55,7 +56,7 @@ def test_missing_values_are_shared_as_in_the_book(data):
 
 
 @pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4, quick=1))
 def test_every_written_sum_is_right(seed, name):
     X, y, weights = mixed_table(seed)
     blocks = worked_solution(X, y, MODELS[name], sample_weight=weights, levels=99).blocks
@@ -126,8 +127,8 @@ def test_cart_lists_every_pair_of_subsets_once():
 @pytest.mark.parametrize(
     ("choice", "words"),
     [
-        ("outlook", "Its gain is 0.2467. It is also the best candidate."),
-        ("windy", "Its gain is 0.0481. The best candidate is outlook at 0.2467, which is 0.1986 more."),
+        ("outlook", "Its gain is 0.2467. No candidate does better."),
+        ("windy", "Its gain is 0.0481. The best candidate is outlook, at 0.2467."),
         (("humidity", 75), "The split on humidity ≤ 75 was chosen by hand. Its gain is 0.0453."),
         (None, "it was chosen to be a leaf"),
     ],
@@ -150,7 +151,7 @@ def test_look_ahead_does_not_claim_the_highest_gain():
     X["copy"] = y ^ (rng.random(2000) < 0.22)
     model = CompactTreeClassifier(max_leaf_nodes=4)
     root, below = (worked_solution(X, y, model, node=node).to_markdown() for node in (0, 1))
-    assert "it leads to a cheaper tree than copy" in root and "has the highest" not in root
+    assert "copy has" in root and "leads to a cheaper tree" in root and "has the highest" not in root
     assert "has the highest gain" in below and "also looks ahead" in below
 
 
@@ -265,6 +266,7 @@ def test_text_stays_text_in_html_and_markdown():
 
 
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs LaTeX and poppler")
+@pytest.mark.slow
 def test_latex_compiles_and_text_stays_text(tmp_path):
     worked_solution(*hostile_table(), node=0).save(tmp_path / "key.tex")
     subprocess.run(["pdflatex", "-halt-on-error", "key.tex"], cwd=tmp_path, check=True, capture_output=True)
@@ -273,6 +275,7 @@ def test_latex_compiles_and_text_stays_text(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+@pytest.mark.slow
 def test_roots_powers_and_greek_letters_need_only_pdflatex(tmp_path):
     model = CARTClassifier(pruning="pessimistic", ccp_alpha=0.01)
     worked_solution(*datasets.load("weather"), model).save(tmp_path / "key.tex")

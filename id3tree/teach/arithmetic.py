@@ -14,19 +14,9 @@ from ..information import ENTROPY, TIE, Impurity
 from ..search.subsets import MOST_VALUES_TRIED
 from ..search.trials import Thresholds, Trial, with_split
 from ..tree import CategorySplit, Node, ThresholdSplit
+from . import figures
 from .document import Block, Equation, Tabular, paragraph
-from .figures import (
-    MOST_TERMS,
-    bits,
-    class_counts,
-    class_titles,
-    fraction,
-    impurity_equation,
-    precise,
-    some,
-    with_more,
-    without_dust,
-)
+from .figures import MOST_TERMS, bits, class_counts, class_titles, fraction, precise, some, with_more, without_dust
 from .trace import Trace
 
 MOST_BRANCHES = 30
@@ -73,7 +63,7 @@ def node_impurity(trace: Trace, at: int) -> list[Block]:
 
 
 def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
-    return impurity_equation(trace.settings.impurity, trace.term("symbol", rows=rows), counts)
+    return figures.impurity_equation(trace.settings.impurity, trace.term("symbol", rows=rows), counts)
 
 
 def class_columns(trace: Trace, counts: Array) -> list[list[str]]:
@@ -118,7 +108,7 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     if unknown:
         steps = f"{fraction(sizes.sum(), node.weight)} × ({steps})"
     if trial.penalty:
-        blocks.append(_penalty(trial, node.weight, trace.settings.choice_penalty))
+        blocks.append(_penalty(trial, node.weight))
         steps += f" − {bits(trial.penalty)}"
     gain = trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
     blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {bits(gain)}"))
@@ -135,20 +125,19 @@ def _ratio(trace: Trace, trial: Trial, sizes: Array) -> list[Block]:
     top, bottom = bits(candidate.gain), bits(candidate.split_information)
     ratio = bits(trace.score(candidate.gain, candidate.split_information))
     return [
-        impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes),
+        figures.impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes),
         Equation(say("symbol.score", name=name), f"{top} / ({bottom} + {offset:g}) = {ratio}")
         if offset
         else Equation(say("symbol.gain_ratio", name=name), f"{top}/{bottom} = {ratio}"),
     ]
 
 
-def _penalty(trial: Trial, weight: float, factor: float) -> Equation:
+def _penalty(trial: Trial, weight: float) -> Equation:
     """The bits needed to say which split was picked, for each row."""
-    cost = trial.penalty * weight / factor
+    cost = trial.penalty * weight
     choices = f"log₂ {round(2**cost):,}" if cost < _MOST_BITS_COUNTED else bits(cost)
     name = say("scoring.threshold_penalty" if trial.thresholds else "scoring.grouping_penalty")
-    times = "" if factor == 1 else f"{factor:g} × "
-    return Equation(name, f"{times}({choices}) / {precise(weight)} = {bits(trial.penalty)}")
+    return Equation(name, f"({choices}) / {precise(weight)} = {bits(trial.penalty)}")
 
 
 def alternatives(trace: Trace, at: int, trial: Trial, most_thresholds: int | None) -> list[Block]:
@@ -180,14 +169,9 @@ def _thresholds(trace: Trace, trial: Trial, cuts: Thresholds, most: int | None) 
         return [say("alternatives.one_threshold", best=best)]
     ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - TIE)
     shown = sorted((-cuts.gains.round(10)).argsort(kind="stable")[:most].tolist())
+    first, last = threshold_at(cuts, 0), threshold_at(cuts, n - 1)
     text = paragraph(
-        say(
-            "alternatives.thresholds",
-            n=f"{n:,}",
-            first=threshold_at(cuts, 0),
-            last=threshold_at(cuts, n - 1),
-            best=best,
-        ),
+        say("alternatives.thresholds", n=f"{n:,}", first=first, last=last, best=best),
         say("alternatives.tie", n=ties) if ties > 1 else "",
         say("alternatives.best_few", n=len(shown)) if len(shown) < n else "",
     )

@@ -12,16 +12,8 @@ from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..search import average_gain
 from ..search.trials import SkipReason, Trial
-from ..strategies.look_ahead import SPLITS_TRIED
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree
-from .arithmetic import (
-    MOST_BRANCHES,
-    branch_counts,
-    branch_names,
-    class_columns,
-    split_scores,
-    unknown_weight,
-)
+from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, class_columns, split_scores, unknown_weight
 from .document import Block, Tabular, paragraph
 from .figures import bits, class_counts, class_titles, feature_list, fraction, part_of_row, precise, with_more
 from .trace import Trace
@@ -50,7 +42,6 @@ def contents(node: Node, names: list[str]) -> str:
     """A node's rows of each class; and their weights, if those are other figures."""
     if not node.rows:
         return say("at_node.no_rows")
-    assert node.class_rows is not None
     rows = say("at_node.rows", n=precise(node.rows), counts=class_counts(names, node.class_rows))
     if np.allclose(node.counts, node.class_rows, 1e-9, 0):
         return rows
@@ -131,30 +122,18 @@ def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
 
 
 def _as_chosen(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
-    own, measure = score(trace, made), compared(trace)
-    stated = say("choosing.chosen", name=split_name(made), measure=measure, score=bits(own))
-    if best.candidate is None:
-        return paragraph(stated, say("choosing.no_rival"))
-    if best is made:
+    own, top = score(trace, made), score(trace, best)
+    stated = say("choosing.chosen", name=split_name(made), measure=compared(trace), score=bits(own))
+    if best.candidate is None or are_tied(node, own, top):
         return paragraph(stated, say("choosing.chosen_is_best"))
-    top = score(trace, best)
-    rival = {"best": split_name(best), "top": bits(top)}
-    if are_tied(node, own, top):
-        return paragraph(stated, say("choosing.chosen_ties", best=split_name(best)))
-    if own > top:  # it has below-average gain, or pays no penalty
-        return paragraph(stated, say("choosing.chosen_outside", **rival))
-    return paragraph(stated, say("choosing.chosen_behind", gap=bits(top - own), **rival))
+    return paragraph(stated, say("choosing.chosen_instead", best=split_name(best), top=bits(top)))
 
 
 def _as_found(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
     winner, tied, rival = standings(node)
     words = {"name": printable(winner.feature), "measure": compared(trace), "score": bits(winner.merit or 0)}
-    ahead = ""
-    if trace.looks_ahead and node.depth < len(SPLITS_TRIED):
-        ahead = say("choosing.looked_ahead", n=SPLITS_TRIED[node.depth], limit=trace.model.max_leaf_nodes)
-    if best.candidate and best is not made:
-        top = bits(best.candidate.merit or 0)
-        return paragraph(ahead, say("choosing.overruled", best=split_name(best), top=top, **words))
+    if best.candidate and best is not made:  # only looking ahead passes over the best
+        return say("choosing.overruled", best=split_name(best), top=bits(score(trace, best)), **words)
     if tied:
         sentences = [say("choosing.tie", names=_names([winner, *tied]), **words)]
     elif rival:
@@ -163,8 +142,6 @@ def _as_found(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
         sentences = [say("choosing.alone", **words)]
     if not winner.gain:
         sentences.append(say("choosing.gains_nothing"))
-    if ahead and (tied or rival):
-        sentences += [ahead, say("choosing.confirmed")]
     return paragraph(*sentences)
 
 
@@ -189,14 +166,10 @@ def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     sizes = branch_counts(made).sum(axis=1)
     share, names = shares(sizes, np.array([0, len(sizes)])), branch_names(made)
     whole = np.allclose(sizes, sizes.round(), 1e-12, 0)  # then 5/15 shows where it comes from, and 1/3 would not
-    parts = [
-        say(
-            "sharing.part",
-            share=fraction(sizes[branch], sizes[share > 0].sum()) if whole else part_of_row(share[branch]),
-            branch=names[branch],
-        )
-        for branch in share.nonzero()[0].tolist()
-    ]
+    parts = []
+    for branch in share.nonzero()[0].tolist():
+        part = fraction(sizes[branch], sizes[share > 0].sum()) if whole else part_of_row(share[branch])
+        parts.append(say("sharing.part", share=part, branch=names[branch]))
     sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
     if len(sizes) > MOST_SHARES:
         sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))

@@ -9,15 +9,45 @@ from .._support.language import say
 from .._support.wording import printable, shortened
 from ..export.phrases import class_names, value_text
 from ..information import TIE
-from ..inputs.columns import MISSING, plain
+from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
+from ..inputs.frame import to_source
 from ..predict.predictor import predictor_of
 from .document import Block, Tabular, paragraph
-from .figures import part_of_row, precise
-from .trace import Trace, cells_of
+from .figures import part_of_row, precise, with_more
+from .trace import Trace
 
 MOST_ROWS = 30
 _MOST_COLUMNS = 30
+
+
+def row_labels(trace: Trace, rows: Array) -> list[str]:
+    """The table's own labels for some of its rows, such as D7; or else their places in it, counting from 1."""
+    table, at = trace.table, trace.label_column
+    if at is not None:
+        return [str(table.values[at][code]).removesuffix(".0") for code in table.codes[at, rows]]
+    return [str(place + 1) for place in (rows if table.source_rows is None else table.source_rows[rows])]
+
+
+def validation_labels(trace: Trace, rows: Array) -> list[str]:
+    """For positions among the validation rows. Those with no label of their own are V1, V2 and so on."""
+    if trace.training.held_out:
+        return row_labels(trace, trace.training.held_out[0][rows])
+    own = _validation_cells(trace, trace.label_column, rows)
+    return [f"V{row + 1}" if label is None else str(label).removesuffix(".0") for row, label in zip(rows, own)]
+
+
+def _validation_cells(trace: Trace, column: int | None, rows: Array) -> list[Any]:
+    """A training column's cells in some of the user's validation rows, as they were given. It need not be there."""
+    assert trace.training.validation is not None
+    source = to_source(trace.training.validation[0])
+    if column is not None and source.names and trace.table.named:
+        name = trace.table.features[column].name
+        column = list(source.names).index(name) if name in source.names else None
+    if column is None:
+        return [None] * len(rows)
+    cells = source.column(column)
+    return list(map(plain, (cells.decoded() if isinstance(cells, Coded) else cells)[rows].tolist()))
 
 
 def row_table(trace: Trace, rows: Array) -> Tabular:
@@ -26,7 +56,7 @@ def row_table(trace: Trace, rows: Array) -> Tabular:
     for at in [at for at, feature in enumerate(table.features) if not feature.identifier][: _MOST_COLUMNS + 1]:
         cells = [None if code == MISSING else table.values[at][code] for code in table.codes[at, rows].tolist()]
         columns.append(_column(table.features[at], cells))
-    listed = _table(trace, trace.row_numbers(rows), columns, table.y[rows])
+    listed = _table(trace, row_labels(trace, rows), columns, table.y[rows])
     if trace.is_weighted:
         weights, training = np.zeros(len(table.y)), trace.training
         for some_rows, their_weights in filter(None, [(training.rows, training.weights), training.held_out]):
@@ -41,27 +71,20 @@ def validation_rows(trace: Trace) -> list[Block]:
     if (validation := trace.validation) is None:
         return []
     rows, held_out = validation.weights.nonzero()[0], trace.training.held_out
-    blocks: list[Block] = [say("listing.held_out" if held_out else "listing.validation", n=f"{len(rows):,}")]
+    count, shown = say("listing.held_out" if held_out else "listing.validation", n=f"{len(rows):,}"), rows[:MOST_ROWS]
     if not trace.lists_rows:
-        return blocks
-    shown = rows[:MOST_ROWS]
-    blocks.append(row_table(trace, held_out[0][shown]) if held_out else _own_validation(trace, shown))
-    return [*blocks, say("working.first_rows", n=MOST_ROWS)] if len(rows) > MOST_ROWS else blocks
-
-
-def _own_validation(trace: Trace, rows: Array) -> Tabular:
-    """With only the columns that the grown tree reads, since the others need not be there."""
-    assert trace.training.validation is not None and trace.validation is not None
-    source, places, read = predictor_of(trace.grown).values(trace.training.validation[0])
+        return [count]
+    if held_out:
+        return [count, with_more(row_table(trace, held_out[0][shown]).cells, len(rows))]
+    assert trace.training.validation is not None
+    _, places, read = predictor_of(trace.grown).values(trace.training.validation[0])
     columns = []
-    for (at, place), values in zip(places.items(), read):
+    for at, values in zip(places, read):  # only the columns that the tree reads; a new category shows as it was given
         feature = trace.grown.features[at]
-        if feature.categories is None:
-            cells = list(map(plain, values[rows].tolist()))
-        else:  # as they were given, so that a new category shows
-            cells = list(map(cells_of(source, place).__getitem__, rows.tolist()))
+        cells = _validation_cells(trace, at, shown) if feature.categories else list(map(plain, values[shown].tolist()))
         columns.append(_column(feature, cells))
-    return _table(trace, trace.numbers.of_validation(rows), columns, trace.validation.y[rows])
+    listed = _table(trace, validation_labels(trace, shown), columns, validation.y[shown])
+    return [count, with_more(listed.cells, len(rows))]
 
 
 def _column(feature: Feature, cells: list[Any]) -> list[str]:
@@ -83,7 +106,7 @@ def rows_here(trace: Trace, at: int) -> str:
     """The whole rows at a node, and then each part of a row."""
     rows, held = trace.rows_at(at)
     is_whole, comma = held >= 1 - TIE, say("joined.comma")
-    whole, shared = trace.row_numbers(rows[is_whole][:MOST_ROWS]), trace.row_numbers(rows[~is_whole][:MOST_ROWS])
+    whole, shared = row_labels(trace, rows[is_whole][:MOST_ROWS]), row_labels(trace, rows[~is_whole][:MOST_ROWS])
     parts = [say("listing.part", part=part_of_row(part), row=row) for row, part in zip(shared, held[~is_whole])]
 
     def listed(items: list[str], n: int) -> str:

@@ -6,7 +6,7 @@ from itertools import product
 
 from .._support.language import say
 from .._support.wording import amount, counted, printable, shortened, width, wrapped
-from ..export.diagram import labels
+from ..export.diagram import Edges, labels
 from ..export.diagram.charts import class_bar
 from ..export.diagram.labels import BLACK, EDGE, FADED, GREY_TEXT, MARK, Attributes
 from ..export.phrases import branch_condition
@@ -22,7 +22,6 @@ _LARGEST_ZOOM = 1.5
 _MOST_CLASSES = 3  # whose counts a box lists
 
 Pair = tuple[float, float]
-Edges = dict[tuple[str, str], Attributes]
 
 
 @dataclass

@@ -13,7 +13,7 @@ from ..export.text import to_text
 from ..growth.settings import Branching
 from ..pruning import METHODS
 from ..strategies.look_ahead import SPLITS_TRIED
-from ..tree import Tree
+from ..tree import Stop, Tree
 from . import arithmetic, decisions
 from .document import Block, Document, Heading, Listing, paragraph
 from .figures import class_counts, class_titles, feature_list, precise
@@ -128,7 +128,7 @@ def _listing(tree: Tree, depth: int | None) -> Listing:
     lines, names = to_text(tree, depth).split("\n"), class_titles(tree)
     nodes = [node for node, _, _ in tree.walk(depth)][-len(lines) :]
     for at, node in enumerate(nodes):
-        if node.split and node.depth != depth and node.class_rows is not None:
+        if node.split and node.depth != depth:
             lines[at] += f"  [{class_counts(names, node.class_rows, amount)}]"
     return Listing("\n".join(lines))
 
@@ -149,7 +149,7 @@ def _choosing(trace: Trace) -> list[str]:
     sentences = [rule, trace.term("meaning")]
     if settings.choice_penalty and (trace.table.numeric.any() or settings.branching is not Branching.EACH_VALUE):
         sentences.append(say("introduction.penalty"))
-    if trace.looks_ahead:
+    if kind == "compact" and model.max_leaf_nodes and model.splits is None:
         sentences.append(say("introduction.look_ahead", levels=len(SPLITS_TRIED)))
     if model.splits:
         sentences.append(say("introduction.chosen"))
@@ -215,4 +215,5 @@ def _sizes(trace: Trace) -> str:
     sizes = {"before": size(trace.grown), "after": size(trace.final)}
     if len(trace.final.nodes) == len(trace.grown.nodes):
         return say("solution.whole", **sizes)
-    return say("solution.cut_to_limit" if trace.stopped_for_leaves else "solution.pruned", **sizes)
+    stopped_for_leaves = any(node.stop is Stop.MAX_LEAVES for node in trace.grown.nodes)
+    return say("solution.cut_to_limit" if stopped_for_leaves else "solution.pruned", **sizes)

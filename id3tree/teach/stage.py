@@ -6,12 +6,12 @@ from math import ceil
 
 from .._support.language import say
 from .._support.wording import numeric_columns, shortened, width, wrapped
-from ..export.diagram import blank_graph, filled, font_for, labels
+from ..export.diagram import Edges, blank_graph, filled, font_for, labels
 from ..export.diagram.labels import BLACK, EDGE, MID_GREY, Attributes, block, cell, line
 from ..tree import Tree
 from .document import Block, Equation, Tabular
 from .figures import class_titles
-from .sketch import BOLD_WIDTH, COLUMN_WIDTH, LINE_HEIGHT, SMALLEST_TYPE, Edges, Scene, Sketch, inches, sketch_of
+from .sketch import BOLD_WIDTH, COLUMN_WIDTH, LINE_HEIGHT, SMALLEST_TYPE, Scene, Sketch, inches, sketch_of
 
 # In points, as presentation programs have them.
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 960, 540, 24

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
+from math import isclose
 from numbers import Integral
 from typing import Any
 
@@ -12,26 +13,18 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.wording import number_text
-from ..classifiers import CompactTreeClassifier, ID3Classifier
+from ..classifiers import ID3Classifier
 from ..estimator import TreeClassifier
 from ..export.standings import ranked
 from ..growth.rows import Rows, rows_at_nodes
 from ..information import ENTROPY
-from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
-from ..inputs.frame import Source, to_source
-from ..inputs.table import Table
 from ..pruning.draft import Decision
 from ..search.blocks import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split
-from ..training import Training, Validation
-from ..tree import Candidate, CategorySplit, Node, Stop, Tree
+from ..training import Validation
+from ..tree import Candidate, CategorySplit, Node, Split, Tree
 from .figures import check_has_formula
-
-# Such as 7, D7 or x12. People's names and account numbers identify rows too, but are not for printing.
-_ROW_NUMBER = re.compile(r"[^\W\d_]{0,3}[ #-]?(\d+)")
-_SHORT_NUMBER = 3  # digits; a large table's may be as long as its number of rows
 
 
 class Trace:
@@ -66,7 +59,12 @@ class Trace:
         self.final = self.model.prune(self.grown, training)
         self.model.adopt(self.final)
         if "tree_" in vars(model):
-            check_same_tree(model, self.final, training)
+            own, again = model.tree_, self.final
+            if not (_are_same(own, again) and (own.grown is None or _are_same(own.grown, again.grown or again))):
+                raise ValueError(
+                    "the working would be of another tree than this fitted model's: pass the table, sample_weight= and "
+                    "validation= that fit was given, and fit again if its settings have changed"
+                )
         self.columns = usable_columns(self.table)  # those that the search looks at
         self._rows = {self.grown.root: training.root_rows()}
 
@@ -86,19 +84,15 @@ class Trace:
     def is_weighted(self) -> bool:
         return self.training.weights is not None and not np.allclose(self.training.weights, 1, 1e-9, 0)
 
-    @property
-    def looks_ahead(self) -> bool:
-        model = self.model
-        return isinstance(model, CompactTreeClassifier) and bool(model.max_leaf_nodes) and model.splits is None
-
     @cached_property
-    def stopped_for_leaves(self) -> bool:
-        """Whether growth stopped somewhere only because a deeper tree could not keep to `max_leaf_nodes`."""
-        return any(node.stop is Stop.MAX_LEAVES for node in self.grown.nodes)
-
-    @cached_property
-    def numbers(self) -> "RowNumbers":
-        return RowNumbers(self.training)
+    def label_column(self) -> int | None:
+        """A column that numbers the rows, as a book does. Names and account numbers are not for printing."""
+        most_digits = max(3, len(str(len(self.table.y))) + 1)
+        label = re.compile(rf"[^\W\d_]{{0,3}}[ #-]?\d{{1,{most_digits}}}(\.0)?")  # such as 7, D7 or x12
+        for at, (feature, values) in enumerate(zip(self.table.features, self.table.values)):
+            if feature.identifier and len(values) == len(self.table.y) and all(label.fullmatch(str(v)) for v in values):
+                return at
+        return None
 
     def term(self, name: str, /, **values: object) -> str:
         """One of the words or symbols that go with the tree's impurity, such as its "name" or its "gain"."""
@@ -135,10 +129,6 @@ class Trace:
         order = batch.row.argsort()
         return batch.row[order], np.ones(len(order)) if batch.part is None else batch.part[order]
 
-    def row_numbers(self, rows: Array) -> list[str]:
-        """The table's own numbers for some rows, such as D7; or else their places in it, counting from 1."""
-        return self.numbers.of_training(rows)
-
     def trials(self, at: int, most: int | None = None) -> tuple[list[Trial], dict[SkipReason, list[Feature]]]:
         """Each feature's best split of a node, in column order; and the features that offer none, by their reason.
 
@@ -167,14 +157,12 @@ class Trace:
         split = self.grown.nodes[at].split
         assert split is not None
         best = next(trial for trial in tried if trial.column == split.column)
-        if not split.chosen:
+        if not split.chosen or (
+            best.candidate and _test(best.split) == _test(split) and isclose(best.penalty, split.penalty)
+        ):
             return best
         made = with_split(self.rows(at), best, copy(split))
-        assert made.split and best.split
-        alike = np.array_equal(np.asarray(made.counts), np.asarray(best.counts))
-        alike &= split.threshold == best.split.threshold and (split.penalty > 0) == (best.penalty > 0)
-        if alike and best.candidate:
-            return best
+        assert made.split is not None
         information = None
         if self.settings.by_ratio:  # as in the search, the rows with no value count as one more branch
             sizes = np.asarray(made.counts).sum(axis=1)
@@ -188,96 +176,18 @@ class Trace:
         return gain if split_information is None else gain / (split_information + self.settings.ratio_offset)
 
 
-class RowNumbers:
-    """The table's own numbers, if a column holds them. Otherwise a row's place in its table, counting from 1."""
-
-    def __init__(self, training: Training) -> None:
-        self.training, table = training, training.table
-        self.column = next((at for at in range(len(table.features)) if _holds_row_numbers(table, at)), None)
-
-    def of_training(self, rows: Array) -> list[str]:
-        table = self.training.table
-        if self.column is not None:
-            return [_label_text(table.values[self.column][code]) for code in table.codes[self.column, rows]]
-        return [str(place + 1) for place in (rows if table.source_rows is None else table.source_rows[rows]).tolist()]
-
-    def of_validation(self, rows: Array) -> list[str]:
-        """For positions among the validation rows. Those with no number are V1, V2 and so on, unlike training rows."""
-        if self.training.held_out:
-            return self.of_training(self.training.held_out[0][rows])
-        own = self._validation_column
-        return [f"V{row + 1}" if own is None or own[row] is None else _label_text(own[row]) for row in rows.tolist()]
-
-    @cached_property
-    def _validation_column(self) -> list[Any] | None:
-        assert self.training.validation is not None
-        source, table = to_source(self.training.validation[0]), self.training.table
-        if self.column is None or (name := table.features[self.column].name) not in (source.names or ()):
-            return None
-        return cells_of(source, list(source.names or ()).index(name))
-
-
-def cells_of(source: Source, at: int) -> list[Any]:
-    """A column of numbers or categories as it was given, with None for a missing value."""
-    column = source.column(at)
-    return list(map(plain, (column.decoded() if isinstance(column, Coded) else column).tolist()))
-
-
-def _holds_row_numbers(table: Table, at: int) -> bool:
-    values, n_rows = table.values[at], len(table.y)
-    if not table.features[at].identifier or len(values) != n_rows or (table.codes[at] == MISSING).any():
-        return False
-    most_digits = max(_SHORT_NUMBER, len(str(n_rows)) + 1)
-    return all(
-        (found := _ROW_NUMBER.fullmatch(_label_text(value))) and len(found[1]) <= most_digits for value in values
-    )
-
-
-def _label_text(value: Any) -> str:
-    return value if isinstance(value, str) else number_text(value)
-
-
-def check_same_tree(model: TreeClassifier, again: Tree, training: Training) -> None:
-    """Refuse unless the tree that was grown `again` is the fitted model's own, both as grown and as pruned."""
-    own = model.tree_
-    if not (_same(own, again) and (own.grown is None or _same(own.grown, again.grown or again))):
-        raise ValueError(
-            f"the working would be of another tree than this fitted model's: {_remedy(model, again, training)}; "
-            "or pass an unfitted model, which gives only its settings"
-        )
-
-
-def _remedy(model: TreeClassifier, again: Tree, training: Training) -> str:
-    own, again = model.tree_.grown or model.tree_, again.grown or again
-    if _same(own, again, pruning=False):
-        if training.validation is not None:
-            return "pass as validation= the rows that it was pruned by"
-        return "its pruning has changed since it was fitted, so fit it again"
-    if model.needs_validation:
-        if training.held_out and own.root.rows == len(training.table.y):
-            return "pass validation=(X, y), as it was given to fit"
-        if training.validation is not None and own.root.rows < len(training.table.y):
-            return "pass the table that it was fitted on, and no validation= if fit was given none"
-    if own.root.rows == again.root.rows and own.is_weighted != again.is_weighted:
-        return "pass sample_weight= as it was given to fit" if own.is_weighted else "leave out sample_weight="
-    weights = ", with the same sample_weight=" if own.is_weighted else ""
-    return f"pass the training table that it was fitted on{weights}, and fit it again if its settings have changed"
-
-
-def _same(one: Tree, other: Tree, pruning: bool = True) -> bool:
+def _are_same(one: Tree, other: Tree) -> bool:
+    """Whether two trees have the same splits, the same rows at each node, and the same estimates in pruning."""
     if len(one.nodes) != len(other.nodes) or one.classes.tolist() != other.classes.tolist():
         return False
-    by_name = one.named and other.named
-    if any(_shape(a, by_name) != _shape(b, by_name) for a, b in zip(one.nodes, other.nodes)):
-        return False
-    pairs = [(a.pruning, b.pruning) for a, b in zip(one.nodes, other.nodes) if pruning and a.pruning and b.pruning]
-    estimates = np.array([[(a.as_leaf, a.as_subtree), (b.as_leaf, b.as_subtree)] for a, b in pairs]).reshape(-1, 2, 2)
-    counts = [np.array([node.counts for node in tree.nodes]) for tree in (one, other)]
-    return bool(np.allclose(counts[0], counts[1], 1e-9, 0) and np.allclose(estimates[:, 0], estimates[:, 1]))
+    for a, b in zip(one.nodes, other.nodes):
+        figures = [(a.weight, b.weight), (a.errors, b.errors), (a.summary.prediction, b.summary.prediction)]
+        if a.pruning and b.pruning:
+            figures += [(a.pruning.as_leaf, b.pruning.as_leaf), (a.pruning.as_subtree, b.pruning.as_subtree)]
+        if _test(a.split) != _test(b.split) or not all(isclose(*pair, rel_tol=1e-8, abs_tol=1e-9) for pair in figures):
+            return False
+    return True
 
 
-def _shape(node: Node, by_name: bool) -> object:
-    if (split := node.split) is None:
-        return node.label
-    test = split.groups if isinstance(split, CategorySplit) else split.threshold
-    return split.feature if by_name else split.column, test, len(node.branches)
+def _test(split: Split | None) -> object:
+    return split and (split.column, split.groups if isinstance(split, CategorySplit) else split.threshold)

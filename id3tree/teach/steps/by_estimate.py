@@ -3,7 +3,6 @@
 import numpy as np
 
 from ..._support.language import say
-from ...classifiers import CompactTreeClassifier
 from ...information import TIE
 from ...pruning import compact
 from ...pruning.compact import Prices
@@ -103,7 +102,6 @@ def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
 class Compact(Step):
     @property
     def prices(self) -> compact.Prices:
-        assert isinstance(self.trace.model, CompactTreeClassifier)
         return Prices.for_training(self.trace.grown.root.summary, self.trace.training)
 
     def introduction(self) -> list[Block]:
@@ -114,11 +112,8 @@ class Compact(Step):
             Equation(say("compact.per_bit"), per_bit),
             say("compact.split_price", slack=f"{SLACK:g}", parameter=f"{compact.PARAMETER_BITS:g}"),
             *bound(self.trace),
-            self._rule(),
+            say(f"compact_rule.{self.method}", limit=self.trace.model.max_leaf_nodes),
         ]
-
-    def _rule(self) -> str:
-        return say("compact.rule")
 
     def _figures(self) -> str:
         pruning = self.decision.pruning
@@ -170,17 +165,11 @@ class Compact(Step):
 class Budget(Compact):
     """From the top down. A cut node's `as_subtree` is the best that it could do with the whole budget."""
 
-    def _rule(self) -> str:
-        return say("compact.budget_rule", limit=self.trace.model.max_leaf_nodes)
-
     def _figures(self) -> str:
         pruning = self.decision.pruning
-        if self.outcome == "kept":
-            return super()._figures()
-        as_leaf = self._errors(f"{pruning.as_leaf:.2f}")
-        if pruning.as_subtree >= pruning.as_leaf - TIE:
-            return say("compact.none_cheaper", node=self.node, as_leaf=as_leaf)
-        return say("compact.over_budget", node=self.node, as_leaf=as_leaf, as_subtree=f"{pruning.as_subtree:.2f}")
+        if self.outcome == "kept" or pruning.as_subtree >= pruning.as_leaf - TIE:
+            return super()._figures() if self.outcome == "kept" else say("compact.none_cheaper", node=self.node)
+        return paragraph(super()._figures(), say("compact.over_budget"))
 
     def _working(self) -> list[Block]:
         return super()._working() if self.outcome == "kept" else self._as_leaf(self.decision.subtree)

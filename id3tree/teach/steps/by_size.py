@@ -2,26 +2,20 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from ..._support.language import say
-from ...pruning.cost_complexity import Link, weakest_links
+from ...pruning.cost_complexity import weakest_links
 from ...pruning.draft import Decision
 from ...tree import Node, Stop
 from ..document import Block, Equation, paragraph
-from ..figures import bits, fraction, precise, some, with_more
+from ..figures import bits, fraction, precise, some
 from ..trace import Trace
 from . import Step, leaves_of
 
-_MOST_LINKS = 30
 
-
-@dataclass(eq=False)
 class WeakestLink(Step):
     """As Breiman tells it: the cuts, weakest first. Then each split that is left, which is too strong to cut."""
-
-    links: list[Link] = field(default_factory=list, repr=False)  # all of them, cut or not
-    first_leaves: int = 0  # before any cut
 
     @classmethod
     def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
@@ -31,18 +25,21 @@ class WeakestLink(Step):
             branches = [nodes.get(child.origin, child) for child in decision.subtree.branches]
             nodes[decision.subtree.origin] = replace(decision.subtree, branches=branches)
         root = nodes[decisions[-1].subtree.origin]
-        links, first_leaves = _links(root), len(leaves_of(root))
+        cut = {origin for origin, decision in logged.items() if decision.pruning.outcome == "cut"}
 
+        # The links that are cut lie in the subtrees that go. `weakest_links` measures each against its own weight.
+        standing, links = [root], []
+        for node in standing:
+            if node.origin in cut:
+                links += [(link.alpha * node.weight, link.origin) for link in weakest_links(node)]
+            else:
+                standing += node.branches
         cuts = []
-        for link in links:
-            if logged[link.origin].pruning.outcome == "cut":
-                cuts.append(cls(trace, replace(logged[link.origin], subtree=copy(nodes[link.origin]))))
-                nodes[link.origin].as_leaf(Stop.PRUNED)
-        kept = [cls(trace, logged[node.origin]) for node in root.subtree() if node.split]
-        steps = cuts + sorted(kept, key=lambda step: step.alpha)
-        for step in steps:
-            step.links, step.first_leaves = links, first_leaves
-        return steps
+        for _, origin in sorted(link for link in links if link[1] in cut):
+            cuts.append(cls(trace, replace(logged[origin], subtree=copy(nodes[origin]))))
+            nodes[origin].as_leaf(Stop.PRUNED)
+        kept = [cls(trace, logged[node.origin]) for node in standing if node.split]
+        return cuts + sorted(kept, key=lambda step: step.alpha)
 
     @property
     def alpha(self) -> float:
@@ -52,18 +49,11 @@ class WeakestLink(Step):
         return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
     def introduction(self) -> list[Block]:
-        total, n_leaves = self.trace.grown.root.weight, self.first_leaves
         rule = paragraph(
             say("weakest_link.rule", alpha=f"{self.trace.model.ccp_alpha:g}"),
             say("weakest_link.weighted") if self.trace.is_weighted else "",
         )
-        blocks: list[Block] = [rule, Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
-        cells = [[say(f"link_heading.{name}") for name in ("node", "added", "saved", "alpha", "left")]]
-        for link in self.links[:_MOST_LINKS]:
-            n_leaves -= link.leaves_saved
-            added = fraction(round(link.errors_added * total, 9), total)
-            cells.append([str(link.origin), added, str(link.leaves_saved), _rate(link.alpha), str(n_leaves)])
-        return [*blocks, say("weakest_link.sequence"), with_more(cells, len(self.links))] if self.links else blocks
+        return [rule, Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
 
     def _figures(self) -> str:
         figures = {"node": self.node, "g": _rate(self.alpha), "alpha": f"{self.trace.model.ccp_alpha:g}"}
@@ -82,23 +72,6 @@ class WeakestLink(Step):
             Equation("R(T)", f"{sums} = {_rate(sum(errors) / total)}"),
             Equation("g(t)", f"({as_leaf} − {as_subtree}) / ({len(errors)} − 1) = {_rate(self.alpha)}"),
         ]
-
-
-def _links(root: Node) -> list[Link]:
-    """A chosen split is never cut, nor any above it. So the links are those of the subtrees that hold none."""
-    spared: set[Node] = set()
-    for node in reversed(root.subtree()):
-        if node.split and (node.split.chosen or not spared.isdisjoint(node.branches)):
-            spared.add(node)
-    tops = [child for node in spared for child in node.branches if child not in spared] if spared else [root]
-    links = []
-    for top in tops:
-        share = top.weight / root.weight  # `weakest_links` measures errors against the weight of the node it is given
-        links += [
-            link._replace(alpha=link.alpha * share, errors_added=link.errors_added * share)
-            for link in weakest_links(top)
-        ]
-    return sorted(links)
 
 
 def _rate(value: float) -> str:
