@@ -62,7 +62,6 @@ def test_categories_of_32_bit_floats_are_the_numbers_meant():
 
 def test_categories_that_were_saved_rounded_are_still_found():
     assert reader(Feature("x", (0.10000000149011612, 0.5)))(np.float32(0.1)) == 0
-    assert reader(Feature("x", (7, 2**60), has_missing=True))(2**60 + 1) == 1
 
 
 @pytest.mark.filterwarnings("ignore::id3tree.DataNotice")

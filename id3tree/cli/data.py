@@ -12,8 +12,15 @@ from collections.abc import Collection, Iterable, Sequence
 from .. import datasets
 from .._support.messages import listing
 from ..inputs.columns import to_column
-from ..inputs.files import columns_named, labelled_frame, read_sheet
-from ..inputs.files.cells import Conventions, frame_for, labels_of, without_unlabelled
+from ..inputs.files import (
+    Conventions,
+    columns_named,
+    frame_for,
+    labelled_frame,
+    labels_of,
+    read_sheet,
+    without_unlabelled,
+)
 from ..inputs.files.sheet import Hints, Sheet
 from ..inputs.frame import Frame
 from ..inputs.numerals import is_numeral

@@ -1,5 +1,6 @@
-"""One column of any library or type, as either an array of numbers or coded categories."""
+"""One column of any library or type, as numbers, times or categories; and a small integer in place of each value."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,8 @@ from .times import DAY, WIDER, Time, to_time
 
 MISSING = -1  # the code of a missing value; as an index, it picks a list's last item
 EXACT_INTEGERS = 2**53  # a float holds every integer up to here
+# Where positions have 32 bits, as in a browser, a number plus its column's offset must still fit.
+_GREATEST_COUNTED = min(EXACT_INTEGERS, sys.maxsize // 2)
 
 
 @dataclass(slots=True, eq=False)
@@ -39,7 +42,7 @@ class Coded:
 
     def renamed(self, values: Sequence[Any], order: list[Any] | None = None) -> "Coded":
         """With new values, sorted or in `order`. Equal ones become one category, and None becomes missing."""
-        distinct = order or _sorted(set(values) - {None})
+        distinct = order or sorted(set(values) - {None}, key=_sort_key)
         code = {value: at for at, value in enumerate(distinct)}
         codes = np.array([code.get(value, MISSING) for value in values] + [MISSING], np.intp)
         return Coded(codes.take(self.codes), distinct, order is not None)
@@ -122,16 +125,12 @@ def to_column(data: Any) -> Column:
         return _from_arrow(data)
     if isinstance(data, Times):
         return data.coded()
-    if hasattr(data, "__array__"):
-        if is_masked(data):
-            return _from_objects(data.tolist())
-        array = np.asarray(data)
-        if array.dtype.kind in "iuf":
-            return array
-        if array.dtype.kind == "b":
-            return Coded(array.astype(np.intp), [False, True])
-        return _from_objects(_in_microseconds(array).tolist())
-    return _from_objects(list(data))
+    if not hasattr(data, "__array__") or is_masked(data):
+        return _from_objects(cells_of(data))
+    array = np.asarray(data)
+    if array.dtype.kind == "b":
+        return Coded(array.astype(np.intp), [False, True])
+    return array if array.dtype.kind in "iuf" else _from_objects(_in_microseconds(array).tolist())
 
 
 def stored_times(data: Any) -> Times | None:
@@ -159,13 +158,10 @@ def to_categories(column: Column) -> Coded:
     """Every distinct value as a category, in sorted order."""
     if isinstance(column, Coded):
         return column.renamed(column.in_use())
-    order = column.argsort()
-    ordered = column[order]
-    known = len(column) - (np.count_nonzero(ordered != ordered) if column.dtype.kind == "f" else 0)  # NaN sorts last
-    new = changes(ordered[:known])
-    codes = np.full(len(column), MISSING)
-    codes[order[:known]] = new.cumsum() - 1
-    return Coded(codes, ordered[:known][new].tolist())
+    if not len(column):
+        return Coded(np.zeros(0, np.intp), [])
+    (codes,), (values,) = ranks(column[None].copy())
+    return Coded(codes.astype(np.intp), values.tolist())
 
 
 def exact_categories(data: Any) -> Coded:
@@ -218,6 +214,50 @@ def is_number(value: Any) -> bool:
 def is_unique_text(n_distinct: int, n_known: int) -> bool:
     """Unique or nearly so, among enough rows to tell."""
     return n_distinct == n_known >= 6 or (n_distinct >= 10 and 3 * n_distinct >= 2 * n_known)
+
+
+def ranks(numbers: Array) -> tuple[Array, list[Array]]:
+    """For (columns, rows), which it may overwrite: each number's rank in its column, and the distinct values.
+
+    Only the order of numbers matters to a tree, and small integers sort and count quickly.
+    """
+    if numbers.dtype.kind != "f":
+        least, greatest = int(numbers.min()), int(numbers.max())
+        if greatest - least < numbers.shape[1] and max(-least, greatest) < _GREATEST_COUNTED:
+            return _by_counting(numbers.astype(np.intp), least, greatest - least + 1)
+    return _by_sorting(numbers)
+
+
+def _by_counting(numbers: Array, least: int, span: int) -> tuple[Array, list[Array]]:
+    """Whole numbers in a narrow range need no sorting: a number's rank is how many smaller ones are present."""
+    numbers += np.arange(-least, len(numbers) * span - least, span)[:, None]
+    present = np.zeros((len(numbers), span), bool)
+    present.ravel()[numbers] = True
+    rank = np.add.accumulate(present, axis=1, dtype=np.int32) - 1
+    return rank.take(numbers), _split(present.nonzero()[1] + least, rank[:, -1] + 1, 0)
+
+
+def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
+    missing = numbers != numbers
+    n_missing = np.count_nonzero(missing)
+    if n_missing:  # as copies of each column's greatest, so that they take no rank of their own
+        greatest = np.fmax.reduce(numbers, axis=1, keepdims=True)
+        np.copyto(numbers, np.fmax(greatest, np.finfo(numbers.dtype).min), where=missing)
+    order = numbers.argsort()
+    order += np.arange(0, numbers.size, numbers.shape[1])[:, None]  # positions in the flattened array
+    ordered = numbers.take(order)
+    new = changes(ordered)
+    counted = np.add.accumulate(new, axis=1, dtype=np.int32)
+    codes = np.empty(numbers.shape, np.int32)
+    codes.ravel()[order] = counted - 1
+    if n_missing:
+        codes[missing] = MISSING
+    return codes, _split(ordered.compress(new.ravel()), counted[:, -1], missing.all(axis=1) if n_missing else 0)
+
+
+def _split(values: Array, sizes: Array, unused: Array | int) -> list[Array]:
+    ends = np.add.accumulate(sizes, dtype=np.intp)
+    return [values[start:end] for start, end in zip((ends - sizes).tolist(), (ends - unused).tolist())]
 
 
 def _in_microseconds(data: Any) -> Any:
@@ -283,17 +323,7 @@ def _from_polars(series: Any) -> Column:
     if kind == "Enum":
         codes = series.to_physical().cast(int).fill_null(MISSING).to_numpy()
         return Coded(codes.astype(np.intp), series.dtype.categories.to_list(), ordered=True)
-    if kind in ("String", "Categorical") and len(series) > 1000:
-        text = series.cast(str)
-        values = text.drop_nulls().unique().to_list()
-        if values:
-            codes = text.replace_strict(values, range(len(values)), default=MISSING).to_numpy()
-            return Coded(codes.astype(np.intp), values)
     return _from_objects(series.to_list())
-
-
-def _sorted(values: set[Any]) -> list[Any]:
-    return sorted(values) if set(map(type, values)) == {str} else sorted(values, key=_sort_key)
 
 
 def _sort_key(value: Any) -> tuple[int, Any]:

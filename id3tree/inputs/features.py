@@ -11,10 +11,21 @@ import numpy as np
 from .._support.arrays import BLOCK, Array
 from .._support.messages import listing
 from . import refusal, report
-from .columns import MISSING, Coded, Column, Times, exact_categories, is_number, is_unique_text, stored_times, to_column
+from .columns import (
+    EXACT_INTEGERS,
+    MISSING,
+    Coded,
+    Column,
+    Times,
+    exact_categories,
+    is_number,
+    is_unique_text,
+    ranks,
+    stored_times,
+    to_column,
+)
 from .frame import Name, Source
 from .numerals import BARE, Notation, check_no_units
-from .ranks import ranks
 from .spelling import tidied
 from .times import Time
 from .timetext import TimeReader
@@ -123,11 +134,12 @@ def code_columns(
                 numbers.append(column)
         if numeric:
             block = np.array(numbers, order="C")
-            if np.count_nonzero(infinite := np.isinf(block)):
-                raise refusal("input.infinity", column=names[numeric[infinite.any(axis=1).argmax()]])
-            codes[numeric], distinct = ranks(block)
+            has_huge = np.count_nonzero(np.abs(block) >= np.float64(EXACT_INTEGERS))
+            codes[numeric], distinct = ranks(block.astype(float) if has_huge else block)
             for at, column in zip(numeric, distinct):
-                values[at] = column
+                values[at] = column if column.dtype == np.float32 else column.astype(float, copy=False)
+                if has_huge and np.isinf(column).any():
+                    raise refusal("input.infinity", column=names[at])
     for feature, least in zip(features, codes.min(axis=1).tolist()):
         feature.has_missing = least == MISSING
     return features, codes, values

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -170,12 +169,9 @@ def _from_array(array: Array) -> Source:
         return _from_columns({name: array[name] for name in array.dtype.names})
     if array.ndim != 2:
         raise _not_a_table(f"a {array.ndim}D array")
-    numeric = _is_numeric(array)
     n_rows, n_columns = array.shape
     rows = None if array.dtype.kind in "Mm" else array.tolist  # `tolist` makes integers of fine-grained times
-    if numeric and n_columns > 200:  # a path reads only a few cells, so converting them all would not pay
-        rows = partial(list, array)
-    return Source(None, n_rows, n_columns, lambda at: array[:, at], array if numeric else None, rows)
+    return Source(None, n_rows, n_columns, lambda at: array[:, at], array if _is_numeric(array) else None, rows)
 
 
 def _from_frame(frame: Any, library: str) -> Source:

@@ -1,6 +1,5 @@
 """Read new rows as the training table was read: the same columns, the same types, the same codes."""
 
-import sys
 from collections.abc import Callable
 from datetime import date, time
 from functools import cached_property
@@ -11,15 +10,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import listing
 from . import refusal, report
-from .columns import (
-    EXACT_INTEGERS,
-    Coded,
-    exact_categories,
-    is_number,
-    plain,
-    stored_times,
-    to_column,
-)
+from .columns import Coded, exact_categories, factorize, is_number, plain, stored_times, to_column
 from .features import Feature, Value, category
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, is_numeral, to_number, unit_in
@@ -146,8 +137,6 @@ class _CategoryReader:
         return self.missing if _is_missing(value, self.typed) else self._code_of_alike(value)
 
     def _code_of_alike(self, value: Value) -> float:
-        if type(value) is int and EXACT_INTEGERS < abs(value) < sys.float_info.max and self._came_as_floats:
-            return self.code_of.get(float(value), np.nan)
         match, *others = self._alike.get(_likeness(value), [None])
         if isinstance(value, str) and isinstance(match, str):
             same = self.typed and not others and folded(value) == folded(tidy(match))
@@ -171,16 +160,10 @@ class _CategoryReader:
     def _typed_times(self) -> dict[float, int]:
         """The codes by their seconds, if the categories are dates or times as a file typed them."""
         try:
-            times = TimeReader(self.feature.name).times(Coded(np.arange(len(self.code_of)), list(self.code_of)))
+            times = TimeReader(self.feature.name).times(factorize(list(self.code_of)))
         except ValueError:
             return {}
         return {seconds: code for code, seconds in enumerate(times.seconds.tolist())}
-
-    @cached_property
-    def _came_as_floats(self) -> bool:
-        """A missing value makes floats of a column of integers, and so rounds the large ones."""
-        integers = [known for known in self.code_of if type(known) is int and abs(known) < sys.float_info.max]
-        return self.feature.has_missing and all(float(known) == known for known in integers)
 
 
 def _seconds(feature: Feature, data: Any) -> Array:

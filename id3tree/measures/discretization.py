@@ -20,7 +20,7 @@ from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import Time, to_time
 from ..inputs.timetext import TimeReader
-from ..search import best_split, score_features
+from ..search import best_split
 from ..search.splits import midpoint
 
 _CELLS_AT_ONCE = 4 * BLOCK  # of the columns that are cut together; more would take memory and save no time
@@ -68,16 +68,6 @@ def supervised_cuts(columns: Sequence[Array], y: Array, only_one: bool = False) 
     """For columns of codes in the order of their numbers: the codes after which to cut each, by MDL or just once."""
     step = max(1, _CELLS_AT_ONCE // len(y))
     return [cuts for at in range(0, len(columns), step) for cuts in _cut_together(columns[at : at + step], y, only_one)]
-
-
-def worth_cutting(table: Table) -> list[int]:
-    """The numeric columns that MDL may cut. It turns down most noise at the first cut, which one search can tell."""
-    best = score_features(root_rows(table, Settings())[0].batch).gain[:, 0] * len(table.y)
-    n_cuts = np.array([max(len(values) - 1, 1) for values in table.values])
-    # The least that `_price` can be: k H is at most k log k, and the sides only add to it.
-    least = min(log2(3**k - 2) - k * log2(k) for k in {2, max(len(table.classes), 2)})
-    worth: list[int] = (table.numeric & (best > np.log2(n_cuts) + least)).nonzero()[0].tolist()
-    return worth
 
 
 def in_intervals(codes: Array, cuts: list[int]) -> Array:

@@ -5,7 +5,7 @@ values, to the best of many thresholds, and to any column of a small table. It d
 and each class has, and so not on the order of the rows.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ from ..inputs.table import Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import time_text
 from ..search import score_features
-from .discretization import in_intervals, supervised_cuts, thresholds_after, worth_cutting
+from .discretization import in_intervals, supervised_cuts, thresholds_after
 
 NUMERIC = ("threshold", "mdl", "distinct")
 GAIN_NAMES = {"information_gain": "gain", "gain_ratio": "gain", "gini": "Gini gain", "error": "error gain"}
@@ -129,8 +129,8 @@ def _score(table: Table, criterion: str, numeric: str) -> _Scores:
     """What the search finds at the root of a tree, once the numbers have been made categories if need be."""
     cuts: dict[int, list[int]] = {}
     if numeric == "mdl":
-        cuts, tried = {at: [] for at in table.numeric.nonzero()[0].tolist()}, worth_cutting(table)
-        cuts |= zip(tried, supervised_cuts([table.codes[at] for at in tried], table.y))
+        numbers = table.numeric.nonzero()[0].tolist()
+        cuts = dict(zip(numbers, supervised_cuts([table.codes[at] for at in numbers], table.y)))
     if numeric != "threshold":
         table = _as_categories(table, cuts)
     settings = Settings(criterion="gain_ratio" if IMPURITIES[criterion] is ENTROPY else criterion)
@@ -159,11 +159,8 @@ def _chance(table: Table, columns: list[int], criterion: str, numeric: str, scor
 def _as_categories(table: Table, cuts: dict[int, list[int]]) -> Table:
     """The table with every number a category: its interval where the column was cut, or else its own value."""
     codes, values = table.codes.copy(), list(table.values)
-    codes[list(cuts)] = np.minimum(codes[list(cuts)], 0)  # one interval, which is all that most shuffled columns get
     for at, after in cuts.items():
-        values[at] = range(len(after) + 1)
-        if after:
-            codes[at] = in_intervals(table.codes[at], after)
+        codes[at], values[at] = in_intervals(table.codes[at], after), range(len(after) + 1)
     features = [Feature(f.name, f.categories or (), f.identifier, f.has_missing) for f in table.features]
     return replace(table, features=features, codes=codes, values=values)
 
@@ -224,22 +221,12 @@ def shuffled_scores(table: Table, columns: list[int], score: Callable[[Table], A
 
     affordable = _SHUFFLED_CELLS // (n_rows * len(tried))
     n_shuffles = max(min(round(_SHUFFLES / sqrt(n_rows)), _MOST_SHUFFLES, affordable), _FEWEST_SHUFFLES)
-    sums = np.zeros(len(table.features))
-    for orders in _shuffles(n_rows, n_shuffles):
-        step = max(1, _CELLS_AT_ONCE // orders.size)
-        for some in (tried[first : first + step] for first in range(0, len(tried), step)):
-            shuffled = _shuffled_copies(table, some, orders, y)
-            sums[some] += score(shuffled).reshape(len(some), len(orders)).sum(axis=1)
-    chance: Array = sums[alike] / n_shuffles
-    return chance
-
-
-def _shuffles(n_rows: int, n_shuffles: int) -> Iterator[Array]:
-    """Random orders of the rows, as many at a time as are worth holding in memory."""
     random = np.random.RandomState(0)  # unlike NumPy's newer generators, it gives the same in every version
-    step = max(1, _CELLS_AT_ONCE // n_rows)
-    for first in range(0, n_shuffles, step):
-        yield np.array([random.permutation(n_rows) for _ in range(min(step, n_shuffles - first))])
+    orders = np.array([random.permutation(n_rows) for _ in range(n_shuffles)])
+    means, step = np.zeros(len(table.features)), max(1, _CELLS_AT_ONCE // orders.size)
+    for some in (tried[first : first + step] for first in range(0, len(tried), step)):
+        means[some] = score(_shuffled_copies(table, some, orders, y)).reshape(len(some), n_shuffles).mean(axis=1)
+    return means[alike]
 
 
 def _shuffled_copies(table: Table, columns: list[int], orders: Array, y: Array) -> Table:

@@ -18,7 +18,7 @@ from ..._support.language import say, speaking
 from ..._support.wording import printable
 from ...export.explanation import explain_rows
 from ...inputs.features import Feature
-from ...inputs.files.cells import Conventions, frame_for
+from ...inputs.files import Conventions, frame_for
 from ...inputs.files.sheet import Sheet
 from ...predict.predictor import predictor_of
 from ...tree import Node, Tree

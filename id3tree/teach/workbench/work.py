@@ -17,8 +17,7 @@ from ..._support.language import say
 from ..._support.messages import check_choice
 from ...classifiers import CLASSIFIERS
 from ...estimator import TreeClassifier
-from ...inputs.files import columns_named, labelled_frame, read_sheet
-from ...inputs.files.cells import Conventions, without_unlabelled
+from ...inputs.files import Conventions, columns_named, labelled_frame, read_sheet, without_unlabelled
 from ...inputs.files.sheet import Declared, Hints, Sheet
 from ...inputs.frame import Frame
 from ...inputs.numerals import to_number
