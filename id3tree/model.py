@@ -11,7 +11,7 @@ from ._support.scikit_learn import ScikitLearnProtocol
 from .inputs.columns import MISSING
 from .inputs.frame import Name
 from .inputs.target import class_positions, to_labels, to_weights
-from .predict.predictor import Predictor, as_table, predictor_of
+from .predict import Predictor, as_table, predictor_of
 from .tree import Tree
 
 if TYPE_CHECKING:

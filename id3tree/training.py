@@ -11,8 +11,7 @@ from .growth.settings import Settings
 from .inputs.columns import MISSING
 from .inputs.table import Table
 from .inputs.target import class_positions, to_labels
-from .predict.predictor import Predictor
-from .predict.routing import leaves_of
+from .predict import Predictor, leaves_of
 from .tree import Tree
 
 _SCRAMBLER = 0x9E3779B97F4A7C15  # 2⁶⁴ over the golden ratio: multiplying by it mixes a number's bits well

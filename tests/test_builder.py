@@ -350,6 +350,6 @@ def test_gaps_among_a_thousand_categories_do_not_multiply():
 @pytest.mark.parametrize("seed", seeds(10, quick=3))
 def test_routing_without_a_slot_for_every_category(seed, monkeypatch):
     monkeypatch.setattr("id3tree._support.arrays._SMALL_TABLE", -np.inf)
-    monkeypatch.setattr("id3tree.predict.predictor._FEW_ROWS", 0)
+    monkeypatch.setattr("id3tree.predict._FEW_NEW_ROWS", 0)
     X, y = random_table(np.random.default_rng([7, seed]), 80, 5, kinds=["words", "text", "tenths"], missing=0.2)
     check(ID3Classifier(identifiers="keep"), {}, X, y, None, block=32)

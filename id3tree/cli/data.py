@@ -27,7 +27,7 @@ from ..inputs.numerals import is_numeral
 from ..inputs.spelling import column_named, columns_for
 from ..inputs.target import Labels
 from ..inputs.times import DATE_ORDERS
-from ..predict.predictor import predictor_of
+from ..predict import predictor_of
 from ..tree import Tree
 
 _DATA = f"a CSV, ARFF or Excel file, - for standard input, or a bundled table: {', '.join(datasets.CREDITS)}"

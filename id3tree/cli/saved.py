@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from .._support.messages import notice, progress
 from .._support.wording import printable
 from ..classifiers import load
-from ..predict.predictor import predictor_of
+from ..predict import predictor_of
 from .data import add_data, csv_text, new_rows, open_for_tree
 from .outputs import EXPORTS, add_drawing, add_model_outputs, add_outputs, check_outputs, write_model, write_text
 

@@ -14,8 +14,7 @@ from ..growth.scheduler import no_garbage_collection
 from ..inputs.columns import MISSING, Coded
 from ..inputs.table import Table
 from ..inputs.target import class_array, class_positions, row_weights, to_labels
-from ..predict.predictor import probabilities
-from ..predict.routing import leaves_of
+from ..predict import leaves_of, probabilities
 from ..training import Training
 from ..tree import CategorySplit, Node, Tree, class_position
 from .result import Evaluation, Fold

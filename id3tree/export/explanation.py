@@ -11,7 +11,7 @@ from .._support.language import say
 from .._support.wording import printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
-from ..predict.predictor import Predictor
+from ..predict import Predictor
 from ..tree import Node, Split, ThresholdSplit, Tree
 from .phrases import branch_condition, category_text, condition, cut_text, support, value_text
 

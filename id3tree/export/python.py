@@ -10,7 +10,7 @@ from typing import Any
 from .._support.wording import printable
 from ..inputs.features import Feature
 from ..inputs.times import to_time
-from ..predict.predictor import probabilities
+from ..predict import probabilities
 from ..tree import Tree
 from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
 

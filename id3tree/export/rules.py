@@ -8,7 +8,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import counted, printable
-from ..predict.predictor import predictor_of
+from ..predict import predictor_of
 from ..tree import CategorySplit, Node, Tree
 from .phrases import Condition, condition, the_rest, value_list
 

@@ -10,7 +10,7 @@ from .._support.wording import number_text, printable
 from ..inputs.columns import EXACT_INTEGERS
 from ..inputs.features import Feature, Value
 from ..inputs.times import Time
-from ..predict.predictor import probabilities
+from ..predict import probabilities
 from ..tree import Tree
 from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
 from .dialects import DIALECTS, NUMERAL, Dialect, Portable, among

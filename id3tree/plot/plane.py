@@ -17,7 +17,7 @@ from ..inputs.frame import to_source
 from ..inputs.matching import find_columns, read_feature, reader
 from ..inputs.target import class_positions, to_labels
 from ..model import Model
-from ..predict.routing import leaves_of
+from ..predict import leaves_of
 from ..tree import Tree
 from .canvas import axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 

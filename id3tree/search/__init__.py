@@ -9,7 +9,7 @@ Everything is worked out from *count tables*. This is Outlook's, at the root of 
     all         5    9   14   13.164        gain = (13.164 − 0.000 − 4.855 − 4.855) / 14 = 0.247
 
 A feature at a node is a *candidate*. This file scores the candidates from their tables, and picks the winner.
-`counting`, `blocks`, `sorting` and `sparse` only make the tables quickly, and you can skip them.
+`counting`, `blocks` and `sorting` only make the tables quickly, and you can skip them.
 """
 
 from collections.abc import Sequence
@@ -25,9 +25,8 @@ from ..growth.settings import ROUND_OFF, Branching, Settings
 from ..information import ENTROPY, TIE, Impurity
 from ..tree import Candidates, Split
 from .counting import count_tables
-from .groups import merge_values
+from .groups import merge_values, two_subsets
 from .splits import splits_of
-from .subsets import two_subsets
 from .tables import BestSplits, CountTables, Scores
 
 

@@ -11,7 +11,7 @@ from .._support.wording import printable
 from ..export.phrases import branch_condition, category_text, cut_text
 from ..growth.settings import Branching
 from ..information import ENTROPY, TIE, Impurity
-from ..search.subsets import MOST_VALUES_TRIED
+from ..search.groups import MOST_VALUES_TRIED
 from ..search.trials import Thresholds, Trial, with_split
 from ..tree import CategorySplit, Node, ThresholdSplit
 from . import figures

@@ -12,7 +12,7 @@ from ..information import TIE
 from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
 from ..inputs.frame import to_source
-from ..predict.predictor import predictor_of
+from ..predict import predictor_of
 from .document import Block, Tabular, paragraph
 from .figures import part_of_row, precise, with_more
 from .trace import Trace

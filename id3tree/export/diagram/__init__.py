@@ -9,7 +9,7 @@ import graphviz
 from ..._support.language import speaking
 from ..._support.messages import check_choice
 from ..._support.wording import printable, width
-from ...predict.predictor import as_table, predictor_of
+from ...predict import as_table, predictor_of
 from ...tree import Node, Tree
 from ..phrases import condition
 from . import labels

@@ -15,7 +15,7 @@ from ...inputs.columns import MISSING
 from ...inputs.features import Feature
 from ...inputs.table import Table
 from ...inputs.target import class_positions, to_labels
-from ...predict.predictor import predictor_of
+from ...predict import predictor_of
 from ...tree import CategorySplit, Node, Split, Tree
 from ..phrases import value_text
 from .labels import AXIS, CUT, aligned, blank, block, cell, line, painted, table, unstretched

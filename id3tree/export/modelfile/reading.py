@@ -91,10 +91,8 @@ def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
     flat = [value for values in lists for value in values]
     _require(set(map(type, flat)) <= {*_NUMBER, *types}, f"{name!r} must hold numbers")
     numbers = np.array(flat, float).reshape(len(rows), width)
-    _require(
-        np.count_nonzero((numbers >= 0) & (numbers < 1e300)) + flat.count(None) == len(flat),
-        f"{name!r} is out of range",
-    )
+    n_in_range = np.count_nonzero((numbers >= 0) & (numbers < 1e300))
+    _require(n_in_range + flat.count(None) == len(flat), f"{name!r} is out of range")
     return numbers
 
 
@@ -134,10 +132,8 @@ def _feature(fields: Any) -> Feature:
 
 def _notation(fields: Any) -> Notation:
     decimal, thousands, signs = (_field(fields, name, str) for name in ("decimal", "thousands", "signs"))
-    _require(
-        decimal + thousands in (".", ",", ".,", ",.") and decimal in (".", ",") and set(signs) <= set(SIGNS),
-        "a notation is unknown",
-    )
+    are_marks = decimal in (".", ",") and thousands in ("", ".", ",") and decimal != thousands
+    _require(are_marks and set(signs) <= set(SIGNS), "a notation is unknown")
     return Notation(decimal, thousands, signs, tuple(_distinct(fields, "gaps", str)), _field(fields, "any_unit", bool))
 
 
@@ -166,13 +162,10 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
             continue
         # Children must be the next unclaimed nodes, which rules out cycles and shared nodes.
         children = _field(fields, "children", list)
-        _require(
-            children == list(range(claimed, claimed + len(children))), "its nodes form a cycle or are out of order"
-        )
-        node.split, node.branches = (
-            _split(fields["split"], features, len(children)),
-            nodes[claimed : claimed + len(children)],
-        )
+        are_next = children == list(range(claimed, claimed + len(children)))
+        _require(are_next, "its nodes form a cycle or are out of order")
+        node.split = _split(fields["split"], features, len(children))
+        node.branches = nodes[claimed : claimed + len(children)]
         scored = isinstance(node.candidates, Candidates) and node.candidates.scores[:, node.split.column].min() >= 0
         _require(scored or node.split.chosen, "a split has no score")
         for child in node.branches:
@@ -204,41 +197,24 @@ def _class_counts(fields: Any, counts: Array, weight: float, class_rows: Iterato
 def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
     feature = features[column := _amount(fields, "column", len(features), (int,))]
     _require(not feature.identifier, "a split is on a column that was left out")
+    named = feature.name, column, _amount(fields, "gain", _MOST_GAIN)
     split: Split
     if feature.categories is None:
         _require(n_children == 2, "a numeric split must have two children")
         split = ThresholdSplit(
-            feature.name,
-            column,
-            _amount(fields, "gain", _MOST_GAIN),
-            float(_field(fields, "threshold", *_NUMBER)),
-            _amount(fields, "margin", math.inf),
+            *named, float(_field(fields, "threshold", *_NUMBER)), _amount(fields, "margin", math.inf)
         )
     else:
         groups, code_of = _field(fields, "groups", list), feature.code_of
         _require(all(type(group) is list and group for group in groups), "a group of categories is empty")
         branch_of = {code_of.get(value, -1): branch for branch, group in enumerate(groups) for value in group}
-        _require(
-            -1 not in branch_of and len(branch_of) == sum(map(len, groups)),
-            "a split names an unknown or repeated category",
-        )
-        has_others = len(branch_of) < len(code_of)
-        _require(
-            2 <= len(groups) <= n_children <= len(groups) + has_others, "a split's groups and children do not match"
-        )
-        split = CategorySplit(
-            feature.name,
-            column,
-            _amount(fields, "gain", _MOST_GAIN),
-            feature.categories,
-            branch_of,
-            n_children,
-            n_children > len(groups),
-        )
-    split.default, split.chosen = (
-        _amount(fields, "default", n_children, (int,)),
-        bool(_field(fields, "chosen", bool, _NONE)),
-    )
+        are_known = -1 not in branch_of and len(branch_of) == sum(map(len, groups))
+        _require(are_known, "a split names an unknown or repeated category")
+        most_children = len(groups) + (len(branch_of) < len(code_of))
+        _require(2 <= len(groups) <= n_children <= most_children, "a split's groups and children do not match")
+        split = CategorySplit(*named, feature.categories, branch_of, n_children, n_children > len(groups))
+    split.default = _amount(fields, "default", n_children, (int,))
+    split.chosen = bool(_field(fields, "chosen", bool, _NONE))
     split.penalty = _amount(fields, "penalty") if "penalty" in fields else 0.0
     return split
 

@@ -20,7 +20,7 @@ from ...export.explanation import explain_rows
 from ...inputs.features import Feature
 from ...inputs.files import Conventions, frame_for
 from ...inputs.files.sheet import Sheet
-from ...predict.predictor import predictor_of
+from ...predict import predictor_of
 from ...tree import Node, Tree
 from ..lesson import lesson_of
 from ..page import Json, fields

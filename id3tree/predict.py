@@ -1,0 +1,223 @@
+"""From a user's rows to leaves, predictions and probabilities.
+
+Each row has exactly one path: a missing or never-seen value takes the default branch.
+A value is read as a number, a category's code, or NaN if it is missing or was never seen.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ._support.arrays import Array, dictionary, run_starts
+from .information import TIE
+from .inputs.columns import plain
+from .inputs.frame import Source, to_source
+from .inputs.matching import check_numbers, find_columns, read_feature, reader
+from .tree import CategorySplit, Node, Split, Tree
+
+_ROWS_AT_ONCE = 8192
+_STEPS_BETWEEN_SWEEPS = 4  # a sweep sets aside the rows that have reached a leaf
+# Walking each row down is quicker than making a router for this many, and than using one for this many.
+_FEW_ROWS, _FEW_NEW_ROWS = 300, 16
+
+
+def path(node: Node, value_of: Callable[[int], float]) -> list[Node]:
+    """The nodes that one row passes, given a way to read its columns."""
+    nodes = [node]
+    while split := node.split:
+        nodes.append(node := node.branches[split.branch(value_of(split.column))])
+    return nodes
+
+
+def leaves_of(tree: Tree, matrix: Array) -> Array:
+    """The leaf of each row of (rows, features), for a tree that is asked only once."""
+    if len(matrix) > _FEW_ROWS:
+        return Router(tree).leaves(matrix)
+    return np.array([path(tree.root, row.__getitem__)[-1].number for row in matrix.tolist()], np.intp)
+
+
+class Router:
+    """Sends many rows at once. It holds a tree's splits as one array for each field, and a leaf leads to itself."""
+
+    def __init__(self, tree: Tree) -> None:
+        splits = {node.number: node.split for node in tree.nodes if node.split}
+        self.root, self.used = tree.root, sorted({split.column for split in splits.values()})
+        n, at = len(tree.nodes), np.array(list(splits), np.intp)
+        self.is_split, self.column, self.default = np.zeros(n, bool), np.zeros(n, np.intp), np.zeros(n, np.intp)
+        self.first, self.threshold = np.arange(n), np.full(n, np.inf)
+        self.is_split[at], self.first[at] = True, [node.branches[0].number for node in tree.nodes if node.split]
+        self.column[at] = [split.column for split in splits.values()]
+        self.default[at] = [split.default for split in splits.values()]
+        self.threshold[at] = list(map(_as_threshold, splits.values()))
+
+        # The branch of a category is looked up, under a key that joins its code to its node.
+        by_category = {number: splits[number] for number in np.isnan(self.threshold).nonzero()[0].tolist()}
+        self.first_key, self.otherwise = np.zeros(n, np.int64), np.full(n, -1)
+        branch_of, n_keys = dict[int, int](), 1
+        for number, split in by_category.items():
+            assert isinstance(split, CategorySplit)
+            self.first_key[number], self.otherwise[number] = n_keys, split.otherwise
+            branch_of |= {n_keys + code: branch for code, branch in split.branch_of.items()}
+            n_keys += len(split.categories)
+        self.look_up = (
+            dictionary(np.array(list(branch_of)), np.array(list(branch_of.values())), 100 * _ROWS_AT_ONCE)
+            if branch_of
+            else None
+        )
+
+    def path(self, value_of: Callable[[int], float]) -> list[int]:
+        return [node.number for node in path(self.root, value_of)]
+
+    def leaves(self, matrix: Array, columns: list[int] | None = None) -> Array:
+        """The leaf of each row of (rows, features), or of (rows, just those `columns`)."""
+        leaves = np.zeros(len(matrix), np.intp)
+        if not self.used:
+            return leaves
+        if not (matrix.flags.c_contiguous or matrix.flags.f_contiguous):
+            matrix = matrix.copy()
+        row_step, column_step = (matrix.shape[1], 1) if matrix.flags.c_contiguous else (1, len(matrix))
+        place = (self.column if columns is None else np.searchsorted(columns, self.column)) * column_step
+        flat = matrix.ravel("K")
+        for start in range(0, len(matrix), _ROWS_AT_ONCE):
+            block = matrix[start : start + _ROWS_AT_ONCE]
+            has_missing = bool(np.isnan(block.min()))
+            rows = np.arange(start, start + len(block))
+            begins, nodes = rows * row_step, np.zeros(len(block), np.intp)
+            while len(rows):
+                for _ in range(_STEPS_BETWEEN_SWEEPS):
+                    at = place.take(nodes, mode="wrap")  # "wrap" skips a bounds check
+                    at += begins
+                    nodes = self._step(nodes, flat.take(at, mode="wrap"), has_missing)
+                leaves[rows] = nodes
+                moving = self.is_split.take(nodes).nonzero()[0]
+                rows, begins, nodes = rows.take(moving), begins.take(moving), nodes.take(moving)
+        return leaves
+
+    def _step(self, nodes: Array, values: Array, has_missing: bool) -> Array:
+        """Move many rows down one depth, given each one's value for its node's feature."""
+        branch = values > self.threshold.take(nodes, mode="wrap")
+        if self.look_up:
+            otherwise = self.otherwise.take(nodes)
+            keys = self.first_key.take(nodes) + np.where((otherwise >= 0) & (values >= 0), values, 0).astype(np.int64)
+            branch = self.look_up(keys, np.maximum(otherwise, branch))
+        if has_missing:
+            branch = np.where(values == values, branch, self.default.take(nodes))
+        children: Array = self.first.take(nodes, mode="wrap")
+        children += branch
+        return children
+
+
+def _as_threshold(split: Split) -> float:
+    """A threshold between their codes tells two categories apart, which is quicker. With more, there is none: NaN."""
+    if isinstance(split, CategorySplit):
+        return 0.5 if len(split.categories) == 2 and split.branch_of == {0: 0, 1: 1} else np.nan
+    return split.threshold
+
+
+class Predictor:
+    """What is derived from a tree, once, to predict with it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.router = Router(tree)
+        self.labels: Array = np.array([node.label for node in tree.nodes])
+        self.predictions: Array = tree.classes[self.labels]
+        self.readers = {at: reader(tree.features[at]) for at in self.router.used}
+        used = [tree.features[at] for at in self.router.used]
+        self.all_numeric = all(feature.categories is None and not feature.time for feature in used)
+
+    @cached_property
+    def probabilities(self) -> Array:
+        return probabilities(self.tree)
+
+    def leaves(self, X: Any, who: str = "the tree") -> Array:
+        source, used = to_source(X), self.router.used
+        positions = self._positions(X, source, who)
+        if source.n_rows <= _FEW_NEW_ROWS and source.rows:
+            leaves = self._walk(source.rows(), dict(zip(used, positions)))
+            if leaves is not None:
+                return leaves
+        if source.matrix is not None and self.all_numeric and positions is used:
+            return self.router.leaves(source.matrix)
+        return self.router.leaves(self._read(source, positions).T, used)
+
+    def values(self, X: Any) -> tuple[Source, dict[int, int], Array]:
+        """X, where each used feature is in it, and (used features, rows) as the router reads them."""
+        source, used = to_source(X), self.router.used
+        positions = self._positions(X, source, "the tree")
+        return source, dict(zip(used, positions)), self._read(source, positions)
+
+    def _positions(self, X: Any, source: Source, who: str) -> list[int]:
+        """Where each feature that the tree tests is."""
+        features, used = self.tree.features, self.router.used
+        positions = find_columns(X, source, features, self.tree.named, used, who)
+        for at, position in zip(used, positions) if source.notations else ():
+            check_numbers(features[at], source, position)
+        return positions
+
+    def _walk(self, rows: Sequence[Any], place: dict[int, int]) -> Array | None:
+        """Each row's leaf. None if a row meets a value that training never saw, which `_read` counts and reports."""
+        readers, unseen = self.readers, False
+
+        def read(row: Any, at: int) -> float:
+            nonlocal unseen
+            value = readers[at](cell := row[place[at]])
+            unseen = unseen or (value != value and plain(cell) is not None)
+            return value
+
+        leaves = [self.router.path(partial(read, row))[-1] for row in rows]
+        return None if unseen else np.array(leaves, np.intp)
+
+    def _read(self, source: Source, positions: list[int]) -> Array:
+        matrix = np.empty((len(positions), source.n_rows))
+        for values, at, position in zip(matrix, self.router.used, positions):
+            values[:] = read_feature(self.tree.features[at], source, position, self.readers[at])
+        return matrix
+
+
+def predictor_of(tree: Tree) -> Predictor:
+    """Made on first use, and kept with whatever else is derived from the tree."""
+    if "predictor" not in vars(tree):
+        vars(tree)["predictor"] = Predictor(tree)
+    predictor: Predictor = vars(tree)["predictor"]
+    return predictor
+
+
+def as_table(row: Any) -> Any:
+    """One row, given as a mapping, a sequence, a Series or a one-row table, as a table."""
+    if len(getattr(row, "shape", ())) == 2:
+        if row.shape[0] != 1:
+            raise ValueError(f"expected one row, not {row.shape[0]}")
+        return row
+    if isinstance(row, list) and row and isinstance(row[0], list | tuple | Mapping):
+        if len(row) != 1:
+            raise ValueError(f"expected one row, not {len(row)}")
+        return row
+    if hasattr(row, "keys") and not isinstance(row, Mapping):
+        return [dict(row)]
+    return [row]
+
+
+def probabilities(tree: Tree) -> Array:
+    """(nodes, classes): each class's share of the node's weight. An empty leaf has its parent's.
+
+    With shrinkage s, a node borrows s rows' worth from its parent:  p = (counts + s × the parent's p) / (weight + s).
+    """
+    counts = np.array([node.counts for node in tree.nodes])
+    weights = np.add.reduce(counts, axis=1, keepdims=True)
+    shares: Array = counts / np.where(weights > 0, weights, 1)
+    if not tree.shrinkage and weights.all():
+        return shares
+    parents = np.array([parent.number for parent in tree.parents])
+    if tree.shrinkage:
+        labels, depths = np.array([(node.label, node.depth) for node in tree.nodes]).T
+        for at in np.split(np.arange(len(counts)), run_starts(depths)[1:])[1:]:
+            shrunk = (counts[at] + tree.shrinkage * shares[parents[at]]) / (weights[at] + tree.shrinkage)
+            # Borrowing tempers a node's confidence; it may not overturn its class.
+            same_class = (shrunk >= shrunk.max(axis=1, keepdims=True) - TIE).argmax(axis=1) == labels[at]
+            shares[at[same_class]] = shrunk[same_class]
+    empty = weights[:, 0] == 0
+    shares[empty] = shares[parents[empty]]
+    return shares

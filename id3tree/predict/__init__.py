@@ -1,1 +1,0 @@
-"""From new rows to leaves, classes and probabilities."""
