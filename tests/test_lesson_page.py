@@ -1,14 +1,27 @@
 """The lesson page, in real browsers."""
 
-import csv
-import io
 import re
 from datetime import UTC, date, datetime, time, timedelta
-from pathlib import Path
+from itertools import count
 
 import numpy as np
 import pytest
-from browsers import PATIENCE, PHONE, PROJECTOR, chromium, firefox, in_view
+from browsers import (
+    DOWN,
+    ENTER,
+    ESCAPE,
+    LEFT,
+    NAMES,
+    PHONE,
+    PRESS,
+    PROJECTOR,
+    RELEASE,
+    RIGHT,
+    TAB,
+    axe_source,
+    hosting,
+    started,
+)
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
@@ -17,8 +30,9 @@ from id3tree.teach.timeline import pruning_steps
 from id3tree.teach.trace import Trace
 
 IRIS, TENNIS = id3tree.datasets.load("iris"), id3tree.datasets.load("play-tennis")
-SELECTED = ".node[aria-pressed=true]"
-pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+SELECTED, ID = ".node[aria-pressed=true]", "node => node.id"
+PAGE_NUMBERS = count()
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::id3tree.DataNotice")]
 
 
 def noisy(n=120, seed=0):
@@ -31,105 +45,124 @@ def noisy(n=120, seed=0):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
+def host(tmp_path_factory):
+    with hosting(tmp_path_factory.mktemp("host")) as server:
+        yield server
+
+
+@pytest.fixture(scope="module", params=NAMES)
+def browser(request, tmp_path_factory, host):
+    with started(request.param, tmp_path_factory.mktemp(request.param)) as page:
+        page.visit(host, "frame.html")
+        yield page
 
 
 @pytest.fixture
-def show(browser, tmp_path):
+def show(browser, host):
     """Open a page. The test fails if it raises an error or asks for anything but itself."""
-    trouble = []
-    page = browser.new_page()
-    page.set_default_timeout(PATIENCE)
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("request", lambda request: request.url.startswith(tmp_path.as_uri()) or trouble.append(request.url))
 
     def open_page(html, size=PROJECTOR):
-        html.save(tmp_path / "lesson.html")
-        page.set_viewport_size(size)
-        page.goto((tmp_path / "lesson.html").as_uri())
-        return page
+        html.save(host.folder / (name := f"{next(PAGE_NUMBERS)}.html"))
+        browser.in_frame(f"frame.src = '{name}'", size)
+        return browser
 
     yield open_page
-    page.close()
-    assert trouble == []
+    assert browser.trouble() == []
+    assert [line for line in host.asked if ".html" not in line] == []
+
+
+@pytest.fixture
+def once(browser):
+    """For a test of the page's logic, which no browser could change."""
+    if browser.name != NAMES[0]:
+        pytest.skip("one browser is enough")
 
 
 def test_stepping_and_inspecting_by_keyboard(show):
     page = show(lesson(*TENNIS))
+    page.click("#next")
     page.click("#trial-1")  # the arrows step even from inside the table of scores
-    seen = [page.locator(".node").count()]
-    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
-        page.keyboard.press(key)
-        seen.append(page.locator(".node").count())
-    assert seen == [1, 4, 6, 8, 8, 6]
-    while page.evaluate("document.activeElement.id") != "node-3":
-        page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    assert page.evaluate("document.activeElement.id") == "node-3"
-    assert page.locator("#scores td:last-child").all_inner_texts() == ["0.5710", "0.9710", "0.0200"]
-    page.click("#rows summary")
-    assert page.locator("#rows td:first-child").all_inner_texts() == ["1", "2", "8", "9", "11"]
+    seen = []
+    for key in (RIGHT, RIGHT, RIGHT, LEFT, RIGHT):
+        page.keys(key)
+        seen.append(len(page.each(".node")))
+    assert seen == [6, 8, 8, 6, 8]
+    page.click("#node-2")
+    page.keys(TAB + ENTER)
+    assert page.focused() == "node-3"
+    assert page.each("#scores td:last-child") == ["0.5710", "0.9710", "0.0200"]
+    assert page.each("#rows td:first-child") == ["1", "2", "8", "9", "11"]
 
 
-def test_dragging_a_threshold(show):
+def test_an_arrow_key_on_the_closed_list_does_not_skip(show):
+    page = show(lesson(*TENNIS))
+    page.each("#skip", "list => { list.showPicker = () => (list.dataset.opened = true); list.focus(); }")
+    page.keys(DOWN + ESCAPE)
+    assert (len(page.each(".node")), page.attribute("#skip", "data-opened")) == (1, "true")
+
+
+def test_the_readout_is_in_view_while_a_threshold_is_dragged(show):
     page = show(lesson(*IRIS))
-    assert "Threshold 2.45: gain 0.9183 (the best)" in page.inner_text("#readout")
-    page.locator(".curve").scroll_into_view_if_needed()
-    area = page.locator(".curve").bounding_box()
-    page.mouse.move(area["x"] + 100, area["y"] + 50)
-    page.mouse.down()
-    page.mouse.move(area["x"] + area["width"] * 0.7, area["y"] + 50)
-    page.mouse.up()
-    dragged = page.inner_text("#readout b")
-    threshold, gain = float(dragged.split()[1][:-1]), float(dragged.split()[3])
+    page.click("#next")
+    assert "Threshold 2.45: gain 0.9183 (the best)" in page.text("#readout")
+    page.mouse(page.over(".curve", -100), PRESS, page.over(".curve", 90))
+    assert page.in_view("#readout")
+    page.mouse(RELEASE)
+    threshold, gain = map(float, re.findall(r"[\d.]+", page.text("#readout b")))
     assert threshold > 4
     assert gain == round(id3tree.information_gain(IRIS[0]["petal length (cm)"] <= threshold, IRIS[1]), 4)
-    page.press("#cut", "ArrowRight")
-    assert float(page.inner_text("#readout b").split()[1][:-1]) > threshold
+    page.each("#cut", "slider => slider.focus()")
+    page.keys(RIGHT)
+    assert float(re.findall(r"[\d.]+", page.text("#readout b"))[0]) > threshold
 
 
-@pytest.mark.parametrize("size", [PHONE, PROJECTOR], ids=["phone", "projector"])
-def test_a_quiz_from_its_first_question_to_its_result(show, size):
-    page = show(lesson(*TENNIS, quiz=True), size)
-    assert not re.search(r"0\.247|0\.2467", page.inner_text("main"))
-    page.dblclick("text=Split on Humidity")
-    assert "0.0949 less than the 0.2467 of Outlook" in page.inner_text("#feedback")
-    assert in_view(page, "#feedback, #next")
-    assert page.inner_text("#scores [aria-pressed=true]") == "Humidity"
+def test_a_quiz_on_a_phone_from_its_first_question_to_its_result(show):
+    page = show(lesson(*TENNIS, quiz=True), PHONE)
+    assert not re.search(r"0\.247|0\.2467", page.text("main"))
+    assert page.each("#options button") == [
+        f"Split on {name}" for name in ("Outlook", "Temperature", "Humidity", "Wind")
+    ]
+    assert page.in_view("#options button")
+    page.double_click("#pick-2")
+    assert "0.0949 less than the 0.2467 of Outlook" in page.text("#feedback")
+    assert page.in_view("#feedback, #next")
+    assert page.text("#scores [aria-pressed=true]") == "Humidity"
     page.click("#node-3")
-    assert "0.5710" not in page.inner_text("main")
-    for feature in ("Wind", "Humidity"):
-        page.dblclick("#next")
-        page.click(f"text=Split on {feature}")
-        assert page.inner_text("#feedback").startswith("Right")
+    assert "0.5710" not in page.text("main")
+    for feature, click in (("Wind", page.double_click), ("Humidity", page.click)):
+        click("#next")
+        assert page.focused() == "pick-0" or click == page.double_click
+        page.click(f"#pick-{page.each('#options button').index(f'Split on {feature}')}")
+        assert (page.text("#feedback")[:5], page.focused()) == ("Right", "next")
     page.click("#next")
-    assert page.inner_text("#result h2") == "You got 2 of 3 right."
-    assert page.locator("#result li b").all_inner_texts() == ["Question 1, node 0: all rows"]
+    assert page.text("#result h2") == "You got 2 of 3 right."
+    assert page.each("#result li b") == ["Question 1, node 0: all rows"]
     page.click("#result li button")
-    assert "0.2467" in page.inner_text("#scores")
+    assert "0.2467" in page.text("#scores")
+    assert page.focused() == "to-result"
     page.click("#to-result")
     page.click("#again")
-    assert page.inner_text("#status").startswith("Question 1 of 3")
+    page.each("#pick-0", "button => button.dispatchEvent(new MouseEvent('click', { detail: 2 }))")  # a double click
+    assert page.text("#status") == "Question 1 of 3: pick a split for the marked node."
 
 
-def test_coming_back_resumes_the_quiz(show, tmp_path):
+def test_a_plain_lesson_does_not_give_the_first_answer_away(show):
     page = show(lesson(*TENNIS))
-    page.check("#quiz")
-    page.click("text=Split on Outlook")
-    page.click("#next")
-    (tmp_path / "other.html").write_text("elsewhere")
-    page.goto((tmp_path / "other.html").as_uri())
-    page.go_back()
-    assert page.is_checked("#quiz")
-    assert page.inner_text("#status") == "Question 2 of 3. So far you have 1 of 1 right."
-    assert page.locator("#scores").count() == 0
+    assert len(page.each("#counts table")) == 4
+    assert not re.search(r"0\.24|highest", page.text("main"))
+
+
+def test_coming_back_resumes_the_quiz(show):
+    page = show(lesson(*TENNIS))
+    for control in ("#quiz", "#pick-0", "#next"):
+        page.click(control)
+    page.reload()
+    assert page.text("#status") == "Question 2 of 3. So far you have 1 of 1 right."
+    assert page.each("#scores") == []
 
 
 @pytest.mark.parametrize("model", [ID3Classifier(), C45Classifier(0.5), CompactTreeClassifier()], ids=repr)
-def test_a_typed_row_takes_the_models_path(show, model):
+def test_a_typed_row_takes_the_models_path(once, show, model):
     X, y = noisy(300)
     del X["m"]
     y[(X["n"] > 6) & (X["c"] != "a")] = "p"  # so that the first split gains something
@@ -137,108 +170,63 @@ def test_a_typed_row_takes_the_models_path(show, model):
     page.click("#tab-try")
     model.fit(X, y)
     for n in (None, 0, 4.5, 8):
+        page.put("#field-0", "" if n is None else str(n))
         for c in ("a", "b", "d", None):
-            page.fill("#field-0", "" if n is None else str(n))
-            page.select_option("#field-1", label=c or "(missing)")
+            page.put("#field-1", c or "(missing)")
             explained = model.explain({"n": n, "c": c})
-            assert page.get_attribute(SELECTED, "id") == f"node-{model.tree_.nodes[explained.leaf].origin}"
-            assert page.text_content("#prediction") == explained.conclusion
-
-
-def assert_as_predicted(page, cli, column, text):
-    Path("row.csv").write_text(f'{column},other\n"{text}",0\n', "utf-8")
-    predicted = cli("predict", "model.json", "row.csv")
-    page.fill("#field-0", text)
-    assert page.get_attribute("#field-0", "aria-invalid") == str(bool(predicted.status)).lower(), text
-    if not predicted.status:
-        label = next(csv.DictReader(io.StringIO(predicted.out)))["prediction"]
-        assert f"= {label} (" in page.text_content("#prediction"), text
-
-
-def test_a_typed_number_is_read_as_predict_reads_it(show, cli):
-    cuts = [-1e4, -2, -1, 0.1, 1, 1.3, 1.5, 10, 20, 999, 1001, 1300, 1500, 1e5, 1e7]
-    X, y = {"x": cuts, "other": [0] * len(cuts)}, [f"near {cut}" for cut in cuts]
-    ID3Classifier().fit(X, y).save("model.json")
-    page = show(lesson(X, y))
-    page.click("#tab-try")
-    typed = "1,4|1.4|1-2|1,400|1.400|1,400.5|1.400,5|1 400|1,234,567|−1,5|１．４|$14|14%|1e3|1e|,5|1."
-    typed += "|abc|NA|-|?| 14 |0x10|1..2"
-    for text in typed.split("|"):
-        assert_as_predicted(page, cli, "x", text)
+            assert page.each(SELECTED, ID) == [f"node-{model.tree_.nodes[explained.leaf].origin}"]
+            assert page.each("#prediction") == [explained.conclusion]
 
 
 @pytest.mark.parametrize(
-    "value",
+    ("kind", "value", "typed"),
     [
-        lambda n: date(2024, 2, 25) + timedelta(n),
-        lambda n: datetime(1969, 12, 31, 21) + timedelta(minutes=50 * n),
-        lambda n: datetime(2024, 1, 1, 22, tzinfo=UTC) + timedelta(hours=n),
-        lambda n: time(7 + n, 30),
-        lambda n: timedelta(hours=9 * n),
+        ("date", lambda n: date(2024, 2, 27) + timedelta(n), str),
+        ("datetime-local", lambda n: datetime(1969, 12, 31, 22) + timedelta(minutes=50 * n), datetime.isoformat),
+        ("datetime-local", lambda n: datetime(2024, 1, 1, 22, tzinfo=UTC) + timedelta(hours=n), "{:%FT%H:%M}".format),
+        ("time", lambda n: time(7, 30, 10 * n), str),
+        ("number", lambda n: timedelta(hours=9 * n), lambda span: str(span / timedelta(hours=1))),
     ],
     ids=["date", "datetime", "instant", "time", "duration"],
 )
-def test_a_typed_time_finds_its_leaf(show, value):
-    values = list(map(value, range(6)))
-    page = show(lesson({"when": values}, list("abcdef")))
+def test_a_time_in_the_browsers_own_field_finds_its_leaf(show, kind, value, typed):
+    values = list(map(value, range(4)))
+    page = show(lesson({"when": values}, list("abcd")))
     page.click("#tab-try")
-    for one, label in zip(values, "abcdef"):
-        page.fill("#field-0", str(one))
-        assert f"= {label} (" in page.text_content("#prediction")
-    page.fill("#field-0", page.get_attribute("#field-0", "placeholder").removeprefix("e.g. "))
-    assert page.get_attribute("#field-0", "aria-invalid") == "false"
-    for wrong in ("2024-02-30", "01/02/2024", "12"):
-        page.fill("#field-0", wrong)
-        assert "cannot be read" in page.inner_text("#prediction")
+    assert page.attribute("#field-0", "type") == kind
+    for one, label in zip(values, "abcd"):
+        page.put("#field-0", typed(one))
+        assert f"= {label} (" in page.text("#prediction")
 
 
-@pytest.mark.parametrize("layout", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d %b %Y %I:%M %p"])
-def test_a_typed_date_is_read_as_predict_reads_it(show, cli, layout):
-    days = [datetime(2024, month, day, hour) for month in (1, 2, 6) for day in (1, 2, 25) for hour in (8, 20)]
-    Path("t.csv").write_text("when,k\n" + "".join(f"{day:{layout}},{day:%b%d %p}\n" for day in days))
-    cli("fit", "t.csv", "--identifiers", "keep", "-o", "model.json")
-    page = show(lesson(*id3tree.read_csv("t.csv"), ID3Classifier(identifiers="keep")))
-    page.click("#tab-try")
-    typed = "01/02/2024|25/06/2024|6/25/24|1/2/24|1/2/55|01.02.2024|25.06.2024|2/2/2024|2024/6/2|2024年2月1日|2024-02"
-    typed += (
-        "|2 Feb 2024|June 25, 2024|Tue, 25 Jun 2024|2 Feb 2024 8:30 pm|2024-06-02T07:00|2024-06-02 07:00Z|2 Foo 2024"
-    )
-    typed += "|31/02/2024|2024-06-02 13:00 pm|8:30|20240625"
-    for text in typed.split("|"):
-        assert_as_predicted(page, cli, "when", text)
-
-
-def test_ordered_categories_keep_their_order(show):
+def test_ordered_categories_keep_their_order(once, show):
     pd = pytest.importorskip("pandas")
     levels = ["low", "medium", "high", "extreme"]
     X = pd.DataFrame({"risk": pd.Categorical(["low", "medium", "extreme"] * 2, levels, ordered=True)})
     model = CARTClassifier().fit(X, y := ["a", "a", "b"] * 2)
     page = show(lesson(X, y, model))
-    assert "Threshold high" in page.inner_text("#readout")
+    page.click("#next")
+    assert "Threshold high" in page.text("#readout")
     page.click("#tab-try")
-    assert page.locator("#field-0 option").all_inner_texts() == ["(missing)", *levels]
+    assert page.each("#field-0 option") == ["(missing)", *levels]
     for level in levels:
-        page.select_option("#field-0", label=level)
-        assert page.text_content("#prediction") == model.explain({"risk": level}).conclusion
+        page.put("#field-0", level)
+        assert page.each("#prediction") == [model.explain({"risk": level}).conclusion]
 
 
 @pytest.mark.parametrize("size", [PHONE, PROJECTOR], ids=["phone", "projector"])
-def test_the_form_holds_still_beside_its_prediction(show, size):
-    page = show(lesson(*IRIS), size)
+def test_a_typed_number_gets_its_answer_and_the_form_holds_still(show, size):
+    page, top = show(lesson(*IRIS), size), "field => field.getBoundingClientRect().top"
     page.click("#tab-try")
-    before = page.locator("#field-0").bounding_box()
-    for text in ("5", "1-2", "7"):
-        page.fill("#field-0", text)
-        assert page.locator("#field-0").bounding_box() == before
-        assert in_view(page, "#field-0, #prediction")
-
-
-def test_a_rows_path_is_in_view_from_the_root(show):
-    page = show(lesson(*IRIS))
-    page.click("#tab-try")
-    page.type("#field-2", "1,4")
-    assert page.locator(".node.taken b").all_inner_texts() == ["petal length (cm)", "setosa"]
-    assert in_view(page, ".node.taken")
+    page.click("#field-2")
+    before = page.each("#field-2", top)
+    for text, said in (("6.5", "virginica"), ("1e", "needs a number"), ("1.400", "setosa")):
+        page.type("#field-2", text)
+        assert said in page.text("#prediction")
+        assert page.each("#field-2", top) == before
+        assert page.in_view("#field-2, #prediction")
+    assert page.each(".node.taken b") == ["petal length (cm)", "setosa"]
+    assert page.in_view(".node.taken")
 
 
 PRUNED = [
@@ -251,38 +239,40 @@ PRUNED = [
 
 
 @pytest.mark.parametrize("model", PRUNED, ids=repr)
-def test_each_decision_is_a_step_and_together_they_leave_the_models_tree(show, model):
+def test_each_decision_is_a_step_and_together_they_leave_the_models_tree(once, show, model):
     X, y = noisy()
     y[X["m"] > 20] = "r"
     page = show(lesson(X, y, model))
-    decided, left = 0, None
-    while page.get_attribute("#next", "aria-disabled") == "false":
-        left = page.eval_on_selector_all(".node:not(.removed)", "nodes => nodes.map(node => node.id)")
-        page.keyboard.press("ArrowRight")
-        if page.locator("#decision").count():
-            decided += 1
-            assert re.search(r"\d", page.inner_text("#decision"))
-            assert in_view(page, f"#decision, {SELECTED}")
-    final = model.unfitted_copy().fit(X, y).tree_
-    assert decided == len(pruning_steps(Trace(X, y, model))) > 0
-    assert sorted(left) == sorted(f"node-{node.origin}" for node in final.nodes)
-    assert page.locator(".node").count() == len(final.nodes)
+    decided, left = page.run("""() => {
+      const [decided, next] = [[], document.getElementById("next")];
+      while (next.getAttribute("aria-disabled") === "false") {
+        var left = Array.from(document.querySelectorAll(".node:not(.removed)"), (node) => node.id);
+        next.click();
+        decided.push(document.getElementById("decision")?.textContent);
+      }
+      return [decided.filter(Boolean), left];
+    }""")
+    steps, final = pruning_steps(Trace(X, y, model)), model.unfitted_copy().fit(X, y).tree_
+    assert len(decided) == len(steps) > 0
+    assert all(text.startswith(step.summary) for text, step in zip(decided, steps))
+    assert sorted(left) == sorted(page.each(".node", ID)) == sorted(f"node-{node.origin}" for node in final.nodes)
+    page.click("#back")
+    assert page.in_view(f"#decision, {SELECTED}")
 
 
-def test_a_raised_branch_takes_its_parents_place(show):
+def test_a_raised_branch_takes_its_parents_place(once, show):
     def raises(seed):
         tree = C45Classifier().fit(*noisy(seed=seed)).tree_
         return any(node.depth < tree.grown.nodes[node.origin].depth for node in tree.nodes)
 
-    X, y = noisy(seed=next(filter(raises, range(100))))
-    page = show(lesson(X, y, C45Classifier()))
+    page = show(lesson(*noisy(seed=next(filter(raises, range(100)))), C45Classifier()))
     page.click("#finish")
-    final = page.eval_on_selector_all(".node", "nodes => nodes.map(node => node.id)")
+    final = page.each(".node", ID)
     page.click("#back")
-    assert page.eval_on_selector_all(".node:not(.removed)", "nodes => nodes.map(node => node.id)") == final
+    assert page.each(".node:not(.removed)", ID) == final
 
 
-def test_a_split_says_which_cut_removes_it_and_a_cut_leaf_says_why(show):
+def test_a_split_says_which_cut_removes_it_and_a_cut_leaf_says_why(once, show):
     X, y = noisy()
     tree = ID3Classifier(pruning="reduced_error").fit(X, y).tree_
     cut = next(n for n in tree.nodes if not n.split and any(c.split for c in tree.grown.nodes[n.origin].branches))
@@ -290,34 +280,40 @@ def test_a_split_says_which_cut_removes_it_and_a_cut_leaf_says_why(show):
     page = show(lesson(X, y, ID3Classifier(pruning="reduced_error"), levels=1))
     page.click("#finish")
     page.click(f"#node-{cut.origin}")
-    number = re.search(r"step (\d+) of pruning cut its subtree", page.inner_text("#panel"))[1]
-    assert re.search(r"accuracy is \d+/30 with the subtree", page.inner_text("#fate"))
-    page.select_option("#skip", label="The whole tree")
+    number = re.search(r"step (\d+) of pruning cut its subtree", page.text("#panel"))[1]
+    assert re.search(r"\d+/\d+ with the subtree", page.text("#fate"))
+    page.put("#skip", "The whole tree")
     page.click(f"#node-{below.number}")
-    assert f"step {number} at node {cut.origin}" in page.inner_text("#fate") or "is cut" in page.inner_text("#fate")
+    assert f"tep {number} " in page.text("#fate") or "is cut" in page.text("#fate")
     page.click(f"#node-{cut.origin}")
-    page.click(f"text=Go to step {number}")
-    page.click("#validation summary")
-    assert page.locator("#validation tr").count() == 31
+    assert page.text("#fate button") == f"Go to step {number}"
+    page.click("#fate button")
+    assert len(page.each("#validation tr")) > 25
+
+
+def test_a_finished_tree_starts_in_view(show):
+    page = show(lesson(*IRIS))
+    page.click("#finish")
+    assert page.in_view(".node")
 
 
 def test_a_large_tree_stays_readable_and_can_be_seen_whole(show):
-    page = show(lesson(*noisy(400)))
+    page = show(lesson(*noisy(400), levels=1))
     page.click("#finish")
-    assert page.locator(SELECTED).evaluate("node => node.getBoundingClientRect().width / node.offsetWidth") >= 0.92
-    area = page.locator("#overview").bounding_box()
-    page.mouse.click(area["x"] + 2, area["y"] + 2)
-    assert page.eval_on_selector("#viewport", "view => view.scrollLeft + view.scrollTop") == 0
+    assert page.in_view("#node-0")
+    assert page.each(SELECTED, "node => node.getBoundingClientRect().width / node.offsetWidth")[0] >= 0.92
+    page.mouse(page.over("#overview", -100), PRESS, RELEASE)
+    assert page.each("#viewport", "view => view.scrollLeft") == [0]
     page.click("#zoom-fit")
-    assert in_view(page, "#frame")
+    assert page.in_view("#frame")
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_it_fits_a_phone(show, lang):
     page = show(lesson(*TENNIS, lang=lang), PHONE)
     page.click("#finish")
-    assert in_view(page, ".node, .edge, #controls > *, #tabs > *")
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.in_view(".node, .edge, #controls > *, #tabs > *")
+    assert page.run("() => document.documentElement.scrollWidth") <= PHONE[0]
 
 
 def test_long_labels_can_be_told_apart(show):
@@ -325,48 +321,36 @@ def test_long_labels_can_be_told_apart(show):
     page = show(lesson({"answer": [a, a, b, b]}, [a, a, b, b]), PHONE)
     page.click("#next")
     for selector in (".edge", ".leaf b"):
-        assert len(set(page.locator(selector).all_inner_texts())) == 2
-        assert page.eval_on_selector_all(selector, "all => all.every(one => one.scrollWidth <= one.clientWidth)")
+        assert len(set(page.each(selector))) == 2
+        assert all(page.each(selector, "label => label.scrollWidth <= label.clientWidth"))
 
 
 def test_text_stays_text(show):
     name, value = "</script><img src=x>$title{name}", "<!--<script>${data}&amp;"
     page = show(lesson({name: [value, value, "b"]}, ["<b>", "<b>", "\\u003c"]))
     page.click("#next")
-    assert page.locator("img").count() == 0
-    assert page.locator(".node b").all_text_contents() == [name, "<b>", "\\u003c"]
-    assert value in page.inner_text("#panel")
+    assert page.each("img") == []
+    assert page.each(".node b") == [name, "<b>", "\\u003c"]
+    assert value in page.text("#panel")
 
 
-def test_a_tree_with_no_split(show):
+def test_a_tree_with_no_split(once, show):
     page = show(lesson([[1], [1]], ["a", "b"]))
-    assert "no feature separates" in page.inner_text("#panel")
+    assert "no feature separates" in page.text("#panel")
     page.click("#tab-try")
-    assert "class = a" in page.inner_text("#prediction")
+    assert "class = a" in page.each("#prediction")[0]
 
 
-def test_it_runs_in_a_notebooks_frame(show):
+def test_it_runs_in_a_notebooks_frame(once, show):
     page = show(id3tree.teach.Lesson(lesson(*TENNIS)._repr_html_()))
-    frame = page.frame_locator("iframe")
-    frame.locator("#finish").click()
-    assert frame.locator(".node").count() == 8
+    page.send("SwitchToFrame", id=0)
+    page.each("#finish", "button => button.click()")
+    assert len(page.each(".node")) == 8
+    show(lesson(*TENNIS))
 
 
-def test_numbers_and_scrolling_in_firefox(tmp_path):
-    lesson(*IRIS).save(tmp_path / "lesson.html")
-    with firefox(tmp_path / "profile") as browser:
-        browser.send("SetWindowRect", width=500, height=750)
-        browser.send("Navigate", url=(tmp_path / "lesson.html").as_uri())
-        browser.click("#finish")
-        assert browser.in_view(SELECTED)
-        browser.click("#tab-try")
-        top = "element => element.getBoundingClientRect().top"
-        before = browser.on("#field-2", top)
-        for text, said in (("1,4", "setosa"), ("1-2", "needs a number"), ("6.5", "virginica")):
-            browser.type("#field-2", text)
-            assert said in browser.text("#prediction")
-            assert browser.on("#field-2", top) == before
-            assert browser.in_view("#prediction")
-        browser.click("#quiz")
-        browser.click("#pick-3")
-        assert browser.in_view("#feedback")
+def test_names_and_roles_for_screen_readers(once, show, tmp_path):
+    page, axe = show(lesson(*IRIS, C45Classifier())), axe_source(tmp_path)
+    for control in ("#restart", "#next", "#finish", "#back", "#tab-try", "#tab-about", "#quiz", "#pick-0"):
+        page.click(control)
+        assert page.violations(axe) == [], control

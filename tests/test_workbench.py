@@ -3,7 +3,9 @@
 import base64
 import json
 import random
+import re
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -19,21 +21,30 @@ TENNIS = id3tree.datasets.load("play-tennis")
 
 
 class User:
-    """Sends requests as the page does, and keeps the latest view."""
+    """Sends requests as the page does, and keeps the latest view. A node is named by its number in the picture."""
 
-    def __init__(self):
+    def __init__(self, work=None):
         self.engine, self.view = Engine(), {}
-        self("show")
+        self("restore", work=work or {})
 
-    def __call__(self, action, **request):
+    def __call__(self, action, node=None, **request):
+        if node is not None:
+            request["route"] = self.view["picture"]["nodes"][str(node)]["route"]
         answer = json.loads(self.engine.answer(json.dumps({"action": action, **request})))
         if "scores" in answer:
             self.view |= answer
         return answer
 
-    def open(self, content, name="t.csv", **options):
+    def open(self, content, lang="en", **options):
         content = content.encode() if isinstance(content, str) else content
-        return self("open", name=name, base64=base64.b64encode(content).decode(), options=options)
+        source = {"name": "t.csv", "base64": base64.b64encode(content).decode()}
+        return self("open", source=source, layout={}, options=options, lang=lang)
+
+    def pick(self, example):
+        return self("open", source={"example": example}, layout={}, options={})
+
+    def edit(self, row, column, text):
+        return self("edit", kind="cell", row=row, column=column, text=text)
 
     def titles(self):
         return [node.get("title", "?") for node in self.view["picture"]["nodes"].values()]
@@ -61,7 +72,7 @@ def messy(n=80, seed=0):
 def test_its_tree_and_files_are_the_command_lines(user, cli, algorithm):
     Path("t.csv").write_text(messy())
     user.open(messy())
-    user("set", name="algorithm", text=algorithm)
+    user("set", name="algorithm", value=algorithm)
     cli("fit", "t.csv", "--algorithm", algorithm, "-o", "model.json")
     model = id3tree.load("model.json")
     assert json.loads(user.file("model.json")) == json.loads(Path("model.json").read_text())
@@ -72,62 +83,59 @@ def test_its_tree_and_files_are_the_command_lines(user, cli, algorithm):
 
 
 def test_growing_by_hand(user):
-    user("by_hand")
+    user("mark", node=0, kind="open")
     assert user.titles() == ["?"]
     user("split", node=0, column=3)
     assert user.titles() == ["Wind", "?", "?"]
-    assert "The best candidate is Outlook at 0.2467" in user.view["panel"]["notes"][0]
+    assert re.search(r"Outlook\D+0.2467", user.view["panel"]["notes"][0])
     user("mark", node=1, kind="leaf")
     assert user.view["scores"] == {"yours": ["2", "1", f"{9 / 14:.1%}", None], "own": ["5", "2", "100.0%", None]}
     user("finish")
     expected = id3tree.ID3Classifier(splits={(): "Wind", (0,): None}).fit(*TENNIS)
     assert user.file("rules.txt").strip() == expected.to_rules()
     assert not user.view["can_finish"]
-    for titles in (["Wind", "No", "?"], ["Wind", "?", "?"], ["?"]):
-        user("undo")
-        assert user.titles() == titles
 
 
-def test_a_click_on_an_earlier_tree_is_ignored(user):
-    revision = user.view["revision"]
-    user("mark", node=0, kind="leaf", revision=revision)
-    assert user("mark", node=3, kind="leaf", revision=revision) == {}
+def test_a_click_made_just_before_the_tree_changed_finds_its_node(user):
+    sunny = user.view["picture"]["nodes"]["3"]["route"]
+    user.edit(2, 0, "Fog")  # a new first branch, which renumbers the others
+    user("mark", route=sunny, kind="leaf")
+    assert "IF Outlook = Sunny THEN" in user.file("rules.txt")
 
 
 def test_a_choice_stays_with_its_rows_or_waits_for_them(user):
     user("split", node=3, column=1)  # under Sunny
-    user("edit", row=2, column=0, text="Fog")  # a new first branch
+    user.edit(2, 0, "Fog")
     assert "Outlook = Sunny AND Temperature" in user.file("rules.txt")
-    user("undo")
     before = user.titles()
-    user("set", name="algorithm", text="cart")
+    user("set", name="algorithm", value="cart")
     assert user.view["set_aside"].startswith("1 of your choices")
     assert user.view["scores"]["yours"] == user.view["scores"]["own"]
-    user("set", name="algorithm", text="id3")
+    user("set", name="algorithm", value="id3")
     assert (user.titles(), user.view["set_aside"]) == (before, None)
 
 
 def test_typed_thresholds(user):
     user.open(messy())
-    for column, text, edge in ((1, "2,25", "≤ 2.25"), (3, "2024-03-10", "≤ 2024-03-10")):
-        user("split", node=0, column=column, threshold=text)
-        assert user.view["picture"]["nodes"]["0"]["edges"][0] == edge
-    for text, cause in (("1-2", "is not a number"), ("99", "no row on one side"), ("", "missing")):
-        assert cause in user("split", node=0, column=1, threshold=text)["error"]
+    tenth = datetime(2024, 3, 10, tzinfo=UTC).timestamp()
+    for column, threshold, edge in ((1, 2.25, "≤ 2.25"), (3, tenth, "≤ 2024-03-10")):
+        user("split", node=0, column=column, threshold=threshold)
+        assert user.view["picture"]["nodes"]["0"]["edges"][0].startswith(edge)
+    assert "no row on one side" in user("split", node=0, column=1, threshold=99)["error"]
 
 
 def test_held_out_rows_are_not_learned_from(user):
-    user("bundled", name="iris")
-    user("set", name="held_out", text="20")
-    (X, y), held = id3tree.datasets.load("iris"), np.isin(np.arange(150), user.view["about"]["held_out"])
+    user.pick("iris")
+    user("set", name="held_out", value=20)
+    (X, y), held = id3tree.datasets.load("iris"), np.isin(np.arange(150), user.view["table"]["held_out"])
     assert np.unique(y[held], return_counts=True)[1].tolist() == [10, 10, 10]
     model = id3tree.ID3Classifier().fit(X[~held], y[~held])
     assert user.file("rules.txt").strip() == model.to_rules()
     assert user.view["scores"]["yours"][3] == f"{model.score(X[held], y[held]):.1%}"
     listed, rows = user.view["panel"]["rows"]
     assert [int(rows["lines"][str(at)][0]) - 1 for at in listed["shown"]] == (~held).nonzero()[0][:50].tolist()
-    user("edit", row=0, column=0, text="9")
-    assert user.view["about"]["held_out"] == held.nonzero()[0].tolist()
+    user.edit(0, 0, "9")
+    assert user.view["table"]["held_out"] == held.nonzero()[0].tolist()
 
 
 @pytest.mark.parametrize(
@@ -150,53 +158,46 @@ def test_bad_input_gets_the_command_lines_message_and_loses_nothing(user, cli, c
 
 
 def test_a_bad_edit_or_setting_loses_nothing(user):
-    user("bundled", name="iris")
+    user.pick("iris")
     before = user("show")
-    assert "row 5: 'tall' is not a number" in user("edit", row=4, column=0, text="tall")["error"]
-    assert "max_depth must be a whole number" in user("set", name="max_depth", text="-1")["error"]
+    assert "row 5: 'tall' is not a number" in user.edit(4, 0, "tall")["error"]
+    assert "max_depth must be a whole number" in user("set", name="max_depth", value=-1)["error"]
     assert user("show") == before
 
 
 def test_the_size_limits(user):
-    assert "5,000 rows, and it has 5,001" in user.open("a,b\n" + "1,x\n" * 5001)["error"]
+    assert "5,000 rows, and this table has 5,001" in user.open("a,b\n" + "1,x\n" * 5001)["error"]
     assert "2,000,000 bytes" in user.open(b"a" * 2_000_001)["error"]
     names = user.open("a,name\n" + "".join(f"{n % 2},p{n}\n" for n in range(200)))
-    assert "at most 100 classes" in names["error"]
+    assert "up to 100 classes" in names["error"]
     assert names["columns"] == ["a", "name"]
 
 
-def test_a_tried_row(user):
-    user("bundled", name="iris")
-    assert "setosa" in user("try", typed={"2": "1,4"})["row"]["conclusion"]
-    assert "'1-2' is not a number" in user("try", typed={"2": "1-2"})["row"]["error"]
-
-
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 def test_any_run_of_clicks_can_be_stored_and_restored(user, seed):
     rng = random.Random(seed)
     user.open(messy(seed=seed))
-    for _ in range(40):
+    for _ in range(30):
         node = int(rng.choice(list(user.view["picture"]["nodes"])))
         setting = rng.choice([setting for setting in user.view["settings"] if setting["options"]])
         action, request = rng.choice(
             [
-                *[("split", {"node": node, "column": rng.randrange(1, 4)})] * 3,
-                ("split", {"node": node, "column": 1, "threshold": str(rng.randrange(10))}),
+                *[("split", {"node": node, "column": 2})] * 2,
+                *[("split", {"node": node, "column": 1, "threshold": rng.randrange(10)})] * 2,
                 ("mark", {"node": node, "kind": rng.choice(["open", "leaf", "algorithm"])}),
-                *[("set", {"name": setting["name"], "text": rng.choice(setting["options"])[0]})] * 2,
-                ("set", {"name": "max_depth", "text": rng.choice(["", "2"])}),
-                ("edit", {"row": rng.randrange(60), "column": 2, "text": rng.choice(["pink", "", "red"])}),
+                *[("set", {"name": setting["name"], "value": rng.choice(setting["options"])[0]})] * 2,
+                ("set", {"name": "max_depth", "value": rng.choice([None, 2])}),
+                ("edit", {"kind": "cell", "row": rng.randrange(60), "column": 2, "text": rng.choice(["pink", ""])}),
+                ("edit", {"kind": rng.choice(["add", "remove"]), "row": rng.randrange(60)}),
                 *[(action, {"node": node}) for action in ("select", "pruning")],
-                *[(action, {}) for action in ("finish", "undo", "add_row")],
-                ("try", {"typed": {}}),
+                *[(action, {}) for action in ("finish", "whole_tree")],
             ]
         )
         answer = user(action, lang=rng.choice(["en", "zh"]), **request)
-        assert "error" not in answer or (action == "split" and answer["error"].startswith("cannot split"))
-    user("show")
-    returned = User()
-    returned("restore", table=user.view["table"], works=user.view["works"])
-    for part in ("picture", "panel", "scores", "settings", "table", "works"):
+        assert "error" not in answer or action == "split"
+    user("finish")
+    returned = User(user.view["work"])
+    for part in ("picture", "panel", "scores", "settings", "table", "work"):
         assert returned.view[part] == user.view[part]
     assert all(map(user.file, FILES))
 

@@ -1,250 +1,417 @@
 """The workbench, really built and then used in real browsers. Skipped where its packages cannot be fetched."""
 
-import io
 import json
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from random import Random
 
 import many_trees
 import pytest
-from browsers import PATIENCE, PHONE, PROJECTOR, chromium, eventually, firefox, in_view
+from browsers import (
+    CONTROL,
+    DOWN,
+    ENTER,
+    ESCAPE,
+    NAMES,
+    PHONE,
+    PRESS,
+    PROJECTOR,
+    RELEASE,
+    TAB,
+    Page,
+    axe_source,
+    eventually,
+    hosting,
+    started,
+)
 
 import id3tree
 from id3tree.teach.workbench.build import build_site
 
-IDLE = "body[aria-busy=false]"
+pytestmark = pytest.mark.slow
+SITE = "course/week%201/"
+TENNIS_TREE = ["Outlook", "Yes", "Wind", "Humidity", "No", "Yes", "No", "Yes"]
 
 
-class PlainHost(SimpleHTTPRequestHandler):
-    """It knows only the oldest file types, and notes what it is asked."""
+class Student(Page):
+    def arrive(self, host):
+        self.host = host
+        self.visit(host, SITE)
+        self.settle()
 
-    def guess_type(self, path):
-        known = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
-        return known.get(Path(path).suffix, "application/octet-stream")
+    def reload(self):
+        super().reload()
+        self.settle()
 
-    def log_message(self, *_):
-        self.server.asked.append(self.requestline)
+    def open(self, name, content):
+        (path := self.host.folder / name).write_bytes(content)
+        self.each("#file", "field => void (field.hidden = false)")
+        (field,) = self.element("#file").values()
+        self.each("#file", "field => field.addEventListener('change', () => (field.hidden = true), { once: true })")
+        self.send("ElementSendKeys", id=field, text=str(path))
+        eventually(lambda: self.each("#file", "field => field.hidden && !field.value") == [True])
+        self.settle()
+
+    def paste(self, text):
+        """By way of the clipboard, into the field that has the focus."""
+        target = self.focused()
+        make = "text => document.body.appendChild(Object.assign(document.createElement('textarea'), { value: text }))"
+        self.run(f"text => {{ const box = ({make})(text); box.id = 'copied'; box.focus(); box.select(); }}", text)
+        self.keys("c", held=CONTROL)
+        self.each("#copied", "box => box.remove()")
+        self.each(f"#{target}", "field => field.focus()")
+        self.keys("v", held=CONTROL)
+
+    def titles(self):
+        return self.each(".node b")
+
+    def scores(self):
+        return self.each("#comparison td:not(:first-child)")
+
+    def download(self, kind):
+        self.click("#tab-files")
+        self.run("""() => {
+          URL.createObjectURL = (blob) => ((window.downloaded = blob), "#");
+          HTMLAnchorElement.prototype.click = () => {};
+        }""")
+        self.click(f"#download-{kind}")
+        return self.run("() => window.downloaded.text()")
+
+    def erase(self):
+        self.run("""() => {
+          window.confirm = () => true;
+          document.getElementById("afresh").click();
+        }""")
+        self.settle()
+
+    def hold_answers(self):
+        """As on a slow machine: Python gets no request until `release_answers`."""
+        self.run("""() => {
+          const post = Worker.prototype.postMessage, held = [];
+          Worker.prototype.postMessage = function (message) { held.push(() => post.call(this, message)); };
+          window.release = () => { Worker.prototype.postMessage = post; held.forEach((send) => send()); };
+        }""")
+
+    def release_answers(self):
+        self.run("() => window.release()")
+        self.settle()
+
+    def press(self, selector):
+        """A click that does not wait for its answer."""
+        self.mouse(self.over(selector), PRESS, RELEASE)
 
 
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
     root = tmp_path_factory.mktemp("host")
     try:
-        page = build_site(root / "course" / "week 1")
+        build_site(root / "course" / "week 1")
     except RuntimeError as error:
+        if "could not fetch" not in str(error) and "needs" not in str(error):
+            raise
         pytest.skip(str(error))
-    (root / "blank.html").write_text('<link rel="icon" href="data:,">')
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(PlainHost, directory=root)) as server:
-        server.asked, server.page, server.origin = [], page, f"http://127.0.0.1:{server.server_port}"
-        server.url = f"{server.origin}/course/week%201/"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with hosting(root) as server:
         yield server
-        server.shutdown()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
-
-
-class Student:
-    """Each action waits for Python's answer."""
-
-    def __init__(self, page):
-        self.page = page
-
-    def __getattr__(self, action):
-        def act(*arguments, **options):
-            result = getattr(self.page, action)(*arguments, **options)
-            self.page.wait_for_selector(IDLE)
-            return result
-
-        return act
-
-    def open(self, name, content):
-        with self.page.expect_file_chooser() as chooser:
-            self.page.click("#open")
-        chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
-        eventually(lambda: self.page.text_content("#file-name") == name)
-        self.page.wait_for_selector(IDLE)
-
-    def titles(self):
-        return self.page.locator(".node b").all_text_contents()
-
-    def scores(self):
-        return self.page.locator("#comparison td:not(:first-child)").all_text_contents()
-
-    def download(self, kind):
-        self.click("#tab-files")
-        with self.page.expect_download() as started:
-            self.page.click(f"#download-{kind}")
-        return started.value.path()
-
-
-@pytest.fixture(scope="module")
-def running(browser, host):
+@pytest.fixture(scope="module", params=NAMES)
+def running(request, tmp_path_factory, host):
     """Python takes seconds to start, so the tests share one page."""
-    context, trouble = browser.new_context(locale="en"), []
-    context.on("request", lambda request: request.url.startswith((host.url, "blob:")) or trouble.append(request.url))
-    context.set_default_timeout(PATIENCE)
-    page = context.new_page()
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.goto(host.url)
-    assert "of 3" in page.text_content("#loading")
-    page.wait_for_selector(IDLE)
-    yield Student(page), trouble
-    context.close()
+    with started(request.param, tmp_path_factory.mktemp(request.param)) as page:
+        student = Student(page.name, page.send)
+        student.arrive(host)
+        yield student
 
 
 @pytest.fixture
 def student(running, host):
     """The test fails if the page raises an error, or asks for anything but one of the site's own files."""
-    student, trouble = running
-    student.set_viewport_size(PROJECTOR)
-    student.select_option("#language", "en")
-    student.click("#tab-files")
-    student.click("#afresh")
+    running.resize(PROJECTOR)
+    running.put("#language", "en")
+    running.erase()
     host.asked.clear()
-    yield student
-    assert trouble == []
-    assert [line for line in host.asked if not line.startswith("GET /course/week%201/") or "?" in line] == []
+    yield running
+    assert running.trouble() == []
+    assert [line for line in host.asked if not line.startswith((f"GET /{SITE}", "GET /frame")) or "?" in line] == []
+
+
+@pytest.fixture
+def once(running):
+    """For a test of the page's logic, which no browser could change."""
+    if running.name != NAMES[0]:
+        pytest.skip("one browser is enough")
 
 
 def test_an_edit_changes_the_tree_and_nothing_is_sent(student, host):
-    assert student.titles() == ["Outlook", "Yes", "Wind", "Humidity", "No", "Yes", "No", "Yes"]
+    assert student.titles() == TENNIS_TREE
     student.click("#paste")
-    student.fill("#pasted", "<b>size</b>\tcolour\tbuys\n1\tred\tno\n2\tblue\tno\n3\tred\t<img src=x>\n")
+    student.put("#pasted", "<b>size</b>\tcolour\tbuys\n1\tred\tno\n2\tblue\tno\n3\tred\t<img src=x>\n")
     student.click("#read")
     assert student.titles() == ["<b>size</b>", "no", "<img src=x>"]
-    student.fill("#cell-1-2", "<img src=x>")
-    student.press("#cell-1-2", "Tab")
-    assert student.inner_text(".edge") == "≤ 1.5"
-    student.fill("#cell-0-0", "1-2")
-    student.press("#cell-0-0", "Enter")
-    assert "row 1: '1-2' is not a number" in student.inner_text("#error")
-    assert (student.input_value("#cell-0-0"), student.inner_text(".edge")) == ("1-2", "≤ 1.5")
-    student.select_option("#target", "colour")
-    assert student.page.locator("#legend li").all_inner_texts() == ["blue", "red"]
-    assert student.page.locator("img").count() == 0
-    assert host.asked == []
+    student.type("#cell-1-2", "<img src=x>" + TAB)
+    assert student.text(".edge") == "≤ 1.5"
+    student.type("#cell-0-0", "1-2" + ENTER)
+    assert "row 1: '1-2' is not a number" in student.text("#error")
+    student.put("#target", "colour")
+    assert (student.value("#cell-0-0"), student.each("#legend li")) == ("1-2", ["blue", "red"])
+    student.keys(ESCAPE)
+    assert student.value("#cell-0-0") == "1"
+    assert student.each("img") == host.asked == []
 
 
-def test_a_tree_grown_by_hand_survives_a_reload_and_can_be_downloaded(student):
-    student.select_option("#bundled", "iris")
+def test_a_tree_grown_by_hand_can_be_downloaded(student, tmp_path):
+    student.put("#bundled", "iris")
     student.click("#by-hand")
     student.click("#trial-1")
-    student.fill("#threshold", "")
-    student.type("#threshold", "3,05")  # key by key, which `fill` does not do
-    student.dblclick("#split")
+    student.type("#threshold", "3.05")
+    student.double_click("#split")
     assert student.titles() == ["sepal width (cm)", "?", "?"]
-    student.click("#node-2")
-    student.click("#mark-leaf")
-    student.click("#finish")
+    for control in ("#node-2", "#mark-leaf", "#finish"):
+        student.click(control)
     X, y = id3tree.datasets.load("iris")
     model = id3tree.ID3Classifier(splits={(): ("sepal width (cm)", 3.05), (1,): None}).fit(X, y)
-    assert student.scores()[:3] == [str(model.get_n_leaves()), str(model.get_depth()), f"{model.score(X, y):.1%}"]
-
-    before = student.titles(), student.scores()
-    student.reload()
-    assert (student.titles(), student.scores()) == before
-    assert id3tree.load(student.download("model")).to_text() == model.to_text()
-    assert student.download("rules").read_text("utf-8").strip() == model.to_rules()
-    assert "chosen by hand" in student.download("markdown").read_text("utf-8")
-    picture = student.download("picture").read_text("utf-8")
-    assert "<svg" in picture
-    assert "sepal width (cm)" in picture
-    assert "Quiz me" in student.download("lesson").read_text("utf-8")
+    assert student.scores()[:2] == [str(model.get_n_leaves()), str(model.get_depth())]
+    (tmp_path / "model.json").write_text(student.download("model"), "utf-8")
+    assert id3tree.load(tmp_path / "model.json").to_text() == model.to_text()
+    assert student.download("rules").strip() == model.to_rules()
+    assert "chosen by hand" in student.download("markdown")
+    assert "Quiz me" in student.download("lesson")
     student.click("#undo")
     assert student.titles() == ["sepal width (cm)", "?", "setosa"]
     student.click("#show-own")
     assert student.titles()[0] == "petal length (cm)"
 
 
+def test_a_suggested_threshold_stays_as_it_was_chosen(student):
+    student.put("#bundled", "iris")
+    student.click("#node-2")
+    assert student.value("#threshold") == "1.75"
+    student.click("#split")
+    student.click("#hold-out")
+    assert student.each(".edge")[2:4] == ["≤ 1.75", "> 1.75"]
+
+
+def test_an_edited_table_outlives_an_example_and_a_reload(student):
+    student.type("#cell-2-0", "Fog" + ENTER)
+    edited = student.titles()
+    student.put("#bundled", "iris")
+    student.reload()
+    assert student.titles()[0] == "petal length (cm)"
+    student.click("#undo")
+    assert (student.titles(), student.value("#cell-2-0")) == (edited, "Fog")
+    student.click("#undo")
+    assert (student.titles(), student.attribute("#undo", "aria-disabled")) == (TENNIS_TREE, "true")
+
+
+def test_an_older_tab_does_not_overwrite_a_newer_one(student, host):
+    def switch_to(tab):
+        student.send("SwitchToWindow", handle=tab)
+        student.send("SwitchToFrame", id=0)
+
+    older, newer = student.send("GetWindowHandle"), student.send("NewWindow", type="tab")["handle"]
+    student.send("SwitchToWindow", handle=newer)
+    student.arrive(host)
+    student.type("#cell-2-0", "Fog" + ENTER)
+    student.send("CloseWindow")
+    switch_to(older)
+    eventually(lambda: student.value("#cell-2-0") == "Fog")
+    student.click("#node-1")
+    student.click("#undo")  # the newer tab's edit is still the last thing that was stored
+    assert student.value("#cell-2-0") == "Overcast"
+
+
+def test_a_second_paste_replaces_the_first(student):
+    student.click("#paste")
+    student.paste("a,b\n1,x\n2,y\n")
+    student.paste("c,d\n3,p\n4,q\n")
+    student.click("#read")
+    assert (student.titles(), student.each("#cells tbody th")) == (["c", "p", "q"], ["1", "2"])
+
+
+def test_typing_during_a_redraw_goes_where_it_was_meant_to(student):
+    student.put("#bundled", "iris")
+    student.hold_answers()
+    student.press("#remove-0")
+    student.each("#cell-1-0", "field => { field.focus(); field.select(); }")
+    student.keys("1")
+    student.release_answers()
+    student.keys("2" + ENTER)
+    student.settle()
+    assert student.each("#cells tbody td:nth-child(2) input", "field => field.value")[:2] == ["12", "4.7"]
+    for tab, slow, field in (
+        ("#tab-panel", "#trial-0", "#threshold"),
+        ("#tab-settings", "#hold-out", "#set-max_depth"),
+    ):
+        student.click(tab)
+        student.hold_answers()
+        student.press(slow)
+        student.each(field, "field => { field.focus(); field.select(); }")
+        student.keys("1")
+        student.release_answers()
+        student.keys("2")
+        assert (student.value(field), student.focused()) == ("12", field[1:])
+
+
+def test_the_first_click_after_typing_in_a_cell_counts(student):
+    student.type("#cell-2-0", "Fog")  # which gives the root a new first branch, and so renumbers the nodes
+    student.mouse(student.over("#node-3"), PRESS, {"type": "pause", "duration": 700}, RELEASE)
+    student.settle()
+    assert student.text("#panel h2") == "Node 4: Outlook = Sunny"
+
+
+def test_a_chinese_input_method_in_a_cell(once, student):
+    def compose(text):
+        params = {"text": text, "selectionStart": len(text), "selectionEnd": len(text)}
+        student.send("DevTools", cmd="Input.imeSetComposition", params=params)
+
+    student.hold_answers()
+    student.each("#cell-0-0", "field => { field.focus(); field.select(); }")
+    student.keys("Rain" + TAB)
+    compose("yan")
+    student.release_answers()  # the table is redrawn in the middle of a word
+    compose("yanre")
+    student.send("DevTools", cmd="Input.insertText", params={"text": "炎热"})
+    student.keys(ENTER)
+    student.settle()
+    assert student.value("#cell-0-1") == "炎热"
+    assert student.each("#rows tr:nth-child(2) td")[1:4] == ["Rain", "炎热", "High"]
+
+
+def test_a_new_table_has_no_earlier_limits_and_the_algorithm_is_shown(student):
+    student.put("#set-algorithm", "c45")
+    student.put("#set-max_depth", "0")
+    parts = student.text("#setup").split(" · ")
+    assert (parts[:2], parts[-1]) == (["C4.5", "Gain ratio"], "Depth limit: 0")
+    assert student.in_view("#setup")
+    student.put("#bundled", "iris")
+    assert student.text("#setup").startswith("C4.5")
+    assert "Depth" not in student.text("#setup")
+    assert len(student.titles()) > 1
+
+
+def test_a_typed_threshold_moves_the_curve(student):
+    student.put("#bundled", "iris")
+    student.click("#by-hand")
+    before = student.attribute(".knob", "cx")
+    student.type("#threshold", "4.72")
+    X, y = id3tree.datasets.load("iris")
+    gain = id3tree.information_gain(X["petal length (cm)"] <= 4.72, y)
+    assert student.text("#readout b") == f"Threshold 4.72: gain {gain:.4f}"
+    assert float(student.attribute(".knob", "cx")) > float(before)
+    student.type("#threshold", "99")
+    assert "too few rows" in student.text("#readout")
+    student.mouse(student.over(".curve"), PRESS, student.over(".curve", 40))
+    assert student.in_view("#readout")
+    student.mouse(RELEASE)
+    assert student.text("#readout b").startswith(f"Threshold {student.value('#threshold')}:")
+
+
 @pytest.mark.parametrize("lang", ["en", "zh"])
-def test_the_pictures_text_stays_in_its_boxes(student, browser, lang):
-    student.select_option("#language", lang)
-    overrunning = """texts => texts.filter((text) => {
-      const [own, box] = [text, text.closest(".node").querySelector("path")].map((part) => part.getBBox());
-      return own.x + own.width > box.x + box.width;
-    }).map((text) => text.textContent)"""
-    with browser.new_page() as page:
-        page.set_content(student.download("picture").read_text("utf-8"))
-        assert page.locator(".node text").count() > 8
-        assert page.eval_on_selector_all(".node text", overrunning) == []
+def test_the_pictures_text_stays_in_its_boxes(once, student, lang):
+    student.put("#language", lang)
+    overrunning = """svg => {
+      const holder = top.document.body.appendChild(top.document.createElement("div"));
+      holder.innerHTML = svg;
+      const over = Array.from(holder.querySelectorAll(".node text"), (text) => {
+        const [own, box] = [text, text.closest(".node").querySelector("path")].map((part) => part.getBBox());
+        return own.x + own.width > box.x + box.width;
+      });
+      holder.remove();
+      return over;
+    }"""
+    assert set(student.run(overrunning, student.download("picture"))) == {False}
 
 
 def test_settings_and_pruning(student):
-    student.select_option("#bundled", "iris")
-    student.click("#hold-out")
-    assert student.scores()[3].endswith("%")
+    student.put("#bundled", "iris")
+    assert student.in_view(".node")
     student.click("#tab-settings")
-    student.select_option("#set-algorithm", "cart")
-    assert student.input_value("#set-criterion") == "gini"
-    student.select_option("#set-pruning", "cost_complexity")
-    student.fill("#set-ccp_alpha", "0,2")
-    student.press("#set-ccp_alpha", "Enter")
+    student.put("#set-algorithm", "cart")
+    assert student.value("#set-criterion") == "gini"
+    student.put("#set-pruning", "cost_complexity")
+    student.type("#set-ccp_alpha", "0.2" + ENTER)
     assert student.scores()[0] == "3"
-    student.click(".leaf >> nth=1")
-    student.page.wait_for_selector("#pruning .verdict")
-    assert "α = 0.2" in student.inner_text("#pruning .verdict")
+    student.click("#node-4")
+    assert "α = 0.2" in eventually(lambda: student.each("#pruning .verdict"))[0]
 
 
-def test_a_large_tree_opens_where_it_is_clicked(student):
+def test_a_large_tree_opens_where_it_is_clicked(once, student):
     draw = Random(0).random
     student.open("noise.csv", "\n".join(["a,b,y", *(f"{draw()},{draw()},{draw() < 0.5}" for _ in range(400))]).encode())
     assert int(student.scores()[0]) > 40
-    assert in_view(student.page, "#node-0, #node-1, #node-2")
-    before = student.page.locator(".node").count()
-    student.click(".folded >> nth=0")
-    assert student.page.locator(".node").count() > before
-    assert in_view(student.page, ".node.split[aria-pressed=true]:not(.folded)")
+    assert student.in_view("#node-0, #node-1, #node-2")
+    before = len(student.titles())
+    student.click(".folded")
+    assert len(student.titles()) > before
+    assert student.in_view(".node.split[aria-pressed=true]:not(.folded)")
 
 
-def test_a_file_that_needs_an_option_and_a_workbook(student):
-    student.open("瓜.csv", "纹理,好瓜\n清晰,是\n清晰,是\n模糊,否\n".encode("gbk"))
-    assert "瓜.csv is not utf-8 text" in student.inner_text("#error")
-    assert student.titles()[0] == "Outlook"
-    student.fill("#option-encoding", "gbk")
-    student.click("#read")
-    assert student.titles()[0] == "纹理"
-    book, file = pytest.importorskip("openpyxl").Workbook(), io.BytesIO()
-    for row in (["height", "kind"], [1.5, "a"], [2.5, "b"]):
-        book.active.append(row)
-    book.save(file)
-    student.open("book.xlsx", file.getvalue())
-    assert student.titles() == ["height", "a", "b"]
+def test_the_sheet_and_the_header_can_be_changed_once_a_file_is_open(student, tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for sheet, name in ((book.active, "height"), (book.create_sheet("second"), "width")):
+        for row in ([name, "kind"], ["low", "a"], ["high", "b"]):
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    student.open("book.xlsx", (tmp_path / "book.xlsx").read_bytes())
+    assert student.titles()[0] == "height"
+    for control, choice, root in (("#option-sheet", "second", "width"), ("#option-header", "Data", "column1")):
+        student.click("#reread")
+        student.put(control, choice)
+        student.click("#read")
+        assert student.titles()[0] == root
+
+
+def test_the_focus_goes_to_the_next_thing_to_do(student):
+    student.each("#by-hand", "button => button.focus()")
+    for expected in ("trial-0", "node-2", "trial-2", "node-3"):
+        if student.focused().startswith("trial"):
+            student.each("#split", "button => button.focus()")
+        student.keys(ENTER)
+        student.settle()
+        assert student.focused() == expected
+    student.click("#tab-table")
+    for control, expected in (("#remove-3", "remove-4"), ("#hold-out", "show-yours"), ("#add-row", "cell-14-0")):
+        student.click(control)
+        assert student.focused() == expected
+
+
+def test_an_arrow_key_on_a_closed_list_does_not_act(student):
+    for control in ("#bundled", "#target", "#role-0", "#language"):
+        student.each(control, "list => { list.showPicker = () => {}; list.focus(); }")
+        student.keys(DOWN + "\ue013" * 2)
+        student.settle()
+    assert (student.titles(), student.attribute("#undo", "aria-disabled")) == (TENNIS_TREE, "true")
+    assert student.value("#language") == "en"
 
 
 @pytest.mark.parametrize(("lang", "said"), [("en", "chosen by hand"), ("zh", "人为指定")])
 def test_on_a_phone(student, lang, said):
-    student.set_viewport_size(PHONE)
-    student.select_option("#language", lang)
-    assert in_view(student.page, "#tabs > *, #bench button, #comparison td")
+    student.resize(PHONE)
+    student.put("#language", lang)
+    assert student.in_view("#tabs > *, #bench button, #comparison td:not(:empty)")
     student.click("#by-hand")
-    assert in_view(student.page, "#split")
+    assert student.in_view("#scores button, #split")
+    for _ in range(5):
+        student.keys(TAB)
+        assert student.in_view(f"#{student.focused()}")
     student.click("#split")
-    assert said in student.inner_text("#panel")
+    assert said in student.text("#panel")
     student.click("#tab-try")
-    student.select_option("#field-0", label="Overcast")
-    assert "PlayTennis = Yes" in student.inner_text("#prediction")
-    assert in_view(student.page, "#prediction")
-    assert student.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    student.put("#field-0", "Overcast")
+    assert "PlayTennis = Yes" in student.text("#prediction")
+    assert student.in_view("#prediction")
+    assert student.run("() => document.documentElement.scrollWidth") <= PHONE[0]
 
 
-def test_opened_as_a_file_it_says_what_to_do(browser, host):
-    with browser.new_page(locale="en") as page:
-        page.goto(host.page.as_uri())
-        assert "web host" in page.inner_text("#loading")
+def test_names_and_roles_for_screen_readers(once, student, tmp_path):
+    axe = axe_source(tmp_path)
+    student.put("#bundled", "iris")
+    for control in ("#paste", "#reread", "#by-hand", "#split", "#tab-settings", "#tab-try", "#tab-files"):
+        student.click(control)
+        assert student.violations(axe) == [], control
 
 
-def test_the_browsers_32_bit_numpy_grows_the_same_trees(browser, host):
-    script = """async ([runtime, source]) => {
+def test_the_browsers_32_bit_numpy_grows_the_same_trees(once, running, host):
+    script = """async (runtime, source) => {
       const { loadPyodide } = await import(runtime + "pyodide.js");
       const { default: createPyodideModule } = await import(runtime + "pyodide.asm.js");
       const plainFetch = fetch, headers = { "Content-Type": "application/wasm" };
@@ -256,32 +423,18 @@ def test_the_browsers_32_bit_numpy_grows_the_same_trees(browser, host):
       return python.runPython(source);
     }"""
     source = Path(many_trees.__file__).read_text("utf-8") + "import numpy\nassert numpy.intp(0).nbytes == 4\ntrees()"
-    with browser.new_page() as page:
-        page.goto(f"{host.origin}/blank.html")
-        theirs = json.loads(page.evaluate(script, [f"{host.url}id3tree-workbench/runtime/", source]))
+    running.send("SwitchToFrame", id=None)
+    theirs = json.loads(running.run(script, f"{host.origin}/{SITE}id3tree-workbench/runtime/", source))
+    running.send("SwitchToFrame", id=0)
     assert [case for case, tree in json.loads(many_trees.trees()).items() if theirs[case] != tree] == []
 
 
-def test_numbers_and_scrolling_in_firefox(host, tmp_path):
-    def wait():
-        eventually(lambda: browser.on("body", "body => body.getAttribute('aria-busy')") == "false")
-
-    with firefox(tmp_path / "profile") as browser:
-        browser.send("SetWindowRect", width=1280, height=800)
-        browser.send("Navigate", url=host.url)
-        wait()
-        for control in ("#bundled option:nth-child(2)", "#node-14", "#node-0"):
-            browser.click(control)
-            wait()
-            assert browser.in_view(".node[aria-pressed=true]")
-        browser.type("#threshold", "4,75")
-        browser.click("#split")
-        wait()
-        assert browser.text(".edge") == "≤ 4.75"
-        browser.click("#tab-try")
-        wait()
-        for text, said in (("1,4", "= setosa"), ("1-2", "is not a number")):
-            browser.type("#field-2", text)
-            wait()
-            assert said in browser.text("#prediction")
-            assert browser.in_view("#prediction")
+def test_opened_as_a_file_it_says_what_to_do(once, running, host):
+    tab = running.send("GetWindowHandle")
+    running.send("SwitchToWindow", handle=running.send("NewWindow", type="tab")["handle"])
+    running.send("Navigate", url=(host.folder / "course" / "week 1" / "index.html").as_uri())
+    said = running.text("#loading")
+    running.send("CloseWindow")
+    running.send("SwitchToWindow", handle=tab)
+    running.send("SwitchToFrame", id=0)
+    assert "web host" in said

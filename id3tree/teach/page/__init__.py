@@ -1,4 +1,7 @@
-"""What the lesson page and the workbench share. Python works out and words everything, and the scripts lay it out."""
+"""What the lesson page and the workbench share: their words, and a tree as they draw it.
+
+Python works out and words everything, and the scripts in this folder lay it out.
+"""
 
 from collections.abc import Iterable
 from itertools import takewhile
@@ -9,11 +12,12 @@ from ..._support.arrays import Array
 from ..._support.language import catalogue, say, spoken
 from ..._support.wording import counted, printable, shortened
 from ...export.diagram.labels import class_colours
-from ...export.phrases import branch_condition, cut_text, support
+from ...export.explanation import conclusion
+from ...export.phrases import branch_condition, support
 from ...information import IMPURITIES
-from ...inputs.numerals import UNITS
-from ...inputs.timetext import LAYOUTS, order_in
-from ...tree import Node, ThresholdSplit, Tree
+from ...inputs.features import Feature
+from ...inputs.times import MINUTE, Time
+from ...tree import CategorySplit, Node, Tree
 from ..document import Block
 from ..figures import class_titles
 
@@ -22,6 +26,10 @@ Json = dict[str, Any]
 FOLDER = Path(__file__).parent
 SHARED_SCRIPTS = ("dom.js", "blocks.js", "layout.js", "tree.js", "viewport.js", "curve.js", "working.js", "form.js")
 SHARED_STYLES = ("page.css", "tree.css", "working.css")
+
+_WIDEST_LABEL = 48  # columns
+_WIDEST_TEST = 120
+_CONTEXT = 8  # characters shown before the place where two labels part
 
 
 def words(*sections: str) -> dict[str, str]:
@@ -34,14 +42,9 @@ def plain_blocks(blocks: Iterable[Block]) -> list[Any]:
     return [block if isinstance(block, str) else block._asdict() for block in blocks if block]
 
 
-# A tree as the pages draw it. A node is known by its number in the grown tree, which pruning does not change.
-
-_WIDEST_LABEL = 48  # columns
-_WIDEST_TEST = 120
-_CONTEXT = 8  # characters shown before the place where two labels part
-
-
 class PageTree:
+    """A tree as the pages draw it. A node is known by its number in the grown tree, which pruning does not change."""
+
     def __init__(self, tree: Tree) -> None:
         self.tree, self.impurity = tree, IMPURITIES[tree.criterion].name
         self.classes = told_apart(class_titles(tree))
@@ -53,12 +56,11 @@ class PageTree:
     def box(self, node: Node) -> Json:
         if node.split is None:
             return self._shares(node) | {"title": self.classes[node.label], "label": node.label, "rows": support(node)}
-        feature = self.tree.features[node.split.column]
+        feature, name = self.tree.features[node.split.column], self.features[node.split.column]
         tests = [branch_condition(feature, node.split, branch) for branch in range(len(node.branches))]
         edges = [test.short(_WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
             edges = told_apart([test.short() for test in tests])
-        name = self.features[node.split.column]
         return self.undecided(node) | {
             "title": name,
             "gain": say(f"page_gain.{self.impurity}", value=f"{node.split.gain:.3f}"),
@@ -74,6 +76,33 @@ class PageTree:
 
     def _shares(self, node: Node) -> Json:
         return {"bar": bar(node.counts), "share": round(node.weight / self.tree.root.weight, 3)}
+
+    def routing(self, node: Node) -> Json:
+        """What "Try a row" needs to send a row on from a node, or what it says at a leaf."""
+        if (split := node.split) is None:
+            return {"conclusion": conclusion(self.tree, node)}
+        routing: Json = {"column": split.column, "default": split.default}
+        if isinstance(split, CategorySplit):
+            return routing | {"branch_of": split.branch_of, "has_empty_branch": split.has_empty_branch}
+        return routing | {"threshold": split.threshold}
+
+    def fields(self) -> list[Json]:
+        """Those of "Try a row": one for each feature that the tree tests."""
+        splits = [node.split for node in self.tree.nodes if node.split]
+        precise = {split.column for split in splits if split.threshold and split.threshold % MINUTE}
+        columns = sorted({split.column for split in splits})
+        return [field_for(self.tree.features[at], at) | {"has_seconds": at in precise} for at in columns]
+
+
+def field_for(feature: Feature, column: int) -> Json:
+    """A category is picked from a list. A number or a time is typed into the browser's own field for it."""
+    field: Json = {"column": column, "name": printable(feature.name), "time": feature.time}
+    if feature.time in (Time.INSTANT, Time.DURATION):
+        field["name"] = say(f"page_unit.{feature.time}", name=field["name"])
+    if feature.categories is not None:
+        field["values"] = [printable(value) for value in feature.categories if value is not None]
+        field["missing"] = feature.code_of.get(None)
+    return field
 
 
 def impurity_text(impurity: str, value: float) -> str:
@@ -101,26 +130,3 @@ def told_apart(texts: list[str]) -> list[str]:
             for at, rest in zip(group, told_apart(rests) if start else rests):
                 labels[at] = f"…{rest.removeprefix('…')}" if start else rest
     return labels if len(set(labels)) == len(set(texts)) else texts
-
-
-# The fields of "Try a row".
-
-
-def fields(tree: Tree) -> list[Json]:
-    """One for each feature that the tree tests. A category is chosen by its code, and anything else is typed."""
-    splits = {node.split.column: node.split for node in reversed(tree.nodes) if node.split}
-    found = []
-    for column, split in sorted(splits.items()):
-        feature = tree.features[column]
-        field: Json = {"column": column, "name": printable(feature.name)}
-        if isinstance(split, ThresholdSplit):
-            field |= {"time": feature.time, "example": cut_text(split, feature)}
-            field["units"] = [unit for unit in UNITS if feature.notation.takes(unit)]
-            if feature.time:  # the ways to write a date, and the training table's order for each separator
-                order = {mark: order_in(feature.time_format, f"1{mark}") for mark in "-/."}
-                field |= {"layouts": LAYOUTS, "order": order}
-        else:
-            field["values"] = [printable(value) for value in split.categories if value is not None]
-            field["gap"] = feature.code_of.get(None)
-        found.append(field)
-    return found

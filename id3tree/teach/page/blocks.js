@@ -9,9 +9,9 @@ function bar(shares) {
 }
 
 function table([heading, ...lines]) {
-  const line = (tag, cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
+  const line = (tag, cells) => make("tr", {}, ...cells.map((cell) => make(cell === "" ? "td" : tag, {}, cell)));
   const body = lines.map((cells) => line("td", cells));
-  return make("div", { class: "scroll" }, make("table", {}, line("th", heading), body));
+  return make("div", { class: "scroll", tabindex: 0 }, make("table", {}, line("th", heading), body));
 }
 
 function equation({ name, steps }) {
@@ -29,5 +29,5 @@ function block(item) {
 
 /** It stays open or shut as the reader left the last one with this id. */
 function folded(id, title, ...contents) {
-  return make("details", { id, open: byId(id)?.open ? "" : null }, make("summary", {}, title), contents);
+  return make("details", { id, open: byId(id)?.open ? "" : null }, make("summary", { id: `${id}-title` }, title), contents);
 }

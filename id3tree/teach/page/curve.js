@@ -1,64 +1,84 @@
 "use strict";
 // The gain at each threshold of one feature, with a handle to drag along it.
 
-const PLOT = { width: 400, height: 150, left: 58, right: 12, top: 10, floor: 128 };
+const PLOT = { width: 400, height: 130, left: 58, right: 12, top: 10, floor: 108 };
 
-/** `onMove(point)` hears of each threshold that the reader drags to. */
-function curve({ points, best, measure, notes }, onMove) {
-  const { width, height, left, right, top, floor } = PLOT;
-  const [first, last] = [points[0], points.at(-1)];
-  const along = (x) => (last.x > first.x ? (x / 2 - first.x / 2) / (last.x / 2 - first.x / 2) : 0.5);
-  const highest = Math.max(...points.map(({ gain }) => Number(gain)));
-  const xs = points.map(({ x }) => left + (width - left - right) * along(x));
-  const ys = points.map(({ gain }) => floor - (floor - top) * (Number(gain) / highest || 0));
-  const handle = make("line", { y1: 0, y2: floor, class: "handle" });
-  const knob = make("circle", { r: 7, class: "knob" });
-  const readout = make("div", { id: "readout" });
-  const slider = make("input", { id: "cut", type: "range", max: points.length - 1, "aria-label": say("page.threshold") });
+class Curve {
+  /** `onMove(point)` hears of each threshold that the reader drags to. */
+  constructor({ points, best, measure, notes }, onMove) {
+    Object.assign(this, { points, best, measure, onMove });
+    const { width, height, left, top, floor } = PLOT;
+    const [first, last] = [points[0], points.at(-1)];
+    this.highest = Math.max(...points.map(({ gain }) => Number(gain)));
+    this.places = points.map((point) => this.place(point));
+    this.handle = make("line", { y1: 0, y2: floor, class: "handle" });
+    this.knob = make("circle", { r: 7, class: "knob" });
+    this.readout = make("div", { id: "readout" });
+    const oninput = ({ target }) => this.move(Number(target.value));
+    const attributes = { id: "cut", type: "range", max: points.length - 1, "aria-label": say("page.drag"), oninput };
+    this.slider = make("input", attributes);
 
-  function show(at) {
-    const { text, gain, sides } = points[at];
-    const summary = say(at === best ? "page.at_best" : "page.at_threshold", { threshold: text, measure, gain });
-    for (const name of ["x1", "x2"]) handle.setAttribute(name, xs[at]);
-    knob.setAttribute("cx", xs[at]);
-    knob.setAttribute("cy", ys[at]);
-    slider.value = at;
-    slider.setAttribute("aria-valuetext", summary);
+    const drag = (event) => this.drag(event);
+    const label = (x, y, anchor, text) => make("text", { x, y, "text-anchor": anchor }, text);
+    const dot = ([cx, cy], at) => make("circle", { cx, cy, r: at === best ? 4 : 2, class: at === best ? "best" : null });
+    this.svg = make(
+      "svg",
+      { class: "curve", viewBox: `0 0 ${width} ${height}`, "aria-hidden": true, onpointerdown: drag, onpointermove: drag },
+      make("path", { d: `M${left},0 V${floor} H${width}`, class: "axes" }),
+      make("path", { d: `M${this.places.join(" ")}` }),
+      this.places.map(dot),
+      label(left - 9, top + 4, "end", points.find(({ gain }) => Number(gain) === this.highest).gain),
+      label(left - 9, floor + 2, "end", "0"),
+      label(left, height - 5, "start", first.text),
+      last !== first && label(width - 4, height - 5, "end", last.text),
+      this.handle,
+      this.knob,
+    );
+    this.figure = make("div", { id: "curve" }, this.readout, this.svg, this.slider);
+    this.element = [this.figure, make("p", { class: "soft" }, notes.join(" "))];
+    this.show(points[best]);
+  }
+
+  /** Where a point lies in the plot. Halving keeps the differences of huge numbers finite. */
+  place({ x, gain }) {
+    const { width, left, right, top, floor } = PLOT;
+    const [first, last] = [this.points[0].x, this.points.at(-1).x];
+    const along = last > first ? Math.min(Math.max((x / 2 - first / 2) / (last / 2 - first / 2), 0), 1) : 0.5;
+    return [left + (width - left - right) * along, floor - (floor - top) * (Number(gain) / this.highest || 0)];
+  }
+
+  nearest(x) {
+    const distances = this.places.map(([other]) => Math.abs(other - x));
+    return distances.indexOf(Math.min(...distances));
+  }
+
+  /** One of its own points, or one for a threshold that was typed. */
+  show(point) {
+    const [{ text, gain, sides }, [x, y]] = [point, this.place(point)];
+    const key = gain === this.points[this.best].gain ? "page.at_best" : "page.at_threshold";
+    const summary = say(key, { threshold: text, measure: this.measure, gain });
+    for (const name of ["x1", "x2"]) this.handle.setAttribute(name, x);
+    this.knob.setAttribute("cx", x);
+    this.knob.setAttribute("cy", y);
+    this.slider.value = this.points.includes(point) ? this.points.indexOf(point) : this.nearest(x);
+    this.slider.setAttribute("aria-valuetext", summary);
     const names = [say("page.at_or_below"), say("page.above")];
     const halves = sides.map(([shares, counts, impurity], side) =>
-      make("div", {}, names[side], bar(shares), counts, make("div", {}, impurity)),
+      make("div", {}, `${names[side]} · ${impurity}`, bar(shares), counts),
     );
-    fill(readout, make("b", {}, summary), make("div", { class: "sides" }, halves));
+    fill(this.readout, make("b", {}, summary), make("div", { class: "sides" }, halves));
   }
 
-  function move(at) {
-    show(at);
-    onMove?.(points[at]);
+  move(at) {
+    this.show(this.points[at]);
+    this.readout.scrollIntoView({ block: "nearest" });
+    this.onMove?.(this.points[at]);
   }
 
-  function drag(event) {
+  drag(event) {
     if (!event.buttons) return;
-    svg.setPointerCapture(event.pointerId);
-    const area = svg.getBoundingClientRect();
-    const x = ((event.clientX - area.left) * width) / area.width;
-    move(xs.reduce((nearest, other, at) => (Math.abs(other - x) < Math.abs(xs[nearest] - x) ? at : nearest), 0));
+    this.svg.setPointerCapture(event.pointerId);
+    const area = this.svg.getBoundingClientRect();
+    this.move(this.nearest(((event.clientX - area.left) * PLOT.width) / area.width));
   }
-
-  const label = (x, y, anchor, text) => make("text", { x, y, "text-anchor": anchor }, text);
-  const svg = make(
-    "svg",
-    { class: "curve", viewBox: `0 0 ${width} ${height}`, "aria-hidden": true, onpointerdown: drag, onpointermove: drag },
-    make("path", { d: `M${left},0 V${floor} H${width}`, class: "axes" }),
-    make("path", { d: `M${xs.map((x, at) => `${x},${ys[at]}`).join(" ")}` }),
-    xs.map((cx, at) => make("circle", { cx, cy: ys[at], r: at === best ? 4 : 2, class: at === best ? "best" : null })),
-    label(left - 9, top + 4, "end", highest.toFixed(4)),
-    label(left - 9, floor + 2, "end", "0"),
-    label(left, height - 5, "start", first.text),
-    last !== first && label(width - 4, height - 5, "end", last.text),
-    handle,
-    knob,
-  );
-  slider.oninput = () => move(Number(slider.value));
-  show(best);
-  return [notes.map((note) => make("p", { class: "soft" }, note)), svg, slider, readout];
 }

@@ -29,11 +29,24 @@ function fill(element, ...children) {
   return element;
 }
 
-/** Drawing replaces elements. Give the focus back to the one that takes the place of the focused one. */
-function keepingFocus(draw) {
-  const id = document.activeElement?.id;
+/** Drawing replaces elements. The focus goes back to the focused one's successor, or else to the `next` thing to do. */
+function keepingFocus(draw, next) {
+  const focused = document.activeElement;
   draw();
-  if (id && document.activeElement?.id !== id) byId(id)?.focus({ preventScroll: true });
+  if (focused === document.body || (focused === document.activeElement && isShown(focused))) return;
+  const successor = focused.id && byId(focused.id);
+  if (isShown(successor)) successor.focus({ preventScroll: true });
+  else if (next) focusOn(next);
+}
+
+const isShown = (element) => Boolean(element) && element.getClientRects().length > 0;
+
+/** Focus the first of these that is on the page. */
+function focusOn(...selectors) {
+  selectors
+    .map((selector) => document.querySelector(selector))
+    .find(isShown)
+    ?.focus();
 }
 
 /** Put words into the elements that name them. */
@@ -65,6 +78,20 @@ function showTab(name) {
     byId(sheet).hidden = sheet !== name;
   }
 }
+
+/** On Windows and Linux, a key on a closed list picks another item at once. Open the list instead, as a Mac does. */
+document.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  const picksAnItem = /^(Arrow|Page|Home|End|\S$)/.test(key) && !(event.altKey || event.ctrlKey || event.metaKey);
+  const isOpen = () => CSS.supports("selector(:open)") && target.matches(":open");
+  if (!picksAnItem || !target.matches("select.acts") || isOpen()) return;
+  event.preventDefault();
+  try {
+    target.showPicker();
+  } catch {
+    // Some browsers and frames do not let a script open it. The space bar still does.
+  }
+});
 
 function onTab(action) {
   for (const tab of byId("tabs").children) onPress(tab.id, () => action(tab.id.replace("tab-", "")));

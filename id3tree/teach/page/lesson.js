@@ -15,12 +15,13 @@ const state = {
 };
 const timeline = new Timeline(data);
 const treeView = new TreeView(byId("picture"), (node) => actions.select(node));
-const rowForm = new RowForm(byId("try"), () => update({}));
+const rowForm = new RowForm(byId("try"), drawRow);
 
 const actions = {
   select: (node) => update({ node, trial: null, tab: "panel", reviewing: true }),
   showTrial: (trial) => update({ trial }, false),
   goTo: (step) => update({ step, node: timeline.subject(step), trial: null, tab: "panel", quiz: null }),
+  finish: () => update({ step: timeline.last, node: timeline.tree(timeline.last).root, trial: null, tab: "panel" }),
   startQuiz: () => ask(0, []),
   review: (node) => actions.select(node),
   result: () => update({ reviewing: false }),
@@ -38,11 +39,12 @@ function ask(at, picks) {
   const { node } = data.questions[at] ?? data.questions.at(-1);
   const step = timeline.stepOfSplit(node) - (at < data.questions.length ? 1 : 0);
   update({ quiz: { at, picks }, step, node, trial: null, tab: "panel", reviewing: false });
+  if (document.hasFocus()) focusOn("#pick-0", "#result button");
 }
 
 function update(changes, toTop = true) {
   Object.assign(state, changes);
-  keepingFocus(draw);
+  keepingFocus(draw, "#panel button, #next");
   if (toTop) byId("panel").scrollTop = 0;
   try {
     history.replaceState(state, ""); // for a reader who leaves and comes back
@@ -67,6 +69,7 @@ function draw() {
 function drawControls(quiz) {
   const isAsking = Boolean(quiz) && !quiz.isOver;
   byId("quiz").checked = Boolean(quiz);
+  document.body.classList.toggle("asking", isAsking);
   byId("status").textContent = quiz ? quiz.status() : timeline.status(state.step);
   byId("next").textContent = isAsking ? quiz.nextLabel() : say("lesson_page.next");
   byId("skip").value = "";
@@ -79,16 +82,14 @@ function drawControls(quiz) {
 }
 
 function drawRow() {
-  const followed = follow(timeline.finalTree, data.fields, rowForm.typed());
-  rowForm.show(followed);
-  const { path } = followed;
+  const path = rowForm.follow(timeline.finalTree);
   treeView.draw({ ...timeline.finalTree, selected: path.at(-1), marks: (id) => (path.includes(id) ? "taken" : "") });
 }
 
 onPress("restart", () => (state.quiz ? actions.startQuiz() : actions.goTo(0)));
 onPress("back", () => actions.goTo(state.step - 1));
 onPress("next", () => (state.quiz ? ask(state.quiz.at + 1, state.quiz.picks) : actions.goTo(state.step + 1)));
-onPress("finish", () => actions.goTo(timeline.last));
+onPress("finish", actions.finish);
 onTab((tab) => update(tab === "try" ? { tab, step: timeline.last, node: data.final.root, trial: null } : { tab }));
 byId("skip").onchange = ({ target }) => {
   actions.goTo(Number(target.value));
@@ -109,7 +110,7 @@ fill(
   make("option", { value: "", disabled: "" }, say("lesson_page.skip")),
   timeline.landmarks().map(([value, name]) => make("option", { value }, name)),
 );
-rowForm.setFields(data.fields);
+rowForm.setFields(data.final.fields);
 translate();
 if (history.state?.checksum === state.checksum) update(history.state);
 else if (data.quiz) actions.startQuiz();

@@ -13,6 +13,7 @@ class Panel {
     if (quiz?.isOver && !state.reviewing) return quiz.result(this.actions.startQuiz, this.actions.review);
     if (quiz && !quiz.isOver) return this.inQuiz(state, place, quiz);
     if (decision?.node === place.id) return this.decision(decision);
+    if (place.isWaiting && !quiz) return [this.heading(place), this.beforeSplit(place), this.rows(place)];
     const isEnd = this.timeline.steps[state.step].kind === "end";
     const outcome = isEnd && !place.parent && this.data.final.outcome.slice(1).map(block);
     const fate = this.fate(place.id);
@@ -23,18 +24,22 @@ class Panel {
 
   inQuiz(state, place, quiz) {
     const isAsked = place.id === quiz.question.node;
-    if (isAsked && !quiz.answer) {
-      const { impurity } = this.data.work[place.id];
-      return [this.heading(place), impurity.map(block), quiz.options(this.actions.pick), this.rows(place)];
-    }
+    if (isAsked && !quiz.answer) return [this.heading(place), quiz.options(this.actions.pick), this.rows(place)];
     const isHidden = place.node.children && place.id > quiz.question.node;
-    const back = make("button", { onclick: () => this.actions.select(quiz.question.node) }, say("lesson_quiz.go_back"));
+    const onclick = () => this.actions.select(quiz.question.node);
+    const back = make("button", { onclick }, say("lesson_quiz.go_back"));
     return [
       quiz.answer ? quiz.feedback() : back,
       this.heading(place),
       isHidden ? block(say("lesson_quiz.not_yet")) : this.working(state, place),
       this.rows(place),
     ];
+  }
+
+  /** The scores come with the split itself, so that a class can guess first and the quiz is not given away. */
+  beforeSplit({ id }) {
+    const work = this.data.work[id];
+    return [block(say("lesson_page.not_split")), work && [work.impurity.map(block), countTables(work.trials)]];
   }
 
   heading({ id, node, parent, branch }) {
@@ -50,13 +55,15 @@ class Panel {
     const grown = this.data.grown[id];
     const asGrown = grown.contents !== node.contents || Boolean(grown.children) !== Boolean(node.children);
     const chosen = state.trial ?? work.first;
+    const trial = work.trials[chosen];
     return [
       asGrown && [make("h3", {}, say("page.as_grown")), block(grown.contents)],
       work.impurity.map(block),
       scoreboard(work, chosen, this.actions.showTrial),
       work.notes.map(block),
       fate,
-      chosen !== null && trialWorking(work.trials[chosen]),
+      trial?.curve && new Curve(trial.curve).element,
+      trial && trialWorking(trial),
     ];
   }
 

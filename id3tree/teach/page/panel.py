@@ -1,18 +1,20 @@
-"""What the panel beside the tree says of one node: its candidates, and the working of each."""
+"""What the panel beside the tree says of one node: its candidates, the working of each, and its fate in pruning."""
 
 from collections import defaultdict
 
 import numpy as np
 
 from ..._support.language import say
-from ..._support.wording import counted
+from ..._support.wording import counted, printable
+from ...export.phrases import value_text
 from ...information import TIE
-from ...search.trials import Thresholds, Trial, trials
-from ...tree import Candidate, CategorySplit, Node, Stop
+from ...search.trials import Thresholds, Trial
+from ...tree import CategorySplit, Node, Stop
 from .. import arithmetic, decisions
 from ..figures import bits, class_counts, class_titles, feature_list, part_of_row
+from ..listings import row_table
 from ..steps import Step
-from ..timeline import pruning_steps
+from ..timeline import Timeline
 from ..trace import Trace
 from . import Json, bar, impurity_text, plain_blocks
 
@@ -25,39 +27,28 @@ class Panel:
 
     def __init__(self, trace: Trace, at: int, most: int | None = None) -> None:
         self.trace, self.at, self.node = trace, at, trace.grown.nodes[at]
-        self.n_left_out = 0 if most is None else max(len(self.node.candidates) - most, 0)
-        if most is not None and len(trace.columns) > most:
-            self.tried, self.skipped = self._best_trials(most), []
-        else:
-            self.tried, skipped = trace.trials(at)
-            self.skipped = decisions.not_candidates(skipped)
+        self.tried, self.skipped = trace.trials(at, most)
         self.made = trace.trial_made(at, self.tried) if self.node.split else None
         self.trials = [*self.tried, self.made] if self.made and self.made not in self.tried else self.tried
-
-    def _best_trials(self, most: int) -> list[Trial]:
-        """The search has scored them all, so only these few need working out."""
-        columns = {candidate.column for candidate in sorted(self.node.candidates, key=rank)[:most]}
-        columns |= {self.node.split.column} if self.node.split else set()
-        return trials(self.trace.rows(self.at), columns) if columns else []
 
     def scores(self) -> Json:
         trace, made = self.trace, self.made
         heading, *lines = decisions.scoreboard(trace, self.trials).cells
         if len(self.trials) > len(self.tried):
             lines[-1][0] = say("page_node.given", name=lines[-1][0])
-        scores = [max(score_of(trace, trial), 0) for trial in self.trials]
+        scores = [max(decisions.score(trace, trial), 0) for trial in self.trials]
         notes = decisions.choice(trace, self.at, self.tried) if made else []
         if unscored := [trial.feature.name for trial in self.trials if trial.candidate is None]:
             notes.append(say("page_node.no_score", names=feature_list(unscored, "or")))
-        if self.n_left_out:
+        if len(self.node.candidates) > len(self.tried):
             notes.append(say("page_node.best_only", shown=len(self.tried), n=f"{len(self.node.candidates):,}"))
         return {
             "impurity": plain_blocks(arithmetic.node_impurity(trace, self.at)),
             "heading": heading,
             "lines": lines,
             "lengths": [round(score / (max(scores) or 1), 3) for score in scores],
-            "first": self.trials.index(made or min(self.trials, key=lambda t: rank(t.candidate))) if lines else None,
-            "notes": plain_blocks([*notes, *self.skipped]),
+            "first": self.trials.index(made or trace.best_first(self.at, self.tried)[0]) if lines else None,
+            "notes": plain_blocks([*notes, *decisions.not_candidates(self.skipped)]),
         }
 
     def trial(self, trial: Trial, most_points: int = MOST_POINTS) -> Json:
@@ -69,9 +60,20 @@ class Panel:
         }
 
     def _curve(self, trial: Trial, cuts: Thresholds, most_points: int) -> Json:
-        """The gain at each threshold, and what it leaves on either side."""
-        n, names, impurity = len(cuts.gains), class_titles(self.trace.grown), self.trace.settings.impurity
+        n = len(cuts.gains)
         shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, most_points)).round().astype(int).tolist()})
+        key = "page_node.drag_some" if len(shown) < n else "page_node.drag"
+        notes = [say(key, tried=counted(n, "threshold"), shown=len(shown))]
+        if trial.penalty:
+            notes.append(say("page_node.before_penalty"))
+        if self.trace.is_weighted:
+            notes.append(say("page_node.weighted_sides"))
+        points = self._points(trial, cuts, shown)
+        return {"points": points, "best": shown.index(cuts.best), "measure": self.trace.term("gain"), "notes": notes}
+
+    def _points(self, trial: Trial, cuts: Thresholds, shown: list[int]) -> list[Json]:
+        """The gain at some of the thresholds, and what each leaves on either side. `x` is as a field holds it."""
+        names, impurity = class_titles(self.trace.grown), self.trace.settings.impurity
         left = cuts.left[shown]
         right = arithmetic.branch_counts(trial).sum(axis=0) - left
         right[right < TIE * self.node.weight] = 0
@@ -85,18 +87,24 @@ class Panel:
         points = []
         for at, *pair in zip(shown, *sides):
             split, text = cuts.split(at), arithmetic.threshold_at(cuts, at)
-            place, value = (
-                (at, str(split.groups[0][-1])) if isinstance(split, CategorySplit) else (split.threshold, text)
-            )
-            points.append({"x": place, "text": text, "gain": bits(cuts.gains.item(at)), "sides": pair})
-            if value != text:
-                points[-1]["value"] = value
-        tried = counted(n, "threshold")
-        notes = [say("page_node.drag_some" if len(shown) < n else "page_node.drag", tried=tried, shown=len(shown))]
-        notes += [say("page_node.before_penalty")] * bool(trial.penalty)
-        notes += [say("page_node.weighted_sides")] * self.trace.is_weighted
-        measure = say(f"gain_name.{impurity.name}")
-        return {"points": points, "best": shown.index(cuts.best), "measure": measure, "notes": notes}
+            if isinstance(split, CategorySplit):
+                x: float = trial.feature.code_of[split.groups[0][-1]]
+            else:
+                x = split.threshold if trial.feature.time else float(text)
+            points.append({"x": x, "text": text, "gain": bits(cuts.gains.item(at)), "sides": pair})
+        return points
+
+    def point_at(self, column: int, threshold: float) -> Json | None:
+        """The point for a threshold that was typed. None if it leaves too few rows on one side."""
+        trial = next((trial for trial in self.tried if trial.column == column), None)
+        if trial is None or (cuts := trial.thresholds) is None:
+            return None
+        if categories := trial.feature.categories:
+            values, text = np.arange(len(categories)), printable(categories[int(threshold)])
+        else:
+            values, text = cuts.table.values[column], value_text(trial.feature, threshold)
+        found = ((values[cuts.lower] <= threshold) & (threshold < values[cuts.upper])).nonzero()[0].tolist()
+        return self._points(trial, cuts, found)[0] | {"x": threshold, "text": text} if found else None
 
     def rows(self) -> Json:
         """The first few of its rows, as positions in the table, and how much of each it holds."""
@@ -107,57 +115,34 @@ class Panel:
         return {"title": title, "shown": found[:MOST_ROWS].tolist(), "parts": parts}
 
 
-def rank(candidate: Candidate | None) -> tuple[float, ...]:
-    """For sorting, the best first. Those that are out of the running come last."""
-    if candidate is None:
-        return (2,)
-    return (1, -candidate.gain) if candidate.merit is None else (0, -round(candidate.merit / TIE))
+def listed_rows(trace: Trace, rows: list[int]) -> Json:
+    """The cells of some rows, by their positions in the table."""
+    heading, *lines = row_table(trace, np.array(rows)).cells
+    return {"heading": heading, "lines": dict(zip(rows, lines))}
 
 
-def score_of(trace: Trace, trial: Trial) -> float:
-    return trace.score(trial.candidate.gain, trial.candidate.split_information) if trial.candidate else 0.0
+class Fates(Timeline):
+    """The timeline, looked up by node."""
 
-
-# What pruning did to each node.
-
-
-class Fates:
     def __init__(self, trace: Trace) -> None:
-        self.trace, self.steps = trace, pruning_steps(trace)
+        super().__init__(trace)
+        self.trace = trace
         self._about: dict[int, list[Step]] = defaultdict(list)  # those that decide a node, or give it other rows
-        self._removed_by: dict[int, Step] = {}
         for step in self.steps:
-            self._removed_by |= dict.fromkeys(step.removed, step)
-            for at in (step.node, *(node.origin for node in raised_by(step))):
+            for at in (step.node, *(node.origin for node in step.raised)):
                 self._about[at].append(step)
 
-    def steps_about(self, at: int) -> list[Step]:
-        """In order, ending with the one that removes the node if none of the others has named it."""
-        steps, end = self._about.get(at, []), self._removed_by.get(at)
-        is_told = any(end is step or step.undone_by is end or step.outcome == "cut" for step in steps)
-        return [*steps, end] if end and not is_told and self.trace.grown.nodes[at].split else steps
-
-    def note(self, at: int, step: Step) -> str:
-        """What one of those steps means for the node."""
-        if step.node == at or at not in step.removed:
-            return say("page_node.in_step", number=step.number, summary=step.summary)
-        key = "solution.never_grown" if step.method == "early" else "solution.removed"
-        return say(key, number=step.number, node=step.node)
+    def notes(self, at: int) -> list[tuple[Step, str]]:
+        """Each step that concerns a node, and what it means for the node. The last may be the one that removes it."""
+        steps, end = self._about[at], self.ended_by.get(at)
+        notes = [(step, say("page_node.in_step", number=step.number, summary=step.summary)) for step in steps]
+        if end and self.fate(at) and not any(end in (step, step.undone_by) for step in steps):
+            notes.append((end, self.fate(at)))
+        return notes
 
     def why_a_leaf(self, node: Node) -> str:
         """For a leaf of the tree at any stage of pruning."""
-        reason = ""
-        if node.stop is Stop.PRUNED:
-            cuts = [
-                step for step in self.steps_about(node.origin) if step.outcome == "cut" and step.node == node.origin
-            ]
-            reason = say("page_node.was_a_leaf")
-            if cuts:
-                key = "page_node.stopped" if cuts[0].method == "early" else "page_node.cut"
-                reason = say(key, number=cuts[0].number)
+        reason, end = "", self.ended_by.get(node.origin)
+        if node.stop is Stop.PRUNED and end:
+            reason = say("page_node.stopped" if end.is_while_growing else "page_node.cut", number=end.number)
         return decisions.why_a_leaf(self.trace, node, reason)
-
-
-def raised_by(step: Step) -> list[Node]:
-    """The nodes that the step moves up, with the rows that they then hold."""
-    return step.decision.raised.subtree() if step.outcome == "raised" and step.decision.raised else []

@@ -1,6 +1,11 @@
 "use strict";
 // The quiz's views. Its state is {at, picks}: the present question, and the option picked for each one so far.
-// Nothing that moves on is ever put where an answer was, so a double click cannot skip the feedback.
+
+/** What each split would do to the rows, with none of the scores. */
+function countTables(trials) {
+  const counts = ({ table: cells, given = [] }) => make("div", {}, table(cells.map((line) => line.slice(0, -1))), given.map(block));
+  return make("div", { id: "counts" }, trials.map(counts));
+}
 
 class Quiz {
   constructor(data, { at, picks }) {
@@ -24,14 +29,19 @@ class Quiz {
     return say(this.at + 1 < this.questions.length ? "lesson_quiz.next" : "lesson_quiz.see_result");
   }
 
+  /** The buttons come first, so that a phone shows them all. Then comes all that it takes to work out the answer. */
   options(onPick) {
-    const option = ({ trial }, at) => {
-      const { name, table: counts } = this.data.work[this.question.node].trials[trial];
-      const button = make("button", { id: `pick-${at}`, onclick: () => onPick(at) }, say("page.split_on", { name }));
-      const withoutImpurity = counts.map((line) => line.slice(0, -1));
-      return make("div", {}, button, table(withoutImpurity));
-    };
-    return [make("h3", {}, this.question.asks), make("div", { id: "options" }, this.question.options.map(option))];
+    const { node, asks, rules = [], options } = this.question;
+    const { trials, impurity } = this.data.work[node];
+    const button = ({ trial }, at) =>
+      make("button", { id: `pick-${at}`, onclick: firstClick(() => onPick(at)) }, say("page.split_on", trials[trial]));
+    return [
+      make("h3", {}, asks),
+      make("div", { id: "options", class: "buttons" }, options.map(button)),
+      rules.map(block),
+      impurity.map(block),
+      countTables(options.map(({ trial }) => trials[trial])),
+    ];
   }
 
   feedback() {
@@ -42,7 +52,7 @@ class Quiz {
   result(onAgain, onReview) {
     const missed = this.questions.flatMap(({ node, where, options }, at) => {
       const { right, says } = options[this.picks[at]];
-      const review = make("button", { onclick: () => onReview(node) }, say("lesson_quiz.review"));
+      const review = make("button", { onclick: firstClick(() => onReview(node)) }, say("lesson_quiz.review"));
       const title = make("b", {}, say("lesson_quiz.question_at", { number: at + 1, node, where }));
       return right ? [] : [make("li", {}, title, make("p", {}, says), review)];
     });
@@ -52,7 +62,7 @@ class Quiz {
       make("h2", {}, say("lesson_quiz.result", this.score())),
       make("p", {}, say(missed.length ? "lesson_quiz.missed" : "lesson_quiz.none_missed")),
       make("ul", {}, missed),
-      make("button", { id: "again", onclick: onAgain }, say("lesson_quiz.again")),
+      make("button", { id: "again", onclick: firstClick(onAgain) }, say("lesson_quiz.again")),
     );
   }
 }

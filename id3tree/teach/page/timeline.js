@@ -9,7 +9,7 @@ class Timeline {
     this.steps = data.timeline;
     this.last = this.steps.length - 1;
     this.splits = this.steps.filter(({ kind }) => kind === "split");
-    const node = (id) => ({ ...(data.final.pruned ? {} : data.grown[id]), ...data.final.nodes[id] });
+    const node = (id) => ({ ...(this.steps.at(-1).kind === "end" ? {} : data.grown[id]), ...data.final.nodes[id] });
     this.finalTree = { root: data.final.root, node, isOpen: () => true };
   }
 

@@ -14,7 +14,7 @@ class TreeView {
   constructor(holder, onSelect) {
     this.onSelect = onSelect;
     this.canvas = make("div", { id: "tree" });
-    this.legend = make("ul", { id: "legend" });
+    this.legend = make("ul", { id: "legend", tabindex: 0 });
     this.viewport = new Viewport(this.canvas);
     fill(holder, this.viewport.element, make("footer", {}, this.legend, this.viewport.overview, this.viewport.buttons));
     new ResizeObserver(() => this.tree && keepingFocus(() => this.draw(this.tree))).observe(holder);
@@ -29,14 +29,13 @@ class TreeView {
     for (const place of this.places) {
       place.left = MARGIN + place.x * (width + BOX.gap);
       place.marks = tree.marks?.(place.id) ?? "";
+      place.isWaiting = this.isWaiting(place);
       place.label = place.parent && this.label(place);
       place.box = this.box(place);
     }
-    this.canvas.className = width < BOX.brief || this.viewport.room() < PHONE ? "brief" : "usual";
-    this.edgeHeight = EDGE_HEIGHT[this.canvas.className];
     this.canvas.style.setProperty("--box", `${width}px`);
     fill(this.canvas, ...this.places.map(({ label, box }) => [label, box]));
-    const size = { width: columns * (width + BOX.gap) - BOX.gap + 2 * MARGIN, height: this.stackLevels() };
+    const size = { width: columns * (width + BOX.gap) - BOX.gap + 2 * MARGIN, height: this.arrange(width) };
     const edges = this.places.slice(1).map((place) => this.edge(place, width));
     this.canvas.prepend(make("svg", { ...size, "aria-hidden": true }, edges));
 
@@ -82,30 +81,38 @@ class TreeView {
       id: `node-${id}`,
       class: `node ${kind} ${marks}`,
       style: `left:${left}px;--class:${shared.colours[node.label] ?? "none"}`,
-      "aria-label": say("page.box", {
-        node: id,
-        test: parent ? parent.node.tests[branch] : say("page.root"),
-        title: kind === "waiting" ? say("page.waiting") : node.title,
-        rows: node.rows,
-      }),
       "aria-pressed": id === this.tree.selected,
       onclick: () => this.onSelect(id),
     };
+    const test = parent ? parent.node.tests[branch] : say("page.root");
     const figures = [node.impurity, kind !== "waiting" && node.gain].filter(Boolean);
     return make(
       "button",
       attributes,
-      make("small", {}, String(id)),
+      make("span", { class: "spoken" }, say("page.node", { node: id, test }), kind === "waiting" && `, ${say("page.waiting")}`),
+      make("small", { "aria-hidden": true }, String(id)),
       make("b", {}, this.title(place)),
       bar(node.bar),
       make("span", {}, node.rows),
       figures.map((text) => [" ", make("span", { class: "figure" }, text)]),
+      node.unfit && make("mark", {}, say("workbench.unfit")),
       kind === "split folded" && make("em", {}, say("page.folded")),
     );
   }
 
+  /** Boxes leave their figures to the panel if they are narrow, or if that lets the whole tree be seen. */
+  arrange(width) {
+    if (width < BOX.brief || this.viewport.room() < PHONE) return this.stackLevels("brief");
+    const height = this.stackLevels("usual");
+    if (this.viewport.holds(height)) return height;
+    const briefHeight = this.stackLevels("brief");
+    return this.viewport.holds(briefHeight) ? briefHeight : this.stackLevels("usual");
+  }
+
   /** Measure every label and box, and then give each level its top. Returns the whole height. */
-  stackLevels() {
+  stackLevels(style) {
+    this.canvas.className = style;
+    this.edgeHeight = EDGE_HEIGHT[style];
     const levels = [];
     for (const place of this.places) {
       const level = (levels[place.depth] ??= { label: 0, box: 0 });

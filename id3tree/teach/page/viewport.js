@@ -1,7 +1,7 @@
 "use strict";
 // A window on a picture that may be too large for it: scrolling, zoom, and an overview to steer by.
 
-const ZOOM = { step: 1.3, least: 0.02, most: 2.5, readable: 0.92, roomy: 1.2 };
+const ZOOM = { step: 1.3, least: 0.02, most: 2.5, readable: 0.8, roomy: 1.2 };
 const CLEARANCE = { across: 30, above: 44, below: 150, belowLeaf: 8 }; // kept around the chosen node
 
 class Viewport {
@@ -26,6 +26,11 @@ class Viewport {
 
   room() {
     return this.scroller.clientWidth;
+  }
+
+  /** Whether a picture of this height can be seen whole and still be read. */
+  holds(height) {
+    return this.element.clientHeight / (height + 1) >= ZOOM.readable;
   }
 
   rewind() {

@@ -17,13 +17,8 @@ function scoreboard({ heading, lines, lengths }, chosen, onChoose) {
   return lines.length > 0 && make("div", { id: "scores" }, table([heading, ...withButtons]));
 }
 
-function trialWorking({ name, curve: thresholds, table: counts, sums }, onMove) {
-  return [
-    make("h3", {}, say("page.working_for", { name })),
-    thresholds && [curve(thresholds, onMove), make("h3", {}, say("page.best_threshold"))],
-    table(counts),
-    sums.map(block),
-  ];
+function trialWorking({ name, table: counts, sums }) {
+  return [make("h3", {}, say("page.working_for", { name })), table(counts), sums.map(block)];
 }
 
 /** `lines` has the cells of each row that is `shown`. */

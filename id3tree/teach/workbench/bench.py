@@ -1,28 +1,31 @@
-"""One table under one set of settings: the algorithm's own tree, and any tree that the user plans."""
+"""What the workbench shows: the trees that grow from a student's work, as JSON for the page's scripts."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from random import Random
 
 import numpy as np
 
 from ... import datasets
+from ..._support.arrays import Array
 from ..._support.language import say, spoken
 from ..._support.messages import DataNotice
 from ..._support.wording import counted, printable
+from ...inputs.files.sheet import Sheet
 from ...tree import Node, Stop
 from .. import decisions
-from ..decisions import why_a_leaf
-from ..figures import class_titles
-from ..listings import row_table, validation_rows
-from ..page import Json, PageTree, plain_blocks
-from ..page.panel import Fates, Panel
+from ..listings import validation_rows
+from ..page import Json, PageTree, field_for, plain_blocks
+from ..page.panel import Fates, Panel, listed_rows
 from ..trace import Trace
-from . import work
-from .plan import AppliedPlan, Plan, Planner, branch_path
-from .work import Setup, UserTable, held_out_rows
+from .plan import AppliedPlan, Plan, Planner, Route
+from .work import LIMITS, EditedTable, Work, opened
+
+_MOST_WHOLE = 80  # nodes. A larger tree is folded, or a node's own branches would lie screens away from it
+_MOST_FOLDED = 15  # nodes from the root down, and as many from the selected node down
+_MOST_STEPS = 5  # of pruning, worked out for one node
 
 
 @contextmanager
@@ -36,154 +39,157 @@ def noting() -> Iterator[list[str]]:
 
 
 class Bench:
-    def __init__(self, table: UserTable, settings: Setup, earlier: "Bench | None" = None) -> None:
-        self.table, self.settings = table, settings
-        self._read: tuple[Any, Any, list[int], list[str]]
-        if earlier and earlier.table is table:
-            self._read = earlier._read
-        else:
-            with noting() as notes:
-                self._read = *table.read(), notes
-        X, y, places, notes = self._read
-        held = held_out_rows(np.asarray(y), places, settings.held_out)
-        self.training, self.test = (X[~held], y[~held]), (X[held], y[held]) if held.any() else None
-        self.training_places, self.test_places = np.array(places)[~held], np.array(places)[held]
-        with noting() as in_fitting:
-            self.own = WorkedTree(self, AppliedPlan())
-        self.notes = [*table.notes, *notes, *in_fitting]
-        self._planner, self._last = Planner(self.own.trace.training), self.own
+    """One table under one setup, in one language. Whatever an `earlier` bench has read already is not read again."""
 
-    def grown(self, plan: Plan) -> "WorkedTree":
-        reading = self._planner.read(plan)
-        if reading != self._last.reading:
-            same = next((known for known in (self.own, self._last) if known.reading.splits == reading.splits), None)
-            self._last = WorkedTree(self, reading, same.trace if same else None)
+    sheet: Sheet
+    sheet_notes: list[str]
+
+    def __init__(self, work: Work, earlier: "Bench | None") -> None:
+        self.key, self.setup = self.key_of(work), work.setup
+        if earlier and earlier.key[0] == self.key[0]:
+            self.sheet, self.sheet_notes = earlier.sheet, earlier.sheet_notes
+        else:
+            with noting() as self.sheet_notes:
+                self.sheet = opened(work.source, work.layout)
+        with noting() as self.notes:
+            self.table = table = EditedTable(self.sheet, work.edits, work.options)
+            ids, places = np.array(list(table.rows)), np.array(table.places)
+            held = _held_out_rows(np.asarray(table.y), ids[places], work.setup.held_out)
+            self.training, self.test = (table.X[~held], table.y[~held]), (table.X[held], table.y[held])
+            self.training_places, self.held_out_ids = places[~held], ids[places[held]]
+            self.own = self._last = WorkedTree(self, AppliedPlan())  # the algorithm's tree
+        self._planner = Planner(self.own.trace.training)
+
+    @staticmethod
+    def key_of(work: Work) -> tuple[object, ...]:
+        """All that a bench depends on. Its sheet depends on the first item alone."""
+        return (spoken(), work.source, work.layout), work.edits, work.options, work.setup
+
+    def tree_for(self, plan: Plan) -> "WorkedTree":
+        applied = self._planner.apply(plan)
+        if applied != self._last.applied:
+            same = next((known for known in (self.own, self._last) if known.applied.splits == applied.splits), None)
+            self._last = WorkedTree(self, applied, same.trace if same else None)
         return self._last
+
+    def table_view(self) -> Json:
+        table, tree = self.table, self.own.tree
+        kinds = {feature.name: say(f"workbench_column.{feature.kind}") for feature in tree.features}
+        sizes = {"rows": counted(len(table.rows), "row"), "classes": counted(len(tree.classes), "class")}
+        return {
+            "summary": say("workbench_node.table", origin=printable(table.sheet.origin), **sizes),
+            "credit": datasets.CREDITS.get(table.sheet.origin),
+            "names": table.sheet.names,
+            "kinds": [kinds.get(name) for name in table.sheet.names],
+            "target": table.target,
+            "rows": list(table.rows.items()),
+            "held_out": self.held_out_ids.tolist(),
+            "notes": self.sheet_notes + self.notes,
+            "examples": list(datasets.CREDITS),
+            "limits": LIMITS,
+        }
+
+
+def _held_out_rows(y: Array, ids: Array, per_cent: int) -> Array:
+    """True for that share of each class. Each row has a fixed lot, so an edit moves few rows in or out."""
+    draw = Random(0).random
+    lots, held = np.array([draw() for _ in range(ids[-1] + 1)])[ids], np.zeros(len(y), bool)
+    for label in np.unique(y):
+        rows = (y == label).nonzero()[0]
+        n = min((len(rows) * per_cent + 50) // 100, len(rows) - 1)
+        held[rows[lots[rows].argsort()[:n]]] = True
+    return held
 
 
 class WorkedTree:
-    """A tree, and what has been worked out about it so far."""
+    """The tree for one plan, and what has been worked out about it so far."""
 
-    def __init__(self, bench: Bench, reading: AppliedPlan, trace: Trace | None = None) -> None:
-        self.bench, self.reading = bench, reading
-        self.trace = trace or Trace(*bench.training, bench.settings.model().set_params(splits=reading.splits or None))
+    def __init__(self, bench: Bench, applied: AppliedPlan, trace: Trace | None = None) -> None:
+        self.bench, self.applied = bench, applied
+        self.trace = trace or Trace(*bench.training, bench.setup.model().set_params(splits=applied.splits or None))
         self.trace.table.source_rows = bench.training_places  # so that the working numbers rows as the page does
-        self.tree = self.trace.final
-        self.nodes = {node.origin: node for node in self.tree.nodes}
-        self._boxes: dict[str, tuple[PageTree, dict[int, Json]]] = {}  # by language
-        self._workings: dict[tuple[str, int], Panel] = {}
+        self.tree, self.drawn = self.trace.final, PageTree(self.trace.final)
+        self.routes = applied.routes(self.trace.grown)
+        self.nodes = {self.routes[node.origin]: node for node in self.tree.nodes}
+        self._panels: dict[int, Panel] = {}
 
-    @cached_property
-    def accuracies(self) -> list[float | None]:
-        """On the training rows, and on those held out."""
-        return [rows and self.trace.model.score(*rows) for rows in (self.bench.training, self.bench.test)]
+    def nearest(self, route: Route) -> Node:
+        """The last node on a route that is in the tree."""
+        starts = (route[:end] for end in range(len(route), 0, -1))
+        return next((self.nodes[start] for start in starts if start in self.nodes), self.tree.root)
+
+    def is_open(self, node: Node) -> bool:
+        return node.stop is Stop.CHOSEN and self.routes[node.origin] in self.applied.open
 
     @cached_property
     def fates(self) -> Fates:
         return Fates(self.trace)
 
-    def is_open(self, node: Node) -> bool:
-        grown = self.trace.grown
-        return grown.nodes[node.origin].stop is Stop.CHOSEN and branch_path(grown, node.origin) in self.reading.open
+    @cached_property
+    def scores(self) -> list[str | None]:
+        """Its leaves, its depth, and its accuracy on the training rows and on those held out."""
+        sets = self.bench.training, self.bench.test
+        accuracies = [f"{self.trace.model.score(X, y):.1%}" if len(y) else None for X, y in sets]
+        return [f"{self.tree.n_leaves:,}", str(self.tree.depth), *accuracies]
 
     def box(self, node: Node) -> Json:
-        if spoken() not in self._boxes:
-            self._boxes[spoken()] = PageTree(self.tree), {}
-        boxes, made = self._boxes[spoken()]
-        if node.origin not in made:
-            made[node.origin] = boxes.undecided(node) | {"open": True} if self.is_open(node) else boxes.box(node)
-        return made[node.origin]
+        return self.drawn.undecided(node) | {"open": True} if self.is_open(node) else self.drawn.box(node)
 
-    def working(self, at: int) -> Panel:
-        if (spoken(), at) not in self._workings:
-            self._workings[spoken(), at] = Panel(self.trace, at)
-        return self._workings[spoken(), at]
+    def picture(self, selected: Node) -> Json:
+        """The whole tree; or its top, the way to the selected node, and what lies just below that."""
+        tree, node = self.tree, selected
+        most = _MOST_WHOLE if len(tree.nodes) <= _MOST_WHOLE else _MOST_FOLDED
+        unfolded = [selected, *_top(tree.root, most), *_top(selected, most)]
+        while node is not tree.root:
+            unfolded.append(node := tree.parents[node.number])
+        shown = dict.fromkeys([tree.root, *(child for parent in unfolded for child in parent.branches)])
+        nodes = {node.origin: self.box(node) | {"route": self.routes[node.origin]} for node in shown}
+        return self.drawn.legend() | {"root": tree.root.origin, "nodes": nodes, "selected": selected.origin}
 
+    def panel_of(self, node: Node) -> Panel:
+        if node.origin not in self._panels:
+            self._panels[node.origin] = Panel(self.trace, node.origin)
+        return self._panels[node.origin]
 
-# What the workbench shows, as JSON for its scripts.
+    def panel(self, node: Node, trial: int | None = None) -> Json:
+        """With the working of one trial: by default, of the split that was made."""
+        trace, panel, names = self.trace, self.panel_of(node), self.drawn.classes
+        view = panel.scores()
+        view |= {"contents": decisions.contents(node, names), "pruned": node.stop is Stop.PRUNED}
+        if self.is_open(node):
+            view["why"] = say("workbench_node.open", label=names[node.label])
+        elif node.stop:
+            view["why"] = self.fates.why_a_leaf(node) if view["pruned"] else decisions.why_a_leaf(trace, node)
+        if (before := decisions.contents(panel.node, names)) != view["contents"] or panel.node.stop is not node.stop:
+            view["as_grown"] = before
+        view["has_pruning"] = view["pruned"] or panel.node.pruning is not None
+        view["chosen"] = trial if trial in range(len(panel.trials)) else view["first"]
+        if panel.trials:
+            view["trial"] = panel.trial(shown := panel.trials[view["chosen"]])
+            view["field"] = field_for(shown.feature, shown.column)
+            view["is_given"] = shown not in panel.tried
+        if panel.node.rows:
+            view["rows"] = [listed := panel.rows(), listed_rows(trace, listed["shown"])]
+        return view
 
-_MOST_WHOLE = 80  # nodes. A larger tree is folded, or a node's own branches would lie screens away from it
-_MOST_FOLDED = 15  # nodes from the root down, and as many from the selected node down
-_MOST_STEPS = 5  # of pruning, worked out for one node
-
-
-def picture(grown: WorkedTree, selected: Node) -> Json:
-    """The whole tree; or its top, the way to the selected node, and what lies just below that."""
-    tree, node = grown.tree, selected
-    most = _MOST_WHOLE if len(tree.nodes) <= _MOST_WHOLE else _MOST_FOLDED
-    opened = [selected, *_top(tree.root, most), *_top(selected, most)]
-    while node is not tree.root:
-        opened.append(node := tree.parents[node.number])
-    shown = [tree.root, *(child for parent in opened for child in parent.branches)]
-    nodes = {node.origin: grown.box(node) for node in shown}
-    return PageTree(tree).legend() | {"root": tree.root.origin, "nodes": nodes, "selected": selected.origin}
+    def pruning(self, node: Node) -> list[Json]:
+        """The steps that concern a node, with their sums. The last ones decide its fate."""
+        return [
+            {
+                "note": note,
+                "name": step.method_name,
+                "rule": plain_blocks([*step.introduction(), *validation_rows(self.trace)]),
+                "sums": plain_blocks(step.blocks[:-1]),
+            }
+            for step, note in self.fates.notes(node.origin)[-_MOST_STEPS:]
+        ]
 
 
 def _top(root: Node, most: int) -> list[Node]:
     """The splits whose branches are the first so many nodes."""
-    opened, nodes = [], [root]
+    splits, nodes = [], [root]
     for node in nodes:
         if node.branches and len(nodes) + len(node.branches) <= most:
-            opened.append(node)
+            splits.append(node)
             nodes += node.branches
-    return opened
-
-
-def scores(grown: WorkedTree) -> list[str | None]:
-    accuracies = [None if share is None else f"{share:.1%}" for share in grown.accuracies]
-    return [f"{grown.tree.n_leaves:,}", str(grown.tree.depth), *accuracies]
-
-
-def panel(grown: WorkedTree, node: Node, trial: int | None) -> Json:
-    trace, working, names = grown.trace, grown.working(node.origin), class_titles(grown.tree)
-    view: Json = working.scores() | {"contents": decisions.contents(node, names), "pruned": node.stop is Stop.PRUNED}
-    if grown.is_open(node):
-        view["why"] = say("workbench_node.open", label=names[node.label])
-    elif node.stop:
-        view["why"] = grown.fates.why_a_leaf(node) if view["pruned"] else why_a_leaf(trace, node)
-    if (before := decisions.contents(working.node, names)) != view["contents"] or working.node.stop is not node.stop:
-        view["as_grown"] = before
-    view["has_pruning"] = view["pruned"] or working.node.pruning is not None
-    view["chosen"] = chosen = view["first"] if trial is None else trial
-    if chosen is not None:
-        view["trial"] = working.trial(shown := working.trials[chosen])
-        view["feature"] = {"column": shown.column, "name": printable(shown.feature.name)}
-        view["is_given"] = shown not in working.tried
-    if working.node.rows:
-        listed = working.rows()
-        heading, *lines = row_table(trace, np.array(listed["shown"])).cells
-        view["rows"] = [listed, {"heading": heading, "lines": dict(zip(listed["shown"], lines))}]
-    return view
-
-
-def pruning(grown: WorkedTree, node: Node) -> list[Json]:
-    """The steps that concern a node, with their sums. The last ones decide its fate."""
-    steps = grown.fates.steps_about(node.origin)[-_MOST_STEPS:]
-    return [
-        {
-            "note": grown.fates.note(node.origin, step),
-            "name": step.method_name,
-            "rule": plain_blocks([*step.introduction(), *validation_rows(grown.trace)]),
-            "sums": plain_blocks(step.blocks[:-1]),
-        }
-        for step in steps
-    ]
-
-
-def about_table(bench: Bench) -> Json:
-    sheet, tree = bench.table.sheet, bench.own.tree
-    kinds = {feature.name: say(f"workbench_column.{feature.kind}") for feature in tree.features}
-    sizes = {"rows": counted(len(sheet.lines), "row"), "classes": counted(len(tree.classes), "class")}
-    limits = {"rows": work.MOST_ROWS, "columns": work.MOST_COLUMNS, "cells": work.MOST_CELLS}
-    return {
-        "summary": say("workbench_node.table", origin=printable(sheet.origin), **sizes),
-        "credit": datasets.CREDITS.get(sheet.origin),
-        "kinds": [kinds.get(name) for name in sheet.names],
-        "held_out": bench.test_places.tolist(),
-        "notes": bench.notes,
-        "bundled": list(datasets.CREDITS),
-        "most_bytes": work.MOST_BYTES,
-        "limits": say(
-            "workbench_node.limits", megabytes=work.MOST_BYTES // 10**6, **{k: f"{n:,}" for k, n in limits.items()}
-        ),
-    }
+    return splits

@@ -20,15 +20,38 @@ from ..._support.language import languages, speaking
 from .. import page
 
 _PACKAGE, _SITE = Path(__file__).parents[2], Path(__file__).with_name("site")
+_TAB_WORDS = ("workbench_table", "workbench_move", "workbench_settings", "workbench_files")
 _PAGE, _FILES, _MANIFEST = "index.html", "id3tree-workbench", "manifest.json"  # the site is one page and one folder
-_WORDS = (
-    "workbench",
-    "workbench_move",
-    "workbench_column",
-    "workbench_table",
-    "workbench_reading",
-    "workbench_settings",
-    "workbench_files",
+
+
+class Part(NamedTuple):
+    name: str
+    version: str
+    licence: str
+    files: dict[str, str]  # of an npm package, with their names in the site: not every host knows what .mjs is
+
+
+# The wheels must be built for this Pyodide, so these versions change together.
+_PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+FROM_NPM = (
+    Part(
+        "pyodide",
+        "314.0.8",
+        "MPL-2.0, with Python under PSF-2.0",
+        {
+            "pyodide.mjs": "pyodide.js",
+            "pyodide.asm.mjs": "pyodide.asm.js",
+            "pyodide.asm.wasm": "pyodide.asm.wasm",
+            "pyodide-lock.json": "pyodide-lock.json",
+            "python_stdlib.zip": "python_stdlib.zip",
+        },
+    ),
+    Part("@viz-js/viz", "3.31.0", "MIT, with Graphviz under the EPL and Expat under MIT", {"dist/viz.js": "viz.js"}),
+)
+FROM_PIP = (
+    Part("numpy", "2.6.0", "BSD-3-Clause; see its archive for what it bundles", {}),
+    Part("graphviz", "0.21", "MIT", {}),
+    Part("python-calamine", "0.12.0", "MIT", {}),
 )
 
 
@@ -39,7 +62,7 @@ def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = l
     with TemporaryDirectory() as scratch:
         site = Path(scratch, "site")
         (runtime := site / _FILES / "runtime").mkdir(parents=True)
-        fetch_runtime(runtime, report)
+        _fetch_runtime(runtime, report)
         _pack_this_package(runtime / "id3tree.zip")
         _write_page(site, runtime)
         _check_target(target)
@@ -70,7 +93,7 @@ def _write_page(site: Path, runtime: Path) -> None:
     words = {}
     for lang in languages():  # the page needs them before Python has started
         with speaking(lang):
-            words[lang] = page.words(*_WORDS)
+            words[lang] = page.words("workbench", *_TAB_WORDS, "workbench_column", "workbench_reading")
     (files / "words.js").write_text(f'"use strict";\nconst WORDS = {json.dumps(words)};\n', "ascii")
     no_script = escape(" ".join(known["page.no_script"] for known in words.values()))
     (site / _PAGE).write_text(Template((_SITE / _PAGE).read_text("utf-8")).substitute(no_script=no_script), "utf-8")
@@ -107,42 +130,8 @@ def _put_in_place(site: Path, target: Path) -> None:
         raise
 
 
-# Fetch the pinned programs that run this package in a browser, with the user's own npm and pip.
-
-
-class Part(NamedTuple):
-    name: str
-    version: str
-    licence: str
-    files: dict[str, str]  # of an npm package, with their names in the site: not every host knows what .mjs is
-
-
-# The wheels must be built for this Pyodide, so these versions change together.
-_PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
-FROM_NPM = (
-    Part(
-        "pyodide",
-        "314.0.8",
-        "MPL-2.0, with Python under PSF-2.0",
-        {
-            "pyodide.mjs": "pyodide.js",
-            "pyodide.asm.mjs": "pyodide.asm.js",
-            "pyodide.asm.wasm": "pyodide.asm.wasm",
-            "pyodide-lock.json": "pyodide-lock.json",
-            "python_stdlib.zip": "python_stdlib.zip",
-        },
-    ),
-    Part("@viz-js/viz", "3.31.0", "MIT, with Graphviz under the EPL and Expat under MIT", {"dist/viz.js": "viz.js"}),
-)
-FROM_PIP = (
-    Part("numpy", "2.6.0", "BSD-3-Clause; see its archive for what it bundles", {}),
-    Part("graphviz", "0.21", "MIT", {}),
-    Part("python-calamine", "0.12.0", "MIT", {}),
-)
-
-
-def fetch_runtime(runtime: Path, report: Callable[[str], None]) -> None:
-    """Put each part's files into that folder."""
+def _fetch_runtime(runtime: Path, report: Callable[[str], None]) -> None:
+    """Put each part's files into that folder, with the user's own npm and pip."""
     npm = _find_tools()
     with TemporaryDirectory() as downloads:
         for part in FROM_NPM:

@@ -27,7 +27,7 @@ class Kind(StrEnum):
 class Move(NamedTuple):
     kind: Kind
     feature: str | None = None
-    threshold: float | str | None = None  # None for the feature's best
+    threshold: float | str | None = None  # None for a feature with a branch for each value
 
     @property
     def choice(self) -> Any:
@@ -38,15 +38,10 @@ class Move(NamedTuple):
 Plan = dict[Route, Move]  # a node with no move is the algorithm's, unless the user split its parent
 
 
-def with_move(plan: Plan, route: Route, move: Move) -> Plan:
-    """It replaces all that was decided at the node and below."""
-    return {other: kept for other, kept in plan.items() if other[: len(route)] != route} | {route: move}
-
-
-def branch_name(split: Split, branch: int, is_best: bool) -> str:
-    """A feature's best threshold may move with the table, and its sides are still the same branches."""
-    if isinstance(split, ThresholdSplit):
-        return repr((split.feature, branch, None if is_best else split.threshold))
+def _branch_name(split: Split, branch: int, threshold: object = None) -> str:
+    """The algorithm's threshold may move with the table, and its sides are still the same branches."""
+    if threshold is not None or isinstance(split, ThresholdSplit):
+        return repr((split.feature, branch, threshold))
     return repr((split.feature, split.groups[branch : branch + 1]))
 
 
@@ -55,57 +50,43 @@ class AppliedPlan:
     """A plan as it applies to one table and one algorithm."""
 
     splits: dict[Path, Any] = field(default_factory=dict)
-    open: dict[Path, Route] = field(default_factory=dict)
-    routes: dict[Path, Route] = field(default_factory=dict)
+    open: set[Route] = field(default_factory=set)
+    names: dict[Path, str] = field(default_factory=dict)  # of the branches that the plan passes
     refused: dict[Route, str] = field(default_factory=dict)  # why a split cannot be made
 
-    def route_to(self, tree: Tree, at: int) -> Route:
-        path, node, route = branch_path(tree, at), tree.root, Route()
-        for depth, branch in enumerate(path, 1):
-            assert node.split is not None
-            route = self.routes.get(path[:depth]) or (*route, branch_name(node.split, branch, True))
-            node = node.branches[branch]
-        return route
-
-    def nodes_along(self, tree: Tree, route: Route) -> list[Node]:
-        """From the root, as far as the tree has the route."""
-        nodes = [tree.root]
-        for depth in range(1, len(route) + 1):
-            nodes += [c for c in nodes[-1].branches if self.route_to(tree, c.number) == route[:depth]]
-            if len(nodes) == depth:
-                break
-        return nodes
-
-
-def branch_path(tree: Tree, at: int) -> Path:
-    branches = []
-    while at:
-        branches.append(at - tree.parents[at].branches[0].number)
-        at = tree.parents[at].number
-    return tuple(reversed(branches))
+    def routes(self, grown: Tree) -> list[Route]:
+        """The route of each node."""
+        paths, routes = [Path()], [Route()]
+        for node, path, route in zip(grown.nodes, paths, routes):  # breadth-first, so parents come first
+            for branch in range(len(node.branches)):
+                assert node.split is not None
+                paths.append((*path, branch))
+                routes.append((*route, self.names.get(paths[-1]) or _branch_name(node.split, branch)))
+        return routes
 
 
 class Planner:
-    """Reads plans. It remembers each split that it has tried, so that one more move costs one more split."""
+    """Applies plans. It remembers each split that it has tried, so that one more move costs one more split."""
 
     def __init__(self, training: Training) -> None:
         self.settings, self.root = training.settings, training.root_rows()
         self._tried: dict[tuple[int, Any], tuple[Node, list[Rows]]] = {}
 
-    def read(self, plan: Plan) -> AppliedPlan:
-        reading, on_the_way = AppliedPlan(), {route[:depth] for route in plan for depth in range(len(route))}
+    def apply(self, plan: Plan) -> AppliedPlan:
+        applied, on_the_way = AppliedPlan(), {route[:depth] for route in plan for depth in range(len(route))}
         waiting = [(self.root, Path(), Route(), Move(Kind.ALGORITHM))]
         for rows, path, route, default in waiting:
-            move, reading.routes[path] = plan.get(route, default), route
+            move = plan.get(route, default)
             if move.kind is Kind.SPLIT:
                 try:
                     node, subsets = self._split(rows, path, move.choice)
-                    reading.splits[path] = move.choice
+                    applied.splits[path] = move.choice
                 except ValueError as error:
-                    reading.refused[route], move = str(error), default
+                    applied.refused[route], move = str(error), default
+            if move.kind is Kind.OPEN:
+                applied.open.add(route)
             if move.kind in (Kind.OPEN, Kind.LEAF):
-                reading.splits[path] = None
-                reading.open |= {path: route} if move.kind is Kind.OPEN else {}
+                applied.splits[path] = None
                 continue
             if move.kind is Kind.ALGORITHM:
                 if route not in on_the_way:
@@ -114,19 +95,16 @@ class Planner:
             below = Move(Kind.OPEN if move.kind is Kind.SPLIT else Kind.ALGORITHM)
             for branch, subset in enumerate(subsets):
                 assert node.split is not None
-                name = branch_name(node.split, branch, move.threshold is None)
+                name = applied.names[(*path, branch)] = _branch_name(node.split, branch, move.threshold)
                 waiting.append((subset, (*path, branch), (*route, name), below))
-        return reading
+        return applied
 
     def _split(self, rows: Rows, path: Path, choice: Any) -> tuple[Node, list[Rows]]:
         """One level of the tree: as chosen or, for None, as the algorithm has it."""
         key = id(rows), choice  # all the rows that come here are kept, so no id is used twice
         if key not in self._tried:
-            settings = (
-                self.settings
-                if rows.depth == self.settings.max_depth
-                else replace(self.settings, max_depth=rows.depth + 1)
-            )
+            at_limit = rows.depth == self.settings.max_depth
+            settings = self.settings if at_limit else replace(self.settings, max_depth=rows.depth + 1)
             (node,) = run([as_chosen(rows, settings, {} if choice is None else {path: choice}, path)])
             found = rows_at_nodes(node, rows)
             self._tried[key] = node, [found[child] for child in node.branches]

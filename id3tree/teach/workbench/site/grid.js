@@ -1,5 +1,6 @@
 "use strict";
 // The table, a page at a time, with a field for each cell.
+// A row's fields stay in place for as long as it is on the page, so that nothing disturbs the reader's typing.
 
 const CELLS_ON_A_PAGE = 600;
 const MOST_ROWS_ON_A_PAGE = 25;
@@ -10,139 +11,120 @@ class Grid {
     Object.assign(this, { ask, page: 0 });
   }
 
-  /** An edit changes only the cells' values, so that the reader can go on typing in the next cell. */
-  show(table, about) {
-    const { names, lines, origin } = table.sheet;
-    const shape = JSON.stringify([names, lines.length, origin, table.roles, shared.words["workbench.title"]]);
-    if (origin !== this.table?.sheet.origin) this.page = 0;
-    Object.assign(this, { table, about, size: Math.min(MOST_ROWS_ON_A_PAGE, Math.ceil(CELLS_ON_A_PAGE / names.length)) });
-    if (shape !== this.shape) this.draw();
-    this.shape = shape;
+  /** `table.rows` are [id, cells]. A row keeps its id when others are removed. */
+  show(table, options, isNewTable) {
+    const size = Math.min(MOST_ROWS_ON_A_PAGE, Math.ceil(CELLS_ON_A_PAGE / table.names.length));
+    Object.assign(this, { table, options, size });
+    if (isNewTable) this.drawFrame();
     this.refresh();
   }
 
-  draw() {
-    const { names, lines } = this.table.sheet;
-    const pages = Math.ceil(lines.length / this.size);
-    this.page = Math.min(this.page, pages - 1);
-    const span = (page) => [page * this.size, Math.min((page + 1) * this.size, lines.length)];
-    const [first, end] = span(this.page);
-    this.rows = Array.from({ length: end - first }, (_, at) => first + at);
-    const pageOption = (_, page) => make("option", { value: page }, this.pageName(...span(page)));
-    const onchange = ({ target }) => this.turnTo(Number(target.value));
-    const pager = make("select", { id: "page", "aria-label": say("workbench_table.page"), onchange });
-    fill(pager, Array.from({ length: pages }, pageOption)).value = this.page;
-    const target = make("select", { id: "target", onchange: ({ target }) => this.setRole(target.value, "target") });
-    const heading = names.map((name, column) => make("th", {}, name, this.roleMenu(name, column)));
-    const left = byId("cells")?.scrollLeft ?? 0;
+  drawFrame() {
+    const list = (id, attributes, onchange) => make("select", { id, class: "acts", ...attributes, onchange });
+    const heading = (name, column) =>
+      make("th", {}, name, list(`role-${column}`, {}, ({ target }) => this.setRole(name, target.value)));
+    const head = make("thead", {}, make("tr", {}, make("td"), this.table.names.map(heading)));
+    const target = list("target", {}, ({ target }) => this.setRole(target.value, "target"));
+    const pager = list("page", { "data-label": "workbench_table.page" }, () => this.turnTo(Number(pager.value)));
+    const add = make("button", { id: "add-row", "data-say": "workbench_table.add_row", onclick: () => this.addRow() });
+    Object.assign(this, { page: 0, body: make("tbody") });
     fill(
       byId("grid"),
       make("p", { id: "summary" }),
-      make("label", {}, say("workbench_table.target"), " ", fill(target, ...names.map((n) => new Option(n, n)))),
+      make("label", {}, make("span", { "data-say": "workbench_table.target" }), " ", target),
       make("div", { id: "notes" }),
-      make("div", { id: "cells" }, make("table", {}, make("tr", {}, make("td"), heading), this.rows.map(this.line, this))),
-      make(
-        "div",
-        { class: "buttons" },
-        pages > 1 && pager,
-        make("button", { id: "add-row", onclick: () => this.addRow() }, say("workbench_table.add_row")),
-      ),
+      make("div", { id: "cells" }, make("table", {}, head, this.body)),
+      make("div", { class: "buttons" }, pager, add),
       make("p", { id: "footnotes", class: "soft" }),
     );
-    byId("cells").scrollLeft = left;
-  }
-
-  pageName(first, end) {
-    return say("workbench_table.rows", { first: first + 1, last: end });
+    translate();
   }
 
   turnTo(page) {
     this.page = page;
-    keepingFocus(() => this.draw());
     this.refresh();
   }
 
-  roleMenu(name, column) {
-    const onchange = ({ target }) => this.setRole(name, target.value);
-    return make("select", { id: `role-${column}`, "aria-label": say("workbench_table.role", { name }), onchange });
-  }
-
-  line(row) {
-    const cell = (name, column) => {
-      const attributes = {
-        id: `cell-${row}-${column}`,
-        type: "text",
-        autocomplete: "off",
-        autocapitalize: "off",
-        spellcheck: false,
-        "aria-label": say("workbench_table.cell", { name, row: row + 1 }),
-        oninput: ({ target }) => (target.dataset.typing = true),
-        onblur: ({ target }) => delete target.dataset.typing,
-        onchange: ({ target }) => this.edit(target, row, column),
-      };
-      return make("td", {}, make("input", attributes));
-    };
-    const label = say("workbench_table.remove_row", { row: row + 1 });
-    const onclick = firstClick(() => this.ask({ action: "remove_row", row }, true));
-    const remove = make("button", { id: `remove-${row}`, title: label, "aria-label": label, onclick }, "×");
-    const cells = this.table.sheet.names.map(cell);
-    return make("tr", { id: `row-${row}` }, make("th", {}, String(row + 1)), cells, make("td", {}, remove));
-  }
-
   refresh() {
-    const { table, about } = this;
-    const held = new Set(about.held_out);
-    byId("summary").textContent = about.summary;
-    byId("target").value = table.roles.target;
-    fill(byId("notes"), ...about.notes.map((note) => make("p", { class: "soft" }, note)));
-    const footnotes = [held.size && say("workbench_table.held_out"), about.limits, about.credit];
-    byId("footnotes").textContent = footnotes.filter(Boolean).join(" ");
-    for (const row of this.rows) byId(`row-${row}`).className = held.has(row) ? "held-out" : "";
-    table.sheet.columns.forEach((cells, column) => {
-      this.refreshRole(column);
-      const longest = Math.max(...this.rows.map((row) => cells[row].length));
-      for (const row of this.rows) {
-        const input = byId(`cell-${row}-${column}`);
-        input.size = Math.min(Math.max(longest, CELL_WIDTH.least), CELL_WIDTH.most);
-        if (input.dataset.typing) continue;
-        input.value = cells[row];
-        input.removeAttribute("aria-invalid");
-      }
+    const { table, size } = this;
+    const pageName = (_, page) => {
+      const span = { first: page * size + 1, last: Math.min((page + 1) * size, table.rows.length) };
+      return [page, say("workbench_table.rows", span)];
+    };
+    const pages = Array.from({ length: Math.ceil(table.rows.length / size) }, pageName);
+    this.page = Math.min(this.page, pages.length - 1);
+    setOptions(byId("page"), pages, this.page);
+    byId("page").hidden = pages.length === 1;
+    setOptions(byId("target"), table.names.map((name) => [name, name]), table.target);
+    byId("summary").textContent = table.summary;
+    fill(byId("notes"), table.notes.map((note) => make("p", { class: "soft" }, note)));
+    const limits = Object.fromEntries(Object.entries(table.limits).map(([unit, n]) => [unit, n.toLocaleString("en")]));
+    const footnotes = [table.held_out.length && say("workbench_table.held_out"), say("workbench_table.limits", limits)];
+    byId("footnotes").textContent = [...footnotes, table.credit].filter(Boolean).join(" ");
+    table.names.forEach((name, column) => this.refreshRole(name, column));
+    this.refreshRows(table.rows.slice(this.page * size, (this.page + 1) * size));
+  }
+
+  refreshRows(rows) {
+    const { names, held_out: heldOut } = this.table;
+    const wanted = new Set(rows.map(([id]) => `row-${id}`));
+    for (const line of [...this.body.rows]) if (!wanted.has(line.id)) line.remove();
+    const longest = names.map((_, column) => Math.max(...rows.map(([, cells]) => cells[column].length)));
+    rows.forEach(([id, cells], at) => {
+      const row = this.page * this.size + at + 1;
+      const line = byId(`row-${id}`) ?? this.body.insertBefore(this.line(id), this.body.rows[at] ?? null);
+      line.className = heldOut.includes(id) ? "held-out" : "";
+      line.firstChild.textContent = row;
+      byId(`remove-${id}`).setAttribute("aria-label", say("workbench_table.remove_row", { row }));
+      cells.forEach((text, column) => {
+        const input = byId(`cell-${id}-${column}`);
+        input.size = Math.min(Math.max(longest[column], CELL_WIDTH.least), CELL_WIDTH.most);
+        input.setAttribute("aria-label", say("workbench_table.cell", { name: names[column], row }));
+        showUnlessTyped(input, text);
+      });
     });
   }
 
-  refreshRole(column) {
-    const { roles, sheet } = this.table;
-    const name = sheet.names[column];
-    const given = ["target", "ignore", "categorical"].find((role) => [roles[role]].flat().includes(name));
-    const option = (role) => new Option(say(`workbench_column.${role}`), role);
-    const found = given ? option("automatic") : new Option(this.about.kinds[column], "automatic");
-    const others = name === roles.target ? [] : [found, option("categorical"), option("ignore")];
-    fill(byId(`role-${column}`), others, option("target")).value = given ?? "automatic";
+  line(row) {
+    const cell = (_, column) => {
+      const edit = () => this.ask({ action: "edit", kind: "cell", row, column, text: input.value });
+      const plain = { type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: false };
+      const input = make("input", { id: `cell-${row}-${column}`, ...plain, onchange: () => commit(input, edit) });
+      return make("td", {}, typedInto(input));
+    };
+    const next = () => `#${line.nextSibling?.querySelector("button").id ?? "add-row"}`;
+    const onclick = firstClick(() => this.ask({ action: "edit", kind: "remove", row }, next()));
+    const remove = make("td", {}, make("button", { id: `remove-${row}`, onclick }, "×"));
+    const line = make("tr", { id: `row-${row}` }, make("th"), this.table.names.map(cell), remove);
+    return line;
   }
 
-  /** A cell that is refused keeps its text, to be mended, until the table is next shown. */
-  async edit(input, row, column) {
-    const text = input.value;
-    delete input.dataset.typing;
-    if (!(await this.ask({ action: "edit", row, column, text })).error) return;
-    input.setAttribute("aria-invalid", true);
-    if (!input.dataset.typing) input.value = text;
+  refreshRole(name, column) {
+    const isTarget = name === this.table.target;
+    const given = isTarget ? "target" : ["ignore", "categorical"].find((role) => this.options[role]?.includes(name));
+    const pair = (role) => [role, say(`workbench_column.${role}`)];
+    const found = given ? pair("automatic") : ["automatic", this.table.kinds[column]];
+    const others = isTarget ? [] : [found, pair("categorical"), pair("ignore")];
+    setOptions(byId(`role-${column}`), [...others, pair("target")], given ?? "automatic");
+    byId(`role-${column}`).setAttribute("aria-label", say("workbench_table.role", { name }));
   }
 
   async addRow() {
-    if ((await this.ask({ action: "add_row" })).error) return;
-    const row = this.table.sheet.lines.length - 1;
-    this.turnTo(Math.floor(row / this.size));
-    byId(`cell-${row}-0`).focus();
+    if ((await this.ask({ action: "edit", kind: "add" })).error) return;
+    const { rows } = this.table;
+    if (document.activeElement.id !== "add-row" && document.activeElement !== document.body) return;
+    this.turnTo(Math.floor((rows.length - 1) / this.size));
+    focusOn(`#cell-${rows.at(-1)[0]}-0`);
   }
 
   async setRole(name, role) {
-    const { target, ...lists } = this.table.roles;
-    const leaving = role === "target" ? ["ignore"] : ["ignore", "categorical"]; // a target's numbers may be classes
-    for (const list of leaving) lists[list] = lists[list].filter((other) => other !== name);
-    lists[role]?.push(name);
-    const { error } = await this.ask({ action: "roles", target: role === "target" ? name : target, ...lists });
-    if (error) this.refresh();
+    const request = () => {
+      const options = { ignore: [], categorical: [], ...this.options, target: role === "target" ? name : this.table.target };
+      const leaving = role === "target" ? ["ignore"] : ["ignore", "categorical"]; // a target's numbers may be classes
+      for (const list of leaving) options[list] = options[list].filter((other) => other !== name);
+      if (role === "ignore" || role === "categorical") options[role].push(name);
+      return { action: "options", options };
+    };
+    if ((await this.ask(request)).error) this.refresh();
   }
 }

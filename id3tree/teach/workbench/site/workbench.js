@@ -10,30 +10,27 @@ const FILES = {
   model: "model.json",
   lesson: "lesson.html",
 };
-const MEDIA_TYPES = { svg: "image/svg+xml", json: "application/json", html: "text/html" };
+const MEDIA_TYPES = { csv: "text/csv", svg: "image/svg+xml", json: "application/json", html: "text/html" };
 
-const preferred = [stored("language"), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
+const preferred = [storedLanguage(), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
 const state = { lang: preferred.find((lang) => lang in WORDS), tab: "table", view: null, busy: 0, loading: null };
 let engine;
+let queue = Promise.resolve();
 
-const treeView = new TreeView(byId("picture"), (node) => ask({ action: "select", node }, true).then(() => openTab("panel")));
-const rowForm = new RowForm(byId("try"), tryRow);
+const treeView = new TreeView(byId("picture"), select);
+const rowForm = new RowForm(byId("try"), drawRow);
+const nodePanel = new NodePanel(ask);
+const settingsForm = new SettingsForm(ask);
 const source = new Source(ask);
 const grid = new Grid(ask);
+const versions = new Versions(() => inTurn(showLatest));
 
-/** A request that names a node or a row `isOfThisView`: Python ignores it if the work has changed since. */
-async function ask(request, isOfThisView = false) {
+/** Tasks run one at a time, in the order that the reader asked for them. */
+function inTurn(task) {
   setBusy(+1);
-  const revision = isOfThisView ? state.view.revision : undefined;
-  const answer = await engine.ask({ ...request, lang: state.lang, revision });
-  try {
-    if (answer.error || answer.scores || answer.file) showError(answer.error);
-    if (answer.scores) keepingFocus(() => showView(answer));
-    else if (answer.panel) keepingFocus(() => drawPanel(answer.panel));
-  } finally {
-    setBusy(-1);
-  }
-  return answer;
+  const done = queue.then(task).finally(() => setTimeout(() => setBusy(-1))); // after whatever follows from it
+  queue = done.catch(() => {});
+  return done;
 }
 
 function setBusy(change) {
@@ -41,56 +38,95 @@ function setBusy(change) {
   document.body.setAttribute("aria-busy", state.busy > 0);
 }
 
+/**
+ * Resolves with Python's answer, once that is shown. A request that builds on the work is given as a function, which is
+ * called in its turn. `next` selects what takes the focus, unless the reader has moved on meanwhile.
+ */
+function ask(request, next) {
+  const focused = document.activeElement;
+  if (request.action !== "threshold" && request.action !== "pruning") nodePanel.isTyped = false;
+  return inTurn(async () => {
+    const answer = await send(typeof request === "function" ? request() : request);
+    const hasMovedOn = ![focused.id, ""].includes(document.activeElement.id);
+    if (!next || answer.error || hasMovedOn) return answer;
+    if (next === CANDIDATE) byId("splitting").scrollIntoView({ block: "nearest" }); // and the candidates above it
+    focusOn(...next.split(", "));
+    return answer;
+  });
+}
+
+async function send(request) {
+  const answer = await engine.ask({ ...request, lang: state.lang });
+  const isStored = !answer.work || request.action === "restore" || (await versions.add(answer.work));
+  await released;
+  if (answer.error || answer.scores || answer.file) showError(isStored ? answer.error : say("workbench.not_stored"));
+  if (answer.scores) keepingFocus(() => showView(answer));
+  else if (answer.panel) keepingFocus(() => drawPanel(answer.panel));
+  if (answer.scores && state.tab === "try") await fetchWholeTree();
+  return answer;
+}
+
 function showError(message) {
   byId("error").hidden = !message;
   byId("error").textContent = message ?? "";
 }
 
-function showView(view) {
+/** What an answer leaves out is as it was. */
+function showView(answer) {
   const earlier = state.view;
-  state.view = view = { table: earlier?.table, ...view };
+  const view = (state.view = { ...earlier, ...answer });
   document.querySelector("main").hidden = false;
   byId("loading").hidden = true;
-  enable("undo", view.can_undo);
+  enable("undo", versions.list.length > 0);
   enable("finish", view.can_finish);
-  byId("set-aside").hidden = !view.set_aside;
-  byId("set-aside").textContent = view.set_aside;
   fill(byId("comparison"), comparison(view, ask));
-  fill(byId("settings"), settingsForm(view, ask));
-  source.draw(view.about);
-  grid.show(view.table, view.about);
-  rowForm.setFields(view.fields);
+  settingsForm.show(view.settings, view.introduction);
+  byId("setup").textContent = settingsForm.summary();
+  source.show(view.table, view.work);
+  const cellsOf = ({ work, table }) => JSON.stringify([work.source, work.layout, table.names]);
+  if (answer.table) grid.show(view.table, view.work.options, !earlier || cellsOf(earlier) !== cellsOf(view));
   drawTree(view.picture);
   drawPanel(view.panel);
   if (view.picture.selected !== earlier?.picture.selected) byId("panel").scrollTop = 0;
-  if (state.tab === "try") tryRow();
-  if (earlier && !store("work", { table: view.table, works: view.works })) showError(say("workbench.not_stored"));
 }
 
-function drawTree({ root, nodes, selected, classes, colours }, path = []) {
+function drawTree({ root, nodes, selected, classes, colours }) {
   Object.assign(shared, { classes, colours });
-  const marks = (id) => (path.includes(id) ? "taken" : "");
-  treeView.draw({ root, node: (id) => nodes[id], isOpen: () => true, selected, marks });
+  treeView.draw({ root, node: (id) => nodes[id], isOpen: () => true, selected });
 }
 
 function drawPanel(panel) {
   const { picture, shows_own: showsOwn } = state.view;
   const place = treeView.places.find(({ id }) => id === picture.selected);
-  const askOfNode = (request) => ask({ ...request, node: place.id }, true);
-  if (place) fill(byId("panel"), nodePanel(place, panel, !showsOwn, askOfNode));
+  if (place) nodePanel.show(place, panel, !showsOwn);
 }
 
-async function tryRow() {
-  const { row, picture } = await ask({ action: "try", typed: rowForm.typed() }, true);
-  if (!row || state.tab !== "try") return;
-  rowForm.show(row);
-  drawTree(picture, row.path);
+/** A node that waits for the student leads on to its candidates. */
+function select(id) {
+  const { route, open } = treeView.tree.node(id);
+  openTab("panel");
+  ask({ action: "select", route }, open && CANDIDATE);
+}
+
+async function fetchWholeTree() {
+  const { root, nodes, fields, error } = await send({ action: "whole_tree" });
+  if (error) return;
+  state.wholeTree = { root, node: (id) => nodes[id], isOpen: () => true };
+  rowForm.setFields(fields);
+  drawRow();
+}
+
+function drawRow() {
+  if (state.tab !== "try") return;
+  const path = rowForm.follow(state.wholeTree);
+  const marks = (id) => (path.includes(id) ? "taken" : "");
+  keepingFocus(() => treeView.draw({ ...state.wholeTree, selected: path.at(-1), marks }));
 }
 
 function openTab(tab) {
   const wasTrying = state.tab === "try";
   showTab((state.tab = tab));
-  if (tab === "try") tryRow();
+  if (tab === "try") inTurn(fetchWholeTree);
   else if (wasTrying) keepingFocus(() => drawTree(state.view.picture));
 }
 
@@ -116,35 +152,61 @@ function showLoading(key, blanks, share) {
   else byId("progress").value = share;
 }
 
-/** Stored work that cannot be opened is not written over until the reader does something new. */
-async function start() {
+/** Show the stored work, which another tab may have made. If it cannot be opened, it still stays in the list. */
+async function showLatest() {
+  await versions.update();
+  const work = versions.list.at(-1);
+  const { error } = await send({ action: "restore", work: work ?? {} });
+  const failure = error && (work ? (await send({ action: "restore", work: {} })).error : error);
+  if (failure) showLoading("workbench.failed", { error: failure });
+  else if (error) showError(say("workbench.not_restored", { error }));
+  byId("progress").hidden = true;
+}
+
+/** The node where the undone move was made stays selected. */
+async function undo() {
+  await versions.update();
+  const [undone, work] = [versions.list.at(-1), versions.list.at(-2)];
+  if (!undone || (await send({ action: "restore", work: { ...work, selected: undone.selected } })).error) return;
+  await versions.update((list) => list.slice(0, -1));
+  enable("undo", versions.list.length > 0);
+  for (const input of document.querySelectorAll("[data-typed][aria-invalid]")) revert(input);
+}
+
+async function erase() {
+  await versions.update(() => []);
+  await send({ action: "restore", work: {} });
+  source.close();
+  rowForm.setFields([]);
+  grid.show(state.view.table, {}, true);
+  openTab("table");
+  focusOn("#bundled");
+}
+
+function start() {
   byId("progress").hidden = location.protocol === "file:";
   if (location.protocol === "file:") return showLoading("workbench.needs_a_host");
   showLoading("workbench.fetching");
   engine = new Engine(({ stage, share }) => showLoading(`workbench.${stage}`, {}, share));
-  const saved = stored("work");
-  const restored = saved && (await ask({ action: "restore", ...saved }));
-  if (restored?.scores) return;
-  const { error } = await ask({ action: "show" });
-  byId("progress").hidden = true;
-  if (error) showLoading("workbench.failed", { error });
-  else if (restored) showError(say("workbench.not_restored", restored));
+  inTurn(showLatest);
 }
 
 onTab(openTab);
-onPress("by-hand", () => ask({ action: "by_hand" }).then(() => openTab("panel")));
-onPress("finish", () => ask({ action: "finish" }));
-onPress("undo", () => ask({ action: "undo" }));
-onPress("afresh", async () => {
-  if (!confirm(say("workbench_files.sure"))) return;
-  byId("pasted").value = "";
-  await ask({ action: "afresh" });
-  openTab("table");
+onPress("by-hand", () => {
+  openTab("panel");
+  ask({ action: "mark", route: [], kind: "open" }, CANDIDATE);
 });
+onPress("finish", () => ask({ action: "finish" }, '.node[aria-pressed="true"]'));
+onPress("undo", () => inTurn(undo));
+onPress("setup", () => {
+  openTab("settings");
+  focusOn("#set-algorithm");
+});
+onPress("afresh", () => confirm(say("workbench_files.sure")) && inTurn(erase));
 byId("language").onchange = ({ target }) => {
   speak(target.value);
-  store("language", state.lang);
-  if (state.view) ask({ action: "show" });
+  storedLanguage(state.lang);
+  if (engine) ask({ action: "show" });
 };
 window.addEventListener("pageshow", () => speak(state.lang));
 
