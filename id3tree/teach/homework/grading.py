@@ -31,9 +31,7 @@ class Scheme:
         try:
             fields = json.loads(path.read_bytes())
             for questions in fields["solutions"]:
-                for at, question in enumerate(questions):
-                    mistakes = [(Mistake(name), answer) for name, answer in question["mistakes"]]
-                    questions[at] = Question(**question | {"mistakes": mistakes})
+                questions[:] = [Question(**question) for question in questions]
             return cls(**fields)
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} is damaged ({error}): set the homework again with the same seed") from None

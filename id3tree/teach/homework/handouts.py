@@ -40,7 +40,7 @@ class Assignment:
     def statement(self) -> list[Block]:
         """All that comes before the questions."""
         problem = self.problem
-        task = say(f"homework_task.{self.topic.name}", feature=next(iter(problem.features)))
+        task = say(f"homework_task.{self.topic.name.replace('-', '_')}", feature=next(iter(problem.features)))
         blocks: list[Block] = [task, self._table(problem.rows)]
         if problem.validation:
             blocks += [say("homework.validation"), self._table(problem.validation, prefix="V")]

@@ -16,11 +16,6 @@ from .roster import spelling
 from .worksheet import label
 
 _WIDEST_ANSWER = 40  # columns
-_UNCLEAR = {
-    Verdict.DATE: "is a date, which is what a spreadsheet makes of a fraction",
-    Verdict.NOT_A_NUMBER: "is not a number",
-    Verdict.NOT_AN_OPTION: "is not one of the choices",
-}
 
 
 @dataclass
@@ -100,16 +95,14 @@ def _mark(scheme: Scheme, files: list[Path], encoding: str | None) -> Mark:
         return Mark(student, None, out_of, "unreadable", note=note, feedback=feedback(say("feedback.unreadable"), note))
     graded = grade(scheme, answers)
     faults = [one for one in graded if one.verdict is not Verdict.RIGHT]
-    note = "; ".join(_unclear(one) for one in faults if one.verdict in NOT_UNDERSTOOD)
+    note = "; ".join(
+        f"{label(one.number)} {_typed(one)!r}: {_cause(one)}" for one in faults if one.verdict in NOT_UNDERSTOOD
+    )
     status = "check" if note else "marked" if answers else "blank"
     first_wrong = label(faults[0].number) if faults else ""
-    mistake = str(faults[0].mistakes[0]) if faults and faults[0].mistakes else ""
+    mistake = faults[0].mistakes[0] if faults and faults[0].mistakes else ""
     told = feedback(*_feedback(graded))
     return Mark(student, out_of - len(faults), out_of, status, first_wrong, mistake, note, told)
-
-
-def _unclear(graded: Graded) -> str:
-    return f"{label(graded.number)} {shortened(graded.typed, _WIDEST_ANSWER)!r} {_UNCLEAR[graded.verdict]}"
 
 
 def _feedback(graded: list[Graded]) -> list[Block]:
@@ -143,7 +136,7 @@ def _cause(graded: Graded) -> str:
     """Why an answer lost its mark, if that can be told."""
     if graded.verdict in NOT_UNDERSTOOD:
         return say(f"feedback_cause.{graded.verdict}", options=joined(graded.question.options, "or"))
-    return graded.mistakes[0].advice if graded.mistakes else ""
+    return say(f"homework_mistake.{graded.mistakes[0]}") if graded.mistakes else ""
 
 
 def _typed(graded: Graded) -> str:

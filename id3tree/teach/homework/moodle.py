@@ -43,7 +43,9 @@ def _html(statement: list[Block], worksheets: list[Worksheet]) -> str:
 def _answer_box(versions: Sequence[Question]) -> str:
     """Moodle marks each box alone, so it accepts the answer of any way of breaking a tie."""
     question, right = versions[0], list(dict.fromkeys(version.answer for version in versions))
-    advice = {answer: f"#{_literal(mistake.advice)}" for mistake, answer in reversed(question.mistakes)}
+    advice = {
+        answer: "#" + _literal(say(f"homework_mistake.{mistake}")) for mistake, answer in reversed(question.mistakes)
+    }
     if question.options:
         choices = [("=" if word in right else "") + _literal(word) + advice.get(word, "") for word in question.options]
         return f"{{1:MULTICHOICE:{'~'.join(choices)}}}"

@@ -127,12 +127,12 @@ def _split_by_gain(sheet: Worksheet, problem: Problem, rows: list[Row], root: st
     gains = {}
     for place, name in enumerate([name for name in problem.features if name != root], 1):
         branches = branches_on(name, rows)
-        from_root = {Mistake.ROOT_ENTROPY: entropy(problem.rows) - weighted_mean(entropy, branches)}
+        from_root = {"root_entropy": entropy(problem.rows) - weighted_mean(entropy, branches)}
         prompt = say("ask.branch_gain" if root else "ask.gain", feature=name, place=place)
         gains[name] = sheet.gain(prompt, before, branches, from_root if root else None)
     if not root:
         sheet.require_weighting_matters()
-    return _ask_feature(sheet, problem, gains, Mistake.LOWEST_GAIN, is_root=not root)
+    return _ask_feature(sheet, problem, gains, "lowest_gain", is_root=not root)
 
 
 def _split_by_gini(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | None) -> str:
@@ -141,7 +141,7 @@ def _split_by_gini(sheet: Worksheet, problem: Problem, rows: list[Row], root: st
     for place, name in enumerate([name for name in problem.features if name != root], 1):
         prompt = say("ask.branch_gini_after" if root else "ask.gini_after", feature=name, place=place)
         scores[name] = -sheet.gini(prompt, branches_on(name, rows))
-    return _ask_feature(sheet, problem, scores, Mistake.HIGHEST_GINI, is_root=not root)
+    return _ask_feature(sheet, problem, scores, "highest_gini", is_root=not root)
 
 
 # gain-ratio: choose a root.
@@ -165,12 +165,12 @@ def _work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
         sheet.require(gain > 0 and information >= _LEAST_SPLIT_INFORMATION)
         # Another base cancels out of the ratio, but the other mistakes in the gain carry over.
         wrong = gain_mistakes(branches)
-        mistakes = {mistake: wrong[mistake] / information for mistake in (Mistake.UNWEIGHTED, Mistake.ENTROPY_LEFT)}
-        mistakes |= {Mistake.NOT_DIVIDED: gain, Mistake.UPSIDE_DOWN: information / gain}
+        mistakes = {mistake: wrong[mistake] / information for mistake in ("unweighted", "entropy_left")}
+        mistakes |= {"not_divided": gain, "upside_down": information / gain}
         ratios[name] = sheet.figure(say("ask.gain_ratio", feature=name), gain / information, mistakes)
     sheet.require_weighting_matters()
     by_gain = max(gains, key=gains.__getitem__)
-    root = sheet.choice(say("ask.root"), ratios, list(ratios), [(Mistake.BY_GAIN, by_gain)])
+    root = sheet.choice(say("ask.root"), ratios, list(ratios), [("by_gain", by_gain)])
     # C4.5 passes over a feature of below-average gain, and some books do not. Here both choose alike.
     sheet.require(gains[root] >= sum(gains.values()) / len(gains) + MARGIN)
 
@@ -205,7 +205,7 @@ def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
     sheet.require_weighting_matters()
     threshold = _ask_threshold(sheet, problem, gains)
     other_gain = sheet.gain(say("ask.gain", feature=category), before, branches_on(category, problem.rows))
-    if _ask_feature(sheet, problem, {name: max(gains.values()), category: other_gain}, Mistake.LOWEST_GAIN) == name:
+    if _ask_feature(sheet, problem, {name: max(gains.values()), category: other_gain}, "lowest_gain") == name:
         sheet.prediction(row, _sides(problem.rows, name, threshold)[row[name] > threshold])
     else:
         sheet.prediction(row, rows_with(problem.rows, {category: row[category]}))
@@ -218,7 +218,7 @@ def _sides(rows: list[Row], name: str, threshold: float) -> Branches:
 def _ask_threshold(sheet: Worksheet, problem: Problem, scores: dict[float, float]) -> float:
     name, numbers = next(iter(problem.features.items()))
     neighbours = dict(zip(scores, pairwise(numbers)))
-    beside = [(Mistake.NOT_MIDPOINT, value) for best in sheet.leaders(scores) for value in neighbours[best]]
+    beside = [("not_midpoint", value) for best in sheet.leaders(scores) for value in neighbours[best]]
     return float(sheet.choice(say("ask.best_threshold", feature=name), scores, [], beside, may_tie=True))
 
 
@@ -242,16 +242,16 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
         known = all_rows(branches)
         share, left = len(known) / len(rows), weighted_mean(entropy, branches)
         mistakes = {mistake: share * gain for mistake, gain in gain_mistakes(branches).items()} | {
-            Mistake.NOT_SCALED: entropy(known) - left,
-            Mistake.ENTROPY_OF_ALL: share * (entropy(rows) - left),
-            Mistake.SHARE_OF_ALL: share * (entropy(known) - share * left),
+            "not_scaled": entropy(known) - left,
+            "entropy_of_all": share * (entropy(rows) - left),
+            "share_of_all": share * (entropy(known) - share * left),
         }
         if not gains:
-            share = sheet.figure(say("ask.known_share", feature=name), share, {Mistake.SHARE_MISSING: 1 - share})
+            share = sheet.figure(say("ask.known_share", feature=name), share, {"share_missing": 1 - share})
         before = sheet.entropy(say("ask.known_entropy", feature=name), entropy(known))
         gains[name] = sheet.figure(say("ask.scaled_gain", feature=name), share * (before - left), mistakes)
     sheet.require_weighting_matters()
-    _ask_sharing(sheet, rows, _ask_feature(sheet, problem, gains, Mistake.LOWEST_GAIN))
+    _ask_sharing(sheet, rows, _ask_feature(sheet, problem, gains, "lowest_gain"))
 
 
 def _ask_sharing(sheet: Worksheet, rows: list[Row], root: str) -> None:
@@ -260,12 +260,12 @@ def _ask_sharing(sheet: Worksheet, rows: list[Row], root: str) -> None:
     largest, runner_up, *_ = sorted(branches, key=len, reverse=True)
     sheet.require(len(largest) > len(runner_up))
     wrong_parts = {
-        Mistake.SHARE_OF_ALL: len(largest) / len(rows),
-        Mistake.EQUAL_SHARES: 1 / len(branches),
-        Mistake.WHOLE_ROWS: 1,
+        "share_of_all": len(largest) / len(rows),
+        "equal_shares": 1 / len(branches),
+        "whole_rows": 1,
     }
     part = sheet.figure(say("ask.part"), len(largest) / len(all_rows(branches)), wrong_parts)
-    wrong_parts[Mistake.PARTS_DROPPED] = 0
+    wrong_parts["parts_dropped"] = 0
     for prompt, n_whole, n_lacking in [
         (say("ask.branch_weight"), len(largest), len(lacking)),
         (say("ask.class_weight", label=yes), class_counts(largest)[yes], class_counts(lacking)[yes]),
@@ -321,7 +321,7 @@ def _work_pruning(sheet: Worksheet, problem: Problem) -> None:
 
     def ask_accuracy(prompt: str, n_wrong: float, on_training_rows: float) -> None:
         wrong = n_wrong / len(problem.validation)
-        sheet.figure(prompt, 1 - wrong, {Mistake.ERROR_RATE: wrong, Mistake.TRAINING_ROWS: on_training_rows})
+        sheet.figure(prompt, 1 - wrong, {"error_rate": wrong, "training_rows": on_training_rows})
 
     ask_accuracy(say("ask.accuracy_before"), uncut(tree.root), 1)
     outcomes = []
@@ -330,9 +330,9 @@ def _work_pruning(sheet: Worksheet, problem: Problem) -> None:
         place = "homework.lower_split" if paths[node] else "homework.root_split"
         prompt = say("ask.subtree_errors", split=say(place, feature=node.split.feature, path=described(paths[node])))
         below, n_rows = sum(errors[branch] for branch in node.branches), len(reaching[node])
-        mistakes = {Mistake.EARLIER_CUTS: uncut(node), Mistake.COUNTED_RIGHT: n_rows - below}
+        mistakes = {"earlier_cuts": uncut(node), "counted_right": n_rows - below}
         if_kept = sheet.figure(prompt, below, mistakes, exact=True)
-        mistakes = {Mistake.COUNTED_RIGHT: n_rows - as_leaf[node], Mistake.TRAINING_ROWS: node.errors}
+        mistakes = {"counted_right": n_rows - as_leaf[node], "training_rows": node.errors}
         if_cut = sheet.figure(say("ask.leaf_errors"), as_leaf[node], mistakes, exact=True)
         # Equal errors are never set, since books differ on whether to cut then.
         outcomes.append(sheet.choice(say("ask.keep_or_cut"), {keep: -if_kept, cut: -if_cut}, [keep, cut]))

@@ -8,7 +8,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum, auto
 from functools import cache
 from typing import Any
 
@@ -28,41 +27,7 @@ CLEARANCE = 0.008
 # A winner leads by this much or ties exactly, so that rounding cannot change it.
 MARGIN = 2 * TOLERANCE
 
-
-class Mistake(StrEnum):
-    NATURAL_LOG = auto()
-    LOG_10 = auto()
-    SIGN = auto()
-    UNWEIGHTED = auto()
-    ENTROPY_LEFT = auto()
-    ROOT_ENTROPY = auto()
-    LOWEST_GAIN = auto()
-    NOT_DIVIDED = auto()
-    UPSIDE_DOWN = auto()
-    BY_GAIN = auto()
-    SQUARES_ONLY = auto()
-    HALF_GINI = auto()
-    ENTROPY_FOR_GINI = auto()
-    REDUCTION = auto()
-    HIGHEST_GINI = auto()
-    NOT_MIDPOINT = auto()
-    NOT_SCALED = auto()
-    ENTROPY_OF_ALL = auto()
-    SHARE_MISSING = auto()
-    SHARE_OF_ALL = auto()
-    EQUAL_SHARES = auto()
-    PARTS_DROPPED = auto()
-    WHOLE_ROWS = auto()
-    COUNTED_RIGHT = auto()
-    TRAINING_ROWS = auto()
-    EARLIER_CUTS = auto()
-    ERROR_RATE = auto()
-
-    @property
-    def advice(self) -> str:
-        return say(f"homework_mistake.{self}")
-
-
+Mistake = str  # the name of a usual mistake. The catalogue lists them all, with the advice for each
 Answer = float | str
 Branches = list[list[Row]]
 
@@ -142,10 +107,10 @@ class Worksheet:
         return [choice for choice, distance in behind.items() if distance <= TIE]
 
     def require_weighting_matters(self) -> None:
-        self.require(any(Mistake.UNWEIGHTED in dict(question.mistakes) for question in self.questions))
+        self.require(any("unweighted" in dict(question.mistakes) for question in self.questions))
 
     def entropy(self, prompt: str, bits: float) -> float:
-        return self.figure(prompt, bits, _in_other_bases(bits) | {Mistake.SIGN: -bits})
+        return self.figure(prompt, bits, _in_other_bases(bits) | {"sign": -bits})
 
     def gain(
         self, prompt: str, before: float, branches: Branches, more: Mapping[Mistake, float] | None = None
@@ -158,9 +123,9 @@ class Worksheet:
         """The weighted Gini index after a split. A node that is not split is one branch."""
         index = weighted_mean(gini, branches)
         mistakes = {
-            Mistake.SQUARES_ONLY: 1 - index,
-            Mistake.HALF_GINI: index / 2,
-            Mistake.ENTROPY_FOR_GINI: weighted_mean(entropy, branches),
+            "squares_only": 1 - index,
+            "half_gini": index / 2,
+            "entropy_for_gini": weighted_mean(entropy, branches),
         }
         return self.figure(prompt, index, mistakes | weighting_mistakes(gini, branches))
 
@@ -216,14 +181,14 @@ def weighting_mistakes(impurity: Callable[[list[Row]], float], branches: Branche
     if len(branches) == 1:
         return {}
     fall = impurity(all_rows(branches)) - weighted_mean(impurity, branches)
-    return {Mistake.UNWEIGHTED: unweighted_mean(impurity, branches), Mistake.REDUCTION: fall}
+    return {"unweighted": unweighted_mean(impurity, branches), "reduction": fall}
 
 
 def gain_mistakes(branches: Branches) -> dict[Mistake, float]:
     before, left = entropy(all_rows(branches)), weighted_mean(entropy, branches)
     unweighted = before - unweighted_mean(entropy, branches)
-    return _in_other_bases(before - left) | {Mistake.UNWEIGHTED: unweighted, Mistake.ENTROPY_LEFT: left}
+    return _in_other_bases(before - left) | {"unweighted": unweighted, "entropy_left": left}
 
 
 def _in_other_bases(bits: float) -> dict[Mistake, float]:
-    return {Mistake.NATURAL_LOG: bits * math.log(2), Mistake.LOG_10: bits * math.log10(2)}
+    return {"natural_log": bits * math.log(2), "log_10": bits * math.log10(2)}

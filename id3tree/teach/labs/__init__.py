@@ -1,6 +1,7 @@
 """The checks for the tasks in the notebooks. A check prints what is wrong, and never stops a notebook."""
 
-from collections.abc import Callable
+import tomllib
+from pathlib import Path
 from typing import Any
 
 from ..._support.messages import check_choice
@@ -9,25 +10,10 @@ from .trying import NotDone, Wrong
 
 __all__ = ["check"]
 
-_CHECKS: dict[str, Callable[..., None]] = {
-    "entropy": formulas.check_entropy,
-    "conditional_entropy": formulas.check_conditional_entropy,
-    "information_gain": formulas.check_information_gain,
-    "gini": formulas.check_gini,
-    "gain_ratio": formulas.check_gain_ratio,
-    "best_columns": formulas.check_best_columns,
-    "thresholds": formulas.check_thresholds,
-    "best_threshold": formulas.check_best_threshold,
-    "keep_split": formulas.check_keep_split,
-    "majority": trees.check_majority,
-    "best_feature": trees.check_best_feature,
-    "id3": trees.check_id3,
-    "predict": trees.check_predict,
-    "chosen_root": trees.check_chosen_root,
-    "cart": trees.check_cart,
-    "xor": trees.check_xor,
-    "pruned": trees.check_pruned,
-}
+# The task "gini" is checked by the function `check_gini`, and so on.
+_FUNCTIONS = vars(formulas) | vars(trees)
+_TASKS = tuple(name.removeprefix("check_") for name in _FUNCTIONS if name.startswith("check_"))
+_ADVICE = tomllib.loads(Path(__file__).with_name("advice.toml").read_text("utf-8"))
 
 
 def check(task: str, answer: Any, *given: Any) -> None:
@@ -35,12 +21,12 @@ def check(task: str, answer: Any, *given: Any) -> None:
 
     Some tasks are also `given` the tables that the answer was worked out from.
     """
-    check_choice("task", task, tuple(_CHECKS))
+    check_choice("task", task, _TASKS)
     try:
-        _CHECKS[task](answer, *given)
+        _FUNCTIONS[f"check_{task}"](answer, *given)
     except NotDone:
         print(f"○ {task}: not done yet. Replace each ... with your own code, and run the cell again.")
     except Wrong as fault:
-        print(f"✗ {task}: {fault}")
+        print(f"✗ {task}: {fault}\n  {_ADVICE.get(task, {}).get(fault.mistake, '')}".rstrip())
     else:
         print(f"✓ {task}: right.")

@@ -45,16 +45,13 @@ def _nested(tree: Tree, node: Node) -> Any:
 
 def check_majority(answer: Function) -> None:
     mistakes: dict[str, Function] = {
-        "Of tied labels, take the first in the alphabet, so that the order of the rows does not matter.": (
-            lambda labels: Counter(labels).most_common(1)[0][0]
-        ),
-        "That is the count. Return the label that has it.": lambda labels: max(Counter(labels).values()),
-        "`max` alone gives the last in the alphabet. Compare the labels by their counts.": max,
-        "That is the rarest label.": lambda labels: min(sorted(labels), key=labels.count),
+        "first_seen": lambda labels: Counter(labels).most_common(1)[0][0],
+        "count": lambda labels: max(Counter(labels).values()),
+        "alphabet": max,
+        "rarest": lambda labels: min(sorted(labels), key=labels.count),
     }
     cases = [(labels.split(),) for labels in ("No Yes Yes", "Yes No No", "b c c a", "Yes No", "No Yes")]
-    hint = "Return the commonest label alone; of tied labels, the first in the alphabet."
-    compare(answer, lambda labels: _package_tree([{"a": "x"}] * len(labels), labels), cases, mistakes, hint)
+    compare(answer, lambda labels: _package_tree([{"a": "x"}] * len(labels), labels), cases, mistakes)
 
 
 def check_best_feature(answer: Function) -> None:
@@ -65,13 +62,11 @@ def check_best_feature(answer: Function) -> None:
         return max(features, key=scores.__getitem__)
 
     mistakes: dict[str, Function] = {
-        "Of tied features, take the first: a later one must be better to win.": lambda r, y, f: best(
-            gains(r, y), f[::-1]
-        ),
-        "Choose only among the `features` that you are given.": lambda r, y, f: best(gains(r, y), list(r[0])),
-        "That is the least gain. Take the greatest.": lambda r, y, f: min(f, key=gains(r, y).__getitem__),
-        "That is the best gain. Return the feature's name.": lambda r, y, f: gains(r, y)[best(gains(r, y), f)],
-        "That is the best gain ratio. ID3 compares gains.": lambda r, y, f: best(gains(r, y, gain_ratio), f),
+        "last_tied": lambda r, y, f: best(gains(r, y), f[::-1]),
+        "any_feature": lambda r, y, f: best(gains(r, y), list(r[0])),
+        "worst": lambda r, y, f: min(f, key=gains(r, y).__getitem__),
+        "gain": lambda r, y, f: gains(r, y)[best(gains(r, y), f)],
+        "gain_ratio": lambda r, y, f: best(gains(r, y, gain_ratio), f),
     }
     tennis = _bundled("play-tennis")
     cases = {
@@ -81,18 +76,13 @@ def check_best_feature(answer: Function) -> None:
         "a table where a and b both gain nothing": (*_table("xx xy yx yy", "NYYN"), ["a", "b"]),
         "a table where b has a value for each row": (*_table("xp xq xr ys yt xu", "NNNYYY"), ["a", "b"]),
     }
-    hint = "Score each of the features by its gain, even if that is 0, and return the name of the first of the best."
-    compare(answer, lambda rows, labels, features: best(gains(rows, labels), features), cases, mistakes, hint)
+    compare(answer, lambda rows, labels, features: best(gains(rows, labels), features), cases, mistakes)
 
 
 def check_id3(answer: Function) -> None:
     mistakes: dict[str, Function] = {
-        "It stops after one split. Call `id3` again on each branch's rows.": lambda rows, labels: _package_tree(
-            rows, labels, max_depth=1
-        ),
-        "It stops when no feature gains anything. Split anyway: the gain may come one level down.": (
-            lambda rows, labels: _package_tree(rows, labels, min_gain=1e-9)
-        ),
+        "one_split": lambda rows, labels: _package_tree(rows, labels, max_depth=1),
+        "needs_gain": lambda rows, labels: _package_tree(rows, labels, min_gain=1e-09),
     }
     cases = {
         "two rows that a tells apart": _table("x y", "NY"),
@@ -106,15 +96,7 @@ def check_id3(answer: Function) -> None:
     for number in range(1, _RANDOM_TABLES + 1):
         cells = " ".join(map("".join, random.choice(list("xyz"), (12, 3))))
         cases[f"random table {number}, which has ties"] = _table(cells, "".join(random.choice(list("NY"), 12)))
-    hint = (
-        "Return a label if the labels agree or no feature differs. Otherwise give each value of the best feature its "
-        "own rows and their labels. Round gains before comparing them, so that equal ones tie."
-    )
-    crashes: dict[type[Exception], str] = {
-        RecursionError: "It never stops. Pass each branch only its own rows, and split only on a feature that differs.",
-        ValueError: "If no feature differs, return the commonest label. And divide the labels just as you do the rows.",
-    }
-    compare(answer, _package_tree, cases, mistakes, hint, crashes)
+    compare(answer, _package_tree, cases, mistakes)
 
 
 def check_predict(answer: Function) -> None:
@@ -124,16 +106,10 @@ def check_predict(answer: Function) -> None:
     def right(_: Any, row: Row, default: str) -> Any:
         return default if "Foggy" in row.values() else model.predict([row]).item()
 
-    mistakes: dict[str, Function] = {
-        "That is a subtree. Go on until you reach a label.": lambda tree, row, default: tree[1].get(
-            row[tree[0]], default
-        ),
-    }
+    mistakes: dict[str, Function] = {"subtree": lambda tree, row, default: tree[1].get(row[tree[0]], default)}
     rows = [X[2], X[0], X[3], X[0] | {"Outlook": "Foggy"}, X[0] | {"Humidity": "Foggy"}]
     cases = {f"the play-tennis tree and {row}": (tree, row, "Maybe") for row in rows}
-    new_value = "If the row's value has no branch, return `default`."
-    hint = f"While the tree is a pair, follow the branch of the row's value. {new_value}"
-    compare(answer, right, cases, mistakes, hint, {KeyError: new_value})
+    compare(answer, right, cases, mistakes)
 
 
 # Checks for the tasks whose answer is a fitted classifier.

@@ -1,7 +1,7 @@
 """Try a student's function on some cases, and find out which known mistake gives the same answers."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -22,22 +22,20 @@ class NotDone(Exception):
 
 
 class Wrong(Exception):
-    """It says what is wrong with an answer."""
+    """It says what is wrong with an answer. `mistake` names any advice to add, from advice.toml."""
+
+    def __init__(self, text: str, mistake: str = "") -> None:
+        super().__init__(text)
+        self.mistake = mistake
 
 
 def compare(
-    answer: Any,
-    right: Function,
-    cases: Mapping[str, Case] | Sequence[Case],
-    mistakes: Mapping[str, Function],
-    hint: str,
-    crashes: Mapping[type[Exception], str] | None = None,
+    answer: Any, right: Function, cases: Mapping[str, Case] | list[Case], mistakes: dict[str, Function]
 ) -> None:
     """Raise `Wrong` at the first case on which the answer is not right.
 
     cases: simplest first. Those too long to print in full are given under a description.
-    mistakes: what to say to a student whose function does what this one does. If none fits, they get the `hint`.
-    crashes: what to say when it raises one of these errors.
+    mistakes: for each known mistake, a function that makes it.
     """
     if answer is ... or answer is None:
         raise NotDone
@@ -52,17 +50,19 @@ def compare(
         if isinstance(result, Exception):
             if "ellipsis" in str(result).lower():
                 raise Wrong("some ... is still in it, or in an earlier task that it uses.")
-            advice = next((text for kind, text in (crashes or {}).items() if isinstance(result, kind)), "")
-            raise Wrong(f"on {description} it raised {type(result).__name__}: {result}\n  {advice}".rstrip())
+            error = type(result).__name__
+            raise Wrong(f"on {description} it raised {error}: {result}", error)
+        if result is None:
+            raise Wrong(f"on {description} it gave None. Is a `return` missing?")
         if not is_same(result, expected := right(*case)):
-            advice = "Is a `return` missing?" if result is None else _likely(mistakes, cases, results) or hint
-            raise Wrong(f"on {description} it gave {shown(result)}, but should give {shown(expected)}.\n  {advice}")
+            text = f"on {description} it gave {shown(result)}, but should give {shown(expected)}."
+            raise Wrong(text, _likely(mistakes, cases, results) or "hint")
 
 
 def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], results: list[Any]) -> str | None:
     """The first mistake that explains every result. Crashes and NaNs are passed over, as they may be a second one."""
     clear = [(case, r) for case, r in zip(cases.values(), results) if not isinstance(r, Exception) and r == r]
-    fitting = (text for text, mistake in mistakes.items() if all(is_same(r, _tried(mistake, c)) for c, r in clear))
+    fitting = (name for name, mistake in mistakes.items() if all(is_same(r, _tried(mistake, c)) for c, r in clear))
     return next(fitting, None) if clear else None
 
 
