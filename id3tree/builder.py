@@ -50,7 +50,7 @@ def reason_not_to_search(rows: Rows, settings: Settings) -> Stop | None:
     # Missing values can leave fractions of rows. As in Zhou's book, they are added up and rounded up, so 1.2 rows
     # count as 2. A node that has only fractions, and no whole row, is not rounded up.
     n_rows = ceil(summary.rows - ROUND_OFF) if rows.has_whole_row else summary.rows + ROUND_OFF
-    if n_rows < settings.rows_to_split or summary.weight < settings.weight_to_split:
+    if n_rows < settings.rows_to_split or summary.weight < 2 * settings.min_branch * (1 - ROUND_OFF):
         return Stop.TOO_FEW_ROWS
     return None
 

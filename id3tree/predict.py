@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ._support.arrays import Array, dictionary, run_starts
+from ._support.arrays import Array, changes, dictionary
 from .information import TIE
 from .inputs.columns import plain
 from .inputs.frame import Source, to_source
@@ -213,7 +213,7 @@ def probabilities(tree: Tree) -> Array:
     parents = np.array([parent.number for parent in tree.parents])
     if tree.shrinkage:
         labels, depths = np.array([(node.label, node.depth) for node in tree.nodes]).T
-        for at in np.split(np.arange(len(counts)), run_starts(depths)[1:])[1:]:
+        for at in np.split(np.arange(len(counts)), changes(depths).nonzero()[0][1:])[1:]:
             shrunk = (counts[at] + tree.shrinkage * shares[parents[at]]) / (weights[at] + tree.shrinkage)
             # Borrowing tempers a node's confidence; it may not overturn its class.
             same_class = (shrunk >= shrunk.max(axis=1, keepdims=True) - TIE).argmax(axis=1) == labels[at]

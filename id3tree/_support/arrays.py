@@ -30,11 +30,6 @@ def changes(values: Array) -> Array:
     return changed
 
 
-def run_starts(values: Array) -> Array:
-    """Where each run of equal values begins."""
-    return changes(values).nonzero()[0]
-
-
 def places_in_runs(sizes: Array) -> Array:
     """0, 1, 2, ... begun again for each run: a position less the position where its run begins."""
     places: Array = (sizes - sizes.cumsum()).repeat(sizes)

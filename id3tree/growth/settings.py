@@ -62,9 +62,5 @@ class Settings:
         return self.min_samples_leaf * (1 - ROUND_OFF)
 
     @cached_property
-    def weight_to_split(self) -> float:
-        return 2 * self.min_branch * (1 - ROUND_OFF)
-
-    @cached_property
     def rows_to_split(self) -> int:
         return max(self.min_samples_split, 2 * self.min_samples_leaf)

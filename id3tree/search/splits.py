@@ -1,6 +1,6 @@
 """Turn a feature's best score into a `Split`: its threshold, or the branch of each category."""
 
-from math import floor, inf, log10
+from math import inf
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from ..inputs.times import time_between
 from ..tree import CategorySplit, Split, ThresholdSplit
 from .tables import Scores
 
-_DIGITS = 14  # of a threshold: enough for any data, and too few for the noise of binary fractions
-_EXACT_POWERS_OF_TEN = 22
 _GREATEST_MARGIN = 1e308  # a model file cannot hold infinity
 
 
@@ -61,11 +59,8 @@ def midpoint(feature: Feature, below: float, above: float) -> float:
     if feature.time:
         return time_between(below, above)
     middle = below / 2 + above / 2  # halved first, so that the sum cannot overflow
-    decimals = _DIGITS - 1 - floor(log10(abs(middle) + 1e-300))
-    if decimals <= _EXACT_POWERS_OF_TEN:
-        scale = 10.0**decimals if decimals > 0 else 1.0
-        if below < (rounded := round(middle * scale) / scale) < above:
-            return rounded
+    if below < (rounded := float(f"{middle:.14g}")) < above:  # enough digits for any data, too few for binary noise
+        return rounded
     return middle if below <= middle < above else below
 
 
