@@ -23,8 +23,7 @@ from ..target import Labels, class_array
 from ..times import DATE_ORDERS
 from ..timetext import TimeReader
 from .arff import is_arff, read_arff
-from .delimited import read_delimited
-from .sheet import Declared, Hints, Sheet
+from .sheet import Declared, Hints, Sheet, read_delimited
 from .workbook import is_workbook, read_workbook
 
 File = str | PathLike[str] | IO[Any]
