@@ -2,12 +2,16 @@
 
 import csv
 import io
+import re
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from html import escape
 from numbers import Integral
 from pathlib import Path
 from random import Random
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
 
 from ..._support.language import say, speaking, spoken
 from ..._support.messages import check_choice, check_range, notice, progress
@@ -18,11 +22,10 @@ from ..document import Block, Document, Heading, Listing, Tabular, paragraph
 from ..solution import worked_solution
 from .answer_sheet import HEADINGS
 from .grading import SCHEME_FILE, Scheme
-from .moodle import to_moodle
 from .roster import folders_for, numbered_names
 from .stories import Problem, Row, cells
 from .topics import TOPICS, WHOLE_TREE, Topic
-from .worksheet import TOLERANCE, Worksheet, label
+from .worksheet import TOLERANCE, Answer, Question, Worksheet, label
 
 _SEED_BITS = 128  # far too many seeds to try
 _GUESSABLE_SEEDS = 10**12
@@ -148,8 +151,7 @@ class ClassSet:
         files = {"keys/seed.txt": f"{self.seed}\n"}
         if format == "moodle":
             with speaking(self.lang):
-                tables = [(one.problem.target, one.statement(), one.worksheets) for one in self.assignments.values()]
-                files["quiz.xml"], format = to_moodle(self.topic, tables), "md"
+                files["quiz.xml"], format = _moodle_quiz(self.topic, list(self.assignments.values())), "md"
         for name, student in self.students.items():
             exercise, assignment = self.exercise(name), self.assignments[name]
             solutions = [sheet.questions for sheet in assignment.worksheets]
@@ -222,3 +224,54 @@ def _csv_file(rows: Iterable[Sequence[str]], lang: str) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return ("" if lang == "en" else "\ufeff") + text.getvalue()
+
+
+def _moodle_quiz(topic: str, assignments: list[Assignment]) -> str:
+    """Moodle XML. Each table is one "embedded answers" (Cloze) question, which keeps its parts together.
+
+    All are in one category, from which a quiz draws one at random for each student.
+    """
+    quiz, target = Element("quiz"), assignments[0].problem.target
+    _add_text(SubElement(quiz, "question", type="category"), "category", f"$course$/top/id3tree {topic} - {target}")
+    for number, assignment in enumerate(assignments, 1):
+        question = SubElement(quiz, "question", type="cloze")
+        _add_text(question, "name", say("homework.variant", target=target, number=f"{number:03}"))
+        _add_text(question, "questiontext", _quiz_text(assignment), format="html")
+        _add_text(question, "generalfeedback", "", format="html")
+    ElementTree.indent(quiz)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(quiz, encoding="unicode") + "\n"
+
+
+def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> None:
+    SubElement(SubElement(parent, tag, attributes), "text").text = text
+
+
+def _quiz_text(assignment: Assignment) -> str:
+    parts = [
+        f"<p>{escape(versions[0].numbered(number))} {_answer_box(versions)}</p>"
+        for number, versions in enumerate(zip(*(sheet.questions for sheet in assignment.worksheets)), 1)
+    ]
+    return "\n".join([Document(assignment.statement())._repr_html_(), *parts])
+
+
+def _answer_box(versions: Sequence[Question]) -> str:
+    """Moodle marks each box alone, so it accepts the answer of any way of breaking a tie."""
+    question, right = versions[0], list(dict.fromkeys(version.answer for version in versions))
+    advice = {
+        answer: "#" + _literal(say(f"homework_mistake.{mistake}")) for mistake, answer in reversed(question.mistakes)
+    }
+    if question.options:
+        choices = [("=" if word in right else "") + _literal(word) + advice.get(word, "") for word in question.options]
+        return f"{{1:MULTICHOICE:{'~'.join(choices)}}}"
+    choices = [f"={_within_tolerance(answer)}" for answer in right]  # these come first, since the first match counts
+    choices += [f"%0%{_within_tolerance(answer)}{text}" for answer, text in advice.items()]
+    return f"{{1:NUMERICAL:{'~'.join(choices)}}}"
+
+
+def _within_tolerance(answer: Answer) -> str:
+    return f"{answer:.6f}:{TOLERANCE}"
+
+
+def _literal(text: str) -> str:
+    """As HTML, with a backslash before whatever would end a choice or the box."""
+    return re.sub("[}#~]", r"\\\g<0>", escape(text, quote=False))
