@@ -13,7 +13,7 @@ from ..builder import step
 from ..classifiers import ID3Classifier
 from ..estimator import TreeClassifier
 from ..evaluation import deal
-from ..export.diagram.scores import impurity_name
+from ..export.diagram.boxes import impurity_name
 from ..export.phrases import cut_text
 from ..export.standings import ranked
 from ..growth.rows import Rows

@@ -8,10 +8,9 @@ from ..._support.language import say
 from ..._support.wording import amount, counted, percent, printable, shortened
 from ...tree import Node, Split
 from . import labels
-from .boxes import DASHED, Boxes, named_with_target
+from .boxes import DASHED, Boxes, named_with_target, side_by_side
 from .charts import Chart, Sample
 from .labels import BLACK, Attributes, block, cell, line, lines, tint
-from .scores import side_by_side
 from .view import View
 
 _POSITIVE, _THE_REST = "#0B5394", "#C9CED6"
