@@ -81,7 +81,7 @@ class Model(ScikitLearnProtocol):
 
     def to_text(self, max_depth: int | None = None) -> str:
         """The tree as indented text."""
-        from .export.text import to_text
+        from .export.rules import to_text
 
         return to_text(self.tree_, max_depth)
 

@@ -19,6 +19,7 @@ from ..tree import CategorySplit, Node, Tree
 from .phrases import Condition, branch_condition
 
 _MUST_HOLD = {
+    None: "categories, spelled as in training",
     Time.DATE: "dates, as 2024-01-31, with no time zone",
     Time.DATETIME: "dates and times, as 2024-01-31 09:30:00, with no time zone",
     Time.INSTANT: "dates and times with a zone, as 2024-01-31 09:30:00+01:00",
@@ -105,10 +106,8 @@ def _columns_to_ask_first(tree: Tree) -> list[int]:
 
 def must_hold(feature: Feature) -> str:
     """What an export asks of a column. Only the reader of files takes numbers and dates as people type them."""
-    if feature.time:
-        return _MUST_HOLD[feature.time]
     if not holds_numbers(feature):
-        return "categories, spelled as in training"
+        return _MUST_HOLD[feature.time]
     unit = f" in {feature.notation.unit}" if feature.notation.unit else ""
     return f"numbers{unit}, " + ("and no text" if refuses_text(feature) else "as 1200.5")
 

@@ -1,4 +1,4 @@
-"""The tree as IF-THEN rules, one for each leaf. A rule is data: it can be tested on a table, and then worded."""
+"""The tree in words: as indented text, and as IF-THEN rules, which are data that can be tested on a table too."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,12 +9,13 @@ from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import counted, printable
 from ..predict import predictor_of
-from ..tree import CategorySplit, Node, Tree
-from .phrases import Condition, condition, the_rest, value_list
+from ..tree import CategorySplit, Node, Stop, Tree
+from .phrases import Condition, class_names, condition, support, the_rest, value_list
 
 # A longer list of values, or run of conditions, is numbered and written once below the rules that share it.
 _MOST_VALUES = 50
 _MOST_CONDITIONS = 40
+_DEEPEST_INDENT = 40  # deeper lines state their depth, so that the text of a long chain does not grow as its square
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,9 +73,33 @@ def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Conditi
     return (*conditions, later)
 
 
+def to_text(tree: Tree, max_depth: int | None = None) -> str:
+    names, leaves = class_names(tree), tree.leaves_under()
+
+    def outcome(node: Node) -> str:
+        if node.split:
+            return say("tree_text.folded", leaves=counted(leaves[node.number], "leaf"), rows=counted(node.rows, "row"))
+        label = names[node.label]
+        if node.stop is Stop.INSEPARABLE:
+            return say("tree_text.leaf_with_reason", label=label, support=support(node), reason=node.stop.reason)
+        return say("tree_text.leaf", label=label, support=support(node))
+
+    lines = []
+    for node, parent, branch in tree.walk(max_depth):
+        last = node.split is None or node.depth == max_depth
+        if parent:
+            is_deep = parent.depth > _DEEPEST_INDENT
+            indent = "|   " + say("tree_text.depth", n=node.depth) if is_deep else "|   " * parent.depth
+            line = f"{indent}{condition(tree, parent, branch)}"
+            lines.append(f"{line}: {outcome(node)}" if last else line)
+        elif last:
+            lines.append(outcome(node))
+    return "\n".join(lines)
+
+
 def to_rules(tree: Tree) -> str:
     rules = rules_of(tree)
-    return listed(rules, [_figures(rule.leaf, tree) for rule in rules], _footnote(tree))
+    return listed(rules, [_figures(rule.leaf, tree) for rule in rules], _footnote(tree) if tree.depth else [])
 
 
 def listed(rules: list[Rule], figures: list[str], notes: list[str]) -> str:
@@ -120,8 +145,6 @@ def _figures(leaf: Node, tree: Tree) -> str:
 
 
 def _footnote(tree: Tree) -> list[str]:
-    if tree.root.split is None:
-        return []
     notes = [say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows")]
     if any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes):
         notes.append(say("rule_list.parts_of_rows"))

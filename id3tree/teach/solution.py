@@ -9,7 +9,7 @@ from .._support.language import say, speaking
 from .._support.wording import amount, counted, printable
 from ..classifiers import CLASSIFIERS
 from ..estimator import TreeClassifier
-from ..export.text import to_text
+from ..export.rules import to_text
 from ..growth.settings import Branching
 from ..pruning import METHODS
 from ..strategies.look_ahead import SPLITS_TRIED
