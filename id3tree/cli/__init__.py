@@ -16,10 +16,10 @@ from .._support.wording import printable
 # Each command's module, which has the functions `add_COMMAND` and `run_COMMAND`, and its summary.
 COMMANDS = {
     "fit": ("fit", "Grow a tree and print it."),
-    "predict": ("saved", "Write the input's columns, then the prediction, as CSV."),
+    "predict": ("fit", "Write the input's columns, then the prediction, as CSV."),
     "evaluate": ("evaluate", "Measure accuracy on rows that the tree has not seen."),
     "rank": ("evaluate", "Show each feature's gain beside what chance would give it, and its place in the tree."),
-    "export": ("saved", "Write a saved model in another form, or print it."),
+    "export": ("fit", "Write a saved model in another form, or print it."),
     "explain": ("course", "Work out the tree step by step."),
     "exercise": ("course", "Make a table to solve by hand, with an answer key; or one for each student of a class."),
     "mark": ("course", "Score the answers that a class handed in, and write feedback for each student."),

@@ -11,16 +11,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from .. import datasets
 from .._support.messages import listing
+from ..inputs import files
 from ..inputs.columns import to_column
-from ..inputs.files import (
-    Conventions,
-    columns_named,
-    frame_for,
-    labelled_frame,
-    labels_of,
-    read_sheet,
-    without_unlabelled,
-)
 from ..inputs.files.sheet import Hints, Sheet
 from ..inputs.frame import Frame
 from ..inputs.numerals import is_numeral
@@ -64,15 +56,17 @@ def is_bundled(name: str) -> bool:
 
 def open_sheet(name: str, options: Namespace, known: Collection[str] = (), categories: Collection[str] = ()) -> Sheet:
     if is_bundled(name):
-        return read_sheet(datasets.path(name))
+        return files.read_sheet(datasets.path(name))
     if name != "-" and not os.path.exists(name):
         raise ValueError(f"there is no file {name!r}, and the bundled tables are {listing(datasets.CREDITS)}")
     file = sys.stdin.buffer if name == "-" else name
-    return read_sheet(file, options.encoding, options.sep, options.sheet, Hints(options.header, known, categories))
+    return files.read_sheet(
+        file, options.encoding, options.sep, options.sheet, Hints(options.header, known, categories)
+    )
 
 
-def _conventions(options: Namespace) -> Conventions:
-    return Conventions(options.decimal, options.date_order, options.keep_case, options.keep_na)
+def _conventions(options: Namespace) -> files.Conventions:
+    return files.Conventions(options.decimal, options.date_order, options.keep_case, options.keep_na)
 
 
 def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
@@ -89,8 +83,8 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
     text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
     everything = text == ["all"] and "all" not in sheet.names
-    X, y = labelled_frame(sheet, options.target, _conventions(options), "all" if everything else text, ignored)
-    named = set() if everything else columns_named(sheet, text, "--categorical")
+    X, y = files.labelled_frame(sheet, options.target, _conventions(options), "all" if everything else text, ignored)
+    named = set() if everything else files.columns_named(sheet, text, "--categorical")
     options.categorical = [name for name in X.columns if name in named]
     return X, y
 
@@ -103,8 +97,8 @@ def labelled_like(
     target = column_named(sheet.names, tree.target_name) or (None if sheet.has_header else sheet.names[-1])
     if target is None:
         raise ValueError(f"{sheet.origin} lacks the target column {tree.target_name!r}")
-    sheet = without_unlabelled(sheet, target, _conventions(options))
-    labels = labels_of(sheet, target, _conventions(options), y.dtype.kind == "U", tree.classes.tolist())
+    sheet = files.without_unlabelled(sheet, target, _conventions(options))
+    labels = files.labels_of(sheet, target, _conventions(options), y.dtype.kind == "U", tree.classes.tolist())
     return new_rows(sheet, tree, options, every_feature), labels
 
 
@@ -127,7 +121,7 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
         raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}{hint}")
     if every_feature:
         used = [at for at, feature in enumerate(features) if matched[at] is not None and not feature.identifier]
-    rows = frame_for(sheet, {str(matched[at]): features[at] for at in used}, _conventions(options))
+    rows = files.frame_for(sheet, {str(matched[at]): features[at] for at in used}, _conventions(options))
     for feature, name in zip(features, matched):
         if every_feature and feature.identifier and name:  # a worked solution may number the rows by it
             rows.data[feature.name] = to_column([cell.strip() for cell in sheet.cells(names.index(name))])
