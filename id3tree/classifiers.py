@@ -16,6 +16,7 @@ from .inputs.table import Table
 from .inputs.target import to_weights
 from .pruning.compact import Prices, minority_share, with_costs
 from .pruning.draft import Decision
+from .strategies import look_ahead
 from .training import Training
 from .tree import Node, Tree
 
@@ -140,8 +141,6 @@ class CompactTreeClassifier(TreeClassifier):
     def recursion(self, rows: Rows, training: Training) -> Call[Node]:
         if self.max_leaf_nodes is None or self.splits is not None:
             return super().recursion(rows, training)
-        from .strategies.look_ahead import look_ahead
-
         return look_ahead(rows, training.settings, Prices.for_training(rows.summary, training), self.max_leaf_nodes)
 
     def pruning_methods(self) -> list[str]:

@@ -28,6 +28,7 @@ from .model import Model
 from .pruning import METHODS
 from .pruning.cost_complexity import PruningPath, pruning_path
 from .pruning.draft import Decision, Draft
+from .strategies import as_chosen, checked_choices
 from .training import Training
 from .tree import Node, Stop, Tree, class_position
 
@@ -158,8 +159,6 @@ class TreeClassifier(Model):
         """The call that grows the tree from its root's rows."""
         if self.splits is None:
             return id3(rows, training.settings)
-        from .strategies.chosen import as_chosen, checked_choices
-
         return as_chosen(rows, training.settings, checked_choices(self.splits))
 
     def pruning_methods(self) -> list[str]:

@@ -12,7 +12,7 @@ from ..estimator import TreeClassifier
 from ..export.rules import to_text
 from ..growth.settings import Branching
 from ..pruning import METHODS
-from ..strategies.look_ahead import SPLITS_TRIED
+from ..strategies import SPLITS_TRIED
 from ..tree import Stop, Tree
 from . import arithmetic, decisions
 from .document import Block, Document, Heading, Listing, paragraph

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ...growth.rows import Rows, rows_at_nodes
 from ...growth.scheduler import run
-from ...strategies.chosen import Path, as_chosen
+from ...strategies import Path, as_chosen
 from ...training import Training
 from ...tree import Node, Split, ThresholdSplit, Tree
 

@@ -1,1 +1,0 @@
-"""Ways to grow the top of a tree other than by the best split. Below that, each calls the builder as it is."""
