@@ -117,8 +117,7 @@ class Classes(Target):
         return Summaries(each, (np.add.reduce(counts.T > 0) == 1).tolist(), counts)
 
     def losses(self, predicted: Array, y: Array) -> Array:
-        wrong: Array = predicted != y
-        return wrong
+        return predicted != y
 
     def _by_class(self, cell: Array, amounts: Array | None, n_nodes: int) -> tuple[Array, Array]:
         """(nodes, classes), and the total of each node."""

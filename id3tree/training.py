@@ -33,8 +33,7 @@ class Validation:
         while len(rows):  # every row climbs from its leaf to the root
             np.add.at(errors, nodes, self.weights[rows] * grown.target.losses(predictions[nodes], self.y[rows]))
             rows, nodes = rows[nodes > 0], parents[nodes[nodes > 0]]
-        each: list[float] = errors.tolist()
-        return each
+        return errors.tolist()
 
 
 @dataclass(eq=False)

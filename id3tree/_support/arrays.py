@@ -18,8 +18,7 @@ _SMALL_TABLE = 4096  # an array this long costs no more than the call that makes
 
 def add_up(values: Array) -> Array:
     """The sum along the first axis. Two classes are common, and one addition takes half the time of a reduction."""
-    sums: Array = values[0] + values[1] if len(values) == 2 else np.add.reduce(values)
-    return sums
+    return values[0] + values[1] if len(values) == 2 else np.add.reduce(values)
 
 
 def changes(values: Array) -> Array:

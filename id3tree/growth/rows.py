@@ -65,8 +65,7 @@ class Batch:
         """(rows,): how much each counts here, or None if all count 1."""
         if self.part is None or self.row_weight is None:
             return self.row_weight if self.part is None else self.part
-        weights: Array = self.part * self.row_weight
-        return weights
+        return self.part * self.row_weight
 
     def of_nodes(self, nodes: list[int]) -> "Batch":
         """A batch of some of the nodes, in the order given. A node may be given twice, to try two splits on it."""

@@ -13,7 +13,6 @@ A feature at a node is a *candidate*. This file scores the candidates from their
 """
 
 from collections.abc import Sequence
-from itertools import repeat
 from types import coroutine
 
 import numpy as np
@@ -176,14 +175,9 @@ def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSpli
 
 
 def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates]:
-    kept = (
-        scores.gain[None]
-        if scores.split_information is None
-        else np.array([scores.gain, scores.split_information, merit])
-    )
-    return list(
-        map(Candidates, repeat(batch.table.features), repeat(kept.transpose(2, 0, 1)), range(len(batch.counts)))
-    )
+    kept = [scores.gain] if scores.split_information is None else [scores.gain, scores.split_information, merit]
+    by_node = np.array(kept).transpose(2, 0, 1)
+    return [Candidates(batch.table.features, by_node, at) for at in range(len(by_node))]
 
 
 @coroutine

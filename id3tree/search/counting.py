@@ -43,9 +43,8 @@ def count_table(batch: Batch, column: int) -> tuple[CountTables, Array]:
 def _count(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterable[CountTables]:
     n_keys, n_bins = len(nodes.row) * len(columns.columns), nodes.n_classes * len(nodes.n) * columns.n_values
     values_repeat = n_keys <= 32 * BLOCK and 4 * columns.n_values <= len(columns.table.y) * len(columns.columns)
-    if n_bins <= _FREE_BINS + values_repeat * n_keys * (
-        _BINS_PER_KEY if nodes.counts is None else _BINS_PER_WEIGHTED_KEY
-    ):
+    bins_per_key = _BINS_PER_KEY if nodes.counts is None else _BINS_PER_WEIGHTED_KEY
+    if n_bins <= _FREE_BINS + values_repeat * n_keys * bins_per_key:
         return [count_in_bins(columns, nodes)]
     return count_by_sorting(columns, nodes, every_threshold)
 

@@ -62,8 +62,7 @@ def _orders(counts: Array) -> Array:
     else:
         classes = (-np.add.reduce(counts, axis=1)).argsort(axis=0, kind="stable")[:MOST_ORDERS]
         heavy = np.take_along_axis(counts, classes[:, None], axis=0)
-    orders: Array = (heavy / np.maximum(np.add.reduce(counts), 1e-300)).round(11).argsort(axis=1, kind="stable")
-    return orders
+    return (heavy / np.maximum(np.add.reduce(counts), 1e-300)).round(11).argsort(axis=1, kind="stable")
 
 
 def _pick(tables: CountTables, best: BestSplits, candidates: Array, counts: Array, orders: Array | None) -> Array:
@@ -188,8 +187,7 @@ def _renumbering(b: int) -> Array:
     """(pairs, groups): each group's new number once that pair of b groups has merged."""
     first, second = (side[:, None] for side in _pairs(b))
     group = np.arange(MOST_GROUPS)
-    numbers: Array = np.where(group == second, first, np.where(group == b - 1, second, group))
-    return numbers
+    return np.where(group == second, first, np.where(group == b - 1, second, group))
 
 
 @cache
@@ -206,5 +204,4 @@ def _log_stirling(bits: int) -> Array:
     log_b = np.log2(np.arange(1, MOST_GROUPS + 1))
     for n in range(1, len(table)):
         table[n, 1:] = np.logaddexp2(log_b + table[n - 1, 1:], table[n - 1, :-1])
-    ways: Array = np.maximum(table, 0)
-    return ways
+    return np.maximum(table, 0)

@@ -130,8 +130,7 @@ def far_from_ends(counts: Array | None, first_key: Array, margin: Array) -> Arra
     start = np.minimum(start, first_key[1:])
     stop = np.maximum(stop, start)
     near_far_near = np.array([start - first_key[:-1], stop - start, first_key[1:] - stop]).T.ravel()
-    far: Array = (np.arange(len(near_far_near)) % 3 == 1).repeat(near_far_near)
-    return far
+    return (np.arange(len(near_far_near)) % 3 == 1).repeat(near_far_near)
 
 
 class SparseTables(CountTables):

@@ -54,8 +54,7 @@ class CountTables(ABC):
     @property
     def weight(self) -> Array:
         """(candidates,): the weight of the whole node."""
-        weight: Array = self.nodes.weight[self.layout.node]
-        return weight
+        return self.nodes.weight[self.layout.node]
 
     @abstractmethod
     def known_counts(self) -> Array:
@@ -76,8 +75,7 @@ class CountTables(ABC):
     def codes(self, values: Array, candidates: Array) -> Array:
         """The codes that the training table has for some values, given the candidate of each."""
         keys, starts = self.layout.keys, self.layout.key_starts
-        codes: Array = keys[values if starts is None else starts[values]] - self.layout.key_offsets[candidates]
-        return codes
+        return keys[values if starts is None else starts[values]] - self.layout.key_offsets[candidates]
 
     def codes_around(self, values: Array) -> tuple[Array, Array]:
         """Given a value of each candidate: its code, and that of the next value."""
@@ -107,8 +105,7 @@ class CountTables(ABC):
         codes, group = self.codes(values, candidates), candidates * most_groups + group
         first = np.empty(len(self.starts) * most_groups, np.intp)
         first[group[::-1]] = codes[::-1]  # written last to first, so that each group is left with its first code
-        merges: Array = np.array([candidates, codes, first[group]]).compress(first[group] != codes, axis=1)
-        return merges
+        return np.array([candidates, codes, first[group]]).compress(first[group] != codes, axis=1)
 
     def rows_by_value(self) -> Array:
         assert self.running_rows is not None
@@ -136,8 +133,7 @@ class DenseTables(CountTables):
         if "cells" in vars(self):
             return np.add.reduceat(self.cells, self.starts, axis=1)
         at_bounds = self.running.take(self.bounds, 1)
-        counts: Array = (at_bounds[:, 1:] - at_bounds[:, :-1]).astype(self.dtype, copy=False)
-        return counts
+        return (at_bounds[:, 1:] - at_bounds[:, :-1]).astype(self.dtype, copy=False)
 
     def counts_of(self, values: Array) -> Array:
         return self.cells.take(values, 1)
