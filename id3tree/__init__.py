@@ -4,7 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._support.messages import DataNotice
-from .classifiers import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, load
+from .classifiers import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompactTreeClassifier,
+    CompactTreeRegressor,
+    ID3Classifier,
+    load,
+)
 
 # The other names are imported when they are first used, so that no program waits for what it does not need.
 if TYPE_CHECKING:
@@ -33,7 +41,9 @@ __version__ = "0.2.0"
 __all__ = [
     "C45Classifier",
     "CARTClassifier",
+    "CARTRegressor",
     "CompactTreeClassifier",
+    "CompactTreeRegressor",
     "DataNotice",
     "ID3Classifier",
     "conditional_entropy",

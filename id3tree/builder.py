@@ -10,9 +10,8 @@ from math import ceil
 from .growth.rows import Rows, partition
 from .growth.scheduler import each
 from .growth.settings import ROUND_OFF, Settings
-from .information import TIE
 from .search import best_split
-from .tree import Node, Split, Stop
+from .tree import Candidates, Node, Split, Stop
 
 
 async def id3(rows: Rows, settings: Settings) -> Node:
@@ -34,7 +33,7 @@ async def step(rows: Rows, settings: Settings) -> tuple[Node, Split | None]:
     if node.stop:
         return node, None
     node.candidates, split = await best_split(rows)
-    node.stop = reason_not_to_split(split, settings)
+    node.stop = reason_not_to_split(split, node.candidates, settings)
     return node, None if node.stop else split
 
 
@@ -55,10 +54,12 @@ def reason_not_to_search(rows: Rows, settings: Settings) -> Stop | None:
     return None
 
 
-def reason_not_to_split(best: Split | None, settings: Settings) -> Stop | None:
+def reason_not_to_split(best: Split | None, candidates: Candidates, settings: Settings) -> Stop | None:
     """ID3 splits even at zero gain, since gain may appear further down, as with XOR. C4.5 does not."""
     if best is None or (settings.needs_gain and best.gain == 0):
         if settings.limits_branches:
             return Stop.NO_CANDIDATE
         return Stop.NO_GAIN if settings.needs_gain else Stop.INSEPARABLE
-    return Stop.LOW_GAIN if best.gain < settings.min_gain - TIE else None
+    if settings.min_gain and candidates.merit(best.column) < settings.min_gain * (1 - ROUND_OFF):
+        return Stop.LOW_GAIN
+    return None

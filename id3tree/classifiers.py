@@ -1,4 +1,4 @@
-"""The four classifiers. Each is the same `fit` and the same builder, with its own `Settings` and defaults."""
+"""The four classifiers and the two regressors. Each is the same `fit` and builder, with its own `Settings`."""
 
 from dataclasses import KW_ONLY, dataclass, replace
 from os import PathLike
@@ -8,15 +8,18 @@ import numpy as np
 
 from ._support.arrays import Array
 from ._support.messages import check_range
-from .estimator import TreeClassifier
+from .estimator import TreeClassifier, TreeLearner, relabel
 from .growth.rows import Rows
 from .growth.scheduler import Call
 from .growth.settings import Branching, Settings
-from .inputs.table import Table
-from .inputs.target import to_weights
-from .pruning.compact import Prices, minority_share, with_costs
-from .pruning.draft import Decision
+from .information import SQUARED_ERROR
+from .inputs.target import to_numbers
+from .predict import probabilities
+from .pruning import METHODS
+from .pruning.compact import Prices
+from .shrinkage import shrink_means, shrink_probabilities, with_costs
 from .strategies import look_ahead
+from .targets import majority
 from .training import Training
 from .tree import Node, Tree
 
@@ -29,16 +32,21 @@ class ID3Classifier(TreeClassifier):
         or "error", for misclassification error.
     max_depth, max_leaf_nodes: limits on the tree's size.
     min_samples_split, min_samples_leaf: the rows that a node needs to split, and that each leaf must hold.
-    min_gain: what a split must gain, in the criterion's units.
+    min_gain: what a split must score: its gain, or under the gain ratio its ratio.
     min_weight_fraction_leaf: the share of all the weight that two branches of a split must each hold.
     categorical: names or positions of numeric columns to treat as categories, or "all".
     identifiers: "drop" leaves out columns that only name rows; "keep" uses them.
     class_weight: "balanced", or a dict of class to weight.
     prefer: the class that wins a tie. By default it is the first of the tied classes.
+    cutoff, positive: for two classes, predict `positive` wherever its probability is at least `cutoff`. By default
+        `positive` is the rarer class.
     splits: splits chosen by hand, as a dict. A key is a path of branch numbers from the root, such as () or (0, 1).
-        A value is a feature, (feature, threshold), or None for a leaf.
-    pruning: None; "pessimistic" (by `confidence`; lower prunes more); "reduced_error" or "early" (by `fit`'s validation
-        rows, or else a `validation_fraction` held out); or "cost_complexity" (by `ccp_alpha`, which also asks for it).
+        A value is a feature, (feature, threshold), (feature, set of the categories on the left), or None for a leaf.
+    pruning: None; "cross_validation"; "pessimistic"; "chi_squared"; "cost_complexity"; or "reduced_error" or "early",
+        which go by `fit`'s validation rows, or else hold out a `validation_fraction`.
+    confidence, significance, ccp_alpha: how hard pessimistic, chi-squared and cost-complexity pruning cut. Setting one
+        also asks for its method.
+    keep_ties: keep a subtree that only ties with a leaf on the validation rows.
     """
 
     criterion: str = "information_gain"
@@ -61,19 +69,23 @@ class C45Classifier(TreeClassifier):
     criterion: str = "gain_ratio"
     pruning: str | None = "pessimistic"
 
-    def settings(self, n_classes: int) -> Settings:
+    def settings(self) -> Settings:
         check_range("min_branch", self.min_branch, 1e-9)
         return replace(
-            super().settings(n_classes),
+            super().settings(),
             branching=Branching.MERGED_VALUES if self.group_values else Branching.EACH_VALUE,
             needs_gain=True,
             min_branch=self.min_branch,
-            side_share=0.1 / n_classes,
             side_cap=25,
             choice_penalty=1,
             average_gain_slack=0.001,
             smallest_to_share=0.01,  # C4.5 stops early enough to follow small parts of rows
         )
+
+    def weigh(self, training: Training) -> None:
+        super().weigh(training)
+        n_classes = np.count_nonzero(np.bincount(training.table.y[training.rows]))
+        training.settings = replace(training.settings, side_share=0.1 / int(n_classes))
 
     def choices(self) -> dict[str, tuple[str | None, ...]]:
         return super().choices() | {"criterion": _IN_BITS}
@@ -88,8 +100,10 @@ class CARTClassifier(TreeClassifier):
 
     criterion: str = "gini"
 
-    def settings(self, n_classes: int) -> Settings:
-        return replace(super().settings(n_classes), branching=Branching.TWO_SUBSETS)
+    learns_missing: ClassVar[bool] = True
+
+    def settings(self) -> Settings:
+        return replace(super().settings(), branching=Branching.TWO_SUBSETS)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -107,13 +121,15 @@ class CompactTreeClassifier(TreeClassifier):
     pruning: str | None = "compact"
     confidence: float = 0.02
 
-    missing_is_category: ClassVar[bool] = True
+    learns_missing: ClassVar[bool] = True
 
-    def settings(self, n_classes: int) -> Settings:
-        settings = replace(
-            super().settings(n_classes), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1
-        )
-        if self.max_leaf_nodes and self.splits is None:  # a lopsided split spends a leaf on few rows, so go by gain
+    @property
+    def looks_ahead(self) -> bool:
+        return self.splits is None and "budget" in self.asked_methods()
+
+    def settings(self) -> Settings:
+        settings = replace(super().settings(), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1)
+        if self.looks_ahead:  # a lopsided split spends a leaf on few rows, so go by gain
             return replace(settings, criterion="information_gain")
         return replace(settings, ratio_offset=RATIO_OFFSET)
 
@@ -121,39 +137,76 @@ class CompactTreeClassifier(TreeClassifier):
         choices = super().choices()
         return choices | {"criterion": _IN_BITS, "pruning": ("compact", *choices["pruning"])}
 
-    def prepare_rows(
-        self, table: Table, rows: Array, weights: Array | None, sample_weight: Any = None, validation: Any = None
-    ) -> Training:
+    def apply_costs(self, training: Training, costs: Array) -> None:
         """Weighting a class adds no evidence about it. So the tree is grown without class weights, which come last."""
-        if self.class_weight is None or weights is None:
-            return super().prepare_rows(table, rows, weights, sample_weight, validation)
-        evidence = None
-        if sample_weight is not None:
-            given = to_weights(sample_weight, np.size(sample_weight) if np.ndim(sample_weight) else rows.max() + 1)
-            evidence = given[rows if table.source_rows is None or not np.ndim(sample_weight) else table.source_rows]
-        training = super().prepare_rows(table, rows, evidence, None, validation)
-        with_classes, without = (np.bincount(table.y[rows], w, len(table.classes)) for w in (weights, evidence))
-        training.costs = np.where(
-            without > 0, with_classes / with_classes.sum() / np.maximum(without / without.sum(), 1e-300), 1
-        )
-        return training
+        super().apply_costs(training, (costs > 0).astype(float))
+        training.costs = np.where(costs > 0, costs, 1)
 
     def recursion(self, rows: Rows, training: Training) -> Call[Node]:
-        if self.max_leaf_nodes is None or self.splits is not None:
+        if not (self.looks_ahead and self.max_leaf_nodes):
             return super().recursion(rows, training)
         return look_ahead(rows, training.settings, Prices.for_training(rows.summary, training), self.max_leaf_nodes)
 
-    def pruning_methods(self) -> list[str]:
-        methods = super().pruning_methods()
-        if self.max_leaf_nodes:  # the budget goes by the same prices as compact pruning, and takes its place
-            return [name for name in methods if name not in ("compact", "best_first")] + ["budget"]
-        return methods
+    def asked_methods(self) -> set[str | None]:
+        asked = super().asked_methods()
+        if self.max_leaf_nodes and self.pruning != "best_first":  # the budget goes by compact pruning's own prices
+            return asked - {"compact", "best_first"} | {"budget"}
+        return asked
 
-    def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
-        tree = super().prune(grown, training, log)
+    def finish(self, tree: Tree, training: Training) -> Tree:
+        shrink_probabilities(tree)
         if training.costs is not None:
-            tree = with_costs(tree, training.costs, training.settings.preferred_class)
-        tree.shrinkage = BORROWED_ROWS / minority_share(grown.root.summary)
+            tree = with_costs(tree, training.costs)
+        relabel(tree, majority(probabilities(tree), np.ones(len(tree.nodes)), training.settings.preferred_class))
+        return super().finish(tree, training)
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class CARTRegressor(TreeLearner):
+    """Breiman's regression tree: each split lowers the squared error most, and each leaf predicts its rows' mean.
+
+    It is unpruned unless `ccp_alpha` or `pruning` is set. The parameters are those of `ID3Classifier` that do not
+    concern classes. `min_gain` and `ccp_alpha` are mean squared errors.
+    """
+
+    criterion: str = SQUARED_ERROR
+
+    learns_missing: ClassVar[bool] = True
+
+    def read_target(self, y: Any, n_rows: int) -> tuple[Array, Array]:
+        return to_numbers(y, n_rows), np.empty(0)
+
+    def settings(self) -> Settings:
+        return replace(super().settings(), branching=Branching.TWO_SUBSETS)
+
+    def choices(self) -> dict[str, tuple[str | None, ...]]:
+        choices = super().choices()
+        methods = tuple(name for name in choices["pruning"] if name is None or not METHODS[name].needs_classes)
+        return choices | {"criterion": (SQUARED_ERROR,), "pruning": methods}
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class CompactTreeRegressor(CARTRegressor):
+    """For real data: a small, accurate regression tree with no tuning.
+
+    pruning: "compact", which keeps the splits that are worth what it takes to describe them; or any method of
+        `CARTRegressor`, whose other parameters it shares.
+    """
+
+    pruning: str | None = "compact"
+
+    def settings(self) -> Settings:
+        return replace(super().settings(), needs_gain=True, choice_penalty=1, min_branch=3)
+
+    def choices(self) -> dict[str, tuple[str | None, ...]]:
+        choices = super().choices()
+        return choices | {"pruning": ("compact", *choices["pruning"])}
+
+    def asked_methods(self) -> set[str | None]:
+        return {"worth" if name == "compact" else name for name in super().asked_methods()}
+
+    def finish(self, tree: Tree, training: Training) -> Tree:
+        shrink_means(tree)
         return tree
 
 
@@ -161,8 +214,6 @@ _IN_BITS = ("information_gain", "gain_ratio")  # a penalty in bits can only be t
 
 # The gain ratio favours lopsided splits, which tell little about most rows. The compact tree tempers it with this.
 RATIO_OFFSET = 0.5
-# Each node borrows probabilities from its parent: as many rows as would hold this many outside the largest class.
-BORROWED_ROWS = 2
 
 CLASSIFIERS: dict[str, type[TreeClassifier]] = {
     "id3": ID3Classifier,
@@ -170,13 +221,14 @@ CLASSIFIERS: dict[str, type[TreeClassifier]] = {
     "cart": CARTClassifier,
     "compact": CompactTreeClassifier,
 }
+REGRESSORS: dict[str, type[TreeLearner]] = {"cart": CARTRegressor, "compact": CompactTreeRegressor}
 
 
-def load(path: str | PathLike[str]) -> TreeClassifier:
+def load(path: str | PathLike[str]) -> TreeLearner:
     """Open a model written by `save`. The file is only data: loading it runs no code."""
     from .export.modelfile.reading import read_model
 
-    kinds = {kind.__name__: kind for kind in CLASSIFIERS.values()}
+    kinds = {kind.__name__: kind for kind in (*CLASSIFIERS.values(), *REGRESSORS.values())}
     tree, kind, params = read_model(path, {name: list(kind._defaults()) for name, kind in kinds.items()})
     model = kinds[kind](**params)
     model.adopt(tree)

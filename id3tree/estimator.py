@@ -15,27 +15,31 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.messages import check_choice, check_range
+from ._support.messages import check_choice, check_range, listing
 from .builder import id3
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, run
-from .growth.settings import Settings
-from .information import IMPURITIES
+from .growth.settings import Branching, Settings
+from .information import IMPURITIES, TIE
+from .inputs.columns import Coded
 from .inputs.frame import to_source
 from .inputs.table import Table, check_not_empty, to_table
-from .inputs.target import row_weights, target_name, to_classes, to_labels
+from .inputs.target import class_costs, sample_weights, target_name, to_classes, to_labels
 from .model import Model
+from .predict import probabilities
 from .pruning import METHODS
 from .pruning.cost_complexity import PruningPath, pruning_path
 from .pruning.draft import Decision, Draft
 from .strategies import as_chosen, checked_choices
 from .training import Training
-from .tree import Node, Stop, Tree, class_position
+from .tree import Node, Stop, Tree, class_position, rarest
+
+_CELLS_AT_ONCE = 2_000_000  # of the trees that are grown together; more would take memory and save no time
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class TreeClassifier(Model):
-    """The parameters that every classifier takes. `ID3Classifier` describes them."""
+class TreeLearner(Model):
+    """The parameters that every classifier and regressor takes. `ID3Classifier` describes them."""
 
     criterion: str = "information_gain"
     max_depth: int | None = None
@@ -46,103 +50,114 @@ class TreeClassifier(Model):
     min_weight_fraction_leaf: float = 0.0
     categorical: Any = None
     identifiers: str = "drop"
-    class_weight: Any = None
-    prefer: Any = None
     splits: Any = None
     pruning: str | None = None
-    confidence: float = 0.25
     ccp_alpha: float = 0.0
     validation_fraction: float = 0.25
+    keep_ties: bool = False
 
-    missing_is_category: ClassVar[bool] = False  # in a categorical column with no order
+    learns_missing: ClassVar[bool] = False  # whether a split learns where missing values go, so that rows stay whole
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: tuple[Any, Any] | None = None) -> Self:
         """Grow the tree, and prune it if asked to. `validation` is `(X, y)`, for pruning by validation rows."""
         training = self.prepare(X, y, sample_weight, validation)
         (grown,) = self.grow([training])
-        self.adopt(self.prune(grown, training))
+        self.adopt(self.prune(grown, training), training.table)
         return self
 
     def prepare(self, X: Any, y: Any, sample_weight: Any = None, validation: tuple[Any, Any] | None = None) -> Training:
         """The first step, for all the rows of a table."""
-        table = self.read_table(X, y, sample_weight, self.class_weight)
-        training = self.prepare_rows(table, np.arange(len(table.y)), table.weights, sample_weight, validation)
-        training.target_name = target_name(y)
+        table = self.read_table(X, y, sample_weight)
+        training = self.prepare_rows(table, np.arange(len(table.y)), table.weights, validation)
+        training.target_name = target_name(y, "class" if len(table.classes) else "value")
         return training
 
     def grow(self, trainings: list[Training]) -> list[Tree]:
-        """The second step: an unpruned tree for each training, all on one table.
+        """The second step: an unpruned tree for each training, all on one table. It also grows their own `folds`.
 
         Trees with the same settings begin in one batch of rows, so each pass of the search serves them all.
         """
-        calls: list[Call[Node]] = []
-        for settings, group in groupby(trainings, attrgetter("settings")):
-            alike = list(group)
-            roots = root_rows(alike[0].table, settings, [(training.rows, training.weights) for training in alike])
-            calls += map(self.recursion, roots, alike)
-        return list(map(_tree, run(calls), trainings))
+        queue, roots = trainings + [fold for training in trainings for fold in training.folds], list[Node]()
+        at_once = max(1, _CELLS_AT_ONCE // queue[0].table.codes.size)
+        for first in range(0, len(queue), at_once):
+            calls: list[Call[Node]] = []
+            for settings, group in groupby(queue[first : first + at_once], attrgetter("settings")):
+                alike = list(group)
+                samples = [(training.rows, training.weights) for training in alike]
+                calls += map(self.recursion, root_rows(alike[0].table, settings, samples), alike)
+            roots += run(calls)
+        trees = dict(zip(queue, map(_tree, roots, queue)))
+        for training in trainings:
+            training.fold_trees = [self.finish(trees[fold], fold) for fold in training.folds]
+        return [trees[training] for training in trainings]
 
     def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
         """The third step. Each decision is added to the `log`, if there is one."""
-        if not (methods := self.pruning_methods()):
-            return grown
-        draft = Draft(grown, log)
-        for name in methods:
-            METHODS[name].prune(draft, training)
-        return draft.finish()
+        methods = self.pruning_methods()
+        return self.finish(_pruned(grown, training, methods, log) if methods else grown, training)
 
-    def adopt(self, tree: Tree) -> None:
-        """Make a finished tree this model's own."""
-        # The values of an identifier are the training rows' names. The tree never reads them, and must not keep them.
-        for features in [tree.features, tree.grown.features] if tree.grown else [tree.features]:
-            features[:] = [replace(f, categories=()) if f.identifier and f.categories else f for f in features]
-        self.tree_, self.classes_, self.n_features_in_ = tree, tree.classes, len(tree.features)
+    def adopt(self, tree: Tree, table: Table | None = None) -> None:
+        """Make a finished tree this model's own. Given its table, it keeps of each column only what it needs."""
+        if table is not None:
+            tested = tree.tested_columns() | (tree.grown.tested_columns() if tree.grown else set())
+            tree = tree.with_features([table.described(at, at in tested) for at in range(len(tree.features))])
+        self.tree_, self.n_features_in_ = tree, len(tree.features)
+        if not tree.is_regression:
+            self.classes_ = tree.classes
         vars(self).pop("feature_names_in_", None)
         if tree.named and all(isinstance(feature.name, str) for feature in tree.features):
             self.feature_names_in_ = np.array([feature.name for feature in tree.features], object)
 
     def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: Any = None) -> PruningPath:
-        """Each `ccp_alpha` at which the unpruned tree shrinks, with the leaves and the training error rate left."""
-        unpruned = self.unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None)
-        (grown,) = unpruned.grow([unpruned.prepare(X, y, sample_weight)])
-        return pruning_path(grown.root)
+        """Each `ccp_alpha` at which this learner's tree shrinks, with the leaves and the training error left."""
+        training = self.prepare(X, y, sample_weight)
+        (grown,) = self.grow([training])
+        others = [name for name in self.pruning_methods() if name != "cost_complexity"]
+        return pruning_path(_pruned(grown, training, others).root)
 
     # The parts of those steps. One learner differs from another by changing some of them.
 
-    def read_table(self, X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None) -> Table:
-        self._check_params()
+    def read_table(self, X: Any, y: Any, sample_weight: Any = None) -> Table:
+        self.check_params()
         source = to_source(X)
         check_not_empty(source)
-        labels = to_labels(y, source.n_rows)
-        classes, weights = to_classes(labels), row_weights(labels, sample_weight, class_weight)
-        drop_identifiers = self.identifiers == "drop"
-        return to_table(source, labels, classes, weights, self.categorical, drop_identifiers, self.missing_is_category)
+        labels, classes = self.read_target(y, source.n_rows)
+        weights, drop_identifiers = sample_weights(sample_weight, source.n_rows), self.identifiers == "drop"
+        return to_table(source, labels, classes, weights, self.categorical, drop_identifiers, self.learns_missing)
 
-    def prepare_rows(
-        self, table: Table, rows: Array, weights: Array | None, sample_weight: Any = None, validation: Any = None
-    ) -> Training:
-        """For some rows of a table, whose `weights` include both the user's `sample_weight` and any class weights."""
+    def read_target(self, y: Any, n_rows: int) -> tuple[Coded | Array, Array]:
+        """The labels and the classes; or the numbers, and no classes."""
+        raise NotImplementedError
+
+    def prepare_rows(self, table: Table, rows: Array, weights: Array | None = None, validation: Any = None) -> Training:
+        """For some rows of a table, such as a fold's, and their sample weights."""
         self._check_validation(validation)
-        settings = self.settings(int(np.count_nonzero(np.bincount(table.y[rows]))))
-        if weights is not None and (settings.choice_penalty or self.pruning == "pessimistic"):
-            # These read a weight as a number of rows. Weights that average less than 1 can only be relative.
-            weights = weights / min(1.0, weights.mean())
-        if self.prefer is not None:
-            settings = replace(settings, preferred_class=class_position(table.classes, self.prefer, "prefer"))
+        methods = [METHODS[name] for name in self.pruning_methods()]
         params = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        training = Training(table, params, settings, rows, weights, validation=validation)
+        params |= {m.parameter: m.default for m in methods if m.parameter and params[m.parameter] is None}
+        training = Training(table, params, self.settings(), rows, weights, validation=validation)
+        self.weigh(training)
+        training.is_fold = len(training.rows) < len(table.y)
+        if training.weights is not None and (training.settings.choice_penalty or any(m.counts_rows for m in methods)):
+            # These read a weight as a number of rows. Weights that average less than 1 can only be relative.
+            training.weights = training.weights / min(1.0, training.weights.mean())
         if self.needs_validation and validation is None:
             training.hold_out(self.validation_fraction)
         if self.min_weight_fraction_leaf:
             weight = len(training.rows) if training.weights is None else float(training.weights.sum())
-            min_branch = max(settings.min_branch, self.min_weight_fraction_leaf * weight)
-            training.settings = replace(settings, min_branch=min_branch)
+            min_branch = max(training.settings.min_branch, self.min_weight_fraction_leaf * weight)
+            training.settings = replace(training.settings, min_branch=min_branch)
+        if any(method.needs_folds for method in methods):
+            training.deal_folds()
         return training
 
-    def settings(self, n_classes: int) -> Settings:
+    def weigh(self, training: Training) -> None:
+        """Fit a new training to its classes, if it has any: their weights, and any settings that depend on them."""
+
+    def settings(self) -> Settings:
         """How the builder is to grow the tree."""
         max_depth, at_max_depth = self.max_depth, Stop.MAX_DEPTH
-        if self.max_leaf_nodes and len(self.pruning_methods()) == 1 and not self.splits:
+        if self.max_leaf_nodes and self.pruning_methods()[0] in ("best_first", "budget") and not self.splits:
             deepest = max(self.max_leaf_nodes - 1, 1)  # no tree with so few leaves goes deeper
             if max_depth is None or deepest < max_depth:
                 max_depth, at_max_depth = deepest, Stop.MAX_LEAVES
@@ -153,6 +168,7 @@ class TreeClassifier(Model):
             min_samples_split=self.min_samples_split,
             min_samples_leaf=self.min_samples_leaf,
             min_gain=self.min_gain,
+            smallest_to_share=None if self.learns_missing else 1.0,
         )
 
     def recursion(self, rows: Rows, training: Training) -> Call[Node]:
@@ -163,12 +179,21 @@ class TreeClassifier(Model):
 
     def pruning_methods(self) -> list[str]:
         """The names of the methods that the parameters ask for, in the order that they are applied."""
-        asked = {self.pruning, self.pruning and METHODS[self.pruning].after}
-        if self.ccp_alpha:
-            asked.add("cost_complexity")
-        if self.max_leaf_nodes:
-            asked.add("best_first")
+        asked = self.asked_methods()
+        asked |= {METHODS[name].after for name in asked if name}
         return [name for name in METHODS if name in asked]
+
+    def asked_methods(self) -> set[str | None]:
+        """`pruning` names one. A parameter of another asks for that one as well."""
+        by_alpha, by_leaves = (
+            "cost_complexity" if self.ccp_alpha else None,
+            "best_first" if self.max_leaf_nodes else None,
+        )
+        return {self.pruning, by_alpha, by_leaves}
+
+    def finish(self, tree: Tree, training: Training) -> Tree:
+        """Settle what each node predicts, where that is not simply its majority class or its mean."""
+        return tree
 
     @property
     def needs_validation(self) -> bool:
@@ -180,14 +205,7 @@ class TreeClassifier(Model):
         methods = [name for name, method in METHODS.items() if method.is_general]
         return {"criterion": tuple(IMPURITIES), "identifiers": ("drop", "keep"), "pruning": (None, *methods)}
 
-    def _check_validation(self, validation: object) -> None:
-        if validation is not None and not self.needs_validation:
-            options = [f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation]
-            raise ValueError(f"validation rows are used only with {' or '.join(options)}")
-        if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
-            raise ValueError("validation must be a pair: (X, y)")
-
-    def _check_params(self) -> None:
+    def check_params(self) -> None:
         for name, choices in self.choices().items():
             check_choice(name, getattr(self, name), choices)
         if self.max_depth is not None:
@@ -198,12 +216,99 @@ class TreeClassifier(Model):
         check_range("min_samples_leaf", self.min_samples_leaf, 1, whole=True)
         check_range("min_gain", self.min_gain, 0)
         check_range("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
-        check_range("confidence", self.confidence, 1e-12, 0.5)
         check_range("ccp_alpha", self.ccp_alpha, 0)
         check_range("validation_fraction", self.validation_fraction, 0.01, 0.99)
+        if self.keep_ties and not self.needs_validation:
+            raise ValueError(f"keep_ties is used only with {_ways_that_validate()}")
+
+    def _check_validation(self, validation: object) -> None:
+        if validation is not None and not self.needs_validation:
+            raise ValueError(f"validation rows are used only with {_ways_that_validate()}")
+        if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
+            raise ValueError("validation must be a pair: (X, y)")
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class TreeClassifier(TreeLearner):
+    """What a target of classes adds: their weights, their probabilities, and the cut-off between two of them."""
+
+    class_weight: Any = None
+    prefer: Any = None
+    cutoff: float | None = None
+    positive: Any = None
+    confidence: float | None = None
+    significance: float | None = None
+
+    def predict_proba(self, X: Any) -> Array:
+        """(rows, classes): the probability of each class, in the order of `classes_`."""
+        return self._predictor.probabilities.take(self.apply(X), axis=0)
+
+    def read_target(self, y: Any, n_rows: int) -> tuple[Coded, Array]:
+        labels = to_labels(y, n_rows)
+        return labels, to_classes(labels)
+
+    def weigh(self, training: Training) -> None:
+        table = training.table
+        if self.prefer is not None:
+            preferred = class_position(table.classes, self.prefer, "prefer")
+            training.settings = replace(training.settings, preferred_class=preferred)
+        if self.cutoff is not None and len(table.classes) != 2:
+            raise ValueError(f"a cutoff needs two classes, but the classes are {listing(table.classes.tolist())}")
+        if self.positive is not None:
+            training.positive = class_position(table.classes, self.positive, "positive")
+        elif self.cutoff is not None:
+            training.positive = rarest(np.bincount(table.y, minlength=2))
+        if self.class_weight is not None:
+            y = table.y[training.rows]
+            self.apply_costs(training, class_costs(table.classes, y, training.weights, self.class_weight))
+
+    def apply_costs(self, training: Training, costs: Array) -> None:
+        """A row weighs its own weight times its class's. One that then weighs nothing is left out."""
+        weights = costs[training.table.y[training.rows]] * (1 if training.weights is None else training.weights)
+        training.rows, training.weights = training.rows[weights > 0], sample_weights(weights[weights > 0])
+
+    def asked_methods(self) -> set[str | None]:
+        asked = super().asked_methods()
+        if self.significance is not None:
+            asked.add("chi_squared")
+        if self.pruning is None and self.confidence is not None and type(self).confidence is None:
+            asked.add("pessimistic")  # a learner with a confidence of its own is unpruned if `pruning` is None
+        return asked
+
+    def finish(self, tree: Tree, training: Training) -> Tree:
+        tree.positive, tree.cutoff = training.positive, self.cutoff
+        if tree.cutoff is not None and tree.positive is not None:
+            is_flagged = probabilities(tree)[:, tree.positive] >= tree.cutoff - TIE
+            relabel(tree, np.where(is_flagged, tree.positive, 1 - tree.positive))
+        return tree
+
+    def check_params(self) -> None:
+        super().check_params()
+        for name, greatest in ("cutoff", 1), ("confidence", 0.5), ("significance", 1):
+            if getattr(self, name) is not None:
+                check_range(name, getattr(self, name), 1e-12, greatest)
+
+
+def relabel(tree: Tree, labels: Array) -> None:
+    for node, label in zip(tree.nodes, labels.tolist()):
+        if label != node.label:
+            node.summary = replace(node.summary.by_class, label=label)
 
 
 def _tree(root: Node, training: Training) -> Tree:
     table, settings = training.table, training.settings
+    if training.is_fold and settings.branching is Branching.EACH_VALUE:
+        training.forget_other_rows(root)
     described = table.features, table.classes, settings.criterion, training.target_name, table.named
     return Tree(root, *described, smallest_to_share=settings.smallest_to_share)
+
+
+def _pruned(grown: Tree, training: Training, methods: list[str], log: list[Decision] | None = None) -> Tree:
+    draft = Draft(grown, log)
+    for name in methods:
+        METHODS[name].prune(draft, training)
+    return draft.finish()
+
+
+def _ways_that_validate() -> str:
+    return " or ".join(f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation)

@@ -73,6 +73,9 @@ ERROR = Impurity("error", lambda c: c, lambda n, most: np.subtract(n, most, dtyp
 # The impurity that each criterion reduces.
 IMPURITIES = {"information_gain": ENTROPY, "gain_ratio": ENTROPY, "gini": GINI, "error": ERROR}
 
+# Numbers are split by squared error. `targets.Numbers` shows how that is a case of Gini.
+SQUARED_ERROR = "squared_error"
+
 
 def without_round_off(scores: Array) -> Array:
     """Exactly 0.0 wherever a score that cannot be negative is zero but for round-off."""

@@ -8,9 +8,8 @@ import numpy as np
 
 from ._support.arrays import Array
 from ._support.scikit_learn import ScikitLearnProtocol
-from .inputs.columns import MISSING
 from .inputs.frame import Name
-from .inputs.target import class_positions, to_labels, to_weights
+from .inputs.target import known_targets, sample_weights
 from .predict import Predictor, as_table, predictor_of
 from .tree import Tree
 
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Model(ScikitLearnProtocol):
-    classes_: Array
+    classes_: Array  # only for a classifier
     n_features_in_: int
     feature_names_in_: Array  # only if the training columns had names, all of them text
 
@@ -35,28 +34,26 @@ class Model(ScikitLearnProtocol):
         return predictor_of(self.tree_)
 
     def predict(self, X: Any) -> Array:
-        """The class of each row."""
-        predictor = self._predictor
-        return predictor.predictions.take(predictor.leaves(X, type(self).__name__))
-
-    def predict_proba(self, X: Any) -> Array:
-        """(rows, classes): the probability of each class, in the order of `classes_`."""
-        predictor = self._predictor
-        return predictor.probabilities.take(predictor.leaves(X, type(self).__name__), axis=0)
+        """The class, or the number, of each row."""
+        return self._predictor.predictions.take(self.apply(X))
 
     def apply(self, X: Any) -> Array:
         """The leaf of each row, as a position in `tree_.nodes`."""
         return self._predictor.leaves(X, type(self).__name__)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy on the rows that have a label."""
-        predicted = self._predictor.labels[self.apply(X)]
-        labels = to_labels(y, len(predicted))
-        weights = to_weights(1.0 if sample_weight is None else sample_weight, len(labels)) * (labels.codes != MISSING)
+        """The accuracy, or for numbers R², on the rows that have a target."""
+        tree, predicted = self.tree_, self._predictor.answers[self.apply(X)]
+        actual, is_known = known_targets(y, len(predicted), tree.classes, "scored")
+        given = sample_weights(sample_weight, len(predicted))
+        weights = is_known * (1.0 if given is None else given)
         if not weights.any():
             raise ValueError("there is no row with both a label and a weight to score")
-        weights = weights / weights.max()  # so that their sum stays finite
-        return float(np.average(predicted == class_positions(labels, self.classes_), weights=weights))
+        if not tree.is_regression:
+            return float(np.average(predicted == actual, weights=weights))
+        loss = np.average(np.square(predicted - actual), weights=weights)
+        variance = np.average(np.square(actual - np.average(actual, weights=weights)), weights=weights)
+        return float(1 - loss / variance) if variance else float(not loss)
 
     @property
     def feature_importances_(self) -> Array:

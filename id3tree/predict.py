@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ._support.arrays import Array, changes, dictionary
-from .information import TIE
+from ._support.arrays import Array, dictionary
 from .inputs.columns import plain
 from .inputs.frame import Source, to_source
 from .inputs.matching import check_numbers, find_columns, read_feature, reader
@@ -122,8 +121,9 @@ class Predictor:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.router = Router(tree)
-        self.labels: Array = np.array([node.label for node in tree.nodes])
-        self.predictions: Array = tree.classes[self.labels]
+        answers: list[Any] = [node.summary.prediction for node in tree.nodes]
+        self.answers = np.array(answers)  # numbers, or the positions of classes
+        self.predictions: Array = self.answers if tree.is_regression else tree.classes[self.answers]
         self.readers = {at: reader(tree.features[at]) for at in self.router.used}
         used = [tree.features[at] for at in self.router.used]
         self.all_numeric = all(feature.categories is None and not feature.time for feature in used)
@@ -201,23 +201,12 @@ def as_table(row: Any) -> Any:
 
 
 def probabilities(tree: Tree) -> Array:
-    """(nodes, classes): each class's share of the node's weight. An empty leaf has its parent's.
-
-    With shrinkage s, a node borrows s rows' worth from its parent:  p = (counts + s × the parent's p) / (weight + s).
-    """
+    """(nodes, classes): the tree's own, or each class's share of the node's weight. An empty leaf has its parent's."""
+    if tree.probabilities is not None:
+        return tree.probabilities
     counts = np.array([node.counts for node in tree.nodes])
     weights = np.add.reduce(counts, axis=1, keepdims=True)
     shares: Array = counts / np.where(weights > 0, weights, 1)
-    if not tree.shrinkage and weights.all():
-        return shares
-    parents = np.array([parent.number for parent in tree.parents])
-    if tree.shrinkage:
-        labels, depths = np.array([(node.label, node.depth) for node in tree.nodes]).T
-        for at in np.split(np.arange(len(counts)), changes(depths).nonzero()[0][1:])[1:]:
-            shrunk = (counts[at] + tree.shrinkage * shares[parents[at]]) / (weights[at] + tree.shrinkage)
-            # Borrowing tempers a node's confidence; it may not overturn its class.
-            same_class = (shrunk >= shrunk.max(axis=1, keepdims=True) - TIE).argmax(axis=1) == labels[at]
-            shares[at[same_class]] = shrunk[same_class]
-    empty = weights[:, 0] == 0
-    shares[empty] = shares[parents[empty]]
+    for empty in (weights[:, 0] == 0).nonzero()[0].tolist():
+        shares[empty] = shares[tree.parents[empty].number]
     return shares

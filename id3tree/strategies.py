@@ -3,35 +3,39 @@
 Below that, each calls the builder as it is. A node is named by its path: the branch taken at each node from the root.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from copy import copy
 from dataclasses import replace
-from math import isfinite
+from math import inf
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from ._support.messages import listing
+from ._support.messages import keyed, listing
 from .builder import id3, reason_not_to_split, step
 from .growth.rows import Rows, partition
 from .growth.scheduler import each
-from .growth.settings import Settings
+from .growth.settings import Branching, Settings
 from .information import TIE
 from .inputs.matching import reader
 from .pruning.compact import Prices, offers_of, share_leaves
 from .search import best_few_splits
-from .search.splits import split_between
-from .search.trials import SkipReason, Trial, trials, with_split
-from .tree import Node, Split, Stop, ThresholdSplit
+from .search.trials import SkipReason, Trial, branch_summaries, trials, with_split
+from .tree import Candidates, CategorySplit, Node, Split, Stop, ThresholdSplit
 
 Path = tuple[int, ...]
 
-_SKIP_REASONS = {
-    SkipReason.NO_VALUE: "no row there has a value for it",
-    SkipReason.ONE_VALUE: "it has only one value there",
-    SkipReason.ONE_CLASS: "the rows there that have a value for it all have one class",
-    SkipReason.TOO_SMALL: "no split on it leaves large enough branches",
+_REASONS = {
+    "identifier": "it was left out as an identifier (set identifiers to 'keep' to use it)",
+    "no_value": "no row there has a value for it",
+    "one_value": "it has only one value there",
+    "one_class": "the rows there that have a value for it all have one class",
+    "too_small": "no split on it leaves large enough branches",
+    "no_threshold": "it is categorical, so it takes no threshold",
+    "no_grouping": "this learner does not split it into two groups of categories",
+    "empty_side": "that leaves no row on one side",
+    "small_side": "that leaves too few rows on one side",
 }
 
 
@@ -57,9 +61,11 @@ async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], pa
     n_branches = 0 if split is None else split.n_branches
     for other, choice in choices.items():
         if node.stop and (other != path or choice is not None):
-            raise _cannot(other, choice, f"{'it' if other == path else _named(path)} is a leaf: {node.stop.reason}")
+            raise _cannot(
+                other, choice, "is_leaf", f"{'it' if other == path else _named(path)} is a leaf: {node.stop.reason}"
+            )
         if other != path and other[len(path)] >= n_branches:
-            raise _cannot(other, choice, f"{_named(path)} has only the branches 0 to {n_branches - 1}")
+            raise _cannot(other, choice, "no_branch", f"{_named(path)} has only the branches 0 to {n_branches - 1}")
     if split is None:
         return node
 
@@ -71,7 +77,7 @@ async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], pa
 
 
 def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
-    name, *threshold = choice if isinstance(choice, tuple | list) and len(choice) == 2 else (choice,)
+    name, *how = choice if isinstance(choice, tuple | list) and len(choice) == 2 else (choice,)
     features = rows.batch.table.features
     texts = [str(feature.name) for feature in features]
     columns = [at for at, text in enumerate(texts) if text == str(name)]
@@ -81,50 +87,74 @@ def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
         if text.casefold() == str(name).casefold() or (type(name) is int and at == name)
     ]
     if len(columns) != 1:
-        raise _cannot(path, choice, f"there is no such feature; the features are {listing(texts, 30)}")
+        raise _cannot(path, choice, "no_feature", f"there is no such feature; the features are {listing(texts, 30)}")
     if features[columns[0]].identifier:
-        raise _cannot(path, choice, "it was left out as an identifier (set identifiers to 'keep' to use it)")
+        raise _cannot(path, choice, "identifier")
     trial = next(iter(trials(rows, columns)), None)
     if trial is None or trial.split is None:
-        raise _cannot(path, choice, _SKIP_REASONS[(trial and trial.skip_reason) or SkipReason.ONE_VALUE])
-    try:
-        split = _at_threshold(rows, trial, threshold[0]) if threshold else trial.split
-    except ValueError as error:
-        raise _cannot(path, choice, str(error)) from None
+        raise _cannot(path, choice, (trial and trial.skip_reason) or SkipReason.ONE_VALUE)
+    split = trial.split
+    if how:
+        try:
+            made = _in_groups(rows, trial, how[0]) if isinstance(how[0], Set) else _at_threshold(trial, how[0])
+        except ValueError as error:  # the threshold cannot be read
+            raise _cannot(path, choice, "not_a_threshold", str(error)) from None
+        if isinstance(made, str):
+            raise _cannot(path, choice, made)
+        with_split(rows, trial, split := made)
+    elif trial.candidate:  # the search picked the threshold or subsets, so its penalty stands
+        split.gain, split.penalty, split.choice_bits = trial.candidate.gain, trial.penalty, trial.choice_bits
     split.chosen = True
-    if not threshold and trial.candidate:  # the search picked the threshold or subsets, so its penalty stands
-        split.gain, split.penalty = trial.candidate.gain, trial.penalty
     return split
 
 
-def _at_threshold(rows: Rows, trial: Trial, given: Any) -> Split:
-    """For ordered categories, the threshold is the last category on the left."""
+def _at_threshold(trial: Trial, given: Any) -> Split | str:
+    """The split, or the reason that there is none. For ordered categories, `given` is the last one on the left.
+
+    Infinity asks for the split on missing itself.
+    """
     if trial.thresholds is None:
-        raise ValueError("it is categorical, so it takes no threshold")
-    table, feature, threshold = rows.batch.table, trial.feature, reader(trial.feature)(given)
+        return "no_threshold"
+    table, feature = trial.thresholds.table, trial.feature
+    threshold = inf if given == inf else reader(feature)(given)
     values = trial.codes if feature.categories else table.values[trial.column][trial.codes].astype(float)
     n_left = int(np.count_nonzero(values <= threshold))
-    if not (isfinite(threshold) and 0 < n_left < len(values)):
-        raise ValueError("that threshold leaves no row on one side")
-    if trial.codes[n_left] not in trial.thresholds.upper:
-        raise ValueError("that threshold leaves too few rows on one side")
-    lower, upper = (
-        (int(threshold), int(threshold) + 1) if feature.categories else trial.codes[n_left - 1 : n_left + 1].tolist()
-    )
-    split = split_between(table, trial.column, 0.0, lower, upper)
+    if not (0 < n_left < len(values) or (threshold == inf and trial.missing_counts is not None)):
+        return "empty_side"
+    if (lower := trial.codes[n_left - 1]) not in trial.thresholds.lower:
+        return "small_side"
+    split = trial.thresholds.split(int(trial.thresholds.lower.searchsorted(lower)))
     if isinstance(split, ThresholdSplit):
-        split = replace(split, threshold=threshold, margin=0.0)  # so that it prints just as it was given
-    with_split(rows, trial, split)
-    return split
+        return replace(split, threshold=threshold, margin=0.0)  # so that it prints just as it was given
+    return replace(split, branch_of={code: int(code > threshold) for code in split.branch_of})
+
+
+def _in_groups(rows: Rows, trial: Trial, on_left: Set[Any]) -> Split | str:
+    """The split of these categories against the others, or the reason that there is none."""
+    settings, read = rows.batch.settings, reader(trial.feature)
+    if (
+        not isinstance(trial.split, CategorySplit)
+        or trial.feature.ordered
+        or settings.branching is Branching.EACH_VALUE
+    ):
+        return "no_grouping"
+    left = {read(value) for value in on_left}
+    branch_of = {code: int(code not in left) for code in trial.codes.tolist()}
+    if len(set(branch_of.values())) < 2:
+        return "empty_side"
+    split = replace(trial.split, branch_of=branch_of, n_branches=2, choice_bits=0.0)
+    sides = branch_summaries(rows, split)
+    are_large = all(side.rows >= settings.least_rows_in_branch and side.weight >= settings.min_branch for side in sides)
+    return split if are_large else "small_side"
 
 
 def _named(path: Path) -> str:
     return f"the node at path {path}" if path else "the root"
 
 
-def _cannot(path: Path, choice: Any, why: str) -> ValueError:
+def _cannot(path: Path, choice: Any, key: str, why: str = "") -> ValueError:
     wish = f"make {_named(path)} a leaf" if choice is None else f"split {_named(path)} on {choice!r}"
-    return ValueError(f"cannot {wish}: {why}")
+    return ValueError(keyed(str(key), f"cannot {wish}: {why or _REASONS[key]}"))
 
 
 SPLITS_TRIED = (4, 2)  # at the root, and on each of its branches
@@ -145,9 +175,9 @@ async def _best_trees(rows: Rows, settings: Settings, prices: Prices, max_leaves
 
     node, split = await step(rows, settings)
     splits = []
-    if split:
+    if split and isinstance(node.candidates, Candidates):
         found = await best_few_splits(rows, SPLITS_TRIED[rows.depth])
-        splits = [split for split in found if not reason_not_to_split(split, settings)]
+        splits = [split for split in found if not reason_not_to_split(split, node.candidates, settings)]
     as_leaf = prices.leaves([node])[node]
 
     async def trees_with(split: Split) -> Trees:

@@ -1,7 +1,7 @@
 """The target is the column that a tree learns to predict. It sums up the rows at each node, in a `Summary`.
 
-The builder and most ways of pruning know a target only through these two classes. They ask what a node would predict
-as a leaf, and how much it would then get wrong.
+A target is classes or numbers. The builder and most ways of pruning need not know which: they ask what a node would
+predict as a leaf, and how much it would then get wrong.
 """
 
 from abc import ABC, abstractmethod
@@ -12,6 +12,8 @@ import numpy as np
 
 from ._support.arrays import Array, add_up, first_best
 from .information import TIE
+
+_EXACT_DIGITS = 14  # a float keeps this many decimal digits, with one to spare
 
 
 @dataclass(slots=True, eq=False)
@@ -36,9 +38,19 @@ class Summary(ABC):
         """The same rows, with the parent's prediction. An empty leaf has nothing else to go by."""
 
     @property
+    def tie(self) -> float:
+        """Gains at this node that are this close are equal but for round-off."""
+        return TIE
+
+    @property
     def by_class(self) -> "ClassCounts":
         """This same summary, for code that works only with classes."""
         raise AttributeError("this tree predicts numbers, so it has no classes")
+
+    @property
+    def by_number(self) -> "Mean":
+        """This same summary, for code that works only with numbers."""
+        raise AttributeError("this tree predicts classes, so it has no mean")
 
 
 @dataclass(slots=True, eq=False)
@@ -72,12 +84,42 @@ class ClassWeights(ClassCounts):
     knows_class_rows: ClassVar[bool] = False
 
 
+@dataclass(slots=True, eq=False)
+class Mean(Summary):
+    mean: float
+    squared_error: float  # Σ weight × (y − mean)²
+    predicted: float  # the mean, unless the tree shrinks it towards its parent's
+
+    @property
+    def prediction(self) -> float:
+        return self.predicted
+
+    @property
+    def loss(self) -> float:
+        return self.squared_error
+
+    @property
+    def variance(self) -> float:
+        return self.squared_error / (self.weight or 1)
+
+    @property
+    def tie(self) -> float:
+        return TIE * self.variance
+
+    def predicting_as(self, parent: Self) -> Self:
+        return replace(self, mean=parent.mean, predicted=parent.predicted)
+
+    @property
+    def by_number(self) -> Self:
+        return self
+
+
 class Summaries(NamedTuple):
     """The summaries of many nodes, made in one pass."""
 
     each: list[Summary]
     are_pure: list[bool]  # whether all of a node's rows have the same target
-    counts: Array  # (nodes, classes), for the search
+    counts: Array  # (nodes, classes), for the search; numbers count as one class
 
 
 class Target(ABC):
@@ -125,6 +167,59 @@ class Classes(Target):
         return sums.T, add_up(sums)
 
 
+@dataclass
+class Numbers(Target):
+    """A target of numbers. Each is measured from its node's least, so that a huge offset costs no precision."""
+
+    steps_per_unit: float | None = None  # 100 if the numbers all have two decimals, and so on; None if they have many
+
+    @classmethod
+    def of(cls, y: Array) -> Self:
+        """0.1 is inexact in binary, and 1,000,000,000.1 far more so. As whole steps they are exact, so ties hold."""
+        greatest = float(np.abs(y).max(initial=0))
+        steps_per_unit = 10.0 ** (_EXACT_DIGITS - len(f"{greatest:.0f}"))
+        steps = y * steps_per_unit
+        return cls(steps_per_unit if (np.abs(steps - np.rint(steps)) <= 5e-16 * np.abs(steps)).all() else None)
+
+    def summarise(
+        self, y: Array, node: Array, n_nodes: int, weights: Array | None, parts: Array | None, preferred: int
+    ) -> Summaries:
+        weight = np.bincount(node, weights, n_nodes).astype(float)
+        rows = weight if weights is parts else np.bincount(node, parts, n_nodes).astype(float)
+        least, above, spread = self._above_least(y, node, n_nodes)
+        each_weight = 1.0 if weights is None else weights
+        mean_above = np.bincount(node, each_weight * above, n_nodes) / np.where(weight > 0, weight, 1)
+        squared_error = np.bincount(node, each_weight * np.square(above - mean_above.take(node)), n_nodes)
+        means = np.where(weight > 0, least + mean_above, 0).tolist()
+        each: list[Summary] = list(map(Mean, weight.tolist(), rows.tolist(), means, squared_error.tolist(), means))
+        return Summaries(each, (spread == 0).tolist(), weight[:, None])
+
+    def losses(self, predicted: Array, y: Array) -> Array:
+        squared: Array = np.square(predicted - y)
+        return squared
+
+    def as_two_classes(self, y: Array, node: Array, n_nodes: int) -> tuple[Array, Array]:
+        """How the search for classes serves for numbers too.
+
+        Scale a node's numbers to u in [0, 1], and count each row as u of one class and 1 − u of another. Any split's
+        Gini gain is then exactly twice its fall in the variance of u. Return each row's u, and for each node the
+        factor that turns a Gini gain back into a fall in the variance of y.
+        """
+        _, above, spread = self._above_least(y, node, n_nodes)
+        spread = np.maximum(spread, 1e-150)
+        return above / spread.take(node), np.square(spread) / 2
+
+    def _above_least(self, y: Array, node: Array, n_nodes: int) -> tuple[Array, Array, Array]:
+        """Each node's least number, how far each row is above that, and how far each node's greatest is."""
+        least, spread = np.full(n_nodes, np.inf), np.zeros(n_nodes)
+        np.minimum.at(least, node, y)
+        above = y - least.take(node)
+        if self.steps_per_unit:
+            above = np.rint(above * self.steps_per_unit) / self.steps_per_unit
+        np.maximum.at(spread, node, above)
+        return least, above, spread
+
+
 def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:
     """For (nodes, classes), the heaviest class of each node. Ties go to the preferred class, or to the first sorted."""
     labels = first_best(counts.T, TIE * weight)
@@ -133,5 +228,8 @@ def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:
     return labels
 
 
-def target_for(classes: Array) -> Target:
-    return Classes(len(classes))
+def target_for(classes: Array, y: Array | None = None) -> Target:
+    """A target with no classes is numbers."""
+    if len(classes):
+        return Classes(len(classes))
+    return Numbers() if y is None else Numbers.of(y)

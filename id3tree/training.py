@@ -1,20 +1,23 @@
-"""What one tree is learned from: some rows of a table, the learner's settings, and any rows kept for validation."""
+"""What one tree is learned from: some rows of a table, the learner's settings, and the rows that are kept from it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from ._support.arrays import Array
+from ._support.messages import keyed
 from .growth.rows import Rows, root_rows
 from .growth.settings import Settings
 from .inputs.columns import MISSING
 from .inputs.table import Table
-from .inputs.target import class_positions, to_labels
+from .inputs.target import known_targets
 from .predict import Predictor, leaves_of
-from .tree import Tree
+from .tree import CategorySplit, Node, Tree
 
-_SCRAMBLER = 0x9E3779B97F4A7C15  # 2⁶⁴ over the golden ratio: multiplying by it mixes a number's bits well
+N_FOLDS = 10  # for pruning by cross-validation
+_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: multiplying by it mixes a number's bits well
 
 
 @dataclass
@@ -22,18 +25,24 @@ class Validation:
     """Rows that a tree was not grown on. Each array has an element for each row."""
 
     leaves: Array  # where it ends in the grown tree
-    y: Array  # its class; -1 for one that training never saw
+    y: Array  # its number, or its class; -1 for a class that training never saw
     weights: Array  # 0 for a row with no label
 
     def errors(self, grown: Tree) -> list[float]:
         """For each node, its loss as a leaf on the rows that reach it."""
         predictions = np.array([node.summary.prediction for node in grown.nodes])
-        parents, errors = np.array([parent.number for parent in grown.parents]), np.zeros(len(predictions))
-        rows, nodes = np.arange(len(self.y)), self.leaves
-        while len(rows):  # every row climbs from its leaf to the root
-            np.add.at(errors, nodes, self.weights[rows] * grown.target.losses(predictions[nodes], self.y[rows]))
-            rows, nodes = rows[nodes > 0], parents[nodes[nodes > 0]]
-        return errors.tolist()
+        errors: list[float] = self.totals(grown, lambda nodes, y: grown.target.losses(predictions[nodes], y)).tolist()
+        return errors
+
+    def totals(self, grown: Tree, loss: Callable[[Array, Array], Array]) -> Array:
+        """For each node, the weighted sum of a `loss(nodes, y)` over the rows that reach it."""
+        parents, totals = np.array([parent.number for parent in grown.parents]), np.zeros(len(grown.nodes))
+        nodes, y, weights = self.leaves, self.y, self.weights
+        while len(nodes):  # every row climbs from its leaf to the root
+            np.add.at(totals, nodes, weights * loss(nodes, y))
+            climbing = nodes.nonzero()[0]
+            nodes, y, weights = parents[nodes[climbing]], y[climbing], weights[climbing]
+        return totals
 
 
 @dataclass(eq=False)
@@ -47,16 +56,27 @@ class Training:
     validation: tuple[Any, Any] | None = None  # the user's own validation rows, as (X, y)
     held_out: tuple[Array, Array | None] | None = None  # or else rows of the table, and their weights
     costs: Array | None = None  # class weights that are left until the tree has been grown and pruned
+    positive: int | None = None  # as in `Tree`
+    is_fold: bool = False  # if so, the tree must know nothing of the table's other rows
+    folds: list["Training"] = field(default_factory=list)  # for pruning by cross-validation
+    fold_trees: list[Tree] = field(default_factory=list)  # their unpruned trees, once they have been grown
 
     def root_rows(self) -> Rows:
         return root_rows(self.table, self.settings, [(self.rows, self.weights)])[0]
 
     def hold_out(self, fraction: float) -> None:
         """Move about that fraction of each class from the training rows to the validation rows."""
-        rows, weights = self.rows, self.weights
-        held = rows_to_hold_out(self.table, rows, weights, fraction)
-        self.held_out = rows[held], None if weights is None else weights[held]
-        self.rows, self.weights = rows[~held], None if weights is None else weights[~held]
+        held = rows_to_hold_out(self.table, self.rows, self.weights, fraction)
+        (self.rows, self.weights), self.held_out = self._some(~held), self._some(held)
+
+    def deal_folds(self) -> None:
+        """Deal the rows like cards. Each fold holds out one hand, and is trained on the others."""
+        hand = shuffled_places(self.table, self.rows, self.weights) % N_FOLDS
+        if not hand.any():
+            raise _too_few(len(hand))
+        for held in (hand == number for number in range(hand.max() + 1)):
+            rows, weights = self._some(~held)
+            self.folds.append(replace(self, rows=rows, weights=weights, held_out=self._some(held), folds=[]))
 
     def validation_on(self, grown: Tree) -> Validation:
         if self.held_out:
@@ -65,26 +85,85 @@ class Training:
             return Validation(leaves, self.table.y[rows], np.ones(len(rows)) if weights is None else weights)
         assert self.validation is not None
         leaves = Predictor(grown).leaves(self.validation[0])
-        labels = to_labels(self.validation[1], len(leaves))
-        classes = class_positions(labels, grown.classes)
-        if (classes == MISSING).all():  # every subtree would then tie with a leaf, and be cut
-            raise ValueError("no validation row has a label that the training rows have")
-        return Validation(leaves, classes, (labels.codes != MISSING).astype(float))
+        y, is_known = known_targets(self.validation[1], len(leaves), grown.classes, "validation")
+        return Validation(leaves, y, is_known.astype(float))
+
+    def unseen_categories(self) -> dict[int, Array]:
+        """For each column with categories that only the table's other rows have: True for each of those."""
+        table, rows, found = self.table, np.concatenate([self.rows, *(self.held_out or ())[:1]]), {}
+        for column, feature in enumerate(table.features):
+            if feature.categories and not (feature.ordered or feature.identifier):
+                unseen = np.bincount(table.codes[column].take(rows) + 1, minlength=len(feature.categories) + 1)[1:] == 0
+                if unseen.any():
+                    found[column] = unseen
+        return found
+
+    def forget_other_rows(self, root: Node) -> None:
+        """Take away each empty branch that is there only for categories which these rows never had."""
+        for column, unseen in self.unseen_categories().items():
+            n_seen = np.count_nonzero(~unseen)
+            for node in root.subtree():
+                split = node.split
+                if not (isinstance(split, CategorySplit) and split.column == column and split.has_empty_branch):
+                    continue
+                if len(split.branch_of) == n_seen:
+                    without = replace(split, n_branches=split.n_branches - 1, has_empty_branch=False)
+                    node.divide(without, node.branches[:-1])
+
+    def leaves_of_others(self, tree: Tree, matrix: Array) -> Array:
+        """The leaves of some other rows of the table, given as `Table.matrix` does. It overwrites that matrix.
+
+        A category that only such rows have is read as missing, just as it would be after `fit` on this fold alone.
+        """
+        for column, unseen in self.unseen_categories().items():
+            matrix[np.isin(matrix[:, column], unseen.nonzero()[0]), column] = np.nan
+        return leaves_of(tree, matrix)
+
+    def _some(self, which: Array) -> tuple[Array, Array | None]:
+        return self.rows[which], None if self.weights is None else self.weights[which]
 
 
 def rows_to_hold_out(table: Table, rows: Array, weights: Array | None, fraction: float) -> Array:
-    """True for about that fraction of each class. Chosen by the rows' contents, so that their order does not matter."""
-    scramble, y = np.zeros(len(rows), np.uint64), table.y[rows]
-    for feature, codes in zip(table.features, table.codes):
-        if not feature.identifier:
-            # The codes in use become 0, 1, 2, ..., and a missing value stays -1. So a fold holds out the same rows
-            # as it would if it were a table of its own.
-            codes = codes[rows]
-            codes = np.append(np.cumsum(np.bincount(codes + 1)[1:] > 0) - 1, -1)[codes]
-            scramble = (scramble ^ (scramble >> 29) ^ codes.astype(np.uint32)) * np.uint64(_SCRAMBLER)
-    order = np.lexsort((scramble, y) if weights is None else (weights, scramble, y))
-    held = np.empty(len(order), bool)
-    held[order] = np.diff((np.arange(len(order) + 1) * fraction).astype(int)) > 0
+    """True for about that fraction of each class, but never for the whole of one."""
+    place = shuffled_places(table, rows, weights)
+    held: Array = np.floor((place + 1) * fraction) > np.floor(place * fraction)
+    if len(table.classes):
+        y = table.y[rows]
+        for label in np.setdiff1d(y[held], y[~held]):
+            held[place == place[y == label].min()] = False
     if not held.any():
-        raise ValueError(f"{len(held)} sample(s) are too few to hold some out for pruning")
+        raise _too_few(len(held))
     return held
+
+
+def shuffled_places(table: Table, rows: Array, weights: Array | None) -> Array:
+    """Each row's place in an order that is sorted by the target, and otherwise as good as random.
+
+    It goes by what the rows hold, so the order of the table's rows and columns does not matter. If a column names
+    groups of rows, such as a patient's visits, then the rows of a group share one place.
+    """
+    y = np.unique(table.y[rows], return_inverse=True)[1]
+    of_row, in_column_order = np.zeros((2, len(rows)), np.uint64)
+    for feature, codes in zip(table.features, table.codes):
+        if feature.identifier and not feature.names_groups:
+            continue
+        # The codes in use become 1, 2, 3, ..., so that a fold is shuffled as it would be if it were a table of its own.
+        codes = codes[rows] - MISSING
+        codes = np.cumsum(np.append(0, np.bincount(codes)[1:] > 0))[codes]
+        if feature.names_groups:
+            return np.unique(_scrambled(codes), return_inverse=True)[1]
+        of_column = _scrambled(codes * len(rows) + y).sum()  # tells it from the others, as its position must not
+        of_row += _scrambled(codes.astype(np.uint64) + of_column)
+        in_column_order = _scrambled(in_column_order + codes.astype(np.uint64))  # for columns that even that mixes up
+    order = np.lexsort((in_column_order, of_row, y) if weights is None else (weights, in_column_order, of_row, y))
+    return order.argsort()
+
+
+def _scrambled(numbers: Array) -> Array:
+    bits = numbers.astype(np.uint64) * _SCRAMBLER
+    scrambled: Array = (bits ^ (bits >> 29)) * _SCRAMBLER
+    return scrambled ^ (scrambled >> 32)
+
+
+def _too_few(n_rows: int) -> ValueError:
+    return ValueError(keyed("too_few_to_hold_out", f"{n_rows} sample(s) are too few to hold some out for pruning"))

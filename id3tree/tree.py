@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
+from math import isclose
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from ._support.messages import listing
 from .information import ENTROPY, IMPURITIES, TIE
 from .inputs.features import Feature, Value
 from .inputs.frame import Name
-from .targets import Summary, Target, target_for
+from .targets import Mean, Summary, Target, target_for
 
 
 class Stop(StrEnum):
@@ -47,10 +48,17 @@ class ThresholdSplit:
     gain: float  # on the rows that it was chosen for; pruning may send it more
     threshold: float
     margin: float  # between the training values on either side: how far the threshold may be rounded in print
-    default: int = 0  # the heaviest branch, which a missing value takes in prediction
+    default: int = 0  # the branch that a missing value takes: the heaviest, unless the split `learns_missing`
     chosen: bool = False  # by the user, and not by the search
     penalty: float = 0.0  # already taken off the gain
+    choice_bits: float = 0.0  # what the penalty is for: log₂ of the number of splits that this was picked from
+    learns_missing: bool = False  # whether the search picked the `default`, for training rows that had no value
     n_branches: ClassVar[int] = 2
+
+    @property
+    def is_on_missing(self) -> bool:
+        """Whether it asks only if there is a value. Every number then takes branch 0, and a missing one branch 1."""
+        return self.threshold == np.inf
 
     def branch(self, value: float) -> int:
         return self.default if value != value else int(value > self.threshold)  # NaN alone differs from itself
@@ -67,9 +75,11 @@ class CategorySplit:
     branch_of: dict[int, int]
     n_branches: int
     has_empty_branch: bool  # whether the last branch is for the categories that no row here had
-    default: int = 0  # the heaviest branch, which a missing or never-seen value takes in prediction
+    default: int = 0  # a never-seen value takes it too
     chosen: bool = False
     penalty: float = 0.0
+    choice_bits: float = 0.0
+    learns_missing: bool = False  # only ordered categories need this; among others, missing is one more category
     _groups: list[tuple[Value, ...]] | None = field(default=None, init=False, repr=False, compare=False)
     threshold: ClassVar[None] = None
 
@@ -82,6 +92,10 @@ class CategorySplit:
                 groups[branch].append(self.categories[code])
             self._groups = list(map(tuple, groups))
         return self._groups
+
+    @property
+    def is_on_missing(self) -> bool:
+        return self.learns_missing and not self.groups[1]
 
     @property
     def otherwise(self) -> int:
@@ -114,7 +128,7 @@ class Candidate:
 class Candidates:
     """The candidates at one node, in column order. Each is made from the search's scores when someone looks."""
 
-    features: list[Feature]
+    names: list[Name]  # of the features
     all_scores: Array  # (nodes, 1 or 3, features): gain, then any split information and merit; -inf for none
     at: int  # this node's place among those
 
@@ -127,8 +141,11 @@ class Candidates:
         for column, (gain, *others) in enumerate(self.scores.T.tolist()):
             split_information, merit = others or (None, gain)
             if gain >= 0:
-                name = self.features[column].name
-                yield Candidate(name, column, gain, split_information, merit if merit >= 0 else None)
+                yield Candidate(self.names[column], column, gain, split_information, merit if merit >= 0 else None)
+
+    def merit(self, column: int) -> float:
+        merit: float = self.all_scores.item(self.at, -1, column)
+        return merit
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.scores[0] >= 0))
@@ -166,13 +183,13 @@ class Node:
     branches: Sequence["Node"] = ()
 
     def divide(self, split: Split, branches: Sequence["Node"]) -> "Node":
-        """Give the node a split and its subtrees. Of equally heavy branches, the first is the default."""
+        """Give the node a split and its subtrees. Of equally heavy branches, the first counts as the heaviest."""
         self.stop, self.split, self.branches = None, split, branches
         heaviest, tie = -np.inf, TIE * self.summary.weight
         for at, branch in enumerate(branches):
             if not (weight := branch.summary.weight):
                 branch.summary = branch.summary.predicting_as(self.summary)
-            elif weight > heaviest + tie:
+            elif weight > heaviest + tie and not split.learns_missing:
                 split.default, heaviest = at, weight
         return self
 
@@ -214,6 +231,14 @@ class Node:
     def entropy(self) -> float:
         return float(ENTROPY.of(self.counts))
 
+    @property
+    def mean(self) -> float:
+        return self.summary.by_number.mean
+
+    @property
+    def squared_error(self) -> float:
+        return self.summary.by_number.squared_error
+
     def subtree(self) -> list["Node"]:
         """This node and all below it, breadth-first."""
         nodes = [self]
@@ -223,7 +248,12 @@ class Node:
 
     def __repr__(self) -> str:
         kind = f"split={self.split}, children={self.children}" if self.split else f"stop={str(self.stop)!r}"
-        return f"Node(number={self.number}, counts={self.counts.tolist()}, label={self.label}, {kind})"
+        summary = (
+            f"mean={self.mean}"
+            if isinstance(self.summary, Mean)
+            else f"counts={self.counts.tolist()}, label={self.label}"
+        )
+        return f"Node(number={self.number}, {summary}, {kind})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle and copy get a flat list, since they would overflow the stack on a deep tree."""
@@ -251,20 +281,28 @@ def class_position(classes: Array, label: object, option: str) -> int:
     raise ValueError(f"{option} is {label!r}, but the classes are {listing(known)}")
 
 
+def rarest(class_rows: Array) -> int:
+    """The class that is usually the one of interest. Of equally rare classes it is the last, such as "yes" or 1."""
+    return len(class_rows) - 1 - int(class_rows[::-1].argmin())
+
+
 @dataclass(eq=False, repr=False)
 class Tree:
     """A root, and what is needed to read it."""
 
     root: Node
     features: list[Feature]
-    classes: Array
+    classes: Array  # empty if the target is numbers
     criterion: str = "information_gain"
     target_name: str = "class"
     named: bool = False  # whether the training columns had names of their own
-    shrinkage: float = 0.0  # how many rows' worth of its parent's probabilities each node borrows
-    smallest_to_share: float = 1.0  # as in the settings that it was grown by
+    shrinkage: float = 0.0  # the most rows' worth that a node borrows from its parent's prediction
+    smallest_to_share: float | None = 1.0  # as in the settings that it was grown by
     costs: Array | None = None  # (classes,): class weights that were applied to the counts only after growing
     grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
+    probabilities: Array | None = None  # (nodes, classes), if they are not simply each class's share of the weight
+    positive: int | None = None  # the class of interest, if the user named one or set a cut-off
+    cutoff: float | None = None  # a node predicts the positive class if its probability is at least this
     nodes: list[Node] = field(init=False)  # breadth-first
 
     def __post_init__(self) -> None:
@@ -285,6 +323,10 @@ class Tree:
         return target_for(self.classes)
 
     @property
+    def is_regression(self) -> bool:
+        return not len(self.classes)
+
+    @property
     def depth(self) -> int:
         return self.nodes[-1].depth
 
@@ -295,6 +337,8 @@ class Tree:
     @cached_property
     def is_weighted(self) -> bool:
         """Whether any count is a weight that differs from the number of rows."""
+        if self.is_regression:
+            return not all(isclose(node.weight, node.rows) for node in self.nodes)
         counts, class_rows = zip(*[(node.counts, node.class_rows) for node in self.nodes])
         return self.root.class_rows is not self.root.counts and not np.allclose(counts, class_rows, 1e-9, 0)
 
@@ -303,20 +347,44 @@ class Tree:
         """The parent of each node. The root counts as its own."""
         return [self.root, *(node for node in self.nodes for _ in node.branches)]
 
+    def with_features(self, features: list[Feature]) -> "Tree":
+        """The same nodes, and those of any grown tree, under another description of the columns."""
+        twin = object.__new__(Tree)
+        vars(twin).update(vars(self), features=features, grown=self.grown and self.grown.with_features(features))
+        vars(twin).pop("predictor", None)
+        return twin
+
+    def protected(self) -> set[int]:
+        """The splits that the user chose, and those above them. Pruning leaves these alone."""
+        numbers: set[int] = set()
+        for node in [node for node in self.nodes if node.split and node.split.chosen]:
+            while node.number not in numbers:
+                numbers.add(node.number)
+                node = self.parents[node.number]
+        return numbers
+
+    def tested_columns(self) -> set[int]:
+        return {node.split.column for node in self.nodes if node.split}
+
     def children(self, node: Node) -> list[Node]:
         return list(node.branches)
 
     def class_named(self, label: object, option: str = "positive") -> int:
-        """A class's position. None stands for the rarer of two classes, which is usually the one of interest."""
+        """A class's position. None stands for the tree's `positive` class, or else for the rarer of two."""
+        if self.is_regression:
+            raise ValueError(f"{option} names a class, but this tree predicts numbers")
+        if label is None and self.positive is not None:
+            return self.positive
         if label is not None:
             return class_position(self.classes, label, option)
         if len(self.classes) > 2:
             raise ValueError(f"name one of the classes as {option}: {listing(self.classes.tolist())}")
-        rows = self.root.class_rows
-        return len(rows) - 1 - int(rows[::-1].argmin())
+        return rarest(self.root.class_rows)
 
     def impurity(self, node: Node) -> float:
-        """What the criterion saw at a node: its entropy, Gini index or error."""
+        """What the criterion saw at a node: its entropy, Gini index, error, or mean squared error."""
+        if self.is_regression:
+            return node.summary.by_number.variance
         return float(IMPURITIES[self.criterion].of(node.counts if self.costs is None else node.counts / self.costs))
 
     def walk(self, max_depth: int | None = None) -> Iterator[tuple[Node, Node | None, int]]:

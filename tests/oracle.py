@@ -26,11 +26,9 @@ class Rules:
     min_branch: float = 0.0
     c45: bool = False
     group_values: bool = False
-    two_subsets: bool = False
 
 
 QUINLAN = {"criterion": "gain_ratio", "c45": True, "min_branch": 2}
-CART = {"criterion": "gini", "two_subsets": True}
 
 
 @dataclass
@@ -152,17 +150,13 @@ class Learner:
             best = self.choose(node.candidates)
             if best is None or (rules.c45 and best.gain <= TIE):
                 node.stop = "no_candidate" if rules.min_branch or rules.min_samples_leaf > 1 else "inseparable"
-            elif best.gain < rules.min_gain - TIE:
+            elif best.gain / (best.split_information if rules.criterion == "gain_ratio" else 1) < rules.min_gain - TIE:
                 node.stop = "low_gain"
             else:
                 node.split = best
                 parts = self.divide(pieces, best)
                 self.joined(node, [self.grow(part, depth + 1) for part in parts])
-                if (
-                    best.groups
-                    and not (rules.group_values or rules.two_subsets)
-                    and len(parts) < len(self.categories[best.feature])
-                ):
+                if best.groups and not rules.group_values and len(parts) < len(self.categories[best.feature]):
                     node.children.append(Node([], self.count([]), "empty"))
         return node
 
@@ -250,13 +244,6 @@ class Learner:
 
         def within(group):
             return sum(counts(group)) * entropy(counts(group))
-
-        if self.rules.two_subsets:
-            first, *rest = table
-            lefts = [[first, *more] for n in range(len(rest)) for more in combinations(rest, n)]
-            pairs = [[left, [value for value in table if value not in left]] for left in lefts]
-            splits = [scored([*map(counts, pair)], groups=pair) for pair in pairs if self.fills_leaves(rows, pair)]
-            return (first_best(splits, lambda split: split.gain) if splits else None), len(pairs)
 
         groups, met = [[value] for value in table], []
         if self.rules.group_values and len(groups) > MOST_GROUPS:
@@ -406,6 +393,81 @@ def assert_same_tree(tree, expected, grown=True):
             compare(*children, (*where, branch))
 
     compare(tree.root, expected, ())
+
+
+def total_impurity(criterion, ys, weights):
+    """n times the impurity of some classes, or the squared error of some numbers."""
+    n = sum(weights)
+    if criterion == "squared_error":
+        mean = sum(y * w for y, w in zip(ys, weights)) / n
+        return sum(w * (y - mean) ** 2 for y, w in zip(ys, weights))
+    return n * IMPURITY[criterion]([sum(w for y, w in zip(ys, weights) if y == label) for label in set(ys)])
+
+
+def two_way_splits(values):
+    """Every set of values that CART may send left. None goes with either side, or alone."""
+    known = sorted(set(values) - {None})
+    if any(isinstance(value, str) for value in known):
+        every = [*known, None] if None in values else known
+        return [{every[0], *more} for n in range(len(every) - 1) for more in combinations(every[1:], n)]
+    lefts = [set(known[:n]) for n in range(1, len(known))]
+    return lefts + [left | {None} for left in lefts] + [set(known)] if None in values and known else lefts
+
+
+def assert_every_two_way_split_is_best(tree, X, y, weights=None, min_samples_leaf=1):
+    """Splits often tie, so this follows the tree's own, and checks each against every other."""
+    weights = [1.0] * len(y) if weights is None else weights
+
+    def total(rows):
+        return total_impurity(tree.criterion, [y[row] for row in rows], [weights[row] for row in rows])
+
+    def goes_left(split, value):
+        if split.threshold is None:
+            return value in split.groups[0]
+        return split.default == 0 if value is None else value <= split.threshold
+
+    def check(node, rows):
+        weight = sum(weights[row] for row in rows)
+        assert (node.rows, node.weight) == (len(rows), pytest.approx(weight))
+        assert tree.impurity(node) == pytest.approx(total(rows) / weight, abs=1e-9)
+        if node.candidates == ():
+            assert len({y[row] for row in rows}) == 1 or len(rows) < 2 * min_samples_leaf or node.stop == "max_depth"
+            return
+
+        def sides(name, is_left):
+            return [[row for row in rows if is_left(X[name][row]) == side] for side in (True, False)]
+
+        def gain(parts):
+            return (total(rows) - sum(map(total, parts))) / weight
+
+        best = {}
+        for name, column in X.items():
+            splits = [sides(name, left.__contains__) for left in two_way_splits([column[row] for row in rows])]
+            if gains := [gain(parts) for parts in splits if min(map(len, parts)) >= min_samples_leaf]:
+                best[name] = max(gains)
+        assert {c.feature: c.gain for c in node.candidates} == pytest.approx(best, abs=1e-9)
+        if split := node.split:
+            parts = sides(split.feature, lambda value: goes_left(split, value))
+            assert gain(parts) == pytest.approx(max(best.values()), abs=1e-9) == split.gain
+            for child, part in zip(node.branches, parts, strict=True):
+                check(child, part)
+
+    check(tree.root, [row for row, weight in enumerate(weights) if weight > 0])
+
+
+def assert_same_as_scikit_learn(node, other, at=0):
+    """Down to where the two break a tie in other ways. Return the number of splits that are the same."""
+    if other.children_left[at] < 0 or not node.split:
+        assert not node.split
+        assert other.children_left[at] < 0 or other.impurity[at] < 1e-9  # round-off makes it split a pure node
+        return 0
+    sides = other.children_left[at], other.children_right[at]
+    left = sum(other.weighted_n_node_samples[side] * other.impurity[side] for side in sides) / node.weight
+    assert node.split.gain == pytest.approx(other.impurity[at] - left, abs=1e-9)
+    ours = node.split.column, node.split.threshold, node.branches[0].rows
+    if ours != (other.feature[at], pytest.approx(other.threshold[at], abs=1e-6), other.n_node_samples[sides[0]]):
+        return 0
+    return 1 + sum(assert_same_as_scikit_learn(child, other, side) for child, side in zip(node.branches, sides))
 
 
 def random_table(rng, n_rows=None, n_columns=None, n_classes=None, kinds=None, missing=None):

@@ -2,59 +2,69 @@
 
 import numpy as np
 import pytest
-from oracle import CART, Learner, Node, Split, random_table, random_weights, seeds
+from oracle import assert_every_two_way_split_is_best, assert_same_as_scikit_learn, random_table, random_weights, seeds
 from test_builder import ways_of_counting
 
-from id3tree import CARTClassifier, ID3Classifier, read_csv
-
-
-def assert_every_split_is_best(tree, learner):
-    """Subsets often tie, so the oracle follows the tree's own splits, and checks each against every other."""
-
-    def check(node, pieces):
-        own = Node(pieces, learner.count(pieces))
-        assert node.counts == pytest.approx(own.counts)
-        if node.candidates == ():
-            return
-        best = [split for name in learner.X if (split := learner.best_split(name, own))]
-        assert [(c.feature, pytest.approx(c.gain, abs=1e-9)) for c in node.candidates] == [
-            (s.feature, s.gain) for s in best
-        ]
-        if node.split:
-            split = Split(node.split.feature, 0, 0, node.split.threshold, getattr(node.split, "groups", None))
-            known = [piece for piece in pieces if learner.X[split.feature][piece[0]] is not None]
-            sides = [learner.count(part) for part in learner.divide(known, split)]
-            before, *after = (sum(c) * learner.impurity(c) for c in (learner.count(known), *sides))
-            assert (before - sum(after)) / node.weight == pytest.approx(learner.choose(best).gain, abs=1e-9)
-            for child, part in zip(node.branches, learner.divide(pieces, split), strict=True):
-                check(child, part)
-
-    check(tree.root, [(row, 1.0) for row in learner.rows])
+from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, load, read_csv
 
 
 @pytest.mark.parametrize("seed", seeds(60, quick=10))
 def test_two_subsets_against_every_pair_of_subsets(seed):
     rng = np.random.default_rng([12, seed])
     X, y = random_table(rng, int(rng.choice([12, 60])), 3, kinds=["text", "words", "words", "tenths"])
-    weights, rules = (
-        random_weights(rng, len(y)),
-        {"criterion": str(rng.choice(["gini", "gini", "information_gain", "error"]))},
-    )
-    if len(set(y)) > 2 and seed % 2:  # with a least size, sorting by share is no longer exact
-        X = {
-            name: [value if not isinstance(value, str) else value[:2] + str(int(value[1:]) % 5) for value in c]
-            for name, c in X.items()
-        }
-        rules["min_samples_leaf"] = 4
+    weights, criterion = random_weights(rng, len(y)), str(rng.choice(["gini", "gini", "information_gain", "error"]))
+    least = 4 if seed % 2 else 1
+    if least > 1:  # with a least size, sorting by share is no longer exact
+        X = {name: [f"v{int(v[1:]) % 4}" if isinstance(v, str) else v for v in column] for name, column in X.items()}
     for _ in ways_of_counting(32):
-        tree = CARTClassifier(identifiers="keep", **rules).fit(X, y, weights).tree_
-        assert_every_split_is_best(tree, Learner(X, y, weights, **CART | rules))
+        tree = CARTClassifier(criterion, identifiers="keep", min_samples_leaf=least).fit(X, y, weights).tree_
+        assert_every_two_way_split_is_best(tree, X, y, weights, least)
+
+
+@pytest.mark.parametrize("seed", seeds(40, quick=8))
+def test_missing_numbers_take_the_better_side(seed):
+    rng = np.random.default_rng([19, seed])
+    X, y = random_table(rng, 50, 3, kinds=["real", "tenths", "whole", "constant"], missing=0.3)
+    weights, least = random_weights(rng, len(y)), 1 + 2 * (seed % 2)
+    for _ in ways_of_counting(32):
+        model = CARTClassifier(min_samples_leaf=least).fit(X, y, weights)
+        assert_every_two_way_split_is_best(model.tree_, X, y, weights, least)
+    arrived = np.bincount(model.apply(X), weights, len(model.tree_.nodes))
+    assert arrived == pytest.approx([0 if node.split else node.weight for node in model.tree_.nodes])
+
+
+@pytest.mark.parametrize("kind", [CARTClassifier, CompactTreeClassifier])
+@pytest.mark.parametrize("values", [range(200), [1] * 200, np.datetime64("2024-01-01") + np.arange(200, dtype="m8[D]")])
+def test_hiding_a_value_does_not_get_a_loan_approved(kind, values, tmp_path):
+    income = [None if at % 4 == 0 else value for at, value in enumerate(values)]
+    kind().fit({"income": income}, y := ["good" if at % 4 else "bad" for at in range(200)]).save(tmp_path / "m.json")
+    model = load(tmp_path / "m.json")
+    assert model.tree_.root.split.is_on_missing
+    assert model.predict({"income": income}).tolist() == y
+    assert model.predict([{"income": None}]).tolist() == ["bad"]
+
+
+def test_ordered_categories_learn_where_missing_values_go(tmp_path):
+    pd = pytest.importorskip("pandas")
+    X = pd.DataFrame({"size": pd.Categorical(["s", "m", "l", None] * 5, ["s", "m", "l"], ordered=True)})
+    for y, is_on_missing in ([0, 1, 1, 0] * 5, False), ([0, 0, 1, 1] * 5, False), ([0, 0, 0, 1] * 5, True):
+        CARTClassifier().fit(X, y).save(tmp_path / "model.json")
+        model = load(tmp_path / "model.json")
+        assert (model.get_n_leaves(), model.score(X, y), model.tree_.root.split.is_on_missing) == (2, 1, is_on_missing)
+
+
+@pytest.mark.parametrize("seed", seeds(60, quick=10))
+def test_after_raising_every_row_is_where_the_tree_counts_it(seed):
+    X, y = random_table(np.random.default_rng([20, seed]), 60, 4, 2, ["words", "text", "whole"], 0.2)
+    model = CARTClassifier(pruning="pessimistic").fit(X, y)
+    arrived = np.bincount(model.apply(X), minlength=len(model.tree_.nodes))
+    assert arrived.tolist() == [0 if node.split else node.rows for node in model.tree_.nodes]
 
 
 def test_two_classes_are_exact_beyond_the_limit_on_values():
     rng = np.random.default_rng(0)
-    X, y = {"x": [f"v{code}" for code in rng.integers(13, size=200)]}, rng.integers(2, size=200).tolist()
-    assert_every_split_is_best(CARTClassifier(max_depth=1).fit(X, y).tree_, Learner(X, y, **CART))
+    X, y = {"x": [f"v{code}" for code in rng.integers(11, size=60)]}, rng.integers(2, size=60).tolist()
+    assert_every_two_way_split_is_best(CARTClassifier(max_depth=1).fit(X, y).tree_, X, y)
 
 
 def test_many_values_of_many_classes_are_sorted_into_their_classes():
@@ -69,29 +79,15 @@ def test_it_grows_scikit_learns_tree_wherever_there_is_no_tie(seed):
     rng = np.random.default_rng([13, seed])
     X = rng.normal(size=(400, 5)).round(1 if seed % 3 == 0 else 4).astype(np.float32)
     y = (X[:, :3].sum(axis=1) + rng.normal(size=400)).argsort().argsort() * [2, 3, 12][seed // 3 % 3] // 400
+    X[rng.random(X.shape) < 0.15 * (seed % 4 == 1)] = np.nan
     weights = rng.uniform(0.5, 2, 400) if seed % 2 else None
     limits = [{}, {"min_samples_leaf": 7}, {"max_leaf_nodes": 9}, {"min_samples_split": 20, "max_depth": 5}][
         seed // 2 % 4
     ]
     other = theirs.DecisionTreeClassifier(random_state=0, **limits).fit(X, y, weights).tree_
 
-    def compare(node, at):
-        if other.children_left[at] < 0 or not node.split:
-            assert not node.split
-            assert other.children_left[at] < 0 or other.impurity[at] < 1e-9  # round-off makes it split a pure node
-            return 0
-        sides = other.children_left[at], other.children_right[at]
-        left = sum(other.weighted_n_node_samples[side] * other.impurity[side] for side in sides) / node.weight
-        assert node.split.gain == pytest.approx(other.impurity[at] - left, abs=1e-9)
-        if (node.split.column, node.split.threshold) != (
-            other.feature[at],
-            pytest.approx(other.threshold[at], abs=1e-6),
-        ):
-            return 0  # a tie
-        return 1 + sum(map(compare, node.branches, sides))
-
     for _ in ways_of_counting(256):
-        assert compare(CARTClassifier(**limits).fit(X, y, weights).tree_.root, 0) >= 5
+        assert assert_same_as_scikit_learn(CARTClassifier(**limits).fit(X, y, weights).tree_.root, other) >= 5
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from oracle import entropy, estimated_errors, majority, random_table, seeds
 
-from id3tree import CompactTreeClassifier, datasets, evaluate
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, evaluate, load
 
 
 def prunings(node, X, root):
@@ -101,9 +101,47 @@ def test_missing_is_one_more_category():
 
 def test_probabilities_borrow_from_the_parent():
     X, y = {"x": ["a"] * 30 + ["b"] * 10}, [0] * 30 + [1] * 10
-    borrowed = 2 / (10 / 40)
-    expected = (np.array([0, 10]) + borrowed * np.array([0.75, 0.25])) / (10 + borrowed)
-    assert CompactTreeClassifier().fit(X, y).predict_proba({"x": ["b"]})[0] == pytest.approx(expected)
+    root, model = np.array([0.75, 0.25]), CompactTreeClassifier().fit(X, y)
+    for value, counts, distance in ("a", [30, 0], 0.25), ("b", [0, 10], 0.75):
+        expected = (counts + 2 / distance * root) / (sum(counts) + 2 / distance)
+        assert model.predict_proba({"x": [value]})[0] == pytest.approx(expected)
+
+
+def test_more_evidence_never_lowers_a_probability():
+    def chance(n):
+        X, y = {"x": ["usual"] * 3000 + ["odd"] * n}, ["no"] * 2940 + ["yes"] * (60 + n)
+        return CompactTreeClassifier().fit(X, y).predict_proba({"x": ["odd"]})[0, 1]
+
+    chances = [chance(n) for n in (1, 2, 3, 5, 10, 30, 60, 100, 300)]
+    assert chances == sorted(chances)
+    assert chance(3) < 0.7 and chance(100) > 0.95
+
+
+@pytest.mark.parametrize("cost", [2, 5, 9, 30])
+def test_costs_and_the_matching_cutoff_flag_the_same_rows(rare, cost):
+    by_cost = CompactTreeClassifier(class_weight={True: cost}).fit(*rare)
+    by_cutoff = CompactTreeClassifier(cutoff=1 / (1 + cost)).fit(*rare)
+    assert by_cost.predict(rare[0]).tolist() == by_cutoff.predict(rare[0]).tolist()
+
+
+@pytest.mark.parametrize("kind", [CompactTreeClassifier, CARTClassifier, C45Classifier, ID3Classifier])
+@pytest.mark.parametrize("positive", [None, False])
+def test_a_cutoff_is_part_of_the_model(rare, kind, positive, tmp_path):
+    cutoff = 0.1 if positive is None else 0.9
+    kind(cutoff=cutoff, positive=positive, max_depth=3).fit(*rare).save(tmp_path / "model.json")
+    model, flagged = load(tmp_path / "model.json"), positive is None
+    expected = model.predict_proba(rare[0])[:, int(flagged)] >= cutoff
+    assert (model.predict(rare[0]) == flagged).tolist() == expected.tolist()
+    assert model.tree_.cutoff == cutoff
+
+
+def test_a_cutoff_needs_two_classes():
+    with pytest.raises(ValueError, match=r"needs two classes.*setosa"):
+        CompactTreeClassifier(cutoff=0.2).fit(*datasets.load("iris"))
+
+
+def test_cross_validation_does_not_leave_a_rare_class_one_leaf(rare):
+    assert 3 <= CARTClassifier(pruning="cross_validation").fit(*rare).get_n_leaves() <= 6
 
 
 @pytest.mark.parametrize("seed", seeds(20, quick=6))

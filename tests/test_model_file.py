@@ -114,6 +114,24 @@ def test_no_training_rows_are_kept(tmp_path):
     assert max(path.stat().st_size, len(pickle.dumps(model))) < 3000
 
 
+@pytest.mark.parametrize("model", [ID3Classifier(), ID3Classifier(pruning="pessimistic", confidence=0.001)], ids=repr)
+def test_no_value_is_kept_of_a_column_that_the_tree_does_not_test(model, tmp_path):
+    X, y = {"score": [0.5] * 30 + [9.5] * 30, "home": ["Ayr", "Bude", "Cray"] * 20}, [0] * 30 + [1] * 30
+    if model.pruning:  # then a split on it is grown, and pruned away
+        X["home"][0], y[0] = "Deal", 1
+    model.fit(X, y).save(path := tmp_path / "model.json")
+    assert model.split_order() == ["score"]
+    assert "Bude" not in path.read_text() and id3tree.load(path).predict(X).tolist() == model.predict(X).tolist()
+    assert model.pruning or b"Bude" not in pickle.dumps(model)
+
+
+def test_chosen_groups_and_a_chosen_split_on_missing_are_saved(tmp_path):
+    model = CARTClassifier(splits={(): ("x0", frozenset({"a", None})), (0,): ("x1", float("inf"))}).fit(*noisy())
+    assert model.tree_.root.split.groups == [("a", None), ("b", "c", "d")] and model.tree_.nodes[1].split.is_on_missing
+    model.save(tmp_path / "model.json")
+    assert id3tree.load(tmp_path / "model.json").splits == model.splits
+
+
 @pytest.mark.parametrize("step", ["fsync", "replace"])
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()], ids=repr)
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch, step, failure):
@@ -150,7 +168,7 @@ def edited(document, place, value):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["version"], 3, "version 3, newer than 2: upgrade"),
+        (["version"], 4, "version 4, newer than 3: upgrade"),
         (["version"], "1", "damaged: 'version'"),
         (["format"], ..., "not an id3tree model"),
         (["estimator"], "os.system", "estimator or a parameter is unknown"),

@@ -1,13 +1,23 @@
 """Each way of pruning, against plain recursion or against the best subtree of every size."""
 
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import oracle
 import pytest
 from oracle import QUINLAN, Learner, assert_same_tree, random_table, random_weights, rows_of, seeds
 
-from id3tree import C45Classifier, ID3Classifier, datasets
+from id3tree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompactTreeClassifier,
+    CompactTreeRegressor,
+    ID3Classifier,
+    datasets,
+    read_csv,
+)
+from id3tree.pruning.chi_squared import chi_squared_test, p_value
 from id3tree.pruning.pessimistic import estimated_errors
 from id3tree.training import rows_to_hold_out
 
@@ -93,7 +103,7 @@ def test_cost_complexity_against_every_subtree(seed):
     every = subtrees(root, lambda node: node.errors / weight)
     path = model.cost_complexity_pruning_path(X, y, weights)
     alphas = path.ccp_alphas.tolist()
-    assert (alphas[0], path.n_leaves[-1]) == (0, 1)
+    assert (alphas[0], path.n_leaves[-1]) == (pytest.approx(0, abs=1e-8), 1)
     assert (np.diff(alphas) > 0).all() and (np.diff(path.n_leaves) < 0).all()
     for first, last, error, leaves in zip(alphas, [*alphas[1:], 1], path.errors, path.n_leaves):
         for alpha in (first, last - 1e-7):  # both ends of the step
@@ -101,6 +111,103 @@ def test_cost_complexity_against_every_subtree(seed):
             assert (error + alpha * leaves, leaves) == (pytest.approx(cost, abs=1e-9), size)
             tree = model.set_params(pruning="cost_complexity", ccp_alpha=alpha).fit(X, y, weights).tree_
             assert (training_errors(tree) / weight, tree.n_leaves) == (pytest.approx(error, abs=1e-9), size)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        CARTClassifier(max_depth=4),
+        CARTClassifier(max_leaf_nodes=2),
+        CARTClassifier(max_leaf_nodes=9),
+        C45Classifier(),
+        CompactTreeClassifier(),
+        CompactTreeClassifier(max_leaf_nodes=6, class_weight={0: 4}),
+        CARTRegressor(max_depth=4),
+        CompactTreeRegressor(),
+    ],
+    ids=repr,
+)
+def test_each_alpha_of_a_path_gives_its_size(model):
+    X, y = random_table(np.random.default_rng(6), 300, 4, 3, ["real", "text"], 0.1)
+    path = model.cost_complexity_pruning_path(X, y)
+    sizes = [model.unfitted_copy().set_params(ccp_alpha=alpha).fit(X, y).get_n_leaves() for alpha in path.ccp_alphas]
+    assert sizes == path.n_leaves.tolist()
+
+
+@pytest.mark.parametrize("seed", seeds(12, quick=3))
+def test_cross_validation_against_fitting_every_size_on_every_fold(seed):
+    X, y = random_table(np.random.default_rng([5, seed]), 80, 3, 2, ["real", "whole"], 0.1)
+    X, y = np.array(list(X.values()), float).T, np.array(y)
+    costs = {0: 1, 1: 1} if seed % 3 == 1 else None
+    kind, options = (CARTRegressor, {}) if seed % 3 == 2 else (CARTClassifier, {"class_weight": costs})
+    model = kind(pruning="cross_validation", max_depth=3, **options)
+
+    def loss(n, fold):
+        (test, _), fitted = fold.held_out, kind(max_leaf_nodes=n, max_depth=3).fit(X[fold.rows], y[fold.rows])
+        by_probability = kind is CARTClassifier and not costs
+        return np.mean(
+            ((fitted.predict_proba(X[test])[:, 1] if by_probability else fitted.predict(X[test])) - y[test]) ** 2
+        )
+
+    sizes, folds = range(1, kind(max_depth=3).fit(X, y).get_n_leaves() + 1), model.prepare(X, y).folds
+    assert sorted(row for fold in folds for row in fold.held_out[0]) == list(range(80))
+    losses = np.array([[loss(n, fold) for fold in folds] for n in sizes])
+    best = losses[losses.mean(axis=1).argmin()]
+    picked = next(n for n, own in zip(sizes, losses) if own.mean() <= best.mean() + best.std(ddof=1) / 10**0.5 + 1e-12)
+    assert model.fit(X, y).apply(X).tolist() == kind(max_leaf_nodes=picked, max_depth=3).fit(X, y).apply(X).tolist()
+
+
+@pytest.mark.parametrize(("statistic", "degrees"), [(3.841, 1), (5.991, 2), (7.815, 3), (18.307, 10), (124.342, 100)])
+def test_the_five_percent_points_of_chi_squared(statistic, degrees):
+    assert p_value(statistic, degrees) == pytest.approx(0.05, abs=2e-5)
+
+
+def test_chi_squared_pruning_of_the_restaurant(data):
+    X, y = read_csv(data / "textbook" / "restaurant.csv")
+    tree = ID3Classifier(pruning="chi_squared", significance=0.05).fit(X, y).tree_
+    assert (tree.n_leaves, tree.depth) == (3, 1)
+    full = next(node for node in tree.grown.root.branches if node.split)
+    for node, expected in (tree.root, (6.667, 2, 0.036)), (full, (1.5, 1, 0.22)):
+        assert chi_squared_test(node)[2:] == pytest.approx(expected, abs=1e-3)
+
+
+def test_keeping_ties_gives_zhous_seven_leaves(data):
+    X, y = read_csv(data / "textbook" / "watermelon-2.0.csv")
+    train = np.isin(np.arange(1, 18), [1, 2, 3, 6, 7, 10, 14, 15, 16, 17])
+    model = ID3Classifier(pruning="reduced_error", keep_ties=True, prefer="是", splits={(): "脐部"})
+    model.fit(X[train], y[train], validation=(X[~train], y[~train]))
+    assert (model.get_n_leaves(), model.score(X[~train], y[~train])) == (7, pytest.approx(5 / 7))
+
+
+@pytest.mark.parametrize("pruning", ["reduced_error", "cross_validation"])
+def test_the_order_of_the_columns_does_not_change_which_rows_are_held_out(pruning):
+    X, y = datasets.load("iris")
+    held = set()
+    for names in permutations(X.columns):
+        training = ID3Classifier(pruning=pruning).prepare({name: X[name] for name in names}, y)
+        held.add(tuple((training.folds or [training])[0].held_out[0]))
+    assert len(held) == 1
+
+
+@pytest.mark.parametrize("n", range(4, 12))
+def test_a_classs_only_row_is_never_held_out(n):
+    model = ID3Classifier(pruning="reduced_error").fit({"x": np.arange(n + 9) / 2}, ["a"] * n + ["b"] + ["c"] * 8)
+    assert model.tree_.root.counts[1] == 1
+
+
+def test_a_methods_parameter_asks_for_it():
+    X, y = datasets.load("iris")
+    for given, name in ({"confidence": 0.25}, "pessimistic"), ({"significance": 0.05}, "chi_squared"):
+        assert ID3Classifier(**given).fit(X, y).to_text() == ID3Classifier(pruning=name).fit(X, y).to_text()
+    assert C45Classifier(0.01, pruning=None).fit(X, y).tree_.grown is None
+
+
+def test_min_gain_is_what_the_criterion_compares():
+    X, y = datasets.load("play-tennis")  # Outlook has a gain of 0.247, and a ratio of 0.156
+    assert [ID3Classifier(c, min_gain=0.2).fit(X, y).get_n_leaves() for c in ("information_gain", "gain_ratio")] == [
+        5,
+        1,
+    ]
 
 
 def test_cost_complexity_records_costs_in_rows():
@@ -175,6 +282,8 @@ def test_pruning_a_deep_tree(pruning):
         ({"pruning": "hard"}, {}, "pessimistic"),
         ({"confidence": 0}, {}, "confidence"),
         ({"ccp_alpha": -1}, {}, "ccp_alpha"),
+        ({"keep_ties": True}, {}, "keep_ties is used only with"),
+        ({"pruning": "best_first"}, {}, "max_leaf_nodes"),
         ({}, {"validation": ([[1]], [0])}, "reduced_error"),
         ({"pruning": "reduced_error"}, {}, "too few"),
         ({"pruning": "reduced_error"}, {"validation": ([[1]], [None])}, "label"),

@@ -5,6 +5,7 @@ import pytest
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
+from id3tree.classifiers import CLASSIFIERS, REGRESSORS
 
 sklearn = pytest.importorskip("sklearn")
 
@@ -21,11 +22,11 @@ def iris():
     return np.asarray(X), y
 
 
-@all_four
+@pytest.mark.parametrize("classifier", [*CLASSIFIERS.values(), *REGRESSORS.values()])
 @pytest.mark.filterwarnings("ignore")
 def test_check_estimator_with_nothing_excused(classifier):
     results = check_estimator(classifier(), on_fail=None)
-    assert len(results) > 50
+    assert len(results) > 45
     # scikit-learn skips checks by itself where the array API is switched off or pandas is absent.
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] not in ("passed", "skipped")] == []
 

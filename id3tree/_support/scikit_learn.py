@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from functools import cache
 from typing import Any, Self
 
 _WEIGHTED_METHODS = ("fit", "score")
@@ -15,6 +16,7 @@ class ScikitLearnProtocol:
     """Parameters are the arguments of `__init__`, stored untouched under their own names."""
 
     @classmethod
+    @cache
     def _defaults(cls) -> dict[str, Any]:
         return {name: parameter.default for name, parameter in inspect.signature(cls).parameters.items()}
 
@@ -42,12 +44,14 @@ class ScikitLearnProtocol:
         return error(f"This {type(self).__name__} is not fitted yet: call fit first")
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+        from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
 
+        is_classifier = hasattr(self, "predict_proba")
         return Tags(
-            estimator_type="classifier",
+            estimator_type="classifier" if is_classifier else "regressor",
             target_tags=TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
+            classifier_tags=ClassifierTags() if is_classifier else None,
+            regressor_tags=None if is_classifier else RegressorTags(),
             input_tags=InputTags(allow_nan=True, sparse=True),
         )
 

@@ -1,7 +1,6 @@
 """How well a model does on rows that it was not trained on."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -13,10 +12,9 @@ from ..estimator import TreeClassifier
 from ..growth.scheduler import no_garbage_collection
 from ..inputs.columns import MISSING, Coded
 from ..inputs.table import Table
-from ..inputs.target import class_array, class_positions, row_weights, to_labels
-from ..predict import leaves_of, probabilities
-from ..training import Training
-from ..tree import CategorySplit, Node, Tree, class_position
+from ..inputs.target import class_array, class_positions, to_labels
+from ..predict import probabilities
+from ..tree import Tree, class_position
 from .result import Evaluation, Fold
 
 __all__ = ["Evaluation", "evaluate"]
@@ -74,11 +72,16 @@ def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, 
         for first in range(0, folds, at_once):
             report(first + 1)
             in_fold = [fold_of == fold for fold in range(first, min(first + at_once, folds))]
-            trainings = [_training(model, table, (~held).nonzero()[0], validation) for held in in_fold]
+            trainings = [model.prepare_rows(table, (~held).nonzero()[0], None, validation) for held in in_fold]
             for held, training, grown in zip(in_fold, trainings, model.grow(trainings)):
-                values = _without_unseen(grown.root, training, matrix[held])
-                tree = model.prune(replace(grown), training)  # the copy lists its nodes afresh
-                yield _fold(tree, leaves_of(tree, values), table.y[held], table.y[~held], len(table.classes))
+                tree = model.prune(grown, training)
+                yield _fold(
+                    tree,
+                    training.leaves_of_others(tree, matrix[held]),
+                    table.y[held],
+                    table.y[~held],
+                    len(table.classes),
+                )
 
 
 def deal(y: Array, folds: int, seed: int = 0) -> Array:
@@ -88,37 +91,6 @@ def deal(y: Array, folds: int, seed: int = 0) -> Array:
     order, fold_of = np.random.default_rng(seed).permutation(len(y)), np.empty(len(y), np.intp)
     fold_of[order[y[order].argsort(kind="stable")]] = np.arange(len(y)) % folds
     return fold_of
-
-
-def _training(model: TreeClassifier, table: Table, rows: Array, validation: Any) -> Training:
-    weights = row_weights(Coded(table.y[rows], table.classes.tolist()), None, model.class_weight)
-    if weights is not None:
-        rows, weights = rows[weights > 0], weights[weights > 0]
-    return model.prepare_rows(table, rows, weights, None, validation)
-
-
-def _without_unseen(root: Node, training: Training, held: Array) -> Array:
-    """A category that only the `held` rows have must be new to the tree, as it would be after `fit` on the others.
-
-    So it loses its place on any empty branch, and is read as NaN. Return the held rows' values.
-    """
-    table, rows = training.table, np.concatenate([training.rows, *(training.held_out or ())[:1]])
-    for column in np.flatnonzero(~table.numeric).tolist():
-        feature = table.features[column]
-        seen = np.bincount(table.codes[column].take(rows) + 1, minlength=len(table.values[column]) + 1)[1:] > 0
-        if (n_seen := np.count_nonzero(seen)) == len(seen) or feature.ordered or feature.identifier:
-            continue
-        held[np.isin(held[:, column], np.flatnonzero(~seen)), column] = np.nan
-        for node in root.subtree():
-            split = node.split
-            if (
-                isinstance(split, CategorySplit)
-                and split.column == column
-                and split.has_empty_branch
-                and len(split.branch_of) == n_seen
-            ):
-                node.divide(replace(split, n_branches=split.n_branches - 1, has_empty_branch=False), node.branches[:-1])
-    return held
 
 
 def _with_new_classes(classes: Array, labels: Coded) -> tuple[Array, Array]:

@@ -2,7 +2,8 @@
 
 The rows of many nodes are stored together, in a `Batch`, for NumPy to work on.
 
-A row with no value goes down the branches in part, in proportion to the known weight on each (Quinlan, 1993). Parts
+In CART and the compact tree, a row with a missing value stays whole, and takes the branch that the split has learned.
+In ID3 and C4.5 it goes down the branches in part, in proportion to the known weight on each (Quinlan, 1993). Parts
 would multiply at every depth, so there are two limits, which are the same for every table:
 
 - A part smaller than `Settings.smallest_to_share` is not shared again, and takes the heaviest branch.
@@ -21,7 +22,7 @@ from .._support.arrays import Array, dictionary, first_best_in_runs, places_in_r
 from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.table import Table
-from ..targets import Summary
+from ..targets import Numbers, Summary
 from ..tree import CategorySplit, Node, Split
 from .scheduler import Request, each, run
 from .settings import Settings
@@ -59,6 +60,7 @@ class Batch:
     counts: Array  # (nodes, classes)
     shared: dict[str, Any] = field(default_factory=dict)  # what the search works out once for the whole table
     _last_picked: tuple[list[int], "Batch"] | None = None
+    _two_classes: tuple[Array, Array] | None = None
 
     @property
     def weights(self) -> Array | None:
@@ -66,6 +68,15 @@ class Batch:
         if self.part is None or self.row_weight is None:
             return self.row_weight if self.part is None else self.part
         return self.part * self.row_weight
+
+    def as_two_classes(self) -> tuple[Array | None, Array | float]:
+        """As `Numbers.as_two_classes`. Classes need no such thing, and their gains no factor."""
+        if type(target := self.table.target) is not Numbers:
+            return None, 1.0
+        self._two_classes = self._two_classes or target.as_two_classes(
+            self.table.y.take(self.row), self.node, len(self.counts)
+        )
+        return self._two_classes
 
     def of_nodes(self, nodes: list[int]) -> "Batch":
         """A batch of some of the nodes, in the order given. A node may be given twice, to try two splits on it."""
@@ -139,7 +150,11 @@ def _partition_all(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
         batch.shared,
     )
     if table.has_missing and len(unknown := (codes == MISSING).nonzero()[0]):
-        _share_out(children, unknown, batch.node[unknown], np.array(bounds))
+        parent, smallest_to_share = batch.node[unknown], batch.settings.smallest_to_share
+        if smallest_to_share is None:
+            child[unknown] = (first_child + [split.default for split in splits])[parent]
+        else:
+            _share_out(children, unknown, parent, np.array(bounds), smallest_to_share)
     subsets = rows_of_nodes(children, bounds[-1])
     return [subsets[first:last] for first, last in pairwise(bounds)]
 
@@ -185,14 +200,14 @@ def shares(weight: Array, bounds: Array) -> Array:
     return share
 
 
-def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array) -> None:
+def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array, smallest_to_share: float) -> None:
     """Put the `unknown` rows on their `parent` node's heaviest branch, and add their parts on the other branches."""
     children.part = part = np.ones(len(children.row)) if children.part is None else children.part.copy()
     arriving = part[unknown]
     part[unknown] = 0  # so that only the rows with a value are weighed
     share = shares(np.bincount(children.node, children.weights, bounds[-1]), bounds)
     heaviest = first_best_in_runs(share, bounds[:-1], bounds[1:] - bounds[:-1], TIE)[parent]
-    is_shared = (arriving >= children.settings.smallest_to_share - TIE) & (share[heaviest] > 0)
+    is_shared = (arriving >= smallest_to_share - TIE) & (share[heaviest] > 0)
     children.node[unknown], part[unknown] = heaviest, np.where(is_shared, arriving * share[heaviest], arriving)
 
     # Each row is now on its heaviest branch. Add a copy of it on every other branch that has a share.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from ..information import IMPURITIES, Impurity
+from ..information import GINI, IMPURITIES, SQUARED_ERROR, Impurity
 from ..tree import Stop
 
 # Parts of rows and weights add up only to within round-off, so a size may fall this far short of a limit.
@@ -43,11 +43,16 @@ class Settings:
     preferred_class: int = 0  # it wins a tie for the majority; otherwise the first of the tied classes does
 
     # A row with no value is shared among the branches. A smaller part of a row than this is not shared again.
-    smallest_to_share: float = 1.0
+    # None if rows stay whole, and each split learns which branch a missing value takes.
+    smallest_to_share: float | None = 1.0
+
+    @cached_property
+    def learns_missing(self) -> bool:
+        return self.smallest_to_share is None
 
     @cached_property
     def impurity(self) -> Impurity:
-        return IMPURITIES[self.criterion]
+        return GINI if self.criterion == SQUARED_ERROR else IMPURITIES[self.criterion]
 
     @cached_property
     def by_ratio(self) -> bool:

@@ -132,7 +132,6 @@ class Notation:
     decimal: str = "."
     thousands: str = ""  # the other of the point and the comma, if it was used
     signs: str = ""  # those of SIGNS that were used
-    gaps: tuple[str, ...] = ()  # the ways that it wrote a missing value in words, such as #DIV/0!
     any_unit: bool = False  # the unit is unknown, so none is refused
 
     @classmethod
@@ -144,7 +143,6 @@ class Notation:
             decimal if used & {".", ","} else ".",
             "".join(used & {".", ","} - {decimal}),
             "".join(sign for sign in SIGNS if sign in used),
-            tuple(sorted(gaps - {"", "?"})),
         )
 
     @property

@@ -1,13 +1,13 @@
 """The training table: every value replaced by a small integer, so that the search only counts and sorts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing, notice
+from .._support.messages import keyed, listing, notice
 from ..targets import Target, target_for
 from .columns import MISSING, Coded
 from .features import Feature, code_columns, mark_identifiers
@@ -19,18 +19,20 @@ class Table:
     features: list[Feature]
     codes: Array  # (features, rows): a category's position, or a number's rank, in `values`; MISSING if unknown
     values: list[Any]  # for each feature, its distinct values in order
-    classes: Array
-    y: Array  # (rows,): positions in `classes`
+    classes: Array  # empty if the target is numbers
+    y: Array  # (rows,): positions in `classes`, or the numbers
     weights: Array | None  # (rows,), or None if every row weighs 1
     source_rows: Array | None = None  # (rows,): positions in the user's table, if some rows were set aside
     named: bool = False  # whether the user's columns had names
     target: Target = field(init=False)
+    names: list[Name] = field(init=False)
     numeric: Array = field(init=False)  # (features,)
     has_missing: bool = field(init=False)
     most_branches: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.target = target_for(self.classes)
+        self.target = target_for(self.classes, self.y)
+        self.names = [feature.name for feature in self.features]
         self.numeric = np.array([feature.categories is None for feature in self.features])
         self.has_missing = any(feature.has_missing and feature.lacks_codes for feature in self.features)
         sizes = [len(feature.categories) for feature in self.features if feature.categories is not None]
@@ -49,6 +51,16 @@ class Table:
             self.values[at] = numbers[starts[at] : starts[at] + sizes[at]]
         return numbers, starts
 
+    def described(self, at: int, is_tested: bool) -> Feature:
+        """What a fitted tree keeps of a column: no value unless it tests the column, since values may be private."""
+        feature, values = self.features[at], self.values[at]
+        if feature.categories is not None:
+            return feature if is_tested else replace(feature, categories=(), spellings=())
+        if is_tested:
+            feature.span = least, greatest = values.item(0), values.item(-1)
+            feature.whole = least % 1 == greatest % 1 == 0 and not (feature.time or np.count_nonzero(values % 1))
+        return feature
+
     def matrix(self, rows: Array | slice = slice(None)) -> Array:
         """(rows, features), as the router reads them."""
         return np.array([self.column(at, rows) for at in range(len(self.features))]).T
@@ -63,17 +75,17 @@ class Table:
 
 def to_table(
     source: Source,
-    labels: Coded,
+    labels: Coded | Array,
     classes: Array,
     weights: Array | None = None,
     categorical: Any = None,
     drop_identifiers: bool = True,
     missing_as_category: bool = False,
 ) -> Table:
-    """Code a table, leaving out the rows that have no label or no weight."""
-    check_size(source.n_rows, source.n_columns, len(classes))
-    rows = _rows_in_use(labels.codes, weights)
-    y = labels.codes[rows]
+    """Code a table, leaving out the rows that have no label or no weight. For regression, the labels are numbers."""
+    check_size(source.n_rows, source.n_columns, max(len(classes), 1))
+    y = labels.codes if isinstance(labels, Coded) else labels
+    rows = _rows_in_use(y != MISSING if len(classes) else ~np.isnan(y), weights)
     names = source.names or [f"x{at}" for at in range(source.n_columns)]
     forced = _positions(categorical, names)
     features, codes, values = code_columns(source, names, rows, forced)
@@ -86,7 +98,7 @@ def to_table(
                 feature.categories = values[at] = (*feature.categories, None)
     weights = None if weights is None else weights[rows]
     source_rows = None if isinstance(rows, slice) else rows
-    return Table(features, codes, values, classes, y, weights, source_rows, source.names is not None)
+    return Table(features, codes, values, classes, y[rows], weights, source_rows, source.names is not None)
 
 
 def check_not_empty(source: Source) -> None:
@@ -96,10 +108,9 @@ def check_not_empty(source: Source) -> None:
             raise ValueError(f"the table has 0 {unit}(s) (shape={shape}) while a minimum of 1 is required.")
 
 
-def _rows_in_use(y: Array, weights: Array | None) -> Array | slice:
-    used = y != MISSING
-    if unlabelled := len(y) - np.count_nonzero(used):
-        notice(f"set aside {unlabelled:,} of {len(y):,} rows that have no label")
+def _rows_in_use(used: Array, weights: Array | None) -> Array | slice:
+    if unlabelled := len(used) - np.count_nonzero(used):
+        notice(keyed("unlabelled", f"set aside {unlabelled:,} of {len(used):,} rows that have no label", n=unlabelled))
     if weights is not None:
         used &= weights > 0
     elif not unlabelled:

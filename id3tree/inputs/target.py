@@ -8,9 +8,17 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing
+from .._support.messages import keyed, listing
 from .columns import MISSING, Coded, cells_of, factorize, is_number, library_of, plain, to_categories, to_column
 from .frame import MAX_NUMBERED_CLASSES
+from .numerals import to_number
+
+_GREATEST_TARGET = 1e100  # so that sums of weighted squares stay finite
+_NO_LABELS = "Input y contains NaN or nothing in every row: there is no label to learn from"
+_USE_A_REGRESSOR = (
+    "and this is a classifier. To predict numbers, use CompactTreeRegressor or CARTRegressor (--algorithm compact "
+    "or cart). To make classes of them, use id3tree.discretize"
+)
 
 
 class Labels(np.ndarray[Any, Any]):
@@ -27,6 +35,20 @@ class Labels(np.ndarray[Any, Any]):
 
 def to_labels(y: Any, n_rows: int | None = None) -> Coded:
     """Labels of any type as sorted, coded categories."""
+    y = _one_column(y)
+    labels = to_categories(to_column(y))
+    if labels.values and type(labels.values[0]) is float and not isinstance(y, Coded):
+        labels = _as_integers(y) or labels
+    _check_length(len(labels), n_rows)
+    return labels
+
+
+def _check_length(n_labels: int, n_rows: int | None) -> None:
+    if n_rows is not None and n_labels != n_rows:
+        raise ValueError(f"inconsistent numbers of samples: X has {n_rows} rows, but y has {n_labels} labels")
+
+
+def _one_column(y: Any) -> Any:
     if y is None:
         raise ValueError("id3tree requires y to be passed, but the target y is None")
     if isinstance(y, str | bytes | dict) or not any(hasattr(y, way) for way in ("__iter__", "__array__", "codes")):
@@ -42,14 +64,7 @@ def to_labels(y: Any, n_rows: int | None = None) -> Coded:
         category = getattr(sys.modules.get("sklearn.exceptions"), "DataConversionWarning", UserWarning)
         warnings.warn("A column-vector y was passed when a 1d array was expected", category, stacklevel=2)
         y = np.asarray(y)[:, 0]
-    if isinstance(y, Iterator):
-        y = list(y)
-    labels = to_categories(to_column(y))
-    if labels.values and type(labels.values[0]) is float and not isinstance(y, Coded):
-        labels = _as_integers(y) or labels
-    if n_rows is not None and len(labels) != n_rows:
-        raise ValueError(f"inconsistent numbers of samples: X has {n_rows} rows, but y has {len(labels)} labels")
-    return labels
+    return list(y) if isinstance(y, Iterator) else y
 
 
 def _as_integers(y: Any) -> Coded | None:
@@ -64,21 +79,19 @@ def _as_integers(y: Any) -> Coded | None:
 def to_classes(labels: Coded) -> Array:
     """The distinct labels as an array that gives them back unchanged."""
     if not labels.values:
-        raise ValueError("Input y contains NaN or nothing in every row: there is no label to learn from")
+        raise ValueError(keyed("no_labels", _NO_LABELS))
     fractions = [value for value in labels.values if isinstance(value, float) and not value.is_integer()]
     if np.inf in fractions or -np.inf in fractions:
-        raise ValueError("Input y contains infinity, which is not a class")
+        raise ValueError(keyed("infinite_target", "Input y contains infinity, which is not a class"))
     if fractions:
-        raise ValueError(
-            f"Unknown label type: the target is continuous ({listing(fractions, 3)}), and this is a classifier. "
-            "Choose another target, or discretise it with id3tree.discretize"
+        text = f"Unknown label type: the target is continuous ({listing(fractions, 3)}), {_USE_A_REGRESSOR}"
+        raise ValueError(keyed("continuous_target", text))
+    if (n := len(labels.values)) > MAX_NUMBERED_CLASSES and all(map(is_number, labels.values)):
+        text = (
+            f"Unknown label type: the target has {n:,} different numbers, {_USE_A_REGRESSOR}. If the numbers name "
+            "classes, pass them as text (--categorical with the target's name)"
         )
-    if len(labels.values) > MAX_NUMBERED_CLASSES and all(map(is_number, labels.values)):
-        raise ValueError(
-            f"Unknown label type: the target has {len(labels.values):,} different numbers, and this is a classifier. "
-            "Choose another target, or discretise it with id3tree.discretize. If the numbers name classes, "
-            "pass them as text (--categorical with the target's name)"
-        )
+        raise ValueError(keyed("many_numbers_target", text, n=n))
     return class_array(labels.values)
 
 
@@ -98,51 +111,85 @@ def class_positions(labels: Coded, classes: Array) -> Array:
     return np.array([*found, MISSING]).take(labels.codes)
 
 
-def target_name(y: Any) -> str:
+def to_numbers(y: Any, n_rows: int | None = None) -> Array:
+    """A target for regression, with NaN where a row has none."""
+    column = to_column(_one_column(y))
+    if isinstance(column, Coded):
+        numbers = [to_number(value.strip(), ".") if isinstance(value, str) else value for value in column.values]
+        if others := [
+            value for value, number in zip(column.values, numbers) if not (is_number(number) or type(number) is bool)
+        ]:
+            raise ValueError(f"a regression tree predicts numbers, but the target holds {listing(others, 3)}")
+        column = np.array([*numbers, np.nan], float).take(column.codes)
+    _check_length(len(column), n_rows)
+    column = column.astype(float)
+    if np.isnan(column).all():
+        raise ValueError(keyed("no_labels", _NO_LABELS))
+    if (greatest := np.nanmax(np.abs(column))) > _GREATEST_TARGET:
+        found = "infinity" if greatest == np.inf else f"{greatest:g}"
+        raise ValueError(f"Input y contains {found}, which is too large to take a mean of")
+    return column
+
+
+def known_targets(y: Any, n_rows: int, classes: Array, kind: str) -> tuple[Array, Array]:
+    """New rows' numbers or positions among a tree's classes, and whether each row has one. `kind` names the rows."""
+    if not len(classes):
+        numbers = to_numbers(y, n_rows)
+        return np.nan_to_num(numbers), ~np.isnan(numbers)
+    labels = to_labels(y, n_rows)
+    positions = class_positions(labels, classes)
+    if (positions == MISSING).all():  # they would all count as wrong, though they are only written another way
+        raise ValueError(
+            f"no {kind} row has a label that the training rows have: they hold {listing(labels.values) or 'none'}, "
+            f"and the classes are {listing(classes.tolist())}"
+        )
+    return positions, labels.codes != MISSING
+
+
+def target_name(y: Any, otherwise: str = "class") -> str:
     name = getattr(y, "name", None)
-    return name if isinstance(name, str) and name else "class"
+    return name if isinstance(name, str) and name else otherwise
 
 
-def to_weights(sample_weight: Any, n_rows: int) -> Array:
+def sample_weights(sample_weight: Any, n_rows: int | None = None) -> Array | None:
+    """Each row's weight, or None if every row weighs 1."""
+    if sample_weight is None:
+        return None
     weights = np.asarray(sample_weight, float)
-    if weights.ndim == 0:
+    if n_rows is not None and weights.ndim == 0:
         weights = np.full(n_rows, weights)
-    if weights.shape != (n_rows,):
+    if n_rows is not None and weights.shape != (n_rows,):
         raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows")
     if not (np.isfinite(weights) & (weights >= 0)).all():
         raise ValueError("sample_weight must be finite and not negative")
-    return weights
+    return None if (weights == 1).all() else _in_safe_range(weights)
 
 
-def row_weights(labels: Coded, sample_weight: Any, class_weight: Any) -> Array | None:
-    """Each row's sample weight times its class's weight, or None if every row weighs 1.
+def class_costs(classes: Array, y: Array, weights: Array | None, class_weight: Any) -> Array:
+    """(classes,): the factor for each class's rows, given each row's class and weight.
 
     Only the ratio of the class weights matters: they move weight between classes, and leave the total as it was.
     """
-    if sample_weight is None and class_weight is None:
-        return None
-    weights = _in_safe_range(to_weights(1.0 if sample_weight is None else sample_weight, len(labels)))
-    if class_weight is not None:
-        totals = np.bincount(labels.codes + 1, weights, len(labels.values) + 1)[1:]
-        factors = _class_weights(labels, totals, class_weight)
-        factors = factors / (factors.max() or 1)
-        if weighted := (totals * factors).sum():
-            factors *= totals.sum() / weighted
-        weights = _in_safe_range(weights * factors[labels.codes])
-    return None if (weights == 1).all() else weights
+    totals = np.bincount(y, weights, len(classes))
+    factors = _class_weights(classes.tolist(), totals, class_weight)
+    factors = factors / (factors.max() or 1)
+    if not (weighted := (totals * factors).sum()):
+        raise ValueError("every row that has a label has a weight of zero")
+    costs: Array = factors * (totals.sum() / weighted)
+    return costs
 
 
-def _class_weights(labels: Coded, totals: Array, class_weight: Any) -> Array:
+def _class_weights(classes: list[Any], totals: Array, class_weight: Any) -> Array:
     if isinstance(class_weight, str) and class_weight == "balanced":
         balanced: Array = totals.max() / np.where(totals > 0, totals, np.inf)
         return balanced
     if not isinstance(class_weight, Mapping):
         raise ValueError(f"class_weight must be None, 'balanced' or a dict of class to weight, not {class_weight!r}")
-    unknown = [label for label in class_weight if label not in labels.values]
+    unknown = [label for label in class_weight if label not in classes]
     # A fold may lack a rare class, so a stray key is taken for a slip only if some class is left without a weight.
-    if unknown and not all(label in class_weight for label in labels.values):
-        raise ValueError(f"class_weight names {listing(unknown)}, but the classes are {listing(labels.values)}")
-    factors = np.array([class_weight.get(label, 1.0) for label in labels.values], float)
+    if unknown and not all(label in class_weight for label in classes):
+        raise ValueError(f"class_weight names {listing(unknown)}, but the classes are {listing(classes)}")
+    factors = np.array([class_weight.get(label, 1.0) for label in classes], float)
     if not (np.isfinite(factors) & (factors >= 0)).all():
         raise ValueError("class_weight must be finite and not negative")
     return _in_safe_range(factors)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..training import Training
-from .best_first import keep_best_first
-from .compact import prune_compact, prune_to_budget
+from .by_size import keep_best_first, prune_cross_validation
+from .chi_squared import prune_chi_squared
+from .compact import prune_by_worth, prune_compact, prune_to_budget
 from .cost_complexity import prune_cost_complexity
 from .draft import Draft
 from .pessimistic import collapse, prune_pessimistic
@@ -16,8 +17,12 @@ from .validation import prune_early, prune_reduced_error
 class Method:
     prune: Callable[[Draft, Training], None]
     parameter: str | None = None  # the learner's parameter that says how much it prunes
-    is_general: bool = True  # whether every learner offers it as `pruning=`
+    default: float | None = None  # for that parameter, if the learner leaves it as None
+    is_general: bool = True  # whether learners offer it as `pruning=`
+    needs_classes: bool = False
     needs_validation: bool = False
+    needs_folds: bool = False
+    counts_rows: bool = False  # whether it reads a weight as a number of rows
     after: str | None = None  # another method, which clears the way for it
 
 
@@ -25,11 +30,16 @@ class Method:
 # takes them in this order.
 METHODS = {
     "collapse": Method(collapse, is_general=False),
-    "pessimistic": Method(prune_pessimistic, "confidence", after="collapse"),
+    "pessimistic": Method(
+        prune_pessimistic, "confidence", 0.25, needs_classes=True, counts_rows=True, after="collapse"
+    ),
     "reduced_error": Method(prune_reduced_error, needs_validation=True),
     "early": Method(prune_early, needs_validation=True),
-    "cost_complexity": Method(prune_cost_complexity, "ccp_alpha"),
+    "cross_validation": Method(prune_cross_validation, needs_folds=True),
+    "chi_squared": Method(prune_chi_squared, "significance", 0.05, needs_classes=True, counts_rows=True),
     "compact": Method(prune_compact, "confidence", is_general=False),
+    "worth": Method(prune_by_worth, is_general=False),
     "budget": Method(prune_to_budget, "max_leaf_nodes", is_general=False),
-    "best_first": Method(keep_best_first, "max_leaf_nodes", is_general=False),
+    "best_first": Method(keep_best_first, "max_leaf_nodes"),
+    "cost_complexity": Method(prune_cost_complexity, "ccp_alpha"),  # last, so that its path can start from the rest
 }

@@ -1,20 +1,19 @@
-"""The compact tree's pruning: price a tree partly in errors and partly in bits.
+"""The compact trees' pruning. For classes, it prices a tree partly in errors and partly in bits.
 
 Errors alone miss every split that changes a probability without changing a class, which is all of them where a class is
 rare. Bits count those: a leaf pays the bits to list its rows' classes, and a split the bits to describe it.
 """
 
 from dataclasses import dataclass
-from math import inf, log2
+from math import inf, log, log2
 
 import numpy as np
 
-from .._support.arrays import Array
 from ..information import ENTROPY, TIE
-from ..targets import ClassCounts, Summary, majority
+from ..targets import Summary
 from ..training import Training
-from ..tree import Node, Pruning, Stop, Tree
-from .best_first import too_few_leaves
+from ..tree import Node, Pruning, Stop
+from .by_size import too_few_leaves
 from .draft import Draft
 from .pessimistic import SLACK, estimated_errors
 
@@ -24,10 +23,14 @@ BIT_WORTH = 0.33
 # A further branch must state a probability for each class but one. Each takes this share of log₂ n bits.
 PARAMETER_BITS = 0.25
 
+# For numbers: the share of its description that a split pays, and the share of the root's variance in its noise.
+PRICE_SHARE, ROOT_SHARE = 0.75, 0.05
+TRIMMED = 0.05  # the share of the rows at each end that have no say in what counts as a wild value
+
 
 def minority_share(root: Summary) -> float:
     """The share of the table's weight that is outside its largest class."""
-    return max(root.loss / root.weight, TIE)
+    return max((root.weight - float(root.by_class.counts.max())) / root.weight, TIE)
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,7 @@ class Prices:
 
     @classmethod
     def for_training(cls, root: Summary, training: Training) -> "Prices":
-        n_features = max(sum(not feature.identifier for feature in training.table.features), 1)
-        return cls(training.params["confidence"], BIT_WORTH / minority_share(root), n_features)
+        return cls(training.params["confidence"], BIT_WORTH / minority_share(root), _n_features(training))
 
     def leaves(self, nodes: list[Node]) -> dict[Node, float]:
         """Each node's price as a leaf: its pessimistic errors, and the bits that its rows' classes take."""
@@ -123,13 +125,43 @@ def prune_to_budget(draft: Draft, training: Training) -> None:
                 node.as_leaf(Stop.PRUNED)
 
 
-def with_costs(tree: Tree, costs: Array, preferred: int) -> Tree:
-    """The same splits, with each class's counts multiplied by its cost, and each node's class decided again."""
-    weighted = tree if tree.grown else Draft(tree).finish()
-    counts = np.array([node.counts for node in weighted.nodes]) * costs
-    weights = counts.sum(axis=1)
-    labels = majority(counts, weights, preferred).tolist()
-    for node, by_class, weight, label in zip(weighted.nodes, counts, weights.tolist(), labels):
-        node.summary = ClassCounts(weight, node.rows, by_class, node.class_rows, label)
-    weighted.costs = costs
-    return weighted
+@dataclass(frozen=True)
+class Worths:
+    """For numbers: what a split's fall in squared error is worth, less what it takes to describe. Both are in nats."""
+
+    root_variance: float
+    n_features: int
+
+    @classmethod
+    def for_training(cls, training: Training) -> "Worths":
+        """One wild value must not make all the other splits look like noise, so the variance leaves it out."""
+        y = training.table.y[training.rows]
+        least, greatest = np.quantile(y, [TRIMMED, 1 - TRIMMED], method="nearest")
+        y = np.clip(y - least, -2 * (greatest - least), 3 * (greatest - least)) if greatest > least else y - least
+        variance = np.average(np.square(y - np.average(y, weights=training.weights)), weights=training.weights)
+        return cls(float(variance), _n_features(training))
+
+    def noise(self, node: Node) -> float:
+        """The variance that the split leaves. Few rows may leave none by luck, so some of the root's is mixed in."""
+        left = sum([child.summary.loss for child in node.branches])
+        return (1 - ROOT_SHARE) * left / max(node.weight - 2, 1) + ROOT_SHARE * self.root_variance
+
+    def fit(self, node: Node) -> float:
+        """The fall in squared error, over twice the noise: how much likelier the split makes the rows."""
+        fall = node.summary.loss - sum([child.summary.loss for child in node.branches])
+        return fall / (2 * max(self.noise(node), 1e-300))
+
+    def price(self, node: Node) -> float:
+        """To name its feature, its threshold or subsets, and one more mean."""
+        assert node.split is not None
+        return PRICE_SHARE * (log(self.n_features) + node.split.choice_bits * log(2) + log(max(node.weight, 1)) / 2)
+
+
+def prune_by_worth(draft: Draft, training: Training) -> None:
+    """Keep a subtree if its splits' worths add up to more than 0. A leaf's estimate is 0; lower is better."""
+    worths = Worths.for_training(training)
+    draft.cut_back("worth", lambda node: 0.0, price=lambda node: worths.price(node) - worths.fit(node))
+
+
+def _n_features(training: Training) -> int:
+    return max(sum(not feature.identifier for feature in training.table.features), 1)

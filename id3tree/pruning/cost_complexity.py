@@ -1,4 +1,7 @@
-"""Cost-complexity pruning (Breiman and others, 1984): minimise training error rate + alpha × leaves."""
+"""Cost-complexity pruning (Breiman and others, 1984): minimise training error rate + alpha × leaves.
+
+For a target of numbers, the error rate is the mean squared error.
+"""
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -12,6 +15,8 @@ from ..training import Training
 from ..tree import Node
 from .draft import Draft
 
+_HAIR = 1e-9
+
 
 class Link(NamedTuple):
     """A split that is cut, with what is left below it, when alpha reaches errors added / leaves saved."""
@@ -24,10 +29,7 @@ class Link(NamedTuple):
 
 @dataclass
 class PruningPath:
-    """From `ccp_alphas[i]` up to the next, the best subtree has `n_leaves[i]` leaves and error rate `errors[i]`.
-
-    `ccp_alpha=0` alone leaves a tree unpruned. For the first of these subtrees, add `pruning="cost_complexity"`.
-    """
+    """From `ccp_alphas[i]` up to the next, the best subtree has `n_leaves[i]` leaves and error rate `errors[i]`."""
 
     ccp_alphas: Array
     errors: Array
@@ -37,7 +39,7 @@ class PruningPath:
 def prune_cost_complexity(draft: Draft, training: Training) -> None:
     """Keep the smallest subtree of least cost. Costs are recorded in rows: errors + alpha × weight × leaves."""
     alpha, weight = training.params["ccp_alpha"], draft.root.weight
-    draft.cut_back("cost_complexity", lambda node: node.summary.loss + alpha * weight, TIE * weight)
+    draft.cut_back("cost_complexity", lambda node: node.summary.loss + alpha * weight)
 
 
 def weakest_links(root: Node) -> list[Link]:
@@ -51,9 +53,10 @@ def weakest_links(root: Node) -> list[Link]:
         for heap in smaller:
             for entry in heap:
                 heappush(links, entry)
-        added = max(node.summary.loss - sum([child.summary.loss for child in node.branches]), 0) / root.weight
+        added = node.summary.loss - sum([child.summary.loss for child in node.branches])
+        added = added / root.weight if added > TIE * node.summary.loss else 0.0
         saved = len(node.branches) - 1
-        while links and links[0][1].alpha >= added / saved - TIE:
+        while links and links[0][1].alpha >= added / saved * (1 - TIE):
             stronger = heappop(links)[1]
             added, saved = added + stronger.errors_added, saved + stronger.leaves_saved
         heappush(links, (-added / saved, Link(added / saved, node.origin, added, saved)))
@@ -67,9 +70,13 @@ def pruning_path(root: Node) -> PruningPath:
     steps = [(0.0, sum([leaf.summary.loss for leaf in leaves]) / root.weight, len(leaves))]
     for link in weakest_links(root):
         alpha, error, n_leaves = steps[-1]
-        if link.alpha <= alpha + TIE:  # links that tie are cut together
+        if link.alpha <= alpha * (1 + TIE):  # links that tie are cut together
             steps.pop()
         else:
             alpha = link.alpha
         steps.append((alpha, error + link.errors_added, n_leaves - link.leaves_saved))
+    if steps[0][2] < len(
+        leaves
+    ):  # some splits save nothing. An alpha of 0 asks for no pruning, so cut them with a hair
+        steps[0] = (_HAIR * (steps[1][0] if len(steps) > 1 else 1), *steps[0][1:])
     return PruningPath(*map(np.array, zip(*steps)))

@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
+from math import isclose
 from operator import attrgetter
 
+from ..information import TIE
 from ..tree import Node, Pruning, Stop, Tree
+
+KEEP_TIES = -1e-300  # a slack just below zero
 
 Estimate = Callable[[Node], float]  # how badly a node would do as a leaf
 
@@ -28,20 +32,23 @@ class Draft:
         for number, node in enumerate(copies):
             node.origin = number
         self.root = copies[0]
-        self.protected: set[int] = set()
-        for node in reversed(grown.nodes):
+        self.protected = grown.protected()
+        for node in grown.nodes:
             if node.split:
                 first = node.branches[0].number
                 copies[node.number].branches = copies[first : first + len(node.branches)]
-                if node.split.chosen or node.number in self.protected:
-                    self.protected |= {node.number, grown.parents[node.number].number}
 
     def splits(self) -> list[Node]:
         """The splits still in the tree: the deepest first, and from left to right."""
         return sorted([node for node in self.root.subtree() if node.split], key=attrgetter("depth"), reverse=True)
 
     def cut_back(
-        self, method: str, estimate: Estimate, slack: float, price: Estimate | None = None, root: Node | None = None
+        self,
+        method: str,
+        estimate: Estimate,
+        slack: float = 0.0,
+        price: Estimate | None = None,
+        root: Node | None = None,
     ) -> float:
         """From the bottom up, keep each subtree only if it beats a leaf. Return the estimate for what is left.
 
@@ -61,11 +68,15 @@ class Draft:
         method: str,
         as_leaf: float,
         as_subtree: float,
-        slack: float,
+        slack: float = 0.0,
         raised: tuple[Node, float] | None = None,
     ) -> float:
-        """Cut a node unless its subtree beats a leaf by more than `slack`. Return the estimate that stands."""
-        worthless = as_leaf <= as_subtree + slack
+        """Cut a node unless its subtree beats a leaf by more than `slack`. Return the estimate that stands.
+
+        A tie goes to the leaf, unless the slack is `KEEP_TIES`.
+        """
+        is_tie = isclose(as_leaf, as_subtree, rel_tol=TIE)
+        worthless = slack >= 0 if is_tie else as_leaf <= as_subtree + slack
         cut = worthless and node.origin not in self.protected
         if cut or method != "collapse":  # collapsing only clears the way for another method
             pruning = Pruning(method, as_leaf, as_subtree, "cut" if cut else "kept", raised and raised[1])
@@ -80,4 +91,4 @@ class Draft:
         node.pruning = self.grown.nodes[node.origin].pruning = pruning
 
     def finish(self) -> Tree:
-        return replace(self.grown, root=self.root, grown=self.grown)
+        return replace(self.grown, root=self.root, grown=self.grown, probabilities=None)

@@ -8,8 +8,10 @@ from operator import attrgetter
 
 from ..growth.rows import Rows, partition, rows_at_nodes
 from ..growth.scheduler import each, run
+from ..growth.settings import Branching
+from ..inputs.columns import MISSING
 from ..training import Training
-from ..tree import Node, Pruning, Stop
+from ..tree import CategorySplit, Node, Pruning, Stop
 from .draft import Draft
 
 SLACK = 0.1  # the simpler tree wins unless the other is better by this many errors
@@ -73,6 +75,7 @@ def prune_pessimistic(draft: Draft, training: Training) -> None:
             if raised and as_raised + SLACK < as_leaf and as_raised <= as_subtree + SLACK:
                 draft.note(node, Pruning("pessimistic", as_leaf, as_subtree, "raised", as_raised), raised)
                 _put_in_place(raised, node)
+                _admit_new_rows(node, rows_at[node])
                 settled[node] = draft.cut_back("pessimistic", estimate, SLACK, root=node)  # again, with its new rows
             else:
                 passed_over = (raised, as_raised) if raised else None
@@ -96,8 +99,23 @@ async def _with_rows(old: Node, rows: Rows) -> Node:
     if old.split and node.rows:
         subsets = await partition(rows, old.split)
         subtrees = [_with_rows(child, subset) for child, subset in zip(old.branches, subsets)]
-        node.divide(replace(old.split), await each(subtrees))
+        node.divide(split := replace(old.split), await each(subtrees))
+        if rows.batch.settings.branching is not Branching.EACH_VALUE:
+            split.default = old.split.default  # where new categories, and missing values if rows stay whole, just went
     return node
+
+
+def _admit_new_rows(raised: Node, rows: Rows) -> None:
+    """A raised split may now hold rows with a category, or a missing value, that it never saw. Give each its place."""
+    if rows.batch.settings.branching is Branching.EACH_VALUE:  # every category has a branch already
+        return
+    for node, here in rows_at_nodes(raised, rows).items():
+        if split := node.split and replace(node.split):
+            codes = set(rows.batch.table.codes[split.column].take(here.alone().row).tolist())
+            split.learns_missing |= MISSING in codes and rows.batch.settings.learns_missing
+            if isinstance(split, CategorySplit):
+                split.branch_of = dict.fromkeys(codes - {MISSING}, split.otherwise) | split.branch_of
+            node.divide(split, node.branches)
 
 
 def _stop_with(old: Node, rows: Rows) -> Stop:

@@ -1,15 +1,13 @@
 """Pruning by validation rows, which the tree was not grown on."""
 
-from ..information import TIE
 from ..training import Training
-from .draft import Draft
+from .draft import KEEP_TIES, Draft
 
 
 def prune_reduced_error(draft: Draft, training: Training) -> None:
     """Post-pruning (Quinlan, 1987): from the bottom up, keep a subtree only if it makes fewer errors than a leaf."""
-    validation = training.validation_on(draft.grown)
-    errors = validation.errors(draft.grown)
-    draft.cut_back("reduced_error", lambda node: errors[node.origin], TIE * validation.weights.sum())
+    errors = training.validation_on(draft.grown).errors(draft.grown)
+    draft.cut_back("reduced_error", lambda node: errors[node.origin], _slack(training))
 
 
 def prune_early(draft: Draft, training: Training) -> None:
@@ -18,10 +16,13 @@ def prune_early(draft: Draft, training: Training) -> None:
     A split does not depend on what is grown below it. So stopping on the way down and cutting there afterwards give
     the same tree, and this way what was passed up can be shown.
     """
-    validation = training.validation_on(draft.grown)
-    errors, nodes = validation.errors(draft.grown), [draft.root]
+    errors, nodes = training.validation_on(draft.grown).errors(draft.grown), [draft.root]
     for node in nodes:
         if node.split:
             after = sum([errors[child.origin] for child in node.branches])
-            draft.decide(node, "early", errors[node.origin], after, TIE * validation.weights.sum())
+            draft.decide(node, "early", errors[node.origin], after, _slack(training))
             nodes += node.branches
+
+
+def _slack(training: Training) -> float:
+    return KEEP_TIES if training.params["keep_ties"] else 0.0

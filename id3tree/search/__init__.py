@@ -14,14 +14,15 @@ A feature at a node is a *candidate*. This file scores the candidates from their
 
 from collections.abc import Sequence
 from types import coroutine
+from typing import NamedTuple
 
 import numpy as np
 
-from .._support.arrays import Array, first_best, first_best_in_runs
+from .._support.arrays import Array, add_up, first_best, first_best_in_runs
 from ..growth.rows import Batch, Rows
 from ..growth.scheduler import Request
 from ..growth.settings import ROUND_OFF, Branching, Settings
-from ..information import ENTROPY, TIE, Impurity
+from ..information import ENTROPY, SQUARED_ERROR, TIE, Impurity
 from ..tree import Candidates, Split
 from .counting import count_tables
 from .groups import merge_values, two_subsets
@@ -39,7 +40,7 @@ def best_split(rows: Rows) -> Request[tuple[Candidates, Split | None]]:
 def _best_split_of_each_node(batch: Batch, _: object) -> list[tuple[Candidates, Split | None]]:
     scores = score_features(batch)
     merit = merits(scores, batch.settings)
-    return list(zip(candidates_of(batch, scores, merit), splits_of(batch, scores, winners(merit))))
+    return list(zip(candidates_of(batch, scores, merit), splits_of(batch, scores, winners(merit, scores.unit))))
 
 
 def gain_of(impurity: Impurity, counts: Array, remainder: Array, n: Array) -> Array:
@@ -47,7 +48,7 @@ def gain_of(impurity: Impurity, counts: Array, remainder: Array, n: Array) -> Ar
 
     `remainder` is Σ |Sv| I(Sv), the total left in the branches: n times the textbook's Remainder(A).
     With missing values, `counts` and `remainder` are those of the known rows. Dividing by all n rows then scales the
-    gain by the known share, as C4.5 does.
+    gain by the known share, as C4.5 does. CART, which learns where missing values go, counts every row.
     """
     gain: Array = (impurity.total(counts) - remainder) / n
     return gain
@@ -55,22 +56,26 @@ def gain_of(impurity: Impurity, counts: Array, remainder: Array, n: Array) -> Ar
 
 def score_features(batch: Batch) -> Scores:
     """The gain of each feature's best split, at each node of a batch."""
-    scores = Scores(batch)
+    settings, scores = batch.settings, Scores(batch)
     for tables in count_tables(batch):
-        best, known = best_split_of_each_feature(tables), tables.known_counts()
-        gain, penalty = gain_of(batch.settings.impurity, known, best.remainder, tables.n), None
-        if tables.has_missing:  # if the rows with a value all have one class, the value says nothing about the class
-            gain[np.add.reduce(known > 0) < 2] = -np.inf
-        if best.choice_bits is not None and batch.settings.choice_penalty:
+        best = best_split_of_each_feature(tables)
+        counts = tables.node_counts() if settings.learns_missing else tables.known_counts()
+        gain, penalty = gain_of(settings.impurity, counts, best.remainder, tables.n), None
+        if tables.has_missing:  # if the rows that are scored all have one class, the value says nothing about it
+            gain[np.add.reduce(counts > 0) < 2] = -np.inf
+        if best.choice_bits is not None and settings.choice_penalty:
             penalty = _charge_for_choice(gain, best.choice_bits, tables)
         gain[np.abs(gain) <= TIE] = 0.0
         scores.record(tables, best, gain, penalty)
+    if settings.criterion == SQUARED_ERROR:
+        scores.gain *= scores.unit
+        scores.penalty = None if scores.penalty is None else scores.penalty * scores.unit
     return scores
 
 
-def winners(merit: Array) -> Array:
+def winners(merit: Array, unit: Array | float) -> Array:
     """For (features, nodes): each node's feature of greatest merit. A tie goes to the leftmost column."""
-    return first_best(merit, TIE)
+    return first_best(merit, TIE * unit)
 
 
 def merits(scores: Scores, settings: Settings) -> Array:
@@ -121,19 +126,68 @@ def one_branch_each(tables: CountTables) -> BestSplits:
 
 def best_thresholds(tables: CountTables) -> BestSplits:
     """A numeric feature's best split in two. A tie goes to the lowest threshold."""
-    sides, remainder = every_threshold(tables)
+    sides, remainder, n_allowed, missing_side = every_threshold(tables)
     best = first_best_in_runs(-remainder, tables.starts, tables.sizes, TIE * tables.n)
     splits = BestSplits(remainder[best], ENTROPY.total(sides.take(best, axis=1)) if tables.settings.by_ratio else None)
     splits.around = tables.codes_around(best)
-    if tables.settings.choice_penalty:
-        n_tried = np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted
-        splits.choice_bits = np.log2(np.maximum(n_tried, 1))
+    splits.missing_side = None if missing_side is None else missing_side[best]
+    if n_allowed is not None:
+        splits.choice_bits = np.log2(np.maximum(n_allowed, 1))
     return splits
 
 
-def every_threshold(tables: CountTables) -> tuple[Array, Array]:
-    """As `tables.by_threshold`, but the impurity left is inf where a side is too small."""
-    settings, (sides, remainder) = tables.settings, tables.by_threshold()
+class EveryThreshold(NamedTuple):
+    """For a threshold after each value of the count tables."""
+
+    sides: Array  # (2, values): the count on each side
+    remainder: Array  # (values,): the total impurity left; inf where a side is too small
+    n_allowed: Array | None  # (candidates,): the splits to choose from, if there is a penalty for choosing
+    missing_side: Array | None = None  # (values,): the branch learned for the rows with no value; -1 if there are none
+
+
+def every_threshold(tables: CountTables) -> EveryThreshold:
+    sides, impurities = tables.by_threshold()
+    rows = tables.rows_by_threshold() if tables.settings.min_samples_leaf > 1 else None
+    if tables.has_missing and tables.settings.learns_missing:
+        return _with_missing_on_each_side(tables, sides, impurities, rows)
+    remainder = _remainder(tables, sides, impurities, rows)
+    return EveryThreshold(sides, remainder, _count_allowed(tables, remainder))
+
+
+def _with_missing_on_each_side(
+    tables: CountTables, sides: Array, impurities: Array, rows: Array | None
+) -> EveryThreshold:
+    """Try each threshold with the rows that have no value on its right, and then on its left. Keep the better.
+
+    After the greatest value, the right side holds those rows alone. That is the split on missing itself.
+    """
+    missing = tables.node_counts() - tables.known_counts()
+    more, more_impurities = tables.by_threshold(missing)
+    more_rows = None if rows is None else rows + tables.missing_rows().repeat(tables.sizes)
+
+    def with_missing_on(side: int) -> tuple[Array, Array]:
+        def pair(without: Array, including: Array) -> Array:
+            return np.array([without[0], including[1]] if side else [including[0], without[1]])
+
+        in_rows = None if rows is None or more_rows is None else pair(rows, more_rows)
+        return (both := pair(sides, more)), _remainder(tables, both, pair(impurities, more_impurities), in_rows)
+
+    (if_left, left), (if_right, right) = with_missing_on(0), with_missing_on(1)
+    right[tables.ends - 1] = np.inf  # a table's last element is its missing values, or else its greatest value
+    any_missing = missing.any(axis=0)
+    n_allowed = _count_allowed(tables, right)
+    if n_allowed is not None:
+        n_allowed += any_missing * _count_allowed(tables, left)
+    goes_left = left < right - (TIE * tables.n).repeat(tables.sizes)
+    missing_side = np.where(any_missing.repeat(tables.sizes), ~goes_left, -1)
+    return EveryThreshold(
+        np.where(goes_left, if_left, if_right), np.where(goes_left, left, right), n_allowed, missing_side
+    )
+
+
+def _remainder(tables: CountTables, sides: Array, impurities: Array, rows: Array | None) -> Array:
+    """The impurity left on both sides of each threshold, or inf where a side is too small."""
+    settings, remainder = tables.settings, add_up(impurities)
     if settings.min_branch:
         least = tables.count_for(settings.min_branch)
         if settings.side_share:
@@ -142,10 +196,17 @@ def every_threshold(tables: CountTables) -> tuple[Array, Array]:
         too_small = np.minimum(sides[0], sides[1]) < least.repeat(tables.sizes)
     else:
         too_small = sides[1] == 0
-    if settings.min_samples_leaf > 1:
-        too_small |= tables.rows_by_threshold().min(axis=0) < settings.least_rows_in_branch
+    if rows is not None:
+        too_small |= np.minimum(rows[0], rows[1]) < settings.least_rows_in_branch
     np.putmask(remainder, too_small, np.inf)
-    return sides, remainder
+    return remainder
+
+
+def _count_allowed(tables: CountTables, remainder: Array) -> Array | None:
+    if not tables.settings.choice_penalty:
+        return None
+    n_allowed: Array = np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted
+    return n_allowed
 
 
 def _charge_for_choice(gain: Array, bits: Array, tables: CountTables) -> Array:
@@ -153,8 +214,16 @@ def _charge_for_choice(gain: Array, bits: Array, tables: CountTables) -> Array:
 
     The more thresholds or groupings were tried, the better the best looks by luck alone. So it pays the bits that it
     takes to say which was picked (Quinlan, 1996), and drops out if no gain is left.
+
+    For numbers, listing n errors takes (n / 2) log₂ of their variance, plus a constant. So paying b bits multiplies
+    the squared error that is left by 4^(b / n). Here n is less b + 1, because nearly as many categories as rows can
+    be sorted to fit any numbers at all.
     """
-    penalty: Array = tables.settings.choice_penalty * bits / tables.weight
+    bits = tables.settings.choice_penalty * bits
+    penalty: Array = bits / tables.weight
+    if tables.settings.criterion == SQUARED_ERROR:
+        left = np.maximum(2 * tables.nodes.variance()[tables.layout.node] - np.maximum(gain, 0), TIE)
+        penalty = left * (4 ** np.minimum(bits / np.maximum(tables.weight - bits - 1, TIE), 50) - 1)
     gain -= penalty
     gain[(gain <= TIE) & ((penalty > 0) | tables.takes_thresholds)] = -np.inf
     return penalty
@@ -169,6 +238,7 @@ def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSpli
         best.choice_bits = np.where(
             numeric, thresholds.choice_bits, 0 if categories.choice_bits is None else categories.choice_bits
         )
+    best.missing_side = thresholds.missing_side
     if thresholds.around is not None:
         best.around = thresholds.around[0], thresholds.around[1] * numeric
     return best
@@ -177,7 +247,7 @@ def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSpli
 def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates]:
     kept = [scores.gain] if scores.split_information is None else [scores.gain, scores.split_information, merit]
     by_node = np.array(kept).transpose(2, 0, 1)
-    return [Candidates(batch.table.features, by_node, at) for at in range(len(by_node))]
+    return [Candidates(batch.table.names, by_node, at) for at in range(len(by_node))]
 
 
 @coroutine
@@ -191,7 +261,7 @@ def _best_few_splits(batch: Batch, wanted: Sequence[int]) -> list[list[Split]]:
     merit = merits(scores, batch.settings).copy()
     found: list[list[Split]] = [[] for _ in wanted]
     for _ in range(max(wanted)):
-        columns = winners(merit)
+        columns = winners(merit, scores.unit)
         competes = (merit[columns, nodes] >= 0).tolist()
         for splits, split, n, is_left in zip(found, splits_of(batch, scores, columns), wanted, competes):
             if split and is_left and len(splits) < n:

@@ -15,8 +15,13 @@ from ..inputs.table import Table
 _FEW_VALUES = 256
 
 
-def usable_columns(table: Table) -> list[int]:
-    return [at for at, feature in enumerate(table.features) if len(table.values[at]) > 1 and not feature.identifier]
+def usable_columns(table: Table, settings: Settings) -> list[int]:
+    """Those that may offer a split. One value is enough, if a split may ask whether it is missing."""
+    return [
+        at
+        for at, feature in enumerate(table.features)
+        if len(table.values[at]) + (settings.learns_missing and feature.lacks_codes) > 1 and not feature.identifier
+    ]
 
 
 def takes_thresholds(batch: Batch, column: int) -> bool:
@@ -35,7 +40,7 @@ class ColumnBlock:
         self.has_missing = table.has_missing and any(table.features[at].lacks_codes for at in columns)
         widths = [len(table.values[at]) + self.has_missing for at in columns]
         self.offsets, self.n_values = running_sums(np.array(widths), np.intp), sum(widths)
-        self.class_bits = (len(table.classes) - 1 + self.has_missing).bit_length()
+        self.class_bits = (max(len(table.classes) - 1, 0) + self.has_missing).bit_length()
         self.value_bits = (max(widths) - 1).bit_length()
 
     @cached_property
@@ -60,7 +65,7 @@ class ColumnBlock:
 
 def column_blocks(batch: Batch) -> list[ColumnBlock]:
     """Numbers apart from categories, and few values apart from many, where there is enough work to repay it."""
-    table, columns = batch.table, usable_columns(batch.table)
+    table, columns = batch.table, usable_columns(batch.table, batch.settings)
     n_cells = max(len(table.y), len(batch.row)) * len(columns)
     if n_cells > BLOCK // 4:
         _keep_freed_memory()
@@ -97,7 +102,7 @@ _SCALED_WEIGHT = 2.0**51
 _MOST_NODES = 1024  # of a block, so that a node's number takes few of a key's bits
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class NodeBlock:
     """The rows of some consecutive nodes of a batch."""
 
@@ -110,16 +115,37 @@ class NodeBlock:
     node: Array  # (rows,), counting from the first
     y: Array  # (rows,): the class
     counts: Array | None  # (rows,): whole numbers held as floats, or None if each counts 1
+    second: Array | None  # (rows,): for a target of numbers, how much of its count goes to the second class
     part: Array | None  # (rows,): how much of each row is here, if the settings need rows counted apart from weights
+
+    @cached_property
+    def class_counts(self) -> Array:
+        """(classes, nodes)."""
+        if self.second is not None:
+            second = np.bincount(self.node, self.second)
+            return np.array([self.n - second, second])
+        cells = np.bincount(self.y * len(self.n) + self.node, self.counts, self.n_classes * len(self.n))
+        return cells.reshape(self.n_classes, -1)
+
+    def variance(self) -> Array:
+        """(nodes,): for a target of numbers, the variance of the rows' shares of the second class."""
+        assert self.second is not None and self.counts is not None
+        deviation = self.second / self.counts - (self.class_counts[1] / self.n)[self.node]
+        variance: Array = np.bincount(self.node, self.counts * np.square(deviation)) / self.n
+        return variance
 
 
 def node_blocks(batch: Batch) -> list[NodeBlock]:
     settings, row, node, n_classes = batch.settings, batch.row, batch.node, len(batch.table.classes)
     n = weight = add_up(batch.counts.T)
-    y, part = batch.table.y.take(row), None
-    if (counts := batch.weights) is not None:
-        counts = np.ceil(counts / weight.take(node) * _SCALED_WEIGHT)
+    u, counts, second, part = batch.as_two_classes()[0], batch.weights, None, None
+    if counts is not None or u is not None:
+        counts = np.ceil((1.0 if counts is None else counts) / weight.take(node) * _SCALED_WEIGHT)
         n = np.bincount(node, counts)
+    if u is None:
+        y = batch.table.y.take(row)
+    else:
+        y, n_classes, second = np.zeros(len(row), np.intp), 2, np.rint(u * counts)
     if settings.min_samples_leaf > 1:
         part = np.ones(len(row)) if batch.part is None else batch.part
     if n_classes > 3:  # impurity does not care which class is which, so each node numbers just those that it has
@@ -127,7 +153,7 @@ def node_blocks(batch: Batch) -> list[NodeBlock]:
         y, n_classes = number.take(y * len(n) + node) - 1, int(number[-1].max())
     most_rows = BLOCK if counts is None else BLOCK // 2  # weights take more room
     if len(row) <= most_rows:
-        return [NodeBlock(settings, 0, n_classes, n, weight, row, node, y, counts, part)]
+        return [NodeBlock(settings, 0, n_classes, n, weight, row, node, y, counts, second, part)]
 
     bounds, blocks = running_sums(np.bincount(node), np.intp), []
     block_of_node = bounds[1:] // most_rows + np.arange(len(n)) // _MOST_NODES
@@ -136,7 +162,7 @@ def node_blocks(batch: Batch) -> list[NodeBlock]:
     for first, last in pairwise([0, *(np.diff(block_of_node).nonzero()[0] + 1).tolist(), len(n)]):
         nodes, span = slice(first, last), slice(bounds[first], bounds[last])
         at = order[span]
-        amounts = (None if array is None else array[at] for array in (counts, part))
+        amounts = (None if array is None else array[at] for array in (counts, second, part))
         blocks.append(
             NodeBlock(settings, first, n_classes, n[nodes], weight[nodes], row[at], node[at] - first, y[at], *amounts)
         )

@@ -36,7 +36,8 @@ def count_table(batch: Batch, column: int) -> tuple[CountTables, Array]:
     (nodes,) = node_blocks(batch)
     (tables,) = _count(batch.shared[key], nodes, every_threshold=True)
     classes = np.arange(nodes.n_classes)
-    classes[nodes.y] = batch.table.y[nodes.row]
+    if nodes.second is None:
+        classes[nodes.y] = batch.table.y[nodes.row]
     return tables, classes
 
 
@@ -55,6 +56,9 @@ def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
     keys += columns.bins.take(nodes.row, 0).ravel()
     counts = None if nodes.counts is None else nodes.counts.repeat(n_columns)
     counted = np.bincount(keys, counts, nodes.n_classes * bins_per_class).reshape(-1, bins_per_class)
+    if nodes.second is not None:
+        counted[1] = np.bincount(keys, nodes.second.repeat(n_columns), bins_per_class)
+        counted[0] -= counted[1]
 
     # Only the values that some row has are kept. One candidate more than there are marks where the last one ends.
     node, column = np.divmod(np.arange(len(nodes.n) * n_columns + 1), n_columns)

@@ -20,18 +20,15 @@ _SPARE_BITS = 16  # scaled weights drop this many bits, or their running sums wo
 def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterator[CountTables]:
     settings, rows_per_node = nodes.settings, np.bincount(nodes.node)
     # Under the error criterion a threshold inside a stretch can tie with the best, and so win as the lowest.
-    may_skip = (
-        columns.takes_thresholds is True
-        and not every_threshold
-        and settings.impurity is not ERROR
-        and nodes.part is None
-    )
-    for first_column, keys, counts, parts in _sorted_keys(columns, nodes):
+    may_skip = columns.takes_thresholds is True and not every_threshold and settings.impurity is not ERROR
+    may_skip &= nodes.part is None and nodes.second is None
+    for first_column, keys, (counts, second, parts) in _sorted_keys(columns, nodes):
         column, node = np.divmod(np.arange(len(keys) * len(nodes.n)), len(nodes.n))
         first_key = running_sums(rows_per_node[node], np.intp)  # of each candidate
         values, classes = keys.ravel() >> columns.class_bits, keys.ravel() & (1 << columns.class_bits) - 1
+        is_known = classes < (1 << columns.class_bits) - 1 if columns.has_missing else np.array(True)
         if columns.has_missing and (counts is not None or settings.min_branch):  # a row with no value counts nothing
-            counts = (classes < nodes.n_classes) * (1 if counts is None else counts)
+            counts = is_known * (1 if counts is None else counts)
         new_value = np.empty(keys.size + 1, bool)
         np.not_equal(values[1:], values[:-1], out=new_value[1:-1])
         new_value[first_key] = True
@@ -49,9 +46,13 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
 
         offsets = node.astype(np.int64, copy=False) << columns.value_bits
         layout = Layout(node, column + first_column, key_starts.searchsorted(first_key), values, offsets, key_starts)
-        running_rows = None if parts is None else running_sums(parts * (classes < nodes.n_classes), float)[key_starts]
+        running_rows = None if parts is None else running_sums(parts * is_known, float)[key_starts]
         tables: DenseTables | SparseTables
-        if settings.impurity.combine is np.add and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
+        if counts is not None and second is not None:
+            tables = DenseTables(columns, nodes, layout, running_rows)
+            second *= is_known
+            tables.running = running_sums(np.array([counts - second, second])).take(key_starts, 1, mode="wrap")
+        elif settings.impurity.combine is np.add and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
             tables = SparseTables(columns, nodes, layout, running_rows, classes.reshape(keys.shape), counts)
         else:
             tables = DenseTables(columns, nodes, layout, running_rows)
@@ -60,14 +61,15 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
         yield tables
 
 
-def _sorted_keys(columns: ColumnBlock, nodes: NodeBlock) -> Iterator[tuple[int, Array, Array | None, Array | None]]:
-    """For a few columns at a time: the first; their (columns, rows) keys, sorted; and each key's count and part."""
+def _sorted_keys(columns: ColumnBlock, nodes: NodeBlock) -> Iterator[tuple[int, Array, list[Array | None]]]:
+    """For a few columns at a time: the first; their (columns, rows) keys, sorted; and what each key amounts to."""
     bits = columns.value_bits + columns.class_bits
     limit = len(nodes.n) << bits
     node_and_class: Array = nodes.node.astype(np.int32 if limit < 2**31 else np.int64)
     node_and_class <<= bits
     node_and_class |= nodes.y
-    amounts = None if nodes.counts is None else nodes.counts.astype(np.int64), nodes.part
+    amounts = [None if array is None else array.astype(np.int64) for array in (nodes.counts, nodes.second)]
+    amounts.append(nodes.part)
     step = max(1, 2 * BLOCK // len(nodes.row))
     for first in range(0, len(columns.columns), step):
         keys = columns.keys[first : first + step].take(nodes.row, axis=1, mode="wrap")  # "wrap" skips a bounds check
@@ -75,11 +77,10 @@ def _sorted_keys(columns: ColumnBlock, nodes: NodeBlock) -> Iterator[tuple[int, 
         keys |= node_and_class
         if nodes.counts is None and nodes.part is None:
             keys.sort()
-            yield first, keys, None, None
+            yield first, keys, amounts
         else:
             keys, order = sort_with_order(keys, limit)
-            counts, parts = (None if array is None else array.take(order.ravel(), mode="wrap") for array in amounts)
-            yield first, keys, counts, parts
+            yield first, keys, [None if array is None else array.take(order.ravel(), mode="wrap") for array in amounts]
 
 
 def _many_classes(n_classes: int, n_keys: int, n_values: int) -> bool:
@@ -153,11 +154,11 @@ class SparseTables(CountTables):
             counts = (classes.ravel() < self.n_classes).astype(np.int64) if counts is None else counts
         self.classes, self.counts, self.key_starts, self.n_nodes = classes, counts, layout.key_starts, len(nodes.n)
         self.running = self.key_starts if counts is None else running_sums(counts).take(self.key_starts)
-        self.node_counts = None if self.has_missing else self._table(slice(classes.shape[1]), self._rows_per_node())
+        self.all_known = None if self.has_missing else self._table(slice(classes.shape[1]), self._rows_per_node())
 
     def known_counts(self) -> Array:
-        if self.node_counts is not None:  # with no value missing, every column has its node's counts
-            return self.node_counts.take(self.layout.node, axis=1)
+        if self.all_known is not None:  # with no value missing, every column has its node's counts
+            return self.all_known.take(self.layout.node, axis=1)
         return self._table(slice(None), np.diff(self.key_starts[self.bounds]))
 
     def counts_of(self, values: Array) -> Array:
@@ -173,7 +174,7 @@ class SparseTables(CountTables):
         )
         return counts, self.settings.impurity.total(in_cells, cells.searchsorted(self.key_starts[:-1]), counts)
 
-    def by_threshold(self) -> tuple[Array, Array]:
+    def by_threshold(self, extra: Array | None = None) -> tuple[Array, Array]:
         """Moving a threshold past a row changes the term of that row's class alone, on each side.
 
         So running sums of those changes give the terms at every threshold in one pass, however many classes there are.
@@ -190,6 +191,12 @@ class SparseTables(CountTables):
 
         # For each row: its class's count on each side just after the threshold has passed it, and just before.
         after = before_and_after(running, class_bounds, np.diff(class_bounds), self.dtype)
+        if extra is not None:
+            column, node_and_class = class_bounds[:-1] // n_rows, by_class.ravel()[class_bounds[:-1]]
+            padded = np.concatenate([extra, extra[:1] * 0])  # for the class of the rows with no value
+            after += padded[node_and_class % width, column * self.n_nodes + node_and_class // width].repeat(
+                np.diff(class_bounds)
+            )
         moved = np.diff(running).astype(self.dtype, copy=False)
         before = np.array([after[0] - moved, after[1] + moved])
         scale = 2.0**61 / max(
@@ -202,10 +209,13 @@ class SparseTables(CountTables):
             in_key_order[order] = change[side].reshape(by_class.shape)
             sums[side] = running_sums(in_key_order).take(self.key_starts, mode="wrap")
         # The left side has no terms where a table begins, and the right side has none where it ends.
-        terms = sums[:, 1:] - np.array([sums[0, self.starts], sums[1, self.ends]]).repeat(self.sizes, axis=1)
+        exact = sums[:, 1:] - np.array([sums[0, self.starts], sums[1, self.ends]]).repeat(self.sizes, axis=1)
         sides = before_and_after(self.running, self.bounds, self.sizes, self.dtype)
-        impurities = impurity.from_terms(sides, terms * (1 / scale))
-        return sides, impurities[0] + impurities[1]
+        terms: Array = exact * (1 / scale)
+        if extra is not None:
+            sides += np.add.reduce(extra).repeat(self.sizes)
+            terms += np.add.reduce(impurity.term(extra)).repeat(self.sizes)
+        return sides, impurity.from_terms(sides, terms)
 
     def _rows_per_node(self) -> Array:
         return np.diff(self.key_starts[self.bounds[: self.n_nodes + 1]])

@@ -35,20 +35,29 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
             categories = feature.categories or ()
             has_empty = each_value and n < len(categories)
             splits[node] = CategorySplit(feature.name, column, gain, categories, branch_of, n + has_empty, has_empty)
-    if scores.penalty is not None:
-        for split, penalty in zip(splits, scores.penalty.take(at).tolist()):
+    if scores.penalty is not None and scores.choice_bits is not None:
+        for split, penalty, bits in zip(splits, scores.penalty.take(at).tolist(), scores.choice_bits.take(at).tolist()):
             if split:
-                split.penalty = penalty
+                split.penalty, split.choice_bits = penalty, bits
+    if scores.missing_side is not None:
+        for split, side in zip(splits, scores.missing_side.take(at).tolist()):
+            if split and side >= 0:
+                split.default, split.learns_missing = side, True
     return splits
 
 
 def split_between(table: Table, column: int, gain: float, lower: int, upper: int) -> Split:
-    """The split halfway between the values with these two codes."""
+    """The split halfway between the values with these two codes. A code past the last stands for missing values."""
     feature = table.features[column]
-    if feature.categories is not None:  # ordered categories; those that no row has go with their neighbours
-        branch_of = {code: int(2 * code > lower + upper) for code in range(len(feature.categories))}
-        return CategorySplit(feature.name, column, gain, feature.categories, branch_of, 2, False)
     values = table.values[column]
+    is_on_missing = upper >= len(values)
+    if feature.categories is not None:  # ordered categories; those that no row has go with their neighbours
+        branch_of = {
+            code: int(2 * code > lower + upper and not is_on_missing) for code in range(len(feature.categories))
+        }
+        return CategorySplit(feature.name, column, gain, feature.categories, branch_of, 2, False)
+    if is_on_missing:
+        return ThresholdSplit(feature.name, column, gain, inf, 0.0)
     below, above = values.item(lower), values.item(upper)
     margin = above - below if above - below < inf else _GREATEST_MARGIN
     return ThresholdSplit(feature.name, column, gain, midpoint(feature, below, above), margin)

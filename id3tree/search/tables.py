@@ -69,8 +69,15 @@ class CountTables(ABC):
         """(values,) twice: the count of each value, and the impurity of its classes."""
 
     @abstractmethod
-    def by_threshold(self) -> tuple[Array, Array]:
-        """For a threshold after each value: (2, values), the count on each side; and the impurity left on both."""
+    def by_threshold(self, extra: Array | None = None) -> tuple[Array, Array]:
+        """(2, values) twice: for a threshold after each value, the count on each side and the impurity there.
+
+        `extra` is (classes, candidates): counts to add to both sides.
+        """
+
+    def node_counts(self) -> Array:
+        """(classes, candidates): the counts of all the rows, with a value or not."""
+        return self.nodes.class_counts.take(self.layout.node, 1)
 
     def codes(self, values: Array, candidates: Array) -> Array:
         """The codes that the training table has for some values, given the candidate of each."""
@@ -90,7 +97,7 @@ class CountTables(ABC):
 
     def missing_entropy(self) -> Array:
         """(candidates,): what the rows with no value add to the total entropy of a split's sizes, as one more part."""
-        if not self.has_missing:
+        if not self.has_missing or self.settings.learns_missing:
             return np.zeros(len(self.n))
         known = np.add.reduce(self.known_counts())
         return ENTROPY.total(np.array([known, self.n - known]), n=self.n)
@@ -114,6 +121,14 @@ class CountTables(ABC):
     def rows_by_threshold(self) -> Array:
         assert self.running_rows is not None
         return before_and_after(self.running_rows, self.bounds, self.sizes, float)
+
+    def missing_rows(self) -> Array:
+        """(candidates,): the rows with no value."""
+        assert self.running_rows is not None
+        rows: Array = np.bincount(self.nodes.node, self.nodes.part)[self.layout.node] - np.diff(
+            self.running_rows[self.bounds]
+        )
+        return rows
 
 
 class DenseTables(CountTables):
@@ -142,10 +157,12 @@ class DenseTables(CountTables):
         counts = add_up(self.cells)
         return counts, self.settings.impurity.total(self.cells, n=counts)
 
-    def by_threshold(self) -> tuple[Array, Array]:
+    def by_threshold(self, extra: Array | None = None) -> tuple[Array, Array]:
         table = before_and_after(self.running, self.bounds, self.sizes, self.dtype)  # (classes, 2, values)
+        if extra is not None:
+            table += extra.repeat(self.sizes, 1)[:, None]
         sides = add_up(table)
-        return sides, add_up(self.settings.impurity.total(table, n=sides))
+        return sides, self.settings.impurity.total(table, n=sides)
 
 
 @dataclass(slots=True, eq=False)
@@ -156,6 +173,7 @@ class BestSplits:
     split_entropy: Array | None  # the total entropy of the branches' sizes, if the criterion needs it
     choice_bits: Array | None = None  # log₂ of the number of thresholds or groupings that it was picked from
     around: tuple[Array, Array] | None = None  # the codes on either side of its threshold; (0, 0) for categories
+    missing_side: Array | None = None  # the branch learned for the rows with no value; -1 if there are none
     merges: Array | None = None  # (3, n): a candidate, a category, and the first category on the same branch
 
 
@@ -170,13 +188,18 @@ class Scores:
         self.penalty = np.zeros(shape) if settings.choice_penalty else None  # what has been taken off the gain
         self.lower = np.zeros(shape, np.intp)  # the codes of the values on either side of a threshold
         self.upper = np.zeros(shape, np.intp)  # 0 where there is no threshold
+        self.choice_bits = np.zeros(shape) if settings.choice_penalty else None  # and what that was for
+        self.missing_side = np.full(shape, -1) if settings.learns_missing and batch.table.has_missing else None
+        self.unit = batch.as_two_classes()[1]  # of the gains: 1 for classes, and a variance for numbers
         self.merges: list[Array] = []  # each (4, n): feature, node, category, first on its branch
 
     def record(self, tables: CountTables, best: BestSplits, gain: Array, penalty: Array | None) -> None:
         at = tables.column * self.gain.shape[1] + tables.node  # each candidate's place in the flattened scores
         self.gain.ravel()[at] = gain
-        if self.penalty is not None and penalty is not None:
-            self.penalty.ravel()[at] = penalty
+        if self.penalty is not None and self.choice_bits is not None and penalty is not None:
+            self.penalty.ravel()[at], self.choice_bits.ravel()[at] = penalty, best.choice_bits
+        if self.missing_side is not None and best.missing_side is not None:
+            self.missing_side.ravel()[at] = best.missing_side
         if self.split_information is not None and best.split_entropy is not None:
             self.split_information.ravel()[at] = (best.split_entropy + tables.missing_entropy()) / tables.n
         if best.around is not None:

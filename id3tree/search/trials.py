@@ -8,15 +8,17 @@ import numpy as np
 
 from .._support.arrays import Array
 from ..growth.rows import Batch, Rows
-from ..information import TIE, without_round_off
+from ..information import SQUARED_ERROR, TIE, without_round_off
+from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..inputs.table import Table
+from ..targets import Summary
 from ..tree import Candidate, Split, ThresholdSplit
 from . import candidates_of, every_threshold, gain_of, merits, score_features
 from .blocks import usable_columns
 from .counting import count_table
 from .splits import split_between, splits_of
-from .tables import CountTables
+from .tables import CountTables, Scores
 
 
 class SkipReason(StrEnum):
@@ -31,36 +33,48 @@ class SkipReason(StrEnum):
 
 @dataclass(eq=False)
 class Thresholds:
-    """Every threshold that was tried on one feature, in order."""
+    """Every threshold that was tried on one feature, in order.
+
+    If the split learns where missing values go, each threshold has them on its better side. The last may then be the
+    split on missing itself.
+    """
 
     table: Table
     column: int
-    lower: Array  # the codes on either side of each
+    lower: Array  # the codes on either side of each; past the last code for missing values
     upper: Array
     gains: Array  # before any penalty
-    left: Array  # (thresholds, classes)
+    left: Array  # (thresholds, classes), including any rows with no value that go left
+    missing_side: Array  # the branch learned for those rows; -1 if none is
     best: int
 
     def split(self, at: int) -> Split:
-        return split_between(self.table, self.column, self.gains.item(at), self.lower.item(at), self.upper.item(at))
+        split = split_between(self.table, self.column, self.gains.item(at), self.lower.item(at), self.upper.item(at))
+        if (side := self.missing_side.item(at)) >= 0:
+            split.default, split.learns_missing = side, True
+        return split
 
 
 @dataclass(eq=False)
 class Trial:
-    """One feature's best split of one node."""
+    """One feature's best split of one node.
+
+    For a target of numbers, the counts are of the search's two stand-in classes, and only their sums mean anything.
+    `branch_summaries` gives the means and squared errors.
+    """
 
     feature: Feature
     column: int
     codes: Array  # (values,): the values that the rows have, as codes of the training table
     value_counts: Array  # (values, classes): the feature's count table
+    missing_counts: Array | None  # (classes,): the rows with no value, if there are any and a split learns their side
     skip_reason: SkipReason | None = None
     candidate: Candidate | None = None  # None if the feature is skipped
-    split: Split | None = (
-        None  # None if the feature is skipped for another reason than NO_GAIN. Its gain is before the penalty
-    )
+    split: Split | None = None  # None if it is skipped for another reason than NO_GAIN. Its gain is before the penalty
     penalty: float = 0.0
+    choice_bits: float = 0.0  # what the penalty is for
     thresholds: Thresholds | None = None
-    counts: Array | None = None  # (branches, classes), of the rows that have a value; an empty branch is left out
+    counts: Array | None = None  # (branches, classes), of the rows that were scored; an empty branch is left out
 
 
 def trials(rows: Rows, columns: Collection[int] | None = None) -> list[Trial]:
@@ -69,18 +83,15 @@ def trials(rows: Rows, columns: Collection[int] | None = None) -> list[Trial]:
     scores = score_features(batch)
     (candidates,) = candidates_of(batch, scores, merits(scores, batch.settings))
     by_column, found = {candidate.column: candidate for candidate in candidates}, []
-    for column in [at for at in usable_columns(batch.table) if columns is None or at in columns]:
-        tables, classes = count_table(batch, column)
-        values = tables.by_value()[0].nonzero()[0]
-        counts = np.zeros((len(values), len(batch.table.classes)))
-        counts[:, classes] = tables.counts_of(values).T * (rows.summary.weight / tables.n.item())
-        trial = Trial(batch.table.features[column], column, tables.codes(values, values * 0), counts)
-        trial.candidate, trial.skip_reason = by_column.get(column), _skip_reason(counts)
-        trial.penalty = 0.0 if scores.penalty is None else scores.penalty.item(column)
+    for column in [at for at in usable_columns(batch.table, batch.settings) if columns is None or at in columns]:
+        tables, trial = _counted(batch, column)
+        trial.candidate, trial.skip_reason = by_column.get(column), _skip_reason(trial)
+        if scores.penalty is not None and scores.choice_bits is not None:
+            trial.penalty, trial.choice_bits = scores.penalty.item(column), scores.choice_bits.item(column)
         if not trial.skip_reason and tables.takes_thresholds is True:
-            trial.thresholds = _thresholds(batch, tables, trial, scores.upper.item(column))
+            trial.thresholds = _thresholds(batch, tables, trial, scores)
             trial.split = trial.thresholds.split(trial.thresholds.best) if trial.thresholds else None
-        elif not trial.skip_reason and (trial.candidate or trial.penalty > TIE):
+        elif not trial.skip_reason and (trial.candidate or trial.choice_bits > TIE):
             scores.gain[column] = 0.0  # `splits_of` would pass over a split that the penalty has ruled out
             (trial.split,) = splits_of(batch, scores, np.array([column]))
         if trial.split:
@@ -93,29 +104,71 @@ def trials(rows: Rows, columns: Collection[int] | None = None) -> list[Trial]:
 
 def with_split(rows: Rows, trial: Trial, split: Split) -> Trial:
     """The trial of one given split of its feature. The split gets its gain, before any penalty."""
-    table, impurity = rows.batch.table, rows.batch.settings.impurity
-    if isinstance(split, ThresholdSplit):
-        branches = (table.values[trial.column][trial.codes].astype(float) > split.threshold).astype(np.intp)
-    else:
-        branches = np.array([split.branch_of[code] for code in trial.codes.tolist()])
-    counts = np.zeros((max(branches.max() + 1, 2), len(table.classes)))
+    table, settings = rows.batch.table, rows.batch.settings
+    branches = _branches(table, split, trial.codes)
+    counts = np.zeros((max(branches.max() + 1, 2), trial.value_counts.shape[1]))
     np.add.at(counts, branches, trial.value_counts)
-    gain = gain_of(impurity, counts.sum(axis=0), impurity.total(counts.T).sum(), np.array(rows.summary.weight))
-    split.penalty, split.gain = 0.0, float(without_round_off(gain))
+    if trial.missing_counts is not None:
+        counts[split.default] += trial.missing_counts
+    impurity, weight = settings.impurity, np.array(rows.summary.weight)
+    gain = without_round_off(gain_of(impurity, counts.sum(axis=0), impurity.total(counts.T).sum(), weight))
+    if settings.criterion == SQUARED_ERROR:
+        gain = gain * rows.alone().as_two_classes()[1]
+    split.penalty, split.gain = 0.0, gain.item()
     return replace(trial, split=split, counts=counts)
 
 
-def _skip_reason(counts: Array) -> SkipReason | None:
-    if len(counts) < 2:
-        return SkipReason.ONE_VALUE if len(counts) else SkipReason.NO_VALUE
+def branch_summaries(rows: Rows, split: Split) -> list[Summary]:
+    """The rows that a split is scored on, summed up for each branch. The split need not be in a tree."""
+    batch = rows.alone()
+    table, codes = batch.table, batch.table.codes[split.column].take(batch.row)
+    branch = np.full(len(codes), split.default if split.learns_missing else split.n_branches)
+    branch[codes != MISSING] = _branches(table, split, codes[codes != MISSING])
+    amounts = batch.weights, batch.part, batch.settings.preferred_class
+    return table.target.summarise(table.y.take(batch.row), branch, split.n_branches + 1, *amounts).each[:-1]
+
+
+def _branches(table: Table, split: Split, codes: Array) -> Array:
+    if isinstance(split, ThresholdSplit):
+        branches: Array = (table.values[split.column][codes].astype(float) > split.threshold).astype(np.intp)
+        return branches
+    return np.array([split.branch(code) for code in codes.tolist()], np.intp)
+
+
+def _counted(batch: Batch, column: int) -> tuple[CountTables, Trial]:
+    """A feature's count table, as the search holds it and in the table's own classes and weights."""
+    tables, classes = count_table(batch, column)
+    values, missing = tables.by_value()[0].nonzero()[0], tables.node_counts() - tables.known_counts()
+    counts = np.zeros((len(values) + 1, len(batch.table.classes) or 2))
+    counts[:, classes] = np.hstack([tables.counts_of(values), missing]).T * (tables.weight / tables.n).item()
+    missing_counts = counts[-1] if batch.settings.learns_missing and missing.any() else None
+    return tables, Trial(
+        batch.table.features[column], column, tables.codes(values, values * 0), counts[:-1], missing_counts
+    )
+
+
+def _skip_reason(trial: Trial) -> SkipReason | None:
+    counts = trial.value_counts
+    if not len(counts):
+        return SkipReason.NO_VALUE
+    if trial.missing_counts is not None:
+        return None
+    if len(counts) == 1:
+        return SkipReason.ONE_VALUE
     return SkipReason.ONE_CLASS if np.count_nonzero(counts.sum(axis=0)) == 1 else None
 
 
-def _thresholds(batch: Batch, tables: CountTables, trial: Trial, best_upper: int) -> Thresholds | None:
-    remainder = every_threshold(tables)[1]
-    tried = (remainder < np.inf).nonzero()[0]
+def _thresholds(batch: Batch, tables: CountTables, trial: Trial, scores: Scores) -> Thresholds | None:
+    every = every_threshold(tables)
+    tried = (every.remainder < np.inf).nonzero()[0]
     if not len(tried):
         return None
-    lower, upper, left = trial.codes[tried], trial.codes[tried + 1], trial.value_counts.cumsum(axis=0)[tried]
-    gain = without_round_off(gain_of(batch.settings.impurity, tables.known_counts(), remainder[tried], tables.n))
-    return Thresholds(batch.table, trial.column, lower, upper, gain, left, int(upper.searchsorted(best_upper)))
+    codes = np.append(trial.codes, len(batch.table.values[trial.column]))
+    left, side = trial.value_counts.cumsum(axis=0)[tried], np.full(len(tried), -1)
+    counts = tables.known_counts()
+    if every.missing_side is not None and trial.missing_counts is not None:
+        side, counts = every.missing_side[tried], tables.node_counts()
+        left[side == 0] += trial.missing_counts
+    gains = without_round_off(gain_of(batch.settings.impurity, counts, every.remainder[tried], tables.n)) * scores.unit
+    best = int(codes[tried + 1].searchsorted(min(scores.upper.item(trial.column), codes[-1])))
+    return Thresholds(batch.table, trial.column, codes[tried], codes[tried + 1], gains, left, side, best)

@@ -65,7 +65,7 @@ class Trace:
                     "the working would be of another tree than this fitted model's: pass the table, sample_weight= and "
                     "validation= that fit was given, and fit again if its settings have changed"
                 )
-        self.columns = usable_columns(self.table)  # those that the search looks at
+        self.columns = usable_columns(self.table, self.settings)  # those that the search looks at
         self._rows = {self.grown.root: training.root_rows()}
 
     @cached_property

@@ -17,7 +17,7 @@ def from_version_1(document: Json) -> Json:
             params["min_branch"] = 1 if (params.get("group_values") if refined is None else refined) else 2
     for feature in document["features"]:
         if feature["categories"] is None:  # it read numbers in any unit
-            feature["notation"] = {"decimal": ".", "thousands": "", "signs": "", "gaps": [], "any_unit": True}
+            feature["notation"] = {"decimal": ".", "thousands": "", "signs": "", "any_unit": True}
     nodes, grown = document["nodes"], document.get("grown")
     for tree in filter(None, (nodes, grown)):
         _complete(tree)
@@ -25,6 +25,28 @@ def from_version_1(document: Json) -> Json:
         _trace_origins(nodes, grown)
     shares_parts = is_c45 or nodes[0]["rows"] <= 100
     return document | {"version": 2, "smallest_to_share": 0.01 if shares_parts else 1.0, "costs": None}
+
+
+def from_version_2(document: Json) -> Json:
+    """Version 2 left shrunken probabilities to be worked out, by a rule of its own, and had a `confidence` always."""
+    params = document["params"]
+    if document["estimator"] in ("ID3Classifier", "CARTClassifier") and params.get("pruning") != "pessimistic":
+        params["confidence"] = None  # it did nothing, and now it would ask for pruning
+    if document["shrinkage"]:
+        _shrink(document["nodes"], document["shrinkage"])
+    return document | {"version": 3, "positive": None, "cutoff": None}
+
+
+def _shrink(nodes: list[Json], borrowed: float) -> None:
+    """Each node borrowed that many rows' worth of its parent's probabilities, unless that would change its class."""
+    nodes[0]["probabilities"] = [count / sum(nodes[0]["counts"]) for count in nodes[0]["counts"]]
+    for parent in nodes:
+        for node in (nodes[child] for child in parent.get("children", ())):
+            counts, weight = node["counts"], sum(node["counts"])
+            shares = [(count + borrowed * p) / (weight + borrowed) for count, p in zip(counts, parent["probabilities"])]
+            if weight and _first_heaviest(shares) != node["label"]:
+                shares = [count / weight for count in counts]
+            node["probabilities"] = shares
 
 
 def _first_heaviest(weights: list[float]) -> int:

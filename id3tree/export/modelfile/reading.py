@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections.abc import Iterator
 from itertools import count
 from os import PathLike, fspath
 from pathlib import Path
@@ -10,21 +9,19 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.arrays import Array
-from ...information import IMPURITIES
+from ...information import IMPURITIES, SQUARED_ERROR
 from ...inputs.features import Feature
 from ...inputs.frame import checked_names
 from ...inputs.numerals import SIGNS, Notation
 from ...inputs.target import class_array
 from ...inputs.times import Time
-from ...targets import ClassCounts, ClassWeights
+from ...targets import ClassCounts, ClassWeights, Mean, Summary
 from ...tree import Candidates, CategorySplit, Node, Pruning, Split, Stop, ThresholdSplit, Tree
 from . import SCALARS, VERSION
-from .migration import from_version_1
+from .migration import from_version_1, from_version_2
 
 _NUMBER = (int, float)
 _NONE = type(None)
-_MOST_GAIN = 64  # bits
 
 
 def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[Tree, str, dict[str, Any]]:
@@ -43,6 +40,8 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
     try:
         if _field(document, "version", int) == 1:
             document = from_version_1(document)
+        if document["version"] == 2:
+            document = from_version_2(document)
         _require(document["version"] == VERSION, "its version is unknown")
         estimator, params = _field(document, "estimator", str), _field(document, "params", dict)
         _require(estimator in known and set(params) <= set(known[estimator]), "its estimator or a parameter is unknown")
@@ -50,12 +49,17 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
         if isinstance(params.get("class_weight"), list):
             params["class_weight"] = dict(params["class_weight"])
         if isinstance(params.get("splits"), list):
-            params["splits"] = {tuple(at): tuple(on) if isinstance(on, list) else on for at, on in params["splits"]}
+            params["splits"] = {tuple(at): _choice(*on) if isinstance(on, list) else on for at, on in params["splits"]}
         return _tree(document), estimator, params
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
         raise ValueError(f"{fspath(path)} is damaged: {error}") from None
     except (LookupError, AttributeError, StopIteration):
         raise ValueError(f"{fspath(path)} is damaged: a part of it is absent or has the wrong type") from None
+
+
+def _choice(feature: Any, how: Any) -> tuple[Any, Any]:
+    """A chosen threshold; the categories on the left; or null, for the split on missing itself."""
+    return feature, frozenset(how) if isinstance(how, list) else math.inf if how is None else how
 
 
 def _require(holds: object, otherwise: str) -> None:
@@ -77,6 +81,10 @@ def _amount(fields: Any, name: str, below: float = 1e300, types: tuple[type, ...
     return value
 
 
+def _optional(fields: Any, name: str, below: float = 1e300, types: tuple[type, ...] = _NUMBER) -> Any:
+    return None if fields.get(name) is None else _amount(fields, name, below, types)
+
+
 def _distinct(fields: Any, name: str, *types: type) -> list[Any]:
     values: list[Any] = _field(fields, name, list)
     sound = all(type(value) in types and (type(value) is not float or math.isfinite(value)) for value in values)
@@ -96,34 +104,49 @@ def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
     return numbers
 
 
+def _flag(fields: Any, name: str) -> bool:
+    return bool(_field(fields, name, bool, _NONE))
+
+
 def _tree(document: dict[str, Any]) -> Tree:
     features = [_feature(fields) for fields in _field(document, "features", list)]
     checked_names([feature.name for feature in features])
     classes, criterion = class_array(_distinct(document, "classes", *SCALARS)), _field(document, "criterion", str)
-    _require(features and criterion in IMPURITIES, "it has no features, or an unknown criterion")
+    is_known = criterion in IMPURITIES if len(classes) else criterion == SQUARED_ERROR
+    _require(features and is_known, "it has no features, or an unknown criterion")
     target, named = _field(document, "target", str), _field(document, "named", bool)
-    amounts = _amount(document, "shrinkage"), _amount(document, "smallest_to_share")
-    costs = None if document.get("costs") is None else _numbers([document], "costs", len(classes))[0]
-    _require(costs is None or costs.all(), "'costs' is out of range")
+    amounts = _amount(document, "shrinkage"), _optional(document, "smallest_to_share")
 
     def tree(name: str, grown: Tree | None) -> Tree:
         root = _root(_field(document, name, list), features, len(classes), criterion == "gain_ratio", grown)
-        return Tree(root, features, classes, criterion, target, named, *amounts, costs if grown else None, grown)
+        return Tree(root, features, classes, criterion, target, named, *amounts, grown=grown)
 
-    return tree("nodes", tree("grown", None) if "grown" in document else None)
+    final = tree("nodes", tree("grown", None) if "grown" in document else None)
+    final.positive = _optional(document, "positive", len(classes), (int,))
+    final.cutoff = _optional(document, "cutoff", 2)
+    _require(final.cutoff is None or (final.positive is not None and len(classes) == 2), "its cut-off has no class")
+    if document["costs"] is not None:
+        final.costs = _numbers([document], "costs", len(classes))[0]
+        _require(len(classes) and final.costs.all(), "'costs' is out of range")
+    if "probabilities" in document["nodes"][0]:
+        final.probabilities = _numbers(document["nodes"], "probabilities", len(classes))
+        _require(np.allclose(final.probabilities.sum(axis=1), 1), "a node's probabilities do not add up to 1")
+    return final
 
 
 def _feature(fields: Any) -> Feature:
-    feature = Feature(
-        _field(fields, "name", str, int), None, _field(fields, "identifier", bool), _field(fields, "has_missing", bool)
-    )
+    feature = Feature(_field(fields, "name", str, int))
+    for name in ("identifier", "has_missing", "names_groups", "whole"):
+        setattr(feature, name, _flag(fields, name))
     if fields.get("categories") is not None:
         feature.categories = tuple(_distinct(fields, "categories", *SCALARS, _NONE))
-        feature.ordered = bool(_field(fields, "ordered", bool, _NONE))
+        feature.ordered = _flag(fields, "ordered")
     elif (time := _field(fields, "time", str, _NONE)) is not None:
         feature.time, feature.time_format = Time(time), _field(fields, "time_format", str, _NONE)
     elif "notation" in fields:
         feature.notation = _notation(fields["notation"])
+    if (span := _field(fields, "span", list, _NONE)) is not None:
+        feature.span = _field({"span": span[0]}, "span", *_NUMBER), _field({"span": span[1]}, "span", *_NUMBER)
     feature.spellings = tuple((text, value) for text, value in _field(fields, "spellings", list, _NONE) or ())
     known = all(type(text) is str and (value is None or value in feature.code_of) for text, value in feature.spellings)
     _require(known, "a spelling names an unknown category")
@@ -134,17 +157,14 @@ def _notation(fields: Any) -> Notation:
     decimal, thousands, signs = (_field(fields, name, str) for name in ("decimal", "thousands", "signs"))
     are_marks = decimal in (".", ",") and thousands in ("", ".", ",") and decimal != thousands
     _require(are_marks and set(signs) <= set(SIGNS), "a notation is unknown")
-    return Notation(decimal, thousands, signs, tuple(_distinct(fields, "gaps", str)), _field(fields, "any_unit", bool))
+    return Notation(decimal, thousands, signs, any_unit=_field(fields, "any_unit", bool))
 
 
 def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: bool, grown: Tree | None) -> Node:
-    counts = _numbers(listed, "counts", n_classes)
-    _require(len(listed) and counts[0].any(), "its root is absent or empty")
-    class_rows = iter(
-        _numbers([fields for fields in listed if fields.get("class_rows") is not None], "class_rows", n_classes)
-    )
-    weights = counts.sum(axis=1).tolist()
-    nodes = [Node(_class_counts(*given, class_rows), 0) for given in zip(listed, counts, weights)]
+    summaries = _class_counts(listed, n_classes) if n_classes else list(map(_mean, listed))
+    _require(len(listed) and summaries[0].weight, "its root is absent or empty")
+    _require(all(bool(summary.rows) == bool(summary.weight) for summary in summaries), "its rows and counts disagree")
+    nodes, names = [Node(summary, 0) for summary in summaries], [feature.name for feature in features]
     searched = [fields for fields in listed if "gains" in fields]
     kinds = {"gains": [_NONE], "split_information": [], "merits": [_NONE]} if by_ratio else {"gains": [_NONE]}
     all_scores = np.array([_numbers(searched, name, len(features), *nulls) for name, nulls in kinds.items()])
@@ -154,7 +174,7 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
     for at, (node, fields) in enumerate(zip(nodes, listed)):
         _require(at < claimed, "a node has no parent")
         node.origin = _amount(fields, "origin", len(grown.nodes), (int,)) if grown else at
-        node.candidates = Candidates(features, scores, next(places)) if "gains" in fields else ()
+        node.candidates = Candidates(names, scores, next(places)) if "gains" in fields else ()
         node.pruning = _pruning(fields["pruning"]) if "pruning" in fields else None
         if "split" not in fields:
             _require("children" not in fields, "a leaf has children")
@@ -174,48 +194,61 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
     _require(claimed == len(nodes), "a child is absent")
 
     splits = [at for at, node in enumerate(nodes) if node.split]
+    counts = np.array([node.counts if n_classes else [node.weight] for node in nodes])
     below = np.add.reduceat(counts[1:], [listed[at]["children"][0] - 1 for at in splits]) if splits else counts[:0]
     adds_up = np.allclose(below, counts[splits], 1e-6, 0) and counts[splits].any(axis=1).all()
     _require(adds_up, "a node's counts are not the sum of its children's")
     return nodes[0]
 
 
-def _class_counts(fields: Any, counts: Array, weight: float, class_rows: Iterator[Array]) -> ClassCounts:
-    """`class_rows` holds those of each node that lists any, in turn."""
-    rows, label = float(_amount(fields, "rows")), _amount(fields, "label", len(counts), (int,))
-    if "class_rows" not in fields:
-        summary = ClassCounts(weight, rows, counts, counts, label)
-    elif fields["class_rows"] is None:
-        summary = ClassWeights(weight, rows, counts, counts / (weight or 1) * rows, label)
-    else:
-        summary = ClassCounts(weight, rows, counts, next(class_rows), label)
-    agree = math.isclose(summary.class_rows.sum(), rows) and bool(rows) == bool(weight)
-    _require(agree, "its rows and counts disagree")
-    return summary
+def _class_counts(listed: list[Any], n_classes: int) -> list[Summary]:
+    counts, summaries = _numbers(listed, "counts", n_classes), list[Summary]()
+    class_rows = iter(
+        _numbers([node for node in listed if node.get("class_rows") is not None], "class_rows", n_classes)
+    )
+    for fields, own, weight in zip(listed, counts, counts.sum(axis=1).tolist()):
+        rows, label = float(_amount(fields, "rows")), _amount(fields, "label", n_classes, (int,))
+        if "class_rows" not in fields:
+            summary = ClassCounts(weight, rows, own, own, label)
+        elif fields["class_rows"] is None:
+            summary = ClassWeights(weight, rows, own, own / (weight or 1) * rows, label)
+        else:
+            summary = ClassCounts(weight, rows, own, next(class_rows), label)
+        _require(math.isclose(summary.class_rows.sum(), rows), "its rows and counts disagree")
+        summaries.append(summary)
+    return summaries
+
+
+def _mean(fields: Any) -> Summary:
+    weight, rows, squared_error = (float(_amount(fields, name)) for name in ("weight", "rows", "squared_error"))
+    mean, predicted = (float(_field(fields, name, *_NUMBER)) for name in ("mean", "predicted"))
+    return Mean(weight, rows, mean, squared_error, predicted)
 
 
 def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
     feature = features[column := _amount(fields, "column", len(features), (int,))]
     _require(not feature.identifier, "a split is on a column that was left out")
-    named = feature.name, column, _amount(fields, "gain", _MOST_GAIN)
+    named, learns_missing = (feature.name, column, _amount(fields, "gain")), _flag(fields, "learns_missing")
     split: Split
     if feature.categories is None:
         _require(n_children == 2, "a numeric split must have two children")
-        split = ThresholdSplit(
-            *named, float(_field(fields, "threshold", *_NUMBER)), _amount(fields, "margin", math.inf)
-        )
+        is_on_missing = learns_missing and fields["threshold"] is None
+        threshold = math.inf if is_on_missing else float(_field(fields, "threshold", *_NUMBER))
+        split = ThresholdSplit(*named, threshold, _amount(fields, "margin", math.inf))
     else:
         groups, code_of = _field(fields, "groups", list), feature.code_of
-        _require(all(type(group) is list and group for group in groups), "a group of categories is empty")
+        is_on_missing = learns_missing and groups[1:] == [[]]
+        listed = groups[:1] if is_on_missing else groups
+        _require(all(type(group) is list and group for group in listed), "a group of categories is empty")
         branch_of = {code_of.get(value, -1): branch for branch, group in enumerate(groups) for value in group}
         are_known = -1 not in branch_of and len(branch_of) == sum(map(len, groups))
         _require(are_known, "a split names an unknown or repeated category")
         most_children = len(groups) + (len(branch_of) < len(code_of))
         _require(2 <= len(groups) <= n_children <= most_children, "a split's groups and children do not match")
         split = CategorySplit(*named, feature.categories, branch_of, n_children, n_children > len(groups))
-    split.default = _amount(fields, "default", n_children, (int,))
-    split.chosen = bool(_field(fields, "chosen", bool, _NONE))
-    split.penalty = _amount(fields, "penalty") if "penalty" in fields else 0.0
+    split.default, split.learns_missing = _amount(fields, "default", n_children, (int,)), learns_missing
+    _require(split.default == 1 or not is_on_missing, "a split on missing sends no row to its second branch")
+    split.chosen, split.penalty = _flag(fields, "chosen"), _optional(fields, "penalty") or 0.0
     return split
 
 

@@ -1,0 +1,134 @@
+"""Pruning to a size: keep the splits that best-first growth would make. Cross-validation can choose that size."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import frexp, ldexp
+
+import numpy as np
+
+from .._support.arrays import Array
+from ..information import TIE
+from ..predict import probabilities
+from ..training import Training, Validation
+from ..tree import Node, Pruning, Stop, Tree
+from .draft import Draft
+
+
+def best_first(root: Node, protected: Collection[int] = ()) -> Iterator[Node]:
+    """The splits in turn: of those within reach, the one that removes most impurity.
+
+    The user's own splits go first, and of tied splits the earliest. Nothing is reached below a node that the caller
+    makes a leaf.
+    """
+    within_reach: list[tuple[bool, float, int, Node]] = []
+    reached = [root]
+    while True:
+        for node in reached:
+            if node.split:
+                digits, exponent = frexp(node.summary.weight * node.split.gain)
+                removed = ldexp(round(digits, 11), exponent)  # rounded, so that round-off breaks no tie
+                heappush(within_reach, (node.origin not in protected, -removed, node.origin, node))
+        if not within_reach:
+            return
+        yield (node := heappop(within_reach)[-1])
+        reached = list(node.branches)
+
+
+def keep_best_first(draft: Draft, training: Training) -> None:
+    if training.params["max_leaf_nodes"] is None:
+        raise ValueError("pruning='best_first' needs max_leaf_nodes")
+    _keep_best_first(draft, training.params["max_leaf_nodes"], "best_first")
+
+
+def _keep_best_first(draft: Draft, max_leaves: int, method: str) -> None:
+    """Keep each split whose branches fit. The estimates are the node's total impurity before and after it."""
+    n_leaves = 1
+    for node in best_first(draft.root, draft.protected):
+        assert node.split is not None
+        fits, impurity = n_leaves + len(node.branches) - 1 <= max_leaves, node.weight * draft.grown.impurity(node)
+        if not fits and node.origin in draft.protected:
+            raise too_few_leaves(max_leaves)
+        after = max(impurity - node.weight * node.split.gain, 0)
+        draft.note(node, Pruning(method, impurity, after, "kept" if fits else "cut"))
+        if fits:
+            n_leaves += len(node.branches) - 1
+        else:
+            node.as_leaf(Stop.PRUNED)
+
+
+def too_few_leaves(max_leaves: int) -> ValueError:
+    return ValueError(f"the chosen splits need more leaves than max_leaf_nodes={max_leaves} allows")
+
+
+@dataclass
+class SizeScores:
+    """How trees of each size did on rows that they were not grown on. Lower is better."""
+
+    leaves: Array  # (sizes,), from the smallest
+    by_fold: Array  # (folds, sizes): the mean loss of each fold's rows
+    fold_weights: Array  # (folds,)
+
+    @property
+    def mean(self) -> Array:
+        mean: Array = self.fold_weights @ self.by_fold / self.fold_weights.sum()
+        return mean
+
+    @property
+    def standard_error(self) -> Array:
+        """Of the mean, from how much the folds differ; 0 if there is only one."""
+        variance = self.fold_weights @ np.square(self.by_fold - self.mean) / self.fold_weights.sum()
+        standard_error: Array = np.sqrt(variance / max(len(self.by_fold) - 1, 1))
+        return standard_error
+
+    @property
+    def picked(self) -> int:
+        """The position of the smallest tree within one standard error of the best (Breiman and others, 1984)."""
+        mean = self.mean
+        best = mean.argmin()
+        return int((mean <= (mean[best] + self.standard_error[best]) * (1 + TIE)).argmax())
+
+
+def prune_cross_validation(draft: Draft, training: Training) -> None:
+    scores = cross_validated_sizes(draft.grown, training)
+    _keep_best_first(draft, scores.leaves.item(scores.picked), "cross_validation")
+
+
+def cross_validated_sizes(grown: Tree, training: Training) -> SizeScores:
+    """Sizes are judged by cost where there are class weights, and otherwise by the Brier score or squared error."""
+    folds = [(tree, fold.validation_on(tree)) for fold, tree in zip(training.folds, training.fold_trees)]
+    if training.costs is not None:
+        for _, validation in folds:
+            validation.weights = validation.weights * training.costs[validation.y]
+    by_brier = not grown.is_regression and training.params["class_weight"] is None
+    return score_sizes(sizes_of(grown), folds, by_brier)
+
+
+def sizes_of(grown: Tree) -> Array:
+    """The number of leaves after each split of best-first growth, beginning with the least that the user allows."""
+    protected = grown.protected()
+    added = [len(node.branches) - 1 for node in best_first(grown.root, protected)]
+    return np.cumsum([1, *added])[len(protected) :]
+
+
+def score_sizes(leaves: Array, folds: list[tuple[Tree, Validation]], by_brier: bool) -> SizeScores:
+    """Cut each fold's unpruned tree back to at most each number of leaves, and score it on that fold's own rows.
+
+    The loss is the Brier score if that is asked for, and otherwise the target's own: errors, or squared errors.
+    """
+    by_fold, weights = [], np.array([validation.weights.sum() for _, validation in folds])
+    for tree, validation in folds:
+        as_leaf = _brier_scores(tree, validation).tolist() if by_brier else validation.errors(tree)
+        grown = tree.grown or tree  # class weights that came after growing do not change the order
+        order = list(best_first(grown.root, grown.protected()))
+        changes = [sum([as_leaf[child.number] for child in node.branches]) - as_leaf[node.number] for node in order]
+        sizes = np.cumsum([1, *(len(node.branches) - 1 for node in order)])
+        by_fold.append(np.cumsum([as_leaf[0], *changes])[sizes.searchsorted(leaves, "right") - 1])
+    return SizeScores(leaves, np.maximum(by_fold, 0) / weights[:, None], weights)
+
+
+def _brier_scores(tree: Tree, validation: Validation) -> Array:
+    """Σ (p − truth)² over the classes is Σ p² − 2 p(true class) + 1. It is halved for two classes."""
+    shares = probabilities(tree)
+    losses = np.square(shares).sum(axis=1, keepdims=True) - 2 * np.pad(shares, ((0, 0), (0, 1))) + 1
+    return validation.totals(tree, lambda nodes, y: losses[nodes, y]) / (2 if len(tree.classes) == 2 else 1)
