@@ -7,15 +7,13 @@ C5.0 takes part if Rscript and its package C50 are installed. FOLDER holds CSV f
 
 import argparse
 import shutil
-import subprocess
-import tempfile
 import warnings
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import tables
+from peers import in_r
 from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
 
@@ -27,7 +25,6 @@ RARE = 0.2  # a class is rare below this share of a table of two classes and at 
 
 C50 = """
 library(C50)
-rows <- read.csv("rows.csv", stringsAsFactors = TRUE, na.strings = "")
 X <- rows[startsWith(names(rows), "x")]
 y <- factor(rows$y)
 shares <- matrix(0, nrow(rows), nlevels(y))
@@ -38,7 +35,7 @@ for (fold in unique(rows$fold)) {
   shares[held, ] <- predict(model, X[held, , drop = FALSE], type = "prob")
   leaves <- c(leaves, model$size)
 }
-write.csv(cbind(shares, mean(leaves)), "shares.csv", row.names = FALSE)
+result <- cbind(shares, mean(leaves))
 """
 
 
@@ -68,17 +65,8 @@ def cross_validate(make, X, y):
 
 
 def c50(X, y):
-    """As `cross_validate`. Names and categories are replaced by plain ones, since C5.0 trips on punctuation."""
-    rows = pd.DataFrame({"y": y, "fold": folds_of(y)})
-    for at, (_, column) in enumerate(X.loc[:, X.nunique() > 1].items()):
-        codes = column.factorize()[0]
-        is_number = column.dtype.kind in "iuf"
-        rows[f"x{at}"] = column.to_numpy() if is_number else [f"v{code}" if code >= 0 else None for code in codes]
-    with tempfile.TemporaryDirectory() as folder:
-        rows.to_csv(Path(folder) / "rows.csv", index=False)
-        (Path(folder) / "run.R").write_text(C50)
-        subprocess.run(["Rscript", "run.R"], cwd=folder, check=True, capture_output=True)
-        found = pd.read_csv(Path(folder) / "shares.csv").to_numpy()
+    """As `cross_validate`."""
+    found = in_r(C50, X, y=y, fold=folds_of(y))
     return found[:, :-1], found[0, -1]
 
 

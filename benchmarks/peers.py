@@ -1,5 +1,9 @@
 """The compiled trees that we are timed beside, each grown to full depth from the user's own table."""
 
+import subprocess
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer
@@ -44,6 +48,24 @@ class Yggdrasil:
 
     def predict(self, X):
         return self.model.predict(X if isinstance(X, pd.DataFrame) else {"x": X})
+
+
+def in_r(program, X, **more_columns):
+    """The matrix `result` of an R program that reads the data frame `rows`.
+
+    The features become x0, x1 and so on, and their categories get plain names, since C5.0 trips on punctuation.
+    """
+    rows = pd.DataFrame(more_columns)
+    for at, (_, column) in enumerate(X.loc[:, X.nunique() > 1].items()):
+        codes = column.factorize()[0]
+        is_number = column.dtype.kind in "iuf"
+        rows[f"x{at}"] = column.to_numpy() if is_number else [f"v{code}" if code >= 0 else None for code in codes]
+    read = 'rows <- read.csv("rows.csv", stringsAsFactors = TRUE, na.strings = "")'
+    with tempfile.TemporaryDirectory() as folder:
+        rows.to_csv(Path(folder) / "rows.csv", index=False)
+        (Path(folder) / "run.R").write_text(f'{read}\n{program}\nwrite.csv(result, "result.csv", row.names = FALSE)')
+        subprocess.run(["Rscript", "run.R"], cwd=folder, check=True, capture_output=True)
+        return pd.read_csv(Path(folder) / "result.csv").to_numpy()
 
 
 def peers_for(X, criterion="entropy"):

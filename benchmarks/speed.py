@@ -6,6 +6,7 @@ python benchmarks/speed.py [PART ...] [--tables unseen|tuning|FOLDER] [--quick]
 import argparse
 import compileall
 import logging
+import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -13,17 +14,19 @@ import warnings
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
 import tables
-from peers import peers_for
-from sklearn.model_selection import cross_val_score
-from sklearn.tree import DecisionTreeClassifier
+from peers import in_r, peers_for
+from sklearn.datasets import make_friedman1
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from timing import best_ms, heading, row
 
 import id3tree
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
+from id3tree import C45Classifier, CARTClassifier, CARTRegressor, CompactTreeClassifier, ID3Classifier
 
 
 def summary(title, columns, named_tables, measure):
@@ -70,16 +73,58 @@ def learners(options):
     summary("Time to fit, over ID3's", ["C4.5", "compact", "8 leaves"], tables.named(options.tables), over_id3)
 
 
+def encoded(X):
+    """The quickest way to give scikit-learn a table with text in it."""
+    if isinstance(X, np.ndarray):
+        return X
+    return np.array([X[name] if X[name].dtype.kind in "iuf" else X[name].factorize()[0] for name in X], np.float32).T
+
+
 def folds(options):
     def ratio(X, y):
-        numbers = X.apply(lambda column: column if column.dtype.kind in "iuf" else column.factorize()[0])
         tree = DecisionTreeClassifier(criterion="entropy", random_state=0)
-        theirs = partial(cross_val_score, tree, numbers.to_numpy(np.float32), pd.factorize(y)[0], cv=10)
+        theirs = partial(cross_val_score, tree, encoded(X), pd.factorize(y)[0], cv=10)
         ours, theirs = best_ms(lambda: id3tree.evaluate(ID3Classifier(), X, y).accuracy, theirs)
         return [theirs / ours]
 
     small = (table for table in tables.named(options.tables) if len(table[2]) < 2000)
     summary("cross_val_score on an encoded array, over evaluate on the data frame", ["ratio"], small, ratio)
+
+
+RPART = """
+library(rpart)
+rows$y <- factor(rows$y)
+fit <- function() system.time(for (turn in 1:3) rpart(y ~ ., rows, cp = 0, minsplit = 2, xval = 10))[["elapsed"]]
+result <- 1000 / 3 * min(fit(), fit())
+"""
+
+
+def pruning(options):
+    def ratios(X, y):
+        numbers, labels = encoded(X), pd.factorize(y)[0]
+        alphas = DecisionTreeClassifier(random_state=0).cost_complexity_pruning_path(numbers, labels).ccp_alphas
+        grid = {"ccp_alpha": np.quantile(alphas.clip(0), np.linspace(0, 1, 20))}
+        search = GridSearchCV(DecisionTreeClassifier(random_state=0), grid, cv=10)
+        (ours,) = best_ms(partial(CARTClassifier(pruning="cross_validation").fit, X, y), budget=0.2)
+        theirs = 1000 * timeit(lambda: search.fit(encoded(X), labels), number=1)
+        return [theirs / ours, *([in_r(RPART, X, y=y).item() / ours] if shutil.which("Rscript") else [])]
+
+    small = (table for table in tables.named(options.tables) if len(table[2]) < 2000)
+    summary("Their time to choose a size by 10 folds, over ours", ["GridSearchCV", "rpart"], small, ratios)
+
+
+def regression(options):
+    def ratios(X, y):
+        found = []
+        for least in (1, 5):
+            ours, theirs = (kind(min_samples_leaf=least) for kind in (CARTRegressor, DecisionTreeRegressor))
+            ours, theirs = best_ms(partial(ours.fit, X, y), lambda theirs=theirs: theirs.fit(encoded(X), y), budget=0.2)
+            found.append(theirs / ours)
+        return found
+
+    title, columns = "scikit-learn's time to fit a regression tree, over ours", ["unpruned", "5 in a leaf"]
+    summary(title, columns, tables.public("numbers"), ratios)
+    summary(title, columns, [("100,000 x 20", *make_friedman1(100_000, 20, noise=1, random_state=0))], ratios)
 
 
 def measure(options):
@@ -133,23 +178,24 @@ def scale(options):
     for rows in (options.rows // 100, options.rows // 10, options.rows):
         X, y = (part[:rows] for part in whole)
         ms, peak = cost = time_and_memory(X, y)
-        trace = ("", "") if before is None else cost / before
-        row(f"{rows:,} x 20", ms, trace[0], peak, trace[1], 1e6 * peak / X.nbytes)
+        growth = ("", "") if before is None else cost / before
+        row(f"{rows:,} x 20", ms, growth[0], peak, growth[1], 1e6 * peak / X.nbytes)
         before = cost
 
 
-def gaps(options):
-    heading("ID3Classifier.fit with 30% missing, over the complete table's cost", "20,000 x 20", "time", "memory")
-    for name, (X, y) in {
-        "numbers": tables.continuous(20_000),
-        "5 categories": tables.categorical(20_000, 5, 20),
-    }.items():
-        X = pd.DataFrame(X)
-        row(name, *time_and_memory(X.mask(np.random.default_rng(0).random(X.shape) < 0.3), y) / time_and_memory(X, y))
+def missing(options):
+    heading("Fitting with 30% missing, over the complete table's time", "20,000 x 20", "ID3", "CART")
+    for name, (X, y) in ("numbers", tables.continuous(20_000)), ("5 categories", tables.categorical(20_000, 5, 20)):
+        both = (X := pd.DataFrame(X)).mask(np.random.default_rng(0).random(X.shape) < 0.3), X
+        times = (
+            best_ms(*(partial(kind().fit, table, y) for table in both)) for kind in (ID3Classifier, CARTClassifier)
+        )
+        row(name, *(with_missing / complete for with_missing, complete in times))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (trees, generated, learners, folds, measure, startup, scale, gaps)}
+    every = trees, generated, learners, folds, pruning, regression, measure, startup, scale, missing
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--tables", default="unseen", help="unseen (the default), tuning, or a folder of CSV files")
