@@ -11,18 +11,6 @@ from id3tree.teach import worked_solution
 from id3tree.teach.document import Equation
 
 
-@pytest.fixture
-def table(request):
-    """A table by name: a bundled one, or else a published one."""
-
-    def load(name):
-        if name in datasets.CREDITS:
-            return datasets.load(name)
-        return read_csv(request.getfixturevalue("data") / "textbook" / f"{name}.csv")
-
-    return load
-
-
 def below(tree, value):
     """The root's child for a category."""
     return tree.children(tree.root)[tree.root.split.groups.index((value,))]
@@ -43,8 +31,8 @@ MELON = [0.1081, 0.1427, 0.1408, 0.3806, 0.2892, 0.0060]
         ("buys-computer", [0.2467, 0.0292, 0.1518, 0.0481], "age", 5, 0),
     ],
 )
-def test_root_gains_and_sizes(table, name, gains, root, leaves, empty):
-    X, y = table(name)
+def test_root_gains_and_sizes(name, gains, root, leaves, empty):
+    X, y = datasets.load(name)
     tree, expected = ID3Classifier().fit(X, y).tree_, pytest.approx(gains, abs=1e-4)
     ranked = {row.feature: row.gain for row in rank_features(X, y)}
     assert [candidate.gain for candidate in tree.root.candidates] == expected
@@ -73,43 +61,42 @@ def test_play_tennis(criterion):
     ]
 
 
-@pytest.mark.parametrize("name", ["weather", "weather-numeric", "golf-quinlan"])
-def test_numeric_weather(table, name):
-    tree = ID3Classifier().fit(*table(name)).tree_
+@pytest.mark.parametrize("name", ["weather", "golf-quinlan"])
+def test_numeric_weather(request, name):
+    path = datasets.path(name) if name == "weather" else request.getfixturevalue("data") / "textbook" / f"{name}.csv"
+    tree = ID3Classifier().fit(*read_csv(path)).tree_
     sunny = below(tree, "sunny").split
     assert (tree.root.split.feature, sunny.feature, sunny.threshold, tree.n_leaves) == ("outlook", "humidity", 77.5, 5)
 
 
-def test_watermelon_has_a_three_way_tie(table):
-    winner, tied, _ = standings(below(ID3Classifier().fit(*table("watermelon-2.0")).tree_, "清晰"))
+def test_watermelon_has_a_three_way_tie():
+    winner, tied, _ = standings(below(ID3Classifier().fit(*datasets.load("watermelon-2.0")).tree_, "清晰"))
     assert [candidate.feature for candidate in (winner, *tied)] == ["根蒂", "脐部", "触感"]
     assert [candidate.gain for candidate in (winner, *tied)] == pytest.approx([0.4581] * 3, abs=1e-4)
 
 
-def test_watermelon_cuts(table):
-    cuts = {row.feature: row.cuts for row in rank_features(*table("watermelon-3.0")) if row.cuts}
+def test_watermelon_cuts():
+    cuts = {row.feature: row.cuts for row in rank_features(*datasets.load("watermelon-3.0")) if row.cuts}
     assert cuts == {"密度": (0.3815,), "含糖率": (0.126,)}
 
 
-def test_watermelons_with_no_texture_go_down_every_branch(table):
-    tree = ID3Classifier().fit(*table("watermelon-2.0-alpha")).tree_
+def test_watermelons_with_no_texture_go_down_every_branch():
+    tree = ID3Classifier().fit(*datasets.load("watermelon-2.0-alpha")).tree_
     weights = [below(tree, value).weight for value in ("清晰", "稍糊", "模糊")]
     assert weights == pytest.approx([known + 2 * known / 15 for known in (7, 5, 3)])
 
 
-def test_restaurant(table):
-    tree = ID3Classifier().fit(*table("restaurant")).tree_
+def test_restaurant():
+    tree = ID3Classifier().fit(*datasets.load("restaurant")).tree_
     gains = {candidate.feature: candidate.gain for candidate in tree.root.candidates}
     assert (gains["Patrons"], gains["Type"]) == (pytest.approx(0.5409, abs=1e-4), 0)
     assert (tree.root.split.feature, tree.n_leaves) == ("Patrons", 8)
     assert sum(node.stop == "empty" for node in tree.nodes) == 1
 
 
-@pytest.mark.parametrize(
-    ("name", "published"),
-    [("play-tennis", "play-tennis"), ("weather", "weather-numeric"), ("contact-lenses", "contact-lenses")],
-)
-def test_bundled_tables_are_the_published_ones(data, name, published):
+@pytest.mark.parametrize("name", sorted(datasets.CREDITS.keys() - {"iris"}))
+def test_bundled_tables_are_the_published_ones(data, name):
+    published = "weather-numeric" if name == "weather" else name
     (X, y), (other_X, other_y) = datasets.load(name), read_csv(data / "textbook" / f"{published}.csv")
     assert (list(X), y.tolist()) == (list(other_X), other_y.tolist())
 
@@ -147,9 +134,9 @@ def results(document, name):
         ),
     ],
 )
-def test_gini_is_worked_out_as_in_the_books(table, name, gini, each_value, two_subsets, root):
+def test_gini_is_worked_out_as_in_the_books(name, gini, each_value, two_subsets, root):
     for model, expected in ((ID3Classifier("gini"), each_value), (CARTClassifier(), two_subsets)):
-        solution = worked_solution(*table(name), model, node=0)
+        solution = worked_solution(*datasets.load(name), model, node=0)
         assert results(solution, "Gini(S)") == [gini]
         assert results(solution, "Gini(S | ") == expected
     branches = [line[0] for line in solution.blocks[-1].cells[1:]]
@@ -157,9 +144,9 @@ def test_gini_is_worked_out_as_in_the_books(table, name, gini, each_value, two_s
 
 
 @pytest.fixture
-def zhou(data, tmp_path):
+def zhou(tmp_path):
     """The arguments for Zhou's pruning example, with his row numbers in a column."""
-    header, *lines = (data / "textbook" / "watermelon-2.0.csv").read_text("utf-8").splitlines()
+    header, *lines = datasets.path("watermelon-2.0").read_text("utf-8").splitlines()
     training = {1, 2, 3, 6, 7, 10, 14, 15, 16, 17}
     for name, numbers in (("train.csv", training), ("validate.csv", set(range(1, 18)) - training)):
         rows = [f"编号,{header}", *(f"{n},{lines[n - 1]}" for n in sorted(numbers))]
@@ -188,8 +175,8 @@ def test_zhous_pruning_example(cli, zhou, pruning, steps):
     )
 
 
-def test_zhous_missing_values(cli, data):
-    path = data / "textbook" / "watermelon-2.0-alpha.csv"
+def test_zhous_missing_values(cli):
+    path = datasets.path("watermelon-2.0-alpha")
     text = " ".join(cli("explain", path).out.split())
     assert re.findall(r"Gain\(..\) = \S+ × \(.*?\) = (\S+)", text)[:6] == [
         *("0.2520", "0.1712", "0.1448", "0.4236", "0.2888", "0.0057")
