@@ -162,7 +162,7 @@ def test_a_doubtful_decimal_mark_is_asked_about(sep, cell, as_point, as_comma):
 
 
 def test_the_file_settles_a_doubtful_decimal_mark():
-    assert column("1.234", 950) == column("1,234", 950, sep=";") == [1.234, 950]
+    assert column("1.234", 9) == column("1,234", 9, sep=";") == [1.234, 9]
     assert read("a;b;y\n1.234;0,5;p\n950;2;q\n")[1] == [[1234, 0.5, "p"], [950, 2, "q"]]
 
 

@@ -1,7 +1,6 @@
 """Every kind of table gives the same tree and the same predictions."""
 
 import datetime
-import pickle
 import random
 import subprocess
 import sys
@@ -184,39 +183,23 @@ def test_what_read_csv_returns_can_be_sliced():
     assert ID3Classifier().fit(X[rainy], y[rainy]).to_rules().startswith("IF windy = FALSE THEN play = yes")
 
 
-@pytest.mark.parametrize(
-    ("name", "values", "left_out"),
-    [
-        ("name", [f"person {at}" for at in range(30)], True),
-        ("ticket", [f"T{min(at, 25)}" for at in range(30)], True),
-        ("id", list(range(30)), True),
-        ("PassengerId", list(range(500, 800, 10)), True),
-        ("", list(range(30)), True),
-        ("Unnamed: 0", list(range(30)), True),
-        ("Day", list(range(1, 31)), True),
-        ("age", list(range(30)), False),
-        ("day", list(range(0, 60, 2)), False),
-        ("shop_id", [at // 3 for at in range(30)], False),
-        ("city", [f"city {at // 3}" for at in range(30)], False),
-    ],
-)
-def test_identifiers(name, values, left_out, recwarn):
-    y = [at >= 15 for at in range(30)]
-    X = {name: values, "hint": [at >= 12 for at in range(30)]}
-    assert ID3Classifier().fit(X, y).split_order()[0] == ("hint" if left_out else name)
-    assert [(w.category, repr(name) in str(w.message)) for w in recwarn] == [(DataNotice, True)] * left_out
-    assert ID3Classifier(identifiers="keep").fit(X, y).split_order()[0] == name
+@pytest.mark.parametrize(("name", "at", "options"), [("iris", 2, {}), ("weather", 0, {"categorical_features": [0]})])
+def test_partial_dependence_on_a_bundled_table(name, at, options):
+    inspection = pytest.importorskip("sklearn.inspection")
+    X, y = datasets.load(name)
+    model, before = ID3Classifier().fit(X, y), list(X)
+    result = inspection.partial_dependence(model, X, [at], grid_resolution=4, **options)
+    for value, average in zip(result.grid_values[0], result.average[-1], strict=True):
+        rows = [row | {X.columns[at]: value} for row in before]
+        assert average == pytest.approx(model.predict_proba(rows)[:, -1].mean())
+    assert list(X) == before and np.ptp(result.average[-1]) > 0.1
 
 
-@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
-@pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier])
-def test_a_model_keeps_no_identifiers(classifier, tmp_path):
-    columns, y = generated(150)
-    X = {"name": [f"patient {at}" for at in range(150)]} | columns
-    model = classifier().fit(X, y)
-    model.save(tmp_path / "model.json")
-    assert b"patient" not in (tmp_path / "model.json").read_bytes() + pickle.dumps(model)
-    assert model.predict(X).tolist() == classifier().fit(columns, y).predict(columns).tolist()
+@pytest.mark.parametrize("codes", [[2**53, 2**53 + 1], [10**20, 10**20 + 1]])
+def test_whole_numbers_that_floats_would_merge_are_categories(codes):
+    for X in ({"account": codes * 3}, np.array(codes * 3)[:, None], {"account": [*codes, *codes, None, None]}):
+        with pytest.warns(DataNotice, match="too long"):
+            assert ID3Classifier().fit(X, [0, 1] * 3).predict(X).tolist()[:4] == [0, 1, 0, 1]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from .columns import (
     is_unique_text,
     ranks,
     stored_times,
+    to_categories,
     to_column,
 )
 from .frame import Name, Source
@@ -32,6 +33,22 @@ from .timetext import TimeReader
 
 Value = str | int | float | bool | None
 Spellings = tuple[tuple[str, Value], ...]
+
+_SINGLE_DIGITS = 6  # the decimal digits that a 32-bit float always keeps
+_SINGLE_GREATEST = 2**24  # from here on, 32-bit floats are all whole
+_NEARLY_ALL = 0.8  # of the rows have a value of their own: the rest are slips, or rows that were entered twice
+_LONG_COUNT = 30  # a shorter run of 1, 2, 3, ... may well be a real feature
+_PERSON = "subject|subj|patient|participant|person|customer|client|user|student|member|employee|household"
+_MEASURE = "age|year|month|week|day|hour|minute|time|date|period|dose|size|count|score|rank"
+# What a column's name may suggest, by the first pattern that fits its words. R calls a column with no name X.
+_HINTS = {
+    "person": rf"(?i)id|(.* )?e ?mail|({_PERSON}) ?(id|no|nr|number|code|name)?|(患者|病人|客户|用户|学生)(编号|id)?",
+    "id": r"(?i)|unnamed.*|id .*|(.* )?(id|uu?id|rid|row ?(id|index|names?))|.*(编号|序号|編號|番号|번호)",
+    "index": r"(?i)index|(.* )?(idx|serial)",
+    "counter": r"X|(?i:(.* )?(no|nr|num|number|index|row|example|sample|case|record|obs|instance|\w+id))",
+    "day": r"(?i)day",
+    "measure": rf"[txy]\d*|(?i:(.* )?({_MEASURE})s?( .*)?)|年龄",
+}
 
 
 @dataclass
@@ -70,10 +87,6 @@ class Feature:
         return "ordered" if self.ordered else "categories"
 
 
-_SINGLE_DIGITS = 6  # the decimal digits that a 32-bit float always keeps
-_SINGLE_GREATEST = 2**24  # from here on, 32-bit floats are all whole
-
-
 def category(value: Any) -> Value:
     """A category as text, a boolean or a number, which every export can write. 2.0 and 2 are the same."""
     if value is None or isinstance(value, str | int):
@@ -93,12 +106,15 @@ def _as_meant(number: float) -> float:
     return short if short != number and abs(short) < _SINGLE_GREATEST and float(np.float32(short)) == number else number
 
 
-def code_categories(column: Coded) -> Coded:
+def _as_categories(feature: Feature, column: Coded) -> Coded:
     """Sorted, and only those that some row holds. Ordered categories stay as they were declared."""
-    if not column.ordered:
-        return column.renamed([value if type(value) is str else category(value) for value in column.in_use()])
-    values = [category(value) for value in column.values]
-    return column.renamed(values, order=[value for value in dict.fromkeys(values) if value is not None])
+    if column.ordered:
+        values = [category(value) for value in column.values]
+        coded = column.renamed(values, order=[value for value in dict.fromkeys(values) if value is not None])
+    else:
+        coded = column.renamed([value if type(value) is str else category(value) for value in column.in_use()])
+    feature.categories, feature.ordered = tuple(coded.values), coded.ordered
+    return coded
 
 
 def _other_spellings(typed: Coded, read: Coded) -> Spellings:
@@ -140,6 +156,10 @@ def code_columns(
                 values[at] = column if column.dtype == np.float32 else column.astype(float, copy=False)
                 if has_huge and np.isinf(column).any():
                     raise refusal("input.infinity", column=names[at])
+                exact = to_categories(exact_categories(source.data(at))[rows]) if has_huge else None
+                if exact and len(exact.values) > len(column):
+                    report("input.long_codes", column=names[at])
+                    codes[at], values[at] = _as_categories(features[at], exact).codes, features[at].categories
     for feature, least in zip(features, codes.min(axis=1).tolist()):
         feature.has_missing = least == MISSING
     return features, codes, values
@@ -161,11 +181,11 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
     is_open = not (categorical or column.ordered or typed) and re.search(r"\d", str(column.values))
     if is_open and (times := TimeReader(feature.name).if_times(column)):
         return _as_seconds(feature, times)
-    coded = code_categories(column)
+    coded = _as_categories(feature, column)
     if is_open:
         check_no_units(feature.name, coded)
-    feature.categories, feature.ordered = tuple(coded.values), coded.ordered
-    feature.spellings = _other_spellings(typed[rows], coded) if typed else ()
+    if typed:
+        feature.spellings = _other_spellings(typed[rows], coded)
     return coded
 
 
@@ -174,37 +194,47 @@ def _as_seconds(feature: Feature, times: Times) -> Array:
     return times.seconds
 
 
-_ID_WORDS = {"id", "idx", "index", "uid", "rid", "rowid", "serial"}
-_ID_ENDINGS = ("编号", "序号", "編號", "番号", "번호")
-# These may also name a measurement, so the column must count up in steps of one.
-_COUNTER_WORDS = {"no", "nr", "num", "number", "row", "day", "example", "sample", "case", "record", "obs", "instance"}
-
-
-def is_row_counter(name: Name, distinct: Array, n_rows: int) -> bool:
-    """Whole numbers, a different one in each row, under an ID-like or empty name. `distinct` is sorted."""
-    if len(distinct) < max(n_rows, 3) or not isinstance(name, str) or distinct[0] % 1:
-        return False
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    named = not words or words[0] in ("id", "unnamed") or words[-1] in _ID_WORDS or name.endswith(_ID_ENDINGS)
-    counting = distinct[-1] - distinct[0] == n_rows - 1 and distinct[0] <= 1
-    if not named and counting:
-        named = words[-1] in _COUNTER_WORDS or words[-1].endswith("id")
-    return named and not np.any(distinct % 1)
-
-
 def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], keep: set[int]) -> None:
-    """Columns that name rows instead of describing them have the highest gain, and predict nothing."""
+    """Leave out the columns that say which row this is, or whose. They have the highest gain, and predict nothing."""
+    leads = True  # only identifiers stand before the column
     for at, (feature, distinct) in enumerate(zip(features, values)):
-        if at in keep or len(distinct) < 3 or feature.time or feature.ordered:
+        hint = _hint(feature.name) or ("measure" if len(features) == 1 else None)
+        is_measure = hint == "measure" and feature.categories is None
+        if is_measure or at in keep or len(distinct) < 3 or feature.time or feature.ordered:
+            leads = False
             continue
-        if feature.categories is None:
-            feature.identifier = is_row_counter(feature.name, distinct, codes.shape[1])
-        elif isinstance(distinct[-1], str):
-            known = np.count_nonzero(codes[at] != MISSING) if feature.has_missing else codes.shape[1]
-            feature.identifier = is_unique_text(len(distinct), int(known))
-        else:
-            feature.identifier = is_row_counter(feature.name, np.array(distinct, float), codes.shape[1])
-        if feature.identifier:
-            feature.spellings = ()
+        known = codes[at][codes[at] != MISSING] if feature.has_missing else codes[at]
+        if _are_labels(distinct, known, hint, leads):
+            feature.identifier, feature.spellings = True, ()
+            feature.names_groups = len(distinct) < _NEARLY_ALL * len(known)
+        leads = leads and feature.identifier
     if dropped := [feature.name for feature in features if feature.identifier]:
         report("input.identifiers", names=listing(dropped))
+
+
+def _are_labels(distinct: Any, codes: Array, hint: str | None, leads: bool) -> bool:
+    """Labels are text or whole numbers. The less a column's name says, the more its values must look like labels."""
+    n_values, n_rows = len(distinct), len(codes)
+    has_small_groups = n_values >= 10 and n_values**2 >= n_rows  # unlike a few shops or regions, they will not recur
+    is_named_group = (hint == "person" and n_values >= 6) or (hint == "id" and has_small_groups)
+    if isinstance(distinct[-1], str):
+        return is_named_group or is_unique_text(n_values, n_rows)
+    least, span, is_unique = distinct[0], float(distinct[-1]) - float(distinct[0]), n_values >= _NEARLY_ALL * n_rows
+    # A count skips few numbers. It starts near 1, or else too high to be an age or a year.
+    counts = span < 2 * n_values and (0 <= least <= 1 + n_values / 20 or least > 2100 or least == 1001)
+    if is_named_group or (is_unique and hint in ("person", "id", "index")):
+        found = True
+    elif hint == "day":  # the textbooks number their rows by day, but a day may also be a time
+        found = counts and n_values == n_rows >= _NEARLY_ALL * span
+    elif hint == "counter" and is_unique:
+        found = counts
+    else:  # a long count down the rows needs no name. With repeats, it may be a real feature that rows are sorted by
+        is_long = n_values >= _LONG_COUNT and has_small_groups and (is_unique or hint or (leads and least > 0))
+        found = counts and is_long and hint != "measure" and np.count_nonzero(codes[1:] < codes[:-1]) <= n_values / 20
+    return bool(found) and not np.any(np.array(distinct, float) % 1)
+
+
+@lru_cache(1024)
+def _hint(name: Name) -> str | None:
+    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))))
+    return next((hint for hint, pattern in _HINTS.items() if re.fullmatch(pattern, words)), None)

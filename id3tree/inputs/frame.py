@@ -66,17 +66,29 @@ class Frame(Sequence[dict[Name, Any]]):
                 return self._array(chosen)[key[0]]
             return replace(self, data={name: self.data[name] for name in chosen})[key[0]]
         if isinstance(key, list) and key and isinstance(key[0], str):
-            return replace(self, data={name: self.data[name] for name in key})
+            return replace(self.copy(), data={name: self.data[name] for name in key})
         rows = np.arange(self.n_rows)[key]
         data = {name: column[rows] for name, column in self.data.items()}
         spellings = {name: column[rows] for name, column in self.spellings.items()}
-        return Frame(data, len(rows), spellings, self.notations)
+        return Frame(data, len(rows), spellings, dict(self.notations))
+
+    def __setitem__(self, key: tuple[Any, Any], value: Any) -> None:
+        """Set rows of one column, as in an array. scikit-learn does so to see what depends on that column."""
+        name = self.columns[key[1]]
+        cells = self._array(name).astype(object)
+        cells[key[0]] = value
+        self.data[name] = to_column(cells)
+        self.spellings.pop(name, None)
+        self.notations.pop(name, None)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.asarray(np.column_stack([self._array(name) for name in self.data]), dtype)
 
     def __repr__(self) -> str:
         return f"<Frame of {self.n_rows:,} rows: {listing(self.data)}>"
+
+    def copy(self) -> "Frame":
+        return Frame(dict(self.data), self.n_rows, dict(self.spellings), dict(self.notations))
 
     def to_dict(self) -> dict[Name, Array]:
         """The columns as arrays, as `pandas.DataFrame` takes them."""

@@ -14,10 +14,11 @@ from .spelling import MISSING_WORDS, narrow
 # Among numbers or dates, these can only mean that there is none.
 _NO_NUMBER = {word.lower() for word in MISSING_WORDS} | {"na", "n.a.", "nat", "none", "nil", "missing"}
 _NO_NUMBER |= {"#num!", "#name?", "-", "--", "–", "—", "."}
-UNITS = "$€£¥%＄％"
-SIGNS = UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
+_UNITS = "$€£¥%＄％"
+SIGNS = _UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
+_DEBIT = re.compile(r"[$€£¥]? ?\([-$€£¥%\d.,' ]+\)|[$€£¥\d.,' ]+-")  # (500.00) and 500.00-, as accounts write -500
 _ENDINGS = frozenset("0123456789.,$€£¥%０１２３４５６７８９％")  # a quick way to rule out most words
 _NUMERALS = {
     mark: re.compile(
@@ -91,6 +92,13 @@ class Numerals:
         pairs = zip(self.cells.values, *self.numbers.values())
         return next((cell for cell, a, b in pairs if a == a and a is not None and b is not None and a != b), None)
 
+    def looks_grouped(self) -> bool:
+        """For a doubtful column. Nobody writes 800 beside 1.200, or euros to three places, unless in thousands."""
+        text = "\0".join(["", *self.cells.values, ""])
+        wholes = [int(digits) for digits in re.findall(r"\0[^\d\0]*(\d+)[^\d\0]*(?=\0)", text)]
+        has_needless_zero = any(wholes) and re.search(r"[.,]\d\d0", text) is not None
+        return has_needless_zero or max(wholes, default=0) >= 100 or "€" in text
+
     def column(self, name: str, mark: str, place: Callable[[int], str], required: bool) -> Array | None:
         """The numbers, or None for a text column. A few stray cells among numbers are an error."""
         read = self.numbers.get(mark) or next(iter(self.numbers.values()))
@@ -103,14 +111,19 @@ class Numerals:
             self._check_units(name, values, place)
             numbers: Array = values[self.cells.codes]
             return numbers
+        words = [cell for cell, number in zip(self.cells.values, read) if number is None]
         are_few_cells = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
-        are_few_words = distinct > 10 and 3 * text.sum() <= distinct and 4 * n_numbers > n_text and text.sum() < 20
-        row = int(text[self.cells.codes].argmax())
-        if required or are_few_cells or are_few_words:
-            key = "input.not_a_number" if required else "input.stray_text"
+        are_few_words = distinct > 10 and 3 * len(words) <= distinct and 4 * n_numbers > n_text and len(words) < 20
+        # Mixed text that never repeats is left out as an identifier. That is right for tickets, but not for amounts.
+        is_unique = is_unique_text(len(read), n_numbers + n_text)
+        are_amounts = n_numbers and ((values % 1 > 0).any() or not any(map(str.isalpha, "".join(words))))
+        are_debits = all(map(_DEBIT.fullmatch, words)) and (n_numbers or "." in words[0] or "," in words[0])
+        if required or are_few_cells or are_few_words or (is_unique and are_amounts) or are_debits:
+            key = "input.debit" if are_debits else "input.not_a_number" if required else "input.stray_text"
+            row = int(text[self.cells.codes].argmax())
             raise refusal(key, place=place(row), cell=self.cells.values[self.cells.codes[row]], column=name)
-        if 2 * n_numbers >= n_text and not is_unique_text(len(read), n_numbers + n_text):  # that has its own notice
-            report("input.numbers_and_text", column=name, cell=self.cells.values[text.argmax()])
+        if 2 * n_numbers >= n_text and not is_unique:
+            report("input.numbers_and_text", column=name, cell=words[0])
         return None
 
     def _check_units(self, name: str, values: Array, place: Callable[[int], str]) -> None:
@@ -155,7 +168,7 @@ class Notation:
 
 
 def unit_in(text: str) -> str:
-    return next((narrow(sign) for sign in UNITS if sign in text), "")
+    return next((narrow(sign) for sign in _UNITS if sign in text), "")
 
 
 BARE = Notation()

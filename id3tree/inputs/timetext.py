@@ -4,6 +4,7 @@ A cell such as 01/02/2024 has a reading for each order of day and month. Only it
 """
 
 import re
+import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from .spelling import narrow, tidy
 from .times import DAY, HOUR, MINUTE, WIDER, Time, seconds_of, seconds_to_day
 
 _ISO_DATES = r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?\0)++"
-_NEXT_CENTURY = (datetime(2040, 1, 1) - datetime(1970, 1, 1)).total_seconds()  # from here, 55 may well be 1955
+_SERIAL = r"\d{5}(\.\d+)?"
 _FEW_SLOTS = 24  # times of day, as in a timetable
 _ANY_ORDER = ""  # stands for the order where the form of a cell leaves no choice
 
@@ -42,7 +43,7 @@ _DURATIONS = (
 )
 # The layouts of a date, with the `strptime` letters of its fields in each order.
 # 1.2.10 is left out, since it is more often a version.
-LAYOUTS = (
+_LAYOUTS = (
     (r"\d{4}([-/.])\d\d?\1\d\d?|\d{4}年\d\d?月\d\d?日", {_ANY_ORDER: "Ymd"}),
     (r"\d\d?([-/.])\d\d?\1\d{4}", {"dmy": "dmY", "mdy": "mdY"}),
     (r"\d\d(?:/\d\d?/|-\d\d-|\.\d\d\.)\d\d", {"dmy": "dmy", "mdy": "mdy", "ymd": "ymd"}),
@@ -91,7 +92,12 @@ def readings(cell: str) -> Readings:
     return {_ANY_ORDER: duration} if (duration := _duration(text)) else {}
 
 
-def order_in(format: str | None, cell: str) -> str | None:
+def is_century_in_doubt(format: str | None, seconds: float) -> bool:
+    """A short year that puts a date over a year from now may well be of the last century, as a birthday is."""
+    return "%y" in (format or "") and seconds > time.time() + 366 * DAY
+
+
+def _order_in(format: str | None, cell: str) -> str | None:
     """The order of a format, if the cell has the same separator: 1.2.2024 says nothing about 1/2/2024."""
     found = re.match(r"%([dmyY])([-/.])%([dm])\2%([dyY])", format or "")
     if found and re.match(rf"\s*\d+\{found[2]}", narrow(cell)):
@@ -101,7 +107,7 @@ def order_in(format: str | None, cell: str) -> str | None:
 
 @lru_cache(4096)  # the times of one day share it
 def _days(text: str) -> Readings:
-    for layout, orders in LAYOUTS:
+    for layout, orders in _LAYOUTS:
         if re.fullmatch(layout, text, re.I | re.A):
             days = {order: _day(text, fields) for order, fields in orders.items()}
             return days if any(days.values()) else {}
@@ -178,9 +184,12 @@ class TimeReader:
         rows = cells.counts().tolist()
         n_times = sum(n for n, found in zip(rows, options) if found)
         n_strays = sum(n for n, found in zip(rows, options) if found == {})
-        if n_strays >= n_times:
+        # A spreadsheet shows a date as a number of days, such as 45292, where a cell has lost its format.
+        are_serials = all(re.fullmatch(_SERIAL, str(cell)) for cell, found in zip(values, options) if found == {})
+        if not n_times or (n_strays >= n_times and not are_serials):
             return None
-        if n_strays > max(2, 0.1 * n_times) or (n_strays and _are_slots(options, n_times)):
+        are_many = n_strays > max(2, 0.1 * n_times) and not is_unique_text(len(values), sum(rows))
+        if n_strays and not are_serials and (are_many or _are_slots(options, n_times)):
             report("input.times_and_text", column=self.name, cell=values[options.index({})])
             return None
         return self._times(cells, options, training=True).simplest()
@@ -197,7 +206,7 @@ class TimeReader:
         for at, (found, read) in enumerate(zip(options, chosen)):
             if found and not read:
                 raise self._error("input.not_in_order", cells, at, order=order)
-            if read and read.format and read.seconds >= _NEXT_CENTURY and "%y" in read.format:
+            if read and is_century_in_doubt(read.format, read.seconds):
                 raise self._error("input.century", cells, at)
         kinds = {read.kind: at for at, read in enumerate(chosen) if read}
         wider = {WIDER.get(kind, kind): at for kind, at in kinds.items()}
@@ -215,7 +224,7 @@ class TimeReader:
         if self.order or not open_cells:
             return self.order or _ANY_ORDER
         first = next(iter(open_cells))
-        if (known := order_in(self.known_format, cells.values[first])) in open_cells[first]:
+        if (known := _order_in(self.known_format, cells.values[first])) in open_cells[first]:
             return known
         orders = list(open_cells[first])
         for at, found in open_cells.items():

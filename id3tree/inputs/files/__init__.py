@@ -4,29 +4,30 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from os import PathLike, fspath
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
-from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.messages import check_choice, listing
 from .. import refusal, report
-from ..columns import EXACT_INTEGERS, MISSING, Coded, factorize, is_unique_text
+from ..columns import EXACT_INTEGERS, Coded, factorize, is_unique_text
 from ..features import Feature
 from ..frame import MAX_FILE_BYTES, Frame
-from ..numerals import Notation, Numerals, check_no_units, is_no_number, plain_numbers
-from ..spelling import Name, categories_of, may_mean_missing, name_or_position, narrow, spelled_as, tidied
+from ..numerals import Notation, Numerals, check_no_units, is_no_number, is_numeral, plain_numbers
+from ..spelling import Name, categories_of, may_mean_missing, name_or_position, narrow, spelled_as, tidied, tidy
 from ..target import Labels, class_array
 from ..times import DATE_ORDERS
 from ..timetext import TimeReader
-from .arff import is_arff, read_arff
-from .sheet import Declared, Hints, Sheet, read_delimited
+from .declared import is_arff, read_arff, read_c45
+from .sheet import SAMPLE, Declared, Hints, Sheet, read_delimited
 from .workbook import is_workbook, read_workbook
 
 File = str | PathLike[str] | IO[Any]
+_FEW_CLASSES = 10  # up to so many different prices or percentages may be classes
 _LIKE_THOUSANDS = re.compile(r"(?:(?: *-?(?:[1-9]\d{0,2}[.,]\d{3}|\d{0,3}|\?) *)(?:\0|$))*+")
 
 
@@ -59,7 +60,7 @@ def read_csv(
     keep_case: bool = False,
     keep_na: bool = False,
 ) -> tuple[Frame, Labels]:
-    """Read a CSV file, an ARFF file or a workbook, from a path or an open file, as `(X, y)`.
+    """Read a CSV file, an ARFF file, a workbook or C4.5's .names file, from a path or an open file, as `(X, y)`.
 
     The target is the last column unless named. Rows with no label are set aside. The separator, the header, the decimal
     mark and the order of dates ("dmy", "mdy" or "ymd") are worked out unless given.
@@ -76,7 +77,9 @@ def labelled_frame(
     conventions: Conventions,
     categorical: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    as_numbers: bool = False,
 ) -> tuple[Frame, Labels]:
+    """With `as_numbers`, any cell of the target that is not a number is an error."""
     if len(sheet.names) < 2:
         raise refusal("input.one_column", origin=sheet.origin)
     ignored = columns_named(sheet, ignore, "--ignore")
@@ -92,8 +95,8 @@ def labelled_frame(
 
     sheet = without_unlabelled(sheet, target, conventions)
     X = typed_frame(sheet, names, conventions, text, {})
-    y = labels_of(sheet, target, conventions, target in text)
-    if guessed and y.dtype.kind != "f" and len(y) > 1:
+    y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
+    if guessed and y.dtype.kind != "f" and len(y) > 1 and not as_numbers:
         n_classes = len(set(y.tolist()))
         if n_classes == 1 or is_unique_text(n_classes, len(y)):
             report("input.constant_target" if n_classes == 1 else "input.varied_target", column=target, n=n_classes)
@@ -116,12 +119,15 @@ def read_sheet(
     sheet: str | int | None = None,
     hints: Hints | None = None,
 ) -> Sheet:
-    """The cells of a CSV file, an ARFF file or one sheet of a workbook. The content says which, whatever the name."""
+    """The cells of a CSV file, an ARFF file or a workbook's sheet, as the content shows; or of C4.5's .names file."""
     origin = fspath(file) if isinstance(file, str | PathLike) else say("input.stream")
     content = _content(file, origin)
     if isinstance(content, bytes) and is_workbook(content):
         return read_workbook(content, origin, sheet, hints or Hints())
     content = _text(content, origin, encoding)
+    if origin.lower().endswith(".names"):
+        rows = Path(origin).with_suffix(".data")
+        return read_c45(content, origin, _text(_content(rows, str(rows)), str(rows), encoding), str(rows))
     return read_arff(content, origin) if is_arff(content) else read_delimited(content, origin, sep, hints or Hints())
 
 
@@ -168,9 +174,12 @@ def typed_frame(
     marks = set()  # the decimal marks that some column leaves no doubt about
     for name in names:
         feature = features.get(name) or Feature(name, () if sheet.declared.get(name) is Declared.CATEGORIES else None)
-        is_text = name in text or feature.categories is not None
         joined, decimal = columns[name], _known_mark(sheet, name, conventions)
+        is_text = name in text or feature.categories is not None
+        is_text = is_text or (name not in features and _has_long_codes(name, joined))
         mark = decimal or ("," if "," in joined else ".")
+        if not joined.strip("\0 ?") and name not in features and sheet.line_word == "line":  # a workbook says more
+            report("input.no_values", column=name)
         doubtful = not decimal and mark in joined and _LIKE_THOUSANDS.fullmatch(joined)
         if not (is_text or feature.time or doubtful) and (numbers := plain_numbers(joined, mark)) is not None:
             frame.data[feature.name], frame.notations[feature.name] = numbers, Notation(mark if mark in joined else ".")
@@ -188,7 +197,7 @@ def typed_frame(
             unsure[name] = feature, (numerals := Numerals.of(tidied(cells), decimal or ".,"))
             marks.add(None if decimal else numerals.proven_mark())
     for name, (feature, numerals) in unsure.items():
-        mark = numerals.proven_mark() or _decimal_mark(sheet, name, numerals.doubtful_cell(), marks, feature.notation)
+        mark = numerals.proven_mark() or _decimal_mark(sheet, name, numerals, marks, feature.notation)
         if (numbers := numerals.column(name, mark, sheet.place, _is_numeric(sheet, name, features))) is None:
             check_no_units(name, numerals.cells)
             frame.data[feature.name] = _categories(sheet, name, numerals.cells, conventions)
@@ -198,6 +207,14 @@ def typed_frame(
     return frame
 
 
+def _has_long_codes(name: str, joined: str) -> bool:
+    """Whether a column has different whole numbers that are too long for floats to tell apart."""
+    codes = set(re.findall(r"\0 *(\d{16,}) *(?![^\0])", "\0" + joined))
+    if merged := len(set(map(float, codes))) < len(codes):
+        report("input.long_codes", column=name)
+    return merged
+
+
 def _is_numeric(sheet: Sheet, name: str, features: Mapping[str, Feature]) -> bool:
     """For a column that is not known to hold text or times: whether it must hold numbers."""
     return name in features or sheet.declared.get(name) is Declared.NUMBERS
@@ -205,7 +222,7 @@ def _is_numeric(sheet: Sheet, name: str, features: Mapping[str, Feature]) -> boo
 
 def _categories(sheet: Sheet, name: str, cells: Coded, conventions: Conventions) -> Coded:
     if sheet.declared.get(name) is Declared.CATEGORIES:
-        return cells.renamed([None if value in ("", "?") else value for value in cells.values])
+        return cells.renamed([value or None for value in cells.values])
     return categories_of(name, cells, conventions.keep_case, conventions.keep_na)
 
 
@@ -213,8 +230,8 @@ def _known_mark(sheet: Sheet, name: str, conventions: Conventions) -> str | None
     return "." if name in sheet.declared else conventions.decimal
 
 
-def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str | None], trained: Notation) -> str:
-    if doubtful is None:
+def _decimal_mark(sheet: Sheet, name: str, numerals: Numerals, marks: set[str | None], trained: Notation) -> str:
+    if (doubtful := numerals.doubtful_cell()) is None:
         return "."
     if ("." in marks) != ("," in marks):
         return "." if "." in marks else ","
@@ -223,7 +240,7 @@ def _decimal_mark(sheet: Sheet, name: str, doubtful: str | None, marks: set[str 
     # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either,
     # unless the training file settles it. Where that file and the separator disagree, the user must say.
     mark, other = (",", ".") if "," in narrow(doubtful) else (".", ",")
-    is_usual = (sheet.sep == ";") == (mark == ",")
+    is_usual = (sheet.sep == ";") == (mark == ",") and not numerals.looks_grouped()
     if mark == trained.thousands and not is_usual:
         return other
     if mark != trained.thousands and (is_usual or mark == trained.decimal == ","):
@@ -236,43 +253,56 @@ def _cells(sheet: Sheet, name: str) -> Coded:
     return tidied(factorize(sheet.cells(sheet.names.index(name))))
 
 
+def _holds_numbers(sheet: Sheet, target: str) -> bool:
+    """Bare numbers are numbers, but 007 is a code. Prices, or numbers among words, are so if too varied for classes."""
+    cells = map(tidy, islice(dict.fromkeys(sheet.cells(sheet.names.index(target))), SAMPLE))
+    words = [cell for cell in cells if not may_mean_missing(cell)]
+    if sheet.declared.get(target) is Declared.CATEGORIES or any(re.match(r"0\d|\d{19}", cell) for cell in words):
+        return False
+    numerals = [cell for cell in words if is_numeral(cell)]
+    if len(numerals) == len(words) and re.fullmatch(r"[-+\d.,eE]+", "".join(words)):
+        return True
+    is_varied = len(numerals) > _FEW_CLASSES or any(re.search(r"[.,]\d*[1-9]", cell) for cell in numerals)
+    return is_varied and 2 * len(numerals) >= len(words)
+
+
 def without_unlabelled(sheet: Sheet, target: str, conventions: Conventions) -> Sheet:
-    """Done before the columns are typed, so that a row of totals or notes cannot spoil them."""
-    cells = _cells(sheet, target)
-    words = [value for value in cells.values if not is_no_number(value)]
-    is_numeric = bool(words) and plain_numbers("\0".join(words), ".") is not None
-    if is_numeric and sheet.declared.get(target) is not Declared.CATEGORIES:
-        labelled = np.array([not may_mean_missing(value) for value in cells.values])[cells.codes]
+    """Done before the columns are typed, so that a row of notes cannot spoil them."""
+    if _holds_numbers(sheet, target):
+        cells = factorize(sheet.cells(sheet.names.index(target)))
+        labelled = np.array([not is_no_number(cell.strip()) for cell in cells.values])[cells.codes]
     else:
-        labelled = _categories(sheet, target, cells, replace(conventions, keep_case=True)).codes != MISSING
+        labelled = _categories(sheet, target, _cells(sheet, target), replace(conventions, keep_case=True)).codes >= 0
     rows = labelled.nonzero()[0].tolist()
     if not rows:
         raise refusal("input.empty_target", origin=sheet.origin, column=target)
     if len(rows) == len(labelled):
         return sheet
     report("input.unlabelled", n=len(labelled) - len(rows), total=len(labelled))
-    columns = ["\0".join(map(sheet.cells(at).__getitem__, rows)) for at in range(len(sheet.names))]
-    return replace(sheet, columns=columns, lines=type(sheet.lines)("q", [sheet.lines[row] for row in rows]))
+    return sheet.only(rows)
 
 
 def labels_of(
-    sheet: Sheet, target: str, conventions: Conventions, as_text: bool, classes: Iterable[object] = ()
+    sheet: Sheet,
+    target: str,
+    conventions: Conventions,
+    as_text: bool,
+    classes: Iterable[object] = (),
+    as_numbers: bool = False,
 ) -> Labels:
-    """The target column, as numbers if all are. Another spelling of one of the known `classes` is that class."""
-    cells = _cells(sheet, target)
-    joined = "\0".join(cells.values)
-    decimal, keep_case = _known_mark(sheet, target, conventions), conventions.keep_case
-    as_text = as_text or sheet.declared.get(target) is Declared.CATEGORIES
-    as_text = as_text or any(re.match(r"0\d", value) for value in cells.values)  # 007 is a code, and is not 7
-    numbers = None if as_text else plain_numbers(joined, decimal or ("," if "," in joined else "."))
-    if numbers is None:
-        known = [str(label) for label in classes]
-        cells = cells.renamed([(not keep_case and spelled_as(value, known)) or value for value in cells.values])
+    """The target column, as numbers or as text. Another spelling of one of the known `classes` is that class."""
+    values = None
+    if as_numbers or (not as_text and _holds_numbers(sheet, target)):
+        required = {target: Feature(target)} if as_numbers else {}
+        values = typed_frame(sheet, [target], conventions, (), required).data[target]
+    if not isinstance(values, np.ndarray):
+        cells, keep_case, known = _cells(sheet, target), conventions.keep_case, [str(label) for label in classes]
+        if known and not keep_case:
+            cells = cells.renamed([spelled_as(value, known) or value for value in cells.values])
         cells = _categories(sheet, target, cells, Conventions(keep_case=keep_case or bool(known), keep_na=True))
-        values: Array = class_array(cells.values)
-    else:
-        is_whole = (np.abs(numbers) < EXACT_INTEGERS).all() and not (numbers % 1).any()
-        values = numbers.astype(np.int64) if is_whole else numbers
-    labels = values[cells.codes].view(Labels)
+        values = class_array(cells.values)[cells.codes]
+    elif (np.abs(values) < EXACT_INTEGERS).all() and not (values % 1).any():
+        values = values.astype(np.int64)
+    labels: Labels = values.view(Labels)
     labels.name = target
     return labels

@@ -5,16 +5,18 @@ import io
 import re
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import chain, islice
+
+import numpy as np
 
 from ..._support.language import say
 from ..._support.messages import progress
 from .. import refusal, report
 from ..frame import check_size, checked_names
-from ..numerals import is_no_number, is_numeral
+from ..numerals import is_no_number, is_numeral, plain_numbers
 from ..spelling import MISSING_WORDS, tidy
 from ..timetext import may_hold_times, readings
 
@@ -27,6 +29,11 @@ Line = tuple[int, list[str]]  # the number of the line where a row starts, and i
 
 SAMPLE = 300  # rows looked at to decide the layout
 _ROWS_AT_ONCE = 2000
+_TOTAL = r"(?i)((grand )?totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|[合总總][计計]):?"
+_MEAN = r"(?i)(average|avg|mean|平均值?):?"
+_SUBTOTAL = r"(?i)(.+ total|sub-? ?total|.*[小汇][计計总]):?"
+_ADDITIONS = 6  # that must come out right before sums are taken for more than chance
+_ORANGE = {"", "class", "meta", "ignore", "weight"}
 
 
 class Declared(Enum):
@@ -53,6 +60,10 @@ class Sheet:
 
     def cells(self, at: int) -> list[str]:
         return self.columns[at].split("\0")
+
+    def only(self, rows: Sequence[int]) -> "Sheet":
+        columns = ["\0".join(map(self.cells(at).__getitem__, rows)) for at in range(len(self.names))]
+        return replace(self, columns=columns, lines=array("q", [self.lines[row] for row in rows]))
 
     def place(self, row: int) -> str:
         return place_of(self.origin, self.lines[row], self.line_word)
@@ -107,6 +118,8 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     if sep == " " and below and all(len(cells) == len(first) + 1 and cells[0].isdecimal() for cells in below):
         first.insert(0, "")  # R and pandas print row numbers under no heading
     heading = [tidy(cell) for cell in first]
+    if hints.header is None and not hints.categories and len(below) > 2 and _is_second_header(heading, below, sep):
+        raise refusal("input.second_header", place=place_of(origin, sample[1][0]))
     header = _has_header(heading, below, origin, hints) if hints.header is None else hints.header
     body = _data_rows(chain(sample[header:], rows), len(first), first if header else None, origin)
     columns, lines = gather(body, len(first))
@@ -117,7 +130,7 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
         kept = list(range(kept[0], kept[-1] + 1))
     names = [heading[at] or f"Unnamed {at + 1}" if header else f"column{n + 1}" for n, at in enumerate(kept)]
     checked_names(names)
-    return Sheet(origin, names, header, sep, [columns[at] for at in kept], lines), kept
+    return _without_totals(Sheet(origin, names, header, sep, [columns[at] for at in kept], lines), hints), kept
 
 
 def _has_header(heading: list[str], below: list[list[str]], origin: str, hints: Hints) -> bool:
@@ -185,6 +198,56 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
     if like and (repeated or not unlike):
         return False
     raise refusal("input.doubtful_header", origin=origin)
+
+
+def _is_second_header(heading: list[str], below: list[list[str]], sep: str) -> bool:
+    """Whether the row under the header names columns too. No cell of such a row comes again in its column."""
+    second = [*map(tidy, below[0])]
+    if sep == "\t" and "class" in below[1] and _ORANGE.issuperset(below[1]):
+        return True  # Orange writes each column's type, and then its role
+    if second == heading or any(map(_measure, second)):
+        return False
+    rest = [{*map(tidy, cells)} - MISSING_WORDS for cells in zip(*below[1:])]
+    columns = [(name, cell, others) for name, cell, others in zip(heading, second, rest) if not is_no_number(cell)]
+    if any(cell in others for _, cell, others in columns):
+        return False
+    if any(name in ("", cell) for name, cell, _ in columns[1:]):
+        return True  # the headings above are merged, sideways or downwards
+    n_over_numbers = sum(bool(others) and all(map(_measure, others)) for *_, others in columns)
+    n_over_categories = sum(0 < 4 * len(others) <= len(below) for *_, others in columns)
+    return bool(second[-1]) and (n_over_numbers > 0 or n_over_categories > 1)  # with no label, it is only set aside
+
+
+def _without_totals(sheet: Sheet, hints: Hints) -> Sheet:
+    """Without the rows at the foot that sum up the others, nor any subtotals above them."""
+    if len(sheet.lines) < 3 or not _ends_in_totals(sheet, hints):
+        return sheet
+    rows = [row for row, cell in enumerate(sheet.cells(0)[:-1]) if not re.fullmatch(_SUBTOTAL, cell.strip())]
+    count = len(sheet.lines) - len(rows) - 1
+    report("input.subtotals" if count else "input.totals", origin=sheet.origin, n=sheet.lines[-1], count=count)
+    return _without_totals(sheet.only(rows), hints) if rows else sheet
+
+
+def _ends_in_totals(sheet: Sheet, hints: Hints) -> bool:
+    """Such a row has no word that the rows above it have. One of its words says what it is, or its numbers add up."""
+    last = [tidy(column.rpartition("\0")[2]) for column in sheet.columns]
+    words = {at: cell for at, cell in enumerate(last) if not is_numeral(cell) and not is_no_number(cell)}
+    if any(word.casefold() in hints.categories or sheet.cells(at).count(word) > 1 for at, word in words.items()):
+        return False
+    is_mean = any(re.fullmatch(_MEAN, word) for word in words.values())
+    if any(re.fullmatch(_TOTAL, word) for word in words.values()):
+        return len(last) > 1
+    if is_mean and len(sheet.lines) > 3 and _ends_in_totals(sheet.only(range(len(sheet.lines) - 1)), hints):
+        return True
+    n_added = 0
+    for column in (column for column, cell in zip(sheet.columns, last) if is_numeral(cell)):
+        if (numbers := plain_numbers(column, "," if "," in column else ".")) is None:
+            return False
+        above = numbers[:-1][~np.isnan(numbers[:-1])]
+        if not np.isclose(numbers[-1] * (len(above) if is_mean else 1), above.sum(), rtol=0.01 if is_mean else 1e-9):
+            return False
+        n_added += np.count_nonzero(above[1:])
+    return n_added >= _ADDITIONS
 
 
 def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, origin: str) -> Iterator[Line]:

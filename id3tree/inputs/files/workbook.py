@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks, through python-calamine."""
 
 import io
+import re
+from collections.abc import Callable
 from typing import Any
 
 from ..._support.messages import listing
@@ -12,6 +14,7 @@ from ..spelling import name_or_position
 from .sheet import Declared, Hints, Sheet, find_table
 
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx, .xlsb and .ods; of .xls
+_FEW_CELLS = 500_000
 _OPEN_DOCUMENT = b"opendocument.spreadsheet"  # in the first entry of an .ods file, which is never compressed
 
 
@@ -27,13 +30,20 @@ def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: 
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         has_merges = _OPEN_DOCUMENT not in content[:100]  # the library cannot tell which cells those have merged
-        rows = _rows(_chosen(book, origin, wanted, has_merges), has_merges)
+
+        def load(name: str) -> Any:
+            _check_extent(content, book.sheet_names.index(name) + 1, origin)
+            return book.get_sheet_by_name(name, load_merged_cells=has_merges)
+
+        rows = _rows(_chosen(book, origin, wanted, load), has_merges)
     except python_calamine.CalamineError as error:
         raise refusal("input.bad_workbook", origin=origin, error=str(error)) from None
     lines = ((number, [*map(_text, row)]) for number, row in enumerate(rows, 1))
     sheet, positions = find_table((line for line in lines if "".join(line[1]).strip()), origin, ",", hints)
     sheet.line_word = "row"
     for name, at in zip(sheet.names, positions):
+        if not sheet.columns[sheet.names.index(name)].strip("\0"):
+            report("input.uncalculated", column=name)
         _settle_decimal_mark(sheet, name, [rows[number - 1][at] for number in sheet.lines])
     return sheet
 
@@ -50,21 +60,36 @@ def _settle_decimal_mark(sheet: Sheet, name: str, cells: list[Any]) -> None:
         sheet.columns[sheet.names.index(name)] = "\0".join(texts)
 
 
-def _chosen(book: Any, origin: str, wanted: str | int | None, has_merges: bool) -> Any:
+def _chosen(book: Any, origin: str, wanted: str | int | None, load: Callable[[str], Any]) -> Any:
     """The sheet that is asked for, or else the first visible one that holds a table."""
     sheets = book.sheet_names
     if wanted is not None:
         if (name := name_or_position(sheets, wanted)) is None:
             raise refusal("input.no_sheet", origin=origin, sheet=wanted, names=listing(sheets), sheets=sheets)
-        return book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        return load(name)
     names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        sheet = load(name)
         if sheet.height > 1 and (sheet.width > 1 or len(names) == 1):
             if others := [other for other in names if other != name]:
                 report("input.chose_sheet", origin=origin, sheet=name, names=listing(others), sheets=sheets)
             return sheet
     raise refusal("input.no_table", origin=origin)
+
+
+def _check_extent(content: bytes, position: int, origin: str) -> None:
+    """The library holds every cell up to the last that is filled, so one stray cell could take gigabytes."""
+    import zipfile
+
+    try:
+        xml = zipfile.ZipFile(io.BytesIO(content)).read(f"xl/worksheets/sheet{position}.xml")
+    except (zipfile.BadZipFile, KeyError):
+        return  # it is not an .xlsx file
+    filled = re.findall(rb'<c r="([A-Z]+)(\d+)"[^/>]*>', xml) or [(b"A", b"1")]
+    column, row = max({letters for letters, _ in filled}, key=lambda letters: (len(letters), letters)), filled[-1][1]
+    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
+    if width * int(row) > max(_FEW_CELLS, 100 * len(filled)):
+        raise refusal("input.stray_cell", origin=origin, column=column.decode(), n=int(row))
 
 
 def _rows(sheet: Any, has_merges: bool) -> list[list[Any]]:

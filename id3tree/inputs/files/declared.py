@@ -1,21 +1,22 @@
-"""Weka's ARFF files, which declare each column's name and type."""
+"""Formats that declare each column's name and type: Weka's ARFF, and C4.5's pair of .names and .data files."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from .. import refusal
-from ..frame import checked_names
+from ..frame import check_size, checked_names
+from ..times import seconds_to_day
+from ..timetext import is_century_in_doubt
 from .sheet import Declared, Line, Sheet, gather, lines_of, place_of
 
-_MISSING = "?"
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+"""
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+_ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v"))
 _NUMERIC = ("numeric", "real", "integer")
 _ISO_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
-# Java's letters for the parts of a date, and `strptime`'s.
+# Java's letters for the parts of a date, and `strptime`'s. A part with no entry is looked up by its first letter.
 _DATE_PARTS = {"yy": "%y", "y": "%Y", "MMM": "%b", "MMMM": "%B", "M": "%m", "d": "%d", "EEEE": "%A", "E": "%a"}
 _DATE_PARTS |= {"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "Z": "%z", "X": "%z"}
 
@@ -42,9 +43,46 @@ def read_arff(text: str, origin: str) -> Sheet:
             break
         if keyword.lower() != "@relation":
             attributes.append(_attribute(keyword, words, place_of(origin, number)))
+    check_size(len(re.findall(r"(?m)^[ \t]*\{", text)), len(attributes))  # before sparse rows are filled out
+    return _sheet(attributes, _rows(lines, attributes, origin), origin)
+
+
+def read_c45(names: str, names_origin: str, data: str, origin: str) -> Sheet:
+    """The first entry of `names` lists the classes, which end each row of `data`. C5.0 may name an attribute there."""
+    lines = "\n".join(line for _, line in _c45_lines(names))
+    first, *entries = lines.replace(",\n", ",").split("\n")  # a list of values may run on
+    found = [re.fullmatch(r"((?:\\.|[^:,\\])+):\s*(?:\[ordered\])?(.+)", entry) for entry in entries]
+    if not entries or None in found:
+        raise refusal("input.c45_entry", origin=names_origin, cell=entries[found.index(None)] if entries else first)
+    types = {_c45_cells(entry[1])[0]: _c45_cells(entry[2]) for entry in found if entry}
+    target = first if first in types else "class"
+    types.setdefault(target, _c45_cells(first))
+    attributes = []
+    for name, words in types.items():
+        declared = Declared.NUMBERS if words == ["continuous"] else Declared.CATEGORIES
+        attributes.append(_Attribute(name, declared, tuple(words) if len(words) > 1 else ()))
+    sheet = _sheet(attributes, ((number, _c45_cells(line)) for number, line in _c45_lines(data)), origin)
+    kept = [name for name in types if name != target and types[name] not in (["ignore"], ["label"])] + [target]
+    return replace(sheet, names=kept, columns=[sheet.columns[sheet.names.index(name)] for name in kept])
+
+
+def _c45_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Without comments, which follow a bar, and without closing full stops."""
+    for number, line in enumerate(lines_of(text), 1):
+        if entry := re.sub(r"(?<!\\)\|.*", "", line).strip().removesuffix("."):
+            yield number, entry
+
+
+def _c45_cells(line: str) -> list[str]:
+    cells = (cell.strip() for cell in re.split(r"(?<!\\),", line))
+    return ["" if cell == "?" else re.sub(r"\\(.)", r"\1", cell) for cell in cells]
+
+
+def _sheet(attributes: list[_Attribute], rows: Iterator[Line], origin: str) -> Sheet:
+    """From rows in which a missing value is empty, and nothing else is."""
     names = [attribute.name for attribute in attributes]
     checked_names(names)
-    columns, numbers = gather(_rows(lines, attributes, origin), len(names))
+    columns, numbers = gather((_fitting(row, len(names), origin) for row in rows), len(names))
     if not numbers:
         raise refusal("input.no_data", origin=origin)
     sheet = Sheet(origin, names, True, ",", columns, numbers, {each.name: each.declared for each in attributes})
@@ -56,15 +94,26 @@ def read_arff(text: str, origin: str) -> Sheet:
     return sheet
 
 
+def _fitting(row: Line, width: int, origin: str) -> Line:
+    if len(row[1]) != width:
+        raise refusal("input.misfit_row", place=place_of(origin, row[0]), n=width)
+    return row
+
+
 def _tokens(line: str) -> list[str]:
     """Words, quoted text and braces, up to any comment."""
     return [token for token in re.findall(_TOKEN, line) if token[0] != "%"]
 
 
 def _unquoted(token: str) -> str:
+    """Empty for a missing value. So a value that is itself empty keeps its quotes, as Weka prints it."""
+
+    def character(escape: re.Match[str]) -> str:
+        return chr(int(escape[1], 8)) if escape[1] else _ESCAPES.get(escape[2], escape[2])
+
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
-        return token
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+        return "" if token == "?" else token
+    return re.sub(r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|(.))", character, token[1:-1]).replace("\0", "") or "''"
 
 
 def _attribute(keyword: str, words: list[str], place: str) -> _Attribute:
@@ -91,8 +140,8 @@ def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute], origin
             if "{" in tokens[1:]:
                 raise refusal("input.row_weight", place=place_of(origin, number))
             cells = _sparse_row(tokens, attributes) if tokens[:1] == ["{"] else [*map(_unquoted, tokens)]
-        if len(cells) != len(attributes):
-            raise refusal("input.misfit_row", place=place_of(origin, number), n=len(attributes))
+        elif "?" in line:
+            cells = [*map(_unquoted, cells)]
         yield number, cells
 
 
@@ -110,22 +159,25 @@ def _sparse_row(tokens: list[str], attributes: list[_Attribute]) -> list[str]:
 
 def _check_values(sheet: Sheet, at: int, attribute: _Attribute) -> None:
     cells = sheet.cells(at)
-    if undeclared := set(cells) - {*attribute.values, _MISSING, ""}:
+    if undeclared := set(cells) - {*attribute.values, ""}:
         row = next(row for row, cell in enumerate(cells) if cell in undeclared)
         raise refusal("input.undeclared", place=sheet.place(row), cell=cells[row], column=attribute.name)
 
 
 def _iso_dates(sheet: Sheet, at: int, declared: str) -> list[str]:
     def part(found: re.Match[str]) -> str:
-        return found[1] or _DATE_PARTS.get(found[0]) or _DATE_PARTS.get(found[0][0], found[0])
+        return found[1] or _DATE_PARTS.get(found[0][:4]) or _DATE_PARTS.get(found[0][0], found[0])
 
     format, cells = re.sub(r"'([^']+)'|([A-Za-z])\2*", part, declared.replace("%", "%%")), sheet.cells(at)
-    written = {_MISSING: _MISSING, "": ""}
+    written = {"": ""}
     for row, cell in enumerate(cells):
         if cell not in written:
             try:
                 moment = datetime.fromisoformat(cell) if declared == _ISO_FORMAT else datetime.strptime(cell, format)
             except (ValueError, re.error):
                 raise refusal("input.date_form", place=sheet.place(row), cell=cell, form=declared) from None
-            written[cell] = str(moment).removesuffix(" 00:00:00")
+            if is_century_in_doubt(format, seconds_to_day(moment)):
+                raise refusal("input.century", place=sheet.place(row), cell=cell, column=sheet.names[at])
+            has_date = re.search("%[yYmbBd]", format)
+            written[cell] = str(moment).removesuffix(" 00:00:00") if has_date else str(moment.timetz())
     return [written[cell] for cell in cells]
