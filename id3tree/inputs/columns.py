@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import count
+from itertools import accumulate, count
 from numbers import Real
 from typing import Any
 
@@ -160,8 +160,8 @@ def to_categories(column: Column) -> Coded:
         return column.renamed(column.in_use())
     if not len(column):
         return Coded(np.zeros(0, np.intp), [])
-    (codes,), (values,) = ranks(column[None].copy())
-    return Coded(codes.astype(np.intp), values.tolist())
+    codes, (values,) = ranks(column[None].copy())
+    return Coded(codes[0].astype(np.intp), values.tolist())
 
 
 def exact_categories(data: Any) -> Coded:
@@ -222,7 +222,7 @@ def ranks(numbers: Array) -> tuple[Array, list[Array]]:
     Only the order of numbers matters to a tree, and small integers sort and count quickly.
     """
     if numbers.dtype.kind != "f":
-        least, greatest = int(numbers.min()), int(numbers.max())
+        least, greatest = numbers.item(numbers.argmin()), numbers.item(numbers.argmax())  # quicker than min and max
         if greatest - least < numbers.shape[1] and max(-least, greatest) < _GREATEST_COUNTED:
             return _by_counting(numbers.astype(np.intp), least, greatest - least + 1)
     return _by_sorting(numbers)
@@ -234,7 +234,7 @@ def _by_counting(numbers: Array, least: int, span: int) -> tuple[Array, list[Arr
     present = np.zeros((len(numbers), span), bool)
     present.ravel()[numbers] = True
     rank = np.add.accumulate(present, axis=1, dtype=np.int32) - 1
-    return rank.take(numbers), _split(present.nonzero()[1] + least, rank[:, -1] + 1, 0)
+    return rank.take(numbers), _split(present.nonzero()[1] + least, (rank[:, -1] + 1).tolist())
 
 
 def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
@@ -250,14 +250,15 @@ def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     counted = np.add.accumulate(new, axis=1, dtype=np.int32)
     codes = np.empty(numbers.shape, np.int32)
     codes.ravel()[order] = counted - 1
+    distinct = _split(ordered.compress(new.ravel()), counted[:, -1].tolist())
     if n_missing:
         codes[missing] = MISSING
-    return codes, _split(ordered.compress(new.ravel()), counted[:, -1], missing.all(axis=1) if n_missing else 0)
+        distinct = [values[:0] if is_empty else values for values, is_empty in zip(distinct, missing.all(axis=1))]
+    return codes, distinct
 
 
-def _split(values: Array, sizes: Array, unused: Array | int) -> list[Array]:
-    ends = np.add.accumulate(sizes, dtype=np.intp)
-    return [values[start:end] for start, end in zip((ends - sizes).tolist(), (ends - unused).tolist())]
+def _split(values: Array, sizes: list[int]) -> list[Array]:
+    return [values[end - size : end] for size, end in zip(sizes, accumulate(sizes))]
 
 
 def _in_microseconds(data: Any) -> Any:

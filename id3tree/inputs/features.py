@@ -38,11 +38,11 @@ _SINGLE_DIGITS = 6  # the decimal digits that a 32-bit float always keeps
 _SINGLE_GREATEST = 2**24  # from here on, 32-bit floats are all whole
 _NEARLY_ALL = 0.8  # of the rows have a value of their own: the rest are slips, or rows that were entered twice
 _LONG_COUNT = 30  # a shorter run of 1, 2, 3, ... may well be a real feature
-_PERSON = "subject|subj|patient|participant|person|customer|client|user|student|member|employee|household"
+_PERSON = "subject|subj|patient|participant|person|customer|client|user|student|member|employee"
 _MEASURE = "age|year|month|week|day|hour|minute|time|date|period|dose|size|count|score|rank"
 # What a column's name may suggest, by the first pattern that fits its words. R calls a column with no name X.
 _HINTS = {
-    "person": rf"(?i)id|(.* )?e ?mail|({_PERSON}) ?(id|no|nr|number|code|name)?|(患者|病人|客户|用户|学生)(编号|id)?",
+    "person": rf"(?i)id|e ?mail|({_PERSON}) ?(id|no|nr|number|code|name|email)?|(患者|客户|用户)(编号|id)?",
     "id": r"(?i)|unnamed.*|id .*|(.* )?(id|uu?id|rid|row ?(id|index|names?))|.*(编号|序号|編號|番号|번호)",
     "index": r"(?i)index|(.* )?(idx|serial)",
     "counter": r"X|(?i:(.* )?(no|nr|num|number|index|row|example|sample|case|record|obs|instance|\w+id))",
@@ -198,15 +198,14 @@ def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], k
     """Leave out the columns that say which row this is, or whose. They have the highest gain, and predict nothing."""
     leads = True  # only identifiers stand before the column
     for at, (feature, distinct) in enumerate(zip(features, values)):
-        hint = _hint(feature.name) or ("measure" if len(features) == 1 else None)
-        is_measure = hint == "measure" and feature.categories is None
-        if is_measure or at in keep or len(distinct) < 3 or feature.time or feature.ordered:
-            leads = False
-            continue
-        known = codes[at][codes[at] != MISSING] if feature.has_missing else codes[at]
-        if _are_labels(distinct, known, hint, leads):
-            feature.identifier, feature.spellings = True, ()
-            feature.names_groups = len(distinct) < _NEARLY_ALL * len(known)
+        # A quick look, which rules out most measurements by a fraction.
+        may_be = len(distinct) >= 3 and (feature.categories or not (distinct.item(0) % 1 or distinct.item(1) % 1))
+        if may_be and at not in keep and not feature.time and not feature.ordered:
+            known = codes[at][codes[at] != MISSING] if feature.has_missing else codes[at]
+            hint = _hint(feature.name) or ("measure" if len(features) == 1 else None)
+            if _are_labels(distinct, known, hint, leads):
+                feature.identifier, feature.spellings = True, ()
+                feature.names_groups = len(distinct) < _NEARLY_ALL * len(known)
         leads = leads and feature.identifier
     if dropped := [feature.name for feature in features if feature.identifier]:
         report("input.identifiers", names=listing(dropped))
@@ -215,17 +214,18 @@ def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], k
 def _are_labels(distinct: Any, codes: Array, hint: str | None, leads: bool) -> bool:
     """Labels are text or whole numbers. The less a column's name says, the more its values must look like labels."""
     n_values, n_rows = len(distinct), len(codes)
-    has_small_groups = n_values >= 10 and n_values**2 >= n_rows  # unlike a few shops or regions, they will not recur
-    is_named_group = (hint == "person" and n_values >= 6) or (hint == "id" and has_small_groups)
+    has_small_groups = n_values**2 >= n_rows  # unlike a few shops or regions, they will not come again in new rows
+    fewest = 6 if hint == "person" and has_small_groups else 10
+    is_named_group = n_values >= fewest and (hint == "person" or (hint == "id" and has_small_groups))
     if isinstance(distinct[-1], str):
         return is_named_group or is_unique_text(n_values, n_rows)
-    least, span, is_unique = distinct[0], float(distinct[-1]) - float(distinct[0]), n_values >= _NEARLY_ALL * n_rows
+    least, greatest, is_unique = float(distinct[0]), float(distinct[-1]), n_values >= _NEARLY_ALL * n_rows
     # A count skips few numbers. It starts near 1, or else too high to be an age or a year.
-    counts = span < 2 * n_values and (0 <= least <= 1 + n_values / 20 or least > 2100 or least == 1001)
+    counts = greatest - least < 2 * n_values and (0 <= least <= 1 + n_values / 20 or least > 2100 or least == 1001)
     if is_named_group or (is_unique and hint in ("person", "id", "index")):
         found = True
     elif hint == "day":  # the textbooks number their rows by day, but a day may also be a time
-        found = counts and n_values == n_rows >= _NEARLY_ALL * span
+        found = counts and n_values == n_rows >= _NEARLY_ALL * (greatest - least)
     elif hint == "counter" and is_unique:
         found = counts
     else:  # a long count down the rows needs no name. With repeats, it may be a real feature that rows are sorted by

@@ -28,7 +28,7 @@ _END = "\0"  # put after the last line: an unclosed quote swallows it
 Line = tuple[int, list[str]]  # the number of the line where a row starts, and its cells
 
 SAMPLE = 300  # rows looked at to decide the layout
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 200  # so few that they are freed before the garbage collector has to look through them
 _TOTAL = r"(?i)((grand )?totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|[合总總][计計]):?"
 _MEAN = r"(?i)(average|avg|mean|平均值?):?"
 _SUBTOTAL = r"(?i)(.+ total|sub-? ?total|.*[小汇][计計总]):?"
@@ -118,7 +118,7 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     if sep == " " and below and all(len(cells) == len(first) + 1 and cells[0].isdecimal() for cells in below):
         first.insert(0, "")  # R and pandas print row numbers under no heading
     heading = [tidy(cell) for cell in first]
-    if hints.header is None and not hints.categories and len(below) > 2 and _is_second_header(heading, below, sep):
+    if hints.header is None and len(below) > 2 and _is_second_header(heading, below, sep, hints):
         raise refusal("input.second_header", place=place_of(origin, sample[1][0]))
     header = _has_header(heading, below, origin, hints) if hints.header is None else hints.header
     body = _data_rows(chain(sample[header:], rows), len(first), first if header else None, origin)
@@ -200,12 +200,12 @@ def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
     raise refusal("input.doubtful_header", origin=origin)
 
 
-def _is_second_header(heading: list[str], below: list[list[str]], sep: str) -> bool:
+def _is_second_header(heading: list[str], below: list[list[str]], sep: str, hints: Hints) -> bool:
     """Whether the row under the header names columns too. No cell of such a row comes again in its column."""
     second = [*map(tidy, below[0])]
     if sep == "\t" and "class" in below[1] and _ORANGE.issuperset(below[1]):
         return True  # Orange writes each column's type, and then its role
-    if second == heading or any(map(_measure, second)):
+    if second == heading or any(_measure(cell) or cell.casefold() in hints.categories for cell in second):
         return False
     rest = [{*map(tidy, cells)} - MISSING_WORDS for cells in zip(*below[1:])]
     columns = [(name, cell, others) for name, cell, others in zip(heading, second, rest) if not is_no_number(cell)]
