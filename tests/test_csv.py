@@ -130,13 +130,13 @@ def test_other_separators_must_be_named():
     assert read(written(":"), sep=":") == read(written("\t"), sep="tab") == (NAMES, ROWS)
 
 
-@pytest.mark.parametrize("gap", ["", "?", " ? ", "NA", "N/A", "NaN", "NULL", "#N/A", "#DIV/0!"])
-def test_gaps(gap):
-    assert column(gap, 1.5, gap, gap, 2, gap) == [None, 1.5, None, None, 2, None]
-    assert column("red", gap, "blue") == ["red", None, "blue"]
+@pytest.mark.parametrize("word", ["", "?", " ? ", "NA", "N/A", "NaN", "NULL", "#N/A", "#DIV/0!"])
+def test_missing_values(word):
+    assert column(word, 1.5, word, word, 2, word) == [None, 1.5, None, None, 2, None]
+    assert column("red", word, "blue") == ["red", None, "blue"]
 
 
-def test_words_that_only_look_like_gaps():
+def test_words_that_only_look_missing():
     assert column("None", "Some", "Full") == ["None", "Some", "Full"]
     assert column("NA", "EU", "AS") == ["NA", "EU", "AS"]
     with pytest.warns(DataNotice, match="'NA' as missing.*--keep-na"):

@@ -5,6 +5,7 @@ import io
 import random
 
 import pytest
+from oracle import seeds
 
 from id3tree import ID3Classifier, read_csv
 
@@ -29,7 +30,7 @@ WORDS = [
 
 
 def random_table(rng):
-    """A header, and rows whose first has no gap."""
+    """A header, and rows whose first has no missing value."""
     makers = [
         lambda: rng.choice(WORDS),
         lambda: rng.randint(-50, 5000),
@@ -61,7 +62,7 @@ def saved(rng, names, rows):
     return text.encode(rng.choice(["utf-8", "utf-8-sig"]))
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(5, quick=1))
 def test_what_was_written_is_read_back(seed):
     rng = random.Random(seed)
     for _ in range(100):
@@ -71,7 +72,7 @@ def test_what_was_written_is_read_back(seed):
         assert [[*row.values(), label] for row, label in zip(X, y)] == rows, content
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(5, quick=1))
 def test_a_damaged_file_fits_or_is_refused(seed):
     rng = random.Random(seed)
     pieces = [b'"', b",", b";", b"\n", b"\r", b"\t", b" ", b"\0", b"\xff", b"?", b"-", b".", b"e999", b"9" * 30, b""]

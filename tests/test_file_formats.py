@@ -187,6 +187,7 @@ def test_dates_tell_a_header_from_data():
     assert rows_of(io.StringIO("2024-01-01,2024-01-02,y\n2,3,a\n3,4,b\n"))[0] == ["2024-01-01", "2024-01-02", "y"]
 
 
+@pytest.mark.slow
 def test_a_damaged_arff_file_fits_or_is_refused():
     rng, fitted = random.Random(0), 0
     for _ in range(1500):

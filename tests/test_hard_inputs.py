@@ -83,6 +83,7 @@ def test_precision(pair, run, reloaded):
 
 
 @pytest.mark.parametrize("run", RUNNERS)
+@pytest.mark.slow
 def test_adjacent_floats_of_any_size(run):
     rng = random.Random(0)
     lows = [rng.uniform(-1, 1) * 10.0 ** rng.randint(-12, 18) for _ in range(150)]
@@ -203,6 +204,7 @@ def deep():
     return ID3Classifier().fit(rows, y), rows, y
 
 
+@pytest.mark.slow
 def test_depth(deep, reloaded):
     model, rows, y = deep
     assert model.get_depth() == 1499
@@ -215,6 +217,7 @@ def test_depth(deep, reloaded):
 
 
 @pytest.mark.parametrize("run", RUNNERS)
+@pytest.mark.slow
 def test_depth_in_code(deep, run):
     model, rows, y = deep
     assert run(model, rows) == y
@@ -222,6 +225,7 @@ def test_depth_in_code(deep, run):
 
 @both
 @pytest.mark.parametrize(("n_categories", "n_classes", "times"), [(1000, 2, 3), (100, 100, 5), (1, 1, 1), (5, 1, 2)])
+@pytest.mark.slow
 def test_breadth(classifier, n_categories, n_classes, times, reloaded):
     rows = [{"x": f"value {at}"} for at in range(n_categories)]
     y = [at % n_classes for at in range(n_categories)]

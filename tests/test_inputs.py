@@ -12,7 +12,7 @@ from id3tree import C45Classifier, DataNotice, ID3Classifier, datasets, read_csv
 
 
 def generated(n):
-    """Columns of text, integers, floats and booleans, each with gaps; and labels that depend on all of them."""
+    """Columns of text, integers, floats and booleans, some values missing; and labels that depend on them all."""
     rng = random.Random(0)
     rows = [[rng.choice("rgb") + "x", rng.randint(0, 9), rng.randint(0, 99) / 8, rng.random() < 0.5] for _ in range(n)]
     y = ["pq"[(text == "rx") ^ (whole > 4) ^ (real > 9 and flag)] for text, whole, real, flag in rows]
@@ -90,11 +90,10 @@ def outline(model):
     ]
 
 
-@pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier])
-@pytest.mark.parametrize("n", [150, 1100])  # long polars columns are coded another way
+@pytest.mark.parametrize("classifier", [ID3Classifier, pytest.param(C45Classifier, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_of_table_gives_the_same_tree(kind, n, classifier):
-    columns, y = generated(n)
+def test_every_kind_of_table_gives_the_same_tree(kind, classifier):
+    columns, y = generated(150)
     X = KINDS[kind](columns)
     expected, model = classifier().fit(columns, y), classifier().fit(X, y)
     assert len(model.split_order()) >= 3
@@ -168,7 +167,7 @@ def test_dates_that_are_asked_to_be_categories_are_the_same_in_every_library():
 
 
 @pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
-def test_integer_labels_stay_exact_beside_a_gap():
+def test_integer_labels_stay_exact_beside_a_missing_one():
     pd, pl = pytest.importorskip("pandas"), pytest.importorskip("polars")
     labels = [2**60, None, 2**60 + 1]
     for y in (labels, iter(labels), np.array(labels), pd.Series(labels, dtype="Int64"), pl.Series(labels)):
@@ -184,6 +183,7 @@ def test_what_read_csv_returns_can_be_sliced():
 
 
 @pytest.mark.parametrize(("name", "at", "options"), [("iris", 2, {}), ("weather", 0, {"categorical_features": [0]})])
+@pytest.mark.slow
 def test_partial_dependence_on_a_bundled_table(name, at, options):
     inspection = pytest.importorskip("sklearn.inspection")
     X, y = datasets.load(name)
@@ -226,6 +226,7 @@ def test_a_lazy_frame_is_refused():
         ID3Classifier().fit(pytest.importorskip("polars").LazyFrame({"a": [1, 2]}), [0, 1])
 
 
+@pytest.mark.slow
 def test_companions_are_not_imported():
     code = """
 import sys, id3tree

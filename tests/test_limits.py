@@ -41,6 +41,7 @@ def test_a_file_past_a_limit_is_refused(cli, tmp_path, monkeypatch):
             read_csv(file)
 
 
+@pytest.mark.slow
 def test_a_million_rows_by_twenty_columns():
     X = np.random.default_rng(0).integers(0, 100, (1_000_000, 20), np.int8)
     y = (X[:, 3] > 40) & (X[:, 17] > 70)
@@ -49,6 +50,7 @@ def test_a_million_rows_by_twenty_columns():
     assert (model.predict(X) == y).all()
 
 
+@pytest.mark.slow
 def test_memory_grows_in_proportion():
     def peak(n):
         numbers = np.random.default_rng(0).integers(0, 1000, (n, 5)).tolist()

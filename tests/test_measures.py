@@ -90,7 +90,7 @@ def test_measures_of_random_tables(seed):
 
 
 @pytest.mark.parametrize("n_rows", [50, 30_000])
-def test_a_matrix_with_gaps_in_it_and_in_its_target(n_rows):
+def test_a_matrix_with_values_missing_in_it_and_in_its_target(n_rows):
     rng = np.random.default_rng(0)
     X = rng.integers(5, size=(n_rows, 3)) / 2
     y = (X[:, 0] * 2 + rng.integers(2, size=n_rows)).astype(float)
@@ -214,7 +214,7 @@ def plain_mdl(pairs, every_row=False):
     return [*plain_mdl(left, every_row), cut, *plain_mdl(right, every_row)]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", oracle.seeds(25, quick=4))
 def test_mdl_cuts_of_random_columns(seed):
     X, y = oracle.random_table(np.random.default_rng(seed), 80, 1, kinds=["real", "tenths", "whole"])
     cuts = plain_mdl([(value, label) for value, label in zip(X["c0"], y) if value is not None])
@@ -225,7 +225,7 @@ def test_mdl_cuts_of_random_columns(seed):
 
 
 @pytest.mark.parametrize("numeric", ["mdl", "threshold"])
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", oracle.seeds(15, quick=1))
 def test_measures_of_many_columns_cut_together(seed, numeric):
     X, y = oracle.random_table(np.random.default_rng(seed), 60, 5, kinds=["real", "tenths", "whole"])
     best = {split.feature: [split.threshold] for split in oracle.Learner(X, y, max_depth=1).grow().candidates}

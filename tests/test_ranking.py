@@ -79,6 +79,7 @@ def test_chance_against_every_shuffle_of_a_small_table(criterion):
 @pytest.mark.parametrize("numeric", ["threshold", "mdl", "distinct"])
 @pytest.mark.parametrize(("criterion", "measure"), [("information_gain", information_gain), ("gain_ratio", gain_ratio)])
 @pytest.mark.parametrize("n_rows", [12, 400])
+@pytest.mark.slow
 def test_chance_against_shuffling(n_rows, criterion, measure, numeric):
     rng = np.random.default_rng(0)
     X = {
