@@ -105,11 +105,19 @@ def test_an_open_document_spreadsheet():
     rows = [["sky", "y"], ["sun", "a"], ["rain", "b"]]
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f'<table:table table:name="data">{table}</table:table>')
-    assert rows_of(io.BytesIO(file.getvalue())) == rows
+    blank = '<table:table-row table:number-rows-repeated="9000"><table:table-cell/></table:table-row>'
+    far = f'<table:table-row><table:table-cell table:number-columns-repeated="999"/>{cell}</table:table-row>'
+
+    def saved(table):
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+            book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+            book.writestr("content.xml", f'<table:table table:name="data">{table}</table:table>')
+        return io.BytesIO(file.getvalue())
+
+    assert rows_of(saved(table + blank)) == rows
+    with pytest.raises(ValueError, match="as far as row 9,004 and column 1,000"):
+        read_csv(saved(table + blank + far))
 
 
 def test_sheets_are_chosen_by_name_or_position():

@@ -186,13 +186,19 @@ def test_a_column_with_no_values_is_reported():
         read("x,z,y\n1,,a\n2,?,b")
 
 
+def test_one_cell_beside_the_table_is_not_the_target():
+    rows = [["x", "y"], [1, "a"], [2, "b", None, "check this"], [3, "a"]]
+    with pytest.warns(DataNotice, match="skipped 'check this'"):
+        assert rows_of(workbook(data=rows)) == [row[:2] for row in rows]
+
+
 def test_a_small_file_that_stands_for_a_huge_table_is_refused_at_once():
     stray = workbook(data=[["x", "y"], [1, "a"], *[[]] * 4997, {"XFD": "oops"}])
     attributes = "".join(f"@attribute a{n} real\n" for n in range(5000))
     sparse = io.StringIO(f"@relation r\n{attributes}@data\n" + "{0 1}\n" * 50_000)
     tracemalloc.start()
     try:
-        for file, message in ((stray, "column XFD and row 5000"), (sparse, "250,000,000 cells")):
+        for file, message in ((stray, "row 5,000 and column 16,384"), (sparse, "250,000,000 cells")):
             with pytest.raises(ValueError, match=message):
                 read_csv(file)
         assert tracemalloc.get_traced_memory()[1] < 30e6

@@ -229,9 +229,9 @@ def _are_labels(distinct: Any, codes: Array, hint: str | None, leads: bool) -> b
     elif hint == "counter" and is_unique:
         found = counts
     else:  # a long count down the rows needs no name. With repeats, it may be a real feature that rows are sorted by
-        is_long = n_values >= _LONG_COUNT and has_small_groups and (is_unique or hint or (leads and least > 0))
-        found = counts and is_long and hint != "measure" and np.count_nonzero(codes[1:] < codes[:-1]) <= n_values / 20
-    return bool(found) and not np.any(np.array(distinct, float) % 1)
+        is_long = n_values >= _LONG_COUNT and has_small_groups and (is_unique or bool(hint) or (leads and least > 0))
+        found = counts and is_long and hint != "measure" and int((np.diff(codes) < 0).sum()) <= n_values / 20
+    return found and not np.any(np.array(distinct, float) % 1)
 
 
 @lru_cache(1024)

@@ -126,6 +126,10 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     if not lines:
         raise refusal("input.no_rows", origin=origin)
     kept = [at for at, column in enumerate(columns) if (header and heading[at]) or column.strip("\0 \t")]
+    for at in [at for at in kept if header and not heading[at] and len(lines) > 2]:
+        if "\0" not in (cell := columns[at].strip("\0 \t")):  # one cell under no heading is a remark, not a column
+            report("input.remark", origin=origin, cell=cell)
+            kept.remove(at)
     if not header and kept:
         kept = list(range(kept[0], kept[-1] + 1))
     names = [heading[at] or f"Unnamed {at + 1}" if header else f"column{n + 1}" for n, at in enumerate(kept)]
@@ -246,7 +250,7 @@ def _ends_in_totals(sheet: Sheet, hints: Hints) -> bool:
         above = numbers[:-1][~np.isnan(numbers[:-1])]
         if not np.isclose(numbers[-1] * (len(above) if is_mean else 1), above.sum(), rtol=0.01 if is_mean else 1e-9):
             return False
-        n_added += np.count_nonzero(above[1:])
+        n_added += int(np.count_nonzero(above[1:]))
     return n_added >= _ADDITIONS
 
 

@@ -27,12 +27,13 @@ def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: 
         import python_calamine
     except ImportError:
         raise refusal("input.no_excel", origin=origin) from None
+    _check_extent(content, "content.xml", origin)  # an .ods file is loaded whole
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         has_merges = _OPEN_DOCUMENT not in content[:100]  # the library cannot tell which cells those have merged
 
         def load(name: str) -> Any:
-            _check_extent(content, book.sheet_names.index(name) + 1, origin)
+            _check_extent(content, f"xl/worksheets/sheet{book.sheet_names.index(name) + 1}.xml", origin)
             return book.get_sheet_by_name(name, load_merged_cells=has_merges)
 
         rows = _rows(_chosen(book, origin, wanted, load), has_merges)
@@ -77,19 +78,36 @@ def _chosen(book: Any, origin: str, wanted: str | int | None, load: Callable[[st
     raise refusal("input.no_table", origin=origin)
 
 
-def _check_extent(content: bytes, position: int, origin: str) -> None:
+def _check_extent(content: bytes, part: str, origin: str) -> None:
     """The library holds every cell up to the last that is filled, so one stray cell could take gigabytes."""
     import zipfile
 
     try:
-        xml = zipfile.ZipFile(io.BytesIO(content)).read(f"xl/worksheets/sheet{position}.xml")
+        xml = zipfile.ZipFile(io.BytesIO(content)).read(part)
     except (zipfile.BadZipFile, KeyError):
-        return  # it is not an .xlsx file
+        return  # the workbook is in another format
+    n_filled, height, width = _open_document_extent(xml) if part == "content.xml" else _excel_extent(xml)
+    if height * width > max(_FEW_CELLS, 100 * n_filled):
+        raise refusal("input.stray_cell", origin=origin, n=height, width=width)
+
+
+def _excel_extent(xml: bytes) -> tuple[int, int, int]:
+    """The number of filled cells, and the last row and column that have one. Cells are named A1, B1 and so on."""
     filled = re.findall(rb'<c r="([A-Z]+)(\d+)"[^/>]*>', xml) or [(b"A", b"1")]
-    column, row = max({letters for letters, _ in filled}, key=lambda letters: (len(letters), letters)), filled[-1][1]
-    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
-    if width * int(row) > max(_FEW_CELLS, 100 * len(filled)):
-        raise refusal("input.stray_cell", origin=origin, column=column.decode(), n=int(row))
+    last = max({letters for letters, _ in filled}, key=lambda letters: (len(letters), letters))
+    width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
+    return len(filled), int(filled[-1][1]), width
+
+
+def _open_document_extent(xml: bytes) -> tuple[int, int, int]:
+    """The same, where rows and cells have no names, and each says how often it is repeated."""
+    n_filled = height = width = row = column = 0
+    for tag, settings in re.findall(rb"<table:table(-row|-cell| )([^>]*)", xml):
+        times = int(found[1]) if (found := re.search(rb'repeated="(\d+)', settings)) else 1
+        row, column = (row, column + times) if tag == b"-cell" else (row + times if tag == b"-row" else 0, 0)
+        if b"value-type" in settings:
+            n_filled, height, width = n_filled + 1, max(height, row), max(width, column)
+    return n_filled, height, width
 
 
 def _rows(sheet: Any, has_merges: bool) -> list[list[Any]]:
