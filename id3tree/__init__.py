@@ -18,12 +18,14 @@ from .classifiers import (
 if TYPE_CHECKING:
     from . import datasets, plot, teach
     from .evaluation import evaluate
+    from .export.rule_pruning import prune_rules
     from .inputs.files import read_csv
     from .measures import conditional_entropy, entropy, gain_ratio, information_gain, split_information
     from .measures.discretization import cut_points, discretize
     from .measures.ranking import rank_features
 else:
     _MODULES = ".inputs.files", ".measures", ".measures.discretization", ".measures.ranking", ".evaluation"
+    _MODULES += (".export.rule_pruning",)
 
     def __getattr__(name):
         if name in ("datasets", "plot", "teach"):
@@ -56,6 +58,7 @@ __all__ = [
     "information_gain",
     "load",
     "plot",
+    "prune_rules",
     "rank_features",
     "read_csv",
     "split_information",

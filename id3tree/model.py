@@ -71,7 +71,10 @@ class Model(ScikitLearnProtocol):
         return self.tree_.split_order()
 
     def explain(self, row: Any) -> "Explanation":
-        """The path of one prediction, in the data's own words. `row` is a mapping, a sequence or a one-row table."""
+        """The path of one prediction, in the data's own words. `row` is a mapping, a sequence or a one-row table.
+
+        The result's `changes` are the fewest that would give the row another prediction.
+        """
         from .export.explanation import explain_rows
 
         return next(explain_rows(self._predictor, as_table(row)))
@@ -92,6 +95,7 @@ class Model(ScikitLearnProtocol):
         """One expression: `SELECT <expression> FROM table`.
 
         `output` is "class", "leaf", or the "probability" of the class `positive` (by default the rarer of two).
+        For a regression tree, "class" gives the predicted number.
         `dialect` is "sqlite", "duckdb", "postgresql" or "mysql". With none, it runs in both SQLite and DuckDB.
         """
         from .export.sql import to_sql

@@ -1,12 +1,13 @@
 """Run a model's exports as their users would. The servers are those that `.ci/databases` starts."""
 
+import atexit
 import csv
 import datetime
 import os
 import sqlite3
 import tempfile
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -37,31 +38,36 @@ def server(name):
 
 
 @cache
-def duckdb_database():
-    return pytest.importorskip("duckdb").connect(config={"threads": 1})
-
-
-@contextmanager
-def connect(engine):
-    """A cursor on a database of its own, or one that has only temporary tables."""
+def session(engine):
+    """A cursor that the tests share, since connecting takes longer than most of them do."""
     if engine == "sqlite":
         database = sqlite3.connect(":memory:")
     elif engine == "duckdb":
-        database = duckdb_database().cursor()
+        database = pytest.importorskip("duckdb").connect(config={"threads": 1})
     elif engine == "postgresql":
         host = str(server("postgresql"))
         database = pytest.importorskip("psycopg").connect(host=host, user="postgres", autocommit=True)
     else:
         socket = str(server(engine) / "socket")
-        database = pytest.importorskip("pymysql").connect(unix_socket=socket, user="root")
-    with closing(database):
-        cursor = database if engine == "duckdb" else database.cursor()
-        if engine in ("duckdb", "postgresql"):
-            cursor.execute(f"SET TimeZone = '{ZONE}'")
-        if engine in ("mysql", "mariadb"):
-            cursor.execute("CREATE DATABASE IF NOT EXISTS exports CHARACTER SET utf8mb4")
-            cursor.execute("USE exports")
+        database = pytest.importorskip("pymysql").connect(unix_socket=socket, user="root", autocommit=True)
+    atexit.register(database.close)
+    cursor = database if engine == "duckdb" else database.cursor()
+    if engine in ("duckdb", "postgresql"):
+        cursor.execute(f"SET TimeZone = '{ZONE}'")
+    if engine in ("mysql", "mariadb"):
+        cursor.execute("CREATE DATABASE IF NOT EXISTS exports CHARACTER SET utf8mb4")
+        cursor.execute("USE exports")
+    return cursor
+
+
+@contextmanager
+def connect(engine):
+    """A cursor with which to make the table t, which is dropped afterwards."""
+    cursor = session(engine)
+    try:
         yield cursor
+    finally:
+        cursor.execute("DROP TABLE IF EXISTS t")
 
 
 def load(cursor, engine, rows, column_type=None):
@@ -135,9 +141,9 @@ in_sqlite, in_duckdb = InSql("sqlite", None), InSql("duckdb", None)
 DIALECTS = [InSql(engine, engine.replace("mariadb", "mysql")) for engine in TYPES]
 RUNNERS = [in_sqlite, in_duckdb, *DIALECTS, in_python]
 # The default run has the two that start at once.
-every_runner = pytest.mark.parametrize(
-    "run", [run if run in (in_sqlite, in_python) else pytest.param(run, marks=pytest.mark.slow) for run in RUNNERS]
-)
+_ENGINES = [in_sqlite, *(pytest.param(run, marks=pytest.mark.slow) for run in (in_duckdb, *DIALECTS))]
+every_engine = pytest.mark.parametrize("run", _ENGINES)
+every_runner = pytest.mark.parametrize("run", [*_ENGINES, in_python])
 
 
 def is_mysql(run):

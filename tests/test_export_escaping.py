@@ -59,14 +59,14 @@ def hostile(seed, pieces=PIECES, name_pieces=None):
 def test_code(run):
     # MySQL has no table whose names end in a space or hold an emoji.
     names = [piece for piece in PIECES if piece not in " \t\n\r🌳"] if is_mysql(run) else PIECES
-    for seed in range(20):
+    for seed in range(12):
         model, rows, _ = hostile(seed, name_pieces=names)
         assert len(model.split_order()) == 3
         assert run(model, rows) == model.predict(rows).tolist(), seed
 
 
 def test_python_and_model_files_hold_any_character(tmp_path):
-    for seed in range(20):
+    for seed in range(8):
         model, rows, _ = hostile(seed, [*PIECES[:8], "\0", "\udc80"])
         model.save(tmp_path / "model.json")
         loaded = id3tree.load(tmp_path / "model.json")

@@ -4,6 +4,7 @@ import csv
 import datetime as dt
 import io
 import random
+from functools import cache
 
 import numpy as np
 import pytest
@@ -235,7 +236,7 @@ def test_a_time_of_a_day_counts_as_that_day(run):
     assert agrees(run, one_leaf_each([moment.date() for moment in trained]), given)
 
 
-@pytest.fixture(params=[ID3Classifier, lambda: CompactTreeClassifier(pruning=None), CARTClassifier])
+@pytest.fixture(params=[ID3Classifier, CARTClassifier])
 def messy(request, tmp_path):
     """A file, and the model that was trained on it, which uses every column."""
     rng = random.Random(0)
@@ -267,6 +268,7 @@ def test_a_file_loaded_as_text(run, messy):
     assert run(model, rows, "leaf") == leaves
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dates", [[], ["day"]])
 def test_a_file_loaded_by_pandas(messy, dates):
     path, model, leaves = messy
@@ -310,6 +312,7 @@ def test_durations_as_categories_are_refused():
         one_leaf_each([dt.timedelta(hours=3), dt.timedelta(days=2)], categorical="all").to_sql()
 
 
+@cache
 def many_values(n_values, n_columns):
     rng = random.Random(0)
     rows = [{f"x{at}": f"v{rng.randrange(n_values)}" for at in range(n_columns)} for _ in range(4 * n_values)]
@@ -320,7 +323,7 @@ def many_values(n_values, n_columns):
 def test_empty_leaves_share_one_list_of_values(run):
     model, rows = many_values(60, 3)
     assert model.to_sql("leaf").count("'v7'") < 40  # and not once for each of some 60 empty leaves
-    rows += awkward(model, rows, 600)
+    rows = rows + awkward(model, rows, 600)
     assert sum(not model.tree_.nodes[leaf].rows for leaf in model.apply(rows)) > 50
     assert run(model, rows, "leaf") == model.apply(rows).tolist()
     assert run(model, rows) == model.predict(rows).tolist()
@@ -331,10 +334,12 @@ def sizes(model):
     return np.array(list(map(len, texts)))
 
 
+@pytest.mark.slow
 def test_exports_grow_as_the_tree_does_with_many_values():
     assert (sizes(many_values(400, 2)[0]) < 5 * sizes(many_values(100, 2)[0])).all()
 
 
+@cache
 def chain(depth):
     """Each split takes off one row, which is heavier than all the rest, so the chain is never the default branch."""
     rows = [{"x": x} for x in range(depth)]

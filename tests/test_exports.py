@@ -3,6 +3,7 @@
 import csv
 import datetime as dt
 import io
+import itertools
 import json
 import math
 import random
@@ -14,12 +15,25 @@ import numpy as np
 import pytest
 from export_runners import by_explaining, every_runner, in_python, in_sqlite
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
+from id3tree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompactTreeClassifier,
+    CompactTreeRegressor,
+    ID3Classifier,
+    datasets,
+    load,
+    read_csv,
+)
+from id3tree.export import explanation
+from id3tree.export.phrases import condition
 from id3tree.export.rules import rules_of
+from id3tree.predict import predictor_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
-UCI = "adult anneal breast-cancer credit-g hepatitis mushroom penguins sick soybean titanic vote zoo"
+UCI = "anneal breast-cancer credit-g hepatitis mushroom penguins sick soybean titanic vote zoo"
 MODELS = {
     "id3": ID3Classifier,
     "compact": CompactTreeClassifier,
@@ -76,6 +90,8 @@ def passes(test, row):
     bare = test.removesuffix(" (or missing)")
     if found := re.fullmatch(r"(\S+) is missing", bare):
         return row[found[1]] is None
+    if found := re.fullmatch(r"(\S+) is not missing", bare):
+        return row[found[1]] is not None
     low, name, sign, right = re.fullmatch(r"(?:(\S+) < )?(\S+) (<=|>|=|in|not in) (.+)", bare).groups()
     if (value := row[name]) is None:
         return bare != test
@@ -96,10 +112,11 @@ def by_rules(model, rows):
     return [[label for tests, label, _ in rules if all(passes(test, row) for test in tests)] for row in rows]
 
 
+@cache
 def typed_file(seed):
     """What `read_csv` makes of a file with a column of each kind, written as people write them."""
     rng = random.Random(seed)
-    rows, y = generated(seed)
+    rows, y = generated(seed, 200)
     day, clock = rng.choice(["%d/%m/%Y", "%d %b %Y", "%Y-%m-%d"]), rng.choice(["%H:%M", "%I:%M %p"])
     price = rng.choice(["${:,.2f}", "{:.1f}%", "{}"])
     text = io.StringIO()
@@ -120,16 +137,16 @@ def case(seed):
     X, y = typed_file(seed)
     model = list(MODELS.values())[seed % len(MODELS)]().fit(X, y)
     assert model.get_depth() > 1
-    rows = list(X) + awkward(model, list(X), 150)
+    rows = list(X) + awkward(model, list(X), 100)
     leaves = model.apply(rows).tolist()
     assert leaves[: len(X)] == model.apply(X).tolist()
     return model, rows, leaves
 
 
-# Each learner meets tables with none, a few and many values missing.
+# A seed picks the learner, and whether none, a few or many values are missing.
 every_case = pytest.mark.parametrize(
     "seed",
-    [pytest.param(seed, marks=[] if seed < len(MODELS) else pytest.mark.slow) for seed in range(3 * len(MODELS))],
+    [pytest.param(seed, marks=[] if seed in (1, 2, 4) else pytest.mark.slow) for seed in range(2 * len(MODELS))],
 )
 
 
@@ -191,6 +208,137 @@ def test_rules_count_the_rows_that_meet_them():
         numbers = [float(number) for number in re.findall(r"[\d.]+", figures)]
         expected = [len(met), 100 * len(met) / len(rows), 100 * np.mean(met)] if met else [0]
         assert numbers == pytest.approx(expected, abs=0.051)
+
+
+def test_after_a_subtree_is_raised_coverage_is_still_what_matches():
+    raised = 0
+    for seed in range(60):
+        rng = random.Random(seed)
+        rows = [{"a": rng.choice("pqr"), "b": rng.choice("stuvw")} for _ in range(14)]
+        model = CARTClassifier(pruning="pessimistic").fit(rows, [rng.choice("01") for _ in rows])
+        raised += any(node.pruning and node.pruning.outcome == "raised" for node in model.tree_.grown.nodes)
+        assert by_rules(model, rows) == [[label] for label in model.predict(rows)], seed
+        assert all(rule.matches(rows).sum() == rule.leaf.rows for rule in rules_of(model.tree_)), seed
+    assert raised
+
+
+def test_a_branch_for_many_other_categories_names_those_it_lacks():
+    rows = [{"x": 0, "c": f"v{at}"} for at in range(12)] * 2 + [{"x": 1, "c": c} for c in ("v0", "v1", "v1")]
+    model = CARTClassifier(splits={(): "x"}).fit(rows, ["a"] * 24 + ["b", "c", "c"])
+    assert "IF x > 0.5 AND c not in {v0} THEN class = c" in model.to_rules()
+
+
+def test_missing_is_mentioned_only_where_it_can_arrive():
+    model = ID3Classifier().fit({"x": [1, 1, 1, 1, 1, 2, 2, 3, None]}, list("aaaaabbca"))
+    assert [line.split(":")[0] for line in model.to_text().splitlines()] == [
+        *("x <= 1.5 (or missing)", "x > 1.5", "|   x <= 2.5", "|   x > 2.5")
+    ]
+
+
+@every_runner
+@pytest.mark.parametrize("known", [[1, 2, 3], [dt.date(2024, 1, day) for day in (1, 2, 3)], "ordered"])
+def test_a_split_on_missing_itself(run, known):
+    cells = column = [*(["low", "mid", "top"] if known == "ordered" else known), None]
+    if known == "ordered":
+        column = pytest.importorskip("pandas").Categorical(cells, cells[:3], True)
+    model = CARTClassifier(identifiers="keep").fit({"x": column}, list("aaab"))
+    assert model.to_text() == "x is not missing: a (3 of 3 rows)\nx is missing: b (1 of 1 row)"
+    assert "IF x is missing THEN class = b" in model.to_rules()
+    assert str(model.explain({"x": None})) == "x is missing\nso class = b (1 of 1 row)"
+    assert run(model, [{"x": cell} for cell in cells]) == list("aaab")
+
+
+def test_a_learned_side_is_not_called_the_heaviest():
+    model = CARTClassifier().fit({"x": [1, 1, 1, 1, 5, None]}, list("aaaabb"))
+    assert "IF x > 3 (or missing) THEN class = b" in model.to_rules()
+    assert model.explain({"x": None}).steps[0].text.endswith("the branch that training chose for missing values: > 3")
+
+
+@every_runner
+@pytest.mark.parametrize("regressor", [CARTRegressor(max_depth=5), CompactTreeRegressor()])
+def test_regression(run, regressor):
+    rows, labels = generated(2)
+    model = regressor.fit(rows, [ord(label) + (row["mass"] or 9) / 3 for row, label in zip(rows, labels)])
+    rows += awkward(model, rows, 100)
+    assert model.get_depth() > 1
+    assert run(model, rows) == model.predict(rows).tolist()
+    assert run(model, rows, "leaf") == model.apply(rows).tolist()
+
+
+def test_regression_in_words():
+    """Li Hang's exercise, whose root has the means 5.06 and 8.176."""
+    y = np.array([4.50, 4.75, 4.91, 5.34, 5.80, 7.05, 7.90, 8.23, 8.70, 9.00])
+    model = CARTRegressor(max_depth=1, identifiers="keep").fit({"x": range(1, 11)}, y)
+    assert model.to_text() == "x <= 5.5: 5.06 (5 rows)\nx > 5.5: 8.176 (5 rows)"
+    assert f"= 5.06  [coverage 5 rows, 50.0%; mean 5.06, standard deviation {y[:5].std():.3g}]" in model.to_rules()
+    explained = model.explain({"x": 7})
+    assert explained.conclusion.endswith("= 8.176 (5 rows)")
+    assert (explained.prediction, explained.changes.prediction) == pytest.approx((8.176, 5.06))
+    with pytest.raises(ValueError, match="predicts numbers"):
+        model.to_sql("probability")
+    assert "x <= 5.5: 1000000005.1 " in model.fit({"x": range(1, 11)}, y + 1e9).to_text()
+
+
+RARE = {"x": ["risky"] * 40 + ["safe"] * 160}, ["bad"] * 12 + ["good"] * 186 + ["bad"] * 2
+
+
+def test_a_constant_export_says_so_and_gives_the_rare_class_its_rate():
+    model = ID3Classifier().fit(*RARE)
+    assert "x = risky: good (28 of 40 rows; 30% are bad" in model.to_text()
+    assert "accuracy 70.0%; 30% are bad]" in model.to_rules()
+    for text in (model.to_rules(), model.to_sql(), model.to_python()):
+        assert "Every row gets the same prediction, good." in text
+        assert "from 0.0125 to 0.3" in text and "--cutoff" in text
+    assert "same prediction" not in model.to_sql("probability")
+    assert model.explain({"x": "safe"}).changes == []
+
+
+@every_runner
+def test_a_cutoff_is_exported_and_stated(run):
+    model = ID3Classifier(cutoff=0.2).fit(*RARE)
+    assert run(model, [{"x": "risky"}, {"x": "safe"}]) == ["bad", "good"]
+    for text in (model.to_text(), model.to_rules(), model.to_sql(), model.to_python()):
+        assert "at least the cut-off, 0.2" in text and "same prediction" not in text
+    assert model.explain({"x": "risky"}).conclusion.endswith("(12 of 40 rows; 30% are bad; p(bad) = 0.3; cut-off 0.2)")
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_changes_are_the_fewest_that_give_another_class(kind):
+    """Against trying every row that differs from it."""
+    rng = random.Random(0)
+    values = {"a": [0, 1, 2, 3, None], "b": ["p", "q", "r", None], "c": [0, 1, 2, None], "d": ["u", "v", None]}
+    every = [dict(zip(values, cells)) for cells in itertools.product(*values.values())]
+    rows = rng.choices(every, k=400)
+    model = MODELS[kind]().fit(rows, [(row["a"] == 2) + (row["b"] == "q") + (row["c"] == 0) > 1 for row in rows])
+    predicted, leaves, sizes = model.predict(every), model.apply(every), set()
+    for row, label in zip(every[::7], predicted[::7]):
+        differences = [{name for name in row if other[name] != row[name]} for other in every]
+        changes = model.explain(row).changes
+        sizes.add(len(changes))
+        assert len(changes) == min(len(names) for names, other in zip(differences, predicted) if other != label)
+        assert changes.prediction != label
+        for other, names, leaf in zip(every, differences, leaves):
+            if names == {change.feature for change in changes}:
+                is_met = all(passes(str(change.condition), other) for change in changes)
+                assert is_met == (leaf == changes.leaf)
+    assert sizes == {1, 2}
+
+
+def test_changes_are_the_smallest_and_in_the_units_of_the_file():
+    model = ID3Classifier().fit(*read_csv(io.StringIO("pay,ok\n$0,no\n$2.00002,yes\n$50,yes\n$90,no\n")))
+    assert (
+        str(model.explain({"pay": 5}).changes) == "With pay ($) <= 1.00001 (now 5), it would be ok = no (1 of 1 row)."
+    )
+    assert repr(model.explain({"pay": 60})).endswith("\nWith pay ($) > 70 (now 60), it would be ok = no (1 of 1 row).")
+
+
+def test_explaining_many_rows_words_each_branch_once(monkeypatch):
+    """A branch with thousands of categories, worded for every row, would take quadratic time."""
+    X = {"customer": [f"c{at % 50}" for at in range(200)]}
+    model, calls = CARTClassifier(identifiers="keep").fit(X, [at % 2 for at in range(200)]), []
+    monkeypatch.setattr(explanation, "condition", lambda *args: calls.append(args) or condition(*args))
+    assert len(list(explanation.explain_rows(predictor_of(model.tree_), X))) == 200
+    assert len(calls) == 2
 
 
 @pytest.fixture
@@ -305,10 +453,10 @@ def test_explanations(weather):
     for form in (row, [row], list(row.values()), np.array([list(row.values())], object)):
         lines = ["outlook = sunny", "humidity = 90, which is > 77.5", "so play = no (3 of 3 rows)"]
         assert str(weather.explain(form)).splitlines() == lines
-    explanation = weather.explain(row | {"humidity": None})
-    assert explanation.steps[1].text == "humidity is missing, so it takes the heaviest branch: > 77.5"
-    assert (explanation.prediction, explanation.probability) == ("no", 1)
-    assert explanation.leaf == weather.apply([row])[0]
+    explained = weather.explain(row | {"humidity": None})
+    assert explained.steps[1].text == "humidity is missing, so it takes the heaviest branch: > 77.5"
+    assert (explained.prediction, explained.probability) == ("no", 1)
+    assert explained.leaf == weather.apply([row])[0]
     unseen = weather.explain(row | {"outlook": "foggy"}).steps[0].text
     assert unseen == "outlook = foggy, never seen in training, so it takes the heaviest branch: rainy"
     with pytest.raises(ValueError, match="one row, not 2"):

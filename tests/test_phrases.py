@@ -58,10 +58,18 @@ def test_a_split_outside_a_tree_has_no_branch_for_missing_values():
     assert str(branch_condition(tree.features[0], tree.root.split, 0)) == "x <= 1.5"
 
 
+def test_whole_numbers_may_be_worded_as_such():
+    for cells, words in [([-4, -3], ["-4 or less", "-3 or more"]), ([3, 5], ["4 or less", "5 or more"])]:
+        tree = ID3Classifier().fit({"x": cells}, list("ab")).tree_
+        assert [condition(tree, tree.root, branch).short(whole=True) for branch in (0, 1)] == words
+    tree = ID3Classifier().fit({"x": [3, 4.5]}, list("ab")).tree_
+    assert condition(tree, tree.root, 1).short(whole=True) == "> 3.75"
+
+
 def test_rows_are_not_weights():
     """Balanced weights are 5 for each of the 2 rare rows, and 5/9 for each of the other 18."""
     model = ID3Classifier(class_weight="balanced").fit({"x": ["in"] * 6 + ["out"] * 14}, ["rare"] * 2 + ["usual"] * 18)
-    assert "= rare  [coverage 6 rows, 30.0%; accuracy 33.3%; by weight, 61.1% and 81.8%]" in model.to_rules()
+    assert "[coverage 6 rows, 30.0%; accuracy 33.3%; by weight, 61.1% and 81.8%; 33% are rare]" in model.to_rules()
     assert "rare (2 of 6 rows, 82% by weight" in model.to_text()
     assert support(model.tree_.root) == "2 of 20 rows, 50% by weight"  # though its weight is also 20
     assert model.to_rules().endswith("the branch with the most training weight.")

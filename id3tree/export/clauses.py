@@ -7,7 +7,7 @@ test, take it with no code of their own, and only the lighter branches nest.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -102,6 +102,17 @@ def _columns_to_ask_first(tree: Tree) -> list[int]:
         if isinstance(split := node.split, CategorySplit) and split.has_empty_branch:
             listed[split.column] += len(split.categories) - len(split.branch_of)
     return [column for column, n in listed.most_common(3) if n > 4 * len(tree.nodes)]  # each may double the text
+
+
+def tests_for(test: Condition) -> list[Test]:
+    """For a condition apart from its tree. NULL fails every test, so to let it pass we negate the opposite test."""
+    lets_null_pass = bool(test.holds(np.array([np.nan]))[0])
+    if test.feature.categories is not None:
+        opposite = replace(test, excludes=not test.excludes, missing=not test.missing)
+        return [Test(opposite if lets_null_pass else test, lets_null_pass)]
+    ends = [(test.above, None), (None, test.at_most)]
+    ends = [end[::-1] if lets_null_pass else end for end in ends if any(end)]
+    return [Test(replace(test, above=above, at_most=at_most), lets_null_pass) for above, at_most in ends]
 
 
 def must_hold(feature: Feature) -> str:

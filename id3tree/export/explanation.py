@@ -1,9 +1,10 @@
-"""The path of one prediction, in the data's own words."""
+"""One prediction in the data's own words: the path that led to it, and the fewest changes that would alter it."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Any
 
@@ -12,9 +13,11 @@ from .._support.wording import printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict import Predictor
-from ..tree import Node, Split, ThresholdSplit, Tree
-from .phrases import branch_condition, category_text, condition, cut_text, support, value_text
+from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
+from .phrases import Condition, category_text, condition, cut_text, prediction_text, rates, support, value_text
+from .rules import whole_condition
 
+_EMPTYING = 1e9  # the distance of deleting a value, which is poor advice wherever there is other
 _WIDEST_LIST = 200  # columns, for the values of a branch
 
 
@@ -27,15 +30,46 @@ class Step:
 
 
 @dataclass(frozen=True, repr=False)
+class Change:
+    feature: Name
+    value: Any  # the row's own
+    condition: Condition  # what it would have to meet
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+class Changes(list[Change]):
+    """One change for each column that must alter. There are none if every leaf gives the same answer."""
+
+    leaf: int | None = None  # where the changed row would end
+    prediction: Any = None
+    text = ""
+
+    def __repr__(self) -> str:
+        return self.text or say("changes.none")
+
+
+@dataclass(frozen=True, repr=False)
 class Explanation:
     steps: list[Step]
     leaf: int
     prediction: Any
-    probability: float
+    probability: float | None  # of that prediction; None if it is a number
     conclusion: str
+    _find_changes: Callable[[], Changes] = field(compare=False)
+
+    @cached_property
+    def changes(self) -> Changes:
+        """The fewest changes to the row that give another prediction."""
+        return self._find_changes()
+
+    def __str__(self) -> str:
+        return "\n".join([*(step.text for step in self.steps), self.conclusion])
 
     def __repr__(self) -> str:
-        return "\n".join([*(step.text for step in self.steps), self.conclusion])
+        return f"{self}\n{self.changes}"
 
 
 def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
@@ -45,49 +79,131 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
     for at, position in positions.items():
         column = source.column(position)
         cells[at] = (column.decoded() if isinstance(column, Coded) else column).tolist()
-    classes = tree.classes.tolist()
 
     @cache  # a branch may have thousands of values, and so is worded once for all the rows
     def branch_text(at: int, branch: int) -> str:
-        return condition(tree, tree.nodes[at], branch).short(_WIDEST_LIST)
+        test = condition(tree, tree.nodes[at], branch)
+        if test.feature.categories is None:
+            return replace(test, missing=False).short().replace("≤", "<=")
+        return test.short(_WIDEST_LIST)
 
+    conclusions = cache(lambda at: conclusion(tree, tree.nodes[at]))
     for row, values in enumerate(matrix.T):
         read = dict(zip(router.used, values.tolist()))
+        own = {at: plain(column[row]) for at, column in cells.items()}
         path, steps = router.path(read.__getitem__), []
         for at, child in pairwise(path):
-            node = tree.nodes[at]
-            assert node.split is not None
-            value = plain(cells[node.split.column][row])
-            branch = child - node.branches[0].number
-            text = _step(tree, node.split, branch, branch_text(at, branch), value, read[node.split.column])
-            steps.append(Step(at, node.split.feature, value, text))
+            split, branch = tree.nodes[at].split, child - tree.nodes[at].branches[0].number
+            assert split is not None
+            text = _step(tree, split, branch, branch_text(at, branch), own[split.column], read[split.column])
+            steps.append(Step(at, split.feature, own[split.column], text))
         leaf = tree.nodes[path[-1]]
-        probability = predictor.probabilities.item(leaf.number, leaf.label)
-        yield Explanation(steps, leaf.number, classes[leaf.label], probability, conclusion(tree, leaf))
+        probability = None if tree.is_regression else predictor.probabilities.item(leaf.number, leaf.label)
+        changes = partial(fewest_changes, tree, own, read, leaf)
+        prediction = predictor.predictions.item(leaf.number)
+        yield Explanation(steps, leaf.number, prediction, probability, conclusions(leaf.number), changes)
 
 
 def conclusion(tree: Tree, leaf: Node) -> str:
     """The last line of an explanation: the leaf's prediction, and the evidence for it."""
-    evidence = support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason
-    target, label = printable(tree.target_name), printable(tree.classes.item(leaf.label))
-    return say("explanation.conclusion", target=target, label=label, evidence=evidence)
+    evidence = [support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason]
+    if tree.cutoff is not None:
+        evidence += [*rates(tree, leaf, tree.positive), say("support.cutoff", cutoff=f"{tree.cutoff:.4g}")]
+    target, label = printable(tree.target_name), prediction_text(tree, leaf)
+    return say("explanation.conclusion", target=target, label=label, evidence=say("support.and").join(evidence))
 
 
 def _step(tree: Tree, split: Split, branch: int, side: str, value: Any, read: float) -> str:
     """`side` words the branch. `value` is the row's cell, and `read` is its number, its category's code, or NaN."""
     feature, name = tree.features[split.column], printable(split.feature)
+    missing = "explanation.missing_learned" if split.learns_missing else "explanation.missing"
+    if split.is_on_missing and math.isnan(read) and (value is None or feature.categories is None):
+        return say("condition.is_missing", name=name)
     if isinstance(split, ThresholdSplit):
-        side = branch_condition(feature, split, branch).short().replace("≤", "<=")
         if math.isnan(read):
-            return say("explanation.missing", name=name, branch=side)
-        if not feature.time and (read > float(cut := cut_text(split, feature))) != branch:
+            return say(missing, name=name, branch=side)
+        if not feature.time and not split.is_on_missing and (read > float(cut := cut_text(split, feature))) != branch:
             side = side.replace(cut, value_text(feature, split.threshold))  # the row is between it and its rounding
         return say("explanation.number", name=name, value=value_text(feature, read), side=side)
     known = value if math.isnan(read) else split.categories[int(read)]
     if not math.isnan(read) and (split.has_empty_branch or int(read) in split.branch_of):
         return say("condition.is_missing", name=name) if known is None else f"{name} = {category_text(known)}"
     if known is None:
-        return say("explanation.missing", name=name, branch=side)
-    if math.isnan(read):
-        return say("explanation.never_seen", name=name, value=category_text(known), branch=side)
-    return say("explanation.not_seen_here", name=name, value=category_text(known), branch=side)
+        return say(missing, name=name, branch=side)
+    never_seen = "explanation.never_seen_learned" if split.learns_missing else "explanation.never_seen"
+    key = never_seen if math.isnan(read) else "explanation.not_seen_here"
+    return say(key, name=name, value=category_text(known), branch=side)
+
+
+def fewest_changes(tree: Tree, cells: dict[int, Any], read: dict[int, float], leaf: Node) -> Changes:
+    """`cells` has the row's value for each tested column, and `read` has that as a number, a code or NaN.
+
+    The search always goes on from the node that takes the fewest changes to reach, then the smallest changes, then
+    has the most rows. No step down improves any of these, so the first leaf with another answer is the best.
+    """
+    queue: list[tuple[int, float, float, int, dict[int, float]]] = [(0, 0.0, 0.0, 0, {})]
+    while queue:
+        *_, number, distances = heappop(queue)  # how far each changed column must move
+        node = tree.nodes[number]
+        if split := node.split:
+            value = read[split.column]
+            for branch, child in enumerate(node.branches):
+                moved = distances
+                if branch != split.branch(value):
+                    distance = max(_distance(tree, split, branch, value), distances.get(split.column, 0))
+                    moved = distances | {split.column: distance}
+                heappush(queue, (len(moved), sum(moved.values()), -child.rows, child.number, moved))
+        elif node.summary.prediction != leaf.summary.prediction:
+            tests = [_on_the_way(tree, node, column) for column in sorted(distances)]
+            if all(test.feature.categories is None or test.categories() for test in tests):  # else no row can get there
+                return _worded(tree, node, [_change(test, cells[test.column], read[test.column]) for test in tests])
+    return Changes()
+
+
+def _distance(tree: Tree, split: Split, branch: int, value: float) -> float:
+    """As a share of the column's range in training. Another category, or filling in a value, counts as 1."""
+    if (split.is_on_missing and branch) or (
+        isinstance(split, CategorySplit) and split.groups[branch:][:1] == [(None,)]
+    ):
+        return _EMPTYING
+    if isinstance(split, CategorySplit) or math.isnan(value):
+        return 1.0
+    least, greatest = tree.features[split.column].span or (0, 0)
+    return abs(value - split.threshold) / (greatest - least or 1)
+
+
+def _on_the_way(tree: Tree, node: Node, column: int) -> Condition:
+    """All that the path to a node asks of one column."""
+    found = None
+    while node.depth:
+        node, child = tree.parents[node.number], node
+        if node.split and node.split.column == column:
+            test = whole_condition(tree, node, node.branches.index(child))
+            found = test & found if found else test
+    assert found is not None
+    return found
+
+
+def _change(test: Condition, cell: Any, read: float) -> Change:
+    feature = test.feature
+    if feature.categories is not None:
+        now = category_text(cell)
+    else:
+        now = say("condition.missing") if math.isnan(read) else value_text(feature, read)
+    # The thresholds are not rounded, since the user will try a value just beside them.
+    shown = replace(test, above=_exact(test.above), at_most=_exact(test.at_most), missing=test.is_only_missing)
+    if unit := feature.notation.unit:
+        shown.feature = replace(feature, name=f"{feature.name} ({unit})")
+    return Change(feature.name, cell, test, say("changes.change", condition=shown.text(_WIDEST_LIST), value=now))
+
+
+def _exact(split: ThresholdSplit | None) -> ThresholdSplit | None:
+    return split and replace(split, margin=min(split.margin, abs(split.threshold) * 1e-12))
+
+
+def _worded(tree: Tree, leaf: Node, found: list[Change]) -> Changes:
+    changes, answer = Changes(found), leaf.summary.prediction
+    changes.leaf, changes.prediction = leaf.number, answer if tree.is_regression else tree.classes.item(leaf.label)
+    outcome = {"target": printable(tree.target_name), "label": prediction_text(tree, leaf), "evidence": support(leaf)}
+    changes.text = say("changes.all", changes=say("changes.and").join(map(str, found)), **outcome)
+    return changes

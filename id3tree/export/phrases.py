@@ -22,10 +22,13 @@ from .._support.wording import (
 )
 from ..inputs.features import Feature, Value
 from ..inputs.times import time_text
+from ..predict import predictor_of
+from ..targets import Mean
 from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
 
 _MOST_UNUSED_VALUES = 8  # an empty branch with more says only how many it has
 _MOST_ORDERED_VALUES = 12  # a longer run of ordered categories is named by its ends
+_RARE = 1 / 3  # of the rows
 _THRESHOLD = attrgetter("threshold")
 _COMMAS = frozenset(",，、")
 
@@ -79,6 +82,20 @@ class Condition:
         """Missing values are mentioned only where training had any."""
         return self.missing and self.feature.has_missing
 
+    @property
+    def is_only_missing(self) -> bool:
+        if self.feature.categories is None:
+            return self.above is not None and self.above.is_on_missing
+        return self.missing and not self.values and not self.excludes
+
+    @property
+    def is_any_value(self) -> bool:
+        """Whether it asks only that there is a value."""
+        if self.feature.categories is None:
+            return self.above is None and self.at_most is not None and self.at_most.is_on_missing
+        n_known = len(self.feature.code_of) - (None in self.feature.code_of)
+        return 1 < len(self.values) == n_known and not self.excludes
+
     def value_texts(self) -> list[str]:
         """The categories, or one phrase that stands for many."""
         values, code_of = self.values, self.feature.code_of
@@ -90,13 +107,22 @@ class Condition:
             return [say("condition.first_to_last", **ends, n=f"{len(values):,}")]
         return list(map(category_text, values))
 
-    def short(self, most: int | None = None) -> str:
-        """Without the feature's name, as on an edge of a picture. A list of values is cut to about `most` columns."""
-        if self.feature.categories is None:
-            text = f"≤ {self._cut(self.at_most)}" if self.at_most else f"> {self._cut(self.above)}"
-        else:
+    def short(self, most: int | None = None, whole: bool = False) -> str:
+        """Without the feature's name, as on an edge of a picture. A list of values is cut to about `most` columns.
+
+        With `whole`, a column of whole numbers reads "4 or more" instead of "> 3.5".
+        """
+        if self.is_only_missing or self.is_any_value:
+            return say("condition.missing" if self.is_only_missing else "condition.known")
+        if not (split := self.at_most or self.above):
             text = value_list(self.value_texts(), most)
-        return joined([*filter(None, [text]), say("condition.missing")], "or") if self.notes_missing else text
+        elif whole and self.feature.whole and not self.feature.time:
+            below = math.floor(split.threshold)
+            text = say("condition.or_less", n=below) if self.at_most else say("condition.or_more", n=below + 1)
+            return say("condition.or_missing", condition=text) if self.notes_missing else text
+        else:
+            text = f"{'≤' if self.at_most else '>'} {self._cut(split)}"
+        return joined([text, say("condition.missing")], "or") if self.notes_missing else text
 
     def text(self, most: int | None = None, values_as: str | None = None) -> str:
         """With the feature's name. The name, and a list of values, are each cut to about `most` columns.
@@ -105,12 +131,14 @@ class Condition:
         """
         name, values = printable(self.feature.name), self.value_texts()
         name = name if most is None else shortened(name, most)
-        if self.above and self.at_most:
-            text = f"{self._cut(self.above)} < {name} <= {self._cut(self.at_most)}"
-        elif self.feature.categories is None:
-            text = f"{name} <= {self._cut(self.at_most)}" if self.at_most else f"{name} > {self._cut(self.above)}"
+        if self.is_only_missing or self.is_any_value:
+            return say("condition.is_missing" if self.is_only_missing else "condition.is_known", name=name)
+        if self.feature.categories is None:
+            at_most = None if self.at_most and self.at_most.is_on_missing else self.at_most  # "<= inf" says nothing
+            text = f"{name} <= {self._cut(at_most)}" if at_most else f"{name} > {self._cut(self.above)}"
+            text = f"{self._cut(self.above)} < {text}" if self.above and at_most else text
         elif not values and not self.excludes:
-            return say("condition.is_missing" if self.missing else "condition.is_new", name=name)
+            return say("condition.is_new", name=name)
         elif len(values) == 1 and not (self.excludes and self.unseen):
             text = f"{name} = {value_list(values, most)}"
         else:
@@ -141,13 +169,14 @@ def condition(tree: Tree, node: Node, branch: int) -> Condition:
 
 
 def branch_condition(feature: Feature, split: Split, branch: int) -> Condition:
-    """The same for a split that is in no tree, such as a candidate, and so has no default branch for missing values."""
+    """The same for a split that is in no tree, such as a candidate. It mentions missing values if it learned them."""
+    missing = split.learns_missing and split.default == branch
     if isinstance(split, ThresholdSplit):
-        return Condition(feature, split.column, split if branch else None, None if branch else split)
+        return Condition(feature, split.column, split if branch else None, None if branch else split, missing=missing)
     if branch == len(split.groups):
         return the_rest(feature, split)
     group = split.groups[branch]
-    return Condition(feature, split.column, values=_known(group), missing=None in group)
+    return Condition(feature, split.column, values=_known(group), missing=missing or None in group)
 
 
 def the_rest(feature: Feature, split: CategorySplit) -> Condition:
@@ -208,10 +237,24 @@ def class_names(tree: Tree) -> list[str]:
     return [printable(label) for label in tree.classes.tolist()]
 
 
+def prediction_text(tree: Tree, node: Node) -> str:
+    """The class or the number that a node predicts."""
+    return mean_text(node.summary.prediction, tree) if tree.is_regression else printable(tree.classes.item(node.label))
+
+
+def mean_text(number: float, tree: Tree) -> str:
+    """Four digits, and more if the number is large beside the target's spread. Whole digits are not rounded away."""
+    last_digit = min(math.sqrt(tree.impurity(tree.root)) / 10 or 1, 1)
+    digits = math.floor(math.log10(abs(number) or 1)) - math.floor(math.log10(last_digit)) + 1
+    return number_text(float(f"{number:.{min(max(digits, 4), 15)}g}"))
+
+
 def support(node: Node) -> str:
     """How many of a node's training rows have its class; and its share of the weight, if that is another figure."""
     if not node.weight:
         return say("support.none")
+    if isinstance(node.summary, Mean):
+        return counted(node.rows, "row")
     rows, share = counted(node.rows, "row"), node.counts.item(node.label) / node.weight
     if node.summary.by_class.knows_class_rows:
         right = node.class_rows.item(node.label)
@@ -219,3 +262,46 @@ def support(node: Node) -> str:
         if math.isclose(share * node.rows, right):
             return rows
     return say("support.weighted", rows=rows, share=percent(share))
+
+
+def rare_class(tree: Tree) -> int | None:
+    """Of two classes, the one whose rate each leaf should give, since its own class may say little."""
+    if len(tree.classes) != 2:
+        return None
+    positive = tree.class_named(None)
+    is_rare = tree.root.class_rows.item(positive) < _RARE * tree.root.rows
+    has_mixed_leaf = any(node.counts.all() for node in tree.nodes if not node.split)
+    return positive if tree.positive is not None or (is_rare and has_mixed_leaf) else None
+
+
+def rates(tree: Tree, node: Node, positive: int | None) -> list[str]:
+    """The share of a node's rows that have the positive class, and the probability that any cut-off is applied to."""
+    if positive is None:
+        return []
+    found, label = [], printable(tree.classes.item(positive))
+    if node.rows and node.summary.by_class.knows_class_rows:
+        found.append(say("support.rate", label=label, rate=percent(node.class_rows.item(positive) / node.rows)))
+    if tree.cutoff is not None:
+        probability = predictor_of(tree).probabilities[node.number, positive]
+        found.append(say("support.probability", label=label, p=f"{probability:.3g}"))
+    return found
+
+
+def cutoff_notes(tree: Tree) -> list[str]:
+    if tree.cutoff is None:
+        return []
+    return [say("note.cutoff", label=printable(tree.classes.item(tree.positive)), cutoff=f"{tree.cutoff:.4g}")]
+
+
+def notes(tree: Tree) -> list[str]:
+    """What someone who is handed only the predictions should know: any cut-off, and whether they are all the same."""
+    leaves, found = [node for node in tree.nodes if not node.split], cutoff_notes(tree)
+    if len({leaf.summary.prediction for leaf in leaves}) == 1:
+        found.append(say("note.constant", label=prediction_text(tree, leaves[0])))
+        if len(tree.classes) == 2:
+            positive = tree.class_named(None)
+            shares = predictor_of(tree).probabilities[[leaf.number for leaf in leaves], positive]
+            span = {"least": f"{shares.min():.3g}", "greatest": f"{shares.max():.3g}"}
+            key = "note.try_cutoff" if np.ptp(shares) else "note.one_probability"
+            found.append(say(key, label=printable(tree.classes.item(positive)), **span))
+    return found

@@ -13,6 +13,7 @@ from ..inputs.times import to_time
 from ..predict import probabilities
 from ..tree import Tree
 from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
+from .phrases import notes
 
 _HEADING = """# Each function takes a row: a mapping of column name to value. None, NaN and "" are missing values.
 # A number or a time may be given as text only in the form shown. Other text raises ValueError.
@@ -62,19 +63,23 @@ def to_python(tree: Tree) -> str:
     for label in labels:
         if type(label) not in (str, int, float, bool):
             raise ValueError(f"the class {label!r} cannot be written as Python: use text, numbers or booleans")
-    program = _Program(tree)
-    functions = [
-        _PREDICT + program.body(to_clauses(tree, [node.label for node in tree.nodes]), labels),
-        _LEAF + program.body(to_clauses(tree, range(len(tree.nodes))), list(range(len(tree.nodes)))),
-        _PREDICT_PROBA.format(note=_WEIGHTED if tree.is_weighted else ""),
-        *(source for name, source in _HELPERS.items() if name in program.helpers),
-    ]
+    program, numbers = _Program(tree), list(range(len(tree.nodes)))
+    if tree.is_regression:
+        predict = program.body(to_clauses(tree, numbers), [float(node.summary.prediction) for node in tree.nodes])
+    else:
+        predict = program.body(to_clauses(tree, [node.label for node in tree.nodes]), labels)
+    functions = [_PREDICT + predict, _LEAF + program.body(to_clauses(tree, numbers), numbers)]
+    constants = [f"{name} = {value}\n" for name, value in program.constants.items()]
+    if not tree.is_regression:
+        functions.append(_PREDICT_PROBA.format(note=_WEIGHTED if tree.is_weighted else ""))
+        constants += [f"CLASSES = {labels!r}\n", _probabilities(tree, labels)]
+    functions += [source for name, source in _HELPERS.items() if name in program.helpers]
     tested = [tree.features[column] for column in program.variables]
-    heading = _HEADING + "".join(f"#   {printable(feature.name)}: {must_hold(feature)}\n" for feature in tested)
+    remarks = [f"  {printable(feature.name)}: {must_hold(feature)}" for feature in tested] + notes(tree)
+    heading = _HEADING + "".join(f"# {remark}\n" for remark in remarks)
     if "moment" in program.helpers:
         heading += "\nimport datetime\n"
-    constants = "".join(f"{name} = {value}\n" for name, value in program.constants.items())
-    return "\n\n".join([heading, *functions, f"{constants}CLASSES = {labels!r}\n{_probabilities(tree, labels)}"])
+    return "\n\n".join(filter(None, [heading, *functions, "".join(constants)]))
 
 
 def _probabilities(tree: Tree, labels: list[Any]) -> str:
@@ -113,7 +118,9 @@ class _Program:
 
     def _test(self, test: Test) -> str:
         condition, feature, variable = test.condition, test.condition.feature, self.variables[test.condition.column]
-        if split := condition.at_most or condition.above:
+        if condition.at_most and condition.at_most.is_on_missing:
+            text = f"{variable} is not None" if feature.time else f"{variable} == {variable}"  # NaN alone differs
+        elif split := condition.at_most or condition.above:
             cut = to_time(split.threshold, feature.time) if feature.time else split.threshold
             text = f"{variable} {'<=' if condition.at_most else '>'} {cut!r}"
             text = f"{variable} is not None and {text}" if feature.time else text

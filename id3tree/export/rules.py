@@ -7,10 +7,22 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.wording import counted, printable
+from .._support.wording import counted, number_text, printable
 from ..predict import predictor_of
 from ..tree import CategorySplit, Node, Stop, Tree
-from .phrases import Condition, class_names, condition, support, the_rest, value_list
+from .phrases import (
+    Condition,
+    condition,
+    cutoff_notes,
+    mean_text,
+    notes,
+    prediction_text,
+    rare_class,
+    rates,
+    support,
+    the_rest,
+    value_list,
+)
 
 # A longer list of values, or run of conditions, is numbered and written once below the rules that share it.
 _MOST_VALUES = 50
@@ -18,7 +30,7 @@ _MOST_CONDITIONS = 40
 _DEEPEST_INDENT = 40  # deeper lines state their depth, so that the text of a long chain does not grow as its square
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rule:
     """If a row meets all the conditions, it gets the prediction of the leaf."""
 
@@ -28,21 +40,26 @@ class Rule:
 
     def matches(self, X: Any) -> Array:
         """Which rows of a table meet the rule."""
-        source, positions, matrix = predictor_of(self.tree).values(X)
-        columns = dict(zip(positions, matrix))
+        n_rows, columns = columns_of(self.tree, X)
         passed = [test.holds(columns[test.column]) for test in self.conditions]
-        return np.array([np.ones(source.n_rows, bool), *passed]).all(axis=0)
+        return np.array([np.ones(n_rows, bool), *passed]).all(axis=0)
 
     def premise(self, most: int | None = None) -> str:
         """The conditions in words. Each name, and each list of values, is cut to about `most` columns."""
         return _all_of([test.text(most) for test in self.conditions])
 
     def worded(self, premise: str) -> str:
-        target, label = printable(self.tree.target_name), printable(self.tree.classes.item(self.leaf.label))
+        target, label = printable(self.tree.target_name), prediction_text(self.tree, self.leaf)
         return say("rule_list.rule", conditions=premise, target=target, label=label)
 
     def __repr__(self) -> str:
         return self.worded(self.premise())
+
+
+def columns_of(tree: Tree, X: Any) -> tuple[int, dict[int, Array]]:
+    """The number of rows in a table, and each column that the tree tests, as a condition's `holds` takes it."""
+    source, positions, matrix = predictor_of(tree).values(X)
+    return source.n_rows, dict(zip(positions, matrix))
 
 
 def rules_of(tree: Tree) -> list[Rule]:
@@ -74,15 +91,15 @@ def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Conditi
 
 
 def to_text(tree: Tree, max_depth: int | None = None) -> str:
-    names, leaves = class_names(tree), tree.leaves_under()
+    positive, leaves = rare_class(tree), tree.leaves_under()
 
     def outcome(node: Node) -> str:
         if node.split:
             return say("tree_text.folded", leaves=counted(leaves[node.number], "leaf"), rows=counted(node.rows, "row"))
-        label = names[node.label]
+        evidence = [support(node), *rates(tree, node, positive)]
         if node.stop is Stop.INSEPARABLE:
-            return say("tree_text.leaf_with_reason", label=label, support=support(node), reason=node.stop.reason)
-        return say("tree_text.leaf", label=label, support=support(node))
+            evidence.append(node.stop.reason)
+        return say("tree_text.leaf", label=prediction_text(tree, node), support=say("support.and").join(evidence))
 
     lines = []
     for node, parent, branch in tree.walk(max_depth):
@@ -94,15 +111,18 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
             lines.append(f"{line}: {outcome(node)}" if last else line)
         elif last:
             lines.append(outcome(node))
-    return "\n".join(lines)
+    return "\n".join(lines + cutoff_notes(tree))
 
 
 def to_rules(tree: Tree) -> str:
-    rules = rules_of(tree)
-    return listed(rules, [_figures(rule.leaf, tree) for rule in rules], _footnote(tree) if tree.depth else [])
+    rules, positive = rules_of(tree), rare_class(tree)
+    figures = [
+        say("support.and").join([_figures(rule.leaf, tree), *rates(tree, rule.leaf, positive)]) for rule in rules
+    ]
+    return listed(rules, figures, notes(tree) + (_footnote(tree) if tree.depth else []))
 
 
-def listed(rules: list[Rule], figures: list[str], notes: list[str]) -> str:
+def listed(rules: list[Rule], figures: list[str], footnotes: list[str], *last_lines: str) -> str:
     """A line for each rule with its figures, then whatever was too long for those lines, then the notes."""
     lists: dict[str, int] = {}
     paths: dict[str, int] = {}
@@ -121,7 +141,7 @@ def listed(rules: list[Rule], figures: list[str], notes: list[str]) -> str:
         lines.append(f"{rule.worded(_all_of(tests))}  [{figure}]")
     named_paths = [say("rule_list.path", number=number, conditions=tests) for tests, number in paths.items()]
     named_lists = [say("rule_list.list", number=number, values=values) for values, number in lists.items()]
-    return "\n\n".join("\n".join(part) for part in (lines, named_paths, named_lists, notes) if part)
+    return "\n\n".join("\n".join(part) for part in ([*lines, *last_lines], named_paths, named_lists, footnotes) if part)
 
 
 def _all_of(tests: list[str]) -> str:
@@ -133,6 +153,9 @@ def _figures(leaf: Node, tree: Tree) -> str:
     if not leaf.weight:
         return say("rule_list.no_rows")
     coverage = say("rule_list.coverage", rows=counted(leaf.rows, "row"), share=f"{leaf.rows / tree.root.rows:.1%}")
+    if tree.is_regression:
+        spread = number_text(float(f"{tree.impurity(leaf) ** 0.5:.3g}"))
+        return say("rule_list.spread", coverage=coverage, mean=mean_text(leaf.mean, tree), spread=spread)
     by_weight = f"{leaf.counts.item(leaf.label) / leaf.weight:.1%}"
     if not leaf.summary.by_class.knows_class_rows:
         return say("rule_list.only_weighted", coverage=coverage, accuracy=by_weight)
@@ -145,7 +168,7 @@ def _figures(leaf: Node, tree: Tree) -> str:
 
 
 def _footnote(tree: Tree) -> list[str]:
-    notes = [say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows")]
+    found = [say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows")]
     if any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes):
-        notes.append(say("rule_list.parts_of_rows"))
-    return notes
+        found.append(say("rule_list.parts_of_rows"))
+    return found

@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 from typing import Any
 
+from .._support.language import say
 from .._support.messages import check_choice, listing
 from .._support.wording import number_text, printable
 from ..inputs.columns import EXACT_INTEGERS
@@ -12,10 +13,12 @@ from ..inputs.features import Feature, Value
 from ..inputs.times import Time
 from ..predict import probabilities
 from ..tree import Tree
-from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
+from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, tests_for, to_clauses
 from .dialects import DIALECTS, NUMERAL, Dialect, Portable, among
+from .phrases import notes
+from .rules import Rule
 
-_WEIGHTED = "/* This probability is weighted: it is a share of the training weight, not of the rows. */\n"
+_WEIGHTED = "This probability is weighted: it is a share of the training weight, not of the rows."
 _DURATION = r"(-?\d+ days?, )?\d:\d\d:\d\d(\.\d+)?|-?\d+ days?, .*"
 # What engines make of a value when they turn it into text.
 _AS_TEXT: dict[str, tuple[str, ...]] = {"True": ("true", "1"), "False": ("false", "0")}
@@ -26,12 +29,29 @@ def to_sql(tree: Tree, output: str = "class", positive: Any = None, dialect: str
     check_choice("output", output, ("class", "probability", "leaf"))
     query = Query(tree, dialect)
     if output == "probability":
-        shares = probabilities(tree)[:, tree.class_named(positive)].tolist()
-        expression = f"CAST({query.for_tree(list(map(_number, shares)))} AS {query.dialect.double})"
-        return query.heading() + (_WEIGHTED if tree.is_weighted else "") + expression
-    classes = query.classes()
-    expression = query.for_tree([classes[node.label] if output == "class" else str(node.number) for node in tree.nodes])
-    return query.heading() + expression
+        positive = tree.class_named(positive)
+        expression = query.as_double(probabilities(tree)[:, positive].tolist())
+        return query.heading([_WEIGHTED] if tree.is_weighted else []) + expression
+    if output == "leaf":
+        expression = query.for_tree([str(node.number) for node in tree.nodes])
+        return query.heading([]) + expression
+    if tree.is_regression:
+        expression = query.as_double([node.summary.prediction for node in tree.nodes])
+    else:
+        classes = query.classes()
+        expression = query.for_tree([classes[node.label] for node in tree.nodes])
+    return query.heading(notes(tree)) + expression
+
+
+def rules_to_sql(tree: Tree, rules: list[Rule], default: int, dialect: str | None) -> str:
+    """For rules of which the first that a row meets gives its class."""
+    query = Query(tree, dialect)
+    query.results = query.classes()
+    clauses = [Clause([test for one in rule.conditions for test in tests_for(one)], rule.leaf.label) for rule in rules]
+    expression = query.for_clauses([*clauses, Clause([], default)])
+    return (
+        query.heading([] if rules else [say("note.constant", label=printable(tree.classes.item(default)))]) + expression
+    )
 
 
 class Query:
@@ -52,13 +72,18 @@ class Query:
             return list(map(_number, classes))
         return [self.dialect.string(str(label)) for label in classes]  # the results of a CASE must have one type
 
-    def heading(self) -> str:
-        """What the columns that were read must hold."""
+    def heading(self, remarks: list[str]) -> str:
+        """A comment with those remarks, and with what the columns that were read must hold."""
         lines = [f"{printable(column.feature.name)}: {must_hold(column.feature)}" for column in self.columns.values()]
-        title = "Each column must hold the following, or NULL. Other text gives NULL or an error."
-        text = "\n   ".join(filter(None, [title, *lines, self.dialect.caveat]))
+        if lines:
+            title = "Each column must hold the following, or NULL. Other text gives NULL or an error."
+            lines = [title, *lines, self.dialect.caveat]
+        text = "\n   ".join(filter(None, remarks + lines))
         text = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)", " ", text)  # a name may not end the comment, or begin another
-        return f"/* {text} */\n" if lines else ""
+        return f"/* {text} */\n" if text else ""
+
+    def as_double(self, numbers: list[float]) -> str:
+        return f"CAST({self.for_tree(list(map(_number, numbers)))} AS {self.dialect.double})"
 
     def for_tree(self, results: list[str]) -> str:
         """`results` has a literal for each node."""
@@ -84,7 +109,9 @@ class Query:
 
     def _test(self, test: Test) -> str:
         condition, column = test.condition, self._column(test.condition.column)
-        if split := condition.at_most or condition.above:
+        if condition.at_most and condition.at_most.is_on_missing:
+            text = f"{column.reading} IS NOT NULL"
+        elif split := condition.at_most or condition.above:
             time = condition.feature.time
             cut = self.dialect.time_literal(split.threshold, time) if time else _number(split.threshold)
             text = f"{column.reading} {'<=' if condition.at_most else '>'} {cut}"
