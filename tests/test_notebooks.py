@@ -61,6 +61,12 @@ def verdict(task, rewrite):
     return printed_by(check[0], names)
 
 
+def test_pre_pruning_stops_too_soon_in_the_fourth_lab():
+    names = solved(NOTEBOOKS[3])[0]
+    early = names["ID3Classifier"](pruning="early").fit(*names["train"], validation=names["validation"])
+    assert early.get_n_leaves() == 1 and names["pruned"].score(*names["test"]) > early.score(*names["test"]) + 0.05
+
+
 def test_there_are_four():
     assert len(NOTEBOOKS) == 4
 
