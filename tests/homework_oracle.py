@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import pairwise
 
@@ -29,6 +29,14 @@ def majority(rows):
     return Counter(map(label, rows)).most_common(1)[0][0]
 
 
+def cuts(rows, feature):
+    return [(a + b) / 2 for a, b in pairwise(sorted({float(row[feature]) for row in rows}))]
+
+
+def sides(rows, feature, cut):
+    return [[row for row in rows if (float(row[feature]) > cut) == above] for above in (False, True)]
+
+
 def is_mixed(rows):
     return len(set(map(label, rows))) > 1
 
@@ -40,7 +48,28 @@ class Student:
     via: float | None = None  # the base of the calculator's logarithm, if it has no key for base 2
     weighted: bool = True
     subtracts: bool = True
+    habit: str = ""  # any other mistake that is made throughout
     tie: int = 0  # which of the tied answers is taken
+    slip: tuple = (0, 0)  # a question, and what is added to its figure; at a choice, another option is taken
+    answers: list = field(default_factory=list)
+
+    def write(self, value):
+        """Put down the next answer. The working goes on from what was written."""
+        if len(self.answers) + 1 == self.slip[0]:
+            value += self.slip[1]
+        self.answers.append(value)
+        return value
+
+    def choose(self, scores):
+        ranked = sorted(scores, key=lambda name: -round(scores[name], 9))
+        best = [name for name in ranked if scores[name] > scores[ranked[0]] - 1e-9]
+        others = [name for name in ranked if name not in best]
+        self.answers.append(others[0] if others and len(self.answers) + 1 == self.slip[0] else best[self.tie])
+        return self.answers[-1]
+
+    def predict(self, leaf, rows):
+        counts = Counter(map(label, leaf or rows))
+        self.choose({name: counts[name] for name in sorted(set(map(label, rows)))})
 
     def noted(self, step, value):
         if step not in self.rounds:
@@ -65,82 +94,114 @@ class Student:
         shares = [self.noted("share", n / len(rows)) for n in Counter(map(label, rows)).values()]
         return self.noted("impurity", 1 - sum(self.noted("term", p * p) for p in shares))
 
+    def mean(self, rows):
+        return self.noted("share", sum(float(label(row)) for row in rows) / len(rows))
+
+    def error(self, rows):
+        total = sum(self.noted("term", (float(label(row)) - self.mean(rows)) ** 2) for row in rows)
+        return self.noted("impurity", total / {"total": 1, "n - 1": len(rows) - 1}.get(self.habit, len(rows)))
+
     def after(self, impurity, parts):
+        parts = [part for part in parts if part]
         weights = [len(part) / sum(map(len, parts)) if self.weighted else 1 / len(parts) for part in parts]
         products = [self.noted("product", self.noted("weight", w) * impurity(p)) for w, p in zip(weights, parts)]
         return self.noted("result", sum(products))
 
-    def gain(self, parts):
+    def gain(self, before, parts):
         left = self.after(self.entropy, parts)
-        return self.entropy([row for part in parts for row in part]) - left if self.subtracts else left
-
-    def best(self, scores):
-        return [name for name, score in scores.items() if score > max(scores.values()) - 1e-9][self.tie]
+        return before - left if self.subtracts else left
 
     def solve(self, topic, folder):
         rows, sheet = read_rows(folder / "data.csv"), (folder / "questions.md").read_text("utf-8")
-        features = list(rows[0])[:-1]
-        asked = [line for line in sheet.split("\n") if line.startswith("Q")]
+        asked, self.answers = [line for line in sheet.split("\n") if line.startswith("Q")], []
         if topic == "pruning":
-            return self.pruning(rows, read_rows(folder / "validation.csv"), sheet)
-        return getattr(self, topic.replace("-", "_") + "_sheet")(rows, features, asked)
+            self.pruning(rows, read_rows(folder / "validation.csv"), sheet)
+        else:
+            getattr(self, topic.replace("-", "_") + "_sheet")(rows, list(rows[0])[:-1], asked)
+        return self.answers
 
     def id3_sheet(self, rows, features, asked):
-        return self.two_levels(rows, features, asked, self.entropy, self.gain, 1)
+        def level(rows, features):
+            before = self.write(self.entropy(rows))
+            return self.choose({f: self.write(self.gain(before, groups(rows, f).values())) for f in features})
+
+        self.two_levels(rows, features, asked, level)
 
     def gini_sheet(self, rows, features, asked):
-        return self.two_levels(rows, features, asked, self.gini, lambda parts: self.after(self.gini, parts), -1)
-
-    def two_levels(self, rows, features, asked, impurity, score, sign):
         def level(rows, features):
-            scores = {name: score(list(groups(rows, name).values())) for name in features}
-            return [impurity(rows), *scores.values(), self.best({name: sign * s for name, s in scores.items()})]
+            self.write(self.gini(rows))
+            return self.choose({f: -self.write(self.after(self.gini, groups(rows, f).values())) for f in features})
 
-        top = level(rows, features)
-        root = top[-1]
-        value, branch = next((value, part) for value, part in groups(rows, root).items() if is_mixed(part))
-        below = level(branch, [name for name in features if name != root])
-        answers = [*top, value, *below]
+        self.two_levels(rows, features, asked, level)
+
+    def two_levels(self, rows, features, asked, level):
+        root = level(rows, features)
+        value = [value for value, part in groups(rows, root).items() if is_mixed(part)][self.tie]
+        self.answers.append(value)
+        second = level(groups(rows, root)[value], [name for name in features if name != root])
         for question in asked[-2:]:
             row = described(question, features)
-            path = [root, below[-1]] if row[root] == value else [root]
-            answers.append(majority([r for r in rows if all(r[name] == row[name] for name in path)] or rows))
-        return answers
+            path = [root, second] if row[root] == value else [root]
+            self.predict([r for r in rows if all(r[name] == row[name] for name in path)], rows)
+
+    def cart_sheet(self, rows, features, asked):
+        def score(rows, name, value):
+            parts = [[row for row in rows if row[name] == value], [row for row in rows if row[name] != value]]
+            return -self.write(self.after(self.gini, groups(rows, name).values() if self.habit == "3 ways" else parts))
+
+        splits = [re.search(rf"({'|'.join(features)}) = (\w+)", question).groups() for question in asked[1:7]]
+        self.write(self.gini(rows))
+        alone = self.choose({value: score(rows, name, value) for name, value in splits})
+        (root,) = [name for name, value in splits if value == alone]
+        rest = [row for row in rows if row[root] != alone]
+        self.write(self.gini(rest))
+        best = {root: score(rest, root, rest[-1][root])}
+        (other,) = set(features) - {root}
+        best[other] = max(score(rest, name, value) for name, value in splits if name == other)
+        self.choose({name: best[name] for name in features})
 
     def gain_ratio_sheet(self, rows, features, asked):
-        answers, ratios = [self.entropy(rows)], {}
+        before, gains, ratios = self.write(self.entropy(rows)), {}, {}
         for name in features:
-            parts = list(groups(rows, name).values())
-            gain, information = self.gain(parts), self.spread([len(part) for part in parts])
-            ratios[name] = self.noted("result", gain / information)
-            answers += [gain, information, ratios[name]]
-        return [*answers, self.best(ratios)]
+            parts = groups(rows, name).values()
+            gains[name] = self.write(self.gain(before, parts))
+            information = self.write(self.spread([len(part) for part in parts]))
+            ratios[name] = self.write(self.noted("result", gains[name] / information))
+        self.choose(gains if self.habit == "by gain" else ratios)
 
     def numeric_sheet(self, rows, features, asked):
-        number, category = features
+        (number, category), before = features, self.write(self.entropy(rows))
+        gains = {cut: self.write(self.gain(before, sides(rows, number, cut))) for cut in cuts(rows, number)}
+        cut, row = self.choose(gains), described(asked[-1], features)
+        other = self.write(self.gain(before, groups(rows, category).values()))
+        if self.choose({number: gains[cut], category: other}) == number:
+            self.predict(sides(rows, number, cut)[float(row[number]) > cut], rows)
+        else:
+            self.predict(groups(rows, category)[row[category]], rows)
 
-        def sides(cut):
-            return [[row for row in rows if (float(row[number]) > cut) == above] for above in (False, True)]
-
-        cuts = [(a + b) / 2 for a, b in pairwise(sorted({float(row[number]) for row in rows}))]
-        gains, other = {cut: self.gain(sides(cut)) for cut in cuts}, self.gain(list(groups(rows, category).values()))
-        cut, row = self.best(gains), described(asked[-1], features)
-        root = self.best({number: gains[cut], category: other})
-        leaf = sides(cut)[float(row[number]) > cut] if root == number else groups(rows, category)[row[category]]
-        return [self.entropy(rows), *gains.values(), cut, other, root, majority(leaf)]
+    def regression_sheet(self, rows, features, asked):
+        (number,) = features
+        self.write(self.mean(rows))
+        self.write(self.error(rows))
+        errors = {cut: -self.write(self.after(self.error, sides(rows, number, cut))) for cut in cuts(rows, number)}
+        cut = self.choose(errors)
+        means = [self.write(self.mean(side)) for side in sides(rows, number, cut)]
+        self.write(means[float(described(asked[-1], features)[number]) > cut])
 
     def missing_sheet(self, rows, features, asked):
-        answers, gains = [], {}
+        gains = {}
         for name in features:
             known = [row for row in rows if row[name] != "?"]
             share = self.noted("weight", len(known) / len(rows))
-            gains[name] = self.noted("result", share * self.gain(list(groups(rows, name).values())))
-            answers += [self.entropy(known), gains[name]]
-        root = self.best(gains)
+            share = share if gains else self.write(share)
+            gain = self.gain(self.write(self.entropy(known)), groups(rows, name).values())
+            gains[name] = self.write(self.noted("result", gain if self.habit == "unscaled" else share * gain))
+        root = self.choose(gains)
         largest, lacking = max(groups(rows, root).values(), key=len), [row for row in rows if row[root] == "?"]
-        part = self.noted("share", len(largest) / (len(rows) - len(lacking)))
+        part = self.write(self.noted("share", len(largest) / (len(rows) - len(lacking))))
         whole_yes, lacking_yes = (sum(label(row) in ("yes", "是") for row in some) for some in (largest, lacking))
-        return [share, *answers, root, part, len(largest) + part * len(lacking), whole_yes + part * lacking_yes]
+        self.write(len(largest) + part * len(lacking))
+        self.write(whole_yes + part * lacking_yes)
 
     def pruning(self, rows, validation, sheet):
         """The tree is read off the sheet, as the paths to its leaves."""
@@ -160,13 +221,19 @@ class Student:
             )
 
         keep, cut = ("保留", "剪枝") if "保留" in sheet else ("keep", "cut")  # the words that the sheet asks for
-        answers = [1 - errors(leaves) / len(validation)]
-        for split in sorted(splits, key=len, reverse=True):
+        self.write(1 - errors(leaves) / len(validation))
+        for question in re.findall(r"^Q(?:2|5|8)\..*", sheet, re.MULTILINE):
+            (split,) = [split for split in splits if set(split) == set(re.findall(r"(\w+) = (\w+)", question))]
             below = [leaf for leaf in leaves if leaf[: len(split)] == split]
-            keeps = errors(below) < errors([split])
-            answers += [errors(below), errors([split]), keep if keeps else cut]
-            leaves = leaves if keeps else [split, *(leaf for leaf in leaves if leaf not in below)]
-        return [*answers, len(leaves), 1 - errors(leaves) / len(validation)]
+            counts = [errors(below), errors([split])]
+            if self.habit == "counts right":
+                counts = [len(reaching(validation, split)) - count for count in counts]
+            if_kept, if_cut = map(self.write, counts)
+            keeps = if_kept > if_cut if self.habit == "counts right" else if_kept < if_cut
+            if self.choose({keep: keeps, cut: not keeps}) == cut:
+                leaves = [split, *(leaf for leaf in leaves if leaf not in below)]
+        self.write(len(leaves))
+        self.write(1 - errors(leaves) / len(validation))
 
 
 def described(question, features):

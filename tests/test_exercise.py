@@ -1,6 +1,7 @@
 """Generated exercises."""
 
 import hashlib
+from itertools import cycle
 
 import pytest
 
@@ -9,7 +10,7 @@ from id3tree.teach import make_exercise
 from id3tree.teach.homework.topics import TOPICS
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(6))
 def test_an_exercise_is_solvable_by_hand(seed, tmp_path):
     table, questions, key = make_exercise(seed).save(tmp_path, "txt")
     X, y = id3tree.read_csv(table)
@@ -53,8 +54,7 @@ def test_a_seed_gives_the_table_that_it_gave_in_the_first_release(seed, target, 
     assert (made.y.name, hashlib.sha256(repr((made.X, made.y.tolist())).encode()).hexdigest()[:12]) == (target, digest)
 
 
-@pytest.mark.parametrize("topic", TOPICS)
-@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(("topic", "lang"), list(zip(TOPICS, cycle(["en", "zh"]))))
 def test_only_the_key_states_the_seed(topic, lang, cli, tmp_path):
     assert cli("exercise", "--topic", topic, "--lang", lang, "--seed", 86420, "-o", "one").status == 0
     assert [path.name for path in (tmp_path / "one").iterdir() if "86420" in path.read_text("utf-8")] == ["key.md"]

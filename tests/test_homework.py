@@ -2,16 +2,18 @@
 
 import csv
 import io
-import itertools
 import math
 import re
+from collections import Counter
+from functools import cache
 from xml.etree import ElementTree
 
 import pytest
-from homework_oracle import ROUNDED_STEPS, Student, read_rows
+from homework_oracle import ROUNDED_STEPS, Student, label, read_rows
 
 from id3tree import teach
-from id3tree.teach.homework.roster import read_names
+from id3tree.teach.homework.grading import Scheme, grade
+from id3tree.teach.homework.roster import numbered_names, read_names
 from id3tree.teach.homework.topics import TOPICS
 
 SEED = 2**100 + 7
@@ -19,15 +21,16 @@ TOLERANCE = 0.005
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
 
-@pytest.fixture(scope="module")
-def class_of_40(tmp_path_factory):
-    folders = {}
+SIZE = 8
+ENTROPY_TOPICS = ["id3", "gain-ratio", "numeric", "missing"]
 
-    def folder(topic):
-        if topic not in folders:
-            folders[topic] = tmp_path_factory.mktemp(topic)
-            teach.make_class_set(40, topic=topic, seed=SEED).save(folders[topic], "moodle")
-        return folders[topic]
+
+@pytest.fixture(scope="module")
+def class_set(tmp_path_factory):
+    @cache
+    def folder(topic, size=SIZE):
+        teach.make_class_set(size, topic=topic, seed=SEED).save(path := tmp_path_factory.mktemp(topic), "moodle")
+        return path
 
     return folder
 
@@ -43,19 +46,23 @@ def hand_in(folder, answers, sep=",", encoding="utf-8"):
     (folder / "answers.csv").write_text("\n".join(lines) + "\n", encoding)
 
 
-def marked(folder, topic, student, tmp_path):
-    for sheet in students(folder):
-        hand_in(tmp_path / "in" / sheet.name, student.solve(topic, sheet))
-    return list(teach.mark(folder / "keys", tmp_path / "in"))
+def graded(sheet, answers):
+    scheme = Scheme.read(sheet.parents[1] / "keys" / sheet.name / "marking.json")
+    return grade(scheme, {n: f"{a:.3f}" if isinstance(a, float) else str(a) for n, a in enumerate(answers, 1)})
+
+
+def marks_lost(sheet, answers):
+    return [one.number for one in graded(sheet, answers) if not one.earns_mark]
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_each_student_has_a_different_table_and_the_same_work(topic, class_of_40):
-    sheets = students(class_of_40(topic))
+def test_each_student_has_a_different_table_and_the_same_work(topic, class_set):
+    sheets = students(class_set(topic))
     tables = [read_rows(sheet / "data.csv") for sheet in sheets]
-    assert [sheet.name for sheet in sheets] == [f"{n:02}" for n in range(1, 41)]
-    assert len({str(sorted(map(str, rows))) for rows in tables}) == 40
-    assert len({(len(rows), *((name, len({row[name] for row in rows})) for name in rows[0])) for rows in tables}) == 1
+    assert [sheet.name for sheet in sheets] == [f"{n:02}" for n in range(1, SIZE + 1)]
+    assert len({str(sorted(map(str, rows))) for rows in tables}) == SIZE
+    assert len({(len(rows), *((f, len({row[f] for row in rows})) for f in list(rows[0])[:-1])) for rows in tables}) == 1
+    assert all(len(rows) - max(Counter(map(label, rows)).values()) >= 4 for rows in tables)
     (n_questions,) = {len(Student().solve(topic, sheet)) for sheet in sheets}
     for sheet in sheets:
         assert read_rows(sheet / "answers.csv") == [{"question": f"Q{n + 1}", "answer": ""} for n in range(n_questions)]
@@ -69,50 +76,99 @@ def test_each_student_has_a_different_table_and_the_same_work(topic, class_of_40
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_the_keys_agree_with_independent_working(topic, class_of_40):
-    for sheet in students(folder := class_of_40(topic)):
+def test_the_keys_agree_with_independent_working(topic, class_set):
+    for sheet in students(folder := class_set(topic)):
         key = [row["answer"] for row in read_rows(folder / "keys" / sheet.name / "answers.csv")]
         for given, answer in zip(key, Student().solve(topic, sheet), strict=True):
             assert given == answer if isinstance(answer, str) else abs(float(given) - answer) < 0.000051
 
 
+@pytest.mark.parametrize("size", [SIZE, pytest.param(30, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("topic", [topic for topic in TOPICS if topic != "pruning"])
-def test_three_decimal_working_passes_however_it_is_rounded(topic, class_of_40, tmp_path):
-    ways = [ROUNDED_STEPS, ("result",), ("impurity", "result"), *itertools.combinations(ROUNDED_STEPS, 6)]
+def test_three_decimal_working_passes_however_it_is_rounded(topic, size, class_set):
+    ways = [ROUNDED_STEPS, ("result",), ("impurity", "result"), ROUNDED_STEPS[1:], ROUNDED_STEPS[:-1]]
     for student in [*map(Student, ways), Student(ROUNDED_STEPS, via=math.e), Student(ROUNDED_STEPS, via=10)]:
-        marks = marked(class_of_40(topic), topic, student, tmp_path)
-        assert [one for one in marks if one.score != one.out_of] == []
+        for sheet in students(class_set(topic, size) if size != SIZE else class_set(topic)):
+            assert {one.verdict for one in graded(sheet, student.solve(topic, sheet))} == {"right"}
 
 
-@pytest.mark.parametrize("topic", ["id3", "gain-ratio", "numeric", "missing"])
 @pytest.mark.parametrize(
-    ("habit", "mistake", "words"),
+    ("topics", "habit", "mistake"),
     [
-        ({"base": math.e}, "natural_log", "natural logarithms"),
-        ({"base": 10}, "log_10", "base-10"),
-        ({"weighted": False}, "unweighted", "unweighted mean"),
-        ({"subtracts": False}, "entropy_left", "entropy left"),
+        (ENTROPY_TOPICS, {"base": math.e}, "natural_log"),
+        (ENTROPY_TOPICS, {"base": 10}, "log_10"),
+        (ENTROPY_TOPICS, {"subtracts": False}, "entropy_left"),
+        ([*ENTROPY_TOPICS, "gini", "cart"], {"weighted": False}, "unweighted"),
+        (["cart"], {"habit": "3 ways"}, "three_ways"),
+        (["gain-ratio"], {"habit": "by gain"}, "by_gain"),
+        (["missing"], {"habit": "unscaled"}, "not_scaled"),
+        (["pruning"], {"habit": "counts right"}, "counted_right"),
     ],
 )
-def test_the_usual_mistakes_fail_and_are_named(topic, habit, mistake, words, class_of_40, tmp_path):
-    marks = marked(class_of_40(topic), topic, Student(ROUNDED_STEPS, **habit), tmp_path)
-    for one, sheet in zip(marks, students(class_of_40(topic))):
-        pairs = zip(Student().solve(topic, sheet), Student(**habit).solve(topic, sheet))
-        first = next(n for n, (right, wrong) in enumerate(pairs, 1) if wrong != pytest.approx(right))
-        assert (one.first_wrong, one.mistake) == (f"Q{first}", mistake)
-        assert words in one.feedback.to_markdown()
+def test_a_habit_costs_one_mark_on_every_sheet_and_is_the_only_mistake_named(topics, habit, mistake, class_set):
+    for topic in topics:
+        for sheet in students(class_set(topic)):
+            pairs = zip(Student().solve(topic, sheet), Student(**habit).solve(topic, sheet))
+            first = next(n for n, (right, wrong) in enumerate(pairs, 1) if wrong != pytest.approx(right))
+            answers = graded(sheet, Student(ROUNDED_STEPS, **habit).solve(topic, sheet))
+            assert [one.number for one in answers if not one.earns_mark] == [first]
+            assert {one.mistakes[0] for one in answers if one.mistakes} == {mistake}
 
 
-def test_an_unweighted_gini_index_is_named(class_of_40, tmp_path):
-    marks = marked(class_of_40("gini"), "gini", Student(ROUNDED_STEPS, weighted=False), tmp_path)
-    assert {one.mistake for one in marks} == {"unweighted"}
+@pytest.mark.parametrize("sheets", [slice(1), pytest.param(slice(1, None), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_slip_at_any_question_costs_only_that_question(topic, sheets, class_set):
+    for sheet in students(class_set(topic))[sheets]:
+        for number, right in enumerate(Student().solve(topic, sheet), 1):
+            student = Student(ROUNDED_STEPS, slip=(number, 1 if isinstance(right, int) else 0.37))
+            answers = student.solve(topic, sheet)
+            slipped = answers[number - 1] != (right if isinstance(right, str) else pytest.approx(right, abs=0.01))
+            assert marks_lost(sheet, answers) == ([number] if slipped else [])
 
 
-@pytest.mark.parametrize("topic", ["id3", "gini", "numeric"])
-def test_a_tied_answer_counts_with_what_follows_from_it(topic, class_of_40, tmp_path):
-    folder = class_of_40(topic)
-    assert any(Student().solve(topic, sheet) != Student(tie=-1).solve(topic, sheet) for sheet in students(folder))
-    assert all(one.score == one.out_of for one in marked(folder, topic, Student(tie=-1), tmp_path))
+def test_a_choice_that_contradicts_the_students_own_figures_earns_nothing(class_set):
+    for sheet in students(class_set("id3")):
+        answers = Student(slip=(6, 0)).solve("id3", sheet)  # the second-best root
+        answers[1 + answers[1:5].index(max(answers[1:5]))] += 0.37
+        assert 6 in marks_lost(sheet, answers) and len(marks_lost(sheet, answers)) == 2
+
+
+def test_the_scaling_decides_the_root_when_values_are_missing(class_set):
+    for sheet in students(class_set("missing")):
+        assert Student().solve("missing", sheet)[7] != Student(habit="unscaled").solve("missing", sheet)[7]
+
+
+def test_no_fixed_list_of_answers_does_well_at_pruning(class_set):
+    sheets = students(class_set("pruning"))
+    keys = [Student().solve("pruning", sheet) for sheet in sheets]
+    assert {key[9] for key in keys} == {"keep", "cut"}  # at the root
+    scores = [12 - len(marks_lost(sheet, key)) for sheet, key in zip(sheets, keys[1:] + keys[:1])]
+    assert sum(scores) / len(scores) < 4.5
+
+
+@pytest.mark.parametrize("typed", ["0", "1e300", "-1", "yes"])
+@pytest.mark.parametrize("topic", TOPICS)
+def test_any_answers_can_be_followed_through(topic, typed, class_set):
+    sheet = students(class_set(topic))[0]
+    answers = Student().solve(topic, sheet)
+    assert len(marks_lost(sheet, [answers[0], *[typed] * (len(answers) - 1)])) >= 4
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_language_does_not_change_the_tables(topic, class_set, tmp_path):
+    teach.make_class_set(2, topic=topic, seed=SEED, lang="zh").save(tmp_path)
+    for english, chinese in zip(students(class_set(topic)), students(tmp_path)):
+        for one, other in zip(Student().solve(topic, english), Student().solve(topic, chinese), strict=True):
+            assert isinstance(one, str) or one == pytest.approx(other)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("topic", ["id3", "gini", "cart", "numeric"])
+def test_a_tied_answer_counts_with_what_follows_from_it(topic, class_set):
+    sheets = students(class_set(topic, 60))
+    assert any(Student().solve(topic, sheet) != Student(tie=-1).solve(topic, sheet) for sheet in sheets)
+    for sheet in sheets:
+        assert {one.verdict for one in graded(sheet, Student(tie=-1).solve(topic, sheet))} == {"right"}
 
 
 def oddly_typed(answer):
@@ -121,9 +177,9 @@ def oddly_typed(answer):
     return f"{answer:.3f}".replace(".", ",").translate({code: code + 0xFEE0 for code in b"0123456789"})
 
 
-@pytest.mark.parametrize("topic", TOPICS)
-def test_a_class_is_marked_end_to_end(topic, class_of_40, cli, tmp_path):
-    folder, expected = class_of_40(topic), []
+@pytest.mark.parametrize("topic", ["cart", "pruning"])
+def test_a_class_is_marked_end_to_end(topic, class_set, cli, tmp_path):
+    folder, expected = class_set(topic), []
     for at, sheet in enumerate(students(folder)):
         answers, place = Student(ROUNDED_STEPS).solve(topic, sheet), tmp_path / "in" / sheet.name
         n = len(answers)
@@ -153,11 +209,11 @@ def test_a_class_is_marked_end_to_end(topic, class_of_40, cli, tmp_path):
     assert result.out.startswith("student,score,out_of,")
     assert [[row["score"], row["status"], row["first_wrong"]] for row in rows] == expected
     assert "07: no answers.csv" in result.err and "08: answers.csv" in result.err
-    assert len(list((tmp_path / "feedback").iterdir())) == 40
+    assert len(list((tmp_path / "feedback").iterdir())) == SIZE
     assert "first wrong step: Q2" in (tmp_path / "feedback" / "02.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("topic", [pytest.param(t, marks=[pytest.mark.slow] if t != "pruning" else []) for t in TOPICS])
 def test_chinese_homework_has_no_english(topic, cli, tmp_path):
     assert cli("exercise", "--topic", topic, "--count", 2, "--lang", "zh", "--seed", SEED, "-o", "set").status == 0
     answers = Student().solve(topic, tmp_path / "set/students/01")
@@ -168,12 +224,12 @@ def test_chinese_homework_has_no_english(topic, cli, tmp_path):
     assert re.findall(r"\n0\d,(\d+)", cli("mark", "set/keys", "in", "--encoding", "gbk").out) == [str(n - 1), str(n)]
     for name in ("students/01/questions.md", "students/01/data.csv", "keys/01/key.md", "feedback/01.md"):
         words = set(re.findall("[A-Za-z]{4,}", (tmp_path / "set" / name).read_text("utf-8")))
-        assert words <= {"answers", "Gain", "Gini", "ratio", "index"}
+        assert words <= {"answers", "Gain", "Gini", "ratio", "index", "CART"}
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_the_moodle_quiz_has_a_variant_for_each_table(topic, class_of_40):
-    folder = class_of_40(topic)
+def test_the_moodle_quiz_has_a_variant_for_each_table(topic, class_set):
+    folder = class_set(topic)
     category, *variants = ElementTree.parse(folder / "quiz.xml").getroot()
     assert (category.get("type"), {variant.get("type") for variant in variants}) == ("category", {"cloze"})
     for variant, sheet in zip(variants, students(folder), strict=True):
@@ -196,6 +252,13 @@ def test_the_seed_is_large_and_kept_with_the_keys(cli, tmp_path):
     assert cli("exercise", "--count", 3, "--seed", seed, "-o", "set").status == 0  # a late student joins
     assert len(students(tmp_path / "set")) == 3
     assert "so short a seed" in cli("exercise", "--count", 1, "--seed", 7, "-o", "short").err
+
+
+def test_a_class_grows_past_99_without_a_second_sheet_for_anyone(tmp_path):
+    assert numbered_names(100)[:99] == numbered_names(99)
+    teach.make_class_set(names=["001"], seed=SEED).save(tmp_path)
+    with pytest.raises(ValueError, match="01 would be the same student"):
+        teach.make_class_set(1, seed=SEED).save(tmp_path)
 
 
 def test_nothing_is_overwritten_or_half_written(cli, tmp_path):

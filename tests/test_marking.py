@@ -1,17 +1,33 @@
 """Answers as people type, save and hand them in."""
 
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
 import pytest
 
-from id3tree import teach
+from id3tree import DataNotice, teach
 from id3tree.teach.homework.answer_sheet import is_date, number_in, options_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
 
+NAMES = ["Ann Lee", "José de la Cruz", "张伟", "O'Neil, Mary-Jo", "Li Bo", "Bo Li"]
+
+
+@pytest.fixture(scope="module")
+def sets(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sets")
+    teach.make_class_set(1, seed=2**90).save(folder / "one")
+    teach.make_class_set(names=NAMES, topic="numeric", seed=2**90).save(folder / "named")
+    return folder
+
+
 @pytest.fixture
-def key(tmp_path):
+def key(sets, tmp_path):
     """The lines of one student's filled sheet."""
-    teach.make_class_set(1, seed=2**90).save(tmp_path)
+    shutil.copytree(sets / "one", tmp_path, dirs_exist_ok=True)
     (tmp_path / "in/01").mkdir(parents=True)
     return (tmp_path / "keys/01/answers.csv").read_text().splitlines()
 
@@ -30,6 +46,7 @@ def mark(tmp_path, lines=None, name="01/answers.csv"):
         *["0.25", "0,25", ".25", ",25", "0.250.", "+0.25", "2.5E-01", "25%", "25 %", "０．２５", "0。25", "'0.25"],
         *["1/4", "1 / 4", "=1/4", "１／４", "¼", "0 1/4", "0.25 bits", "0.25bit", "0.25比特", "0.25 (bits)", "≈0.25"],
         *["gain = 0.25", "0.94 - 0.69 = 0.25", "Age <= 0.25", "0.25°C", "\u00a00.25"],
+        *["3 of 12", "3 out of 12 rows", "0.25 (3/12)", "25% (3 of 12)"],
     ],
 )
 def test_ways_to_type_a_number(typed):
@@ -54,6 +71,7 @@ def test_ways_to_type_a_word():
         "yes"
     }
     assert options_in("wind or LOAD", ["Wind", "Load", "Season"]) == {"Wind", "Load"}
+    assert options_in("Age <= 36.0", ["Age", "Job"]) == options_in("Age (gain = 0.3)", ["Age", "Job"]) == {"Age"}
     assert options_in("no idea", ["yes", "no"]) == set()
 
 
@@ -82,6 +100,11 @@ def test_naming_every_option_earns_nothing(key, tmp_path):
         lambda lines: ['"' + line.replace(",", '","').replace(".", ",") + '"' for line in lines],
         lambda lines: [lines[0], lines[1].replace(",", ',"1 - 0.1\n= ') + '"', *lines[2:]],
         lambda lines: [lines[0] + ",", *(line + ",see my paper" for line in lines[1:])],
+        lambda lines: [lines[0], *(line + ",0.940 - 0.693, so H = 7" for line in lines[1:])],
+        lambda lines: [line.replace(".", ",") + ",12/15" for line in lines[1:]],
+        lambda lines: [line.replace(",", ";").replace(".", ",") + ";see my paper" for line in lines[1:]],
+        lambda lines: [lines[0] + ",", *(line + ',"first line\nsecond line"' for line in lines[1:])],
+        lambda lines: [lines[0] + ",working", *(line + ",7" for line in lines[1:])],
         # Where Excel expects semicolons, it puts each whole line in column A. Students answer there, or in column B.
         lambda lines: ['"' + line.replace(".", ",") + '"' for line in lines],
         lambda lines: [lines[0] + ";", *(line.replace(",", ",;").replace(".", ",") for line in lines[1:])],
@@ -135,8 +158,108 @@ def test_a_link_to_the_key_is_not_followed(key, tmp_path):
     assert mark(tmp_path).status == "unreadable"
 
 
+@pytest.mark.parametrize("link", ["01", "01/mine"])
+def test_a_folder_that_links_to_the_key_is_not_followed(link, key, tmp_path):
+    if link == "01":
+        (tmp_path / "in/01").rmdir()
+    (tmp_path / "in" / link).symlink_to(tmp_path / "keys/01")
+    one = mark(tmp_path)
+    assert one.score is None and "is a link" in one.note
+
+
+def test_a_second_copy_that_cannot_be_decoded_is_reported(key, tmp_path):
+    (tmp_path / "in/01/answers final.csv").write_bytes("\n".join([*key, "très bien"]).encode("cp1252"))
+    (tmp_path / "in/01/notes.txt").write_text("Thanks")
+    one = mark(tmp_path, key[:3])
+    assert (one.score, one.status) == (2, "check") and "answers final.csv" in one.note and "notes" not in one.note
+
+
+def test_shares_and_counts_as_people_say_them(tmp_path):
+    teach.make_class_set(1, topic="pruning", seed=2**90).save(tmp_path)
+    lines = (tmp_path / "keys/01/answers.csv").read_text().splitlines()
+    before, after = (float(lines[at].split(",")[1]) for at in (1, 12))
+    lines[1], lines[8], lines[12] = f"Q1,{100 * before}", lines[8] + " of 16", f"Q12,{16 * after:.0f} of 16"
+    assert mark(tmp_path, lines).score == 12
+
+
+def test_feedback_says_which_marks_were_given_for_following_through(key, tmp_path):
+    slipped = [f"Q{n},{float(key[n].split(',')[1]) + 0.37}" for n in range(1, 6)]  # the entropy, and so each gain
+    one = mark(tmp_path, [key[0], *slipped, *key[6:]])
+    assert (one.score, one.first_wrong, one.mistake) == (13, "Q1", "")
+    assert one.feedback.to_markdown().count("follows from your earlier answer") == 4
+
+
+def test_keys_that_hold_no_table_are_still_marked(tmp_path):
+    """This key was written by the first release."""
+    (tmp_path / "keys/01").mkdir(parents=True)
+    path = shutil.copy(Path(__file__).parent / "fixtures/marking.json", tmp_path / "keys/01")
+    answers = [question["answer"] for question in json.loads(Path(path).read_text())["solutions"][0]]
+    one = mark(tmp_path, [f"Q{n},{answer}" for n, answer in enumerate([-answers[0], *answers[1:]], 1)])
+    assert (one.score, one.out_of, one.mistake) == (9, 10, "sign")
+
+
+def marked_download(sets, tmp_path, files, zipped=True):
+    """`files` has, for each path, its bytes or else the student whose right answers it holds."""
+    with zipfile.ZipFile(path := tmp_path / "download.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            right = sets / f"named/keys/{content}/answers.csv" if isinstance(content, str) else None
+            archive.writestr(name, right.read_bytes() if right else content)
+    if not zipped:
+        shutil.unpack_archive(path, path := tmp_path / "download")
+    return {one.student: one for one in teach.mark(sets / "named/keys", path)}
+
+
+@pytest.mark.parametrize("zipped", [True, False])
+@pytest.mark.parametrize(
+    ("form", "names"),
+    [
+        ("{}_{}_assignsubmission_file/answers.csv", ["Ann Lee", "José de la Cruz", "伟 张", "Mary-Jo O'Neil", "Li Bo"]),
+        ("Week 3/{}_{}_assignsubmission_file_/answers (1).csv", ["Lee Ann", "Jose\u0301 de la Cruz", "张伟"]),
+        ("{}_{}_assignsubmission_file_answers.csv", ["Ann Lee"]),
+        ("{}_{}_456_answers-1.csv", ["leeann_LATE", "delacruzjose", "张伟", "oneilmaryjo"]),
+        ("handed-in/{}/answers.csv", NAMES),
+    ],
+)
+def test_downloads_are_taken_as_they_come(form, names, zipped, sets, tmp_path):
+    files = {form.format(name, 100 + at): NAMES[at] for at, name in enumerate(names)}
+    marks = marked_download(sets, tmp_path, files | {"__MACOSX/._x": b""}, zipped)
+    found = {name: (one.score, one.status) for name, one in marks.items() if one.status != "missing"}
+    assert found == dict.fromkeys(NAMES[: len(names)], (10, "marked"))
+
+
+def test_doubtful_matches_are_reported(sets, tmp_path):
+    files = {
+        "libo_1_2_answers.csv": "Li Bo",
+        "Anne Lee_3_assignsubmission_file/answers.csv": "Ann Lee",
+        "张伟_4_5_answers.csv": "张伟",
+        "张伟_6_7_answers.csv": "张伟",
+        "mj_8_9_O'Neil, Mary-Jo.csv": "O'Neil, Mary-Jo",
+    }
+    with pytest.warns(DataNotice, match="not marked.*libo_1_2"):
+        marks = marked_download(sets, tmp_path, files)
+    assert all(
+        marks[name].score is None and "may be theirs" in marks[name].note for name in ("Li Bo", "Bo Li", "Ann Lee")
+    )
+    assert marks["张伟"].status == "check" and "both have this name" in marks["张伟"].note
+    assert (marks["O'Neil, Mary-Jo"].score, marks["O'Neil, Mary-Jo"].status) == (10, "check")
+
+
+def test_a_zip_file_is_read_in_place_and_within_limits(sets, tmp_path):
+    own = shutil.make_archive(tmp_path / "own", "zip", sets / "named/keys/张伟")
+    files = {
+        "../Ann Lee/answers.csv": "Ann Lee",
+        "Li Bo/answers.csv": bytes(11_000_000),
+        "Bo Li/work.zip": b"not a zip file",
+        "张伟/work.zip": Path(own).read_bytes(),
+    }
+    marks = marked_download(sets, tmp_path, files)
+    assert (marks["Ann Lee"].score, marks["张伟"].score) == (10, 10)
+    assert "too large" in marks["Li Bo"].note and marks["Bo Li"].status == "unreadable"
+    assert not (tmp_path.parent / "Ann Lee").exists() and len(list(tmp_path.iterdir())) == 2
+
+
 def test_marking_again_keeps_the_earlier_feedback(key, cli, tmp_path):
-    (tmp_path / "in/Stranger").mkdir()
+    mark(tmp_path, key, "Stranger/answers.csv")
     assert "'Stranger'" in cli("mark", "keys", "in").err
     mark(tmp_path, key)
     assert "feedback-2" in cli("mark", "keys", "in").err
@@ -147,3 +270,4 @@ def test_marking_again_keeps_the_earlier_feedback(key, cli, tmp_path):
 def test_the_wrong_folders_are_named(key, cli):
     assert "holds no keys" in cli("mark", "students", "keys").err
     assert "no folder absent" in cli("mark", "keys", "absent").err
+    assert "nor a whole zip file" in cli("mark", "keys", "keys/seed.txt").err

@@ -3,6 +3,7 @@
 A spreadsheet may have saved it, or the student may have typed into it with a text editor.
 """
 
+import csv
 import re
 import unicodedata
 import warnings
@@ -27,7 +28,12 @@ _LABEL = r"(?:q|question)? ?(\d{1,3})(?:[.,]0+)?[.):]?"
 _SPACED = re.compile(rf"((?:q|question)? ?\d+[.)]?) +(?:- )?(?! |{_SEPARATOR})(.*)", re.IGNORECASE)  # Q1 0.247
 _STRAY_ANSWER = re.compile(r"q\d+[^\d.)].*|q?-?\d*\.\d+", re.IGNORECASE)  # its separator or its question is lost
 _BOTH_HEADINGS = re.compile(r"(?=.*\bquestions?\b).*\banswers?\b", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"(?<![\d./])(\d+),(?=\d+(?![\d./]| of | out of ))")  # in 0,247 but not in 0.8,12/15
 _ONLY_HEADINGS = re.compile(r'questions?\W+answers?"?', re.IGNORECASE)
+
+
+class NotASheet(ValueError):
+    """The file could be read, but is about something else."""
 
 
 def read_answer_sheet(content: bytes, n_questions: int, encoding: str | None) -> dict[int, str]:
@@ -35,7 +41,7 @@ def read_answer_sheet(content: bytes, n_questions: int, encoding: str | None) ->
     pairs = _pairs(_rows(content, encoding))
     numbers = [re.fullmatch(_LABEL, plain(name)) for name, _ in pairs]
     if not any(numbers):
-        raise ValueError(f"has no row for any of the questions {label(1)} to {label(n_questions)}")
+        raise NotASheet(f"has no row for any of the questions {label(1)} to {label(n_questions)}")
     answers: dict[int, str] = {}
     for found, (name, answer) in zip(numbers, pairs):
         if not answer or (name and not re.search(r"\d", name)):
@@ -50,7 +56,7 @@ def read_answer_sheet(content: bytes, n_questions: int, encoding: str | None) ->
 
 
 def _rows(content: bytes, encoding: str | None) -> Rows:
-    """In a sheet of two columns, all that follows the question is the answer. So Q1,0,247 needs no quotes."""
+    """A sheet that was typed by hand is split line by line, since its lines need not agree on a separator."""
     rows = _cells(content, encoding, _WHOLE_LINES)
     if len(rows[0]) > 1:  # a workbook
         return rows
@@ -59,7 +65,7 @@ def _rows(content: bytes, encoding: str | None) -> Rows:
     has_line_break_in_cell = any(line.count('"') % 2 for line in lines)
     if has_own_columns or has_line_break_in_cell:
         return _cells(content, encoding, None)
-    return [_question_and_answer(line) for line in lines]
+    return [_split_line(line) for line in lines]
 
 
 def _cells(content: bytes, encoding: str | None, sep: str | None) -> Rows:
@@ -74,22 +80,27 @@ def _cells(content: bytes, encoding: str | None, sep: str | None) -> Rows:
     return list(zip(*map(sheet.cells, range(len(sheet.names)))))
 
 
-def _question_and_answer(line: str) -> list[str]:
-    spaced = _SPACED.fullmatch(line)
-    parts = spaced.groups() if spaced else re.split(_SEPARATOR, line, maxsplit=1)
-    if len(parts) == 1:
-        return ["", line] if _STRAY_ANSWER.fullmatch(line) else [line, ""]
-    return [part.strip(' \t"') for part in parts]
+def _split_line(line: str) -> list[str]:
+    """The question, the answer, and any working in a third column. Q1,0,247 is one answer, with a decimal comma."""
+    if spaced := _SPACED.fullmatch(line):
+        return [*spaced.groups(), ""]
+    name, *after = re.split(f"({_SEPARATOR})", line, maxsplit=1)
+    if not after:
+        return ["", line, ""] if _STRAY_ANSWER.fullmatch(line) else [line, "", ""]
+    separator, rest = after
+    cells = [rest]
+    if separator not in ":=：":  # those only follow the question, and may come again in the working
+        rest = _DECIMAL_COMMA.sub(r"\1.", rest)[: csv.field_size_limit()]
+        cells = next(csv.reader([rest], delimiter=separator, skipinitialspace=True))
+    return [cell.strip(' \t"') for cell in [name, *cells, "", ""][:3]]
 
 
 def _pairs(rows: Rows) -> list[tuple[str, str]]:
-    """Each row's question and answer, from the columns that are headed so."""
+    """Each row's question and answer, from the columns that are headed so, or else from the first two."""
     for at, row in enumerate(rows):
         if set(HEADINGS) <= set(headings := [plain(cell).removesuffix("s") for cell in row]):
             return [_pair(below, headings) for below in rows[at + 1 :]]
-    if len(rows[0]) != len(HEADINGS):
-        raise ValueError("needs the two columns question and answer")
-    return [_pair(row, HEADINGS) for row in rows]
+    return [_pair([*row, "", ""], [*HEADINGS, ""]) for row in rows]
 
 
 def _pair(row: Sequence[str], headings: Sequence[str]) -> tuple[str, str]:
@@ -107,7 +118,7 @@ def _pair(row: Sequence[str], headings: Sequence[str]) -> tuple[str, str]:
 _QUOTES = "\"'`´“”‘’「」«»*"
 _NUMBER = re.compile(
     r"(?:(?P<whole>\d+)[ +]+(?=\d+ ?/))?"  # of a mixed number, such as 6 1/4
-    r"(?P<top>[-+]? ?[\d.]+(?:e[-+]?\d+)?)(?: ?/ ?(?P<bottom>[\d.]+))?"
+    r"(?P<top>[-+]? ?[\d.]+(?:e[-+]?\d+)?)(?:(?: ?/ ?|(?: rows?)? (?:out )?of (?:the )?)(?P<bottom>[\d.]+))?"
     r" ?(?P<percent>%)? ?\(?(?:[^\W\d]|[° ])*\)?"  # then any unit
 )
 # What a spreadsheet makes of 5/14: 14-May, May-14, 14. Mai, 5月14日, 2027-05-14, 5/14/2027, or the day's serial number.
@@ -117,24 +128,32 @@ _DATE = re.compile(
 _ROLES = ("yes", "no", "keep", "cut")
 
 
-def plain(cell: str) -> str:
-    """In one case and width, without quotes, a closing stop, or any working before the last equals sign."""
+def _stages(cell: str) -> list[str]:
+    """The text between signs such as = and <, in one case and width, with no quotes, closing stop or closing remark."""
     cell = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", cell)  # or 6¼ would become 61/4
     text = unicodedata.normalize("NFKC", tidy(cell)).casefold().translate(str.maketrans("−–⁄÷。", "--//."))
-    return re.split("[=≈~≤≥<>]", text)[-1].lstrip(" " + _QUOTES).rstrip(" .,;!" + _QUOTES)
+    text = re.sub(r"(?<=[\w%]) ?\([^()]*\)\.?$", "", text)
+    return [part.lstrip(" " + _QUOTES).rstrip(" .,;!" + _QUOTES) for part in re.split("[=≈~≤≥<>]", text)]
+
+
+def plain(cell: str) -> str:
+    """Without any working before the last equals sign."""
+    return _stages(cell)[-1]
 
 
 def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(plain(cell)))
 
 
-def number_in(cell: str) -> float | None:
-    """No answer reaches a thousand, so a comma can only be a decimal mark."""
+def number_in(cell: str, is_count: bool = False) -> float | None:
+    """No answer reaches a thousand, so a comma can only be a decimal mark. As a count, "2 of 5" is 2."""
     if is_date(cell) or not (found := _NUMBER.fullmatch(plain(cell).replace(",", "."))):
         return None
     top, bottom = (to_number(text.replace(" ", ""), ".") for text in (found["top"], found["bottom"] or "1"))
     if top is None or not bottom:
         return None
+    if is_count and top <= bottom and not found["whole"]:
+        bottom = 1
     return (float(found["whole"] or 0) + top / bottom) / (100 if found["percent"] else 1)
 
 
@@ -145,5 +164,9 @@ def options_in(cell: str, options: Sequence[str]) -> set[str]:
         if (word := say(f"answer_word.{role}")) in options:
             known |= dict.fromkeys(say(f"also_typed.{role}").split("; "), word)
     parting = "|".join(["[,;/&、]", *say("also_typed.or").split("; ")])
-    words = [plain(word) for word in re.split(parting, plain(cell))]
-    return {known[word] for word in words} if known.keys() >= set(words) else set()
+    stages = _stages(cell)
+    for text in (stages[-1], stages[0]):  # "Pass = yes" ends with its option, and "Age <= 36" begins with it
+        words = [plain(word) for word in re.split(parting, text)]
+        if known.keys() >= set(words):
+            return {known[word] for word in words}
+    return set()

@@ -1,34 +1,87 @@
-"""Find each student's answers among what was handed in."""
+"""Find each student's answers among what was handed in: a folder or a zip file, perhaps from Moodle or Canvas.
 
-from pathlib import Path
+Nothing is unpacked to disk, so the paths in a zip file can do no harm.
+"""
 
-from ..._support.messages import listing
-from .answer_sheet import read_answer_sheet
-from .roster import spelling
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import partial
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from ..._support.messages import listing, notice
+from .answer_sheet import NotASheet, read_answer_sheet
+from .roster import folder_name, run_together, spelling
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
-_HANDOUTS = ("data", "validation", "questions")
+_HANDOUTS = ("data", "validation", "questions", "key")
 _LARGEST_FILE = 10_000_000  # bytes
+_MOST_FILES = 20  # that may hold one student's answers
+_ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError)  # the last is for a password or an unknown format
+_DOWNLOADS = [
+    re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"),  # Moodle
+    re.compile(r"(?P<name>.+?)_(?:LATE_|late_)?(?P<id>\d+)_\d+_(?P<file>.+)"),  # Canvas
+]
 
 
-def submissions(folder: Path) -> dict[str, list[Path]]:
-    """The folders, and any loose sheets such as 07.csv, by the `spelling` of their names."""
-    found: dict[str, list[Path]] = {}
+@dataclass(frozen=True)
+class HandedInFile:
+    parts: tuple[str, ...]  # of its path
+    read: Callable[[], bytes] | None  # None for a link, which could lead to the key
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(*self.parts)
+
+
+@dataclass
+class Submission:
+    files: list[HandedInFile] = field(default_factory=list)  # those that may hold answers
+    doubts: list[str] = field(default_factory=list)  # about whose they are
+
+
+@contextmanager
+def submissions(path: Path, students: list[str], encoding: str | None) -> Iterator[dict[str, Submission]]:
+    """What each student handed in, by the name of their folder. The files can be read within the block."""
+    with ExitStack() as stack:
+        if path.is_dir():
+            files = list(_in_folder(path, ()))
+        elif not path.is_file():
+            raise ValueError(f"there is no folder {path}, and no zip file of that name")
+        else:
+            try:
+                files = _in_zip(stack.enter_context(ZipFile(path, metadata_encoding=encoding or "utf-8")), ())
+            except _ZIP_ERRORS:
+                raise ValueError(f"{path} is neither a folder nor a whole zip file") from None
+            except (UnicodeError, LookupError):
+                raise ValueError(f"the names in {path} are not {encoding or 'UTF-8'}: unzip it first") from None
+        yield _by_student(files, _Class(students))
+
+
+def _in_folder(folder: Path, parts: tuple[str, ...]) -> Iterator[HandedInFile]:
     for path in sorted(folder.iterdir()):
-        if not _is_litter(path.name) and (path.is_dir() or path.suffix.lower() in _SUFFIXES):
-            found.setdefault(spelling(path.name if path.is_dir() else path.stem), []).append(path)
-    return found
+        if _is_litter(path.name):
+            continue
+        if path.is_symlink():
+            yield HandedInFile((*parts, path.name), None)
+        elif path.is_dir():
+            yield from _in_folder(path, (*parts, path.name))
+        elif path.is_file():
+            yield HandedInFile((*parts, path.name), partial(_read_file, path))
 
 
-def answer_files(submission: list[Path]) -> list[Path]:
-    """Those named answers, or failing that any table that was not handed out."""
-    files = [path for path in submission if not path.is_dir()]
-    for folder in filter(Path.is_dir, submission):
-        inside = [path for path in sorted(folder.rglob("*")) if not path.is_dir()]
-        files += [path for path in inside if not any(map(_is_litter, path.relative_to(folder).parts))]
-    tables = [path for path in files if path.suffix.lower() in _SUFFIXES and path.stem.lower() not in _HANDOUTS]
-    named = [path for path in files if "answer" in path.name.lower()]
-    return named + [path for path in tables if path not in named]
+def _in_zip(archive: ZipFile, parts: tuple[str, ...]) -> list[HandedInFile]:
+    files = []
+    for member in archive.infolist():
+        inside = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]
+        if inside and not member.is_dir() and not any(map(_is_litter, inside)):
+            files.append(HandedInFile((*parts, *inside), partial(_read_member, archive, member)))
+    return files
 
 
 def _is_litter(name: str) -> bool:
@@ -36,30 +89,127 @@ def _is_litter(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX"))
 
 
-def read_answers(files: list[Path], n_questions: int, encoding: str | None) -> dict[int, str]:
-    """The answers that are not blank, by question. The blank sheet may lie beside a filled copy, or beside notes."""
+def _read_file(path: Path) -> bytes:
+    with open(path, "rb") as file:
+        return file.read(_LARGEST_FILE + 1)
+
+
+def _read_member(archive: ZipFile, member: ZipInfo) -> bytes:
+    """Only these two ways of packing can be unpacked a little at a time. A member's stated size may be false."""
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise ValueError("is packed in an unusual way: unzip it first")
+    with archive.open(member) as file:
+        return file.read(_LARGEST_FILE + 1)
+
+
+class _Class:
+    """Tells whose a name is."""
+
+    def __init__(self, students: list[str]) -> None:
+        self.students = students
+        self.by_spelling = {spelling(student): student for student in students}
+        self.by_letters: dict[str, list[str]] = {}
+        for student in students:
+            for letters in run_together(student):
+                self.by_letters.setdefault(letters, []).append(student)
+
+    def named(self, name: str) -> list[str]:
+        """Those who have this name, if need be in another order, or without its accents and spaces."""
+        if student := self.by_spelling.get(spelling(folder_name(name))):
+            return [student]
+        return sorted({student for letters in run_together(name) for student in self.by_letters.get(letters, [])})
+
+    def like(self, name: str) -> list[str]:
+        close = get_close_matches(min(run_together(name), default=""), self.by_letters, cutoff=0.7)
+        return sorted({student for letters in close for student in self.by_letters[letters]})
+
+    def sender(self, file: HandedInFile) -> tuple[str, str, HandedInFile]:
+        """The name that a file came under, any account number, and the file under the name that the student gave it."""
+        top, *below = file.parts
+        name = top if below or self.named(top) else file.path.stem
+        found = None if self.named(name) else next(filter(None, (form.fullmatch(top) for form in _DOWNLOADS)), None)
+        if not found:
+            return name, "", file
+        return found["name"], found["id"], replace(file, parts=tuple(below) or (found["file"] or top,))
+
+
+def _by_student(files: list[HandedInFile], known: _Class) -> dict[str, Submission]:
+    # Zipping a folder puts everything inside that one folder.
+    while len({file.parts[0] for file in files}) == 1 and min(len(file.parts) for file in files) > 1:
+        name, account, _ = known.sender(files[0])
+        if account or known.named(name) or files[0].parts[1] == "answers.csv":
+            break
+        files = [replace(file, parts=file.parts[1:]) for file in files]
+
+    found = {student: Submission() for student in known.students}
+    accounts: dict[str, set[str]] = {student: set() for student in known.students}
+    strangers: dict[str, str] = {}  # the name in each folder or file that is nobody's
+    for file in files:
+        name, account, renamed = known.sender(file)
+        owners = known.named(name)
+        if account and not owners and len(owners := known.named(known.sender(renamed)[0])) == 1:
+            found[owners[0]].doubts.append(f"{str(file.path)!r} was matched only by the name that its sender gave it")
+        if len(owners) == 1:
+            found[owners[0]].files += _possible_sheets([renamed])
+            accounts[owners[0]] |= {account} - {""}
+        else:
+            strangers[file.parts[0]] = name
+    for student, numbers in accounts.items():
+        if len(numbers) > 1:
+            found[student].doubts.append(f"the accounts {listing(sorted(numbers))} both have this name")
+    for top, name in strangers.items():
+        for student in known.named(name) or [student for student in known.like(name) if not found[student].files]:
+            found[student].doubts.append(f"{top!r} may be theirs: if so, put it in a folder named {student!r}")
+    if strangers:
+        notice(f"not marked, since the name is not that of exactly one student: {listing(strangers)}")
+    return found
+
+
+def read_answers(files: list[HandedInFile], n_questions: int, encoding: str | None) -> tuple[dict[int, str], list[str]]:
+    """The answers that are not blank, by question; and what was wrong with any other file that may hold answers.
+
+    The blank sheet may lie beside a filled copy, or beside notes. The student may have zipped them.
+    """
     filled: dict[str, dict[int, str]] = {}
-    faults = []
-    for path in files:
+    faults: list[str] = []
+    not_sheets: list[str] = []
+    waiting = list(files)  # it grows as zip files are opened
+    for count, file in enumerate(waiting):
+        if count == _MOST_FILES:
+            raise ValueError(f"more than {_MOST_FILES} files were handed in")
         try:
-            if answers := read_answer_sheet(_content(path), n_questions, encoding):
-                filled[path.name if path.name not in filled else str(path)] = answers
-        except (ValueError, OSError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            faults.append(f"{path.name}: {str(cause).removeprefix('the input').lstrip(', ')}")
-    if faults and not filled:
-        raise ValueError(faults[0])
+            content = _content(file)
+            if file.path.suffix.lower() == ".zip":
+                waiting += _possible_sheets(_in_zip(ZipFile(BytesIO(content)), file.parts))
+            elif answers := read_answer_sheet(content, n_questions, encoding):
+                filled[file.path.name if file.path.name not in filled else f"{file.path} ({count + 1})"] = answers
+        except (ValueError, OSError, *_ZIP_ERRORS) as error:
+            cause = error.strerror if isinstance(error, OSError) else str(error).removeprefix("the input").lstrip(", ")
+            (not_sheets if isinstance(error, NotASheet) else faults).append(f"{file.path.name}: {cause}")
+    if not filled and (faults or not_sheets):
+        raise ValueError([*faults, *not_sheets][0])
     answers = next(iter(filled.values()), {})
     if any(other != answers for other in filled.values()):
         raise ValueError(f"{listing(filled)} hold different answers: keep only one")
-    return answers
+    return answers, [f"not read: {fault}" for fault in faults]
 
 
-def _content(path: Path) -> bytes:
-    if path.is_symlink() or not path.is_file():  # a link could lead to the key
-        raise ValueError("is a link, not a file")
-    if path.suffix.lower() not in _SUFFIXES:
+def _possible_sheets(files: list[HandedInFile]) -> list[HandedInFile]:
+    """Whatever is named answers, and any table or zip file that was not handed out. Links are kept, to be reported."""
+
+    def is_possible(file: HandedInFile) -> bool:
+        name = file.path.name.lower()
+        is_table = name.endswith((*_SUFFIXES, ".zip")) and re.split(r"[-. (]", name)[0] not in _HANDOUTS
+        return "answer" in name or is_table or file.read is None
+
+    return list(filter(is_possible, files))
+
+
+def _content(file: HandedInFile) -> bytes:
+    if file.read is None:
+        raise ValueError("is a link, which is not followed")
+    if file.path.suffix.lower() not in (*_SUFFIXES, ".zip"):
         raise ValueError("is neither a CSV file nor a workbook")
-    if path.stat().st_size > _LARGEST_FILE:
+    if len(content := file.read()) > _LARGEST_FILE:
         raise ValueError("is too large to be a sheet of answers")
-    return path.read_bytes()
+    return content

@@ -22,7 +22,7 @@ from ..document import Block, Document, Heading, Listing, Tabular, paragraph
 from ..solution import worked_solution
 from .answer_sheet import HEADINGS
 from .grading import SCHEME_FILE, Scheme
-from .roster import folders_for, numbered_names
+from .roster import check_no_other_spelling, folders_for, numbered_names
 from .stories import Problem, Row, cells
 from .topics import TOPICS, WHOLE_TREE, Topic
 from .worksheet import TOLERANCE, Answer, Question, Worksheet, label
@@ -80,7 +80,7 @@ class Assignment:
             Heading(1, say(f"homework.{name}", seed=seed, student=printable(student), target=problem.target))
             for name in (("student_title", "student_key_title") if student else ("title", "key_title"))
         )
-        handing_in = [say("homework.handing_in")] if student else []
+        handing_in = [say("homework.follow_through"), say("homework.handing_in")] if student else []
         questions = [question.numbered(number) for number, question in enumerate(self.worksheets[0].questions, 1)]
         sheet = Document([title, *self.statement(), *handing_in, *questions])
         working = worked_solution(X, y, self.topic.learner(), validation=validation)
@@ -118,7 +118,7 @@ class Exercise:
 def make_exercise(seed: int | None = None, *, topic: str = "id3", lang: str | None = None) -> Exercise:
     """A new table to work on by hand. The same seed gives the same exercise, and only the key states it.
 
-    `topic` is "id3", "gain-ratio", "gini", "numeric", "missing" or "pruning". `lang` is "en" or "zh".
+    `topic` is "id3", "gain-ratio", "gini", "cart", "numeric", "missing" or "pruning". `lang` is "en" or "zh".
     """
     check_choice("topic", topic, tuple(TOPICS))
     seed = _checked_seed(seed)
@@ -148,6 +148,7 @@ class ClassSet:
 
         `format` is "md", "tex", "txt" or "html"; or "moodle", for Markdown and also quiz.xml.
         """
+        check_no_other_spelling(Path(folder, "keys"), self.students)
         files = {"keys/seed.txt": f"{self.seed}\n"}
         if format == "moodle":
             with speaking(self.lang):
@@ -159,7 +160,7 @@ class ClassSet:
             kept = {
                 f"key.{format}": exercise.key.written_as(format),
                 "answers.csv": self._answer_file([question.written() for question in solutions[0]]),
-                SCHEME_FILE: Scheme(student, self.lang, solutions).to_json(),
+                SCHEME_FILE: Scheme(student, self.lang, solutions, self.topic, assignment.problem).to_json(),
             }
             files |= {f"students/{name}/{file}": text for file, text in handout.items()}
             files |= {f"keys/{name}/{file}": text for file, text in kept.items()}

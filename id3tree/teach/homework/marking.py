@@ -6,13 +6,12 @@ from itertools import count
 from pathlib import Path
 
 from ..._support.language import say, speaking
-from ..._support.messages import listing, notice
+from ..._support.messages import notice
 from ..._support.wording import joined, printable, shortened
 from ...export.files import PathName, first_clash, write_all
 from ..document import Block, Document, Heading, Tabular, paragraph
 from .grading import NOT_UNDERSTOOD, SCHEME_FILE, Graded, Scheme, Verdict, grade
-from .handed_in import answer_files, read_answers, submissions
-from .roster import spelling
+from .handed_in import Submission, read_answers, submissions
 from .worksheet import label
 
 _WIDEST_ANSWER = 40  # columns
@@ -23,7 +22,7 @@ class Mark:
     student: str
     score: int | None  # None if there was nothing that could be marked
     out_of: int
-    status: str  # "marked", "check" (some answer was not understood), "blank", "missing" or "unreadable"
+    status: str  # "marked", "check" (the `note` has something to look at), "blank", "missing" or "unreadable"
     first_wrong: str = ""
     mistake: str = ""  # at the first wrong step, if it can be told
     note: str = ""
@@ -57,47 +56,53 @@ class Marks:
 def mark(keys: PathName, handed_in: PathName, *, encoding: str | None = None, lang: str | None = None) -> Marks:
     """Score each student of a class set, at one mark for each question.
 
-    `handed_in` has folders named as the students' are. `encoding` is for the sheets that are not Unicode.
+    `handed_in` is a folder or a zip file. It has folders named as the students' are, or is a download from Moodle or
+    Canvas. `encoding` is for the sheets that are not Unicode.
     Feedback is in the language of the sheets, unless `lang` names another.
     """
     keys, handed_in = Path(keys), Path(handed_in)
-    for folder in (keys, handed_in):
-        if not folder.is_dir():
-            raise ValueError(f"there is no folder {folder}")
-    schemes = {path.parent.name: Scheme.read(path) for path in sorted(keys.glob(f"*/{SCHEME_FILE}"))}
+    if not keys.is_dir():
+        raise ValueError(f"there is no folder {keys}")
+    paths = sorted(keys.glob(f"*/{SCHEME_FILE}"), key=lambda path: _in_order(path.parent.name))
+    schemes = {path.parent.name: Scheme.read(path) for path in paths}
     if not schemes:
         raise ValueError(f"{keys} holds no keys: name the folder 'keys' of a class set, and then what was handed in")
-    found, marks = submissions(handed_in), {}
-    for name, scheme in schemes.items():
-        with speaking(lang or scheme.lang):
-            marks[name] = one = _mark(scheme, answer_files(found.pop(spelling(name), [])), encoding)
-        if one.note:
-            notice(f"{one.student}: {one.note}")
-    if found:
-        strangers = listing(path.name for paths in found.values() for path in paths)
-        notice(f"not marked, since no student has that name: {strangers}")
+    marks = {}
+    with submissions(handed_in, list(schemes), encoding) as found:
+        for name, scheme in schemes.items():
+            with speaking(lang or scheme.lang):
+                marks[name] = one = _mark(scheme, found[name], encoding)
+            if one.note:
+                notice(f"{one.student}: {one.note}")
     return Marks(keys, marks)
 
 
-def _mark(scheme: Scheme, files: list[Path], encoding: str | None) -> Mark:
+def _in_order(folder: str) -> str:
+    """So that 99 comes before 100."""
+    return folder.zfill(20) if folder.isdecimal() else folder
+
+
+def _mark(scheme: Scheme, submission: Submission, encoding: str | None) -> Mark:
     student, out_of = scheme.student, len(scheme.solutions[0])
 
     def feedback(*blocks: Block) -> Document:
         return Document([Heading(1, say("feedback.title", student=printable(student))), *blocks])
 
-    if not files:
-        note = "no answers.csv was handed in"
+    if not submission.files:
+        note = "; ".join(["no answers.csv was handed in", *submission.doubts])
         return Mark(student, None, out_of, "missing", note=note, feedback=feedback(say("feedback.missing")))
     try:
-        answers = read_answers(files, out_of, encoding)
+        answers, unread = read_answers(submission.files, out_of, encoding)
     except ValueError as error:
-        note = shortened(printable(error), 300)
-        return Mark(student, None, out_of, "unreadable", note=note, feedback=feedback(say("feedback.unreadable"), note))
+        cause = shortened(printable(error), 300)
+        note = "; ".join([cause, *submission.doubts])
+        return Mark(
+            student, None, out_of, "unreadable", note=note, feedback=feedback(say("feedback.unreadable"), cause)
+        )
     graded = grade(scheme, answers)
-    faults = [one for one in graded if one.verdict is not Verdict.RIGHT]
-    note = "; ".join(
-        f"{label(one.number)} {_typed(one)!r}: {_cause(one)}" for one in faults if one.verdict in NOT_UNDERSTOOD
-    )
+    faults = [one for one in graded if not one.earns_mark]
+    unclear = [f"{label(one.number)} {_typed(one)!r}: {_cause(one)}" for one in faults if one.verdict in NOT_UNDERSTOOD]
+    note = "; ".join([*submission.doubts, *(shortened(printable(fault), 300) for fault in unread), *unclear])
     status = "check" if note else "marked" if answers else "blank"
     first_wrong = label(faults[0].number) if faults else ""
     mistake = faults[0].mistakes[0] if faults and faults[0].mistakes else ""
@@ -106,17 +111,17 @@ def _mark(scheme: Scheme, files: list[Path], encoding: str | None) -> Mark:
 
 
 def _feedback(graded: list[Graded]) -> list[Block]:
-    faults = [one for one in graded if one.verdict is not Verdict.RIGHT]
+    faults = [one for one in graded if not one.earns_mark]
     blocks: list[Block] = [say("feedback.score", score=len(graded) - len(faults), out_of=len(graded))]
     if not faults:
         return [*blocks, say("feedback.all_right")]
-    first, *later = faults
+    first = faults[0]
     blocks += [Heading(2, say("feedback.first", label=label(first.number))), first.question.numbered(first.number)]
     given = say("feedback.given", typed=_typed(first)) if first.typed else say("feedback.not_given")
     blocks.append(paragraph(given, say("feedback.expected", answer=first.question.written()), _cause(first)))
 
     alike: dict[str, list[str]] = {}
-    for one in later:
+    for one in graded[first.number :]:
         if text := _cause(one):
             alike.setdefault(text, []).append(label(one.number))
     blocks.append(Heading(2, say("feedback.every_answer")))
@@ -133,10 +138,13 @@ def _feedback(graded: list[Graded]) -> list[Block]:
 
 
 def _cause(graded: Graded) -> str:
-    """Why an answer lost its mark, if that can be told."""
+    """What is wrong with an answer, if that can be told."""
     if graded.verdict in NOT_UNDERSTOOD:
         return say(f"feedback_cause.{graded.verdict}", options=joined(graded.question.options, "or"))
-    return say(f"homework_mistake.{graded.mistakes[0]}") if graded.mistakes else ""
+    advice = say(f"homework_mistake.{graded.mistakes[0]}") if graded.mistakes else ""
+    if graded.verdict is Verdict.WRONG and graded.following.written() != graded.question.written():
+        return paragraph(advice, say("feedback.following", answer=graded.following.written()))
+    return advice
 
 
 def _typed(graded: Graded) -> str:

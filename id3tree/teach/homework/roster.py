@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from ..._support.messages import listing, notice
 from ...inputs.files import File, read_sheet
@@ -37,13 +38,13 @@ def read_names(file: File, encoding: str | None = None) -> list[str]:
 
 
 def numbered_names(count: int) -> list[str]:
-    """01, 02 and so on, all of one width so that their folders sort in order."""
-    return [f"{number:0{max(2, len(str(count)))}}" for number in range(1, count + 1)]
+    """01, 02 and so on. A number's width does not depend on the count, so a class can grow."""
+    return [f"{number:02}" for number in range(1, count + 1)]
 
 
 def kept_as_text(names: Sequence[str]) -> list[str]:
     """With an apostrophe before each name that a spreadsheet would change. Our own numbering loses nothing there."""
-    if list(names) == numbered_names(len(names)):
+    if list(map(spelling, names)) == list(map(spelling, numbered_names(len(names)))):
         return list(names)
     return [f"'{name}" if _CONVERTED.fullmatch(name) else name for name in names]
 
@@ -56,6 +57,21 @@ def spelling(name: str) -> str:
     """What is left of a name once it has been through other systems: no case, composed accents, and 01 as 1."""
     name = unicodedata.normalize("NFKC", tidy(name)).casefold()
     return name.lstrip("0") if name.isdecimal() else name
+
+
+def run_together(name: str) -> set[str]:
+    """The name with no spaces, accents or punctuation, starting from each word: Ann Lee gives annlee and leeann."""
+    bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    words = re.findall(r"[^\W_]+", bare.casefold())
+    return {"".join(words[at:] + words[:at]) for at in range(len(words))} if any(map(str.isalpha, words)) else set()
+
+
+def check_no_other_spelling(keys: Path, folders: Iterable[str]) -> None:
+    """Writing 01 beside 001, or Ann beside ann, would give one student two sheets."""
+    by_spelling = {spelling(folder): folder for folder in folders}
+    for path in sorted(keys.glob("*")):
+        if (folder := by_spelling.get(spelling(path.name), path.name)) != path.name:
+            raise ValueError(f"{path} is already there, and {folder} would be the same student: choose another folder")
 
 
 def folders_for(names: Iterable[str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -50,6 +51,7 @@ class Story:
         numbers = sorted(rng.sample(_STORIES[self.name], n_values))
         return replace(self, features={say(f"story_number.{self.name}"): numbers} | self.features)
 
+    @cached_property
     def every_row(self) -> list[Row]:
         return [dict(zip(self.features, values)) for values in itertools.product(*self.features.values())]
 
@@ -60,10 +62,10 @@ class Story:
     def favour(self, row: Row, weights: dict[str, float]) -> float:
         return sum(values.index(row[name]) * weights[name] for name, values in self.features.items())
 
-    def table(self, rng: Random, n_rows: int) -> list[Row]:
-        """Distinct rows, labelled by a hidden weighted sum."""
-        weights, rows = self.hidden_weights(rng), rng.sample(self.every_row(), n_rows)
-        return labelled_by(rng, rows, [self.favour(row, weights) for row in rows])
+    def table(self, rng: Random, n_rows: int, copies: int = 1, noise: float = 0.0) -> list[Row]:
+        """Rows labelled by a hidden weighted sum, plus some noise. No row has more than so many `copies`."""
+        weights, rows = self.hidden_weights(rng), rng.sample(self.every_row * copies, n_rows)
+        return labelled_by(rng, rows, [self.favour(row, weights) + noise * rng.random() for row in rows])
 
     def problem(self, rows: list[Row], unseen: Sequence[Row] = (), validation: Sequence[Row] = ()) -> "Problem":
         return Problem(say(f"story_target.{self.name}"), self.features, rows, list(unseen), list(validation))

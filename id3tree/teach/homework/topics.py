@@ -3,7 +3,8 @@
 A topic's tables all have one shape, so that every student has the same number of sums to do.
 """
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +13,7 @@ from random import Random
 
 from ..._support.language import say
 from ..._support.wording import joined
-from ...classifiers import ID3Classifier
+from ...classifiers import CARTClassifier, ID3Classifier
 from ...estimator import TreeClassifier
 from ...export.rules import rules_of
 from ...information import ENTROPY
@@ -32,7 +33,9 @@ from .worksheet import (
     class_counts,
     entropy,
     gain_mistakes,
+    gini,
     impurity_of,
+    lowest,
     require,
     rows_with,
     weighted_mean,
@@ -66,9 +69,10 @@ class Topic:
         return sheet
 
 
-def _require_every_value(story: Story, rows: list[Row]) -> None:
-    """Then every student's count tables have the same number of lines."""
+def _require_variety(story: Story, rows: list[Row]) -> None:
+    """With every value in it, each student's count tables have the same number of lines. Neither class may be rare."""
     require(all({row[name] for row in rows} >= set(values) for name, values in story.features.items()))
+    require(len(rows) - max(class_counts(rows).values()) >= 4)
 
 
 def _ask_entropy(sheet: Worksheet, problem: Problem) -> float:
@@ -79,8 +83,8 @@ def _ask_feature(
     sheet: Worksheet, problem: Problem, scores: dict[str, float], worst: Mistake, is_root: bool = True
 ) -> str:
     """Which feature has the highest score? The root may not tie, since another root could mean more work."""
-    prompt, lowest = say("ask.root" if is_root else "ask.branch_winner"), min(scores, key=scores.__getitem__)
-    return str(sheet.choice(prompt, scores, list(problem.features), [(worst, lowest)], may_tie=not is_root))
+    prompt = say("ask.root" if is_root else "ask.branch_winner")
+    return str(sheet.choice(prompt, scores, list(problem.features), lowest(scores, worst), may_tie=not is_root))
 
 
 # id3 and gini: grow a tree that has a root and one more split.
@@ -94,12 +98,12 @@ def _draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 
     def rank(row: Row) -> tuple[int, int]:
         return story.features[first].index(row[first]), story.features[second].index(row[second])
 
-    rows = story.every_row()
+    rows = story.every_row
     mixed = rng.sample([row for row in rows if rank(row)[0] == undecided], n_mixed + 1)
     pure = rng.sample([row for row in rows if rank(row)[0] != undecided], n_pure + 1)
     unseen = rng.sample([mixed.pop(), pure.pop()], 2)
     rows = [labelled(row, rank(row) >= (undecided, enough)) for row in rng.sample(mixed + pure, n_mixed + n_pure)]
-    _require_every_value(story, rows)
+    _require_variety(story, rows)
     return story.problem(rows, unseen)
 
 
@@ -130,8 +134,6 @@ def _split_by_gain(sheet: Worksheet, problem: Problem, rows: list[Row], root: st
         from_root = {"root_entropy": entropy(problem.rows) - weighted_mean(entropy, branches)}
         prompt = say("ask.branch_gain" if root else "ask.gain", feature=name, place=place)
         gains[name] = sheet.gain(prompt, before, branches, from_root if root else None)
-    if not root:
-        sheet.require_weighting_matters()
     return _ask_feature(sheet, problem, gains, "lowest_gain", is_root=not root)
 
 
@@ -144,14 +146,53 @@ def _split_by_gini(sheet: Worksheet, problem: Problem, rows: list[Row], root: st
     return _ask_feature(sheet, problem, scores, "highest_gini", is_root=not root)
 
 
-# gain-ratio: choose a root.
+# cart: make two splits of two branches each. A feature with three values offers three such splits.
+
+
+def _draw_cart(rng: Random, story: Story) -> Problem:
+    rows = story.table(rng, 14, copies=2, noise=0.5)
+    _require_variety(story, rows)
+    return story.problem(rows)
+
+
+def _work_cart(sheet: Worksheet, problem: Problem) -> None:
+    def ask(prompt: str, rows: list[Row], name: str, value: str) -> float:
+        sides = [[row for row in rows if (row[name] == value) == alone] for alone in (True, False)]
+        sheet.require(all(sides))
+        three_ways = {"three_ways": weighted_mean(gini, branches_on(name, rows))}
+        return sheet.gini(prompt, [side for side in sides if side], three_ways)
+
+    rows = problem.rows
+    feature_of = {value: name for name, values in problem.features.items() for value in values}
+    sheet.gini(say("ask.gini", target=problem.target, rows=len(rows)), [rows])
+    scores = {
+        value: -ask(say("ask.gini_alone", feature=name, value=value), rows, name, value)
+        for value, name in feature_of.items()
+    }
+    sheet.require_weighting_matters()
+    alone = sheet.choice(say("ask.value_alone"), scores, list(scores), lowest(scores, "highest_gini"))
+
+    # The other branch still has two values of the root's feature, so that feature may be used again.
+    root = feature_of[alone]
+    (other,) = set(problem.features) - {root}
+    rows = [row for row in rows if row[root] != alone]
+    sheet.require(sheet.gini(say("ask.other_branch_gini"), [rows]) > 0)
+    best = {root: ask(say("ask.gini_again"), rows, root, rows[0][root])}
+    best[other] = min(
+        ask(say("ask.branch_gini_alone", place=place), rows, other, value)
+        for place, value in enumerate(problem.features[other], 1)
+    )
+    _ask_feature(sheet, problem, {name: -best[name] for name in problem.features}, "highest_gini", is_root=False)
+
+
+# gain-ratio: choose a root, on a table where plain gain would choose another.
 
 _LEAST_SPLIT_INFORMATION = 0.9  # dividing by less would magnify the rounding of the gain
 
 
 def _draw_gain_ratio(rng: Random, story: Story) -> Problem:
     rows = story.table(rng, 14)
-    _require_every_value(story, rows)
+    _require_variety(story, rows)
     return story.problem(rows)
 
 
@@ -165,14 +206,20 @@ def _work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
         sheet.require(gain > 0 and information >= _LEAST_SPLIT_INFORMATION)
         # Another base cancels out of the ratio, but the other mistakes in the gain carry over.
         wrong = gain_mistakes(branches)
-        mistakes = {mistake: wrong[mistake] / information for mistake in ("unweighted", "entropy_left")}
-        mistakes |= {"not_divided": gain, "upside_down": information / gain}
-        ratios[name] = sheet.figure(say("ask.gain_ratio", feature=name), gain / information, mistakes)
+        mistakes = {kind: _divided(wrong[kind], information) for kind in ("unweighted", "entropy_left")}
+        mistakes |= {"not_divided": gain, "upside_down": _divided(information, gain)}
+        ratios[name] = sheet.figure(say("ask.gain_ratio", feature=name), _divided(gain, information), mistakes)
     sheet.require_weighting_matters()
-    by_gain = max(gains, key=gains.__getitem__)
-    root = sheet.choice(say("ask.root"), ratios, list(ratios), [("by_gain", by_gain)])
+    by_gain = sheet.leaders(gains)
+    root = sheet.choice(say("ask.root"), ratios, list(ratios), [("by_gain", name) for name in by_gain])
+    sheet.require(root not in by_gain)
     # C4.5 passes over a feature of below-average gain, and some books do not. Here both choose alike.
     sheet.require(gains[root] >= sum(gains.values()) / len(gains) + MARGIN)
+
+
+def _divided(top: float, bottom: float) -> float:
+    """The figures may be a student's own, and so may be 0."""
+    return top / bottom if bottom else -math.inf
 
 
 # numeric: find the best threshold, and weigh it against a categorical feature.
@@ -185,14 +232,14 @@ def _draw_numeric(rng: Random, story: Story, n_rows: int = 12) -> Problem:
     whole_story = story.with_numbers(rng, 6)
     name, numbers = next(iter(whole_story.features.items()))
     column = rng.sample(numbers + rng.choices(numbers, k=n_rows - len(numbers)), n_rows)
-    rows = [{name: value} | row for value, row in zip(column, rng.choices(story.every_row(), k=n_rows))]
+    rows = [{name: value} | row for value, row in zip(column, rng.choices(story.every_row, k=n_rows))]
     weights = story.hidden_weights(rng)
     favours = [
         numbers.index(row[name]) / len(numbers) + story.favour(row, weights) + _NOISE * rng.random() for row in rows
     ]
     rows = labelled_by(rng, rows, favours)
-    _require_every_value(story, rows)
-    unseen = {name: rng.randint(numbers[0], numbers[-1])} | rng.choice(story.every_row())
+    _require_variety(story, rows)
+    unseen = {name: rng.randint(numbers[0], numbers[-1])} | rng.choice(story.every_row)
     return whole_story.problem(rows, [unseen])
 
 
@@ -203,9 +250,10 @@ def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
         prompt = say("ask.threshold_gain", feature=name, place=place)
         gains[(low + high) / 2] = sheet.gain(prompt, before, _sides(problem.rows, name, (low + high) / 2))
     sheet.require_weighting_matters()
-    threshold = _ask_threshold(sheet, problem, gains)
+    threshold = _ask_threshold(sheet, problem, gains, "lowest_gain")
     other_gain = sheet.gain(say("ask.gain", feature=category), before, branches_on(category, problem.rows))
-    if _ask_feature(sheet, problem, {name: max(gains.values()), category: other_gain}, "lowest_gain") == name:
+    scores = {name: gains.get(threshold, max(gains.values())), category: other_gain}
+    if _ask_feature(sheet, problem, scores, "lowest_gain") == name:
         sheet.prediction(row, _sides(problem.rows, name, threshold)[row[name] > threshold])
     else:
         sheet.prediction(row, rows_with(problem.rows, {category: row[category]}))
@@ -215,34 +263,42 @@ def _sides(rows: list[Row], name: str, threshold: float) -> Branches:
     return [[row for row in rows if row[name] <= threshold], [row for row in rows if row[name] > threshold]]
 
 
-def _ask_threshold(sheet: Worksheet, problem: Problem, scores: dict[float, float]) -> float:
+def _ask_threshold(sheet: Worksheet, problem: Problem, scores: dict[float, float], worst: Mistake) -> float:
     name, numbers = next(iter(problem.features.items()))
     neighbours = dict(zip(scores, pairwise(numbers)))
     beside = [("not_midpoint", value) for best in sheet.leaders(scores) for value in neighbours[best]]
-    return float(sheet.choice(say("ask.best_threshold", feature=name), scores, [], beside, may_tie=True))
+    mistakes = [*beside, *lowest(scores, worst)]
+    return float(sheet.choice(say("ask.best_threshold", feature=name), scores, [], mistakes, may_tie=True))
 
 
 # missing: choose a root, and share the rows that have no value for it among its branches.
 
 
 def _draw_missing(rng: Random, story: Story) -> Problem:
-    """No row has two missing values."""
-    rows, names = story.table(rng, 15), list(story.features) * 3
+    """The features lack 2, 4 and 6 values, so their gains are scaled by different shares. No row lacks two."""
+    rows, counts = story.table(rng, 15), rng.sample([2, 4, 6], 3)
+    names = [name for name, count in zip(story.features, counts) for _ in range(count)]
     for row, name in zip(rng.sample(rows, len(names)), names):
         row[name] = None
-    _require_every_value(story, rows)
+    _require_variety(story, rows)
+    for name in story.features:  # whichever root a student takes, it has one largest branch
+        sizes = sorted(map(len, branches_on(name, rows)))
+        require(sizes[-1] > sizes[-2])
     return story.problem(rows)
 
 
 def _work_missing(sheet: Worksheet, problem: Problem) -> None:
     rows = problem.rows
     gains: dict[str, float] = {}
+    unscaled: dict[str, float] = {}
     for name in problem.features:
         branches = branches_on(name, rows)
         known = all_rows(branches)
         share, left = len(known) / len(rows), weighted_mean(entropy, branches)
+        unscaled[name] = entropy(known) - left
         mistakes = {mistake: share * gain for mistake, gain in gain_mistakes(branches).items()} | {
-            "not_scaled": entropy(known) - left,
+            "not_scaled": unscaled[name],
+            "share_missing": (1 - share) * unscaled[name],
             "entropy_of_all": share * (entropy(rows) - left),
             "share_of_all": share * (entropy(known) - share * left),
         }
@@ -251,14 +307,15 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
         before = sheet.entropy(say("ask.known_entropy", feature=name), entropy(known))
         gains[name] = sheet.figure(say("ask.scaled_gain", feature=name), share * (before - left), mistakes)
     sheet.require_weighting_matters()
-    _ask_sharing(sheet, rows, _ask_feature(sheet, problem, gains, "lowest_gain"))
+    root = _ask_feature(sheet, problem, gains, "lowest_gain")
+    sheet.require(root not in sheet.leaders(unscaled))  # the scaling decides the root
+    _ask_sharing(sheet, rows, root)
 
 
 def _ask_sharing(sheet: Worksheet, rows: list[Row], root: str) -> None:
     """About the largest branch, since naming a branch would give the root away."""
     branches, lacking, yes = branches_on(root, rows), rows_with(rows, {root: None}), say("answer_word.yes")
-    largest, runner_up, *_ = sorted(branches, key=len, reverse=True)
-    sheet.require(len(largest) > len(runner_up))
+    largest = max(branches, key=len)
     wrong_parts = {
         "share_of_all": len(largest) / len(rows),
         "equal_shares": 1 / len(branches),
@@ -277,40 +334,65 @@ def _ask_sharing(sheet: Worksheet, rows: list[Row], root: str) -> None:
 # pruning: prune a given tree of three splits by its errors on validation rows.
 
 
-def _paths(node: Node, path: Row) -> Iterator[tuple[Row, Node]]:
-    """Each node of a subtree, with the values that lead to it."""
-    yield path, node
-    if isinstance(node.split, CategorySplit):
-        for (value,), branch in zip(node.split.groups, node.branches):
-            yield from _paths(branch, path | {str(node.split.feature): value})
+# Which splits are meant to be kept, from the bottom up. With these, no one list of answers does well on most sheets.
+_PLANS = [(0, 1, 1), (1, 0, 1), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
+
+
+def _grown(problem: Problem) -> tuple[ID3Classifier, dict[Node, Row], list[Node]]:
+    """The tree, the values that lead to each node, and the splits from the bottom up."""
+    model = ID3Classifier().fit(*problem.for_fitting(problem.rows))
+    paths: dict[Node, Row] = {model.tree_.root: {}}
+    for node in model.tree_.nodes:
+        if isinstance(node.split, CategorySplit):
+            for (value,), branch in zip(node.split.groups, node.branches):
+                paths[branch] = paths[node] | {str(node.split.feature): value}
+
+    def order(node: Node) -> tuple[int, list[int]]:
+        """By the story's order of values. The tree's own is alphabetical, and so depends on the language."""
+        return -node.depth, [problem.features[name].index(value) for name, value in paths[node].items()]
+
+    return model, paths, sorted([node for node in paths if node.split], key=order)
 
 
 def _draw_pruning(rng: Random, story: Story) -> Problem:
     problem = story.problem(story.table(rng, 14))
-    _require_every_value(story, problem.rows)
-    grown = ID3Classifier().fit(*problem.for_fitting(problem.rows))
-    tree = grown.tree_
-    splits = sorted([node for node in tree.nodes if node.split], key=lambda node: -node.depth)
+    _require_variety(story, problem.rows)
+    model, _, splits = grown = _grown(problem)
+    tree, yes = model.tree_, say("answer_word.yes")
     require(len(splits) == 3 and all(2 * node.errors < node.weight for node in splits))
     require(all(node.stop in (None, Stop.PURE) for node in tree.nodes))
-    X = problem.for_fitting(problem.rows)[0]
-    for _ in range(10):  # a suitable tree is the harder to find, so try it with several sets of validation rows
-        # The rows are labelled as if one of the lower splits had only fitted noise. Then a few labels are flipped.
-        rows, needless = rng.sample([row for row in story.every_row() if row not in X], 10), rng.choice(splits[:-1])
-        ends = [needless if tree.nodes[at] in needless.subtree() else tree.nodes[at] for at in grown.apply(rows)]
-        is_yes = [(tree.classes[end.label] == say("answer_word.yes")) != (rng.random() < 0.15) for end in ends]
-        problem.validation = list(map(labelled, rows, is_yes))
+
+    # New rows are labelled as if the splits that are meant to be cut had only fitted noise.
+    plan = dict(zip(splits, rng.choice(_PLANS)))
+    new_rows = [row for row in story.every_row if not rows_with(problem.rows, row)]
+    labels = []
+    for row, at in zip(new_rows, model.apply(new_rows)):
+        end = tree.nodes[at]
+        while end is not tree.root and not plan[tree.parents[end.number]]:
+            end = tree.parents[end.number]
+        labels.append((row, tree.classes[end.label] == yes))
+    for _ in range(20):  # a suitable tree is the harder to find, so try it with several sets of validation rows
+        flipped = rng.uniform(0.1, 0.4)
+        problem.validation = [
+            labelled(row, is_yes != (rng.random() < flipped)) for row, is_yes in rng.sample(labels, 16)
+        ]
         with suppress(UnsuitableTable):
-            _work_pruning(Worksheet(), problem)
+            require(_prune(Worksheet(), problem, *grown) == list(plan.values()))
             return problem
     raise UnsuitableTable
 
 
 def _work_pruning(sheet: Worksheet, problem: Problem) -> None:
-    grown = ID3Classifier().fit(*problem.for_fitting(problem.rows))
-    tree, keep, cut = grown.tree_, say("answer_word.keep"), say("answer_word.cut")
-    sheet.given = [say("homework.grown_tree"), Listing(grown.to_text())]
-    paths = {node: path for path, node in _paths(tree.root, {})}
+    model, paths, splits = _grown(problem)
+    sheet.given = [say("homework.grown_tree"), Listing(model.to_text())]
+    _prune(sheet, problem, model, paths, splits)
+
+
+def _prune(
+    sheet: Worksheet, problem: Problem, model: ID3Classifier, paths: dict[Node, Row], splits: list[Node]
+) -> list[bool]:
+    """Ask the questions, and return whether each split is kept."""
+    tree, keep, cut = model.tree_, say("answer_word.keep"), say("answer_word.cut")
     reaching = {node: rows_with(problem.validation, path) for node, path in paths.items()}
     as_leaf = {node: sum(row[TARGET] != tree.classes[node.label] for row in rows) for node, rows in reaching.items()}
     errors: dict[Node, float] = dict(as_leaf)  # of each subtree, once it has been dealt with
@@ -324,25 +406,34 @@ def _work_pruning(sheet: Worksheet, problem: Problem) -> None:
         sheet.figure(prompt, 1 - wrong, {"error_rate": wrong, "training_rows": on_training_rows})
 
     ask_accuracy(say("ask.accuracy_before"), uncut(tree.root), 1)
-    outcomes = []
-    for node in sorted([node for node in tree.nodes if node.split], key=lambda node: -node.depth):
+    are_kept = []
+    for node in splits:
         assert node.split
         place = "homework.lower_split" if paths[node] else "homework.root_split"
         prompt = say("ask.subtree_errors", split=say(place, feature=node.split.feature, path=described(paths[node])))
         below, n_rows = sum(errors[branch] for branch in node.branches), len(reaching[node])
-        mistakes = {"earlier_cuts": uncut(node), "counted_right": n_rows - below}
+        training_below = sum(training_errors[branch] for branch in node.branches)
+        mistakes = {
+            "earlier_cuts": uncut(node),
+            "counted_right": n_rows - below,
+            "training_rows": training_below,
+        }
         if_kept = sheet.figure(prompt, below, mistakes, exact=True)
-        mistakes = {"counted_right": n_rows - as_leaf[node], "training_rows": node.errors}
+        mistakes = {
+            "validation_majority": min(as_leaf[node], n_rows - as_leaf[node]),
+            "counted_right": n_rows - as_leaf[node],
+            "training_rows": node.errors,
+        }
         if_cut = sheet.figure(say("ask.leaf_errors"), as_leaf[node], mistakes, exact=True)
-        # Equal errors are never set, since books differ on whether to cut then.
-        outcomes.append(sheet.choice(say("ask.keep_or_cut"), {keep: -if_kept, cut: -if_cut}, [keep, cut]))
-        errors[node] = if_kept if outcomes[-1] == keep else if_cut
-        if outcomes[-1] == keep:
-            leaves[node] = sum(leaves[branch] for branch in node.branches)
-            training_errors[node] = sum(training_errors[branch] for branch in node.branches)
-    sheet.require(cut in outcomes and outcomes[-1] == keep)
+        sheet.require(if_kept != if_cut)  # books differ on whether to cut then
+        scores = {keep: float(if_kept < if_cut), cut: float(if_kept >= if_cut)}
+        are_kept.append(sheet.choice(say("ask.keep_or_cut"), scores, [keep, cut]) == keep)
+        errors[node] = if_kept if are_kept[-1] else if_cut
+        if are_kept[-1]:
+            leaves[node], training_errors[node] = sum(leaves[branch] for branch in node.branches), training_below
     sheet.figure(say("ask.leaves"), leaves[tree.root], {}, exact=True)
     ask_accuracy(say("ask.accuracy"), errors[tree.root], 1 - training_errors[tree.root] / len(problem.rows))
+    return are_kept
 
 
 # The single ID3 exercise: grow a tree of two or three levels, and write its rules. A person marks it.
@@ -352,7 +443,7 @@ def _draw_whole_tree(rng: Random, story: Story) -> Problem:
     """Teachers keep seeds from year to year, so the draws here must stay as they are, and in this order."""
     story = story.keeping(rng.sample(list(story.features), 4))
     weights = story.hidden_weights(rng)
-    a, b, *rows = rng.sample(story.every_row(), rng.randint(12, 20) + 2)
+    a, b, *rows = rng.sample(story.every_row, rng.randint(12, 20) + 2)
     return story.problem(labelled_by(rng, rows, [story.favour(row, weights) for row in rows]), [a, b])
 
 
@@ -382,7 +473,7 @@ WHOLE_TREE = Topic("id3", (), _draw_whole_tree, _work_whole_tree, ID3Classifier)
 _STUMP = partial(ID3Classifier, max_depth=1)
 _TOPICS = [
     Topic("id3", (3, 3, 2, 2), _draw_two_levels, partial(_work_two_levels, _split_by_gain), ID3Classifier),
-    Topic("gain-ratio", (3, 3, 2), _draw_gain_ratio, _work_gain_ratio, partial(_STUMP, "gain_ratio")),
+    Topic("gain-ratio", (3, 3, 2, 2), _draw_gain_ratio, _work_gain_ratio, partial(_STUMP, "gain_ratio")),
     Topic(
         "gini",
         (3, 3, 2, 2),
@@ -390,6 +481,7 @@ _TOPICS = [
         partial(_work_two_levels, _split_by_gini),
         partial(ID3Classifier, "gini"),
     ),
+    Topic("cart", (3, 3), _draw_cart, _work_cart, partial(CARTClassifier, max_depth=2)),
     Topic("numeric", (3,), _draw_numeric, _work_numeric, _STUMP),
     Topic("missing", (3, 3, 2), _draw_missing, _work_missing, _STUMP),
     Topic("pruning", (3, 3, 2, 2), _draw_pruning, _work_pruning, partial(ID3Classifier, pruning="reduced_error")),

@@ -98,19 +98,20 @@ class Worksheet:
         self.require(may_tie or len(best) == 1)
         answer = self.ties_taken.get(len(self.questions) + 1, best[0])
         wrong = [(mistake, choice) for mistake, choice in mistakes if choice not in best]
-        return self.ask(Question(prompt, answer, wrong, options, best if len(best) > 1 else [], exact=not options))
+        taken = self.ask(Question(prompt, answer, wrong, options, best if len(best) > 1 else [], exact=not options))
+        return taken if taken in scores or not options else answer  # the working cannot go on from any other option
 
     def leaders(self, scores: Mapping[Any, float]) -> list[Any]:
         """What has the highest score, and any that tie with it."""
         behind = {choice: max(scores.values()) - score for choice, score in scores.items()}
         self.require(not any(TIE < distance < MARGIN for distance in behind.values()))
-        return [choice for choice, distance in behind.items() if distance <= TIE]
+        return [choice for choice, distance in behind.items() if distance <= TOLERANCE]
 
     def require_weighting_matters(self) -> None:
         self.require(any("unweighted" in dict(question.mistakes) for question in self.questions))
 
-    def entropy(self, prompt: str, bits: float) -> float:
-        return self.figure(prompt, bits, _in_other_bases(bits) | {"sign": -bits})
+    def entropy(self, prompt: str, answer: float) -> float:
+        return self.figure(prompt, answer, _logarithm_mistakes(answer))
 
     def gain(
         self, prompt: str, before: float, branches: Branches, more: Mapping[Mistake, float] | None = None
@@ -119,7 +120,7 @@ class Worksheet:
         gain = before - weighted_mean(entropy, branches)
         return self.figure(prompt, gain if abs(gain) > TIE else 0.0, {**gain_mistakes(branches), **(more or {})})
 
-    def gini(self, prompt: str, branches: Branches) -> float:
+    def gini(self, prompt: str, branches: Branches, more: Mapping[Mistake, float] | None = None) -> float:
         """The weighted Gini index after a split. A node that is not split is one branch."""
         index = weighted_mean(gini, branches)
         mistakes = {
@@ -127,7 +128,7 @@ class Worksheet:
             "half_gini": index / 2,
             "entropy_for_gini": weighted_mean(entropy, branches),
         }
-        return self.figure(prompt, index, mistakes | weighting_mistakes(gini, branches))
+        return self.figure(prompt, index, {**mistakes, **weighting_mistakes(gini, branches), **(more or {})})
 
     def prediction(self, row: Row, leaf: list[Row]) -> None:
         """The leaf must have rows and a majority, since books differ on the other cases."""
@@ -138,8 +139,11 @@ class Worksheet:
 
 def branches_on(name: str, rows: list[Row]) -> Branches:
     """The rows that have each value of a feature. Those with a missing value are in no branch."""
-    values = dict.fromkeys(row[name] for row in rows if row[name] is not None)
-    return [rows_with(rows, {name: value}) for value in values]
+    branches: dict[Any, list[Row]] = {}
+    for row in rows:
+        if row[name] is not None:
+            branches.setdefault(row[name], []).append(row)
+    return list(branches.values())
 
 
 def rows_with(rows: list[Row], values: Row) -> list[Row]:
@@ -187,8 +191,14 @@ def weighting_mistakes(impurity: Callable[[list[Row]], float], branches: Branche
 def gain_mistakes(branches: Branches) -> dict[Mistake, float]:
     before, left = entropy(all_rows(branches)), weighted_mean(entropy, branches)
     unweighted = before - unweighted_mean(entropy, branches)
-    return _in_other_bases(before - left) | {"unweighted": unweighted, "entropy_left": left}
+    return _logarithm_mistakes(before - left) | {"unweighted": unweighted, "entropy_left": left}
 
 
-def _in_other_bases(bits: float) -> dict[Mistake, float]:
-    return {"natural_log": bits * math.log(2), "log_10": bits * math.log10(2)}
+def _logarithm_mistakes(right: float) -> dict[Mistake, float]:
+    """Each multiplies every entropy, and so every gain, by the same number."""
+    return {"natural_log": right * math.log(2), "log_10": right * math.log10(2), "sign": -right}
+
+
+def lowest(scores: Mapping[Any, float], mistake: Mistake) -> list[tuple[Mistake, Answer]]:
+    """What would be chosen by a student who compares the scores the wrong way round."""
+    return [(mistake, choice) for choice, score in scores.items() if score <= min(scores.values()) + TIE]
