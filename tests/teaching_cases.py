@@ -4,8 +4,16 @@ import math
 import re
 
 import numpy as np
+import pytest
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
+from id3tree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompactTreeClassifier,
+    CompactTreeRegressor,
+    ID3Classifier,
+)
 
 MODELS = {
     "id3": ID3Classifier(),
@@ -16,7 +24,7 @@ MODELS = {
     "cart": CARTClassifier(min_samples_leaf=4),
     "compact": CompactTreeClassifier(),
     "costs": CompactTreeClassifier(class_weight="balanced"),
-    "budget": CompactTreeClassifier(max_leaf_nodes=3),
+    "budget": CompactTreeClassifier(max_leaf_nodes=4, ccp_alpha=0.001),
     "pessimistic": CARTClassifier(pruning="pessimistic"),
     "early": ID3Classifier(pruning="early"),
     "reduced_error": CARTClassifier(pruning="reduced_error"),
@@ -24,7 +32,24 @@ MODELS = {
     "best_first": ID3Classifier(max_leaf_nodes=6),
     "everything": CARTClassifier(pruning="pessimistic", ccp_alpha=0.012, max_leaf_nodes=4),
     "chosen": C45Classifier(splits={(): (1, 0.0), (0,): 0}, ccp_alpha=0.03),
+    "chi_squared": ID3Classifier(pruning="chi_squared"),
+    "cross_validation": CARTClassifier(pruning="cross_validation"),
+    "keep_ties": ID3Classifier(pruning="reduced_error", keep_ties=True),
 }
+REGRESSORS = {
+    "numbers": CARTRegressor(min_samples_leaf=2),
+    "numbers_compact": CompactTreeRegressor(),
+    "numbers_early": CARTRegressor(pruning="early"),
+    "numbers_reduced_error": CARTRegressor(pruning="reduced_error", max_depth=3),
+    "numbers_weakest_link": CARTRegressor(ccp_alpha=0.1, max_leaf_nodes=6),
+    "numbers_cross_validation": CARTRegressor(pruning="cross_validation", max_depth=4),
+}
+LEARNERS = MODELS | REGRESSORS
+
+
+def learners(*quick):
+    """Every learner's name, with all but some marked as slow."""
+    return [pytest.param(name, marks=() if name in quick else pytest.mark.slow) for name in LEARNERS]
 
 
 def value_of(steps):
@@ -42,3 +67,11 @@ def mixed_table(seed, rows=60):
     y = np.where((X["n"] > 1.5) ^ np.isin(X["c"], ["a", "c"]), "p", rng.choice(["q", "q", "r"], rows))
     X["n"][rng.random(rows) < 0.15], X["c"][rng.random(rows) < 0.15] = np.nan, None
     return X, y, rng.integers(1, 4, rows) if seed % 2 else None
+
+
+def table_for(name, seed, rows=60):
+    """The mixed table, with a target of numbers if the learner of that name needs one."""
+    X, y, weights = mixed_table(seed, rows)
+    if name in REGRESSORS:
+        y = (4 * (y == "p") - 2 + X["m"] + np.random.default_rng(seed).normal(size=rows) / 2).round(1)
+    return X, y, weights

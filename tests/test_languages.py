@@ -8,8 +8,7 @@ from string import Formatter
 
 import numpy as np
 import pytest
-from oracle import seeds
-from teaching_cases import MODELS, mixed_table
+from teaching_cases import LEARNERS, learners, table_for
 
 import id3tree
 from id3tree._support.language import catalogue, languages
@@ -18,7 +17,7 @@ from id3tree.teach import worked_solution
 PACKAGE = Path(id3tree.__file__).parent
 FILE_SUFFIXES = {"html", "css", "js", "json", "py", "csv", "md", "txt", "tex", "xml", "pdf", "svg", "png", "toml"}
 # The books' own notation, which is the same in Chinese.
-SYMBOLS = {"ID", "CART", "Ent", "Gain", "Gain_ratio", "IV", "Gini", "Gini_index", "Err", "CF", "log"}
+SYMBOLS = {"ID", "CART", "Ent", "Gain", "Gain_ratio", "IV", "Gini", "Gini_index", "Err", "CF", "log", "SSE", "ln"}
 
 
 def entries(lang):
@@ -39,6 +38,7 @@ def source():
     return [node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
 
 
+@cache
 def strings():
     return {node.value for node in source() if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
@@ -71,7 +71,8 @@ def test_every_language_has_every_entry_with_the_same_blanks(lang):
 
 def test_every_key_in_the_source_has_an_entry():
     english = entries("en")
-    absent = [ast.unparse(key) for _, key in calls() if not any(re.fullmatch(pattern(key), k) for k in english)]
+    every_key = "\n".join(english)
+    absent = [ast.unparse(key) for _, key in calls() if not re.search(f"^{pattern(key)}$", every_key, re.MULTILINE)]
     for text in strings() - english.keys():  # a key may be picked first, and said later
         section, _, name = text.partition(".")
         if section in catalogue("en") and name.isidentifier() and name not in FILE_SUFFIXES:
@@ -113,11 +114,11 @@ def test_no_chinese_entry_is_left_in_english():
             assert text not in forms(english[key]) or set(re.findall(r"[A-Za-z]*[a-z]{3,}\w*", words)) <= SYMBOLS, key
 
 
-def chinese_table(seed):
-    X, y, weights = mixed_table(seed)
+def chinese_table(seed, name="id3"):
+    X, y, weights = table_for(name, seed)
     words = dict(zip("abcdepqr", "甲乙丙丁戊好中差"))
     X = {"长度": X["n"], "重量": X["m"], "颜色": [words.get(value) for value in X["c"]], "产地": ["本地"] * len(y)}
-    labels = np.array([words[label] for label in y]).view(id3tree.inputs.target.Labels)
+    labels = np.array([words.get(label, label) for label in y]).view(id3tree.inputs.target.Labels)
     labels.name = "等级"
     return X, labels, weights
 
@@ -126,11 +127,12 @@ def english_in(text):
     return set(re.findall(r"[A-Za-z][A-Za-z_]+", text)) - SYMBOLS
 
 
-@pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("seed", seeds(2, quick=1))
-def test_no_english_in_a_chinese_solution(seed, name):
-    X, y, weights = chinese_table(seed)
-    solution = worked_solution(X, y, MODELS[name], sample_weight=weights, levels=3 + 9 * seed, lang="zh")
+@pytest.mark.parametrize("name", learners("c45", "numbers_compact"))
+def test_no_english_in_a_chinese_solution(name):
+    seed = len(name) % 2  # an odd one has weights
+    X, y, weights = chinese_table(seed, name)
+    options = {"levels": 3 + 9 * seed, "prune_rules": name in ("c45", "early"), "lang": "zh"}
+    solution = worked_solution(X, y, LEARNERS[name], sample_weight=weights, **options)
     assert english_in(solution.to_text()) == set()
     assert '<html lang="zh">' in solution.to_html()
 

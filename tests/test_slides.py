@@ -9,8 +9,17 @@ import zlib
 import numpy as np
 import pytest
 from pictures import SVG, Picture
+from teaching_cases import LEARNERS, table_for
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, DataNotice, ID3Classifier, datasets, read_csv
+from id3tree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompactTreeClassifier,
+    DataNotice,
+    ID3Classifier,
+    datasets,
+)
 from id3tree.export.diagram.rendering import joined_pdf
 from id3tree.teach import slides, worked_solution
 from id3tree.teach.document import Equation
@@ -69,14 +78,15 @@ def test_a_deck_opens_with_its_table_works_one_gain_and_closes_with_the_tree(dec
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "lang"), [("iris", "en"), ("restaurant", "en"), ("watermelon-2.0-alpha", "zh")])
-def test_each_split_is_shown_with_its_branches_and_the_last_slide_has_the_whole_tree(deck, request, name, lang):
-    X, y = datasets.load(name) if name == "iris" else read_csv(request.getfixturevalue("data") / f"textbook/{name}.csv")
+def test_each_split_is_shown_with_its_branches_and_the_last_slide_has_the_whole_tree(deck, name, lang):
+    X, y = datasets.load(name)
     made, tree = deck(X, y, lang=lang), ID3Classifier().fit(X, y).tree_
     for slide, node in zip(made[3:-1], [node for node in tree.nodes if node.split], strict=True):
         assert {node.number, *node.children} <= set(map(int, slide.nodes))
     assert len(made[-1].nodes) == len(tree.nodes)
 
 
+@pytest.mark.slow
 def test_a_wide_table_lists_its_best_features_and_a_wide_split_its_heaviest_branches(deck):
     X = {f"f{at}": column for at, column in enumerate(np.random.default_rng(0).random((200, 80)))}
     X["kind"] = [f"a rather long name {at % 20}" for at in range(80)]
@@ -85,11 +95,13 @@ def test_a_wide_table_lists_its_best_features_and_a_wide_split_its_heaviest_bran
     assert "more" in " ".join(slide.edges["0->0more"].texts)
 
 
+@pytest.mark.slow
 def test_a_chosen_split_is_said_to_be_chosen(deck):
     (slide,) = splits(deck(*datasets.load("play-tennis"), ID3Classifier(splits={(): "Wind"}), levels=1))
     assert re.search("Wind was chosen by hand.*best candidate is Outlook", slide.caption)
 
 
+@pytest.mark.slow
 def test_the_rule_for_prediction_is_not_in_the_account_of_training(deck):
     (slide,) = splits(deck({"x": [1, 2, 3, 4, 5, None]}, list("aabbbb"), levels=1))
     assert [edge.texts for edge in slide.edges.values()] == [["≤ 2.5"], ["> 2.5"]]
@@ -98,8 +110,8 @@ def test_the_rule_for_prediction_is_not_in_the_account_of_training(deck):
 @pytest.mark.parametrize(
     ("model", "arithmetic"),
     [
-        (CARTClassifier(ccp_alpha=0.02), "g(t)"),
-        pytest.param(ID3Classifier(pruning="pessimistic", confidence=0.05), "U(46, 1)", marks=pytest.mark.slow),
+        (CARTClassifier(ccp_alpha=0.02, max_depth=3), "g(t)"),
+        pytest.param(ID3Classifier(pruning="pessimistic", max_depth=3), "U(46, 1)", marks=pytest.mark.slow),
         pytest.param(ID3Classifier(pruning="reduced_error"), "as a leaf", marks=pytest.mark.slow),
         pytest.param(ID3Classifier(max_leaf_nodes=3), "Impurity removed", marks=pytest.mark.slow),
         pytest.param(CompactTreeClassifier(class_weight={"virginica": 30}), "Price of node 0", marks=pytest.mark.slow),
@@ -123,6 +135,28 @@ def test_the_unpruned_tree_is_grown_and_then_pruned_to_the_models(deck, model, a
         )
 
 
+def test_a_regression_deck_shows_means_and_squared_errors(deck):
+    y = [4.50, 4.75, 4.91, 5.34, 5.80, 7.05, 7.90, 8.23, 8.70, 9.00]
+    _, rule, gain, split, tree = deck({"x": list(range(1, 11))}, y, CARTRegressor(max_depth=1))
+    assert "= 27.6324" in rule.caption and "1.0582 + 2.3005 = 3.3587" in gain.caption
+    assert split.nodes["0"].texts[:3] == ["x", "mean 6.618", "SSE 27.6324"]
+    assert [tree.nodes[name].texts[0] for name in "12"] == ["5.06", "8.176"]
+
+
+@pytest.mark.slow
+def test_a_learned_side_for_missing_values_is_on_its_edge(deck):
+    (slide,) = splits(deck({"x": [1, 2, 3, 4, 5, None]}, list("aabbba"), CARTClassifier()))
+    assert [" ".join(edge.texts) for edge in slide.edges.values()] == ["≤ 2.5 or missing", "> 2.5"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["costs", "chi_squared", "cross_validation", "numbers_compact", "numbers_early"])
+def test_every_kind_of_working_fits_its_slides(deck, name):
+    X, y, weights = table_for(name, 1)
+    made = deck(X, y, LEARNERS[name], sample_weight=weights, levels=1, prune_rules=name == "chi_squared")
+    assert made[-1].title.startswith("The final rules" if name == "chi_squared" else "The finished tree")
+
+
 def test_a_formula_breaks_only_before_an_equals_sign(deck):
     X, y = datasets.load("weather")
     lines = [text for slide in deck(X, y, C45Classifier(), levels=1)[:-1] for text in slide.boxes["caption"].texts]
@@ -132,6 +166,7 @@ def test_a_formula_breaks_only_before_an_equals_sign(deck):
     assert [side for side in sides if not any(side in line for line in lines)] == []
 
 
+@pytest.mark.slow
 def test_pre_pruning_tests_each_split_before_the_next_and_grows_nothing_below_a_refusal(deck):
     X, y = datasets.load("iris")
     model = ID3Classifier(pruning="early").fit(X[::2], y[::2], validation=(X[1::2], y[1::2]))
@@ -144,6 +179,7 @@ def test_pre_pruning_tests_each_split_before_the_next_and_grows_nothing_below_a_
     assert set(map(int, last.nodes)) == kept
 
 
+@pytest.mark.slow
 def test_the_command_gives_slides_its_validation_rows_and_options(cli, deck, tmp_path):
     (tmp_path / "train.csv").write_text("x,y\n1,a\n2,a\n3,b\n4,b\n")
     (tmp_path / "check.csv").write_text("x,y\n1,a\n4,b\n3,a\n")
@@ -181,6 +217,7 @@ def test_users_text_is_only_text(deck):
     assert slide.title.endswith(text) and text in slide.caption and text in slide.nodes["0"].texts
 
 
+@pytest.mark.slow
 def test_a_png_is_as_large_as_a_projector(renderer, tmp_path):
     path = slides([[1]], ["a"], tmp_path, format="png")[-1]
     assert struct.unpack(">II", path.read_bytes()[16:24]) == (1920, 1080)
@@ -189,6 +226,7 @@ def test_a_png_is_as_large_as_a_projector(renderer, tmp_path):
 POPPLER = shutil.which("pdftotext")
 
 
+@pytest.mark.slow
 def test_one_pdf_holds_every_slide_in_order(renderer, tmp_path):
     path = tmp_path / "deck.pdf"
     assert slides(*datasets.load("play-tennis"), path) == [path] == list(tmp_path.iterdir())

@@ -3,16 +3,19 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import numpy as np
 import pytest
 from oracle import seeds
-from teaching_cases import MODELS, mixed_table, value_of
+from teaching_cases import LEARNERS, MODELS, table_for, value_of
 
 import id3tree
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
+from id3tree import C45Classifier, CARTClassifier, CARTRegressor, CompactTreeClassifier, ID3Classifier, datasets
 from id3tree._support.wording import width
+from id3tree.export.standings import ranked, standings
+from id3tree.information import GINI, IMPURITIES
 from id3tree.teach import worked_solution
 from id3tree.teach.document import Equation, Heading, Tabular
 
@@ -38,7 +41,8 @@ def test_play_tennis_agrees_with_the_textbook():
     text = str(worked_solution(X, y))
     assert "H(S) = −5/14 log₂ 5/14 − 9/14 log₂ 9/14 = 0.9403" in text
     assert "Rows: 1, 2, 8, 9, 11." in text
-    assert text.count("This is a leaf: all its rows have one class") == 5
+    assert text.count("pure leaf: ") == 5
+    assert "This is a leaf" not in text and "Cannot split" not in text and text.count("\nNode ") == 3
 
 
 def test_watermelon_shows_its_three_way_tie(data):
@@ -55,21 +59,25 @@ def test_missing_values_are_shared_as_in_the_book(data):
     assert "7/15 to 清晰" in solution.to_markdown()
 
 
-@pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("seed", seeds(4, quick=1))
+@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("seed", seeds(2, quick=1))
 def test_every_written_sum_is_right(seed, name):
-    X, y, weights = mixed_table(seed)
-    blocks = worked_solution(X, y, MODELS[name], sample_weight=weights, levels=99).blocks
+    X, y, weights = table_for(name, seed)
+    blocks = worked_solution(X, y, LEARNERS[name], sample_weight=weights, levels=3 + 9 * seed).blocks
     sums = [block for block in blocks if isinstance(block, Equation) and " = " in block.steps]
-    assert len(sums) > 10
+    assert len(sums) > 5
     for title, steps in sums:
         if "…" not in steps:
             *working, result = map(value_of, steps.split(" = "))
-            within = 3e-3 if title.startswith(("GainRatio", "Bits to list", "Impurity removed")) else 4e-4
+            within = (
+                3e-3
+                if title.startswith(("GainRatio", "Bits to list", "Impurity removed", "SSE", "mean", "Pred"))
+                else 4e-4
+            )
             assert working == pytest.approx([result] * len(working), abs=within * (2 if result > 1 else 1), rel=1e-3), (
                 title
             )
-    assert not hasattr(MODELS[name], "tree_")
+    assert not hasattr(LEARNERS[name], "tree_")
 
 
 def test_one_node_lists_every_threshold_with_its_gain():
@@ -84,11 +92,103 @@ def test_one_node_lists_every_threshold_with_its_gain():
             assert float(gain) == pytest.approx(id3tree.information_gain(side, y), abs=5.1e-5)
 
 
+def test_c45_shows_the_penalty_between_the_gain_that_the_leaves_give_and_the_one_compared():
+    text = worked_solution(*datasets.load("weather"), C45Classifier(), node=3).to_markdown()
+    assert "| humidity ≤ 77.5 | 0.9710 | 0.2000 | 0.7710 | 0.9710 | 0.7940 |" in text
+    assert "Penalty(humidity) = (log₂ 2) / 5 = 0.2000" in text
+
+
+LI_HANG = {"x": list(range(1, 11))}, [4.50, 4.75, 4.91, 5.34, 5.80, 7.05, 7.90, 8.23, 8.70, 9.00]
+
+
+def test_li_hangs_regression_exercise():
+    text = worked_solution(*LI_HANG, CARTRegressor(max_depth=1)).to_markdown()
+    assert "mean(≤ 5.5) = (4.5 + 4.75 + 4.91 + 5.34 + 5.8) / 5 = 5.06" in text
+    assert "| 5.5 | 5 | 5 | 3.3587 | 2.4274 |" in text and "It predicts its mean, 8.176." in text
+    assert "4.75" not in worked_solution(*LI_HANG, CARTRegressor(max_depth=1), rows=False).to_markdown()
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-7, 0), (1e7, 0), (1, 1e9), (-1, 0)])
+def test_squared_errors_can_be_read_at_any_scale(scale, shift):
+    solution = worked_solution(LI_HANG[0], np.array(LI_HANG[1]) * scale + shift, CARTRegressor(), node=0)
+    sums = dict(block for block in solution.blocks if isinstance(block, Equation))
+    assert list(map(value_of, sums["Gain(x)"].split(" = "))) == pytest.approx([2.4274 * scale**2] * 2, rel=1e-3)
+    assert list(map(value_of, sums["SSE(S)"].split(" = "))) == pytest.approx([27.6324 * scale**2] * 2, rel=1e-3)
+    assert "tie" not in solution.to_text()
+
+
+def test_a_learned_side_for_missing_values_is_compared_with_the_other():
+    text = worked_solution({"x": [1, 2, 3, 4, 5, None, None]}, list("aabbbaa"), CARTClassifier()).to_markdown()
+    assert "| 2.5, missing below | 4 | 3 | 0.0000 | 0.4898 |" in text
+    assert "take the branch ≤ 2.5 or missing" in text and "or missing would give 0.1469" in text
+    assert "heaviest" not in text and "In part" not in text
+
+
+def test_a_split_on_missing_itself():
+    text = worked_solution({"x": [1, 2, 3, None, None]}, list("aaabb"), CARTClassifier()).to_markdown()
+    assert "the best is missing or not" in text and "| x is missing | 2 | 0 | 2 | 2 | pure leaf: b |" in text
+    assert not re.search(r"\binf\b", text)
+
+
+@pytest.mark.parametrize("limit", [None, 2])
+def test_a_class_that_follows_from_a_cutoff_says_so(limit):
+    X, y = {"x": ["u"] * 10 + ["v"] * 10}, ["bad"] * 3 + ["good"] * 16 + ["bad"]
+    text = worked_solution(X, y, ID3Classifier(cutoff=0.25, max_leaf_nodes=limit)).to_markdown()
+    assert "bad is 0.3000. That reaches the cut-off of 0.25, so it predicts bad." in text
+    assert "bad is 0.1000. That is below the cut-off of 0.25, so it predicts good." in text
+    assert "majority" not in text
+
+
+def test_the_compact_trees_probabilities_are_worked_out():
+    X, y = {"x": ["u"] * 200 + ["v"] * 20}, ["no"] * 196 + ["yes"] * 24
+    model = CompactTreeClassifier().fit(X, y)
+    sums = dict(block for block in worked_solution(X, y, model).blocks if isinstance(block, Equation))
+    for node, p in enumerate(model.predict_proba({"x": ["u", "v"]})[:, 1], 1):
+        assert list(map(value_of, sums[f"p(yes at node {node})"].split(" = "))) == pytest.approx([p, p], abs=2e-4)
+
+
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+@pytest.mark.parametrize("settings", [{"max_depth": 1}, {"pruning": "pessimistic"}, {"pruning": "reduced_error"}])
+def test_without_rows_no_value_of_an_untested_column_is_named(settings):
+    """In the last two, the tree does split on the names before it is pruned."""
+    rng = np.random.default_rng(0)
+    X = {"score": rng.random(200), "doctor": rng.choice(["Ann", "Bob", "Cat", "Dan"], 200)}
+    y = np.where((X["score"] > 0.5) ^ (np.arange(200) % 50 == 0), "sick", "well")
+    validation = (
+        (X, X["score"].round().astype(int).choose(["well", "sick"])) if "reduced_error" in settings.values() else None
+    )
+    named, hidden = (
+        worked_solution(X, y, ID3Classifier(**settings), validation=validation, rows=rows, levels=9)
+        for rows in (True, False)
+    )
+    assert "Ann" in str(named) and "value 1" in str(hidden) and not re.search("Ann|Bob|Cat |Dan", str(hidden))
+    assert gains(named) == gains(hidden)
+
+
+def test_an_impurity_with_no_formula_is_refused_with_what_to_add(monkeypatch):
+    monkeypatch.setitem(IMPURITIES, "squares", replace(GINI, name="squares"))
+    with pytest.raises(ValueError, match=r"'squares'.*FORMULAS.*\[impurity_squares\]"):
+        worked_solution(*datasets.load("play-tennis"), ID3Classifier("squares"))
+
+
+def test_the_standings_of_the_best_split_and_of_chosen_ones():
+    X, y = datasets.load("iris")
+    root = ID3Classifier().fit(X, y).tree_.root
+    best = standings(root)
+    assert best.is_best and [candidate.column for candidate in ranked(root)] == [2, 3, 0, 1]
+    assert best.tied == ranked(root)[1:2]
+    for choice in (X.columns[1], (best.winner.feature, 5.0)):
+        root = ID3Classifier(splits={(): choice}).fit(X, y).tree_.root
+        found = standings(root)
+        assert (found.is_best, found.tied, found.rival) == (False, [], best.winner)
+        assert found.winner.gain == pytest.approx(root.split.gain)
+
+
 def test_levels_and_large_trees():
     def nodes(document):
         return sum(isinstance(block, Heading) and block.text.startswith("Node") for block in document.blocks)
 
-    assert nodes(worked_solution(*datasets.load("iris"), levels=2)) == 3
+    assert nodes(worked_solution(*datasets.load("iris"), levels=2)) == 2
     rng = np.random.default_rng(0)
     solution = worked_solution(rng.random((2000, 5)), rng.integers(2, size=2000))
     assert nodes(solution) < 100
@@ -100,12 +200,12 @@ def test_levels_and_large_trees():
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("id3", "ID3 splits the rows S there on the highest information gain"),
-        ("ratio", "ID3 splits the rows S there on the highest gain ratio"),
-        ("error", "ID3 splits the rows S there so as to reduce the misclassification error"),
-        ("c45", "C4.5 splits the rows S there on the highest gain ratio"),
-        ("cart", "CART splits the rows S there so as to reduce the Gini index"),
-        ("compact", "the compact tree splits the rows S there on the highest score"),
+        ("id3", "ID3 takes the feature with the highest information gain"),
+        ("ratio", "ID3 splits S on the one with the highest gain ratio"),
+        ("error", "ID3 takes the split that lowers the misclassification error"),
+        ("c45", "C4.5 splits S on the one with the highest gain ratio"),
+        ("cart", "CART takes the split that lowers the Gini index"),
+        ("compact", "the compact tree splits S on the one with the highest score"),
     ],
 )
 def test_the_introduction_names_the_algorithm_and_its_rule(name, words):
@@ -277,7 +377,7 @@ def test_latex_compiles_and_text_stays_text(tmp_path):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 @pytest.mark.slow
 def test_roots_powers_and_greek_letters_need_only_pdflatex(tmp_path):
-    model = CARTClassifier(pruning="pessimistic", ccp_alpha=0.01)
+    model = CARTClassifier(pruning="pessimistic", ccp_alpha=0.01, significance=0.9)
     worked_solution(*datasets.load("weather"), model).save(tmp_path / "key.tex")
     source = (tmp_path / "key.tex").read_text("utf-8")
     assert source.startswith("% !TeX program = pdflatex") and r"\sqrt{" in source

@@ -164,7 +164,7 @@ def zhou(tmp_path):
 def test_zhous_pruning_example(cli, zhou, pruning, steps):
     text = " ".join(cli(*zhou, "--pruning", pruning).out.split())
     assert re.findall(r"accuracy is (\d/7) with [^.]*, and (\d/7)", text) == steps
-    assert "It has 3 leaves and depth 1" in text
+    assert "The tree has 3 leaves and depth 1" in text
     assert "Validation accuracy is 3/7 unpruned, and 5/7 pruned." in text
     assert "No candidate does better" in text and "Rows: 1, 2, 3, 14." in text
     assert re.findall(r"(\d+) [是否] [是否] \(", text.partition("7 validation rows reach")[2])[:7] == [

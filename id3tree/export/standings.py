@@ -27,7 +27,7 @@ def ranked(node: Node) -> list[Candidate]:
 
 def are_tied(node: Node, one: float, other: float) -> bool:
     """Whether two scores at a node are equal but for round-off."""
-    return abs(one - other) <= TIE
+    return abs(one - other) <= node.summary.tie
 
 
 class Standings(NamedTuple):

@@ -7,16 +7,28 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.wording import printable
-from ..export.phrases import branch_condition, category_text, cut_text
+from .._support.wording import number_text, printable
+from ..export.phrases import branch_condition, category_text, cut_text, mean_text
 from ..growth.settings import Branching
-from ..information import ENTROPY, TIE, Impurity
+from ..information import ENTROPY
 from ..search.groups import MOST_VALUES_TRIED
-from ..search.trials import Thresholds, Trial, with_split
-from ..tree import CategorySplit, Node, ThresholdSplit
+from ..search.trials import Thresholds, Trial, branch_summaries, with_split
+from ..targets import ClassCounts, Summary
+from ..tree import CategorySplit, Node, Stop, ThresholdSplit
 from . import figures
 from .document import Block, Equation, Tabular, paragraph
-from .figures import MOST_TERMS, bits, class_counts, class_titles, fraction, precise, some, with_more, without_dust
+from .figures import (
+    MOST_TERMS,
+    any_size,
+    bits,
+    class_counts,
+    class_titles,
+    fraction,
+    precise,
+    some,
+    with_more,
+    without_dust,
+)
 from .trace import Trace
 
 MOST_BRANCHES = 30
@@ -28,13 +40,15 @@ _MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm 
 def threshold_at(cuts: Thresholds, at: int) -> str:
     """For ordered categories, it is the last one on the left."""
     split = cuts.split(at)
+    if split.is_on_missing:
+        return say("alternatives.on_missing")
     if isinstance(split, ThresholdSplit):
         return cut_text(split, cuts.table.features[cuts.column])
     return category_text(split.groups[0][-1])
 
 
 def branch_counts(trial: Trial) -> Array:
-    """(branches, classes), of the rows that have a value."""
+    """(branches, classes), of the rows that were scored."""
     assert trial.counts is not None
     return trial.counts
 
@@ -47,46 +61,98 @@ def branch_names(trial: Trial, most: int | None = None) -> list[str]:
 
 
 def unknown_weight(node: Node, trial: Trial) -> float:
-    """Of the node's rows that have no value for the trial's feature."""
+    """Of the node's rows that the trial leaves out, because they have no value for its feature."""
     return without_dust(node.weight - branch_counts(trial).sum(), node.weight)
 
 
-def impurity_after(impurity: Impurity, counts: Array) -> float:
-    """For (branches, classes): the branches' impurities, each weighted by its share."""
-    return float(counts.sum(axis=1) @ impurity.of(counts.T) / counts.sum())
-
-
 def node_impurity(trace: Trace, at: int) -> list[Block]:
-    """The entropy, Gini index or error of a node's rows. A node of one class needs no working."""
-    counts = trace.grown.nodes[at].counts
-    return [_impurity_of(trace, say("symbol.rows"), counts)] if np.count_nonzero(counts) > 1 else []
+    """The entropy, Gini index or error of a node's rows; or their mean and squared error. A pure node needs none."""
+    node, rows = trace.grown.nodes[at], say("symbol.rows")
+    if node.stop in (Stop.PURE, Stop.EMPTY):
+        return []
+    return (
+        _mean_and_error(trace, at, rows, node.summary)
+        if trace.is_regression
+        else [_impurity_of(trace, rows, node.counts)]
+    )
+
+
+def _mean_and_error(
+    trace: Trace, at: int, rows: str, summary: Summary, which: Array | slice = slice(None)
+) -> list[Block]:
+    """For a node's rows, or those of them `which` take a branch. A few rows are added up one by one."""
+    mean, error = mean_text(summary.by_number.mean, trace.grown), any_size(summary.loss)
+    total = any_size(summary.by_number.mean * summary.weight)
+    if trace.lists_rows and summary.rows <= MOST_TERMS:
+        batch = trace.rows(at).alone()
+        numbers = [figures.signed(number_text(y)) for y in trace.table.y[batch.row[which]]]
+        times = [""] * len(numbers) if batch.weights is None else [f"{precise(w)} × " for w in batch.weights[which]]
+        total = f"({' + '.join(w + y for w, y in zip(times, numbers))})"
+        error = f"{' + '.join(f'{w}({y} − {figures.signed(mean)})²' for w, y in zip(times, numbers))} = {error}"
+    return [
+        Equation(say("symbol.mean", rows=rows), f"{total} / {precise(summary.weight)} = {mean}"),
+        Equation(trace.term("symbol", rows=rows), error),
+    ]
 
 
 def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
     return figures.impurity_equation(trace.settings.impurity, trace.term("symbol", rows=rows), counts)
 
 
-def class_columns(trace: Trace, counts: Array) -> list[list[str]]:
-    """For (lines, classes): a heading, and then each line's count of each class and its total."""
-    names, present = class_titles(trace.grown), counts.sum(axis=0).nonzero()[0]
-    few, total = len(present) <= _MOST_CLASSES, say("working.weight" if trace.is_weighted else "working.total")
+def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
+    """A heading, and then a line for each: its count of each class and their total, or its size and its mean."""
+    total, shown = say("working.weight" if trace.is_weighted else "working.total"), summaries[:MOST_BRANCHES]
+    if trace.is_regression:
+        lines = ([precise(one.weight), mean_text(one.by_number.mean, trace.grown)] for one in shown)
+        return [[total, say("working.mean")], *lines]
+    names, present = class_titles(trace.grown), np.sum([one.by_class.counts for one in summaries], axis=0).nonzero()[0]
+    few = len(present) <= _MOST_CLASSES
     cells = [[*([names[at] for at in present] if few else [say("working.classes")]), total]]
-    for line in counts[:MOST_BRANCHES]:
+    for line in (one.by_class.counts for one in shown):
         spread = map(precise, line[present].tolist()) if few else [class_counts(names, line)]
         cells.append([*spread, precise(line.sum())])
     return cells
 
 
-def count_table(trace: Trace, trial: Trial) -> Tabular:
-    """A line for each branch. The last column is its impurity."""
-    counts, impurity = branch_counts(trial), trace.settings.impurity
+def _summaries(trace: Trace, at: int, trial: Trial) -> list[Summary]:
+    assert trial.split is not None
+    if trace.is_regression:
+        return branch_summaries(trace.rows(at), trial.split)
+    return [ClassCounts(counts.sum(), counts.sum(), counts, counts, 0) for counts in branch_counts(trial)]
+
+
+def count_table(trace: Trace, at: int, trial: Trial) -> Tabular:
+    """A line for each branch. The last column is its impurity, or its squared error."""
+    summaries = _summaries(trace, at, trial)
+    mixed = (
+        [one.loss for one in summaries] if trace.is_regression else trace.settings.impurity.of(branch_counts(trial).T)
+    )
     first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
-    last = [trace.term("name"), *map(bits, impurity.of(counts[:MOST_BRANCHES].T).tolist())]
-    return with_more([[a, *b, c] for a, b, c in zip(first, class_columns(trace, counts), last)], len(counts))
+    last = [trace.term("name"), *map(trace.figure, mixed[:MOST_BRANCHES])]
+    return with_more([[a, *b, c] for a, b, c in zip(first, summary_columns(trace, summaries), last)], len(summaries))
 
 
 def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     """From the count table to the number that the criterion compares."""
+    node, name = trace.grown.nodes[at], printable(trial.feature.name)
+    blocks, steps = (_squared_errors if trace.is_regression else _impurities)(trace, at, trial)
+    if trial.penalty:
+        blocks.append(penalty(trace, node, trial))
+        steps += f" − {trace.figure(trial.penalty)}"
+    blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {trace.figure(net_gain(trial))}"))
+    if trial.candidate is None:
+        return [*blocks, say("scoring.no_gain", name=name)]
+    return blocks + _ratio(trace, trial, np.append(branch_counts(trial).sum(axis=1), unknown_weight(node, trial)))
+
+
+def net_gain(trial: Trial) -> float:
+    """After any penalty, which may leave less than nothing."""
+    assert trial.split is not None
+    return trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
+
+
+def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
+    """The working of each branch and of their weighted mean; and the sum that gives the gain."""
     node, name, impurity = trace.grown.nodes[at], printable(trial.feature.name), trace.settings.impurity
     counts, unknown = branch_counts(trial), unknown_weight(node, trial)
     sizes, impurities, rows = counts.sum(axis=1), impurity.of(counts.T), say("symbol.rows")
@@ -95,26 +161,29 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
         rows, key = say("symbol.known"), "scoring.missing_weight" if trace.is_weighted else "scoring.missing"
         blocks.append(say(key, name=name, unknown=precise(unknown), total=precise(node.weight), known=rows))
         blocks.append(_impurity_of(trace, rows, counts.sum(axis=0)))
-    assert trial.split is not None
-    for branch in impurities.nonzero()[0][:MOST_TERMS].tolist():
-        test = branch_condition(trial.feature, trial.split, branch)
-        blocks.append(_impurity_of(trace, test.short(30), counts[branch]))
+    names = branch_names(trial, MOST_BRANCHES)
+    for branch in impurities[:MOST_BRANCHES].nonzero()[0][:MOST_TERMS].tolist():
+        blocks.append(_impurity_of(trace, names[branch], counts[branch]))
     terms = (f"{fraction(size, sizes.sum())} × {bits(mixed) if mixed else 0}" for size, mixed in zip(sizes, impurities))
-    after = bits(impurity_after(impurity, counts))
-    symbol = trace.term("after_symbol", rows=rows, name=name)
-    blocks.append(Equation(symbol, f"{' + '.join(some(terms))} = {after}"))
-
+    after = bits(sizes @ impurities / sizes.sum())
+    blocks.append(Equation(trace.term("after_symbol", rows=rows, name=name), f"{' + '.join(some(terms))} = {after}"))
     steps = f"{bits(float(impurity.of(counts.sum(axis=0))))} − {after}"
-    if unknown:
-        steps = f"{fraction(sizes.sum(), node.weight)} × ({steps})"
-    if trial.penalty:
-        blocks.append(_penalty(trial, node.weight))
-        steps += f" − {bits(trial.penalty)}"
-    gain = trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
-    blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {bits(gain)}"))
-    if trial.candidate is None:
-        return [*blocks, say("scoring.no_gain", name=name)]
-    return blocks + _ratio(trace, trial, np.append(sizes, unknown))
+    return blocks, f"{fraction(sizes.sum(), node.weight)} × ({steps})" if unknown else steps
+
+
+def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
+    """The same for a target of numbers. Each branch has its own mean, and their squared errors simply add up."""
+    node, summaries, blocks = trace.grown.nodes[at], _summaries(trace, at, trial), list[Block]()
+    assert trial.split is not None
+    if trace.lists_rows and node.rows <= 2 * MOST_TERMS:  # for more rows, the table says enough
+        values = trace.table.column(trial.column, trace.rows(at).alone().row)
+        branches = np.array(list(map(trial.split.branch, values.tolist())))
+        for branch, (name, summary) in enumerate(zip(branch_names(trial), summaries)):
+            blocks += _mean_and_error(trace, at, name, summary, branches == branch) if summary.loss else []
+    terms, after = " + ".join(any_size(one.loss) for one in summaries), any_size(sum(one.loss for one in summaries))
+    symbol = trace.term("after_symbol", rows=say("symbol.rows"), name=printable(trial.feature.name))
+    steps = f"({any_size(node.errors)} − {after}) / {precise(node.weight)}"
+    return [*blocks, Equation(symbol, f"{terms} = {after}")], steps
 
 
 def _ratio(trace: Trace, trial: Trial, sizes: Array) -> list[Block]:
@@ -132,18 +201,23 @@ def _ratio(trace: Trace, trial: Trial, sizes: Array) -> list[Block]:
     ]
 
 
-def _penalty(trial: Trial, weight: float) -> Equation:
-    """The bits needed to say which split was picked, for each row."""
-    cost = trial.penalty * weight
+def penalty(trace: Trace, node: Node, trial: Trial) -> Equation:
+    """The bits needed to say which split was picked, for each row. For numbers, they inflate the error that is left."""
+    cost, n = trial.choice_bits, precise(node.weight)
     choices = f"log₂ {round(2**cost):,}" if cost < _MOST_BITS_COUNTED else bits(cost)
-    name = say("scoring.threshold_penalty" if trial.thresholds else "scoring.grouping_penalty")
-    return Equation(name, f"({choices}) / {precise(weight)} = {bits(trial.penalty)}")
+    steps = f"({choices}) / {n} = "
+    if trace.is_regression:
+        assert trial.split is not None
+        left = without_dust(node.errors - node.weight * trial.split.gain, node.errors)
+        steps = f"{any_size(left)} / {n} × (4^(({choices}) / ({n} − ({choices}) − 1)) − 1) = "
+        steps = steps if left and cost < 50 * (node.weight - cost - 1) else ""  # or else the search caps it
+    return Equation(say("scoring.penalty", name=printable(trial.feature.name)), steps + trace.figure(trial.penalty))
 
 
 def alternatives(trace: Trace, at: int, trial: Trial, most_thresholds: int | None) -> list[Block]:
     """The thresholds or subsets from which a feature's best split was picked."""
     if trial.thresholds:
-        return _thresholds(trace, trial, trial.thresholds, most_thresholds)
+        return _thresholds(trace, trace.grown.nodes[at], trial, trial.thresholds, most_thresholds)
     if len(trial.codes) < 3 or trace.settings.branching is Branching.EACH_VALUE:
         return []
     if trace.settings.branching is Branching.MERGED_VALUES:
@@ -157,21 +231,31 @@ def _headings(trace: Trace) -> list[str]:
     return [gain] if trace.settings.impurity is ENTROPY else [trace.term("after"), gain]
 
 
-def split_scores(trace: Trace, counts: Array, gain: float) -> list[str]:
-    impurity = trace.settings.impurity
-    return [bits(gain)] if impurity is ENTROPY else [bits(impurity_after(impurity, counts)), bits(gain)]
+def _scores(trace: Trace, node: Node, counts: Array, gain: float) -> list[str]:
+    """To go under those headings."""
+    if trace.settings.impurity is ENTROPY:
+        return [bits(gain)]
+    return [left_after(trace, node, counts, gain), trace.figure(gain)]
 
 
-def _thresholds(trace: Trace, trial: Trial, cuts: Thresholds, most: int | None) -> list[Block]:
+def left_after(trace: Trace, node: Node, counts: Array, gain: float) -> str:
+    """For (branches, classes): their impurities, each weighted by its share. For numbers: the squared error left."""
+    if trace.is_regression:
+        return any_size(without_dust(node.errors - node.weight * gain, node.errors))
+    return bits(counts.sum(axis=1) @ trace.settings.impurity.of(counts.T) / counts.sum())
+
+
+def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: int | None) -> list[Block]:
     """All of them in order, or else the `most` best."""
     n, best = len(cuts.gains), threshold_at(cuts, cuts.best)
     if n == 1:
         return [say("alternatives.one_threshold", best=best)]
-    ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - TIE)
-    shown = sorted((-cuts.gains.round(10)).argsort(kind="stable")[:most].tolist())
-    first, last = threshold_at(cuts, 0), threshold_at(cuts, n - 1)
+    ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - node.summary.tie)
+    shown = sorted(np.rint(-cuts.gains / (10 * node.summary.tie)).argsort(kind="stable")[:most].tolist())
+    learns_missing = trial.missing_counts is not None
     text = paragraph(
-        say("alternatives.thresholds", n=f"{n:,}", first=first, last=last, best=best),
+        say("alternatives.each_side") if learns_missing else "",
+        say("alternatives.thresholds", n=f"{n:,}", best=best),
         say("alternatives.tie", n=ties) if ties > 1 else "",
         say("alternatives.best_few", n=len(shown)) if len(shown) < n else "",
     )
@@ -181,16 +265,21 @@ def _thresholds(trace: Trace, trial: Trial, cuts: Thresholds, most: int | None) 
     for at in shown:
         counts = np.array([cuts.left[at], np.maximum(known - cuts.left[at], 0)])
         sizes = map(precise, counts.sum(axis=1).tolist())
-        cells.append([threshold_at(cuts, at), *sizes, *split_scores(trace, counts, cuts.gains[at])])
+        name = threshold_at(cuts, at)
+        if learns_missing and not cuts.split(at).is_on_missing:
+            name = say(
+                "alternatives.missing_above" if cuts.missing_side[at] else "alternatives.missing_below", cut=name
+            )
+        cells.append([name, *sizes, *_scores(trace, node, counts, cuts.gains[at])])
     return [text, Tabular(cells)]
 
 
 def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
-    codes, best = trial.codes.tolist(), trial.split
+    node, codes, best = trace.grown.nodes[at], trial.codes.tolist(), trial.split
     assert isinstance(best, CategorySplit)
     if len(codes) > _MOST_VALUES_LISTED:
         if np.count_nonzero(trial.value_counts.sum(axis=0)) <= 2:
-            return [say("alternatives.sorted", n=f"{len(codes):,}")]
+            return [say("alternatives.by_mean" if trace.is_regression else "alternatives.sorted", n=f"{len(codes):,}")]
         if len(codes) > MOST_VALUES_TRIED:
             return [say("alternatives.approximate", n=f"{len(codes):,}")]
         return [say("alternatives.subsets", n=len(codes), ways=2 ** (len(codes) - 1) - 1)]
@@ -201,7 +290,7 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
             if 2 * size < len(codes) or codes[0] in subset:  # or two halves would be listed twice
                 split = replace(best, branch_of={code: int(code not in subset) for code in codes})
                 tried = with_split(trace.rows(at), trial, split)
-                cells.append([*branch_names(tried), *split_scores(trace, branch_counts(tried), split.gain)])
-                passed_over |= split.gain > best.gain + TIE
+                cells.append([*branch_names(tried), *_scores(trace, node, branch_counts(tried), split.gain)])
+                passed_over |= split.gain > best.gain + node.summary.tie
     text = say("alternatives.subsets", n=len(codes), ways=len(cells) - 1)
     return [text, Tabular(cells), say("alternatives.too_small" if passed_over else "alternatives.best_subsets")]

@@ -1,19 +1,31 @@
 """What was decided at a node, and why: the winner, ties, a chosen split, and leaves."""
 
+from dataclasses import replace
+from math import isclose
+
 import numpy as np
 
 from .._support.language import say
 from .._support.wording import joined, printable
-from ..export.phrases import branch_condition
+from ..export.phrases import branch_condition, mean_text, prediction_text
 from ..export.standings import are_tied, standings
 from ..growth.rows import MOST_SHARES, shares
 from ..information import ENTROPY, TIE
 from ..inputs.columns import MISSING
 from ..inputs.features import Feature
+from ..predict import predictor_of
 from ..search import average_gain
-from ..search.trials import SkipReason, Trial
+from ..search.trials import SkipReason, Trial, with_split
 from ..tree import Candidate, CategorySplit, Node, Stop, Tree
-from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, class_columns, split_scores, unknown_weight
+from .arithmetic import (
+    MOST_BRANCHES,
+    branch_counts,
+    branch_names,
+    left_after,
+    net_gain,
+    summary_columns,
+    unknown_weight,
+)
 from .document import Block, Tabular, paragraph
 from .figures import bits, class_counts, class_titles, feature_list, fraction, part_of_row, precise, with_more
 from .trace import Trace
@@ -39,28 +51,45 @@ def _condition(tree: Tree, node: Node, branch: int) -> str:
 
 
 def contents(node: Node, names: list[str]) -> str:
-    """A node's rows of each class; and their weights, if those are other figures."""
+    """A node's rows of each class; and their weights, if those are other figures. For numbers, only how many."""
     if not node.rows:
         return say("at_node.no_rows")
+    if not names:
+        weight = "" if isclose(node.weight, node.rows) else say("at_node.weight_alone", weight=precise(node.weight))
+        return paragraph(say("at_node.rows_alone", n=precise(node.rows)), weight)
     rows = say("at_node.rows", n=precise(node.rows), counts=class_counts(names, node.class_rows))
-    if np.allclose(node.counts, node.class_rows, 1e-9, 0):
+    if node.counts is node.class_rows or np.allclose(node.counts, node.class_rows, 1e-9, 0):
         return rows
     return paragraph(rows, say("at_node.weight", weight=precise(node.weight), counts=class_counts(names, node.counts)))
 
 
 def why_a_leaf(trace: Trace, node: Node, reason: str = "") -> str:
-    """Why it stops, and why it predicts its class."""
+    """Why it stops, and why it predicts what it does."""
     assert node.stop is not None
-    names = class_titles(trace.grown)
-    preferred = trace.model.prefer is not None and node.label == trace.settings.preferred_class
-    tied = (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
+    return paragraph(say("at_leaf.because", reason=reason or node.stop.reason), _why_it_predicts(trace, node))
+
+
+def _why_it_predicts(trace: Trace, node: Node) -> str:
+    """A leaf of the final tree may go by a cut-off, or lean on its parent. Any other goes by its own rows alone."""
+    tree, leaf = trace.final, trace.final_leaves.get(node.origin)
+    if trace.is_regression:
+        mean, predicted = mean_text(node.mean, tree), prediction_text(tree, leaf or node)
+        return say("at_leaf.shrunk" if leaf and mean != predicted else "at_leaf.mean", mean=mean, predicted=predicted)
+    names, tied = class_titles(tree), (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
+    if leaf and tree.cutoff is not None and tree.positive is not None:
+        p = bits(predictor_of(tree).probabilities[leaf.number, tree.positive])
+        key = "at_leaf.reaches_cutoff" if leaf.label == tree.positive else "at_leaf.below_cutoff"
+        return say(key, positive=names[tree.positive], p=p, cutoff=f"{tree.cutoff:.4g}", label=names[leaf.label])
+    if leaf and tree.shrinkage and tied.tolist() != [leaf.label]:
+        return say("at_leaf.most_probable", label=names[leaf.label])
+    preferred = trace.training.params["prefer"] is not None and node.label == trace.settings.preferred_class
     if node.stop in (Stop.PURE, Stop.EMPTY):
         key = "at_leaf.predicts"
     elif len(tied) == 1:
         key = "at_leaf.majority"
     else:
         key = "at_leaf.preferred" if preferred or node.label != tied[0] else "at_leaf.first_tied"
-    return paragraph(say("at_leaf.because", reason=reason or node.stop.reason), say(key, label=names[node.label]))
+    return say(key, label=names[node.label])
 
 
 def compared(trace: Trace) -> str:
@@ -70,22 +99,22 @@ def compared(trace: Trace) -> str:
     return say("choosing.score" if trace.settings.ratio_offset else "choosing.gain_ratio")
 
 
-def scoreboard(trace: Trace, trials: list[Trial]) -> Tabular:
-    """A line for each trial. The last column is what is compared."""
-    impurity, by_ratio = trace.settings.impurity, trace.settings.by_ratio
-    first = [trace.term("gain"), say("choosing.split_information")] if by_ratio else []
-    if impurity is not ENTROPY:
-        first = [trace.term("after")]
-    cells = [[say("choosing.feature"), *first, compared(trace)]]
-    for trial in trials:
-        if (candidate := trial.candidate) is None:
-            figures = ["-"] * (len(first) + 1)
-        elif by_ratio:
-            figures = [bits(candidate.gain), bits(candidate.split_information or 0), bits(score(trace, trial))]
-        else:
-            figures = split_scores(trace, branch_counts(trial), candidate.gain)
-        cells.append([split_name(trial), *figures])
-    return Tabular(cells)
+def scoreboard(trace: Trace, at: int, trials: list[Trial]) -> Tabular:
+    """A line for each trial, with every figure on the way to the last column, which is what is compared."""
+    node, columns = trace.grown.nodes[at], [[say("choosing.feature"), *map(split_name, trials)]]
+    gains = [trial.split.gain if trial.split else 0.0 for trial in trials]
+    if trace.settings.impurity is not ENTROPY:
+        left = (left_after(trace, node, branch_counts(trial), gain) for trial, gain in zip(trials, gains))
+        columns.append([trace.term("after"), *left])
+    if any(trial.penalty for trial in trials):
+        columns.append([say("alternatives.before_penalty"), *map(trace.figure, gains)])
+        columns.append([say("choosing.penalty"), *(trace.figure(trial.penalty) for trial in trials)])
+    columns.append([trace.term("gain"), *(trace.figure(net_gain(t)) if t.candidate else "-" for t in trials)])
+    if trace.settings.by_ratio:
+        information = (bits(t.candidate.split_information or 0) if t.candidate else "-" for t in trials)
+        columns.append([say("choosing.split_information"), *information])
+        columns.append([compared(trace), *(bits(score(trace, t)) if t.candidate else "-" for t in trials)])
+    return Tabular([list(line) for line in zip(*columns)])
 
 
 def score(trace: Trace, trial: Trial) -> float:
@@ -123,21 +152,21 @@ def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
 
 def _as_chosen(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
     own, top = score(trace, made), score(trace, best)
-    stated = say("choosing.chosen", name=split_name(made), measure=compared(trace), score=bits(own))
+    stated = say("choosing.chosen", name=split_name(made), measure=compared(trace), score=trace.figure(own))
     if best.candidate is None or are_tied(node, own, top):
         return paragraph(stated, say("choosing.chosen_is_best"))
-    return paragraph(stated, say("choosing.chosen_instead", best=split_name(best), top=bits(top)))
+    return paragraph(stated, say("choosing.chosen_instead", best=split_name(best), top=trace.figure(top)))
 
 
 def _as_found(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
     winner, tied, rival = standings(node)
-    words = {"name": printable(winner.feature), "measure": compared(trace), "score": bits(winner.merit or 0)}
+    words = {"name": printable(winner.feature), "measure": compared(trace), "score": trace.figure(winner.merit or 0)}
     if best.candidate and best is not made:  # only looking ahead passes over the best
         return say("choosing.overruled", best=split_name(best), top=bits(score(trace, best)), **words)
     if tied:
         sentences = [say("choosing.tie", names=_names([winner, *tied]), **words)]
     elif rival:
-        sentences = [say("choosing.ahead", rival=_names([rival]), rival_score=bits(rival.merit or 0), **words)]
+        sentences = [say("choosing.ahead", rival=_names([rival]), rival_score=trace.figure(rival.merit or 0), **words)]
     else:
         sentences = [say("choosing.alone", **words)]
     if not winner.gain:
@@ -150,17 +179,24 @@ def _names(candidates: list[Candidate]) -> str:
 
 
 def branch_table(trace: Trace, at: int) -> Tabular:
-    """What each branch of a node's split receives, parts of rows included."""
+    """What each branch of a node's split receives, parts of rows included. A pure leaf needs no more than this."""
     node = trace.grown.nodes[at]
-    counts = class_columns(trace, np.array([child.counts for child in node.branches]))
-    cells = [[say("at_node.branch"), say("at_node.node"), *counts[0]]]
+    counts = summary_columns(trace, [child.summary for child in node.branches])
+    cells = [[say("at_node.branch"), say("at_node.node"), *counts[0], say("at_node.next")]]
     for branch, child in enumerate(node.branches[:MOST_BRANCHES]):
-        cells.append([_condition(trace.grown, node, branch), str(child.number), *counts[branch + 1]])
+        label = prediction_text(trace.final, trace.final_leaves.get(child.number, child))
+        then = say("at_node.pure_leaf", label=label) if child.stop is Stop.PURE else say("at_node.see_below")
+        cells.append([_condition(trace.grown, node, branch), str(child.number), *counts[branch + 1], then])
     return with_more(cells, len(node.branches))
 
 
 def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
-    """How a split shares out the training rows that have no value for its feature."""
+    """Where a split sends the training rows that have no value for its feature: to one side, or to each in part."""
+    if (split := made.split) and split.learns_missing and not split.is_on_missing:
+        other = with_split(trace.rows(at), made, other_split := replace(split, default=1 - split.default))
+        sides = {"branch": branch_names(made)[split.default], "other": branch_names(other)[other_split.default]}
+        gains = {"gain": trace.figure(split.gain), "other_gain": trace.figure(other_split.gain)}
+        return [say("sharing.learned", name=printable(made.feature.name), measure=trace.term("gain"), **sides, **gains)]
     if not unknown_weight(trace.grown.nodes[at], made):
         return []
     sizes = branch_counts(made).sum(axis=1)
@@ -173,7 +209,7 @@ def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
     if len(sizes) > MOST_SHARES:
         sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
-    rows, held = trace.rows_at(at)
-    if (held[trace.table.codes[made.column, rows] == MISSING] < trace.settings.smallest_to_share - TIE).any():
-        sentences.append(say("sharing.too_small", least=f"{trace.settings.smallest_to_share:g}"))
+    (rows, held), least = trace.rows_at(at), trace.settings.smallest_to_share or 0
+    if (held[trace.table.codes[made.column, rows] == MISSING] < least - TIE).any():
+        sentences.append(say("sharing.too_small", least=f"{least:g}"))
     return [paragraph(*sentences)]

@@ -170,6 +170,7 @@ _TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "≤": r"$\le$",
     "∈": r"$\in$",
     "α": r"$\alpha$",
+    "χ": r"$\chi$",
     "Δ": r"$\Delta$",
     "−": "$-$",
     "×": r"$\times$",

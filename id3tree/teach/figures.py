@@ -21,6 +21,18 @@ def bits(value: float) -> str:
     return f"{value:.4f}".replace("-", "−")
 
 
+def any_size(value: float) -> str:
+    """A figure that may be huge or tiny, such as a squared error or an alpha."""
+    if value and not 0.01 <= abs(value) < 1e15:
+        return f"{value:.4g}"
+    return bits(value) if abs(value) < 1e4 else f"{value:,.{1 if abs(value) < 1e6 else 0}f}"
+
+
+def signed(number: str) -> str:
+    """A number within a sum: in brackets if it is negative."""
+    return f"(−{number[1:]})" if number.startswith(("-", "−")) else number
+
+
 def precise(weight: float) -> str:
     """A count of rows or a weight."""
     return f"{weight:,.0f}" if 1e4 <= weight < 1e12 else f"{weight:,.5g}"
@@ -83,10 +95,8 @@ def class_titles(tree: Tree) -> list[str]:
 
 def class_counts(names: list[str], counts: Array, written: Callable[[float], str] = precise) -> str:
     """Such as "No: 5, Yes: 9"."""
-    parts = [
-        say("working.class_count", label=shortened(names[at], 40), count=written(counts.item(at)))
-        for at in counts.nonzero()[0]
-    ]
+    present = [(name, count) for name, count in zip(names, counts.tolist()) if count]
+    parts = [say("working.class_count", label=shortened(name, 40), count=written(count)) for name, count in present]
     return say("working.comma").join(some(parts))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.wording import printable, shortened
+from .._support.wording import number_text, printable, shortened
 from ..export.phrases import class_names, value_text
 from ..information import TIE
 from ..inputs.columns import MISSING, Coded, plain
@@ -97,9 +97,14 @@ def _column(feature: Feature, cells: list[Any]) -> list[str]:
 def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array) -> Tabular:
     if len(columns) > _MOST_COLUMNS:
         columns = [*columns[:_MOST_COLUMNS], ["…"] * (len(numbers) + 1)]
-    names = [*class_names(trace.grown), say("validating.new_class")]  # a class that training never saw is -1
-    target = [printable(trace.grown.target_name), *(names[label] for label in y.tolist())]
+    target = [printable(trace.grown.target_name), *target_texts(trace, y, class_names(trace.grown))]
     return Tabular([list(row) for row in zip([say("working.row"), *numbers], *columns, target)])
+
+
+def target_texts(trace: Trace, y: Array, names: list[str]) -> list[str]:
+    """Some rows' numbers, or the `names` of their classes."""
+    names = [*names, say("validating.new_class")]  # a class that training never saw is -1
+    return [number_text(value) if trace.is_regression else names[value] for value in y.tolist()]
 
 
 def rows_here(trace: Trace, at: int) -> str:

@@ -8,16 +8,16 @@ from .._support.language import say
 from .._support.wording import amount, counted, printable, shortened, width, wrapped
 from ..export.diagram import Edges, labels
 from ..export.diagram.charts import class_bar
-from ..export.diagram.labels import BLACK, EDGE, FADED, GREY_TEXT, MARK, Attributes
-from ..export.phrases import branch_condition
+from ..export.diagram.labels import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY, Attributes
+from ..export.phrases import branch_condition, mean_text, prediction_text
 from ..tree import Node, Tree
-from .figures import class_counts, class_titles
+from .figures import any_size, class_counts, class_titles
 
 # Sizes are in points. Text is measured in columns, of which a Chinese character takes two.
 SMALLEST_TYPE, _TITLE_TYPE = 14, 16
 COLUMN_WIDTH, BOLD_WIDTH, LINE_HEIGHT = 0.58, 0.68, 1.45  # as shares of the type's size, with room for a wide font
 _COLUMNS = 14  # of a line in a box or on an edge
-_BAR, _PADDING, _BETWEEN_BOXES, _EDGE_LENGTH = (32, 7), 10, 8, 20
+_BAR, _PADDING, _BETWEEN_BOXES, _EDGE_LENGTH = (32, 7), 8, 6, 20
 _LARGEST_ZOOM = 1.5
 _MOST_CLASSES = 3  # whose counts a box lists
 
@@ -51,7 +51,7 @@ class Box:
     def title_lines(self) -> list[str]:
         title = shortened(self.title, 2 * _COLUMNS - 4)
         title = f"{title} …" if self.can_open and not self.branches else title
-        return wrapped(title, _COLUMNS if self.details else _COLUMNS + 6)
+        return wrapped(title, max(_COLUMNS if self.details else _COLUMNS + 6, *map(width, title.split(" "))))
 
     @property
     def size(self) -> Pair:
@@ -61,8 +61,19 @@ class Box:
         return max(title[0], details[0], _BAR[0]) + _PADDING, title[1] + _BAR[1] + details[1] + _PADDING
 
 
+def _details(tree: Tree, node: Node) -> list[str]:
+    number, rows = say("slide.node", node=node.origin), counted(node.rows, "row")
+    if tree.is_regression:
+        mean = say("slide.mean", mean=mean_text(node.mean, tree))
+        return [mean, say("slide.error", n=any_size(node.errors)), f"{number} · {rows}"]
+    if not 0 < len(node.counts.nonzero()[0]) <= _MOST_CLASSES:
+        return [rows, number]
+    counts = class_counts(class_titles(tree), node.counts, amount)
+    return [counts, number] if width(counts) <= _COLUMNS else [*counts.split(say("working.comma")), number]
+
+
 def _text_size(lines: list[str], size: int = SMALLEST_TYPE, column: float = COLUMN_WIDTH) -> Pair:
-    return max(map(width, lines), default=0) * size * column, len(lines) * size * LINE_HEIGHT
+    return (max(map(width, lines)) + 1) * size * column if lines else 0, len(lines) * size * LINE_HEIGHT
 
 
 class Sketch:
@@ -124,15 +135,12 @@ class Sketch:
 
     def _box(self, node: Node, parent: Node | None) -> Box:
         scene, names = self.scene, class_titles(self.scene.tree)
-        box = Box(str(node.origin), names[node.label], [], [], node)
+        box = Box(str(node.origin), names[node.label] if names else prediction_text(scene.tree, node), [], [], node)
         if node.split and node.origin not in scene.as_leaves:
             box.can_open = node.origin not in scene.waiting
             box.title = printable(node.split.feature) if box.can_open else "?"
         if self.has_details:
-            is_few = 0 < len(node.counts.nonzero()[0]) <= _MOST_CLASSES
-            contents = class_counts(names, node.counts, amount) if is_few else counted(node.rows, "row")
-            lines = [contents] if width(contents) <= _COLUMNS else contents.split(say("working.comma"))
-            box.details = [*(shortened(text, _COLUMNS + 4) for text in lines), say("slide.node", node=node.origin)]
+            box.details = [shortened(text, _COLUMNS + 10) for text in _details(scene.tree, node)]
         if parent and parent.split:
             feature, branch = scene.tree.features[parent.split.column], parent.branches.index(node)
             condition = branch_condition(feature, parent.split, branch).short(2 * _COLUMNS)
@@ -189,9 +197,11 @@ class Sketch:
         size = int(zoom * (_TITLE_TYPE if box.details else SMALLEST_TYPE))
         parts = [labels.line(text, size, BLACK, bold=bool(box.details)) for text in box.title_lines]
         if node:
-            parts.append(class_bar(node.counts, colours, int(zoom * (wide - _PADDING - 4)), _BAR[1]))
+            if colours:
+                parts.append(class_bar(node.counts, colours, int(zoom * (wide - _PADDING - 4)), _BAR[1]))
             if not node.split or node.origin in self.scene.as_leaves:
-                look |= {"fillcolor": labels.tint(colours[node.label]), "color": colours[node.label]}
+                colour = colours[node.label] if colours else MID_GREY
+                look |= {"fillcolor": labels.tint(colour), "color": colour}
             if node.origin in self.scene.going:
                 look |= {"style": "rounded,dashed", "color": FADED}
             if node is self.scene.path[-1] and self.scene.is_marked:

@@ -8,18 +8,19 @@ from typing import Any
 from .._support.language import say, speaking
 from .._support.messages import check_choice, notice
 from .._support.wording import counted, printable, shortened
-from ..estimator import TreeClassifier
+from ..estimator import TreeLearner
 from ..export.diagram.rendering import FORMATS, draw, joined_pdf
 from ..export.files import write_file
 from ..pruning import METHODS
 from . import arithmetic, decisions, stage
 from .document import Block, Equation
-from .figures import bits, class_titles, with_more
+from .figures import class_titles, feature_list, with_more
 from .listings import row_table, validation_rows
 from .sketch import Scene
-from .solution import introduction, outcome, size
+from .solution import introduction, leaning, outcome, size
 from .stage import Slide
 from .steps import Step
+from .steps.by_rule import rule_steps
 from .timeline import Timeline
 from .trace import Trace
 
@@ -32,12 +33,13 @@ def slides(
     X: Any,
     y: Any,
     folder: str | PathLike[str],
-    model: TreeClassifier | None = None,
+    model: TreeLearner | None = None,
     *,
     sample_weight: Any = None,
     validation: tuple[Any, Any] | None = None,
     levels: int | None = None,
     rows: bool = True,
+    prune_rules: bool = False,
     format: str | None = None,
     font: str | None = None,
     style: str = "colour",
@@ -50,7 +52,7 @@ def slides(
     A fitted `model` must grow again exactly from what is given, or an error says what to pass.
     """
     with speaking(lang):
-        trace = Trace(X, y, model, sample_weight, validation, lists_rows=rows)
+        trace = Trace(X, y, model, sample_weight, validation, lists_rows=rows, prune_rules=prune_rules)
         return slides_of(trace, folder, levels, format, font, style)
 
 
@@ -112,11 +114,15 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
             scene = Scene(trace.grown, trace.path(at), waiting=range(at + 1, len(nodes)), as_leaves=set(refused))
             yield _split(trace, scene, told.index(at) + 1, len(told))
 
-    if len(sentences := list(filter(None, outcome(trace)))) > 1 or timeline.steps:
-        hidden = sum(step.node not in shown for step in timeline.steps)
-        yield Slide(say("slide.outcome"), [*sentences, say("solution.deeper_steps", n=f"{hidden:,}") if hidden else ""])
+    hidden = sum(step.node not in shown for step in timeline.steps)
+    sentences = [*outcome(trace), say("solution.deeper_steps", n=f"{hidden:,}") if hidden else ""]
+    if any(sentences[1:]):  # the first gives only the size, as the last slide does
+        yield Slide(say("slide.outcome"), list(sentences))
+    if blocks := leaning(trace):
+        yield Slide(say("leaning.title"), blocks)
     scene = Scene(trace.final, [trace.final.root], is_marked=False, levels=levels)
     yield Slide(say("slide.final", size=size(trace.final)), [], scene=scene)
+    yield from (Slide(title, blocks) for title, blocks in rule_steps(trace))
 
 
 def _opening(trace: Trace) -> Iterator[Slide]:
@@ -133,7 +139,7 @@ def _opening(trace: Trace) -> Iterator[Slide]:
     if root.split:
         made = trace.trial_made(0, trace.trials(0, _MOST_FEATURES)[0])
         title = say("slide.in_full", name=decisions.split_name(made), measure=decisions.compared(trace))
-        yield Slide(title, [arithmetic.count_table(trace, made), *arithmetic.scoring(trace, 0, made)])
+        yield Slide(title, [arithmetic.count_table(trace, 0, made), *arithmetic.scoring(trace, 0, made)])
 
 
 def _split(trace: Trace, scene: Scene, number: int, n_splits: int) -> Slide:
@@ -141,12 +147,16 @@ def _split(trace: Trace, scene: Scene, number: int, n_splits: int) -> Slide:
     node = scene.path[-1]
     assert node.split is not None
     trials = trace.best_first(node.number, trace.trials(node.number, _MOST_FEATURES)[0])
-    scores = with_more(decisions.scoreboard(trace, trials).cells, max(len(node.candidates), len(trials)))
+    scores = with_more(decisions.scoreboard(trace, node.number, trials).cells, max(len(node.candidates), len(trials)))
     where = say("solution.node", node=node.number, path=decisions.path_to(trace.grown, node.number))
-    impurity = Equation(trace.term("symbol", rows=say("symbol.rows")), bits(trace.grown.impurity(node)))
     why, *sharing = decisions.choice(trace, node.number, trials)
+    mixed = node.errors if trace.is_regression else trace.grown.impurity(node)
+    impurity = Equation(trace.term("symbol", rows=say("symbol.rows")), trace.figure(mixed))
+    penalties = [arithmetic.penalty(trace, node, trial) for trial in trials[:4] if trial.penalty]
+    if spent := [trial.feature.name for trial in trials if trial.candidate is None]:
+        sharing = [say("slide.no_gain", names=feature_list(spent)), *sharing]
     title = say("slide.split", number=number, n=n_splits, name=shortened(printable(node.split.feature), 40))
-    return Slide(title, [where, impurity, scores, *sharing], str(why), scene)
+    return Slide(title, [where, impurity, scores, *penalties, *sharing], str(why), scene)
 
 
 def _step(trace: Trace, step: Step) -> Slide:

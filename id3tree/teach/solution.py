@@ -7,17 +7,21 @@ import numpy as np
 
 from .._support.language import say, speaking
 from .._support.wording import amount, counted, printable
-from ..classifiers import CLASSIFIERS
-from ..estimator import TreeClassifier
+from ..classifiers import CLASSIFIERS, REGRESSORS
+from ..estimator import TreeLearner
+from ..export.phrases import cutoff_notes, mean_text, prediction_text
 from ..export.rules import to_text
 from ..growth.settings import Branching
+from ..predict import predictor_of
 from ..pruning import METHODS
+from ..shrinkage import BORROWED_ROWS
 from ..strategies import SPLITS_TRIED
-from ..tree import Stop, Tree
+from ..tree import Stop, Tree, rarest
 from . import arithmetic, decisions
-from .document import Block, Document, Heading, Listing, paragraph
-from .figures import class_counts, class_titles, feature_list, precise
+from .document import Block, Document, Equation, Heading, Listing, paragraph
+from .figures import MOST_TERMS, bits, class_counts, class_titles, feature_list, precise, signed
 from .listings import MOST_ROWS, row_table, rows_here, validation_rows
+from .steps.by_rule import rule_steps
 from .steps.by_validation import validation_scores
 from .timeline import Timeline
 from .trace import Trace
@@ -29,13 +33,14 @@ _MOST_THRESHOLDS = 10
 def worked_solution(
     X: Any,
     y: Any,
-    model: TreeClassifier | None = None,
+    model: TreeLearner | None = None,
     *,
     sample_weight: Any = None,
     validation: tuple[Any, Any] | None = None,
     node: int | None = None,
     levels: int | None = None,
     rows: bool = True,
+    prune_rules: bool = False,
     lang: str | None = None,
 ) -> Document:
     """Work out the tree that `model` (by default ID3) grows on a table, and its pruning.
@@ -43,9 +48,11 @@ def worked_solution(
     An unfitted model gives only settings. A fitted one needs the table, `sample_weight` and `validation` of its `fit`.
     Give one `node`, the root being 0, to see it alone with every threshold tried; or the number of `levels`.
     By default, there are as many levels as stay readable. With `rows=False`, no row is listed. `lang` is "en" or "zh".
+    With `prune_rules=True`, it goes on to work out rule post-pruning.
     """
     with speaking(lang):
-        return solution_of(Trace(X, y, model, sample_weight, validation, lists_rows=rows), node, levels)
+        trace = Trace(X, y, model, sample_weight, validation, lists_rows=rows, prune_rules=prune_rules)
+        return solution_of(trace, node, levels)
 
 
 def solution_of(trace: Trace, node: int | None = None, levels: int | None = None) -> Document:
@@ -65,14 +72,22 @@ def solution_of(trace: Trace, node: int | None = None, levels: int | None = None
     if trace.lists_rows and len(trace.training.rows) <= MOST_ROWS:
         blocks.append(row_table(trace, trace.training.rows))
     shown = trace.first_nodes(levels, _MOST_CANDIDATES)
-    predicting = say("solution.predicting") if trace.table.has_missing and trace.final.root.split else ""
+    is_shared = trace.table.has_missing and trace.final.root.split and not trace.settings.learns_missing
     blocks += _events(trace, timeline, shown, alone=False)
-    blocks += [Heading(2, say("solution.tree")), paragraph(*outcome(trace), predicting)]
+    blocks += [
+        Heading(2, say("solution.tree")),
+        paragraph(*outcome(trace), say("solution.predicting") if is_shared else ""),
+    ]
     depth = None
     if left_out := sum(at not in shown for at in timeline.nodes):
         depth, grown = tree.nodes[shown[-1]].depth + 1, tree.nodes[timeline.nodes[-1]].depth + 1
         blocks.append(say("solution.cut_short", shown=depth, levels=grown, n=f"{left_out:,}"))
-    return Document([*blocks, _listing(trace.final, depth)])
+    blocks.append(_listing(trace.final, depth))
+    if working := leaning(trace):
+        blocks += [Heading(3, say("leaning.title")), *working]
+    for number, (title, working) in enumerate(rule_steps(trace)):
+        blocks += [Heading(3 if number else 2, title), *working]
+    return Document(blocks)
 
 
 def _events(trace: Trace, timeline: Timeline, nodes: range, alone: bool) -> list[Block]:
@@ -89,7 +104,7 @@ def _events(trace: Trace, timeline: Timeline, nodes: range, alone: bool) -> list
         elif step and at in nodes:
             title = say("solution.early_test", node=at) if step.is_while_growing else step.title
             blocks += [Heading(3, title), *step.blocks]
-        elif at in nodes:
+        elif at in nodes and (alone or not at or trace.grown.nodes[at].stop is not Stop.PURE):
             blocks += [*_node(trace, at, alone), timeline.fate(at)]
     return [block for block in blocks if block]
 
@@ -110,14 +125,14 @@ def _node(trace: Trace, at: int, alone: bool) -> list[Block]:
     for trial in trials:
         blocks.append(Heading(3, printable(trial.feature.name)))
         blocks += arithmetic.alternatives(trace, at, trial, None if alone else _MOST_THRESHOLDS)
-        blocks += [arithmetic.count_table(trace, trial), *arithmetic.scoring(trace, at, trial)]
+        blocks += [arithmetic.count_table(trace, at, trial), *arithmetic.scoring(trace, at, trial)]
     if node.split and (made := trace.trial_made(at, trials)) not in trials:
         blocks.append(Heading(3, say("solution.chosen", name=decisions.split_name(made))))
         if trace.settings.choice_penalty:
             blocks.append(say("solution.no_penalty"))
-        blocks += [arithmetic.count_table(trace, made), *arithmetic.scoring(trace, at, made)]
+        blocks += [arithmetic.count_table(trace, at, made), *arithmetic.scoring(trace, at, made)]
     if trials:
-        blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(trace, trials)]
+        blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(trace, at, trials)]
     if node.split is None:
         return [*blocks, decisions.why_a_leaf(trace, node)]
     return [*blocks, *decisions.choice(trace, at, trials), decisions.branch_table(trace, at)]
@@ -128,7 +143,7 @@ def _listing(tree: Tree, depth: int | None) -> Listing:
     lines, names = to_text(tree, depth).split("\n"), class_titles(tree)
     nodes = [node for node, _, _ in tree.walk(depth)][-len(lines) :]
     for at, node in enumerate(nodes):
-        if node.split and node.depth != depth:
+        if node.split and node.depth != depth and names:
             lines[at] += f"  [{class_counts(names, node.class_rows, amount)}]"
     return Listing("\n".join(lines))
 
@@ -140,7 +155,8 @@ def introduction(trace: Trace) -> str:
 
 def _choosing(trace: Trace) -> list[str]:
     settings, model = trace.settings, trace.model
-    kind = next((name for name, kind in CLASSIFIERS.items() if isinstance(model, kind)), "id3")
+    kinds = reversed([*CLASSIFIERS.items(), *REGRESSORS.items()])  # the compact regressor is a kind of CART's
+    kind = next((name for name, kind in kinds if isinstance(model, kind)), "id3")
     algorithm = say(f"algorithm_name.{kind}")
     rule = trace.term("rule", algorithm=algorithm)
     if settings.by_ratio:
@@ -148,12 +164,12 @@ def _choosing(trace: Trace) -> list[str]:
         rule = say(key, algorithm=algorithm, offset=f"{settings.ratio_offset:g}")
     sentences = [rule, trace.term("meaning")]
     if settings.choice_penalty and (trace.table.numeric.any() or settings.branching is not Branching.EACH_VALUE):
-        sentences.append(say("introduction.penalty"))
-    if kind == "compact" and model.max_leaf_nodes and model.splits is None:
+        sentences.append(say("introduction.penalty_numbers" if trace.is_regression else "introduction.penalty"))
+    if getattr(model, "looks_ahead", False):
         sentences.append(say("introduction.look_ahead", levels=len(SPLITS_TRIED)))
     if model.splits:
         sentences.append(say("introduction.chosen"))
-    if model.prefer is not None:
+    if trace.training.params.get("prefer") is not None:
         sentences.append(say("introduction.prefer", label=class_titles(trace.grown)[settings.preferred_class]))
     return sentences
 
@@ -174,6 +190,8 @@ def _splitting(trace: Trace) -> list[str]:
         )
     if settings.min_samples_leaf > 1:
         sentences.append(say("introduction.min_leaf", n=settings.min_samples_leaf))
+    if settings.learns_missing and any(feature.has_missing and None not in feature.code_of for feature in used):
+        sentences.append(say("introduction.missing_side"))
     if any(None in feature.code_of for feature in used):
         sentences.append(say("introduction.missing_category"))
     searched = set(trace.columns)
@@ -186,10 +204,13 @@ def _counting(trace: Trace) -> list[str]:
     given, training, sentences = trace.table.weights, trace.training, []
     if trace.is_weighted:
         sentences.append(say("introduction.weighted"))
-        if trace.model.class_weight is not None and training.costs is None:
+        if training.params.get("class_weight") is not None and training.costs is None:
             sentences.append(say("introduction.class_weights"))
-        assert given is not None and training.weights is not None
-        if training.costs is None and not np.allclose(given[training.rows], training.weights, 1e-9, 0):
+        elif (
+            given is not None
+            and training.weights is not None
+            and not np.allclose(given[training.rows], training.weights)
+        ):
             sentences.append(say("introduction.rescaled"))
     if training.held_out:
         sentences.append(say("introduction.held_out"))
@@ -206,9 +227,37 @@ def outcome(trace: Trace) -> list[str]:
     sentences = [_sizes(trace), validation_scores(trace)]
     if final.costs is not None:
         sentences.append(say("solution.costs", costs=class_counts(class_titles(final), final.costs)))
-    if final.shrinkage and final.root.split:
-        sentences.append(say("solution.shrinkage", rows=precise(round(final.shrinkage, 2))))
-    return sentences
+    return [*sentences, *cutoff_notes(final)]
+
+
+def leaning(trace: Trace) -> list[Block]:
+    """How the first nodes of a compact tree lean on their parents, for their probabilities or their numbers."""
+    tree, names = trace.final, class_titles(trace.final)
+    if not (tree.shrinkage and tree.root.split):
+        return []
+    if trace.is_regression:
+        blocks: list[Block] = [say("leaning.means", rows=precise(tree.shrinkage))]
+        for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
+            start, own, above = (
+                signed(mean_text(v, tree)) for v in (parent.summary.prediction, node.mean, parent.mean)
+            )
+            n, name = precise(parent.weight), say("leaning.prediction", node=node.origin)
+            steps = f"{start} + ({own} − {above}) × {n} / ({n} + {precise(tree.shrinkage)})"
+            blocks.append(Equation(name, f"{steps} = {prediction_text(tree, node)}"))
+        return blocks
+
+    costs = 1 if tree.costs is None else tree.costs  # they are applied afterwards, so take them off again
+    shares = predictor_of(tree).probabilities / costs
+    shares /= shares.sum(axis=1, keepdims=True)
+    label = rarest(tree.root.class_rows) if tree.positive is None else tree.positive
+    blocks = [say("leaning.probabilities", rows=BORROWED_ROWS, r=bits(BORROWED_ROWS / tree.shrinkage))]
+    for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
+        counts, above = node.counts / costs, shares[parent.number]
+        larger = max(BORROWED_ROWS / tree.shrinkage, np.abs(counts / counts.sum() - above).sum() / 2)
+        s, p = f"{BORROWED_ROWS} / {bits(larger)}", bits(shares[node.number, label])
+        steps = f"({precise(counts[label])} + {s} × {bits(above[label])}) / ({precise(counts.sum())} + {s})"
+        blocks.append(Equation(say("leaning.probability", label=names[label], node=node.origin), f"{steps} = {p}"))
+    return blocks
 
 
 def _sizes(trace: Trace) -> str:

@@ -18,7 +18,7 @@ _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 960, 540, 24
 _TOP, _WIDTH, _HEIGHT = 60, _PAGE_WIDTH - 2 * _MARGIN, 470  # of all that is under the title
 _TREE_WIDTHS, _TREE_HEIGHT = (480, 400, 320, 240), _HEIGHT - 26  # the key to its colours goes under it
 _SIZES, _TITLE_SIZE = (22, 20, 18, 16, 15, SMALLEST_TYPE), 22
-_BETWEEN_CELLS, _NARROWEST_CELL = 2, 5  # columns
+_BETWEEN_CELLS, _NARROWEST_CELL = 2, 12  # columns
 
 Line = tuple[str, float]  # a finished cell, and its height
 
@@ -33,9 +33,10 @@ class Slide:
 
 def pages(slide: Slide, font: str | None, plain: bool) -> list[str]:
     """The DOT source of each page. Words that do not fit beside the tree follow it, on pages of their own."""
-    title, colours = slide.title, labels.class_colours(slide.scene.tree, plain) if slide.scene else []
+    title = slide.title
     sources, rest = [], _full_pages(slide.blocks, "" if slide.scene else slide.conclusion)
     if slide.scene:
+        colours = [] if slide.scene.tree.is_regression else labels.class_colours(slide.scene.tree, plain)
         sketch, wide, words = _beside_tree(slide, slide.scene)
         nodes, edges = sketch.drawn((_MARGIN, _TOP), (wide, _TREE_HEIGHT), colours)
         nodes["key"] = _area([_key(slide.scene.tree, colours, wide)], _MARGIN, _TOP + _TREE_HEIGHT + 8, wide, 24)
@@ -134,7 +135,8 @@ def _set(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[L
         elif isinstance(part, Equation):
             lines += [_line(text, size) for text in _formula(part, columns)]
         else:
-            lines += [_line(text, size) for text in _prose(part if isinstance(part, str) else part.text, columns)]
+            texts = [part] if isinstance(part, str) else part.text.split("\n")
+            lines += [_line(piece, size) for text in texts for piece in _prose(text, columns)]
     if conclusion:
         lines.append((block(1, size // 2), size // 2))
         lines += [_line(text, size, bold=True) for text in _prose(conclusion, int(wide / (size * BOLD_WIDTH)))]
@@ -186,8 +188,8 @@ def _table(table: Tabular, columns: int, size: int) -> list[Line]:
     if _span(widths) > columns and len(widths) > 3:  # the last column, which is the class or the score, stays
         return _table(Tabular([[*row[:-3], "…", row[-1]] for row in table.cells]), columns, size)
 
-    rooms = [round((wide + _BETWEEN_CELLS / 2) * size * COLUMN_WIDTH) for wide in widths]
-    between = round(_BETWEEN_CELLS / 2 * size * COLUMN_WIDTH)
+    rooms = [round((wide + 0.5) * size * COLUMN_WIDTH) for wide in widths]
+    between = round((_BETWEEN_CELLS - 0.5) * size * COLUMN_WIDTH)
     span = sum(rooms) + between * (len(rooms) - 1)
 
     def on_left(cells: list[str], height: int) -> Line:

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from .._support.language import say
 from .steps import Step
-from .steps.by_estimate import Budget, Collapse, Compact, Pessimistic
-from .steps.by_size import BestFirst, WeakestLink
+from .steps.by_estimate import Budget, ChiSquared, Collapse, Compact, Pessimistic, Worth
+from .steps.by_size import BestFirst, CrossValidation, WeakestLink
 from .steps.by_validation import Early, ReducedError
 from .trace import Trace
 
@@ -18,7 +18,10 @@ WORKINGS: dict[str, type[Step]] = {
     "early": Early,
     "cost_complexity": WeakestLink,
     "best_first": BestFirst,
+    "cross_validation": CrossValidation,
+    "chi_squared": ChiSquared,
     "compact": Compact,
+    "worth": Worth,
     "budget": Budget,
 }
 

@@ -7,24 +7,25 @@ from functools import cached_property
 from itertools import accumulate
 from math import isclose
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
 from ..classifiers import ID3Classifier
-from ..estimator import TreeClassifier
+from ..estimator import TreeLearner
+from ..export import rule_pruning
 from ..export.standings import ranked
 from ..growth.rows import Rows, rows_at_nodes
-from ..information import ENTROPY
+from ..information import ENTROPY, SQUARED_ERROR
 from ..inputs.features import Feature
 from ..pruning.draft import Decision
 from ..search.blocks import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split
 from ..training import Validation
 from ..tree import Candidate, CategorySplit, Node, Split, Tree
-from .figures import check_has_formula
+from .figures import any_size, bits, check_has_formula
 
 
 class Trace:
@@ -32,7 +33,8 @@ class Trace:
 
     An unfitted `model` gives only settings. A fitted one must grow again exactly, or an error says what to pass.
     With no model it is ID3, with reduced-error pruning if there are `validation` rows.
-    With `lists_rows=False`, the working names no row.
+    With `lists_rows=False`, the working names no row, and no category of a column that the tree does not test.
+    With `prune_rules=True`, the tree is then made into pruned `rules`, which any `validation` rows judge.
 
     `self.model` is a fitted copy, and `final` is its tree. Nodes are numbered as in `grown`, the tree before pruning.
     """
@@ -41,23 +43,27 @@ class Trace:
         self,
         X: Any,
         y: Any,
-        model: TreeClassifier | None,
+        model: TreeLearner | None,
         sample_weight: Any = None,
         validation: tuple[Any, Any] | None = None,
         *,
         lists_rows: bool = True,
+        prune_rules: bool = False,
     ) -> None:
         if model is None:
-            model = ID3Classifier(pruning=None if validation is None else "reduced_error")
-        if not isinstance(model, TreeClassifier):
+            model = ID3Classifier(pruning=None if validation is None or prune_rules else "reduced_error")
+        if not isinstance(model, TreeLearner):
             raise TypeError(f"model must be one of id3tree's learners, not {type(model).__name__}")
         self.model, self.lists_rows = model.unfitted_copy(), lists_rows
-        self.training = training = self.model.prepare(X, y, sample_weight, validation)
+        for_tree = None if prune_rules and not model.needs_validation else validation
+        self.training = training = self.model.prepare(X, y, sample_weight, for_tree)
         self.table, self.settings = training.table, training.settings
+        self.is_regression = not len(self.table.classes)
+        self.impurity_name = SQUARED_ERROR if self.is_regression else self.settings.impurity.name
         check_has_formula(self.settings.impurity.name)
         (self.grown,) = self.model.grow([training])
         self.final = self.model.prune(self.grown, training)
-        self.model.adopt(self.final)
+        self.model.adopt(self.final, self.table)
         if "tree_" in vars(model):
             own, again = model.tree_, self.final
             if not (_are_same(own, again) and (own.grown is None or _are_same(own.grown, again.grown or again))):
@@ -67,6 +73,26 @@ class Trace:
                 )
         self.columns = usable_columns(self.table, self.settings)  # those that the search looks at
         self._rows = {self.grown.root: training.root_rows()}
+        self.final_leaves = {node.origin: node for node in self.final.nodes if not node.split}
+        self.rules = rule_pruning.prune_rules(cast(Any, self.model), X, y, validation) if prune_rules else None
+        if not lists_rows:
+            self._hide_untested_categories()
+
+    def _hide_untested_categories(self) -> None:
+        """They may be people's names. Each is called by its number, so that the arithmetic can still be shown."""
+        features, tested = self.table.features, self.final.tested_columns()
+        hidden = {at for at in self.columns if features[at].categories and at not in tested}
+        nodes = list(self.grown.nodes)
+        if hidden & self.grown.tested_columns():  # pruning and validation must read the real categories first
+            _, tried = self.validation, [top for d in self.decisions for top in (d.subtree, d.raised) if top]
+            nodes += [node for top in tried for node in top.subtree()]
+        for at in hidden:
+            values = enumerate(features[at].categories or (), 1)
+            names = tuple(None if value is None else say("working.hidden", n=number) for number, value in values)
+            features[at] = replace(features[at], categories=names)
+        for node in nodes:
+            if isinstance(split := node.split, CategorySplit) and split.column in hidden:
+                node.split = replace(split, categories=features[split.column].categories or ())
 
     @cached_property
     def decisions(self) -> list[Decision]:
@@ -96,7 +122,11 @@ class Trace:
 
     def term(self, name: str, /, **values: object) -> str:
         """One of the words or symbols that go with the tree's impurity, such as its "name" or its "gain"."""
-        return say(f"impurity_{self.settings.impurity.name}.{name}", **values)
+        return say(f"impurity_{self.impurity_name}.{name}", **values)
+
+    def figure(self, value: float) -> str:
+        """An impurity or a gain, as the working writes it."""
+        return any_size(value) if self.is_regression else bits(value)
 
     def first_nodes(self, levels: int | None, budget: int) -> range:
         """The nodes of the first levels: by default, of as many as hold about `budget` candidates."""
@@ -140,11 +170,12 @@ class Trace:
             columns |= {node.split.column} if node.split else set()
         found: list[Trial] = []
         skipped: dict[SkipReason, list[Feature]] = {}
+        used = {above.split.column for above in self.path(at)[:-1] if above.split}
         for trial in trials(self.rows(at), columns) if node.candidates != () else ():
-            if trial.split is None:
-                skipped.setdefault(trial.skip_reason or SkipReason.TOO_SMALL, []).append(trial.feature)
-            else:
+            if trial.split:
                 found.append(trial)
+            elif not (trial.skip_reason is SkipReason.ONE_VALUE and trial.column in used):  # which goes without saying
+                skipped.setdefault(trial.skip_reason or SkipReason.TOO_SMALL, []).append(trial.feature)
         return found, skipped
 
     def best_first(self, at: int, tried: list[Trial]) -> list[Trial]:
@@ -184,10 +215,12 @@ def _are_same(one: Tree, other: Tree) -> bool:
         figures = [(a.weight, b.weight), (a.errors, b.errors), (a.summary.prediction, b.summary.prediction)]
         if a.pruning and b.pruning:
             figures += [(a.pruning.as_leaf, b.pruning.as_leaf), (a.pruning.as_subtree, b.pruning.as_subtree)]
-        if _test(a.split) != _test(b.split) or not all(isclose(*pair, rel_tol=1e-8, abs_tol=1e-9) for pair in figures):
+        if _test(a.split) != _test(b.split) or not all(
+            isclose(*pair, rel_tol=1e-8, abs_tol=a.summary.tie) for pair in figures
+        ):
             return False
     return True
 
 
 def _test(split: Split | None) -> object:
-    return split and (split.column, split.groups if isinstance(split, CategorySplit) else split.threshold)
+    return split and (split.column, split.branch_of if isinstance(split, CategorySplit) else split.threshold)

@@ -33,7 +33,7 @@ class Panel:
 
     def scores(self) -> Json:
         trace, made = self.trace, self.made
-        heading, *lines = decisions.scoreboard(trace, self.trials).cells
+        heading, *lines = decisions.scoreboard(trace, self.at, self.trials).cells
         if len(self.trials) > len(self.tried):
             lines[-1][0] = say("page_node.given", name=lines[-1][0])
         scores = [max(decisions.score(trace, trial), 0) for trial in self.trials]
@@ -54,7 +54,7 @@ class Panel:
     def trial(self, trial: Trial, most_points: int = MOST_POINTS) -> Json:
         return {
             "name": decisions.split_name(trial),
-            "table": arithmetic.count_table(self.trace, trial).cells,
+            "table": arithmetic.count_table(self.trace, self.at, trial).cells,
             "sums": plain_blocks(arithmetic.scoring(self.trace, self.at, trial)),
             "curve": self._curve(trial, trial.thresholds, most_points) if trial.thresholds else None,
         }

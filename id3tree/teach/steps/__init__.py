@@ -10,7 +10,7 @@ from ..._support.wording import printable, shortened
 from ...pruning.draft import Decision
 from ...tree import Node
 from ..document import Block, paragraph
-from ..figures import bits, class_titles, precise
+from ..figures import any_size, bits, precise
 from ..trace import Trace
 
 
@@ -95,7 +95,7 @@ class Step:
         if self.decision.protected:
             return say("step.protected", node=self.node)
         if self.outcome == "cut":
-            return say("step.cut", node=self.node, label=self._label(self.decision.subtree))
+            return say("step.cut", node=self.node)
         if self.raised:
             return say("step.raised", node=self.node, heir=self.raised[0].origin)
         return say("step.kept", node=self.node)
@@ -104,12 +104,11 @@ class Step:
         later = self.undone_by
         return say("step.undone", number=later.number, node=later.node) if later else ""
 
-    def _label(self, node: Node) -> str:
-        return shortened(class_titles(self.trace.grown)[node.label], 40)
-
     def _errors(self, amount: float | str) -> str:
         """With its unit."""
         n = amount if isinstance(amount, str) else precise(amount)
+        if self.trace.is_regression:
+            return say("step.squared_error", n=any_size(float(amount)))
         return say("step.weighted_errors", n=n) if self.trace.is_weighted else say("step.errors", n=n)
 
 

@@ -1,15 +1,16 @@
-"""The steps that estimate errors from the training rows: C4.5's bound, and the compact tree's prices."""
+"""The steps that go by the training rows alone: C4.5's bound, χ², and the compact trees' prices."""
 
 import numpy as np
 
 from ..._support.language import say
 from ...information import TIE
 from ...pruning import compact
-from ...pruning.compact import Prices
+from ...pruning.chi_squared import chi_squared_test
+from ...pruning.compact import Prices, Worths
 from ...pruning.pessimistic import SLACK, estimated_errors, normal_quantile
 from ...tree import Node
 from ..document import Block, Equation, paragraph
-from ..figures import MOST_TERMS, bits, fraction, precise, some, with_more
+from ..figures import MOST_TERMS, any_size, bits, class_titles, fraction, precise, signed, some, with_more
 from ..trace import Trace
 from . import Step, leaves_of
 
@@ -41,7 +42,10 @@ class Pessimistic(Step):
 
     def _working(self) -> list[Block]:
         node, pruning, raised = self.decision.subtree, self.decision.pruning, self.decision.raised
-        blocks: list[Block] = [as_a_leaf(self.trace, node), *bound_equations(node, self.trace.model.confidence)]
+        blocks: list[Block] = [
+            as_a_leaf(self.trace, node),
+            *bound_equations(node, self.trace.training.params["confidence"]),
+        ]
         blocks += [say("pessimistic.subtree"), *self._leaves(node, say("pessimistic.of_subtree"), pruning.as_subtree)]
         if raised and pruning.as_raised is not None:
             blocks.append(say("pessimistic.raised", heir=raised.origin, node=self.node))
@@ -49,7 +53,7 @@ class Pessimistic(Step):
         return blocks
 
     def _leaves(self, subtree: Node, name: str, total: float) -> list[Block]:
-        leaves, confidence = leaves_of(subtree), self.trace.model.confidence
+        leaves, confidence = leaves_of(subtree), self.trace.training.params["confidence"]
         estimates = [bits(estimated_errors(leaf.weight, leaf.errors, confidence)) for leaf in leaves]
         cells = [[say("pessimistic.leaf"), "N", "E", "U(N, E)"]]
         for leaf, estimate in zip(leaves[:MOST_TERMS], estimates):
@@ -59,9 +63,9 @@ class Pessimistic(Step):
         return [with_more(cells, len(leaves)), *dict.fromkeys(equations)]  # leaves that are alike are worked out once
 
 
-def bound(trace: Trace) -> list[Block]:
+def bound(trace: Trace, confidence: float | None = None) -> list[Block]:
     """What U means, and its formula."""
-    confidence = trace.model.confidence
+    confidence = confidence or trace.training.params["confidence"]
     meaning = say("pessimistic.bound_weighted") if trace.is_weighted else say("pessimistic.bound")
     formula = say("pessimistic.formula", confidence=f"{confidence:g}", z=bits(normal_quantile(confidence) + 0.0))
     return [
@@ -97,6 +101,62 @@ def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
         return []
     errors = round(leaf.errors, 9)
     return [line(0), line(1), line(errors)] if 0 < errors < 1 else [line(errors)]
+
+
+class ChiSquared(Step):
+    """Its estimates are the level of significance, and the split's p-value."""
+
+    def introduction(self) -> list[Block]:
+        return [say("chi_squared.rule", level=f"{self.decision.pruning.as_leaf:g}"), say("chi_squared.expected")]
+
+    def _figures(self) -> str:
+        test, level = chi_squared_test(self.decision.subtree), self.decision.pruning.as_leaf
+        key = "chi_squared.significant" if test.p_value < level else "chi_squared.chance"
+        return say(key, statistic=bits(test.statistic), n=test.degrees, p=any_size(test.p_value), level=f"{level:g}")
+
+    def _working(self) -> list[Block]:
+        node, names = self.decision.subtree, class_titles(self.trace.grown)
+        test, branches = chi_squared_test(node), [child for child in node.branches if child.weight]
+        cells = [[say("at_node.node"), *(names[at] for at in node.counts.nonzero()[0])]]
+        for child, observed, expected in zip(branches[:MOST_TERMS], test.observed, test.expected):
+            cells.append([str(child.origin), *(f"{precise(o)} ({precise(e)})" for o, e in zip(observed, expected))])
+        terms = (
+            f"({precise(o)} − {precise(e)})² / {precise(e)}" for o, e in zip(test.observed.flat, test.expected.flat)
+        )
+        return [
+            say("chi_squared.table"),
+            with_more(cells, len(branches)),
+            Equation("χ²", f"{' + '.join(some(terms))} = {bits(test.statistic)}"),
+            Equation(say("chi_squared.degrees"), f"({len(branches)} − 1) × ({len(cells[0]) - 1} − 1) = {test.degrees}"),
+        ]
+
+
+class Worth(Step):
+    """The compact regressor's pruning. A subtree's estimate is minus its worth."""
+
+    def introduction(self) -> list[Block]:
+        variance = any_size(Worths.for_training(self.trace.training).root_variance)
+        return [say("worth.rule"), say("worth.noise_rule", variance=variance)]
+
+    def _figures(self) -> str:
+        return say("worth.figures", node=self.node, worth=bits(-self.decision.pruning.as_subtree))
+
+    def _working(self) -> list[Block]:
+        node, worths = self.decision.subtree, Worths.for_training(self.trace.training)
+        assert node.split is not None
+        left, noise = any_size(sum(child.errors for child in node.branches)), any_size(worths.noise(node))
+        own = f"{1 - compact.ROOT_SHARE:g} × {left} / {precise(max(node.weight - 2, 1))}"
+        choices = (
+            f"log₂ {worths.n_features} + {bits(node.split.choice_bits)} + (log₂ {precise(max(node.weight, 1))}) / 2"
+        )
+        fit, price, worth = bits(worths.fit(node)), bits(worths.price(node)), -self.decision.pruning.as_subtree
+        below = "".join(f" + {signed(bits(-c.pruning.as_subtree))}" for c in node.branches if c.split and c.pruning)
+        return [
+            Equation("v", f"{own} + {compact.ROOT_SHARE:g} × {any_size(worths.root_variance)} = {noise}"),
+            Equation(say("worth.fit"), f"({any_size(node.errors)} − {left}) / (2 × {noise}) = {fit}"),
+            Equation(say("worth.price"), f"{compact.PRICE_SHARE:g} × {bits(np.log(2))} × ({choices}) = {price}"),
+            Equation(say("worth.total"), f"{fit} − {price}{below} = {bits(worth)}"),
+        ]
 
 
 class Compact(Step):
@@ -156,9 +216,10 @@ class Compact(Step):
 
     def _price(self, branch: Node) -> float:
         """Of what is left of a subtree after pruning."""
-        pruning = self.trace.grown.nodes[branch.origin].pruning
-        if pruning and pruning.method == self.method and pruning.outcome == "kept":
-            return pruning.as_subtree
+        for decision in self.trace.decisions:
+            pruning = decision.pruning
+            if (decision.subtree.origin, pruning.method, pruning.outcome) == (branch.origin, self.method, "kept"):
+                return pruning.as_subtree
         return self.prices.leaves([branch])[branch]
 
 

@@ -1,15 +1,15 @@
-"""The steps that trade accuracy against size: cost-complexity pruning, and a limit on leaves."""
+"""The steps that trade accuracy against size: cost-complexity pruning, and a given or cross-validated size."""
 
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 
 from ..._support.language import say
+from ...pruning.by_size import cross_validated_sizes
 from ...pruning.cost_complexity import weakest_links
 from ...pruning.draft import Decision
 from ...tree import Node, Stop
 from ..document import Block, Equation, paragraph
-from ..figures import bits, fraction, precise, some
+from ..figures import MOST_TERMS, any_size, precise, some, with_more, without_dust
 from ..trace import Trace
 from . import Step, leaves_of
 
@@ -36,7 +36,7 @@ class WeakestLink(Step):
                 standing += node.branches
         cuts = []
         for _, origin in sorted(link for link in links if link[1] in cut):
-            cuts.append(cls(trace, replace(logged[origin], subtree=copy(nodes[origin]))))
+            cuts.append(cls(trace, replace(logged[origin], subtree=replace(nodes[origin]))))
             nodes[origin].as_leaf(Stop.PRUNED)
         kept = [cls(trace, logged[node.origin]) for node in standing if node.split]
         return cuts + sorted(kept, key=lambda step: step.alpha)
@@ -45,72 +45,106 @@ class WeakestLink(Step):
     def alpha(self) -> float:
         """The error rate that a cut here would add, for each leaf that it would save."""
         node, leaves = self.decision.subtree, leaves_of(self.decision.subtree)
-        added = max(round(node.errors - sum(leaf.errors for leaf in leaves), 9), 0.0)
+        added = without_dust(node.errors - sum(leaf.errors for leaf in leaves), node.errors)
         return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
     def introduction(self) -> list[Block]:
         rule = paragraph(
-            say("weakest_link.rule", alpha=f"{self.trace.model.ccp_alpha:g}"),
+            say("weakest_link.rule", alpha=f"{self.trace.model.ccp_alpha:g}", loss=self._loss_name),
             say("weakest_link.weighted") if self.trace.is_weighted else "",
         )
         return [rule, Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
 
     def _figures(self) -> str:
-        figures = {"node": self.node, "g": _rate(self.alpha), "alpha": f"{self.trace.model.ccp_alpha:g}"}
-        if self.outcome == "cut":
-            return say("weakest_link.weak", **figures)
-        return say("weakest_link.spared" if self.decision.protected else "weakest_link.strong", **figures)
+        key = "weakest_link.weak" if self.outcome == "cut" or self.decision.protected else "weakest_link.strong"
+        return say(
+            key, node=self.node, g=any_size(self.alpha), alpha=f"{self.trace.model.ccp_alpha:g}", loss=self._loss_name
+        )
+
+    @property
+    def _loss_name(self) -> str:
+        return say("loss_name.squared_error" if self.trace.is_regression else "loss_name.errors")
 
     def _working(self) -> list[Block]:
         node, total = self.decision.subtree, self.trace.grown.root.weight
-        errors = [round(leaf.errors, 9) for leaf in leaves_of(node)]
-        as_leaf, as_subtree = fraction(node.errors, total), fraction(sum(errors), total)
-        sums = f"({' + '.join(some(map(precise, errors)))}) / {precise(total)}"
+        written = any_size if self.trace.is_regression else precise
+        errors = [without_dust(leaf.errors, node.errors) for leaf in leaves_of(node)]
+        as_leaf, as_subtree = (f"{written(loss)}/{precise(total)}" for loss in (node.errors, sum(errors)))
+        sums = f"({' + '.join(some(map(written, errors)))}) / {precise(total)}"
         return [
             say("weakest_link.errors", node=self.node, as_leaf=self._errors(node.errors), n=len(errors)),
-            Equation("R(t)", f"{as_leaf} = {_rate(node.errors / total)}"),
-            Equation("R(T)", f"{sums} = {_rate(sum(errors) / total)}"),
-            Equation("g(t)", f"({as_leaf} − {as_subtree}) / ({len(errors)} − 1) = {_rate(self.alpha)}"),
+            Equation("R(t)", f"{as_leaf} = {any_size(node.errors / total)}"),
+            Equation("R(T)", f"{sums} = {any_size(sum(errors) / total)}"),
+            Equation("g(t)", f"({as_leaf} − {as_subtree}) / ({len(errors)} − 1) = {any_size(self.alpha)}"),
         ]
-
-
-def _rate(value: float) -> str:
-    """On a large table, an alpha may be far below 0.0001."""
-    return f"{value:.4f}" if value >= 0.01 or not value else f"{value:.3g}"
 
 
 @dataclass(eq=False)
 class BestFirst(Step):
     """The splits in the order that best-first growth makes them."""
 
+    limit: int | None = None
     leaves: int = 0  # that the tree has with this split
 
     @classmethod
     def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
-        steps, leaves = [cls(trace, decision) for decision in decisions], 1
+        limit, leaves = cls._limit(trace), 1
+        steps = [cls(trace, decision, limit) for decision in decisions]
         for step in steps:
             step.leaves = leaves + len(step.decision.subtree.branches) - 1
             leaves = step.leaves if step.outcome == "kept" else leaves
         return steps
 
+    @staticmethod
+    def _limit(trace: Trace) -> int | None:
+        return trace.model.max_leaf_nodes
+
     def introduction(self) -> list[Block]:
-        key = "best_first.rule_weighted" if self.trace.is_weighted else "best_first.rule"
-        return [say(key, limit=self.trace.model.max_leaf_nodes)]
+        return [say("best_first.rule_weighted" if self.trace.is_weighted else "best_first.rule", limit=self.limit)]
 
     @property
     def _worth(self) -> str:
-        return bits(self.decision.pruning.as_leaf - self.decision.pruning.as_subtree)
+        return self.trace.figure(self.decision.pruning.as_leaf - self.decision.pruning.as_subtree)
 
     def _figures(self) -> str:
         worth = self.trace.term("total", amount=self._worth)
-        limit = self.trace.model.max_leaf_nodes
-        return say("best_first.figures", node=self.node, worth=worth, leaves=self.leaves, limit=limit)
+        return say("best_first.figures", node=self.node, worth=worth, leaves=self.leaves, limit=self.limit)
 
     def _working(self) -> list[Block]:
         node = self.decision.subtree
         assert node.split is not None
         added = len(node.branches) - 1
         return [
-            Equation(say("best_first.worth"), f"{precise(node.weight)} × {bits(node.split.gain)} = {self._worth}"),
+            Equation(
+                say("best_first.worth"),
+                f"{precise(node.weight)} × {self.trace.figure(node.split.gain)} = {self._worth}",
+            ),
             Equation(say("best_first.leaves"), f"{self.leaves - added} − 1 + {added + 1} = {self.leaves}"),
+        ]
+
+
+class CrossValidation(BestFirst):
+    """The same, up to the number of leaves that cross-validation picks."""
+
+    @staticmethod
+    def _limit(trace: Trace) -> int:
+        sizes = cross_validated_sizes(trace.grown, trace.training)
+        return int(sizes.leaves[sizes.picked])
+
+    def introduction(self) -> list[Block]:
+        trace, sizes = self.trace, cross_validated_sizes(self.trace.grown, self.trace.training)
+        mean, error, best = sizes.mean, sizes.standard_error, int(sizes.mean.argmin())
+        by_class = "loss_name.brier" if trace.training.params.get("class_weight") is None else "loss_name.cost"
+        loss = say("loss_name.squared_error" if trace.is_regression else by_class)
+        cells = [[say("cross_validating.leaves"), loss, say("cross_validating.error")]]
+        for at in sorted({*range(len(mean))[:MOST_TERMS], sizes.picked, best}):
+            cells.append([str(sizes.leaves[at]), any_size(mean[at]), any_size(error[at])])
+        folds = say("joined.comma").join(map(any_size, sizes.by_fold[:, best]))
+        bound = f"{any_size(mean[best])} + {any_size(error[best])} = {any_size(mean[best] + error[best])}"
+        return [
+            say("cross_validating.rule", n=len(sizes.by_fold), loss=loss),
+            with_more(cells, len(mean)),
+            say("cross_validating.best", n=sizes.leaves[best], folds=folds),
+            Equation(say("cross_validating.bound"), bound),
+            paragraph(say("cross_validating.picked", n=self.limit), *map(str, super().introduction())),
         ]

@@ -7,12 +7,13 @@ import numpy as np
 
 from ..._support.arrays import Array
 from ..._support.language import say
+from ...export.phrases import mean_text
 from ...pruning.draft import Decision
 from ...training import Validation
 from ...tree import Node
 from ..document import Block, Equation, Tabular, paragraph
-from ..figures import class_titles, fraction, precise, with_more, without_dust
-from ..listings import MOST_ROWS, validation_labels
+from ..figures import any_size, class_titles, fraction, precise, with_more, without_dust
+from ..listings import MOST_ROWS, target_texts, validation_labels
 from ..trace import Trace
 from . import Step, leaves_of
 
@@ -34,8 +35,9 @@ class ReducedError(Step):
         return steps
 
     def introduction(self) -> list[Block]:
-        routing = say("validating.routing") if self.trace.table.has_missing else ""
-        return [paragraph(say(f"validating_rule.{self.method}"), routing)]
+        is_shared = self.trace.table.has_missing and not self.trace.settings.learns_missing
+        tie = say("validating.keep_ties" if self.trace.model.keep_ties else "validating.tie")
+        return [paragraph(say(f"validating_rule.{self.method}"), tie, say("validating.routing") if is_shared else "")]
 
     def _sides(self) -> list[tuple[str, float, list[Node]]]:
         """Before and after the change: its name, the loss on this node's rows, and the leaves that they reach."""
@@ -48,7 +50,7 @@ class ReducedError(Step):
     def _figures(self) -> str:
         before, after = (_score(self.trace, self.wrong_elsewhere + wrong) for _, wrong, _ in self._sides())
         figures = {"measure": _measure(self.trace), "node": self.node, "before": before, "after": after}
-        tie = say("validating.tie") if before == after and self.outcome == "cut" else ""
+        tie = say("validating.keep_ties" if self.trace.model.keep_ties else "validating.tie") if before == after else ""
         return paragraph(say(f"validating_figures.{self.method}", **figures), tie)
 
     def _working(self) -> list[Block]:
@@ -61,33 +63,38 @@ class ReducedError(Step):
         if self.trace.lists_rows:
             blocks.append(self._row_table(rows))
         if self.node:  # at the root, there is no rest of the tree
-            blocks.append(say("validating.sums"))
+            blocks.append(say("validating.sums_numbers" if self.trace.is_regression else "validating.sums"))
         total, here = float(validation.weights.sum()), float(validation.weights[rows].sum())
         elsewhere = without_dust(total - here - self.wrong_elsewhere, total)
         for side, wrong, _ in self._sides():
             right = without_dust(here - wrong, total)
             steps = f"{fraction(right + elsewhere, total)} = {(right + elsewhere) / total:.4f}"
             steps = f"({precise(right)} + {precise(elsewhere)}) / {precise(total)} = {steps}" if self.node else steps
+            if self.trace.is_regression:
+                whole = _score(self.trace, wrong + self.wrong_elsewhere)
+                steps = f"({any_size(wrong)} + {any_size(self.wrong_elsewhere)}) / {precise(total)} = {whole}"
             blocks.append(Equation(say("validating.accuracy_when", measure=_measure(self.trace), side=side), steps))
         return blocks
 
     def _row_table(self, rows: Array) -> Tabular:
         validation, shown = _validation(self.trace), rows[:MOST_ROWS]
-        names = [*class_titles(self.trace.grown), say("validating.new_class")]  # a class that training never saw is -1
+        names = class_titles(self.trace.grown)
         columns = [
             [say("working.row"), *validation_labels(self.trace, shown)],
-            [say("validating.class"), *(names[y] for y in validation.y[shown])],
+            [say("validating.truth"), *target_texts(self.trace, validation.y[shown], names)],
         ]
         if _is_weighted(self.trace):
             columns.append([say("working.weight"), *map(precise, validation.weights[shown].tolist())])
         for side, _, leaves in self._sides():
-            label_of, cells = {leaf.origin: leaf.label for leaf in leaves}, [side]
-            for row in shown.tolist():
-                label = next(
-                    label_of[n.number] for n in self.trace.path(validation.leaves[row]) if n.number in label_of
-                )
-                key = "validating.right" if label == validation.y[row] else "validating.wrong"
-                cells.append(say(key, label=names[label]))
+            by_origin, cells = {leaf.origin: leaf for leaf in leaves}, [side]
+            for end, truth in zip(validation.leaves[shown].tolist(), validation.y[shown].tolist()):
+                leaf = next(by_origin[node.number] for node in self.trace.path(end) if node.number in by_origin)
+                if self.trace.is_regression:
+                    cells.append(mean_text(leaf.mean, self.trace.grown))
+                else:
+                    cells.append(
+                        say("validating.right" if leaf.label == truth else "validating.wrong", label=names[leaf.label])
+                    )
             columns.append(cells)
         return with_more([list(row) for row in zip(*columns)], len(rows))
 
@@ -99,7 +106,7 @@ class Early(ReducedError):
 
     def _verdict(self) -> str:
         if self.outcome == "cut":
-            return say("validating.not_split", node=self.node, label=self._label(self.decision.subtree))
+            return say("validating.not_split", node=self.node)
         return super()._verdict() if self.decision.protected else say("validating.split", node=self.node)
 
 
@@ -123,7 +130,7 @@ def _loss(trace: Trace, leaves: list[Node]) -> float:
 
 def _score(trace: Trace, loss: float) -> str:
     total = float(_validation(trace).weights.sum())
-    return fraction(without_dust(total - loss, total), total)
+    return any_size(loss / total) if trace.is_regression else fraction(without_dust(total - loss, total), total)
 
 
 def _is_weighted(trace: Trace) -> bool:
@@ -132,4 +139,6 @@ def _is_weighted(trace: Trace) -> bool:
 
 
 def _measure(trace: Trace) -> str:
+    if trace.is_regression:
+        return say("validating.squared_error")
     return say("validating.weighted_accuracy" if _is_weighted(trace) else "validating.accuracy")
