@@ -18,6 +18,7 @@ from .classifiers import (
 if TYPE_CHECKING:
     from . import datasets, plot, teach
     from .evaluation import evaluate
+    from .evaluation.sizes import size_table
     from .export.rule_pruning import prune_rules
     from .inputs.files import read_csv
     from .measures import conditional_entropy, entropy, gain_ratio, information_gain, split_information
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from .measures.ranking import rank_features
 else:
     _MODULES = ".inputs.files", ".measures", ".measures.discretization", ".measures.ranking", ".evaluation"
-    _MODULES += (".export.rule_pruning",)
+    _MODULES += ".evaluation.sizes", ".export.rule_pruning"
 
     def __getattr__(name):
         if name in ("datasets", "plot", "teach"):
@@ -61,6 +62,7 @@ __all__ = [
     "prune_rules",
     "rank_features",
     "read_csv",
+    "size_table",
     "split_information",
     "teach",
 ]

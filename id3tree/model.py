@@ -16,7 +16,9 @@ from .tree import Tree
 if TYPE_CHECKING:
     import graphviz
 
+    from .evaluation import Evaluation
     from .export.explanation import Explanation
+    from .export.spreadsheet import Records
 
 
 class Model(ScikitLearnProtocol):
@@ -78,6 +80,18 @@ class Model(ScikitLearnProtocol):
         from .export.explanation import explain_rows
 
         return next(explain_rows(self._predictor, as_table(row)))
+
+    def evaluate(self, X: Any, y: Any, *, positive: Any = None) -> "Evaluation":
+        """The scores of this fitted tree on these rows, and its table of leaves with then and now side by side."""
+        from .evaluation import evaluate_fitted
+
+        return evaluate_fitted(self, X, y, positive)
+
+    def leaf_table(self, X: Any = None, y: Any = None, *, positive: Any = None) -> "Records":
+        """Each leaf's rule, rows and rate or mean, the highest first. Given new rows, it also says what has moved."""
+        from .evaluation.leaves import leaf_table
+
+        return leaf_table(self.tree_, X, y, positive)
 
     def to_text(self, max_depth: int | None = None) -> str:
         """The tree as indented text."""

@@ -5,7 +5,6 @@ import io
 import os
 import runpy
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -213,6 +212,7 @@ def test_bad_input_gets_one_line(cli, trained, command, cause):
     assert cause in line
 
 
+@pytest.mark.slow
 def test_a_reader_may_close_the_pipe(trained):
     reading, writing = os.pipe()
     os.close(reading)
@@ -251,14 +251,15 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a POSIX
 
 
 @posix
+@pytest.mark.slow
 def test_being_told_to_end_while_writing_leaves_nothing_behind(cli):
     Path("rules.txt").write_text("old")
     program = """if True:
         import os, signal
         from id3tree.cli import main
         os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM)
-        main(["fit", "weather", "-o", "rules.txt"])"""
-    assert subprocess.run([sys.executable, "-c", program]).returncode == -signal.SIGTERM
+        main()"""
+    assert subprocess.run([sys.executable, "-c", program, "fit", "weather", "-o", "rules.txt"]).returncode == 143
     assert (os.listdir(), Path("rules.txt").read_text()) == (["rules.txt"], "old")
 
 
@@ -293,3 +294,131 @@ def test_closed_streams_that_are_not_needed(trained):
     assert in_sh("id3tree export model.json -o tree.py <&- >&- 2>&-").returncode == 0
     assert "def predict" in Path("tree.py").read_text()
     assert "wrote" not in in_sh("id3tree fit weather -o tree.sql 2>&-").stdout
+
+
+def write_table(name, **columns):
+    rows = [list(columns), *zip(*columns.values())]
+    Path(name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+@pytest.fixture
+def houses(cli):
+    rooms = [1, 2, 3, 4] * 10
+    write_table("houses.csv", rooms=rooms, price=[100.5 * n for n in rooms])
+    write_table("stars.csv", rooms=rooms, stars=rooms)
+    write_table("towns.csv", rooms=rooms, town="abcd" * 10)
+
+
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        ("houses.csv", "CompactTreeRegressor"),
+        ("houses.csv --algorithm cart", "CARTRegressor"),
+        ("stars.csv --regression", "CompactTreeRegressor"),
+        ("stars.csv", "ID3Classifier"),
+        ("houses.csv --categorical price", "ID3Classifier"),
+    ],
+)
+def test_a_measurement_gives_a_regression_tree_and_says_so(cli, houses, command, kind):
+    result = cli("fit", *command.split(), "-o", "model.json")
+    assert type(load("model.json")).__name__ == kind
+    assert ("regression tree" in result.out) == ("training R²" in result.out) == ("Regressor" in kind)
+
+
+def test_a_regression_tree_predicts_and_is_scored(cli, houses):
+    cli("fit", "houses.csv", "--algorithm", "cart", "-o", "model.json")
+    assert predicted(cli, "rooms\n1\n4\n") == ["100.5", "402.0"]
+    assert "predicts numbers" in cli("predict", "model.json", "houses.csv", "--proba").err
+    for data in ("model.json", "houses.csv --algorithm cart"):
+        assert "R²         1.000" in cli("evaluate", *data.split(), "--test", "houses.csv").out
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("fit houses.csv --algorithm c45", "use --algorithm cart or compact"),
+        ("fit houses.csv --cutoff 0.2", "--cutoff is for classes"),
+        ("evaluate houses.csv --class-weight balanced", "--class-weight is for classes"),
+        ("fit houses.csv --criterion gini", "criterion"),
+        ("fit houses.csv --prune-rules", "only classes"),
+        ("fit towns.csv --regression", "'a'"),
+        ("fit towns.csv --cutoff 0.2", "two classes"),
+        ("fit towns.csv --prune-rules -o rules.py", ".txt or .sql"),
+        ("fit towns.csv --colours red -o t.dot", "--colours: takes"),
+        ("fit towns.csv --pruning none --significance 0.1", "--pruning none"),
+        ("fit towns.csv --pruning reduced_error --confidence 0.1", "--confidence"),
+        ("evaluate towns.csv --group-by street", "no column 'street'"),
+        ("evaluate towns.csv --order-by town", "target"),
+        ("evaluate model.json --cutoff 0.2", "as it was fitted"),
+    ],
+)
+def test_options_that_do_not_fit_the_table(cli, houses, command, cause):
+    result = cli(*command.split())
+    assert result.status != 0 and result.out == ""
+    assert cause in result.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("options", "params"),
+    [
+        ("--confidence 0.25", {"confidence": 0.25}),
+        ("--significance 0.3", {"pruning": "chi_squared", "significance": 0.3}),
+        ("--keep-ties", {"pruning": "reduced_error", "keep_ties": True}),
+        ("--criterion gain_ratio --min-gain 0.2", {"criterion": "gain_ratio", "min_gain": 0.2}),
+        ("--cutoff 0.3 --positive no --max-depth 1", {"cutoff": 0.3, "positive": "No", "max_depth": 1}),
+    ],
+)
+def test_options_mean_what_the_parameters_do(cli, options, params):
+    tree = ID3Classifier(**params).fit(*datasets.load("play-tennis")).to_text()
+    assert f"\n\n{tree}\n\n" in cli("fit", "play-tennis", *options.split()).out
+
+
+def test_pruned_rules(cli):
+    rules = id3tree.prune_rules(ID3Classifier(), *datasets.load("iris"))
+    assert rules.to_text() in cli("fit", "iris", "--prune-rules", "-o", "rules.sql").out
+    assert Path("rules.sql").read_text().strip() == rules.to_sql().strip()
+
+
+def test_weighted_probabilities_are_marked(cli):
+    cli("fit", "weather", "--class-weight", "no=3", "-o", "model.json")
+    assert cli("predict", "model.json", "weather", "--proba").out.split("\n")[0].endswith(",weighted p(yes)")
+
+
+def test_predict_gives_what_would_change_each_answer(cli, trained):
+    rows = records(cli("predict", "model.json", "weather", "--changes").out)
+    model = load("model.json")
+    assert [row["changes"] for row in rows] == [str(model.explain(row).changes) for row in datasets.load("weather")[0]]
+
+
+def test_predict_sets_aside_a_row_of_totals(cli, trained):
+    Path("new.csv").write_text("outlook,humidity,windy\nsunny,70,TRUE\nsunny,90,TRUE\nrainy,80,FALSE\nTotal,240,\n")
+    result = cli("predict", "model.json", "new.csv")
+    assert len(records(result.out)) == 3 and "line 5" in result.err
+
+
+def test_notes_on_large_trees_are_true(cli):
+    write_table("shops.csv", shop=[f"s{at // 4}" for at in range(1200)], sold=[at % 3 for at in range(1200)])
+    options = ["shops.csv", "--max-depth", 1, "--identifiers", "keep"]
+    assert "300 leaves because 'shop' has a branch for each" in cli("fit", *options).err
+    assert "--algorithm compact" in cli("evaluate", *options, "--folds", 2).err
+
+
+def test_a_tree_that_flags_nobody_names_the_cutoff(cli):
+    write_table("t.csv", x=[0] * 200 + [1] * 100, risk=["good"] * 270 + ["bad"] * 30)
+    assert "--cutoff" in cli("fit", "t.csv", "--algorithm", "compact", "-o", "t.sql").err
+    assert "--cutoff" in cli("evaluate", "t.csv", "--algorithm", "compact").err
+    assert cli("evaluate", "t.csv", "--algorithm", "compact", "--cutoff", 0.2).err == ""
+
+
+def test_the_help_begins_with_what_most_people_need(cli):
+    first = cli("fit", "--help").out.split("\n\nreading the table")[0]
+    assert "--target" in first and "--algorithm" in first and "--output" in first
+    assert first.count("\n  -") <= 7
+
+
+@pytest.mark.slow
+def test_a_command_imports_only_what_it_uses():
+    program = "import sys; from id3tree.cli import main; main(['fit', 'weather']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
+    assert "id3tree.builder" in loaded
+    assert not {"id3tree.teach", "id3tree.evaluation", "id3tree.export.diagram", "graphviz"} & set(loaded)

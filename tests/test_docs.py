@@ -23,7 +23,7 @@ def blocks(page):
     "page", [PAGES[0], *(pytest.param(page, marks=pytest.mark.slow) for page in PAGES[1:])], ids=lambda page: page.name
 )
 def test_examples_run(page, cli):
-    names = {}
+    names, printed = {}, ""
     for language, code in blocks(page):
         if language == "python":
             exec(code, names)
@@ -31,6 +31,9 @@ def test_examples_run(page, cli):
             if line.startswith("id3tree "):
                 result = cli(*shlex.split(line, comments=True)[1:])
                 assert result.status == 0, (line, result.err)
+                printed = result.out
+        if language == "text" and page.name in ("evaluation.md", "rare-class.md"):  # these quote the last command
+            assert [line for line in code.splitlines() if line.removesuffix("...") not in printed] == []
 
 
 def anchors(page):

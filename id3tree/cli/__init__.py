@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
@@ -29,6 +30,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     _prepare_streams()
+    if argv is None:  # the process is ours, so let a request to end it unwind the stack, which removes half a file
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     arguments = _parse(sys.argv[1:] if argv is None else argv)
     said: set[str] = set()
 

@@ -1,15 +1,18 @@
 """The commands for a course: `explain`, `exercise`, `mark` and `workbench`."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from shlex import quote
+from subprocess import list2cmdline
 
 from .._support.language import languages, speaking
 from .._support.wording import counted, joined
+from ..export.spreadsheet import csv_text
 from . import tell
-from .data import add_training_data, csv_text, training_data
-from .learning import add_learning, classifier, validation_rows
+from .data import add_training_data, training_data
+from .learning import add_learning, learner, rows_like
 from .outputs import FONT_HELP, add_outputs, check_outputs, write_text
 
 _SOLUTIONS = (".txt", ".md", ".tex")
@@ -49,8 +52,8 @@ def run_explain(options: Namespace) -> None:
     if options.node is not None and not (solutions or prints):
         raise ValueError("--node goes with a worked solution; for slides or a lesson page, use --levels")
     X, y = training_data(options)
-    model = classifier(options, X, y)
-    validation = validation_rows(options, X, y)
+    model = learner(options, X, y)
+    validation = rows_like(options.validation, options, model, X, y)
     with speaking(options.lang):
         trace = Trace(X, y, model, None, validation, lists_rows=not options.no_rows)  # one fit serves every output
         if solutions or prints:
@@ -108,7 +111,7 @@ def run_exercise(options: Namespace) -> None:
 
 def add_mark(command: ArgumentParser) -> None:
     command.add_argument("keys", metavar="KEYS", help="the folder 'keys' of a class set")
-    command.add_argument("handed_in", metavar="HANDED_IN", help="holds folders named as the students' are")
+    command.add_argument("handed_in", metavar="HANDED_IN", help="their folders, zipped or not, or Moodle's or Canvas's")
     command.add_argument("-o", "--output", metavar="DIR", help="for the feedback (default: 'feedback', beside KEYS)")
     command.add_argument("--format", choices=_PAPER_FORMATS, default="md", help="of the feedback")
     command.add_argument("--encoding", metavar="NAME", help="of the sheets that are not Unicode, such as cp1252 or gbk")
@@ -136,4 +139,5 @@ def run_workbench(options: Namespace) -> None:
 
     page = build_site(options.output, tell)
     tell(f"wrote {page}; put the folder on any web host")
-    tell(f"to try it here: python -m http.server --bind localhost --directory {quote(options.output)}")
+    folder = list2cmdline([options.output]) if os.name == "nt" else quote(options.output)  # as its shell quotes
+    tell(f"to try it here: python -m http.server --bind localhost --directory {folder}")

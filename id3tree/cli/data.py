@@ -1,13 +1,10 @@
-"""The DATA argument: tables read for training or for prediction, and predictions written back."""
+"""The DATA argument: tables read for training or for prediction."""
 
-import csv
-import io
 import os
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 from argparse import _ArgumentGroup as ArgumentGroup
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
 
 from .. import datasets
 from .._support.messages import listing
@@ -22,7 +19,9 @@ from ..inputs.times import DATE_ORDERS
 from ..predict import predictor_of
 from ..tree import Tree
 
-_DATA = f"a CSV, ARFF or Excel file, - for standard input, or a bundled table: {', '.join(datasets.CREDITS)}"
+_DATA = (
+    f"a CSV, Excel, ARFF or C4.5 .names file, - for standard input, or a bundled table: {', '.join(datasets.CREDITS)}"
+)
 
 
 def add_data(command: ArgumentParser) -> ArgumentGroup:
@@ -35,15 +34,15 @@ def add_data(command: ArgumentParser) -> ArgumentGroup:
     add("--date-order", choices=DATE_ORDERS, help="of day, month and year in dates such as 01/02/2024")
     add("--header", action="store_true", default=None, help="the first row names the columns")
     add("--no-header", dest="header", action="store_false", default=None, help="the first row is data")
-    command.set_defaults(keep_case=False, keep_na=False)
+    command.set_defaults(keep_case=False, keep_na=False, regression=None)
     return group
 
 
 def add_training_data(command: ArgumentParser) -> None:
+    command.add_argument("--target", metavar="COL", help="the column to predict, by name or from 1 (default: the last)")
+    command.add_argument("--ignore", action="append", default=[], metavar="COLS", help="columns to leave out: a,b")
     add = add_data(command).add_argument
-    add("--target", metavar="COL", help="the column to predict, by name or from 1 (default: the last)")
     add("--categorical", action="append", default=[], metavar="COLS", help="treat as categories: a,b or all")
-    add("--ignore", action="append", default=[], metavar="COLS", help="leave out: a,b")
     add("--identifiers", choices=["drop", "keep"], default="drop", help="columns that only name rows (default: drop)")
     add("--keep-case", action="store_true", help="keep Yes and yes apart")
     add("--keep-na", action="store_true", help="read NA among text as a category, not as missing")
@@ -58,7 +57,7 @@ def open_sheet(name: str, options: Namespace, known: Collection[str] = (), categ
     if is_bundled(name):
         return files.read_sheet(datasets.path(name))
     if name != "-" and not os.path.exists(name):
-        raise ValueError(f"there is no file {name!r}, and the bundled tables are {listing(datasets.CREDITS)}")
+        raise ValueError(f"there is no file {name!r}, and the bundled tables are {', '.join(datasets.CREDITS)}")
     file = sys.stdin.buffer if name == "-" else name
     return files.read_sheet(
         file, options.encoding, options.sep, options.sheet, Hints(options.header, known, categories)
@@ -79,26 +78,48 @@ def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
 
 
 def training_data(options: Namespace) -> tuple[Frame, Labels]:
-    """Also turns `options.categorical` into the list of the features that it names."""
+    """Also settles the options that name columns, now that the columns are known."""
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
     text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
-    everything = text == ["all"] and "all" not in sheet.names
-    X, y = files.labelled_frame(sheet, options.target, _conventions(options), "all" if everything else text, ignored)
+    everything, conventions = text == ["all"] and "all" not in sheet.names, _conventions(options)
+    categorical = "all" if everything else text
+    X, y = files.labelled_frame(
+        sheet, options.target, conventions, categorical, ignored, as_numbers=bool(options.regression)
+    )
     named = set() if everything else files.columns_named(sheet, text, "--categorical")
     options.categorical = [name for name in X.columns if name in named]
+    for option, flag in ("group_by", "--group-by"), ("order_by", "--order-by"):
+        if given := vars(options).get(option):  # it becomes a table of one column, since X may leave that column out
+            others = set(sheet.names) - files.columns_named(sheet, [given], flag)
+            if y.name not in others:
+                raise ValueError(f"{flag} cannot be the target, {y.name!r}")
+            setattr(options, option, files.labelled_frame(sheet, y.name, conventions, (), others - {y.name})[0])
     return X, y
 
 
-def labelled_like(
-    name: str, options: Namespace, tree: Tree, y: Labels, every_feature: bool = False
-) -> tuple[Frame, Labels]:
-    """A second labelled file, read as the training file was. `y` is that file's labels, and `tree` was grown on it."""
+def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> tuple[Frame, Labels]:
+    """A second labelled file, read as the tree's training file was."""
     sheet = open_for_tree(name, options, tree)
-    target = column_named(sheet.names, tree.target_name) or (None if sheet.has_header else sheet.names[-1])
-    if target is None:
-        raise ValueError(f"{sheet.origin} lacks the target column {tree.target_name!r}")
-    sheet = files.without_unlabelled(sheet, target, _conventions(options))
-    labels = files.labels_of(sheet, target, _conventions(options), y.dtype.kind == "U", tree.classes.tolist())
+    if (target := target_column(sheet, tree)) is None:
+        raise ValueError(f"{sheet.origin} has no labels in a target column {tree.target_name!r}")
+    return labelled_rows(sheet, target, tree, options, every_feature)
+
+
+def target_column(sheet: Sheet, tree: Tree) -> str | None:
+    """None if the file has no such column, or an empty one."""
+    target = column_named(sheet.names, tree.target_name)
+    if target is None and not sheet.has_header and len(sheet.names) > len(tree.features):
+        target = sheet.names[-1]
+    return target if target and "".join(sheet.cells(sheet.names.index(target))).strip("? ") else None
+
+
+def labelled_rows(
+    sheet: Sheet, target: str, tree: Tree, options: Namespace, every_feature: bool = False
+) -> tuple[Frame, Labels]:
+    conventions, classes = _conventions(options), tree.classes.tolist()
+    sheet = files.without_unlabelled(sheet, target, conventions)
+    as_text = any(isinstance(label, str) for label in classes)
+    labels = files.labels_of(sheet, target, conventions, as_text, classes, as_numbers=tree.is_regression)
     return new_rows(sheet, tree, options, every_feature), labels
 
 
@@ -135,30 +156,8 @@ def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
     if {*wanted, tree.target_name} <= set(names):  # laid out like the training file, which had no header either
         return list(wanted)
     labels = {str(label) for label in tree.classes.tolist()} | {"", "?"}
-    if len(names) == len(wanted) + 1 and {cell.strip() for cell in sheet.cells(-1)} <= labels:
+    if len(names) == len(wanted) + 1 and (tree.is_regression or {cell.strip() for cell in sheet.cells(-1)} <= labels):
         return list(names[:-1])
     raise ValueError(
         f"{sheet.origin} has {len(names)} columns, but the model has {len(wanted)}: add a header that names them"
     )
-
-
-def csv_text(names: Sequence[str], columns: Iterable[Sequence[str]]) -> str:
-    header, cells = _inert(names), [_inert(column) for column in columns]
-    # Some Python versions leave a carriage return unquoted, and readers take it for the end of the row.
-    has_return = any("\r" in "".join(texts) for texts in (header, *cells))
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_ALL if has_return else csv.QUOTE_MINIMAL)
-    writer.writerow(header)
-    writer.writerows(zip(*cells))
-    return out.getvalue()
-
-
-# Starts like a formula, and is neither a lone sign nor a plain number.
-_FORMULA = re.compile(r"(?<=\0)(?:[\t\r]|\s*[=@]|\s*[+-](?!\d*\.?\d*\s*(?:\0|\Z)))")
-
-
-def _inert(cells: Sequence[str]) -> Sequence[str]:
-    """An apostrophe before any cell that a spreadsheet would run as a formula."""
-    if not _FORMULA.search("\0" + "\0".join(cells)):
-        return cells
-    return [f"'{cell}" if _FORMULA.match("\0" + cell, 1) and not is_numeral(cell.strip()) else cell for cell in cells]

@@ -1,10 +1,15 @@
-"""The options that say how a tree is grown and pruned. Each has the name of the classifier's parameter."""
+"""The options that say how a tree is grown and pruned. Each has the name of the learner's parameter."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import _ArgumentGroup as ArgumentGroup
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from ..classifiers import CLASSIFIERS, ID3Classifier
-from ..estimator import TreeClassifier
+from .._support.messages import notice
+from ..classifiers import CLASSIFIERS, REGRESSORS
+from ..estimator import TreeLearner
 from ..information import IMPURITIES
 from ..inputs.frame import Frame
 from ..inputs.target import Labels, to_classes, to_labels
@@ -12,47 +17,74 @@ from ..pruning import METHODS
 from ..tree import class_position
 from .data import labelled_like
 
-_AS_GIVEN = (
-    *("criterion", "max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain"),
-    *("identifiers", "prefer", "confidence", "ccp_alpha"),
-)
+POSITIVE_HELP = "the class of interest (default: the rarer of two)"
+_FOR_CLASSES = ("class_weight", "prefer", "cutoff", "positive", "confidence", "significance")
+_LIMITS = ("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain")
+_PARAMETERS = ("criterion", *_LIMITS, "ccp_alpha", "keep_ties", *_FOR_CLASSES)
+LEARNING_OPTIONS = (*_PARAMETERS, "algorithm", "regression", "root", "groups", "pruning", "validation")
 
 
-def add_learning(command: ArgumentParser) -> None:
-    add = command.add_argument_group("growing and pruning").add_argument
-    algorithms = "id3 (the default), c45 and cart are the textbooks'; compact is small and accurate, for real data"
-    add("--algorithm", choices=list(CLASSIFIERS), default="id3", help=algorithms)
-    add("--criterion", choices=list(IMPURITIES))
-    add("--max-depth", type=int, metavar="N")
-    add("--max-leaf-nodes", type=int, metavar="N")
+def add_learning(command: ArgumentParser) -> ArgumentGroup:
+    """Those that most people need go to the top of the help. The rest follow in groups; return the last."""
+    command.usage = "%(prog)s DATA [options]"
+    algorithms = "compact is small and accurate, for real data; id3 (the default), c45 and cart are the textbooks'"
+    command.add_argument("--algorithm", choices=list(CLASSIFIERS), help=algorithms)
+    command.add_argument("--max-leaf-nodes", type=int, metavar="N", help="the most leaves that the tree may have")
+    command.add_argument("--max-depth", type=int, metavar="N", help="the most questions that it may ask of a row")
+
+    add = command.add_argument_group("rare classes and costs").add_argument
+    add("--positive", metavar="CLASS", help=POSITIVE_HELP)
+    add("--cutoff", type=float, metavar="P", help="predict the positive class where its probability is at least P")
+    add("--class-weight", type=_costs, metavar="COSTS", help="balanced, or the cost of missing each: yes=5,no=1")
+
+    add = command.add_argument_group("growing").add_argument
+    add("--regression", action="store_true", default=None, help="predict a number, even from a few whole numbers")
+    add("--criterion", choices=list(IMPURITIES), help="how a split is scored")
     add("--min-samples-split", type=int, metavar="N", help="rows that a node needs to split")
     add("--min-samples-leaf", type=int, metavar="N", help="rows that each leaf must hold")
-    add("--min-gain", type=float, metavar="GAIN")
-    add("--class-weight", metavar="COSTS", help="balanced, or what a mistake on each class costs: yes=5,no=1")
+    add("--min-gain", type=float, metavar="GAIN", help="the least score, by the criterion, that a split must have")
     add("--prefer", metavar="CLASS", help="the class that wins a tie")
     add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
     add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
-    add("--pruning", choices=["none", "compact", *(name for name, method in METHODS.items() if method.is_general)])
-    add("--validation", metavar="FILE", help="rows to prune by; alone, it asks for reduced_error")
-    add("--confidence", type=float, metavar="CF", help="for pessimistic pruning; lower prunes more")
-    add("--ccp-alpha", type=float, metavar="A", help="for cost-complexity pruning: the price of a leaf")
+
+    add = (group := command.add_argument_group("pruning", "An option for one method also asks for it.")).add_argument
+    methods = ["none", "compact", *(name for name, method in METHODS.items() if method.is_general)]
+    add("--pruning", choices=methods, metavar="METHOD", help=", ".join(methods))
+    add("--validation", metavar="FILE", help="for reduced_error: the rows to prune by")
+    add("--keep-ties", action="store_true", default=None, help="for reduced_error: keep a subtree that ties")
+    add("--confidence", type=float, metavar="CF", help="for pessimistic or compact: lower prunes more")
+    add("--significance", type=float, metavar="P", help="for chi_squared: lower prunes more")
+    add("--ccp-alpha", type=float, metavar="A", help="for cost_complexity: the price of a leaf")
+    return group
 
 
-def classifier(options: Namespace, X: Frame, y: Labels) -> TreeClassifier:
-    model = CLASSIFIERS[options.algorithm](categorical=options.categorical or None)
-    model.set_params(**{name: value for name in _AS_GIVEN if (value := getattr(options, name)) is not None})
+def option_for(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def learner(options: Namespace, X: Frame, y: Labels) -> TreeLearner:
+    given = {name: value for name in _PARAMETERS if (value := getattr(options, name)) is not None}
+    if options.regression or _is_measurement(y):
+        model = _regressor(options, str(y.name))
+    else:
+        model = CLASSIFIERS[options.algorithm or "id3"]()
+    if isinstance(costs := options.class_weight, dict):
+        classes = to_classes(to_labels(y))
+        named = [classes.item(class_position(classes, name, "a class in --class-weight")) for name in costs]
+        given["class_weight"] = dict(zip(named, costs.values()))
+    model.set_params(categorical=options.categorical or None, identifiers=options.identifiers, **given)
     if options.pruning:
         model.pruning = None if options.pruning == "none" else options.pruning
-    elif options.validation:
+    elif options.keep_ties or (options.validation and not vars(options).get("prune_rules")):
         model.pruning = "reduced_error"
-    elif options.confidence is not None:
-        model.pruning = model.pruning or "pessimistic"
+    in_use = {METHODS[name].parameter for name in model.pruning_methods()}
+    for name in given.keys() & {"confidence", "significance", "ccp_alpha"}:
+        if given[name] and (options.pruning == "none" or name not in in_use):
+            raise ValueError(f"{option_for(name)} does not go with --pruning {model.pruning or 'none'}")
     if options.groups:
         if options.algorithm != "c45":
             raise ValueError("--groups goes with --algorithm c45; cart and compact always group categories")
         model.set_params(group_values=True)
-    if options.class_weight:
-        model.class_weight = _class_weight(options.class_weight, y)
     if options.root:
         name, sign, threshold = options.root.rpartition("<=")
         is_threshold = sign and options.root not in X.columns
@@ -60,25 +92,44 @@ def classifier(options: Namespace, X: Frame, y: Labels) -> TreeClassifier:
     return model
 
 
-def validation_rows(options: Namespace, X: Frame, y: Labels) -> tuple[Frame, Labels] | None:
-    if not options.validation:
+def _is_measurement(y: Labels) -> bool:
+    """Numbers that a classifier would refuse."""
+    try:
+        to_classes(to_labels(y))
+    except ValueError:
+        return y.dtype.kind in "iuf"
+    return False
+
+
+def _regressor(options: Namespace, target: str) -> TreeLearner:
+    algorithm = options.algorithm or "compact"
+    if_classes = "" if options.regression else f" (if its numbers name classes, add --categorical {target!r})"
+    if algorithm not in REGRESSORS:
+        use = f"use --algorithm {' or '.join(REGRESSORS)}"
+        raise ValueError(f"{algorithm} predicts classes, but {target!r} is a measurement: {use}{if_classes}")
+    if for_classes := [option_for(name) for name in _FOR_CLASSES if getattr(options, name) is not None]:
+        raise ValueError(f"{for_classes[0]} is for classes, but {target!r} is a measurement{if_classes}")
+    if not options.regression:
+        notice(f"{target!r} is a measurement, so this is the {algorithm} regression tree{if_classes}")
+    return REGRESSORS[algorithm]()
+
+
+def rows_like(name: str | None, options: Namespace, model: TreeLearner, X: Frame, y: Labels) -> Any:
+    """A file of labelled rows for a tree that is yet to be grown, read as X and y were. None if there is no file."""
+    if name is None:
         return None
-    root = ID3Classifier(max_depth=0, categorical=options.categorical or None, identifiers=options.identifiers)
-    return labelled_like(options.validation, options, root.fit(X, y).tree_, y, every_feature=True)
+    stump = type(model)(max_depth=0, categorical=model.categorical, identifiers=model.identifiers)
+    return labelled_like(name, options, stump.grow([stump.prepare(X, y)])[0], every_feature=True)
 
 
-def _class_weight(text: str, y: Labels) -> Any:
-    if text == "balanced":
-        return text
-    classes, costs, rest = to_classes(to_labels(y)), {}, ""
-    for item in text.split(","):
-        name, sign, cost = (rest := rest + item).rpartition("=")
-        try:
-            number = float(cost if sign else "")
-        except ValueError:  # the class's name holds a comma, or this is not a cost at all
-            rest += ","
-            continue
-        costs[classes.tolist()[class_position(classes, name.strip(), "a class in --class-weight")]], rest = number, ""
-    if rest:
-        raise ValueError(f"--class-weight takes balanced, or costs such as yes=5,no=1, not {text!r}")
-    return costs
+def assignments(text: str, convert: Callable[[str], Any], example: str) -> dict[str, Any]:
+    """A value for each of some classes, from text such as `yes=5,no=1`. A class's name may hold commas."""
+    pairs = re.findall(r"(.*?)=([^=,]*)(?:,|$)", text)
+    with suppress(ValueError):
+        if ",".join(map("=".join, pairs)) == text:
+            return {name.strip(): convert(value.strip()) for name, value in pairs}
+    raise ArgumentTypeError(f"takes {example}, not {text!r}")
+
+
+def _costs(text: str) -> Any:
+    return text if text == "balanced" else assignments(text, float, "balanced, or costs such as yes=5,no=1")

@@ -8,18 +8,21 @@ from typing import Any
 
 from .. import datasets
 from .._support.language import languages
+from .._support.messages import notice
 from .._support.wording import joined, printable
-from ..estimator import TreeClassifier
+from ..estimator import TreeLearner
 from ..export.files import check_writable, write_file
+from ..export.phrases import notes
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
 from . import tell
 from .data import is_bundled
+from .learning import assignments
 
 PICTURES = (".svg", ".png", ".pdf", ".dot")
-EXPORTS = (*PICTURES, ".json", ".txt", ".sql", ".py")
+EXPORTS = (*PICTURES, ".json", ".txt", ".sql", ".py", ".csv")
 FONT_HELP = "default: Arial, with your system's font for Chinese"
-_DRAWING = ("direction", "font", "style", "title", "lang", "show_pruned")  # passed to `render` as they are
+_DRAWING = ("direction", "font", "style", "colours", "title", "lang", "show_pruned")  # as `render` names them
 SQL_DIALECTS = ("sqlite", "duckdb", "postgresql", "mysql")
 SQL_OUTPUTS = ("class", "probability", "leaf")
 
@@ -30,11 +33,10 @@ def add_outputs(command: ArgumentParser, kinds: str) -> None:
 
 def add_model_outputs(command: ArgumentParser) -> None:
     """For the commands that write a model in any of its forms."""
-    add_outputs(command, f"{' '.join(PICTURES)} (diagram), .json (model), .txt (rules), .sql or .py")
+    add_outputs(command, f"{' '.join(PICTURES)} (diagram), .json (model), .txt (rules), .sql, .py or .csv (leaves)")
     add = command.add_argument_group("SQL").add_argument
     add("--dialect", choices=SQL_DIALECTS, help="default: SQL that runs in both SQLite and DuckDB")
     add("--sql-output", choices=SQL_OUTPUTS, default="class", help="what the query gives for a row (default: class)")
-    command.add_argument("--positive", metavar="CLASS", help="the class of interest (default: the rarer of two)")
 
 
 def check_outputs(options: Namespace, suffixes: tuple[str, ...]) -> None:
@@ -56,27 +58,31 @@ def check_outputs(options: Namespace, suffixes: tuple[str, ...]) -> None:
 
 
 def write_model(
-    model: TreeClassifier, options: Namespace, X: Frame | None = None, y: Labels | None = None, highlight: Any = None
+    model: TreeLearner, options: Namespace, X: Frame | None = None, y: Labels | None = None, highlight: Any = None
 ) -> None:
     if options.positive is not None:
         model.tree_.class_named(options.positive)  # a slip in its name is an error, even where no output uses it
-    texts = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}
     # The model goes first and pictures last, so that the least is lost if SQL is refused or Graphviz is absent.
     suffixes = {path: Path(path).suffix.lower() for path in options.output}
     for path, suffix in sorted(suffixes.items(), key=lambda named: (named[1] != ".json", named[1] in PICTURES)):
-        if suffix in texts:
-            write_text(path, texts[suffix]().rstrip("\n") + "\n")
-            continue
-        if suffix == ".json":
-            model.save(path)
-        else:
-            drawing = {name: getattr(options, name) for name in _DRAWING}
+        if suffix in PICTURES:
+            drawing = {name: getattr(options, name) for name in _DRAWING if getattr(options, name) is not None}
             positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
             model.render(path, X, y, highlight=highlight, max_depth=options.draw_depth, positive=positive, **drawing)
+        elif suffix == ".json":
+            model.save(path)
+        elif suffix == ".csv":
+            model.leaf_table(positive=options.positive).save(path)
+        else:
+            text = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}[suffix]()
+            write_file(path, text.rstrip("\n") + "\n")
         tell(f"wrote {path}")
+    gives_classes = {".txt", ".py", ".sql"} if options.sql_output == "class" else {".txt", ".py"}
+    if gives_classes & set(suffixes.values()) and (said := notes(model.tree_)):
+        notice(" ".join(said))  # such as that every row gets one class
 
 
-def _sql_file(model: TreeClassifier, options: Namespace) -> str:
+def _sql_file(model: TreeLearner, options: Namespace) -> str:
     """The expression, under a comment that says what it gives, and on which engine."""
     from ..export.dialects import DIALECTS
 
@@ -89,7 +95,7 @@ def _sql_file(model: TreeClassifier, options: Namespace) -> str:
 
 
 def write_text(path: str, text: str) -> None:
-    write_file(path, text)
+    write_file(path, text.rstrip("\n") + "\n")
     tell(f"wrote {path}")
 
 
@@ -100,6 +106,8 @@ def add_drawing(command: ArgumentParser) -> ArgumentGroup:
     add("--font", metavar="NAME", help=FONT_HELP)
     styles = "plain is for print; report shows each leaf's rate of the --positive class, and no scores"
     add("--style", choices=["colour", "plain", "report"], default="colour", help=styles)
+    colours = "colours for some classes, such as bad=#b2182b,good=grey"
+    add("--colours", type=lambda text: assignments(text, str, colours), metavar="COLOURS", help=colours)
     add("--title", metavar="TEXT", help="a heading above the picture")
     add("--lang", choices=languages(), help="the language of the picture (default: en)")
     add("--show-pruned", action="store_true", help="show what was cut, in grey")

@@ -1,107 +1,170 @@
 """How well a model does on rows that it was not trained on."""
 
+from collections import Counter
 from collections.abc import Iterator
-from numbers import Integral
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import progress
-from ..estimator import TreeClassifier
+from .._support.messages import listing, notice, progress
+from ..estimator import TreeLearner
 from ..growth.scheduler import no_garbage_collection
-from ..inputs.columns import MISSING, Coded
+from ..inputs.columns import MISSING
+from ..inputs.frame import to_source
 from ..inputs.table import Table
-from ..inputs.target import class_array, class_positions, to_labels
+from ..inputs.target import class_array, class_positions, known_targets, to_labels
+from ..inputs.times import Time
+from ..model import Model
 from ..predict import probabilities
-from ..tree import Tree, class_position
+from ..tree import Tree, class_position, rarest
+from .folds import Folds, in_time_order, make_folds
 from .result import Evaluation, Fold
 
 __all__ = ["Evaluation", "evaluate"]
 
-_CELLS_AT_ONCE = 2_000_000  # of the folds that are grown together; more would take memory and save no time
+_CELLS_AT_ONCE = 2_000_000  # of the folds whose trees are held in memory together
+_DATES = (Time.DATE, Time.DATETIME, Time.INSTANT)
 
 
 def evaluate(
-    model: TreeClassifier,
+    model: TreeLearner,
     X: Any,
     y: Any,
-    folds: int = 10,
+    folds: Any = 10,
     *,
     test: tuple[Any, Any] | None = None,
+    group_by: Any = None,
+    order_by: Any = None,
     seed: int = 0,
     positive: Any = None,
     validation: tuple[Any, Any] | None = None,
 ) -> Evaluation:
-    """Score copies of `model` by stratified cross-validation or, given `test=(X, y)`, on those rows.
+    """Score copies of `model` by cross-validation or, given `test=(X, y)`, on those rows.
 
-    AUC, average precision and the Brier score are for the `positive` class: by default the rarer of two, or every
-    class in turn. `validation` is as in `fit`.
+    folds: their number, a scikit-learn splitter, or pairs of (train, test) positions.
+    group_by: a column's name, or a value for each row. Rows with one value stay in one fold.
+    order_by: the same, of dates or numbers. Each fold is tested on rows later than its training rows.
+    positive: the class for AUC, average precision and the Brier score. By default the rarer of two, or each in turn.
+    validation: as in `fit`.
     """
-    if not isinstance(model, TreeClassifier):
+    check_arguments("evaluate", model, test, group_by, order_by)
+    if test is not None:
+        return _on_rows("Test set", model.unfitted_copy().fit(X, y, validation=validation), *test, positive)
+    table = model.read_table(X, y)  # only once, so every fold leaves out the identifiers that `fit` does
+    totals = class_totals(table)
+    usual = totals.argmax() if len(totals) else table.y.mean()
+    positive, costs = _positive(model, table.classes, totals, positive), user_costs(model, table.classes, totals)
+
+    def scored(folds: Folds) -> Evaluation:
+        with no_garbage_collection():  # the folds' trees are all gone by the end
+            grown = list(_grown(model, table, folds, validation))
+        return Evaluation(folds.method, table.classes, grown, to_source(X).n_rows, usual, positive, costs)
+
+    made = make_folds(table, X, folds, seed, group_by, order_by)
+    result = scored(made)
+    if made.are_shuffled and (at := _date_tested(table, result)) is not None:
+        n_folds = min(len(made.pairs), 10, len(table.values[at]) - 1)
+        with suppress(ValueError):  # the first period may have too few rows for this learner
+            result.later = scored(in_time_order(repr(table.features[at].name), table.codes[at], n_folds))
+    return result
+
+
+def check_arguments(function: str, model: object, test: object, group_by: object, order_by: object) -> None:
+    if not isinstance(model, TreeLearner):
         raise TypeError(
-            "evaluate takes a model first, and only one of id3tree's: evaluate(CompactTreeClassifier(), X, y). "
+            f"{function} takes a model first, and only one of id3tree's: {function}(CompactTreeClassifier(), X, y). "
             "For a pipeline, use scikit-learn's cross_validate"
         )
-    if test is None:
-        table = model.read_table(X, y)
-        method, classes = f"{folds}-fold stratified cross-validation", table.classes
-        with no_garbage_collection():  # the folds' trees are all gone by the end
-            scored, trained_on = list(_cross_validate(model, table, folds, seed, validation)), table.y
-    else:
-        fitted, trained_on = model.unfitted_copy().fit(X, y, validation=validation), to_labels(y).codes
-        leaves, trained_on = fitted.apply(test[0]), trained_on[trained_on != MISSING]
-        classes, actual = _with_new_classes(fitted.classes_, to_labels(test[1], len(leaves)))
-        if (actual == MISSING).all():
-            raise ValueError("no test row has a label")
-        method, labelled = "Test set", actual != MISSING
-        scored = [_fold(fitted.tree_, leaves[labelled], actual[labelled], trained_on, len(classes))]
-    if positive is not None:
-        positive = class_position(classes, positive, "positive")
-    elif len(classes) == 2:
-        positive = int(2 * np.count_nonzero(trained_on) <= len(trained_on))
-    return Evaluation(method, classes, scored, positive, weighted=model.class_weight is not None)
+    if test is not None and not (group_by is None and order_by is None):
+        raise ValueError("group_by and order_by make folds, so they do not go with a test set")
 
 
-def _cross_validate(model: TreeClassifier, table: Table, folds: int, seed: int, validation: Any) -> Iterator[Fold]:
-    """The table is read once, so every fold leaves out the identifiers that `fit` does."""
-    fold_of = deal(table.y, folds, seed)
-    matrix = table.matrix()
+def _grown(model: TreeLearner, table: Table, folds: Folds, validation: Any) -> Iterator[Fold]:
     at_once = max(1, _CELLS_AT_ONCE // table.codes.size)
-    with progress(f"fold {{}} of {folds}") as report:
-        for first in range(0, folds, at_once):
+    matrix, source_rows = table.matrix(), np.arange(len(table.y)) if table.source_rows is None else table.source_rows
+    with progress(f"fold {{}} of {len(folds.pairs)}") as report:
+        for first in range(0, len(folds.pairs), at_once):
             report(first + 1)
-            in_fold = [fold_of == fold for fold in range(first, min(first + at_once, folds))]
-            trainings = [model.prepare_rows(table, (~held).nonzero()[0], None, validation) for held in in_fold]
-            for held, training, grown in zip(in_fold, trainings, model.grow(trainings)):
+            pairs = folds.pairs[first : first + at_once]
+            trainings = [model.prepare_rows(table, train, None, validation) for train, _ in pairs]
+            for (_, held), training, grown in zip(pairs, trainings, model.grow(trainings)):
                 tree = model.prune(grown, training)
-                yield _fold(
-                    tree,
-                    training.leaves_of_others(tree, matrix[held]),
-                    table.y[held],
-                    table.y[~held],
-                    len(table.classes),
-                )
+                leaves = training.leaves_of_others(tree, matrix[held])
+                yield _fold(tree, leaves, source_rows[held], table.y[held], len(table.classes))
 
 
-def deal(y: Array, folds: int, seed: int = 0) -> Array:
-    """Each row's fold. Rows are shuffled, sorted by class and dealt like cards, so that every fold has each class."""
-    if not isinstance(folds, Integral) or not 2 <= folds <= len(y):
-        raise ValueError(f"folds must be a whole number from 2 to the number of rows ({len(y)}), not {folds!r}")
-    order, fold_of = np.random.default_rng(seed).permutation(len(y)), np.empty(len(y), np.intp)
-    fold_of[order[y[order].argsort(kind="stable")]] = np.arange(len(y)) % folds
-    return fold_of
-
-
-def _with_new_classes(classes: Array, labels: Coded) -> tuple[Array, Array]:
-    """The classes followed by any that only the test rows have, and each test row's position among them."""
-    positions = class_positions(Coded(np.arange(len(labels.values)), labels.values), classes)
-    classes = class_array(classes.tolist() + [label for label, at in zip(labels.values, positions) if at == MISSING])
-    return classes, class_positions(labels, classes)
-
-
-def _fold(tree: Tree, leaves: Array, actual: Array, trained_on: Array, n_classes: int) -> Fold:
+def _fold(tree: Tree, leaves: Array, rows: Array, actual: Array, n_classes: int) -> Fold:
     shares = np.zeros((len(leaves), n_classes))
-    shares[:, : len(tree.classes)] = probabilities(tree).take(leaves, 0)
-    predicted = np.array([tree.nodes[leaf].label for leaf in leaves.tolist()])
-    return Fold(actual, predicted, shares, int(np.bincount(trained_on).argmax()), tree.n_leaves, tree.depth)
+    if n_classes:
+        shares[:, : len(tree.classes)] = probabilities(tree).take(leaves, 0)
+    predicted = np.array([tree.nodes[leaf].summary.prediction for leaf in leaves.tolist()])
+    return Fold(rows, actual, predicted, shares, tree.n_leaves, tree.depth, tree.split_order())
+
+
+def _date_tested(table: Table, result: Evaluation) -> int | None:
+    """The column of dates that the most folds' trees test, if any does."""
+    dates = {feature.name: at for at, feature in enumerate(table.features) if feature.time in _DATES}
+    tested = Counter(dates[name] for fold in result.folds for name in fold.tested if name in dates)
+    return tested.most_common(1)[0][0] if tested else None
+
+
+def evaluate_fitted(model: Model, X: Any, y: Any, positive: Any = None) -> Evaluation:
+    """See `Model.evaluate`."""
+    from .leaves import leaf_table
+
+    result = _on_rows("The fitted tree", model, X, y, positive)
+    result.leaf_table = leaf_table(model.tree_, X, y, positive)
+    return result
+
+
+def _on_rows(method: str, model: Model, X: Any, y: Any, positive: Any) -> Evaluation:
+    tree, leaves = model.tree_, model.apply(X)
+    actual, is_known = known_targets(y, len(leaves), tree.classes, "test")
+    classes, totals = tree.classes, np.empty(0) if tree.is_regression else tree.root.class_rows
+    if len(classes) and (actual[is_known] == MISSING).any():
+        classes = _with_new_classes(tree, to_labels(y).values, actual[is_known])
+        actual, totals = class_positions(to_labels(y), classes), np.pad(totals, (0, len(classes) - len(totals)))
+    rows = np.flatnonzero(is_known)
+    fold = _fold(tree, leaves[rows], rows, actual[rows], len(classes))
+    usual = tree.root.mean if tree.is_regression else totals.argmax()
+    positive = _positive(model, classes, totals, positive)
+    return Evaluation(method, classes, [fold], len(leaves), usual, positive, user_costs(model, classes, totals))
+
+
+def _with_new_classes(tree: Tree, labels: list[Any], actual: Array) -> Array:
+    """The tree's classes, then the labels that only the test rows have.
+
+    If a class that should be there is not, then a new label is most likely that class under another name.
+    """
+    known = tree.classes.tolist()
+    new = [label for label, at in zip(labels, class_positions(to_labels(labels), tree.classes)) if at == MISSING]
+    expected = tree.root.class_rows / tree.root.rows * len(actual)
+    if absent := [label for at, label in enumerate(known) if expected[at] >= 5 and at not in actual]:
+        raise ValueError(f"the test rows have {listing(new)} but no {listing(absent)}: write each class as in training")
+    notice(f"test rows of a class that training never saw count as wrong: {listing(new)}")
+    return class_array(known + new)
+
+
+def _positive(model: Model, classes: Array, totals: Array, named: Any) -> int | None:
+    """`totals` has the training rows of each class."""
+    if named is not None and not len(classes):
+        raise ValueError("positive names a class, but this model predicts numbers")
+    if (named := getattr(model, "positive", None) if named is None else named) is not None:
+        return class_position(classes, named, "positive")
+    return rarest(totals) if len(classes) == 2 else None
+
+
+def class_totals(table: Table) -> Array:
+    return np.bincount(table.y, minlength=len(table.classes)) if len(table.classes) else np.empty(0)
+
+
+def user_costs(model: Model, classes: Array, totals: Array) -> Array | None:
+    """What a mistake on each class costs, in the user's own units. None if the model has no class weights."""
+    if (given := getattr(model, "class_weight", None)) is None:
+        return None
+    if isinstance(given, str):  # "balanced": each class weighs as much in all, and the mean row weighs 1
+        balanced: Array = totals.sum() / np.count_nonzero(totals) / np.maximum(totals, 1)
+        return balanced
+    return np.array([given.get(label, 1.0) for label in classes.tolist()], float)

@@ -1,51 +1,125 @@
 """The result of an evaluation: its figures, and how they print."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array
 from .._support.wording import counted, printable, shortened, text_table
+from ..export.spreadsheet import Records, measured
+from ..inputs.frame import Name
 
 _MOST_IN_MATRIX = 10  # classes
 _MOST_LISTED = 30
 _MOST_MISTAKES = 10
+_MOST_ROOTS = 5
 
 
 @dataclass(eq=False)
 class Fold:
     """One tree's answers on the rows that it did not see."""
 
-    actual: Array
+    rows: Array  # their positions in the user's table
+    actual: Array  # each row's class, as a position in the classes; or its number
     predicted: Array
     probabilities: Array  # (rows, classes)
-    commonest: int  # the majority class of its training rows
     leaves: int
     depth: int
+    tested: list[Name]  # the tree's features, the root's first
 
 
 @dataclass(repr=False, eq=False)
 class Evaluation:
-    """Every figure counts rows, whatever weights the model was trained with."""
+    """How a model did on rows that it had not seen. Only `cost` is weighted: every other figure counts rows."""
 
     method: str
-    classes: Array
+    classes: Array  # empty if the target is numbers
     folds: list[Fold]
-    positive_at: int | None  # a position in `classes`
-    weighted: bool  # whether the model has class weights, which its probabilities reflect
+    n_rows: int  # in the user's table, tested or not
+    usual: Any  # the guess that needs no tree: the commonest class's position, or the mean
+    positive_at: int | None = None  # a position in `classes`
+    costs: Array | None = None  # (classes,): of a mistake on each, if the model has class weights
+    later: "Evaluation | None" = None  # the same model with folds in time order, if its trees test a date
+    leaf_table: Records | None = None  # of a fitted model, then and now
+
+    # For any target.
+
+    @property
+    def predictions(self) -> Array:
+        """Each row's, from the fold that did not train on it. A row that none tested has None, or NaN for a number."""
+        if not len(self.classes):
+            return self._by_row("predicted")
+        positions = np.nan_to_num(self._by_row("predicted"), nan=-1).astype(int)
+        classes = self.classes if positions.min() >= 0 else np.array([*self.classes.tolist(), None], object)
+        return np.asarray(classes[positions])
+
+    @property
+    def roots(self) -> dict[Name, int]:
+        """How many folds each feature was the root of, the most first."""
+        return dict(Counter(fold.tested[0] for fold in self.folds if fold.tested).most_common())
+
+    @property
+    def leaves(self) -> float:
+        return float(np.mean([fold.leaves for fold in self.folds]))
+
+    @property
+    def depth(self) -> float:
+        return float(np.mean([fold.depth for fold in self.folds]))
+
+    def _joined(self, field: str) -> Array:
+        return np.concatenate([getattr(fold, field) for fold in self.folds])
+
+    def _by_row(self, field: str) -> Array:
+        values = self._joined(field)
+        in_place = np.full((self.n_rows, *values.shape[1:]), np.nan)
+        in_place[self._joined("rows")] = values
+        return in_place
+
+    # For numbers.
+
+    @property
+    def rmse(self) -> float:
+        """The root of the mean squared error."""
+        return _rmse(self._errors)
+
+    @property
+    def mae(self) -> float:
+        """The mean absolute error."""
+        return float(np.abs(self._errors).mean())
+
+    @property
+    def r2(self) -> float:
+        """The share of the tested rows' variance that the predictions explain; NaN if they have none."""
+        return 1 - self.rmse**2 / (float(self._joined("actual").var()) or np.nan)
+
+    @property
+    def _errors(self) -> Array:
+        if len(self.classes):
+            raise AttributeError("this model predicts classes, so read accuracy and not r2, rmse or mae")
+        errors: Array = self._joined("predicted") - self._joined("actual")
+        return errors
+
+    # For classes.
 
     @property
     def positive(self) -> object:
         return None if self.positive_at is None else self.classes.tolist()[self.positive_at]
 
+    @property
+    def probabilities(self) -> Array:
+        """(rows, classes), from the same folds as `predictions`. A row that none tested has NaN."""
+        return self._by_row("probabilities")
+
     @cached_property
     def confusion(self) -> Array:
         """(actual class, predicted class): rows."""
-        n = len(self.classes)
-        cells = np.concatenate([fold.actual * n + fold.predicted for fold in self.folds])
-        return np.bincount(cells, minlength=n * n).reshape(n, n)
+        if not (n := len(self.classes)):
+            raise AttributeError("this model predicts numbers, so read r2, rmse or mae")
+        return np.bincount(self._joined("actual") * n + self._joined("predicted"), minlength=n * n).reshape(n, n)
 
     @property
     def fold_accuracies(self) -> Array:
@@ -64,16 +138,17 @@ class Evaluation:
 
     @property
     def baseline(self) -> float:
-        """The accuracy of always predicting the training rows' commonest class."""
-        return float(sum(np.count_nonzero(fold.actual == fold.commonest) for fold in self.folds) / self.confusion.sum())
+        """The accuracy of always predicting the commonest class."""
+        return float(self.confusion[self.usual].sum() / self.confusion.sum())
 
     @property
-    def leaves(self) -> float:
-        return float(np.mean([fold.leaves for fold in self.folds]))
+    def cost(self) -> float | None:
+        """The mean cost for each row, where a mistake costs the weight of the row's true class."""
+        return None if self.costs is None else self._cost_of(self._joined("predicted"))
 
-    @property
-    def depth(self) -> float:
-        return float(np.mean([fold.depth for fold in self.folds]))
+    def _cost_of(self, predicted: Array | int) -> float:
+        actual = self._joined("actual")
+        return float(np.mean(np.asarray(self.costs)[actual] * (actual != predicted)))
 
     @property
     def precision(self) -> Array:
@@ -102,50 +177,92 @@ class Evaluation:
     @cached_property
     def brier(self) -> float:
         """The mean squared error of the positive class's probability; with no positive class, summed over all."""
-        actual, shares = self._all_rows()
-        errors = (shares - (actual[:, None] == np.arange(len(self.classes)))) ** 2
+        errors = (
+            self._joined("probabilities") - np.equal.outer(self._joined("actual"), range(len(self.confusion)))
+        ) ** 2
         return float(np.mean(errors.sum(axis=1) if self.positive_at is None else errors[:, self.positive_at]))
 
     def _right_among(self, totals: Array) -> Array:
         shares: Array = self.confusion.diagonal() / np.where(totals > 0, totals, np.nan)
         return shares
 
-    def _all_rows(self) -> tuple[Array, Array]:
-        return np.concatenate([f.actual for f in self.folds]), np.concatenate([f.probabilities for f in self.folds])
-
     def _mean_over_folds(self, measure: Callable[[Array, Array], float]) -> float:
-        """Different trees' probabilities do not rank against each other, so each fold is measured alone.
+        """Each fold is measured alone, and only if it has rows on both sides. NaN if none has.
 
-        Only if no fold has rows on both sides, as with one row in each, are the folds pooled.
+        Pooling the folds would mislead. Holding out a positive row lowers the probability that its own tree gives to
+        that class, so with one row in each fold, a tree that knows nothing would get an AUC of 0.
         """
         means = []
-        for label in range(len(self.classes)) if self.positive_at is None else [self.positive_at]:
-            for parts in ([(fold.actual, fold.probabilities) for fold in self.folds], None):
-                pairs = [(actual == label, shares[:, label]) for actual, shares in parts or [self._all_rows()]]
-                if figures := [measure(*pair) for pair in pairs if pair[0].any() and not pair[0].all()]:
-                    means.append(np.mean(figures))
-                    break
+        for label in range(len(self.confusion)) if self.positive_at is None else [self.positive_at]:
+            pairs = [(fold.actual == label, fold.probabilities[:, label]) for fold in self.folds]
+            if figures := [measure(*pair) for pair in pairs if pair[0].any() and not pair[0].all()]:
+                means.append(np.mean(figures))
         return float(np.mean(means)) if means else np.nan
 
+    # In print.
+
     def __repr__(self) -> str:
-        folded, names = len(self.folds) > 1, [shortened(printable(label), 40) for label in self.classes.tolist()]
-        scope = "mean over the classes" if self.positive_at is None else f"positive class: {names[self.positive_at]}"
-        size = f"{counted(round(self.leaves, 1), 'leaf', 'leaves')}, depth {round(self.depth, 1):g}"
-        spread, mean = ("standard deviation over folds", " (mean over folds)") if folded else ("standard error", "")
+        heading = f"{self.method}, {counted(len(self._joined('rows')), 'row')}"
+        if len(self.classes):
+            names = [shortened(printable(label), 40) for label in self.classes.tolist()]
+            lines = [*self._accuracy_lines(names), *self._tree_lines(), "", *self._probability_lines(names)]
+            tables = [self._mistakes(names), self._by_class(names)]
+        else:
+            lines, tables = [*self._error_lines(), *self._tree_lines()], []
+        if self.leaf_table:
+            tables.append(repr(self.leaf_table))
+        return "\n\n".join(["\n".join([heading, *lines]), *tables])
+
+    def _accuracy_lines(self, names: list[str]) -> list[str]:
+        spread = "standard deviation over folds" if len(self.folds) > 1 else "standard error"
         lines = [
-            f"{self.method}, {counted(self.confusion.sum(), 'row')}",
             f"Accuracy   {self.accuracy:.3f} ± {self.spread:.3f} ({spread})",
             f"Baseline   {self.baseline:.3f} (always the majority class)",
-            f"Tree size  {size}{mean}",
-            "",
+        ]
+        if later := self.later:
+            scores = f"accuracy {later.accuracy:.3f}, baseline {later.baseline:.3f}, AUC {_figure(later.auc)}"
+            lines.append(f"Later rows {scores} ({later.method})")
+        if self.costs is not None:
+            always = [self._cost_of(label) for label in range(len(names))]
+            beside = f"{min(always):.3f} for always predicting {names[int(np.argmin(always))]}"
+            if len(names) == 2 and (at := self.positive_at) is not None:
+                beside = f"{always[1 - at]:.3f} for flagging nobody as {names[at]}, {always[at]:.3f} for everybody"
+            lines.append(f"Cost       {self.cost:.3f} per row ({beside})")
+        return lines
+
+    def _error_lines(self) -> list[str]:
+        without_tree = self.usual - self._joined("actual")
+        lines = [
+            f"R²         {_figure(self.r2)} (1 is perfect, and 0 is no better than the mean)",
+            f"RMSE       {measured(self.rmse)} ({measured(_rmse(without_tree))} for always predicting the mean)",
+            f"MAE        {measured(self.mae)} ({measured(np.abs(without_tree).mean())} for always predicting the mean)",
+        ]
+        if later := self.later:
+            lines.append(f"Later rows R² {_figure(later.r2)}, RMSE {measured(later.rmse)} ({later.method})")
+        return lines
+
+    def _tree_lines(self) -> list[str]:
+        size = f"{counted(round(self.leaves, 1), 'leaf', 'leaves')}, depth {round(self.depth, 1):g}"
+        if len(self.folds) == 1:
+            return [f"Tree size  {size}"]
+        roots = [f"{shortened(printable(name), 40)} in {counted(n, 'fold')}" for name, n in self.roots.items()]
+        if len(roots) > _MOST_ROOTS:
+            roots[_MOST_ROOTS:] = ["others"]
+        if unsplit := len(self.folds) - sum(self.roots.values()):
+            roots.append(f"no split in {counted(unsplit, 'fold')}")
+        return [f"Tree size  {size} (mean over folds)", f"Root       {', '.join(roots)}"]
+
+    def _probability_lines(self, names: list[str]) -> list[str]:
+        scope = "mean over the classes" if self.positive_at is None else f"positive class: {names[self.positive_at]}"
+        if np.isnan(self.auc):
+            scope = "it compares rows of two classes within one set of test rows, and no set has both"
+        brier = "lower is better" if self.costs is None else "it is higher because the probabilities are weighted"
+        return [
             f"Balanced accuracy  {self.balanced_accuracy:.3f} (mean recall)",
             f"AUC                {_figure(self.auc)} ({scope})",
             f"Average precision  {_figure(self.average_precision)}",
-            f"Brier score        {self.brier:.3f} (lower is better)",
+            f"Brier score        {self.brier:.3f} ({brier})",
         ]
-        if self.weighted:
-            lines.append("With class weights, the probabilities are weighted, which raises the Brier score.")
-        return "\n\n".join(["\n".join(lines), self._mistakes(names), self._by_class(names)])
 
     def _mistakes(self, names: list[str]) -> str:
         if len(names) <= _MOST_IN_MATRIX:
@@ -166,6 +283,10 @@ class Evaluation:
 
 def _figure(share: float) -> str:
     return "-" if np.isnan(share) else f"{share:.3f}"
+
+
+def _rmse(errors: Array) -> float:
+    return float(np.sqrt(np.mean(errors**2)))
 
 
 def area_under_curve(is_positive: Array, scores: Array) -> float:

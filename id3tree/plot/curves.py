@@ -12,7 +12,7 @@ from .._support.wording import counted
 from ..builder import step
 from ..classifiers import ID3Classifier
 from ..estimator import TreeClassifier
-from ..evaluation import deal
+from ..evaluation.folds import deal
 from ..export.diagram.boxes import impurity_name
 from ..export.phrases import cut_text
 from ..export.standings import ranked
