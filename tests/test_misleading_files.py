@@ -44,7 +44,8 @@ def test_subtotals_and_a_mean_under_the_total():
 @pytest.mark.parametrize("last", ["E,550,1", "N,550,4", "Average,20,1"])
 def test_a_last_row_that_is_data_stays(last):
     assert len(read(SALES + last)) == 11
-    assert len(read("damage,cost,y\nTotal,9,1\nPartial,2,0\nTotal,11,1")) == 3
+    assert len(read("cost, damage, y\n9, Total, 1\n2, Partial, 0\n11, Total, 1")) == 3
+    assert len(read("a,b\n" + "1,-1\n-1,1\n" * 4 + "0,0")) == 9
 
 
 def test_predict_sets_totals_aside(cli):

@@ -236,13 +236,14 @@ def _ends_in_totals(sheet: Sheet, hints: Hints) -> bool:
     """Such a row has no word that the rows above it have. One of its words says what it is, or its numbers add up."""
     last = [tidy(column.rpartition("\0")[2]) for column in sheet.columns]
     words = {at: cell for at, cell in enumerate(last) if not is_numeral(cell) and not is_no_number(cell)}
-    if any(word.casefold() in hints.categories or sheet.cells(at).count(word) > 1 for at, word in words.items()):
-        return False
+    for at, word in words.items():
+        if word.casefold() in hints.categories or word in map(str.strip, sheet.cells(at)[:-1]):
+            return False
     is_mean = any(re.fullmatch(_MEAN, word) for word in words.values())
     if any(re.fullmatch(_TOTAL, word) for word in words.values()):
         return len(last) > 1
     if is_mean and len(sheet.lines) > 3 and _ends_in_totals(sheet.only(range(len(sheet.lines) - 1)), hints):
-        return True
+        return True  # it stands under the totals
     n_added = 0
     for column in (column for column, cell in zip(sheet.columns, last) if is_numeral(cell)):
         if (numbers := plain_numbers(column, "," if "," in column else ".")) is None:
@@ -250,7 +251,8 @@ def _ends_in_totals(sheet: Sheet, hints: Hints) -> bool:
         above = numbers[:-1][~np.isnan(numbers[:-1])]
         if not np.isclose(numbers[-1] * (len(above) if is_mean else 1), above.sum(), rtol=0.01 if is_mean else 1e-9):
             return False
-        n_added += int(np.count_nonzero(above[1:]))
+        if is_mean or abs(numbers[-1]) > abs(above).max(initial=0):  # numbers of both signs may add up to 0 by design
+            n_added += int(np.count_nonzero(above[1:]))
     return n_added >= _ADDITIONS
 
 
