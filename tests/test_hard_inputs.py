@@ -53,9 +53,10 @@ def test_labels_come_back_unchanged(classifier, labels, reloaded):
 
 
 def test_a_number_as_the_target(cli):
-    with pytest.raises(ValueError, match=r"this is a classifier.*discretise"):
+    with pytest.raises(ValueError, match=r"this is a classifier.*discretize"):
         ID3Classifier().fit([[1], [2], [3]], [0.31, 2.7, 1.18])
-    assert "discretise" in cli("fit", "iris", "--target", datasets.load("iris")[0].columns[0]).err
+    result = cli("fit", "iris", "--algorithm", "id3", "--target", datasets.load("iris")[0].columns[0])
+    assert result.status == 1 and "--algorithm compact" in result.err
 
 
 @pytest.mark.parametrize(
@@ -73,6 +74,7 @@ def test_a_number_as_the_target(cli):
     ids=str,
 )
 @pytest.mark.parametrize("run", RUNNERS)
+@pytest.mark.slow
 def test_precision(pair, run, reloaded):
     model = reloaded(ID3Classifier().fit({"x": pair}, ["low", "high"]))
     lower, upper = pair.tolist()

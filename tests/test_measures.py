@@ -106,6 +106,7 @@ def test_lengths_must_agree():
         information_gain([1, 2, 3], [1, 2])
 
 
+@pytest.mark.slow
 def test_gain_is_mutual_information_and_selects_features():
     metrics, selection = (pytest.importorskip(f"sklearn.{name}") for name in ("metrics", "feature_selection"))
     X, y = pytest.importorskip("sklearn.datasets").load_iris(return_X_y=True)
@@ -142,6 +143,7 @@ def test_selecting_features_picks_no_noise(score):
     ],
     ids=lambda values: f"{values.dtype}-{len(values)}",
 )
+@pytest.mark.slow
 def test_every_kind_of_column_of_categories(values, n_rows):
     rng = np.random.default_rng(0)
     column, other = (values[rng.integers(len(values), size=2 * n_rows)][::2] for _ in range(2))

@@ -147,6 +147,7 @@ def test_published_tables_keep_the_textbook_order(data):
 @pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 @pytest.mark.parametrize("numeric", ["threshold", "mdl", "distinct"])
 @pytest.mark.parametrize("criterion", [*IMPURITIES, "gain_ratio"])
+@pytest.mark.slow
 def test_columns_with_nothing_to_tell(criterion, numeric):
     X = {"empty": [None] * 6, "same": [1.5] * 6, "word": ["a"] * 6, "name": list("abcdef")}
     for y in ([0, 1] * 3, [0] * 6):
