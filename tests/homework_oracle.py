@@ -97,9 +97,11 @@ class Student:
     def mean(self, rows):
         return self.noted("share", sum(float(label(row)) for row in rows) / len(rows))
 
-    def error(self, rows):
-        total = sum(self.noted("term", (float(label(row)) - self.mean(rows)) ** 2) for row in rows)
-        return self.noted("impurity", total / {"total": 1, "n - 1": len(rows) - 1}.get(self.habit, len(rows)))
+    def error(self, rows, mean=None):
+        values, mean = [float(label(row)) for row in rows], self.mean(rows) if mean is None else mean
+        if self.habit == "shortcut":
+            return sum(y * y for y in values) - len(values) * self.noted("term", mean * mean)
+        return sum(self.noted("term", abs(y - mean) ** (1 if self.habit == "unsquared" else 2)) for y in values)
 
     def after(self, impurity, parts):
         parts = [part for part in parts if part]
@@ -181,9 +183,9 @@ class Student:
 
     def regression_sheet(self, rows, features, asked):
         (number,) = features
-        self.write(self.mean(rows))
-        self.write(self.error(rows))
-        errors = {cut: -self.write(self.after(self.error, sides(rows, number, cut))) for cut in cuts(rows, number)}
+        n = len(rows) if self.habit == "divides" else 1
+        self.write(self.error(rows, self.write(self.mean(rows))) / n)
+        errors = {cut: -self.write(sum(map(self.error, sides(rows, number, cut))) / n) for cut in cuts(rows, number)}
         cut = self.choose(errors)
         means = [self.write(self.mean(side)) for side in sides(rows, number, cut)]
         self.write(means[float(described(asked[-1], features)[number]) > cut])

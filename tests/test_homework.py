@@ -62,7 +62,7 @@ def test_each_student_has_a_different_table_and_the_same_work(topic, class_set):
     assert [sheet.name for sheet in sheets] == [f"{n:02}" for n in range(1, SIZE + 1)]
     assert len({str(sorted(map(str, rows))) for rows in tables}) == SIZE
     assert len({(len(rows), *((f, len({row[f] for row in rows})) for f in list(rows[0])[:-1])) for rows in tables}) == 1
-    assert all(len(rows) - max(Counter(map(label, rows)).values()) >= 4 for rows in tables)
+    assert topic == "regression" or all(len(rows) - max(Counter(map(label, rows)).values()) >= 4 for rows in tables)
     (n_questions,) = {len(Student().solve(topic, sheet)) for sheet in sheets}
     for sheet in sheets:
         assert read_rows(sheet / "answers.csv") == [{"question": f"Q{n + 1}", "answer": ""} for n in range(n_questions)]
@@ -87,7 +87,8 @@ def test_the_keys_agree_with_independent_working(topic, class_set):
 @pytest.mark.parametrize("topic", [topic for topic in TOPICS if topic != "pruning"])
 def test_three_decimal_working_passes_however_it_is_rounded(topic, size, class_set):
     ways = [ROUNDED_STEPS, ("result",), ("impurity", "result"), ROUNDED_STEPS[1:], ROUNDED_STEPS[:-1]]
-    for student in [*map(Student, ways), Student(ROUNDED_STEPS, via=math.e), Student(ROUNDED_STEPS, via=10)]:
+    methods = [{"via": math.e}, {"via": 10}, {"habit": "shortcut"}]
+    for student in [*map(Student, ways), *(Student(ROUNDED_STEPS, **method) for method in methods)]:
         for sheet in students(class_set(topic, size) if size != SIZE else class_set(topic)):
             assert {one.verdict for one in graded(sheet, student.solve(topic, sheet))} == {"right"}
 
@@ -102,6 +103,8 @@ def test_three_decimal_working_passes_however_it_is_rounded(topic, size, class_s
         (["cart"], {"habit": "3 ways"}, "three_ways"),
         (["gain-ratio"], {"habit": "by gain"}, "by_gain"),
         (["missing"], {"habit": "unscaled"}, "not_scaled"),
+        (["regression"], {"habit": "divides"}, "mean_error"),
+        (["regression"], {"habit": "unsquared"}, "not_squared"),
         (["pruning"], {"habit": "counts right"}, "counted_right"),
     ],
 )
@@ -131,6 +134,20 @@ def test_a_choice_that_contradicts_the_students_own_figures_earns_nothing(class_
         answers = Student(slip=(6, 0)).solve("id3", sheet)  # the second-best root
         answers[1 + answers[1:5].index(max(answers[1:5]))] += 0.37
         assert 6 in marks_lost(sheet, answers) and len(marks_lost(sheet, answers)) == 2
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_learner_makes_the_split_that_the_key_gives(topic):
+    for one in teach.make_class_set(2, topic=topic, seed=SEED).assignments.values():
+        problem, answers = one.problem, [question.answer for question in one.worksheets[0].questions]
+        validation = problem.for_fitting(problem.validation) if problem.validation else None
+        tree = one.topic.learner().fit(*problem.for_fitting(problem.rows), validation=validation).tree_
+        if topic == "pruning":
+            assert tree.n_leaves == answers[10]
+        elif topic == "cart":
+            assert (answers[7],) in tree.root.split.groups
+        else:
+            assert (tree.root.split.threshold or tree.root.split.feature) in answers
 
 
 def test_the_scaling_decides_the_root_when_values_are_missing(class_set):

@@ -20,7 +20,7 @@ from .worksheet import TOLERANCE, Answer, Mistake, Question, Worksheet
 
 SCHEME_FILE = "marking.json"
 _CLOSE = 0.0015  # one figure alone shows a mistake only if it is this close, since a slip may land nearby by chance
-_MOST_MISCOUNTS = 2
+_MOST_MISCOUNTS = 2  # in a sheet that is followed through
 _LARGEST_FIGURE = 1e6  # no working goes on from a larger one
 
 

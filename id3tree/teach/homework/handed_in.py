@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from ..._support.messages import listing, notice
+from ..._support.wording import printable, shortened
 from .answer_sheet import NotASheet, read_answer_sheet
 from .roster import folder_name, run_together, spelling
 
@@ -185,7 +186,8 @@ def read_answers(files: list[HandedInFile], n_questions: int, encoding: str | No
                 filled[file.path.name if file.path.name not in filled else f"{file.path} ({count + 1})"] = answers
         except (ValueError, OSError, *_ZIP_ERRORS) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error).removeprefix("the input").lstrip(", ")
-            (not_sheets if isinstance(error, NotASheet) else faults).append(f"{file.path.name}: {cause}")
+            fault = shortened(printable(f"{file.path.name}: {cause}"), 300)
+            (not_sheets if isinstance(error, NotASheet) else faults).append(fault)
     if not filled and (faults or not_sheets):
         raise ValueError([*faults, *not_sheets][0])
     answers = next(iter(filled.values()), {})

@@ -118,7 +118,8 @@ class Exercise:
 def make_exercise(seed: int | None = None, *, topic: str = "id3", lang: str | None = None) -> Exercise:
     """A new table to work on by hand. The same seed gives the same exercise, and only the key states it.
 
-    `topic` is "id3", "gain-ratio", "gini", "cart", "numeric", "missing" or "pruning". `lang` is "en" or "zh".
+    `topic` is "id3", "gain-ratio", "gini", "cart", "numeric", "missing", "pruning" or "regression".
+    `lang` is "en" or "zh".
     """
     check_choice("topic", topic, tuple(TOPICS))
     seed = _checked_seed(seed)

@@ -84,29 +84,25 @@ def _in_order(folder: str) -> str:
 
 def _mark(scheme: Scheme, submission: Submission, encoding: str | None) -> Mark:
     student, out_of = scheme.student, len(scheme.solutions[0])
+    title, notes = Heading(1, say("feedback.title", student=printable(student))), submission.doubts
 
-    def feedback(*blocks: Block) -> Document:
-        return Document([Heading(1, say("feedback.title", student=printable(student))), *blocks])
+    def unmarked(status: str, cause: str, *told: Block) -> Mark:
+        return Mark(student, None, out_of, status, note="; ".join([cause, *notes]), feedback=Document([title, *told]))
 
     if not submission.files:
-        note = "; ".join(["no answers.csv was handed in", *submission.doubts])
-        return Mark(student, None, out_of, "missing", note=note, feedback=feedback(say("feedback.missing")))
+        return unmarked("missing", "no answers.csv was handed in", say("feedback.missing"))
     try:
         answers, unread = read_answers(submission.files, out_of, encoding)
     except ValueError as error:
-        cause = shortened(printable(error), 300)
-        note = "; ".join([cause, *submission.doubts])
-        return Mark(
-            student, None, out_of, "unreadable", note=note, feedback=feedback(say("feedback.unreadable"), cause)
-        )
+        return unmarked("unreadable", str(error), say("feedback.unreadable"), str(error))
     graded = grade(scheme, answers)
     faults = [one for one in graded if not one.earns_mark]
     unclear = [f"{label(one.number)} {_typed(one)!r}: {_cause(one)}" for one in faults if one.verdict in NOT_UNDERSTOOD]
-    note = "; ".join([*submission.doubts, *(shortened(printable(fault), 300) for fault in unread), *unclear])
+    note = "; ".join([*notes, *unread, *unclear])
     status = "check" if note else "marked" if answers else "blank"
     first_wrong = label(faults[0].number) if faults else ""
     mistake = faults[0].mistakes[0] if faults and faults[0].mistakes else ""
-    told = feedback(*_feedback(graded))
+    told = Document([title, *_feedback(graded)])
     return Mark(student, out_of - len(faults), out_of, status, first_wrong, mistake, note, told)
 
 

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from random import Random
+from statistics import fmean
 
 from ..._support.language import say
 from ..._support.wording import joined
-from ...classifiers import CARTClassifier, ID3Classifier
-from ...estimator import TreeClassifier
+from ...classifiers import CARTClassifier, CARTRegressor, ID3Classifier
+from ...estimator import TreeLearner
 from ...export.rules import rules_of
 from ...information import ENTROPY
 from ...tree import CategorySplit, Node, Stop
@@ -48,7 +49,7 @@ class Topic:
     sizes: tuple[int, ...]  # how many values each categorical feature has; () leaves the features to `draw`
     draw: Callable[[Random, Story], Problem]
     work: Callable[[Worksheet, Problem], None]
-    learner: Callable[[], TreeClassifier]  # whose worked solution is in the key
+    learner: Callable[[], TreeLearner]  # whose worked solution is in the key
 
     def draw_story(self, rng: Random) -> Story:
         story = Story.drawn(rng)
@@ -73,6 +74,12 @@ def _require_variety(story: Story, rows: list[Row]) -> None:
     """With every value in it, each student's count tables have the same number of lines. Neither class may be rare."""
     require(all({row[name] for row in rows} >= set(values) for name, values in story.features.items()))
     require(len(rows) - max(class_counts(rows).values()) >= 4)
+
+
+def _draw_table(rng: Random, story: Story, copies: int = 1, noise: float = 0.0) -> Problem:
+    rows = story.table(rng, 14, copies, noise)
+    _require_variety(story, rows)
+    return story.problem(rows)
 
 
 def _ask_entropy(sheet: Worksheet, problem: Problem) -> float:
@@ -149,12 +156,6 @@ def _split_by_gini(sheet: Worksheet, problem: Problem, rows: list[Row], root: st
 # cart: make two splits of two branches each. A feature with three values offers three such splits.
 
 
-def _draw_cart(rng: Random, story: Story) -> Problem:
-    rows = story.table(rng, 14, copies=2, noise=0.5)
-    _require_variety(story, rows)
-    return story.problem(rows)
-
-
 def _work_cart(sheet: Worksheet, problem: Problem) -> None:
     def ask(prompt: str, rows: list[Row], name: str, value: str) -> float:
         sides = [[row for row in rows if (row[name] == value) == alone] for alone in (True, False)]
@@ -188,12 +189,6 @@ def _work_cart(sheet: Worksheet, problem: Problem) -> None:
 # gain-ratio: choose a root, on a table where plain gain would choose another.
 
 _LEAST_SPLIT_INFORMATION = 0.9  # dividing by less would magnify the rounding of the gain
-
-
-def _draw_gain_ratio(rng: Random, story: Story) -> Problem:
-    rows = story.table(rng, 14)
-    _require_variety(story, rows)
-    return story.problem(rows)
 
 
 def _work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
@@ -271,6 +266,54 @@ def _ask_threshold(sheet: Worksheet, problem: Problem, scores: dict[float, float
     return float(sheet.choice(say("ask.best_threshold", feature=name), scores, [], mistakes, may_tie=True))
 
 
+# regression: find the threshold that leaves the least squared error, and predict a mean.
+
+
+def _draw_regression(rng: Random, story: Story) -> Problem:
+    """Five numbers, with two rows each. The target steps up at one of the thresholds, and has some noise."""
+    story = story.keeping([]).with_numbers(rng, 5)
+    ((name, numbers),) = story.features.items()
+    step, low, rise = rng.choice(numbers[1:]), rng.randint(1, 5), rng.randint(3, 6)
+    rows = [{name: x, TARGET: low + rise * (x >= step) + rng.randint(0, 5)} for x in rng.sample(numbers * 2, 10)]
+    # Every mean has at most three decimals, since Σy² − n × mean² would magnify any rounding of it.
+    sides = [side for x in numbers[:-1] for side in _sides(rows, name, x)]
+    require(all(1000 * sum(row[TARGET] for row in side) % len(side) == 0 for side in sides))
+    unseen = {name: rng.randint(numbers[0], numbers[-1])}
+    return Problem(say(f"story_amount.{story.name}"), story.features, rows, [unseen])
+
+
+def _mean(rows: list[Row]) -> float:
+    return fmean(row[TARGET] for row in rows) if rows else math.inf  # a student's threshold may leave a side empty
+
+
+def _total_distance(rows: list[Row], centre: float, power: int) -> float:
+    return float(sum(abs(row[TARGET] - centre) ** power for row in rows))
+
+
+def _work_regression(sheet: Worksheet, problem: Problem) -> None:
+    rows, (row,), ((name, numbers),) = problem.rows, problem.unseen, problem.features.items()
+    mean = sheet.figure(say("ask.mean", target=problem.target), _mean(rows), {})
+    error = _total_distance(rows, mean, power=2)
+    mistakes = {"mean_error": error / len(rows), "not_squared": _total_distance(rows, mean, power=1)}
+    before, scores = sheet.figure(say("ask.squared_error"), error, mistakes), {}
+    for place, (low, high) in enumerate(pairwise(numbers), 1):
+        sides = _sides(rows, name, (low + high) / 2)
+        errors = [_total_distance(side, _mean(side), power=2) for side in sides]
+        mistakes = {
+            "mean_error": sum(errors) / len(rows),
+            "not_squared": sum(_total_distance(side, _mean(side), power=1) for side in sides),
+            "weighted_error": sum(len(side) * error for side, error in zip(sides, errors)) / len(rows),
+            "reduction": before - sum(errors),
+            "one_mean": before,
+        }
+        prompt = say("ask.threshold_error", feature=name, place=place)
+        scores[(low + high) / 2] = -sheet.figure(prompt, sum(errors), mistakes)
+    threshold = _ask_threshold(sheet, problem, scores, "highest_error")
+    left, right = _sides(rows, name, threshold)
+    means = [sheet.figure(say("ask.left_mean"), _mean(left), {}), sheet.figure(say("ask.right_mean"), _mean(right), {})]
+    sheet.figure(say("ask.prediction", row=described(row)), means[row[name] > threshold], {})
+
+
 # missing: choose a root, and share the rows that have no value for it among its branches.
 
 
@@ -316,11 +359,7 @@ def _ask_sharing(sheet: Worksheet, rows: list[Row], root: str) -> None:
     """About the largest branch, since naming a branch would give the root away."""
     branches, lacking, yes = branches_on(root, rows), rows_with(rows, {root: None}), say("answer_word.yes")
     largest = max(branches, key=len)
-    wrong_parts = {
-        "share_of_all": len(largest) / len(rows),
-        "equal_shares": 1 / len(branches),
-        "whole_rows": 1,
-    }
+    wrong_parts = {"share_of_all": len(largest) / len(rows), "equal_shares": 1 / len(branches), "whole_rows": 1}
     part = sheet.figure(say("ask.part"), len(largest) / len(all_rows(branches)), wrong_parts)
     wrong_parts["parts_dropped"] = 0
     for prompt, n_whole, n_lacking in [
@@ -333,8 +372,7 @@ def _ask_sharing(sheet: Worksheet, rows: list[Row], root: str) -> None:
 
 # pruning: prune a given tree of three splits by its errors on validation rows.
 
-
-# Which splits are meant to be kept, from the bottom up. With these, no one list of answers does well on most sheets.
+# Which splits are meant to be kept, from the bottom up. They vary, so no fixed list of answers does well.
 _PLANS = [(0, 1, 1), (1, 0, 1), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
 
 
@@ -355,8 +393,7 @@ def _grown(problem: Problem) -> tuple[ID3Classifier, dict[Node, Row], list[Node]
 
 
 def _draw_pruning(rng: Random, story: Story) -> Problem:
-    problem = story.problem(story.table(rng, 14))
-    _require_variety(story, problem.rows)
+    problem = _draw_table(rng, story)
     model, _, splits = grown = _grown(problem)
     tree, yes = model.tree_, say("answer_word.yes")
     require(len(splits) == 3 and all(2 * node.errors < node.weight for node in splits))
@@ -470,10 +507,11 @@ def _work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
 
 WHOLE_TREE = Topic("id3", (), _draw_whole_tree, _work_whole_tree, ID3Classifier)
 
+_TWO_SPLITS = partial(CARTClassifier, max_depth=2)
 _STUMP = partial(ID3Classifier, max_depth=1)
 _TOPICS = [
     Topic("id3", (3, 3, 2, 2), _draw_two_levels, partial(_work_two_levels, _split_by_gain), ID3Classifier),
-    Topic("gain-ratio", (3, 3, 2, 2), _draw_gain_ratio, _work_gain_ratio, partial(_STUMP, "gain_ratio")),
+    Topic("gain-ratio", (3, 3, 2, 2), _draw_table, _work_gain_ratio, partial(_STUMP, "gain_ratio")),
     Topic(
         "gini",
         (3, 3, 2, 2),
@@ -481,9 +519,10 @@ _TOPICS = [
         partial(_work_two_levels, _split_by_gini),
         partial(ID3Classifier, "gini"),
     ),
-    Topic("cart", (3, 3), _draw_cart, _work_cart, partial(CARTClassifier, max_depth=2)),
+    Topic("cart", (3, 3), partial(_draw_table, copies=2, noise=0.5), _work_cart, _TWO_SPLITS),
     Topic("numeric", (3,), _draw_numeric, _work_numeric, _STUMP),
     Topic("missing", (3, 3, 2), _draw_missing, _work_missing, _STUMP),
     Topic("pruning", (3, 3, 2, 2), _draw_pruning, _work_pruning, partial(ID3Classifier, pruning="reduced_error")),
+    Topic("regression", (), _draw_regression, _work_regression, partial(CARTRegressor, max_depth=1)),
 ]
 TOPICS = {topic.name: topic for topic in _TOPICS}
