@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from ..._support.messages import check_choice
-from . import formulas, trees
+from . import tasks
 from .trying import NotDone, Wrong
 
 __all__ = ["check"]
 
 # The task "gini" is checked by the function `check_gini`, and so on.
-_FUNCTIONS = vars(formulas) | vars(trees)
-_TASKS = tuple(name.removeprefix("check_") for name in _FUNCTIONS if name.startswith("check_"))
+_TASKS = tuple(name.removeprefix("check_") for name in vars(tasks) if name.startswith("check_"))
 _ADVICE = tomllib.loads(Path(__file__).with_name("advice.toml").read_text("utf-8"))
 
 
@@ -23,7 +22,7 @@ def check(task: str, answer: Any, *given: Any) -> None:
     """
     check_choice("task", task, _TASKS)
     try:
-        _FUNCTIONS[f"check_{task}"](answer, *given)
+        getattr(tasks, f"check_{task}")(answer, *given)
     except NotDone:
         print(f"○ {task}: not done yet. Replace each ... with your own code, and run the cell again.")
     except Wrong as fault:
