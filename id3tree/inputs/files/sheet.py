@@ -103,7 +103,7 @@ class Hints:
 
     header: bool | None = None  # whether it names the columns, if the user has said
     names: Collection[str] = ()  # it does if it holds one of these
-    categories: Collection[str] = ()  # and does not if it holds mostly these, which are case-folded
+    categories: Collection[str] = ()  # and else does not if it holds one of these, which are case-folded
 
 
 def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tuple[Sheet, list[int]]:
@@ -141,8 +141,7 @@ def _has_header(heading: list[str], below: list[list[str]], origin: str, hints: 
     positions = {str(at + 1) for at in range(len(heading))}  # --target 1 need not be a name
     if not ({name.casefold() for name in hints.names} - positions).isdisjoint(map(str.casefold, heading)):
         return True
-    known = sum(cell.casefold() in hints.categories for cell in heading)
-    if 2 * known <= sum(not _measure(cell) for cell in heading) and _is_header(heading, below, origin):
+    if not any(cell.casefold() in hints.categories for cell in heading) and _is_header(heading, below, origin):
         return True
     report("input.no_header", origin=origin)
     return False
