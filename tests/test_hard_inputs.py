@@ -56,7 +56,7 @@ def test_a_number_as_the_target(cli):
     with pytest.raises(ValueError, match=r"this is a classifier.*discretize"):
         ID3Classifier().fit([[1], [2], [3]], [0.31, 2.7, 1.18])
     result = cli("fit", "iris", "--algorithm", "id3", "--target", datasets.load("iris")[0].columns[0])
-    assert result.status == 1 and "--algorithm compact" in result.err
+    assert result.status == 1 and "--algorithm cart or compact" in result.err
 
 
 @pytest.mark.parametrize(
