@@ -147,6 +147,8 @@ def test_export_writes_what_fit_does(cli, trained):
         assert Path(f"exported.{suffix}").read_bytes() == Path(f"fitted.{suffix}").read_bytes()
     cli("export", "model.json", "-o", "tree.dot")
     assert "humidity" in Path("tree.dot").read_text(encoding="utf-8")
+    cli("export", "model.json", "-o", "red.dot", "--colours", "no=#b2182b")
+    assert "#b2182b" in Path("red.dot").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -377,6 +379,8 @@ def test_pruned_rules(cli):
     rules = id3tree.prune_rules(ID3Classifier(), *datasets.load("iris"))
     assert rules.to_text() in cli("fit", "iris", "--prune-rules", "-o", "rules.sql").out
     assert Path("rules.sql").read_text().strip() == rules.to_sql().strip()
+    worked = id3tree.teach.worked_solution(*datasets.load("weather"), prune_rules=True)
+    assert cli("explain", "weather", "--prune-rules").out == f"{worked}\n"
 
 
 def test_weighted_probabilities_are_marked(cli):

@@ -33,7 +33,7 @@ def add_explain(command: ArgumentParser) -> None:
     add("--steps-format", choices=["svg", "png", "pdf"], help="default: svg")
     add("--font", metavar="NAME", help=FONT_HELP)
     add("--style", choices=["colour", "plain"], default="colour", help="plain is for print")
-    add_learning(command)
+    add_learning(command, rules=True)
 
 
 def run_explain(options: Namespace) -> None:
@@ -42,7 +42,7 @@ def run_explain(options: Namespace) -> None:
     from ..teach.solution import solution_of
     from ..teach.trace import Trace
 
-    check_outputs(options, (*_SOLUTIONS, ".pdf", ".html"))
+    check_outputs(options, (*_SOLUTIONS, ".pdf") if options.prune_rules else (*_SOLUTIONS, ".pdf", ".html"))
     solutions, pages, decks = (
         [path for path in options.output if path.lower().endswith(ending)] for ending in (_SOLUTIONS, ".html", ".pdf")
     )
@@ -54,8 +54,8 @@ def run_explain(options: Namespace) -> None:
     X, y = training_data(options)
     model = learner(options, X, y)
     validation = rows_like(options.validation, options, model, X, y)
-    with speaking(options.lang):
-        trace = Trace(X, y, model, None, validation, lists_rows=not options.no_rows)  # one fit serves every output
+    with speaking(options.lang):  # one fit serves every output
+        trace = Trace(X, y, model, None, validation, lists_rows=not options.no_rows, prune_rules=options.prune_rules)
         if solutions or prints:
             solution = solution_of(trace, options.node, options.levels)
             for path in solutions:

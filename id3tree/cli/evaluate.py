@@ -31,7 +31,7 @@ def add_evaluate(command: ArgumentParser) -> None:
     command.add_argument("--group-by", metavar="COL", help="keep the rows of each patient, say, in one fold")
     command.add_argument("--order-by", metavar="COL", help="test each fold on later rows, by this column of dates")
     command.add_argument("--seed", type=int, default=0, metavar="N", help="shuffles the folds (default: 0)")
-    command.add_argument("--sizes", action="store_true", help="score trees of each number of leaves")
+    command.add_argument("--sizes", action="store_true", default=None, help="score trees of each number of leaves")
     add_outputs(command, ".csv, for each row's prediction, or the table of sizes or of leaves")
     add_learning(command)
 
@@ -79,7 +79,7 @@ def _evaluate_saved(options: Namespace) -> None:
 
 def _refuse(options: Namespace, names: list[str], reason: str) -> None:
     for name in names:
-        if getattr(options, name) is not None and getattr(options, name) is not False:
+        if getattr(options, name) is not None:
             raise ValueError(f"{reason}, so {option_for(name)} would have no effect")
 
 
@@ -91,10 +91,8 @@ def _show(result: object, table: Records, options: Namespace) -> None:
 
 
 def _predictions(X: Frame, y: Labels, result: "Evaluation") -> Records:
-    names = with_added(
-        [*map(str, X.columns), str(y.name)],
-        ["prediction", *probability_names(result.classes, result.costs is not None)],
-    )
+    added = ["prediction", *probability_names(result.classes, result.costs is not None)]
+    names = with_added([*map(str, X.columns), str(y.name)], added)
     rows = zip(X, y.tolist(), result.predictions.tolist(), result.probabilities.tolist())
     return Records(Record(zip(names, [*row.values(), label, guess, *shares])) for row, label, guess, shares in rows)
 
@@ -102,11 +100,10 @@ def _predictions(X: Frame, y: Labels, result: "Evaluation") -> Records:
 def _advice(model: TreeLearner, result: "Evaluation") -> str | None:
     if result.leaves >= TOO_MANY_LEAVES and not model.pruning_methods():
         return f"these trees are large and unpruned, so they may have learned noise. {to_shrink(model)}"
-    if len(result.classes) == 2 and not result.confusion[:, result.positive_at].any():
-        remedy = "--cutoff, to flag the riskier leaves" if result.roots else "--algorithm compact, for a rare class"
-        if result.roots or not is_compact(model):
-            return f"no row was predicted {result.positive}. Try {remedy}"
-    return None
+    if len(result.classes) != 2 or result.confusion[:, result.positive_at].any():
+        return None
+    remedy = "a lower --cutoff" if result.roots else "other features" if is_compact(model) else "--algorithm compact"
+    return f"no row was predicted {result.positive}. Try {remedy}"
 
 
 def add_rank(command: ArgumentParser) -> None:

@@ -44,7 +44,7 @@ _TO_GROW_FURTHER = {
 
 def add_fit(command: ArgumentParser) -> None:
     add_training_data(command)
-    add_learning(command).add_argument("--prune-rules", action="store_true", help="give rules, each pruned alone")
+    add_learning(command, rules=True)
     add_model_outputs(command)
     add_drawing(command).add_argument("--highlight", type=int, metavar="ROW", help="mark this row's path (from 1)")
 

@@ -2,7 +2,6 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from argparse import _ArgumentGroup as ArgumentGroup
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -24,8 +23,8 @@ _PARAMETERS = ("criterion", *_LIMITS, "ccp_alpha", "keep_ties", *_FOR_CLASSES)
 LEARNING_OPTIONS = (*_PARAMETERS, "algorithm", "regression", "root", "groups", "pruning", "validation")
 
 
-def add_learning(command: ArgumentParser) -> ArgumentGroup:
-    """Those that most people need go to the top of the help. The rest follow in groups; return the last."""
+def add_learning(command: ArgumentParser, rules: bool = False) -> None:
+    """Those that most people need go to the top of the help. The rest follow in groups."""
     command.usage = "%(prog)s DATA [options]"
     algorithms = "compact is small and accurate, for real data; id3 (the default), c45 and cart are the textbooks'"
     command.add_argument("--algorithm", choices=list(CLASSIFIERS), help=algorithms)
@@ -47,7 +46,7 @@ def add_learning(command: ArgumentParser) -> ArgumentGroup:
     add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
     add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
 
-    add = (group := command.add_argument_group("pruning", "An option for one method also asks for it.")).add_argument
+    add = command.add_argument_group("pruning", "An option for one method also asks for it.").add_argument
     methods = ["none", "compact", *(name for name, method in METHODS.items() if method.is_general)]
     add("--pruning", choices=methods, metavar="METHOD", help=", ".join(methods))
     add("--validation", metavar="FILE", help="for reduced_error: the rows to prune by")
@@ -55,7 +54,8 @@ def add_learning(command: ArgumentParser) -> ArgumentGroup:
     add("--confidence", type=float, metavar="CF", help="for pessimistic or compact: lower prunes more")
     add("--significance", type=float, metavar="P", help="for chi_squared: lower prunes more")
     add("--ccp-alpha", type=float, metavar="A", help="for cost_complexity: the price of a leaf")
-    return group
+    if rules:
+        add("--prune-rules", action="store_true", help="turn the tree into rules, and prune each alone")
 
 
 def option_for(name: str) -> str:

@@ -87,7 +87,7 @@ def _sql_file(model: TreeLearner, options: Namespace) -> str:
     from ..export.dialects import DIALECTS
 
     expression = model.to_sql(options.sql_output, positive=options.positive, dialect=options.dialect)
-    gives = options.sql_output
+    gives = "prediction" if options.sql_output == "class" else options.sql_output
     if gives == "probability":
         gives += f" of {printable(model.classes_.tolist()[model.tree_.class_named(options.positive)])}"
     dialect = f"{options.dialect or 'portable'} ({DIALECTS[options.dialect].title})"
