@@ -227,10 +227,10 @@ def test_unlabelled_and_strange_validation_rows():
 
 def test_weighted_estimates_say_so():
     X, y, weights = mixed_table(1)
-    for name, words in (("c45", "weighted errors"), ("reduced_error", "Weighted validation accuracy")):
-        for given in (weights, np.ones(len(y))):
-            summary = pruning_steps(Trace(X, y, MODELS[name], given))[-1].summary
-            assert (words in summary) == (given is weights)
+    for given in (weights, np.ones(len(y))):
+        assert ("weighted errors" in pruning_steps(Trace(X, y, MODELS["c45"], given))[-1].summary) == (given is weights)
+        table = pruning_steps(Trace(X, y, MODELS["reduced_error"], given))[-1].blocks[1]
+        assert ("weight" in table.cells[0]) == (given is weights)
 
 
 def test_a_step_speaks_the_language_in_which_it_is_read():

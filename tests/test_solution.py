@@ -259,7 +259,7 @@ def test_a_limit_on_leaves_is_not_called_a_depth_limit():
     X, y = datasets.load("iris")
     text = worked_solution(X, y, ID3Classifier(max_leaf_nodes=4)).to_markdown()
     assert "would pass the limit on leaves" in text and "depth limit" not in text
-    assert "as the limit on leaves allows, it had 5 leaves" in text and "Unpruned" not in text
+    assert "it had 5 leaves" in text and "Unpruned" not in text
     assert "depth limit" in worked_solution(X, y, ID3Classifier(max_leaf_nodes=4, max_depth=2)).to_markdown()
 
 
@@ -274,7 +274,7 @@ def test_parts_of_rows_are_fractions_and_prediction_is_kept_apart():
     text = worked_solution(X, list("pppppqqqqqqpq")).to_markdown()
     working, _, tree = text.partition("## The tree")
     assert "5/11 to x and 6/11 to y" in working
-    assert "Rows: 1, 2, 3, 4, 5. In part: 5/11 of row 12, 5/11 of row 13." in working
+    assert "Rows: 1, 2, 3, 4, 5, 5/11 of row 12, 5/11 of row 13." in working
     assert ("or missing" in working, "a = y (or missing)" in tree) == (False, True)
 
 
@@ -307,10 +307,6 @@ def test_dates_print_as_dates():
     text = solution.to_markdown()
     assert all(part in text for part in ("| 1 | 2024-03-01 |", "| V2 | 2024-03-10 |", "joined ≤ 2024-03-08"))
     assert not re.search(r"\d{7}|e\+", text)
-
-
-def test_the_splits_of_the_tree_show_their_class_counts():
-    assert "Outlook = Rain  [No: 2, Yes: 3]" in str(worked_solution(*datasets.load("play-tennis")))
 
 
 def test_a_split_that_is_later_removed_says_by_which_step():

@@ -21,7 +21,6 @@ from .figures import (
     MOST_TERMS,
     any_size,
     bits,
-    class_counts,
     class_titles,
     fraction,
     precise,
@@ -32,7 +31,6 @@ from .figures import (
 from .trace import Trace
 
 MOST_BRANCHES = 30
-_MOST_CLASSES = 10
 _MOST_VALUES_LISTED = 5  # which make 15 pairs of subsets
 _MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm alone
 
@@ -106,12 +104,8 @@ def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
         lines = ([precise(one.weight), mean_text(one.by_number.mean, trace.grown)] for one in shown)
         return [[total, say("working.mean")], *lines]
     names, present = class_titles(trace.grown), np.sum([one.by_class.counts for one in summaries], axis=0).nonzero()[0]
-    few = len(present) <= _MOST_CLASSES
-    cells = [[*([names[at] for at in present] if few else [say("working.classes")]), total]]
-    for line in (one.by_class.counts for one in shown):
-        spread = map(precise, line[present].tolist()) if few else [class_counts(names, line)]
-        cells.append([*spread, precise(line.sum())])
-    return cells
+    lines = ([*map(precise, one.by_class.counts[present].tolist()), precise(one.weight)] for one in shown)
+    return [[*(names[at] for at in present), total], *lines]
 
 
 def _summaries(trace: Trace, at: int, trial: Trial) -> list[Summary]:
@@ -248,8 +242,6 @@ def left_after(trace: Trace, node: Node, counts: Array, gain: float) -> str:
 def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: int | None) -> list[Block]:
     """All of them in order, or else the `most` best."""
     n, best = len(cuts.gains), threshold_at(cuts, cuts.best)
-    if n == 1:
-        return [say("alternatives.one_threshold", best=best)]
     ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - node.summary.tie)
     shown = sorted(np.rint(-cuts.gains / (10 * node.summary.tie)).argsort(kind="stable")[:most].tolist())
     learns_missing = trial.missing_counts is not None
@@ -271,7 +263,7 @@ def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: 
                 "alternatives.missing_above" if cuts.missing_side[at] else "alternatives.missing_below", cut=name
             )
         cells.append([name, *sizes, *_scores(trace, node, counts, cuts.gains[at])])
-    return [text, Tabular(cells)]
+    return [text, Tabular(cells)] if n > 1 else [text]
 
 
 def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:

@@ -76,13 +76,9 @@ def check_has_formula(name: str) -> None:
         )
 
 
-def _quoted(name: str) -> str:
-    """The user's words within a sentence. Chinese has no spaces to set them apart, and so uses quotation marks."""
-    return say("working.quoted", name=name)
-
-
 def feature_list(names: Iterable[object], last: str = "and") -> str:
-    return shortened(joined([_quoted(printable(name)) for name in names], last), 300)
+    """Chinese has no spaces to set the user's words apart, and so puts them in quotation marks."""
+    return shortened(joined([say("working.quoted", name=printable(name)) for name in names], last), 300)
 
 
 def class_titles(tree: Tree) -> list[str]:

@@ -13,7 +13,7 @@ from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
 from ..inputs.frame import to_source
 from ..predict import predictor_of
-from .document import Block, Tabular, paragraph
+from .document import Block, Tabular
 from .figures import part_of_row, precise, with_more
 from .trace import Trace
 
@@ -110,15 +110,11 @@ def target_texts(trace: Trace, y: Array, names: list[str]) -> list[str]:
 def rows_here(trace: Trace, at: int) -> str:
     """The whole rows at a node, and then each part of a row."""
     rows, held = trace.rows_at(at)
-    is_whole, comma = held >= 1 - TIE, say("joined.comma")
-    whole, shared = row_labels(trace, rows[is_whole][:MOST_ROWS]), row_labels(trace, rows[~is_whole][:MOST_ROWS])
-    parts = [say("listing.part", part=part_of_row(part), row=row) for row, part in zip(shared, held[~is_whole])]
-
-    def listed(items: list[str], n: int) -> str:
-        text = comma.join(items)
-        return text if n == len(items) else say("listing.and_more", rows=text, n=f"{n - len(items):,}")
-
-    return paragraph(
-        say("listing.whole", n=len(whole), rows=listed(whole, int(is_whole.sum()))) if whole else "",
-        say("listing.in_part", parts=listed(parts, int((~is_whole).sum()))) if parts else "",
-    )
+    first = (held < 1 - TIE).argsort(kind="stable")[:MOST_ROWS]
+    items = [
+        label if part >= 1 - TIE else say("listing.part", part=part_of_row(part), row=label)
+        for label, part in zip(row_labels(trace, rows[first]), held[first].tolist())
+    ]
+    if len(rows) > MOST_ROWS:
+        items.append(say("working.more", n=f"{len(rows) - MOST_ROWS:,}"))
+    return say("listing.whole", rows=say("joined.comma").join(items))

@@ -85,10 +85,6 @@ class Sketch:
         self._open(self.top)
 
     @property
-    def detail(self) -> tuple[int, bool]:
-        return self.most_branches, self.has_details
-
-    @property
     def size(self) -> Pair:
         across, along = self._extent(self.top)
         return (across, along) if self.along else (along, across)
@@ -125,13 +121,12 @@ class Sketch:
         if not (box.node and box.can_open) or box.node.depth == self.scene.levels:
             return
         branches = [box.node.branches[at] for at in self.scene.tree.branch_order(box.node)]
-        if len(branches) <= self.most_branches:
-            box.branches = [self._box(child, box.node) for child in branches]
-            return
-        heaviest = sorted(branches, key=lambda child: -child.weight)[: self.most_branches - 1]
-        box.branches = [self._box(child, box.node) for child in branches if child in heaviest]
-        more = say("slide.more_branches", n=f"{len(branches) - len(heaviest):,}")
-        box.branches.append(Box(f"{box.name}more", "…", [], wrapped(more, _COLUMNS)))
+        shown = branches
+        if len(branches) > self.most_branches:
+            shown = sorted(branches, key=lambda child: -child.weight)[: self.most_branches - 1]
+        box.branches = [self._box(child, box.node) for child in branches if child in shown]
+        if left_out := len(branches) - len(shown):
+            box.branches.append(Box(f"{box.name}more", "…", [], [say("working.more", n=f"{left_out:,}")]))
 
     def _box(self, node: Node, parent: Node | None) -> Box:
         scene, names = self.scene, class_titles(self.scene.tree)

@@ -13,14 +13,14 @@ from ..export.diagram.rendering import FORMATS, draw, joined_pdf
 from ..export.files import write_file
 from ..pruning import METHODS
 from . import arithmetic, decisions, stage
-from .document import Block, Equation
+from .document import Equation
 from .figures import class_titles, feature_list, with_more
 from .listings import row_table, validation_rows
 from .sketch import Scene
 from .solution import introduction, leaning, outcome, size
 from .stage import Slide
 from .steps import Step
-from .steps.by_rule import rule_steps
+from .steps.by_estimate import rule_steps
 from .timeline import Timeline
 from .trace import Trace
 
@@ -76,15 +76,13 @@ def slides_of(
     (path.parent if one_file else path).mkdir(parents=True, exist_ok=True)
     if format == "pdf":
         write_file(path if one_file else path / _DECK, joined_pdf(pages))
-    return [path] if one_file else _write_pages(pages, path, format)
-
-
-def _write_pages(pages: list[bytes], folder: Path, format: str) -> list[Path]:
+    if one_file:
+        return [path]
     digits = max(2, len(str(len(pages))))
-    paths = [folder / f"step-{number:0{digits}}.{format}" for number in range(1, len(pages) + 1)]
-    for path, page in zip(paths, pages):
-        write_file(path, page)
-    if stale := set(folder.glob(f"step-*.{format}")).difference(paths):
+    paths = [path / f"step-{number:0{digits}}.{format}" for number in range(1, len(pages) + 1)]
+    for page_path, page in zip(paths, pages):
+        write_file(page_path, page)
+    if stale := set(path.glob(f"step-*.{format}")).difference(paths):
         notice(f"{folder} also holds {counted(len(stale), 'older slide')}, such as {min(stale).name}")
     return paths
 
@@ -129,9 +127,7 @@ def _opening(trace: Trace) -> Iterator[Slide]:
     """The table; the rule, and the root's impurity; and the whole working of the root's split."""
     root, rows = trace.grown.root, trace.training.rows
     contents = decisions.contents(root, class_titles(trace.grown))
-    table: list[Block] = []
-    if trace.lists_rows:
-        table.append(with_more(row_table(trace, rows[:_MOST_ROWS]).cells, len(rows)))
+    table = [with_more(row_table(trace, rows[:_MOST_ROWS]).cells, len(rows))] if trace.lists_rows else []
     yield Slide(say("solution.title", target=printable(trace.grown.target_name)), [*table, contents])
 
     why = "" if root.split else decisions.why_a_leaf(trace, root)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._support.language import say, speaking
-from .._support.wording import amount, counted, printable
+from .._support.wording import counted, printable
 from ..classifiers import CLASSIFIERS, REGRESSORS
 from ..estimator import TreeLearner
 from ..export.phrases import cutoff_notes, mean_text, prediction_text
@@ -19,9 +19,9 @@ from ..strategies import SPLITS_TRIED
 from ..tree import Stop, Tree, rarest
 from . import arithmetic, decisions
 from .document import Block, Document, Equation, Heading, Listing, paragraph
-from .figures import MOST_TERMS, bits, class_counts, class_titles, feature_list, precise, signed
+from .figures import MOST_TERMS, bits, class_counts, class_titles, precise, signed
 from .listings import MOST_ROWS, row_table, rows_here, validation_rows
-from .steps.by_rule import rule_steps
+from .steps.by_estimate import rule_steps
 from .steps.by_validation import validation_scores
 from .timeline import Timeline
 from .trace import Trace
@@ -74,15 +74,13 @@ def solution_of(trace: Trace, node: int | None = None, levels: int | None = None
     shown = trace.first_nodes(levels, _MOST_CANDIDATES)
     is_shared = trace.table.has_missing and trace.final.root.split and not trace.settings.learns_missing
     blocks += _events(trace, timeline, shown, alone=False)
-    blocks += [
-        Heading(2, say("solution.tree")),
-        paragraph(*outcome(trace), say("solution.predicting") if is_shared else ""),
-    ]
+    predicting = say("solution.predicting") if is_shared else ""
+    blocks += [Heading(2, say("solution.tree")), paragraph(*outcome(trace), predicting)]
     depth = None
     if left_out := sum(at not in shown for at in timeline.nodes):
         depth, grown = tree.nodes[shown[-1]].depth + 1, tree.nodes[timeline.nodes[-1]].depth + 1
         blocks.append(say("solution.cut_short", shown=depth, levels=grown, n=f"{left_out:,}"))
-    blocks.append(_listing(trace.final, depth))
+    blocks.append(Listing(to_text(trace.final, depth)))
     if working := leaning(trace):
         blocks += [Heading(3, say("leaning.title")), *working]
     for number, (title, working) in enumerate(rule_steps(trace)):
@@ -138,19 +136,11 @@ def _node(trace: Trace, at: int, alone: bool) -> list[Block]:
     return [*blocks, *decisions.choice(trace, at, trials), decisions.branch_table(trace, at)]
 
 
-def _listing(tree: Tree, depth: int | None) -> Listing:
-    """The tree as text, with each split's class counts. `to_text` has a line for each node but a root that splits."""
-    lines, names = to_text(tree, depth).split("\n"), class_titles(tree)
-    nodes = [node for node, _, _ in tree.walk(depth)][-len(lines) :]
-    for at, node in enumerate(nodes):
-        if node.split and node.depth != depth and names:
-            lines[at] += f"  [{class_counts(names, node.class_rows, amount)}]"
-    return Listing("\n".join(lines))
-
-
 def introduction(trace: Trace) -> str:
     """The rules by which the tree was grown. A rule that cannot matter on this table is left out."""
-    return paragraph(*_choosing(trace), *_splitting(trace), *_counting(trace), say("introduction.rounding"))
+    weighted = say("introduction.weighted") if trace.is_weighted else ""
+    held_out = say("introduction.held_out") if trace.training.held_out else ""
+    return paragraph(*_choosing(trace), *_splitting(trace), weighted, held_out, say("introduction.rounding"))
 
 
 def _choosing(trace: Trace) -> list[str]:
@@ -175,8 +165,7 @@ def _choosing(trace: Trace) -> list[str]:
 
 
 def _splitting(trace: Trace) -> list[str]:
-    settings, features = trace.settings, trace.table.features
-    used, sentences = [features[at] for at in trace.columns], []
+    settings, used, sentences = trace.settings, [trace.table.features[at] for at in trace.columns], []
     if any(feature.categories and not feature.ordered for feature in used):
         sentences.append(say(f"branching_rule.{settings.branching.name.lower()}"))
     if has_thresholds := any(feature.categories is None or feature.ordered for feature in used):
@@ -185,35 +174,13 @@ def _splitting(trace: Trace) -> list[str]:
         key = "introduction.min_branch_weight" if trace.is_weighted else "introduction.min_branch"
         sentences.append(say(key, n=precise(settings.min_branch)))
     if settings.side_share and has_thresholds and settings.side_share * trace.grown.root.weight > settings.min_branch:
-        sentences.append(
-            say("introduction.sides", share=f"{100 * settings.side_share:.3g}%", cap=f"{settings.side_cap:g}")
-        )
+        sentences.append(say("introduction.sides", share=f"{settings.side_share:.2%}", cap=f"{settings.side_cap:g}"))
     if settings.min_samples_leaf > 1:
         sentences.append(say("introduction.min_leaf", n=settings.min_samples_leaf))
     if settings.learns_missing and any(feature.has_missing and None not in feature.code_of for feature in used):
         sentences.append(say("introduction.missing_side"))
     if any(None in feature.code_of for feature in used):
         sentences.append(say("introduction.missing_category"))
-    searched = set(trace.columns)
-    if idle := [f.name for at, f in enumerate(features) if at not in searched and not f.identifier]:
-        sentences.append(say("introduction.idle", names=feature_list(idle, "or")))
-    return sentences
-
-
-def _counting(trace: Trace) -> list[str]:
-    given, training, sentences = trace.table.weights, trace.training, []
-    if trace.is_weighted:
-        sentences.append(say("introduction.weighted"))
-        if training.params.get("class_weight") is not None and training.costs is None:
-            sentences.append(say("introduction.class_weights"))
-        elif (
-            given is not None
-            and training.weights is not None
-            and not np.allclose(given[training.rows], training.weights)
-        ):
-            sentences.append(say("introduction.rescaled"))
-    if training.held_out:
-        sentences.append(say("introduction.held_out"))
     return sentences
 
 
@@ -224,7 +191,8 @@ def size(tree: Tree) -> str:
 def outcome(trace: Trace) -> list[str]:
     """Its size and validation accuracy, and then whatever prediction does that training did not."""
     final = trace.final
-    sentences = [_sizes(trace), validation_scores(trace)]
+    key = "solution.pruned" if len(final.nodes) < len(trace.grown.nodes) else "solution.whole"
+    sentences = [say(key, before=size(trace.grown), after=size(final)), validation_scores(trace)]
     if final.costs is not None:
         sentences.append(say("solution.costs", costs=class_counts(class_titles(final), final.costs)))
     return [*sentences, *cutoff_notes(final)]
@@ -238,9 +206,8 @@ def leaning(trace: Trace) -> list[Block]:
     if trace.is_regression:
         blocks: list[Block] = [say("leaning.means", rows=precise(tree.shrinkage))]
         for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
-            start, own, above = (
-                signed(mean_text(v, tree)) for v in (parent.summary.prediction, node.mean, parent.mean)
-            )
+            numbers = parent.summary.prediction, node.mean, parent.mean
+            start, own, above = (signed(mean_text(number, tree)) for number in numbers)
             n, name = precise(parent.weight), say("leaning.prediction", node=node.origin)
             steps = f"{start} + ({own} − {above}) × {n} / ({n} + {precise(tree.shrinkage)})"
             blocks.append(Equation(name, f"{steps} = {prediction_text(tree, node)}"))
@@ -258,11 +225,3 @@ def leaning(trace: Trace) -> list[Block]:
         steps = f"({precise(counts[label])} + {s} × {bits(above[label])}) / ({precise(counts.sum())} + {s})"
         blocks.append(Equation(say("leaning.probability", label=names[label], node=node.origin), f"{steps} = {p}"))
     return blocks
-
-
-def _sizes(trace: Trace) -> str:
-    sizes = {"before": size(trace.grown), "after": size(trace.final)}
-    if len(trace.final.nodes) == len(trace.grown.nodes):
-        return say("solution.whole", **sizes)
-    stopped_for_leaves = any(node.stop is Stop.MAX_LEAVES for node in trace.grown.nodes)
-    return say("solution.cut_to_limit" if stopped_for_leaves else "solution.pruned", **sizes)

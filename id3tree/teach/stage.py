@@ -8,15 +8,13 @@ from .._support.language import say
 from .._support.wording import numeric_columns, shortened, width, wrapped
 from ..export.diagram import Edges, blank_graph, filled, font_for, labels
 from ..export.diagram.labels import BLACK, EDGE, MID_GREY, Attributes, block, cell, line
-from ..tree import Tree
 from .document import Block, Equation, Tabular
-from .figures import class_titles
 from .sketch import BOLD_WIDTH, COLUMN_WIDTH, LINE_HEIGHT, SMALLEST_TYPE, Scene, Sketch, inches, sketch_of
 
 # In points, as presentation programs have them.
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 960, 540, 24
 _TOP, _WIDTH, _HEIGHT = 60, _PAGE_WIDTH - 2 * _MARGIN, 470  # of all that is under the title
-_TREE_WIDTHS, _TREE_HEIGHT = (480, 400, 320, 240), _HEIGHT - 26  # the key to its colours goes under it
+_TREE_WIDTHS = (480, 400, 320, 240)  # beside words, which take the rest
 _SIZES, _TITLE_SIZE = (22, 20, 18, 16, 15, SMALLEST_TYPE), 22
 _BETWEEN_CELLS, _NARROWEST_CELL = 2, 12  # columns
 
@@ -33,19 +31,17 @@ class Slide:
 
 def pages(slide: Slide, font: str | None, plain: bool) -> list[str]:
     """The DOT source of each page. Words that do not fit beside the tree follow it, on pages of their own."""
-    title = slide.title
     sources, rest = [], _full_pages(slide.blocks, "" if slide.scene else slide.conclusion)
     if slide.scene:
         colours = [] if slide.scene.tree.is_regression else labels.class_colours(slide.scene.tree, plain)
         sketch, wide, words = _beside_tree(slide, slide.scene)
-        nodes, edges = sketch.drawn((_MARGIN, _TOP), (wide, _TREE_HEIGHT), colours)
-        nodes["key"] = _area([_key(slide.scene.tree, colours, wide)], _MARGIN, _TOP + _TREE_HEIGHT + 8, wide, 24)
+        nodes, edges = sketch.drawn((_MARGIN, _TOP), (wide, _HEIGHT), colours)
         if slide.conclusion:
             beside = words or _one_page([], slide.conclusion, _WIDTH - wide - _MARGIN)
             nodes["caption"] = _area(beside, 2 * _MARGIN + wide, _TOP, _WIDTH - wide - _MARGIN, _HEIGHT)
-        sources, rest = [_page(title, nodes, edges, font)], [] if words else rest
+        sources, rest = [_page(slide.title, nodes, edges, font)], [] if words else rest
     for words in rest:
-        title = say("slide.continued", title=slide.title) if sources else title
+        title = say("slide.continued", title=slide.title) if sources else slide.title
         sources.append(_page(title, {"caption": _area(words, _MARGIN, _TOP, _WIDTH, _HEIGHT)}, {}, font))
     return sources
 
@@ -53,12 +49,13 @@ def pages(slide: Slide, font: str | None, plain: bool) -> list[str]:
 def _beside_tree(slide: Slide, scene: Scene) -> tuple[Sketch, float, list[Line]]:
     """The tree, the width that it is given, and all the slide's words if they fit beside it."""
     if not slide.conclusion:
-        return sketch_of(scene, (_WIDTH, _TREE_HEIGHT)), _WIDTH, []
-    widest = sketch_of(scene, (_TREE_WIDTHS[0], _TREE_HEIGHT))
+        return sketch_of(scene, (_WIDTH, _HEIGHT)), _WIDTH, []
+    widest = sketch_of(scene, (_TREE_WIDTHS[0], _HEIGHT))
+    manner = widest.most_branches, widest.has_details  # which a narrower tree must keep
     for wide in _TREE_WIDTHS:
         if words := _one_page(slide.blocks, slide.conclusion, _WIDTH - wide - _MARGIN):
-            sketch = sketch_of(scene, (wide, _TREE_HEIGHT))
-            if sketch.fits((wide, _TREE_HEIGHT)) and sketch.detail == widest.detail:
+            sketch = sketch_of(scene, (wide, _HEIGHT))
+            if sketch.fits((wide, _HEIGHT)) and (sketch.most_branches, sketch.has_details) == manner:
                 return sketch, wide, words
     return widest, _TREE_WIDTHS[0], []
 
@@ -67,11 +64,10 @@ def _page(title: str, nodes: dict[str, Attributes], edges: Edges, font: str | No
     title = shortened(title, int(_WIDTH / (_TITLE_SIZE * BOLD_WIDTH)) + 6)
     heading = [_line(title, _TITLE_SIZE, bold=True), (block(_WIDTH, 1, EDGE), 1)]
     boxes = {"page": _area([], 0, 0, _PAGE_WIDTH, _PAGE_HEIGHT), "title": _area(heading, _MARGIN, 14, _WIDTH, 36)}
-    boxes |= nodes
-    graph = blank_graph(font_for(font, repr([boxes, edges])))
+    graph = blank_graph(font_for(font, repr([boxes, nodes, edges])))
     # The layout "nop2" moves nothing. The viewport is the page: its size, its zoom, and the node at its centre.
     graph.attr(layout="nop2", margin="0", viewport=f"{_PAGE_WIDTH},{_PAGE_HEIGHT},1,'page'")
-    source: str = filled(graph, boxes, edges).source
+    source: str = filled(graph, boxes | nodes, edges).source
     return source
 
 
@@ -80,18 +76,6 @@ def _area(lines: list[Line], left: float, top: float, wide: float, high: float) 
     label = labels.table([*([markup] for markup, _ in lines), [block(round(wide), 1)]])
     place = {"pos": f"{left + wide / 2:.1f},{-top - high / 2:.1f}", "label": f"<{label}>", "labelloc": "t"}
     return place | inches(wide, high) | {"shape": "none", "style": "", "margin": "0", "tooltip": " "}
-
-
-def _key(tree: Tree, colours: list[str], wide: float) -> Line:
-    """The colours of as many classes as fit on a line."""
-    markup, left = line(" ", SMALLEST_TYPE), wide / (SMALLEST_TYPE * COLUMN_WIDTH)
-    for name, colour in zip(class_titles(tree), colours):
-        name = shortened(name, 20)
-        if (left := left - width(name) - 5) < 0:
-            markup += line("…", SMALLEST_TYPE)
-            break
-        markup += line("■", SMALLEST_TYPE, colour) + line(f" {name}  ", SMALLEST_TYPE, BLACK)
-    return cell(markup, 'align="left"'), SMALLEST_TYPE * LINE_HEIGHT
 
 
 def _one_page(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
@@ -106,13 +90,9 @@ def _one_page(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
 
 def _full_pages(blocks: list[Block], conclusion: str) -> list[list[Line]]:
     """One page if the words fit on it, and otherwise as many as the smallest type needs."""
-    if not (blocks or conclusion):
-        return []
-    if lines := _one_page(blocks, conclusion, _WIDTH):
-        return [lines]
-    found: list[list[Line]] = [[]]
-    for markup, height in _set(blocks, conclusion, _WIDTH, SMALLEST_TYPE):
-        if found[-1] and sum(used for _, used in found[-1]) + height > _HEIGHT:
+    found: list[list[Line]] = []
+    for markup, height in _one_page(blocks, conclusion, _WIDTH) or _set(blocks, conclusion, _WIDTH, SMALLEST_TYPE):
+        if not found or sum(used for _, used in found[-1]) + height > _HEIGHT:
             found.append([])
         found[-1].append((markup, height))
     return found

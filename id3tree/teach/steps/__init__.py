@@ -1,4 +1,4 @@
-"""One decision of pruning. Each module here words one method, with the figures that the method itself logged."""
+"""One decision of pruning. The modules here word the methods, with the figures that the method itself logged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -73,7 +73,8 @@ class Step:
     @property
     def summary(self) -> str:
         """One line: the figures that were compared, and what came of it."""
-        return paragraph(self._figures(), self._verdict(), self._undoing())
+        undone = say("step.undone", number=self.undone_by.number, node=self.undone_by.node) if self.undone_by else ""
+        return paragraph(self._figures(), self._verdict(), undone)
 
     @property
     def blocks(self) -> list[Block]:
@@ -99,10 +100,6 @@ class Step:
         if self.raised:
             return say("step.raised", node=self.node, heir=self.raised[0].origin)
         return say("step.kept", node=self.node)
-
-    def _undoing(self) -> str:
-        later = self.undone_by
-        return say("step.undone", number=later.number, node=later.node) if later else ""
 
     def _errors(self, amount: float | str) -> str:
         """With its unit."""

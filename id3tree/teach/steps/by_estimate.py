@@ -1,16 +1,20 @@
-"""The steps that go by the training rows alone: C4.5's bound, χ², and the compact trees' prices."""
+"""The steps that go by an estimate: C4.5's bound, χ², the compact trees' prices, and the accuracy of a rule."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..._support.language import say
+from ...export.rule_pruning import Estimate, RuleSet
 from ...information import TIE
 from ...pruning import compact
 from ...pruning.chi_squared import chi_squared_test
 from ...pruning.compact import Prices, Worths
 from ...pruning.pessimistic import SLACK, estimated_errors, normal_quantile
 from ...tree import Node
-from ..document import Block, Equation, paragraph
+from ..document import Block, Equation, Listing, Tabular, paragraph
 from ..figures import MOST_TERMS, any_size, bits, class_titles, fraction, precise, signed, some, with_more
+from ..listings import MOST_ROWS
 from ..trace import Trace
 from . import Step, leaves_of
 
@@ -42,10 +46,7 @@ class Pessimistic(Step):
 
     def _working(self) -> list[Block]:
         node, pruning, raised = self.decision.subtree, self.decision.pruning, self.decision.raised
-        blocks: list[Block] = [
-            as_a_leaf(self.trace, node),
-            *bound_equations(node, self.trace.training.params["confidence"]),
-        ]
+        blocks = as_a_leaf(self.trace, node)
         blocks += [say("pessimistic.subtree"), *self._leaves(node, say("pessimistic.of_subtree"), pruning.as_subtree)]
         if raised and pruning.as_raised is not None:
             blocks.append(say("pessimistic.raised", heir=raised.origin, node=self.node))
@@ -75,9 +76,10 @@ def bound(trace: Trace, confidence: float | None = None) -> list[Block]:
     ]
 
 
-def as_a_leaf(trace: Trace, node: Node) -> str:
+def as_a_leaf(trace: Trace, node: Node) -> list[Block]:
     key = "pessimistic.as_leaf_weighted" if trace.is_weighted else "pessimistic.as_leaf"
-    return say(key, node=node.origin, n=precise(node.weight), errors=precise(node.errors))
+    stated = say(key, node=node.origin, n=precise(node.weight), errors=precise(node.errors))
+    return [stated, *bound_equations(node, trace.training.params["confidence"])]
 
 
 def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
@@ -120,9 +122,8 @@ class ChiSquared(Step):
         cells = [[say("at_node.node"), *(names[at] for at in node.counts.nonzero()[0])]]
         for child, observed, expected in zip(branches[:MOST_TERMS], test.observed, test.expected):
             cells.append([str(child.origin), *(f"{precise(o)} ({precise(e)})" for o, e in zip(observed, expected))])
-        terms = (
-            f"({precise(o)} − {precise(e)})² / {precise(e)}" for o, e in zip(test.observed.flat, test.expected.flat)
-        )
+        pairs = zip(map(precise, test.observed.flat), map(precise, test.expected.flat))
+        terms = (f"({observed} − {expected})² / {expected}" for observed, expected in pairs)
         return [
             say("chi_squared.table"),
             with_more(cells, len(branches)),
@@ -146,9 +147,8 @@ class Worth(Step):
         assert node.split is not None
         left, noise = any_size(sum(child.errors for child in node.branches)), any_size(worths.noise(node))
         own = f"{1 - compact.ROOT_SHARE:g} × {left} / {precise(max(node.weight - 2, 1))}"
-        choices = (
-            f"log₂ {worths.n_features} + {bits(node.split.choice_bits)} + (log₂ {precise(max(node.weight, 1))}) / 2"
-        )
+        n = precise(max(node.weight, 1))
+        choices = f"log₂ {worths.n_features} + {bits(node.split.choice_bits)} + (log₂ {n}) / 2"
         fit, price, worth = bits(worths.fit(node)), bits(worths.price(node)), -self.decision.pruning.as_subtree
         below = "".join(f" + {signed(bits(-c.pruning.as_subtree))}" for c in node.branches if c.split and c.pruning)
         return [
@@ -188,8 +188,7 @@ class Compact(Step):
         errors, listing = estimated_errors(node.weight, node.errors, prices.confidence), node.weight * node.entropy
         price = f"{bits(errors)} + {bits(prices.per_bit)} × {bits(listing)} = {bits(prices.leaves([node])[node])}"
         return [
-            as_a_leaf(self.trace, node),
-            *bound_equations(node, prices.confidence),
+            *as_a_leaf(self.trace, node),
             Equation(say("compact.class_bits"), f"{precise(node.weight)} × {bits(node.entropy)} = {bits(listing)}"),
             Equation(say("compact.leaf_price", node=node.origin), price),
         ]
@@ -201,6 +200,7 @@ class Compact(Step):
         described = f"{bits(prices.per_bit)} × ({bits(feature)} + {bits(choices)} + {bits(parameters)})"
         sizes = f"log₂ {precise(max(node.weight, 1))}"
         terms = [prices.split(node), *map(self._price, node.branches)]
+        total = bits(self.decision.pruning.as_subtree)
         stepless = [child for child in node.branches if not self.trace.grown.nodes[child.origin].split]
         return [
             *(block for child in stepless for block in self._as_leaf(child)),  # other branches have their own steps
@@ -208,10 +208,7 @@ class Compact(Step):
             Equation(say("compact.feature_bits"), f"log₂ {prices.n_features} = {bits(feature)}"),
             Equation(say("compact.branch_bits"), f"{factors} × {sizes} = {bits(parameters)}"),
             Equation(say("compact.own_price"), f"{SLACK:g} + {described} = {bits(terms[0])}"),
-            Equation(
-                say("compact.subtree_price"),
-                f"{' + '.join(some(map(bits, terms)))} = {bits(self.decision.pruning.as_subtree)}",
-            ),
+            Equation(say("compact.subtree_price"), f"{' + '.join(some(map(bits, terms)))} = {total}"),
         ]
 
     def _price(self, branch: Node) -> float:
@@ -234,3 +231,40 @@ class Budget(Compact):
 
     def _working(self) -> list[Block]:
         return super()._working() if self.outcome == "kept" else self._as_leaf(self.decision.subtree)
+
+
+def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
+    """Rule post-pruning, as titles with their working: the method, each of the first rules, and those that are left."""
+    if (rules := trace.rules) is None:
+        return
+    estimating = [say("rule_steps.by_training"), *bound(trace, rules.confidence)] if rules.confidence else []
+    shown = say("rule_steps.first", n=MOST_ROWS) if len(rules.steps) > MOST_ROWS else ""
+    method = paragraph(say("rule_steps.method"), "" if estimating else say("rule_steps.by_validation"), shown)
+    yield say("rule_steps.title"), [method, *estimating]
+
+    for number, rounds in enumerate(rules.steps[:MOST_ROWS], 1):
+        blocks: list[Block] = []
+        for rule, estimate, without, dropped in rounds:
+            cells = [[say("rule_steps.without"), *_headings(rules)], [say("rule_steps.none"), *_cells(rules, estimate)]]
+            cells += [[test.text(40), *_cells(rules, other)] for test, other in zip(rule.conditions, without)]
+            verdict = say("rule_steps.stays" if without else "rule_steps.empty")
+            if dropped is not None:
+                verdict = say("rule_steps.dropped", condition=rule.conditions[dropped].text(40))
+            blocks += [str(rule), Tabular(cells), verdict] if without else [verdict]
+        yield say("rule_steps.rule", number=number), blocks
+
+    cells = [[say("rule_steps.pruned"), say("rule_steps.accuracy"), say("rule_steps.saved")]]
+    for rule, estimate in list(rules.ranked.items())[:MOST_ROWS]:
+        cells.append([str(rule), bits(estimate.accuracy), precise(round(rules.saved[rule], 9) + 0)])
+    yield say("rule_steps.order"), [say("rule_steps.ordering"), with_more(cells, len(rules.ranked))]
+    yield say("rule_steps.final"), [Listing(rules.to_text())]
+
+
+def _headings(rules: RuleSet) -> list[str]:
+    return [say("rule_steps.right"), *(["U(N, E)"] if rules.confidence else []), say("rule_steps.accuracy")]
+
+
+def _cells(rules: RuleSet, estimate: Estimate) -> list[str]:
+    covered, right, accuracy = estimate
+    errors = [bits(estimated_errors(covered, covered - right, rules.confidence))] if rules.confidence else []
+    return [fraction(right, covered), *errors, bits(accuracy)]

@@ -49,21 +49,15 @@ class WeakestLink(Step):
         return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
     def introduction(self) -> list[Block]:
-        rule = paragraph(
-            say("weakest_link.rule", alpha=f"{self.trace.model.ccp_alpha:g}", loss=self._loss_name),
-            say("weakest_link.weighted") if self.trace.is_weighted else "",
-        )
-        return [rule, Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
+        return [say("weakest_link.rule", **self._terms()), Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
 
     def _figures(self) -> str:
         key = "weakest_link.weak" if self.outcome == "cut" or self.decision.protected else "weakest_link.strong"
-        return say(
-            key, node=self.node, g=any_size(self.alpha), alpha=f"{self.trace.model.ccp_alpha:g}", loss=self._loss_name
-        )
+        return say(key, node=self.node, g=any_size(self.alpha), **self._terms())
 
-    @property
-    def _loss_name(self) -> str:
-        return say("loss_name.squared_error" if self.trace.is_regression else "loss_name.errors")
+    def _terms(self) -> dict[str, str]:
+        loss = say("loss_name.squared_error" if self.trace.is_regression else "loss_name.errors")
+        return {"loss": loss, "alpha": f"{self.trace.model.ccp_alpha:g}"}
 
     def _working(self) -> list[Block]:
         node, total = self.decision.subtree, self.trace.grown.root.weight
@@ -113,12 +107,9 @@ class BestFirst(Step):
     def _working(self) -> list[Block]:
         node = self.decision.subtree
         assert node.split is not None
-        added = len(node.branches) - 1
+        added, gain = len(node.branches) - 1, self.trace.figure(node.split.gain)
         return [
-            Equation(
-                say("best_first.worth"),
-                f"{precise(node.weight)} × {self.trace.figure(node.split.gain)} = {self._worth}",
-            ),
+            Equation(say("best_first.worth"), f"{precise(node.weight)} × {gain} = {self._worth}"),
             Equation(say("best_first.leaves"), f"{self.leaves - added} − 1 + {added + 1} = {self.leaves}"),
         ]
 

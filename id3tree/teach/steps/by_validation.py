@@ -83,7 +83,7 @@ class ReducedError(Step):
             [say("working.row"), *validation_labels(self.trace, shown)],
             [say("validating.truth"), *target_texts(self.trace, validation.y[shown], names)],
         ]
-        if _is_weighted(self.trace):
+        if (validation.weights[rows] != 1).any():  # rows that were held out keep their weights
             columns.append([say("working.weight"), *map(precise, validation.weights[shown].tolist())])
         for side, _, leaves in self._sides():
             by_origin, cells = {leaf.origin: leaf for leaf in leaves}, [side]
@@ -133,12 +133,5 @@ def _score(trace: Trace, loss: float) -> str:
     return any_size(loss / total) if trace.is_regression else fraction(without_dust(total - loss, total), total)
 
 
-def _is_weighted(trace: Trace) -> bool:
-    """The user's own validation rows each count as one. Those held out keep their weights."""
-    return trace.is_weighted and trace.training.held_out is not None
-
-
 def _measure(trace: Trace) -> str:
-    if trace.is_regression:
-        return say("validating.squared_error")
-    return say("validating.weighted_accuracy" if _is_weighted(trace) else "validating.accuracy")
+    return say("validating.squared_error" if trace.is_regression else "validating.accuracy")
