@@ -183,7 +183,7 @@ def test_zhous_missing_values(cli):
     ]
     assert "Gain(色泽) = 14/17 × (0.9852 − 0.6793) = 0.2520" in text
     assert "3/15 to 模糊, 7/15 to 清晰 and 5/15 to 稍糊" in text
-    assert "Rows: 1, 2, 3, 4, 5, 6, 15. In part: 7/15 of row 8, 7/15 of row 10." in text
+    assert "Rows: 1, 2, 3, 4, 5, 6, 15, 7/15 of row 8, 7/15 of row 10." in text
 
     def nested(node):
         if not node.split:

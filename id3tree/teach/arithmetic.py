@@ -102,7 +102,7 @@ def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
     total, shown = say("working.weight" if trace.is_weighted else "working.total"), summaries[:MOST_BRANCHES]
     if trace.is_regression:
         lines = ([precise(one.weight), mean_text(one.by_number.mean, trace.grown)] for one in shown)
-        return [[total, say("working.mean")], *lines]
+        return [[total if trace.is_weighted else say("working.rows"), say("working.mean")], *lines]
     names, present = class_titles(trace.grown), np.sum([one.by_class.counts for one in summaries], axis=0).nonzero()[0]
     lines = ([*map(precise, one.by_class.counts[present].tolist()), precise(one.weight)] for one in shown)
     return [[*(names[at] for at in present), total], *lines]
