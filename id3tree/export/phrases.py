@@ -183,11 +183,9 @@ def the_rest(feature: Feature, split: CategorySplit) -> Condition:
     """For the branch that takes the categories that no training row brought to this split."""
     rest, codes = split.otherwise, range(len(split.categories))
     excludes = len(codes) - len(split.branch_of) > _MOST_UNUSED_VALUES
-    named = (
-        code for code in (sorted(split.branch_of) if excludes else codes) if (split.branch(code) != rest) == excludes
-    )
+    named = [code for code in split.branch_of if split.branch(code) != rest] if excludes else codes
+    values = _known(split.categories[code] for code in sorted(named) if excludes or split.branch(code) == rest)
     missing = None in feature.code_of and split.branch(feature.code_of[None]) == rest
-    values = _known(split.categories[code] for code in named)
     return Condition(feature, split.column, values=values, excludes=excludes, missing=missing)
 
 
@@ -290,7 +288,7 @@ def rates(tree: Tree, node: Node, positive: int | None) -> list[str]:
 def cutoff_notes(tree: Tree) -> list[str]:
     if tree.cutoff is None:
         return []
-    return [say("note.cutoff", label=printable(tree.classes.item(tree.positive)), cutoff=f"{tree.cutoff:.4g}")]
+    return [say("note.cutoff", label=class_names(tree)[tree.class_named(None)], cutoff=f"{tree.cutoff:.4g}")]
 
 
 def notes(tree: Tree) -> list[str]:

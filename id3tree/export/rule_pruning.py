@@ -3,7 +3,6 @@
 A set of rows is kept as an integer with one bit for each row, so that `&` gives the rows in both of two sets at once.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import accumulate
@@ -46,12 +45,11 @@ class Step(NamedTuple):
     dropped: int | None  # the position of the condition that goes; None if they all stay
 
 
-@dataclass(repr=False)
-class RuleSet:
+@dataclass(repr=False, eq=False)
+class RuleSet(list[Rule]):
     """Rules in order. The first that a row meets gives its class, and a row that meets none gets the default."""
 
     tree: Tree
-    rules: list[Rule]
     default_label: int  # a position in the tree's classes
     steps: list[list[Step]]  # the rounds for each rule of the tree
     ranked: dict[Rule, Estimate]  # the different rules that those left, best first, whether or not they were kept
@@ -61,15 +59,6 @@ class RuleSet:
     @property
     def default(self) -> Any:
         return self.tree.classes.item(self.default_label)
-
-    def __iter__(self) -> Iterator[Rule]:
-        return iter(self.rules)
-
-    def __len__(self) -> int:
-        return len(self.rules)
-
-    def __getitem__(self, at: int) -> Rule:
-        return self.rules[at]
 
     def predict(self, X: Any) -> Array:
         return self.tree.classes.take(self._labels(X))
@@ -83,7 +72,7 @@ class RuleSet:
     def to_text(self) -> str:
         figures = [
             say("rule_list.estimate", right=amount(right), rows=counted(covered, "row"), accuracy=f"{accuracy:.1%}")
-            for covered, right, accuracy in map(self.ranked.__getitem__, self.rules)
+            for covered, right, accuracy in map(self.ranked.__getitem__, self)
         ]
         last = say("rule_list.otherwise", target=printable(self.tree.target_name), label=printable(self.default))
         notes = [
@@ -92,18 +81,18 @@ class RuleSet:
         ]
         if self.tree.is_weighted or self.tree.cutoff is not None:
             notes.append(say("rule_list.by_cost"))
-        return listed(self.rules, figures, notes, last)
+        return listed(self, figures, notes, last)
 
     __repr__ = to_text
 
     def to_sql(self, *, dialect: str | None = None) -> str:
         """One expression that gives the class. `dialect` is as in a model's `to_sql`."""
-        return rules_to_sql(self.tree, self.rules, self.default_label, dialect)
+        return rules_to_sql(self.tree, self, self.default_label, dialect)
 
     def _labels(self, X: Any) -> Array:
         n_rows, columns = columns_of(self.tree, X)
         labels, waiting = np.full(n_rows, self.default_label), np.arange(n_rows)
-        for rule in self.rules:
+        for rule in self:
             met = np.arange(len(waiting))
             for test in rule.conditions:
                 met = met[test.holds(columns[test.column].take(waiting.take(met)))]
@@ -132,7 +121,9 @@ def prune_rules(model: "TreeClassifier", X: Any, y: Any, validation: tuple[Any, 
     different = {str(rule): (rule, estimate) for rule, estimate in lasts if rule.conditions}
     ranked = dict(different.values())
     rules, default, saved = _worth_keeping(list(ranked), judge)
-    return RuleSet(tree, rules, default, steps, ranked, saved, confidence)
+    found = RuleSet(tree, default, steps, ranked, saved, confidence)
+    found.extend(rules)
+    return found
 
 
 def _pruned(rule: Rule, judge: "_Judge") -> list[Step]:

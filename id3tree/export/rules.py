@@ -159,9 +159,8 @@ def _figures(leaf: Node, tree: Tree) -> str:
     by_weight = f"{leaf.counts.item(leaf.label) / leaf.weight:.1%}"
     if not leaf.summary.by_class.knows_class_rows:
         return say("rule_list.only_weighted", coverage=coverage, accuracy=by_weight)
-    figures = say(
-        "rule_list.figures", coverage=coverage, accuracy=f"{leaf.class_rows.item(leaf.label) / leaf.rows:.1%}"
-    )
+    accuracy = f"{leaf.class_rows.item(leaf.label) / leaf.rows:.1%}"
+    figures = say("rule_list.figures", coverage=coverage, accuracy=accuracy)
     if not tree.is_weighted:
         return figures
     return say("rule_list.weighted", figures=figures, share=f"{leaf.weight / tree.root.weight:.1%}", accuracy=by_weight)

@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from .._support.language import say
@@ -27,50 +28,48 @@ _AS_TEXT |= {"inf": ("Inf", "Infinity"), "-inf": ("-Inf", "-Infinity")}
 
 def to_sql(tree: Tree, output: str = "class", positive: Any = None, dialect: str | None = None) -> str:
     check_choice("output", output, ("class", "probability", "leaf"))
-    query = Query(tree, dialect)
+    query = _Query(tree, dialect)
     if output == "probability":
-        positive = tree.class_named(positive)
-        expression = query.as_double(probabilities(tree)[:, positive].tolist())
-        return query.heading([_WEIGHTED] if tree.is_weighted else []) + expression
-    if output == "leaf":
-        expression = query.for_tree([str(node.number) for node in tree.nodes])
-        return query.heading([]) + expression
-    if tree.is_regression:
-        expression = query.as_double([node.summary.prediction for node in tree.nodes])
+        label = tree.class_named(positive)  # which refuses a regression tree
+        results = list(map(_number, probabilities(tree)[:, label].tolist()))
+        remarks = [_WEIGHTED] if tree.is_weighted else []
+    elif output == "leaf":
+        results, remarks = [str(node.number) for node in tree.nodes], []
+    elif tree.is_regression:
+        results, remarks = [_number(node.summary.prediction) for node in tree.nodes], notes(tree)
     else:
-        classes = query.classes()
-        expression = query.for_tree([classes[node.label] for node in tree.nodes])
-    return query.heading(notes(tree)) + expression
+        results, remarks = [query.classes[node.label] for node in tree.nodes], notes(tree)
+    position = {result: at for at, result in enumerate(results)}  # so that leaves with one result have one answer
+    expression = query.expression(to_clauses(tree, [position[result] for result in results]), results)
+    if output == "probability" or (output == "class" and tree.is_regression):
+        expression = f"CAST({expression} AS {query.dialect.double})"
+    return query.heading(remarks) + expression
 
 
 def rules_to_sql(tree: Tree, rules: list[Rule], default: int, dialect: str | None) -> str:
     """For rules of which the first that a row meets gives its class."""
-    query = Query(tree, dialect)
-    query.results = query.classes()
+    query = _Query(tree, dialect)
     clauses = [Clause([test for one in rule.conditions for test in tests_for(one)], rule.leaf.label) for rule in rules]
-    expression = query.for_clauses([*clauses, Clause([], default)])
-    return (
-        query.heading([] if rules else [say("note.constant", label=printable(tree.classes.item(default)))]) + expression
-    )
+    expression = query.expression([*clauses, Clause([], default)], query.classes)
+    remarks = [] if rules else [say("note.constant", label=printable(tree.classes.item(default)))]
+    return query.heading(remarks) + expression
 
 
-class Query:
+class _Query:
     """Writes the CASE that gives each row's result, and notes the columns that it reads."""
 
     def __init__(self, tree: Tree, dialect: str | None) -> None:
         check_choice("dialect", dialect, tuple(DIALECTS))
         self.tree, self.dialect = tree, DIALECTS[dialect]
-        self.results: list[str] = []  # for each answer in a clause
         self.columns: dict[int, _Column] = {}
 
+    @cached_property
     def classes(self) -> list[str]:
+        """As literals. The results of a CASE must have one type, so classes of mixed types become text."""
         classes = self.tree.classes.tolist()
-        kinds = set(map(type, classes))
-        if kinds in ({bool}, {int}):
-            return [str(label).upper() for label in classes]
-        if kinds == {float}:
-            return list(map(_number, classes))
-        return [self.dialect.string(str(label)) for label in classes]  # the results of a CASE must have one type
+        if set(map(type, classes)) in ({bool}, {int}, {float}):
+            return [_number(label) if type(label) is float else str(label).upper() for label in classes]
+        return [self.dialect.string(str(label)) for label in classes]
 
     def heading(self, remarks: list[str]) -> str:
         """A comment with those remarks, and with what the columns that were read must hold."""
@@ -82,29 +81,20 @@ class Query:
         text = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)", " ", text)  # a name may not end the comment, or begin another
         return f"/* {text} */\n" if text else ""
 
-    def as_double(self, numbers: list[float]) -> str:
-        return f"CAST({self.for_tree(list(map(_number, numbers)))} AS {self.dialect.double})"
-
-    def for_tree(self, results: list[str]) -> str:
-        """`results` has a literal for each node."""
-        self.results = list(dict.fromkeys(results))
-        position = {result: at for at, result in enumerate(self.results)}
-        return self.for_clauses(to_clauses(self.tree, [position[result] for result in results]))
-
-    def for_clauses(self, clauses: list[Clause]) -> str:
-        """A cell that cannot be read must not pass for a missing value, so the first tests give such rows NULL."""
-        lines = self._lines(clauses, "  ")
+    def expression(self, clauses: list[Clause], results: list[str]) -> str:
+        """`results` has a literal for each answer. A cell that cannot be read gives NULL, before any other test."""
+        lines = self._lines(clauses, results, "  ")
         faults = [f"  WHEN {fault} THEN NULL" for column in self.columns.values() for fault in column.faults()]
         return "\n".join(["CASE", *faults, *lines, "END"]) if self.columns else lines[0].removeprefix("  ELSE ")
 
-    def _lines(self, clauses: list[Clause], indent: str) -> list[str]:
+    def _lines(self, clauses: list[Clause], results: list[str], indent: str) -> list[str]:
         lines = []
         for clause in clauses:
             start = f"WHEN {' AND '.join(map(self._test, clause.tests))} THEN" if clause.tests else "ELSE"
             if isinstance(clause.then, int):
-                lines.append(f"{indent}{start} {self.results[clause.then]}")
+                lines.append(f"{indent}{start} {results[clause.then]}")
             else:
-                lines += [f"{indent}{start} CASE", *self._lines(clause.then, indent + "  "), f"{indent}END"]
+                lines += [f"{indent}{start} CASE", *self._lines(clause.then, results, indent + "  "), f"{indent}END"]
         return lines
 
     def _test(self, test: Test) -> str:
