@@ -18,7 +18,7 @@ from ._support.arrays import Array
 from ._support.messages import check_choice, check_range, listing
 from .builder import id3
 from .growth.rows import Rows, root_rows
-from .growth.scheduler import Call, run
+from .growth.scheduler import Call, no_garbage_collection, run
 from .growth.settings import Branching, Settings
 from .information import IMPURITIES, TIE
 from .inputs.columns import Coded
@@ -61,8 +61,10 @@ class TreeLearner(Model):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: tuple[Any, Any] | None = None) -> Self:
         """Grow the tree, and prune it if asked to. `validation` is `(X, y)`, for pruning by validation rows."""
         training = self.prepare(X, y, sample_weight, validation)
-        (grown,) = self.grow([training])
-        self.adopt(self.prune(grown, training), training.table)
+        with no_garbage_collection():
+            (grown,) = self.grow([training])
+            self.adopt(self.prune(grown, training), training.table)
+            del training  # and with it any folds' trees, before the collector would look through them
         return self
 
     def prepare(self, X: Any, y: Any, sample_weight: Any = None, validation: tuple[Any, Any] | None = None) -> Training:

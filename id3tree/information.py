@@ -24,6 +24,7 @@ class Impurity:
     term: Callable[[Array], Array]
     from_terms: Callable[[Array, Array], Array]  # given n and the combined terms
     combine: np.ufunc = np.add
+    of_two: Callable[[Array, Array, Array], Array] | None = None  # a quicker form for two classes, given both and n
 
     def total(self, counts: Array, starts: Array | None = None, n: Array | None = None) -> Array:
         """n I for many distributions at once. A caller who already has each one's n may pass it.
@@ -33,9 +34,13 @@ class Impurity:
         if starts is not None:
             n = np.add.reduceat(counts, starts) if n is None else n
             return self.from_terms(n, self.combine.reduceat(self.term(counts), starts))
+        n = add_up(counts) if n is None else n
+        if len(counts) != 2:
+            return self.from_terms(n, self.combine.reduce(self.term(counts)))
+        if self.of_two:
+            return self.of_two(counts[0], counts[1], n)
         terms = self.term(counts)
-        terms = self.combine(terms[0], terms[1]) if len(terms) == 2 else self.combine.reduce(terms)
-        return self.from_terms(add_up(counts) if n is None else n, terms)
+        return self.from_terms(n, self.combine(terms[0], terms[1]))
 
     def of(self, counts: Array) -> Array:
         """The impurity of each distribution along the first axis; 0 for one with no rows."""
@@ -64,8 +69,13 @@ def _first_n_log_n() -> Array:
 # H = −Σ p log₂ p, in bits. With p = c / n:  n H = n log₂ n − Σ c log₂ c.
 ENTROPY = Impurity("entropy", n_log_n, lambda n, terms: n_log_n(n) - terms)
 
-# Gini = 1 − Σ p², so  n Gini = n − Σ c² / n.
-GINI = Impurity("gini", lambda c: np.square(c, dtype=float), lambda n, terms: np.maximum(n - terms / (n + 1e-300), 0))
+# Gini = 1 − Σ p², so  n Gini = n − Σ c² / n. For two classes with counts a and b, that is 2ab / n.
+GINI = Impurity(
+    "gini",
+    lambda c: np.square(c, dtype=float),
+    lambda n, terms: np.maximum(n - terms / (n + 1e-300), 0),
+    of_two=lambda a, b, n: a / (n + 1e-300) * b * 2,
+)
 
 # Misclassification error = 1 − max p, so  n × error = n − max c.
 ERROR = Impurity("error", lambda c: c, lambda n, most: np.subtract(n, most, dtype=float), np.maximum)

@@ -17,7 +17,7 @@ from .inputs.matching import check_numbers, find_columns, read_feature, reader
 from .tree import CategorySplit, Node, Split, Tree
 
 _ROWS_AT_ONCE = 8192
-_STEPS_BETWEEN_SWEEPS = 4  # a sweep sets aside the rows that have reached a leaf
+_STEPS_BETWEEN_SWEEPS = 6  # a sweep sets aside the rows that have reached a leaf
 # Walking each row down is quicker than making a router for this many, and than using one for this many.
 _FEW_ROWS, _FEW_NEW_ROWS = 300, 16
 
@@ -43,6 +43,7 @@ class Router:
     def __init__(self, tree: Tree) -> None:
         splits = {node.number: node.split for node in tree.nodes if node.split}
         self.root, self.used = tree.root, sorted({split.column for split in splits.values()})
+        self.depth = tree.depth
         n, at = len(tree.nodes), np.array(list(splits), np.intp)
         self.is_split, self.column, self.default = np.zeros(n, bool), np.zeros(n, np.intp), np.zeros(n, np.intp)
         self.first, self.threshold = np.arange(n), np.full(n, np.inf)
@@ -85,7 +86,7 @@ class Router:
             rows = np.arange(start, start + len(block))
             begins, nodes = rows * row_step, np.zeros(len(block), np.intp)
             while len(rows):
-                for _ in range(_STEPS_BETWEEN_SWEEPS):
+                for _ in range(min(_STEPS_BETWEEN_SWEEPS, self.depth)):
                     at = place.take(nodes, mode="wrap")  # "wrap" skips a bounds check
                     at += begins
                     nodes = self._step(nodes, flat.take(at, mode="wrap"), has_missing)

@@ -154,9 +154,12 @@ class Classes(Target):
         if weights is not parts:
             unweighted, size = self._by_class(cell, parts, n_nodes)
             class_rows, rows = list(unweighted), size.tolist()
-        labels = majority(counts, weight, preferred).tolist()
-        each: list[Summary] = list(map(ClassCounts, each_weight, rows, each_counts, class_rows, labels))
-        return Summaries(each, (np.add.reduce(counts.T > 0) == 1).tolist(), counts)
+        if weights is None and not preferred:  # whole counts tie exactly, so there is no round-off to allow for
+            labels, are_pure = counts.argmax(axis=1), np.maximum.reduce(counts.T) == weight
+        else:
+            labels, are_pure = majority(counts, weight, preferred), np.add.reduce(counts.T > 0) == 1
+        each: list[Summary] = list(map(ClassCounts, each_weight, rows, each_counts, class_rows, labels.tolist()))
+        return Summaries(each, are_pure.tolist(), counts)
 
     def losses(self, predicted: Array, y: Array) -> Array:
         return predicted != y

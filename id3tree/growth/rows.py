@@ -11,7 +11,7 @@ would multiply at every depth, so there are two limits, which are the same for e
 """
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate, pairwise, repeat
 from types import coroutine
 from typing import Any
@@ -52,13 +52,13 @@ class Batch:
 
     table: Table
     settings: Settings
+    shared: dict[str, Any]  # what the search works out once for the whole table
     depth: int
     row: Array  # (rows,): a position in the table
     node: Array  # (rows,): the node that holds it, counting from 0 within the batch
     part: Array | None  # (rows,): how much of the row is here, or None while all are whole
     row_weight: Array | None  # (rows,): the weight of the whole row, or None if all weigh 1
     counts: Array  # (nodes, classes)
-    shared: dict[str, Any] = field(default_factory=dict)  # what the search works out once for the whole table
     _last_picked: tuple[list[int], "Batch"] | None = None
     _two_classes: tuple[Array, Array] | None = None
 
@@ -73,9 +73,8 @@ class Batch:
         """As `Numbers.as_two_classes`. Classes need no such thing, and their gains no factor."""
         if type(target := self.table.target) is not Numbers:
             return None, 1.0
-        self._two_classes = self._two_classes or target.as_two_classes(
-            self.table.y.take(self.row), self.node, len(self.counts)
-        )
+        if self._two_classes is None:
+            self._two_classes = target.as_two_classes(self.table.y.take(self.row), self.node, len(self.counts))
         return self._two_classes
 
     def of_nodes(self, nodes: list[int]) -> "Batch":
@@ -100,9 +99,12 @@ class Batch:
         part = None if self.part is None else self.part.take(kept)
         row_weight = None if self.row_weight is None else self.row_weight.take(kept)
         row, counts = self.row.take(kept), self.counts.T.take(at, 1).T
-        picked = Batch(self.table, self.settings, self.depth, row, node, part, row_weight, counts, self.shared)
-        self._last_picked = nodes, picked
-        return picked
+        self._last_picked = nodes, self.with_rows(row, node, part, row_weight, counts)
+        return self._last_picked[1]
+
+    def with_rows(self, *arrays: Any) -> "Batch":
+        """Another batch of the same table, given its `row`, `node`, `part`, `row_weight` and `counts`."""
+        return Batch(self.table, self.settings, self.shared, self.depth, *arrays)
 
 
 def root_rows(table: Table, settings: Settings, samples: list[tuple[Array, Array | None]] | None = None) -> list[Rows]:
@@ -111,15 +113,14 @@ def root_rows(table: Table, settings: Settings, samples: list[tuple[Array, Array
     node, row_weight = np.arange(len(rows)).repeat(list(map(len, rows))), None
     if any(given is not None for given in weights):
         row_weight = np.concatenate([np.ones(len(r)) if given is None else given for r, given in zip(rows, weights)])
-    return rows_of_nodes(Batch(table, settings, 0, np.concatenate(rows), node, None, row_weight, node[:0]), len(rows))
+    batch = Batch(table, settings, {}, 0, np.concatenate(rows), node, None, row_weight, node[:0])
+    return rows_of_nodes(batch, len(rows))
 
 
 def rows_of_nodes(batch: Batch, n_nodes: int) -> list[Rows]:
     """Fill in a new batch's `counts`, and describe each of its nodes."""
-    y, preferred = batch.table.y.take(batch.row), batch.settings.preferred_class
-    summaries, pure, batch.counts = batch.table.target.summarise(
-        y, batch.node, n_nodes, batch.weights, batch.part, preferred
-    )
+    y, amounts = batch.table.y.take(batch.row), (batch.weights, batch.part, batch.settings.preferred_class)
+    summaries, pure, batch.counts = batch.table.target.summarise(y, batch.node, n_nodes, *amounts)
     whole = repeat(True) if batch.part is None else (np.bincount(batch.node, batch.part == 1, n_nodes) > 0).tolist()
     return list(map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), summaries, pure, whole))
 
@@ -138,17 +139,8 @@ def _partition_all(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
     codes = table.codes.take((columns * len(table.y)).take(batch.node) + batch.row)
     child = first_child.take(batch.node)
     child += _branches(batch, splits, columns, codes)
-    children = Batch(
-        table,
-        batch.settings,
-        batch.depth + 1,
-        batch.row,
-        child,
-        batch.part,
-        batch.row_weight,
-        batch.counts,
-        batch.shared,
-    )
+    children = batch.with_rows(batch.row, child, batch.part, batch.row_weight, batch.counts)
+    children.depth += 1
     if table.has_missing and len(unknown := (codes == MISSING).nonzero()[0]):
         parent, smallest_to_share = batch.node[unknown], batch.settings.smallest_to_share
         if smallest_to_share is None:

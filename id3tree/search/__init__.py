@@ -14,20 +14,20 @@ A feature at a node is a *candidate*. This file scores the candidates from their
 
 from collections.abc import Sequence
 from types import coroutine
-from typing import NamedTuple
 
 import numpy as np
 
-from .._support.arrays import Array, add_up, first_best, first_best_in_runs
+from .._support.arrays import Array, first_best
 from ..growth.rows import Batch, Rows
 from ..growth.scheduler import Request
-from ..growth.settings import ROUND_OFF, Branching, Settings
+from ..growth.settings import Branching, Settings
 from ..information import ENTROPY, SQUARED_ERROR, TIE, Impurity
 from ..tree import Candidates, Split
 from .counting import count_tables
 from .groups import merge_values, two_subsets
 from .splits import splits_of
 from .tables import BestSplits, CountTables, Scores
+from .thresholds import best_thresholds
 
 
 @coroutine
@@ -65,7 +65,7 @@ def score_features(batch: Batch) -> Scores:
             gain[np.add.reduce(counts > 0) < 2] = -np.inf
         if best.choice_bits is not None and settings.choice_penalty:
             penalty = _charge_for_choice(gain, best.choice_bits, tables)
-        gain[np.abs(gain) <= TIE] = 0.0
+        gain[abs(gain) <= TIE] = 0.0
         scores.record(tables, best, gain, penalty)
     if settings.criterion == SQUARED_ERROR:
         scores.gain *= scores.unit
@@ -124,91 +124,6 @@ def one_branch_each(tables: CountTables) -> BestSplits:
     return BestSplits(remainder, ENTROPY.total(counts, tables.starts) if settings.by_ratio else None)
 
 
-def best_thresholds(tables: CountTables) -> BestSplits:
-    """A numeric feature's best split in two. A tie goes to the lowest threshold."""
-    sides, remainder, n_allowed, missing_side = every_threshold(tables)
-    best = first_best_in_runs(-remainder, tables.starts, tables.sizes, TIE * tables.n)
-    splits = BestSplits(remainder[best], ENTROPY.total(sides.take(best, axis=1)) if tables.settings.by_ratio else None)
-    splits.around = tables.codes_around(best)
-    splits.missing_side = None if missing_side is None else missing_side[best]
-    if n_allowed is not None:
-        splits.choice_bits = np.log2(np.maximum(n_allowed, 1))
-    return splits
-
-
-class EveryThreshold(NamedTuple):
-    """For a threshold after each value of the count tables."""
-
-    sides: Array  # (2, values): the count on each side
-    remainder: Array  # (values,): the total impurity left; inf where a side is too small
-    n_allowed: Array | None  # (candidates,): the splits to choose from, if there is a penalty for choosing
-    missing_side: Array | None = None  # (values,): the branch learned for the rows with no value; -1 if there are none
-
-
-def every_threshold(tables: CountTables) -> EveryThreshold:
-    sides, impurities = tables.by_threshold()
-    rows = tables.rows_by_threshold() if tables.settings.min_samples_leaf > 1 else None
-    if tables.has_missing and tables.settings.learns_missing:
-        return _with_missing_on_each_side(tables, sides, impurities, rows)
-    remainder = _remainder(tables, sides, impurities, rows)
-    return EveryThreshold(sides, remainder, _count_allowed(tables, remainder))
-
-
-def _with_missing_on_each_side(
-    tables: CountTables, sides: Array, impurities: Array, rows: Array | None
-) -> EveryThreshold:
-    """Try each threshold with the rows that have no value on its right, and then on its left. Keep the better.
-
-    After the greatest value, the right side holds those rows alone. That is the split on missing itself.
-    """
-    missing = tables.node_counts() - tables.known_counts()
-    more, more_impurities = tables.by_threshold(missing)
-    more_rows = None if rows is None else rows + tables.missing_rows().repeat(tables.sizes)
-
-    def with_missing_on(side: int) -> tuple[Array, Array]:
-        def pair(without: Array, including: Array) -> Array:
-            return np.array([without[0], including[1]] if side else [including[0], without[1]])
-
-        in_rows = None if rows is None or more_rows is None else pair(rows, more_rows)
-        return (both := pair(sides, more)), _remainder(tables, both, pair(impurities, more_impurities), in_rows)
-
-    (if_left, left), (if_right, right) = with_missing_on(0), with_missing_on(1)
-    right[tables.ends - 1] = np.inf  # a table's last element is its missing values, or else its greatest value
-    any_missing = missing.any(axis=0)
-    n_allowed = _count_allowed(tables, right)
-    if n_allowed is not None:
-        n_allowed += any_missing * _count_allowed(tables, left)
-    goes_left = left < right - (TIE * tables.n).repeat(tables.sizes)
-    missing_side = np.where(any_missing.repeat(tables.sizes), ~goes_left, -1)
-    return EveryThreshold(
-        np.where(goes_left, if_left, if_right), np.where(goes_left, left, right), n_allowed, missing_side
-    )
-
-
-def _remainder(tables: CountTables, sides: Array, impurities: Array, rows: Array | None) -> Array:
-    """The impurity left on both sides of each threshold, or inf where a side is too small."""
-    settings, remainder = tables.settings, add_up(impurities)
-    if settings.min_branch:
-        least = tables.count_for(settings.min_branch)
-        if settings.side_share:
-            by_share = sides[0][tables.ends - 1] * (settings.side_share * (1 - ROUND_OFF))
-            least = np.maximum(least, np.minimum(by_share, tables.count_for(settings.side_cap)))
-        too_small = np.minimum(sides[0], sides[1]) < least.repeat(tables.sizes)
-    else:
-        too_small = sides[1] == 0
-    if rows is not None:
-        too_small |= np.minimum(rows[0], rows[1]) < settings.least_rows_in_branch
-    np.putmask(remainder, too_small, np.inf)
-    return remainder
-
-
-def _count_allowed(tables: CountTables, remainder: Array) -> Array | None:
-    if not tables.settings.choice_penalty:
-        return None
-    n_allowed: Array = np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted
-    return n_allowed
-
-
 def _charge_for_choice(gain: Array, bits: Array, tables: CountTables) -> Array:
     """Take a penalty off each gain, and return it. ID3 and CART have none.
 
@@ -245,8 +160,10 @@ def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSpli
 
 
 def candidates_of(batch: Batch, scores: Scores, merit: Array) -> list[Candidates]:
-    kept = [scores.gain] if scores.split_information is None else [scores.gain, scores.split_information, merit]
-    by_node = np.array(kept).transpose(2, 0, 1)
+    kept = scores.gain[None]
+    if scores.split_information is not None:
+        kept = np.array([scores.gain, scores.split_information, merit])
+    by_node = kept.transpose(2, 0, 1)
     return [Candidates(batch.table.names, by_node, at) for at in range(len(by_node))]
 
 

@@ -116,7 +116,7 @@ class NodeBlock:
     y: Array  # (rows,): the class
     counts: Array | None  # (rows,): whole numbers held as floats, or None if each counts 1
     second: Array | None  # (rows,): for a target of numbers, how much of its count goes to the second class
-    part: Array | None  # (rows,): how much of each row is here, if the settings need rows counted apart from weights
+    part: Array | None  # (rows,): how much of each row is here, if some are parts and the settings count rows
 
     @cached_property
     def class_counts(self) -> Array:
@@ -138,7 +138,8 @@ class NodeBlock:
 def node_blocks(batch: Batch) -> list[NodeBlock]:
     settings, row, node, n_classes = batch.settings, batch.row, batch.node, len(batch.table.classes)
     n = weight = add_up(batch.counts.T)
-    u, counts, second, part = batch.as_two_classes()[0], batch.weights, None, None
+    u, counts, second = batch.as_two_classes()[0], batch.weights, None
+    part = batch.part if settings.min_samples_leaf > 1 else None
     if counts is not None or u is not None:
         counts = np.ceil((1.0 if counts is None else counts) / weight.take(node) * _SCALED_WEIGHT)
         n = np.bincount(node, counts)
@@ -146,8 +147,6 @@ def node_blocks(batch: Batch) -> list[NodeBlock]:
         y = batch.table.y.take(row)
     else:
         y, n_classes, second = np.zeros(len(row), np.intp), 2, np.rint(u * counts)
-    if settings.min_samples_leaf > 1:
-        part = np.ones(len(row)) if batch.part is None else batch.part
     if n_classes > 3:  # impurity does not care which class is which, so each node numbers just those that it has
         number = np.add.accumulate(batch.counts.T > 0, dtype=np.intp)
         y, n_classes = number.take(y * len(n) + node) - 1, int(number[-1].max())

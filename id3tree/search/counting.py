@@ -69,8 +69,9 @@ def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
         last = bounds[1:] - 1
         table[:, last[first_bin[1:] - used[last] == 1]] = 0
     running_rows = None
-    if nodes.part is not None:
-        rows = np.bincount(keys % bins_per_class, nodes.part.repeat(n_columns))[used]
+    if nodes.settings.min_samples_leaf > 1:
+        parts = None if nodes.part is None else nodes.part.repeat(n_columns)
+        rows = np.bincount(keys % bins_per_class, parts)[used]
         running_rows = running_sums(rows * table.any(axis=0), float)
     tables = DenseTables(columns, nodes, Layout(node[:-1], column[:-1], bounds, used, first_bin[:-1]), running_rows)
     tables.cells = table

@@ -21,13 +21,15 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
     settings, rows_per_node = nodes.settings, np.bincount(nodes.node)
     # Under the error criterion a threshold inside a stretch can tie with the best, and so win as the lowest.
     may_skip = columns.takes_thresholds is True and not every_threshold and settings.impurity is not ERROR
-    may_skip &= nodes.part is None and nodes.second is None
+    counts_rows = settings.min_samples_leaf > 1
+    may_skip &= nodes.second is None and not (counts_rows and nodes.counts is not None)
+    least_side = max(settings.min_branch, settings.side_cap, settings.min_samples_leaf if counts_rows else 0)
     for first_column, keys, (counts, second, parts) in _sorted_keys(columns, nodes):
         column, node = np.divmod(np.arange(len(keys) * len(nodes.n)), len(nodes.n))
         first_key = running_sums(rows_per_node[node], np.intp)  # of each candidate
         values, classes = keys.ravel() >> columns.class_bits, keys.ravel() & (1 << columns.class_bits) - 1
         is_known = classes < (1 << columns.class_bits) - 1 if columns.has_missing else np.array(True)
-        if columns.has_missing and (counts is not None or settings.min_branch):  # a row with no value counts nothing
+        if columns.has_missing and (counts is not None or least_side):  # a row with no value counts nothing
             counts = is_known * (1 if counts is None else counts)
         new_value = np.empty(keys.size + 1, bool)
         np.not_equal(values[1:], values[:-1], out=new_value[1:-1])
@@ -36,8 +38,8 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
         unlisted: Array | int = 0
         if may_skip and keys.size > _WORTH_SKIPPING:
             hopeless = inside_one_class(new_value, classes, first_key)
-            if settings.min_branch:  # this may forbid a stretch's end, so the thresholds near the node's ends must stay
-                margin = np.minimum(max(settings.min_branch, settings.side_cap) / nodes.weight, 1) * nodes.n
+            if least_side:  # this may forbid a stretch's end, so the thresholds near the node's ends must stay
+                margin = np.minimum(least_side / nodes.weight, 1) * nodes.n
                 hopeless &= far_from_ends(counts, first_key, margin[node])
             if settings.choice_penalty:
                 unlisted = np.add.reduceat(hopeless, first_key[:-1], dtype=np.int32)
@@ -46,17 +48,20 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
 
         offsets = node.astype(np.int64, copy=False) << columns.value_bits
         layout = Layout(node, column + first_column, key_starts.searchsorted(first_key), values, offsets, key_starts)
-        running_rows = None if parts is None else running_sums(parts * is_known, float)[key_starts]
+        running_rows = key_starts if counts_rows else None
+        if counts_rows and (parts is not None or columns.has_missing):
+            running_rows = running_sums(is_known * (1 if parts is None else parts), float)[key_starts]
         tables: DenseTables | SparseTables
-        if counts is not None and second is not None:
-            tables = DenseTables(columns, nodes, layout, running_rows)
-            second *= is_known
-            tables.running = running_sums(np.array([counts - second, second])).take(key_starts, 1, mode="wrap")
-        elif settings.impurity.combine is np.add and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
+        if (
+            settings.impurity.combine is np.add
+            and second is None
+            and _many_classes(nodes.n_classes, keys.size, len(key_starts))
+        ):
             tables = SparseTables(columns, nodes, layout, running_rows, classes.reshape(keys.shape), counts)
         else:
             tables = DenseTables(columns, nodes, layout, running_rows)
-            tables.running = _running_counts(classes, counts, key_starts, nodes.n_classes, columns.has_missing)
+            second = second * is_known if second is not None and columns.has_missing else second
+            tables.running = _running_counts(classes, counts, second, key_starts, nodes.n_classes, columns.has_missing)
         tables.unlisted = unlisted
         yield tables
 
@@ -89,7 +94,7 @@ def _many_classes(n_classes: int, n_keys: int, n_values: int) -> bool:
 
 
 def _running_counts(
-    classes: Array, counts: Array | None, key_starts: Array, n_classes: int, has_missing: bool
+    classes: Array, counts: Array | None, second: Array | None, key_starts: Array, n_classes: int, has_missing: bool
 ) -> Array:
     """(classes, values + 1): each class's count before each value. The first class is all that the others are not."""
     running = np.empty((n_classes, len(key_starts)), np.int64)
@@ -99,7 +104,10 @@ def _running_counts(
         running[0] = running_sums(classes < n_classes, np.int32).take(key_starts) if has_missing else key_starts
     for label in range(1, n_classes):
         is_label = classes if n_classes == 2 and not has_missing else classes == label
-        sums = running_sums(is_label, np.int32) if counts is None else running_sums(counts * is_label)
+        if counts is None:
+            sums = running_sums(is_label, np.int32)
+        else:
+            sums = running_sums(counts * is_label if second is None else second)
         running[label] = sums.take(key_starts, mode="wrap")
         running[0] -= running[label]
     return running

@@ -1,6 +1,6 @@
 """Turn a feature's best score into a `Split`: its threshold, or the branch of each category."""
 
-from math import inf
+from math import floor, inf, log10
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..inputs.times import time_between
 from ..tree import CategorySplit, Split, ThresholdSplit
 from .tables import Scores
 
+_DIGITS = 14  # of a threshold: enough for any data, and too few for the noise of binary fractions
 _GREATEST_MARGIN = 1e308  # a model file cannot hold infinity
 
 
@@ -68,8 +69,10 @@ def midpoint(feature: Feature, below: float, above: float) -> float:
     if feature.time:
         return time_between(below, above)
     middle = below / 2 + above / 2  # halved first, so that the sum cannot overflow
-    if below < (rounded := float(f"{middle:.14g}")) < above:  # enough digits for any data, too few for binary noise
-        return rounded
+    if 1e-9 < abs(middle) < 1e13:  # beyond this, the power of ten would not be exact
+        scale = 10.0 ** (_DIGITS - 1 - floor(log10(abs(middle))))
+        if below < (rounded := round(middle * scale) / scale) < above:
+            return rounded
     return middle if below <= middle < above else below
 
 

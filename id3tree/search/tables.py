@@ -144,6 +144,11 @@ class DenseTables(CountTables):
         """(classes, values + 1): the counts above each value."""
         return running_sums(self.cells.astype(np.int64, copy=False))
 
+    @cached_property
+    def on_each_side(self) -> Array:
+        """(classes, 2, values): the counts up to each value, and after it."""
+        return before_and_after(self.running, self.bounds, self.sizes, self.dtype)
+
     def known_counts(self) -> Array:
         if "cells" in vars(self):
             return np.add.reduceat(self.cells, self.starts, axis=1)
@@ -158,9 +163,7 @@ class DenseTables(CountTables):
         return counts, self.settings.impurity.total(self.cells, n=counts)
 
     def by_threshold(self, extra: Array | None = None) -> tuple[Array, Array]:
-        table = before_and_after(self.running, self.bounds, self.sizes, self.dtype)  # (classes, 2, values)
-        if extra is not None:
-            table += extra.repeat(self.sizes, 1)[:, None]
+        table = self.on_each_side if extra is None else self.on_each_side + extra.repeat(self.sizes, 1)[:, None]
         sides = add_up(table)
         return sides, self.settings.impurity.total(table, n=sides)
 
@@ -195,7 +198,7 @@ class Scores:
 
     def record(self, tables: CountTables, best: BestSplits, gain: Array, penalty: Array | None) -> None:
         at = tables.column * self.gain.shape[1] + tables.node  # each candidate's place in the flattened scores
-        self.gain.ravel()[at] = gain
+        self.gain.put(at, gain)
         if self.penalty is not None and self.choice_bits is not None and penalty is not None:
             self.penalty.ravel()[at], self.choice_bits.ravel()[at] = penalty, best.choice_bits
         if self.missing_side is not None and best.missing_side is not None:
@@ -203,7 +206,8 @@ class Scores:
         if self.split_information is not None and best.split_entropy is not None:
             self.split_information.ravel()[at] = (best.split_entropy + tables.missing_entropy()) / tables.n
         if best.around is not None:
-            self.lower.ravel()[at], self.upper.ravel()[at] = best.around
+            self.lower.put(at, best.around[0])
+            self.upper.put(at, best.around[1])
         if best.merges is not None:
             candidate, category, first = best.merges
             self.merges.append(np.array([tables.column[candidate], tables.node[candidate], category, first]))

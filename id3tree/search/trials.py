@@ -14,11 +14,12 @@ from ..inputs.features import Feature
 from ..inputs.table import Table
 from ..targets import Summary
 from ..tree import Candidate, Split, ThresholdSplit
-from . import candidates_of, every_threshold, gain_of, merits, score_features
+from . import candidates_of, gain_of, merits, score_features
 from .blocks import usable_columns
 from .counting import count_table
 from .splits import split_between, splits_of
 from .tables import CountTables, Scores
+from .thresholds import every_threshold
 
 
 class SkipReason(StrEnum):
