@@ -77,7 +77,7 @@ class C45Classifier(TreeClassifier):
             needs_gain=True,
             min_branch=self.min_branch,
             side_cap=25,
-            choice_penalty=1,
+            choice_penalty=True,
             average_gain_slack=0.001,
             smallest_to_share=0.01,  # C4.5 stops early enough to follow small parts of rows
         )
@@ -128,7 +128,7 @@ class CompactTreeClassifier(TreeClassifier):
         return self.splits is None and "budget" in self.asked_methods()
 
     def settings(self) -> Settings:
-        settings = replace(super().settings(), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=1)
+        settings = replace(super().settings(), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=True)
         if self.looks_ahead:  # a lopsided split spends a leaf on few rows, so go by gain
             return replace(settings, criterion="information_gain")
         return replace(settings, ratio_offset=RATIO_OFFSET)
@@ -196,7 +196,7 @@ class CompactTreeRegressor(CARTRegressor):
     pruning: str | None = "compact"
 
     def settings(self) -> Settings:
-        return replace(super().settings(), needs_gain=True, choice_penalty=1, min_branch=3)
+        return replace(super().settings(), needs_gain=True, choice_penalty=True, min_branch=3)
 
     def choices(self) -> dict[str, tuple[str | None, ...]]:
         choices = super().choices()

@@ -37,7 +37,7 @@ class Settings:
 
     # Which split wins.
     criterion: str = "information_gain"
-    choice_penalty: float = 0.0  # a split picked from n thresholds or groupings pays this times log₂ n bits
+    choice_penalty: bool = False  # whether a split that is picked from n thresholds or groupings pays log₂ n bits
     ratio_offset: float = 0.0  # added to split information, so that peeling off a few rows cannot win on ratio
     average_gain_slack: float = 0.0  # how far below the average gain a candidate may be, and still compete on ratio
     preferred_class: int = 0  # it wins a tie for the majority; otherwise the first of the tied classes does

@@ -134,7 +134,7 @@ def _charge_for_choice(gain: Array, bits: Array, tables: CountTables) -> Array:
     the squared error that is left by 4^(b / n). Here n is less b + 1, because nearly as many categories as rows can
     be sorted to fit any numbers at all.
     """
-    bits = tables.settings.choice_penalty * bits
+    bits[gain == -np.inf] = 0  # nothing was allowed, so nothing was picked
     penalty: Array = bits / tables.weight
     if tables.settings.criterion == SQUARED_ERROR:
         left = np.maximum(2 * tables.nodes.variance()[tables.layout.node] - np.maximum(gain, 0), TIE)

@@ -133,7 +133,7 @@ def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_valu
         np.add.at(rows, (places[b, group, owner], b, owner), tables.rows_by_value()[values])
         allowed &= ((rows >= settings.least_rows_in_branch) | (sizes == 0)).all(axis=0)
     split_entropy = ENTROPY.total(sizes)
-    gain -= settings.choice_penalty * choice_bits * (n / tables.weight[candidates])
+    gain -= choice_bits * (n / tables.weight[candidates])
     merit = gain / np.maximum(split_entropy + tables.missing_entropy()[candidates], TIE)
     picked = first_best(np.where(allowed, merit, -np.inf), TIE), everyone  # of tied partitions, the fewest groups
     best.remainder[candidates] = np.where(allowed[picked], remainder[picked], np.inf)
