@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
 from math import ceil
 
 from .._support.language import say
@@ -79,9 +80,9 @@ def _area(lines: list[Line], left: float, top: float, wide: float, high: float) 
 
 
 def _one_page(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
-    """In the largest type that fits, with no table cut short and no formula broken. Empty if there is none."""
-    for size in _SIZES:
-        if all(_least_columns(part) * size * COLUMN_WIDTH <= wide for part in blocks):
+    """In the largest type that cuts no table short and, if it can, breaks no formula. Empty if none fits."""
+    for on_one_line, size in product((True, False), _SIZES):
+        if all(_least_columns(part, on_one_line) * size * COLUMN_WIDTH <= wide for part in blocks):
             lines = _set(blocks, conclusion, wide, size)
             if sum(height for _, height in lines) <= _HEIGHT:
                 return lines
@@ -98,10 +99,12 @@ def _full_pages(blocks: list[Block], conclusion: str) -> list[list[Line]]:
     return found
 
 
-def _least_columns(part: Block) -> int:
+def _least_columns(part: Block, on_one_line: bool) -> int:
     if isinstance(part, Tabular):
         return _span(_column_widths(part))
-    return max(map(width, _sides(part))) + 2 if isinstance(part, Equation) else 0
+    if not isinstance(part, Equation):
+        return 0
+    return width(" ".join(_sides(part))) if on_one_line else max(map(width, _sides(part))) + 2
 
 
 def _set(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[Line]:
