@@ -31,12 +31,18 @@ class Part:
         return next(link.get(f"{XLINK}title") for link in self.element.iter(f"{SVG}a"))
 
     @property
+    def corners(self):
+        """The top left corner and the colour of each filled rectangle."""
+        return [(*points.min(axis=0), colour) for points, colour in self.polygons()]
+
+    def polygons(self):
+        for polygon in self.element.iter(f"{SVG}polygon"):
+            yield np.array([point.split(",") for point in polygon.get("points").split()], float), polygon.get("fill")
+
+    @property
     def bars(self):
         """The left edge, width, height and colour of each filled rectangle but a histogram's axis."""
-        found = []
-        for polygon in self.element.iter(f"{SVG}polygon"):
-            points = np.array([point.split(",") for point in polygon.get("points").split()], float)
-            found.append((points[:, 0].min(), *np.ptp(points, axis=0).round().tolist(), polygon.get("fill")))
+        found = [(points[:, 0].min(), *np.ptp(points, axis=0).round().tolist(), c) for points, c in self.polygons()]
         return [bar for bar in found if bar[3] != "#999999"]
 
 

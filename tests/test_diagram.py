@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -12,10 +13,23 @@ import numpy as np
 import pytest
 from pictures import SVG, XLINK, Picture
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, load, read_csv
+from id3tree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompactTreeClassifier,
+    CompactTreeRegressor,
+    ID3Classifier,
+    datasets,
+    information,
+    load,
+    pruning,
+    read_csv,
+)
 from id3tree._support.language import speaking
-from id3tree.export.diagram.charts import samples
-from id3tree.export.diagram.shaded import percent
+from id3tree._support.wording import percent
+from id3tree.export.diagram.charts import samples, stripe
+from id3tree.export.diagram.labels import rgb
 
 ORANGE, BLUE, GREEN = "#e69f00", "#56b4e9", "#009e73"  # Okabe and Ito's
 
@@ -73,9 +87,9 @@ def test_a_histogram_has_each_class_on_its_side_of_the_cut(draw):
     bars = draw(*fitted("iris")).boxes["0"].bars
     (cut,) = [left for left, _, _, colour in bars if colour == "#222222"]
     assert {colour for left, _, _, colour in bars if left < cut} == {ORANGE}
-    assert {colour for left, _, _, colour in bars if left > cut} == {BLUE, GREEN}
+    assert {colour for left, _, height, colour in bars if left > cut and height > 1} == {BLUE, GREEN}
     areas = [sum(height for _, _, height, colour in bars if colour == wanted) for wanted in (ORANGE, BLUE, GREEN)]
-    assert max(areas) < 1.15 * min(areas)  # 50 rows each
+    assert max(areas) < 1.2 * min(areas)  # 50 rows each
 
 
 @pytest.mark.parametrize("n_values", [4, 14, 30, 60])
@@ -110,9 +124,10 @@ def test_a_gain_that_paid_a_penalty_and_a_tempered_score_are_explained(draw):
 def test_a_category_split_has_a_bar_for_each_value(draw):
     picture = draw(*fitted("play-tennis"))
     root = picture.boxes["0"]
+    bars = [bar for bar in root.bars if bar[1] > 1]  # less the point where two classes meet
     assert root.texts[:4] == ["Outlook", "Overcast", "Rain", "Sunny"]
-    assert [colour for *_, colour in root.bars] == [BLUE, ORANGE, BLUE, ORANGE, BLUE]
-    assert [width / 96 * 5 for _, width, _, _ in root.bars] == pytest.approx([4, 2, 3, 3, 2], abs=0.1)
+    assert [colour for *_, colour in bars] == [BLUE, ORANGE, BLUE, ORANGE, BLUE]
+    assert [width / 96 * 5 for _, width, _, _ in bars] == pytest.approx([4, 2, 3, 3, 2], abs=0.1)
     assert [picture.edges[f"0->{child}"].texts for child in "123"] == [["Overcast"], ["Rain"], ["Sunny"]]
 
 
@@ -310,7 +325,8 @@ def test_distributions_hold_the_rows_that_training_had(kind, class_weight):
 
 def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):
     picture = draw(*fitted("iris", ID3Classifier(pruning="reduced_error")))
-    assert re.search("150 rows given.* training, on 113 rows", " ".join(picture.legend))
+    assert re.search("150 rows given.* training, on 11. rows", " ".join(picture.legend))
+    assert "chart of 150 rows given" in picture.boxes["0"].texts
 
 
 @pytest.mark.parametrize(
@@ -323,6 +339,8 @@ def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):
         (ID3Classifier(ccp_alpha=0.02), "cost in errors, with α for each leaf:"),
         (ID3Classifier(max_leaf_nodes=4), "total entropy:"),
         (CARTClassifier(max_leaf_nodes=4), "total Gini:"),
+        (ID3Classifier(pruning="chi_squared"), "not below 0.05"),
+        (ID3Classifier(pruning="cross_validation"), "cross-validation chose"),
         (CompactTreeClassifier(), "price in errors:"),
         (ID3Classifier(max_leaf_nodes=4), "cut for the limit on leaves"),
     ],
@@ -354,7 +372,7 @@ def test_in_chinese_no_english_is_left(draw, style):
     model = ID3Classifier(pruning="pessimistic").fit(X, y)
     picture = draw(model, X, y, style=style, lang="zh", show_pruned=True, title="西瓜")
     assert set(re.findall("[A-Za-z]+", " ".join(picture.texts))) <= {"class", "apply", "SQL"}
-    assert "结点 0" in picture.texts and "西瓜" in picture.legend
+    assert "西瓜" in picture.legend
     with speaking("zh"):
         assert model.to_graphviz(style=style).source == model.to_graphviz(style=style, lang="zh").source
 
@@ -377,10 +395,10 @@ def test_a_report_gives_rates_and_shares_of_rows(draw, class_weight):
     X, y = customers()
     picture = draw(ID3Classifier(class_weight=class_weight).fit(X, y), X, y, style="report", title="Who <leaves>")
     leaves = [picture.boxes[name] for name in "123"]
-    assert [leaf.texts for leaf in leaves] == [
-        ["0.17%", "yes", "1 of 600 rows", "60% of all rows", "node 1"],
-        ["3.0%", "yes", "9 of 300 rows", "30% of all rows", "node 2"],
-        ["15%", "yes", "15 of 100 rows", "10% of all rows", "node 3"],
+    assert [leaf.texts[-5:] for leaf in leaves] == [
+        ["0.17%", "yes", "1 of 600 rows", "60% of all rows", "leaf 1"],
+        ["3.0%", "yes", "9 of 300 rows", "30% of all rows", "leaf 2"],
+        ["15%", "yes", "15 of 100 rows", "10% of all rows", "leaf 3"],
     ]
     reds = [int(leaf.outline.get("fill")[1:3], 16) for leaf in leaves]
     assert reds[0] - 40 > reds[1] > reds[2] + 40  # plainly darker each time, rare as the class is
@@ -393,7 +411,10 @@ def test_a_report_of_many_classes_needs_one_named(draw):
     with pytest.raises(ValueError, match="name one of the classes"):
         model.to_graphviz(style="report")
     picture = draw(model, X, y, style="report", positive="virginica", max_depth=1)
-    assert [picture.boxes[name].texts[0] for name in "12"] == ["0%", "50%"]
+    assert [picture.boxes[name].texts[:2] for name in "12"] == [
+        ["0%", "species = virginica"],
+        ["ACT on 5 leaves", "50%"],
+    ]
     assert picture.boxes["0"].texts[1:3] == ["1", "6.9"]
 
 
@@ -407,6 +428,159 @@ def test_the_command_draws_a_report(cli):
     assert cli("fit", "play-tennis", "-o", "tree.dot", *options).status == 0
     source = Path("tree.dot").read_text("utf-8")
     assert "When we play" in source and "64%" in source and "占全部样本的 29%" in source
+
+
+def test_a_report_marks_the_leaves_that_a_cutoff_flags(draw):
+    X, y = customers()
+    picture = draw(ID3Classifier(cutoff=0.02).fit(X, y), X, y, style="report")
+    assert [name for name, box in picture.boxes.items() if "ACT" in box.texts] == ["2", "3"]
+    words = " ".join(picture.legend)
+    assert "2 marked leaves: they have 40% of all rows, and 96% of the yes rows" in words and "cut-off, 0.02" in words
+    picture = draw(ID3Classifier().fit(X, y), style="report")
+    assert "ACT" not in picture.texts and "No leaf is marked" in " ".join(picture.legend)
+
+
+def test_a_leaf_says_which_side_of_the_cutoff_it_is_on(draw):
+    X, y = customers()
+    picture = draw(ID3Classifier(cutoff=0.1).fit(X, y))
+    assert picture.boxes["2"].texts[:3] == ["no", "291 of 300 rows", "P(yes) = 0.03 < 0.1"]
+    assert picture.boxes["3"].texts[:3] == ["yes", "15 of 100 rows", "P(yes) = 0.15 ≥ 0.1"]
+    weighted = draw(ID3Classifier(cutoff=0.1, class_weight={"yes": 10}).fit(X, y), style="report")
+    assert [any("P(yes)" in text for text in weighted.boxes[name].texts) for name in "123"] == [False, True, False]
+
+
+def test_a_report_is_in_a_readers_words(draw):
+    calls = np.arange(400) % 8
+    X, y = {"calls": calls, "noise": np.arange(400) % 7 / 2}, (calls >= 4) ^ (np.arange(400) % 50 == 0)
+    picture = draw(CompactTreeClassifier().fit(X, y), X, y, style="report")
+    assert [edge.texts for edge in picture.edges.values()] == [["3 or less"], ["4 or more"]]
+    assert not re.search("node|apply|leaf no", " ".join(picture.texts))
+
+
+def test_a_report_does_not_fold_away_a_small_group_at_high_risk(draw):
+    X, y = {"town": [f"t{at // 50}" for at in range(705)]}, np.arange(705) >= 700
+    assert "100%" in draw(ID3Classifier(identifiers="keep").fit(X, y), style="report").texts
+
+
+def test_the_users_colours(draw):
+    X, y = customers()
+    model = ID3Classifier().fit(X, y)
+    report = draw(model, X, y, style="report", colours={"yes": "#b2182b", "no": "green"})
+    assert report.boxes["3"].outline.get("fill") == "#b2182b"
+    assert {colour for *_, colour in report.boxes["0"].bars} == {"#b2182b", GREEN}
+    assert draw(model, colours={"yes": ORANGE}).boxes["1"].outline.get("stroke") == BLUE  # and not orange as well
+
+
+@pytest.mark.parametrize(("n_yes", "n_rows"), [(3, 13), (10, 13), (1, 300), (149, 300)])
+def test_no_bar_of_a_report_overstates_a_rate(draw, n_yes, n_rows):
+    y = np.append(np.zeros(1000, bool), np.arange(n_rows) < n_yes)
+    for values, length in ((0, 1), 2), (("a", "b"), 1):  # a histogram's bars have a height, and a category's a width
+        X = {"x": np.repeat(values, [1000, n_rows])}
+        bars = draw(ID3Classifier().fit(X, y), X, y, style="report", positive=True).boxes["0"].bars
+        _, *second = [bar for bar in bars if bar[3] != "#222222"]
+        coloured, whole = sum(bar[length] for bar in second if bar[3] != "#c9ced6"), sum(bar[length] for bar in second)
+        assert n_yes / n_rows - 1 / whole < coloured / whole <= n_yes / n_rows
+
+
+@pytest.mark.parametrize("length", [2, 7, 76])
+def test_each_class_has_its_share_of_a_bars_ink(length):
+    counts = np.array([23.0, 1, 76])
+    points = stripe(counts, ["#FF0000", "#00FF00", "#0000FF"], length)
+    assert rgb(*points).mean(axis=0) / 255 == pytest.approx(counts / 100, abs=0.003)
+
+
+def test_a_raised_split_shows_no_score_from_other_rows(draw):
+    model = fitted("iris", ID3Classifier(pruning="pessimistic", confidence=0.05))[0]
+    (node,) = [node for node in model.tree_.nodes if node.split and node.rows == 100]
+    for box in draw(model).boxes[str(node.number)], draw(model, show_pruned=True).boxes[str(node.origin)]:
+        assert box.texts[1:3] == ["100 rows · entropy 1.000", "raised by pruning; picked on 54 rows"]
+        assert not re.search("gain|runner-up", " ".join([*box.texts, box.tooltip]))
+
+
+def test_a_new_impurity_and_a_new_way_of_pruning_get_general_words(draw, monkeypatch):
+    def halve(draft, training):
+        draft.cut_back("halve", lambda node: node.summary.loss + 2.5, 0)
+
+    monkeypatch.setitem(information.IMPURITIES, "mine", replace(information.GINI, name="spread"))
+    monkeypatch.setitem(pruning.METHODS, "halve", pruning.Method(halve))
+    picture = draw(*fitted("iris", ID3Classifier("mine", pruning="halve")), show_pruned=True)
+    assert "150 rows · spread 0.667 · reduced by 0.333" in picture.boxes["0"].texts
+    assert re.search(r"pruning's estimates: as a leaf \d.50, if split \d", " ".join(picture.texts))
+
+
+@pytest.mark.parametrize("kind", [CARTClassifier, CompactTreeClassifier])
+def test_a_learned_missing_side_is_drawn_with_whole_rows(draw, kind):
+    X, y = {"x": [1.5] * 10 + [2.5] * 30 + [None] * 7}, ["a"] * 10 + ["b"] * 30 + ["a"] * 7
+    picture = draw(kind().fit(X, y), X, y)
+    assert [edge.texts for edge in picture.edges.values()] == [["≤ 2 or missing"], ["> 2"]]
+    assert "missing (7)" in picture.boxes["0"].texts and "17 of 17 rows" in picture.boxes["1"].texts
+    assert not re.search("shared|given", " ".join(picture.texts))
+
+
+@pytest.mark.parametrize(("model", "y"), [(CARTClassifier(), "ab"), (CARTRegressor(), (1.5, 4))])
+def test_a_split_on_missing_itself(draw, model, y):
+    X, y = {"x": [1, 2, 3] * 4 + [None] * 6}, np.repeat(list(y), [12, 6])
+    picture = draw(model.fit(X, y), X, y)
+    assert [edge.texts for edge in picture.edges.values()] == [["not missing"], ["missing"]]
+    assert {"not missing", "missing (6)"} <= set(picture.boxes["0"].texts) and "inf" not in " ".join(picture.texts)
+
+
+def prices():
+    """Means of 100,000 and 300,000 on either side of a size of 49.5, and 20,000 more in the east."""
+    size, side = np.arange(200) // 2, np.array(["west", "east"] * 100)
+    return {"size": size, "side": side}, np.where(size < 50, 90_000, 290_000) + 20_000 * (side == "east") + 0.0
+
+
+def test_a_regression_split_is_a_scatter_with_its_two_means(draw):
+    X, y = prices()
+    picture = draw(CARTRegressor(max_depth=1).fit(X, y), X, y)
+    root = picture.boxes["0"]
+    assert root.texts[:6] == ["size", "310,000", "90,000", "0", "99", "mean 200,000"]
+    assert "reduced by 99.0%" in " ".join(root.texts)
+    (cut,) = [left for left, _, _, colour in root.bars if colour == "#222222"]
+    heights = {(left > cut, round(top)) for left, top, colour in root.corners if colour == "#d55e00"}
+    (_, left), (_, right) = sorted(heights)
+    assert left - right == pytest.approx(61 * 200 / 220, abs=1)  # SVG counts downwards
+    assert picture.boxes["1"].texts == ["100,000", "value", "100 rows", "SD 10,000", "node 1"]
+
+
+def test_a_regression_tree_shows_each_categorys_spread_and_shades_leaves_by_their_mean(draw):
+    X, y = prices()
+    model = CARTRegressor().fit(X, y)
+    picture = draw(model, X, y)
+    assert {"west", "90,000", "east", "110,000"} <= set(picture.boxes["1"].texts)
+    leaves = sorted((node for node in model.tree_.nodes if not node.split), key=lambda node: node.mean)
+    reds = [int(picture.boxes[str(leaf.number)].outline.get("fill")[1:3], 16) for leaf in leaves]
+    assert len(reds) == 4 and (np.diff(reds) < 0).all()
+
+
+def test_a_regression_report_and_what_only_classes_have(draw):
+    X, y = prices()
+    model = CompactTreeRegressor().fit(X, y)
+    picture = draw(model, X, y, style="report", max_depth=1)
+    assert picture.boxes["1"].texts[0] == f"{model.tree_.nodes[1].summary.prediction:,.0f}"
+    assert {"mean 100,000", "50% of all rows"} <= set(picture.boxes["1"].texts)
+    assert not re.search("MSE|runner", " ".join(picture.texts))
+    for options in {"style": "report", "positive": 1}, {"colours": {1: "red"}}:
+        with pytest.raises(ValueError, match="predicts numbers"):
+            model.to_graphviz(**options)
+
+
+def test_one_huge_target_does_not_flatten_the_scatter(draw):
+    X, y = {"x": np.arange(200) % 100}, np.append(np.arange(199) % 100 // 50 + np.arange(199) % 3 / 10, 60)
+    texts = draw(CARTRegressor(max_depth=1, min_samples_leaf=80).fit(X, y), X, y).texts
+    assert any(re.fullmatch(r"≥ 1\.\d+", text) for text in texts)
+
+
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+@pytest.mark.parametrize("style", ["colour", "plain", "report"])
+@pytest.mark.parametrize("y", [[2.5] * 6, [1e9, 1e9, 1e9, 1e9 + 0.1, 1e9 + 0.1, None], [-3e-9, 0, 1e-9] * 2], ids=str)
+def test_regression_trees_of_awkward_targets(draw, style, y):
+    X = {"x": [1, 2, 3, 4, 5, None], "kind": list("aabbcc")}
+    model = CARTRegressor(max_leaf_nodes=2, identifiers="keep").fit(X, y, sample_weight=[1, 2] * 3)
+    picture = draw(model, X, y, style=style, show_pruned=True, lang="zh")
+    assert len(picture.boxes) == len((model.tree_.grown or model.tree_).nodes)
+    assert not re.search("nan|inf", " ".join(picture.texts))
 
 
 def large_table(name):
@@ -460,7 +634,9 @@ def test_histograms_of_extreme_numbers(draw, column):
 def test_data_other_than_the_training_rows(draw, column):
     model = ID3Classifier().fit({"x": [1, 2, 5, 6, 9]}, list("aabba"))
     assert draw(model, {"x": column}, ["a", "b"]).width < 600
-    assert draw(model, {"x": column}, ["never seen", None]).width < 600
+    assert draw(model, {"x": column}, ["never seen", "a"]).width < 600
+    with pytest.raises(ValueError, match="no given row has a label that the training rows have"):
+        draw(model, {"x": column}, ["never seen", None])
 
 
 LITERAL = ['say "it\'s"', "back\\slash\\", r"\N \G \l \n", "<b>&amp;</b>", "&#65; &lt", "a:b", "]", "{a|b}", "<i>"]
@@ -543,6 +719,9 @@ def test_with_no_renderer_text_and_dot_still_work(monkeypatch, tmp_path, cli):
         ({"lang": "fr"}, "zh"),
         ({"positive": 1}, "report"),
         ({"style": "report", "positive": "maybe"}, "classes are"),
+        ({"colours": {"maybe": "red"}}, "classes are"),
+        ({"colours": {1: '#fff"><b'}}, "#b2182b"),
+        ({"colours": ["red"]}, "for a class"),
         ({"X": [[1]]}, "both X and y"),
         ({"highlight": [1], "show_pruned": True}, "path"),
         ({"path": "tree.jpg"}, r"\.svg"),

@@ -10,7 +10,7 @@ import oracle
 import pytest
 
 import id3tree
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, plot
+from id3tree import C45Classifier, CARTClassifier, CARTRegressor, CompactTreeClassifier, ID3Classifier, datasets, plot
 from id3tree.export.diagram.labels import class_colours, tint
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
@@ -35,9 +35,12 @@ def shades_at(ax, points):
     from matplotlib.colors import to_hex
 
     mesh = ax.collections[0]
+    return [to_hex(colour).upper() for colour in np.asarray(mesh.get_array())[cells_at(mesh, points)]]
+
+
+def cells_at(mesh, points):
     corners, (across, up) = mesh.get_coordinates(), np.transpose(points)
-    cells = corners[:, 0, 1].searchsorted(up) - 1, corners[0, :, 0].searchsorted(across) - 1
-    return [to_hex(colour).upper() for colour in np.asarray(mesh.get_array())[cells]]
+    return corners[:, 0, 1].searchsorted(up) - 1, corners[0, :, 0].searchsorted(across) - 1
 
 
 def shades_of(model, rows):
@@ -67,9 +70,9 @@ def test_each_makes_its_own_figure():
     pyplot = pytest.importorskip("matplotlib.pyplot")
     pyplot.switch_backend("agg")
     model = ID3Classifier().fit(*IRIS)
-    figures = {draw(model, *IRIS).figure for draw in (plot.regions, plot.pruning_curve, plot.gains)}
+    figures = {draw(model, *IRIS).figure for draw in map(vars(plot).get, plot.__all__)}
     pyplot.close("all")
-    assert len(figures) == 3
+    assert len(figures) == 4
 
 
 @pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
@@ -78,12 +81,19 @@ def test_regions_are_what_the_model_predicts(ax, classifier, seed):
     X, y = oracle.random_table(np.random.default_rng(seed), 80, 2)
     model = classifier(identifiers="keep").fit(X, y)
     assert plot.regions(model, X, y, ax=ax) is ax
-    points = random_points(ax)
-    rows = {
-        feature.name: [feature.categories[round(place)] for place in along] if feature.categories else along
-        for feature, along in zip(model.tree_.features, points.T)
-    }
+    points, rows = random_points(ax), {}
+    for name, along, axis in zip(X, points.T, (ax.xaxis, ax.yaxis)):
+        rows[name] = values_at(axis, along, X[name])
     assert shades_at(ax, points) == shades_of(model, rows)
+
+
+def values_at(axis, places, column):
+    """What an axis shows at some places, going by its labels. Past the line near its end, values are missing."""
+    lines = [line.get_data()[axis is axis.axes.yaxis] for line in axis.axes.lines]
+    end = min([ends[0] for ends in lines if list(ends) != [0, 1]], default=np.inf)
+    names = [label.get_text() for label in axis.get_majorticklabels()]
+    by_name = {str(value): value for value in column if isinstance(value, str)}
+    return [None if place > end else by_name.get(names[round(place)]) if by_name else place for place in places]
 
 
 def test_regions_of_many_features_hold_the_others_still_and_say_so(ax):
@@ -117,10 +127,38 @@ def test_dates_are_on_a_date_axis(ax):
     assert "0.971 at 2024-02-29" in words(plot.gains(X, y, feature="day", ax=ax))
 
 
-def test_rows_that_cannot_be_drawn_are_counted(ax):
-    X, y = {"a": [1.5, 2, None, 4], "b": [1, None, 3, 4.5]}, [0, 0, 1, 1]
-    plot.regions(ID3Classifier().fit(X, y), X, y, ax=ax)
-    assert "Not drawn: 2 rows with a missing or new value." in words(ax)
+def test_missing_values_have_a_strip_in_the_colour_of_their_side(ax):
+    X, y = {"a": [1.5, 2, 3, 4, None, 2], "b": [1.0] * 6}, ["p", "p", "q", "q", "p", None]
+    model = CARTClassifier().fit(X, y)
+    plot.regions(model, X, y, ax=ax)
+    assert {"missing", "Not drawn: 1 row whose target is missing or new."} <= set(words(ax))
+    assert shades_at(ax, [(4, 1), (ax.get_xlim()[1] - 0.01, 1)]) == shades_of(model, {"a": [4, None]})
+    assert sum(len(dots.get_offsets()) for dots in ax.collections[3:]) == 5
+
+
+def test_regions_over_a_column_that_the_model_kept_no_values_of(ax):
+    X, y = (
+        {"a": np.arange(120) % 60, "code": [f"v{n % 40}" for n in range(120)], "side": ["l", "r"] * 60},
+        np.arange(120) % 60 > 9,
+    )
+    plot.regions(ID3Classifier(identifiers="keep").fit(X, y), X, y, ["a", "side"], ax=ax, colours={True: "#b2182b"})
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["l", "r"]
+    assert shades_at(ax, [(30, 0)]) == [tint("#B2182B", 0.3)]
+
+
+def test_regions_of_a_regressor(ax):
+    X = np.random.default_rng(0).random((60, 2))
+    model = CARTRegressor(max_depth=3).fit(X, y := X[:, 0] + X[:, 1] ** 2)
+    points, mesh = random_points(plot.regions(model, X, y, ax=ax)), ax.collections[0]
+    assert mesh.get_array()[cells_at(mesh, points)].tolist() == model.predict(points).tolist()
+
+
+def test_a_regressor_over_one_feature_is_a_step_function(ax):
+    X, y = {"x": np.arange(1, 7.0)}, [1.0, 1.2, 5.0, 5.2, 9.0, 9.2]
+    plot.regions(CARTRegressor(max_leaf_nodes=3).fit(X, y), X, y, ax=ax)
+    assert ax.lines[0].get_xdata()[1:-1].tolist() == [2.5, 2.5, 4.5, 4.5]
+    assert ax.lines[0].get_ydata()[::2] == pytest.approx([1.1, 5.1, 9.1])
+    assert ax.collections[0].get_offsets().tolist() == np.transpose([X["x"], y]).tolist()
 
 
 def test_users_text_stays_text(ax):
@@ -159,29 +197,45 @@ def noisy(n, seed):
     return X, (X[:, 0] > 0.4) ^ (rng.random(n) < 0.2)
 
 
-@pytest.mark.parametrize("max_depth", [None, 4])
-def test_the_pruning_curve_is_that_of_really_pruning(ax, max_depth):
-    train, test = noisy(120, 0), noisy(300, 1)
-    plot.pruning_curve(ID3Classifier(max_depth=max_depth), *train, test=test, ax=ax)
-    alphas = ID3Classifier(max_depth=max_depth).cost_complexity_pruning_path(*train).ccp_alphas
-    models = [ID3Classifier(max_depth=max_depth, ccp_alpha=alpha).fit(*train) for alpha in (0, *(alphas + 1e-9))]
+def test_the_pruning_curve_is_that_of_really_pruning(ax):
+    train, test = noisy(60, 0), noisy(100, 1)
+    plot.pruning_curve(ID3Classifier(max_depth=3), *train, test=test, ax=ax)
+    models = [ID3Classifier(max_depth=3, max_leaf_nodes=int(n)).fit(*train) for n in ax.lines[0].get_xdata()]
     for line, rows in zip(ax.lines, (train, test)):
-        expected = {model.get_n_leaves(): model.score(*rows) for model in models}
-        assert dict(line.get_xydata().tolist()) == pytest.approx(expected)
+        assert line.get_ydata() == pytest.approx([model.score(*rows) for model in models])
 
 
-def test_the_pruning_curve_cross_validates_as_evaluate_does(ax):
+@pytest.mark.parametrize(("kind", "score"), [(ID3Classifier, "accuracy"), (CARTRegressor, "r2")])
+def test_the_pruning_curve_draws_the_table_of_sizes(ax, kind, score):
     X, y = noisy(120, 0)
-    model = ID3Classifier(pruning="pessimistic").fit(X, y)
-    plot.pruning_curve(model, X, y, folds=4, ax=ax)
-    assert ax.lines[1].get_ydata()[0] == pytest.approx(id3tree.evaluate(ID3Classifier(), X, y, 4).accuracy)
-    assert f"this model: {model.get_n_leaves()} leaves" in words(ax)
-    assert any(text.startswith("best on unseen rows: 2 leaves") for text in words(ax))
+    model, table = kind(max_leaf_nodes=5).fit(X, y), id3tree.size_table(kind(), X, y, 4)
+    plot.pruning_curve(model, X, y, 4, ax=ax)
+    for panel, name in zip(ax.figure.axes, (score, "loss")):
+        assert panel.lines[1].get_xydata().tolist() == [[size.leaves, size[name]] for size in table]
+    assert {"this model: 5 leaves", "picked: 2 leaves"} <= {text.get_text() for text in ax.get_legend().get_texts()}
 
 
 def test_the_pruning_curve_of_one_leaf(ax):
     plot.pruning_curve(CompactTreeClassifier(), {"a": [1] * 6}, [0, 0, 0, 0, 1, None], folds=2, ax=ax)
     assert ax.lines[0].get_xydata().tolist() == [[1, 0.8]]
+
+
+@pytest.mark.parametrize(
+    ("model", "score"),
+    [(ID3Classifier(), "accuracy"), (ID3Classifier(pruning="reduced_error"), "accuracy"), (CARTRegressor(), "r2")],
+    ids=repr,
+)
+def test_the_learning_curve_rises_to_the_score_of_evaluate(ax, model, score):
+    X = np.random.default_rng(0).random((90, 2))
+    y = (X[:, 0] > 0.5) & (X[:, 1] > 0.3)
+    sizes, scores = plot.learning_curve(model, X, y, 3, ax=ax).lines[0].get_data()
+    assert sizes[0] < 10 and sizes[-1] == 60 and scores[0] < scores[-1]
+    assert scores[-1] == pytest.approx(getattr(id3tree.evaluate(model, X, y, 3), score))
+
+
+def test_gains_of_a_regressor_are_falls_in_mean_squared_error(ax):
+    plot.gains(CARTRegressor(), {"a": [1, 1, 2, 2], "b": [1, 2, 1, 2]}, [0, 2, 6, 8.0], ax=ax)
+    assert bars(ax) == pytest.approx({"a": 9, "b": 1}) and "MSE" in ax.get_xlabel()
 
 
 def bars(ax):
@@ -208,6 +262,11 @@ def test_the_gain_of_every_threshold(ax):
     assert gains == pytest.approx([id3tree.information_gain(X[LENGTH] <= value, y) for value in values])
     with pytest.raises(ValueError, match="'Wind' has no thresholds"):
         plot.gains(*TENNIS, feature="Wind", ax=ax)
+
+
+def test_the_best_threshold_may_be_the_split_on_missing(ax):
+    plot.gains(CARTClassifier(), {"x": [1, 2, 3, None, None, None]}, list("aaabbb"), feature="x", ax=ax)
+    assert ax.get_legend().get_texts()[0].get_text() == "0.5 by splitting off missing values"
 
 
 def test_in_chinese(ax):

@@ -1,6 +1,6 @@
 """Plots, drawn by matplotlib from the extra `plot`. Each takes `ax=` and `lang=`, and returns the Axes."""
 
-from .curves import gains, pruning_curve
+from .curves import gains, learning_curve, pruning_curve
 from .plane import regions
 
-__all__ = ["gains", "pruning_curve", "regions"]
+__all__ = ["gains", "learning_curve", "pruning_curve", "regions"]

@@ -1,18 +1,18 @@
-"""Plots of scores: the gains at the root, and how well a tree does at each size."""
+"""Plots of scores: the gains at the root, and how well a tree does by its size and by its training rows."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.arrays import Array
 from .._support.language import say, speaking
 from .._support.messages import listing
 from .._support.wording import counted
 from ..builder import step
 from ..classifiers import ID3Classifier
-from ..estimator import TreeClassifier
-from ..evaluation.folds import deal
+from ..estimator import TreeLearner
+from ..evaluation import check_arguments, evaluate
+from ..evaluation.folds import make_folds
+from ..evaluation.sizes import size_table
 from ..export.diagram.boxes import impurity_name
 from ..export.phrases import cut_text
 from ..export.standings import ranked
@@ -21,16 +21,17 @@ from ..growth.scheduler import run
 from ..information import TIE
 from ..inputs.frame import Name
 from ..measures.ranking import rank_features
-from ..pruning.cost_complexity import pruning_path, weakest_links
 from ..search.trials import trials
-from ..training import Training, Validation
-from ..tree import Node, ThresholdSplit, Tree
-from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
+from ..tree import Node, ThresholdSplit
+from . import canvas
+from .canvas import BLUE, ORANGE, axes, label_axes, legend, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_BARS = 25
+_MOST_BARS, _MOST_MARKED = 25, 40
+_LEARNING_STEPS, _FEWEST_TO_PRUNE = 12, 8
+_LOG_TICKS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000)
 _MOST_LINEAR = 20  # more leaves than this go on a logarithmic axis, since the best tree is usually among the smallest
 
 
@@ -47,9 +48,9 @@ def gains(
     """A bar for each feature or, given a numeric `feature`, the gain of every threshold on it.
 
     `gains(X, y)` shows `rank_features`, whose options it takes, with a mark at what each would gain by chance.
-    `gains(model, X, y)` shows what that classifier compares at the root. A fitted model needs no X and y for bars.
+    `gains(model, X, y)` shows what that learner compares at the root. A fitted model needs no X and y for bars.
     """
-    if model is not None and not isinstance(model, TreeClassifier):
+    if model is not None and not isinstance(model, TreeLearner):
         model, X, y = None, model, y if X is None else X
     if model is not None and ranking:
         raise TypeError(f"a model has its own options, so gains does not take {listing(ranking)} with one")
@@ -97,8 +98,8 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
     ax.barh(range(len(names)), lengths, color="#56B4E9")
     ends = np.maximum(lengths, chance or 0)
     for place, (length, end) in enumerate(zip(lengths, ends)):
-        ax.annotate(f"{length:.3f}", (end, place), (5, 0), textcoords="offset points", va="center", fontsize="small")
-    ax.set_yticks(range(len(names)), list(map(short_name, names)), **as_typed())
+        ax.annotate(f"{length:.3g}", (end, place), (5, 0), textcoords="offset points", va="center", fontsize="small")
+    ax.set_yticks(range(len(names)), list(map(short_name, names)), **canvas.as_typed())
     ax.set(xlim=(0, 1.15 * ends.max() or 1), ylim=(len(names) - 0.4, -0.6))
     notes = [say("plot.best_features", n=len(names), total=f"{len(scores):,}")] if len(scores) > len(names) else []
     label_axes(ax, _score_name(criterion), "", notes)
@@ -110,104 +111,102 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
 
 def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
     table, criterion = rows.batch.table, rows.batch.settings.criterion
-    column = feature_position(table.features, name)
+    column = canvas.feature_position(table.features, name)
     feature, tried = table.features[column], next((trial.thresholds for trial in trials(rows, [column])), None)
     best = tried and tried.split(tried.best)
     if not tried or not isinstance(best, ThresholdSplit):
         raise ValueError(f"{feature.name!r} has no thresholds to try: that takes different numbers, dates or times")
     ax, values = axes(ax, 3.2), places(feature, table.values[column].astype(float))
     # The gain is the same anywhere between two neighbouring values.
-    ax.plot(values[[*tried.lower, tried.upper[-1]]], [*tried.gains, tried.gains[-1]], BLUE, drawstyle="steps-post")
-    (mark,) = ax.plot(places(feature, np.array([best.threshold])), [best.gain], "o", color=ORANGE)
+    ends = values.take([*tried.lower, tried.upper[-1]], mode="clip")  # a split on missing is past the last value
+    ax.plot(ends, [*tried.gains, tried.gains[-1]], BLUE, drawstyle="steps-post")
+    (mark,) = ax.plot(np.minimum(places(feature, np.array([best.threshold])), ends[-1]), [best.gain], "o", color=ORANGE)
     ax.update_datalim([(values[0], 0), (values[0], 1.25 * best.gain)])  # room for the legend
     ax.autoscale_view()
-    mark_ticks(ax.xaxis, feature)
+    canvas.mark_ticks(ax.xaxis, feature)
     criterion = "information_gain" if criterion == "gain_ratio" else criterion  # a threshold is picked by its gain
     label_axes(ax, short_name(feature.name), _score_name(criterion))
-    words = say("plot.best_threshold", gain=f"{best.gain:.3f}", threshold=cut_text(best, feature))
+    key = "plot.best_on_missing" if best.is_on_missing else "plot.best_threshold"
+    words = say(key, gain=f"{best.gain:.3g}", threshold="" if best.is_on_missing else cut_text(best, feature))
     legend(ax, [(mark, words)], loc="upper right", frameon=False)
     return ax
 
 
 def pruning_curve(
-    model: TreeClassifier,
+    model: TreeLearner,
     X: Any,
     y: Any,
-    folds: int = 10,
+    folds: Any = 10,
     *,
-    test: tuple[Any, Any] | None = None,
     ax: "Axes | None" = None,
     lang: str | None = None,
+    **how: Any,
 ) -> "Axes":
-    """Grow an unpruned copy of the model, and plot the accuracy of each subtree that weakest-link pruning leaves.
+    """Draw `size_table`, whose options it takes, such as `test=(X, y)`. If the model is fitted, its size is marked.
 
-    The unseen rows are `test=(X, y)`, or else those of cross-validation. If the model is fitted, its size is marked.
+    The Axes has the accuracy or R² of each size. For classes, a panel under it has the loss that picks the size.
     """
-    if not isinstance(model, TreeClassifier):
-        raise TypeError("pruning_curve takes a model first, one of id3tree's: pruning_curve(ID3Classifier(), X, y)")
-    unpruned = model.unfitted_copy().set_params(pruning=None, ccp_alpha=0.0, max_leaf_nodes=None)
-    whole = unpruned.prepare(X, y)
-    trainings = [replace(whole, validation=test)] if test else _folds(unpruned, whole, folds)
-    tree, *others = unpruned.grow([whole, *trainings])
-    path = pruning_path(tree.root)
-    alphas, sizes = path.ccp_alphas, path.n_leaves
-    # Each subtree is best over a range of alphas. As Breiman does, let the geometric middle of the range stand for it.
-    alphas = np.append(np.sqrt(alphas[:-1] * alphas[1:]), np.inf)
-    if sizes[0] < tree.n_leaves:  # even an alpha of 0 cuts the splits that mend no error
-        alphas, sizes = np.append(-np.inf, alphas), np.append(tree.n_leaves, sizes)
-    own = _accuracies(tree, replace(whole, held_out=(whole.rows, None)).validation_on(tree), alphas)
-    held = [training.validation_on(other) for training, other in zip(trainings, others)]
-    each = [_accuracies(other, rows, alphas) for other, rows in zip(others, held)]
-    unseen = np.average(each, axis=0, weights=[rows.weights.sum() for rows in held])
-
-    ax = axes(ax)
+    table = size_table(model, X, y, folds, **how)
+    columns = {name: np.array([size[name] for size in table]) for name in table[0]}
+    leaves, picked, score = columns["leaves"], columns["chosen"].argmax(), "r2" if "r2" in columns else "accuracy"
+    ax, marker = axes(ax, 4.0 if score == "r2" else 5.6), 3 if len(leaves) <= _MOST_MARKED else 0
+    panels = {score: ax} if score == "r2" else {score: ax, "loss": canvas.panel_under(ax)}
     with speaking(lang):
-        unseen_name = say("plot.cross_validated", n=folds) if test is None else say("plot.test_rows")
-        _draw(ax, sizes, own, unseen, unseen_name, model.get_n_leaves() if "tree_" in vars(model) else None)
+        for name, panel in panels.items():
+            unseen, error = columns[name], columns[f"{name}_se"]
+            panel.plot(leaves, columns[f"training_{name}"], "o-", color=ORANGE, markersize=marker)
+            panel.plot(leaves, unseen, "s-", color=BLUE, markersize=marker)
+            panel.fill_between(leaves, unseen - error, unseen + error, color=BLUE, alpha=0.15, linewidth=0)
+            panel.plot(leaves[picked], unseen[picked], "o", color="black", markersize=11, fillstyle="none")
+            is_lowest = panel is [*panels.values()][-1]
+            _label(panel, say("plot.leaves") if is_lowest else "", table.measure if name == "loss" else name)
+        names = [say("plot.training_rows"), say("plot.test_rows" if how.get("test") else "plot.cross_validated")]
+        names.append(say("plot.picked_size", leaves=counted(leaves.item(picked), "leaf")))
+        if "tree_" in vars(model):
+            ax.axvline(model.get_n_leaves(), color="dimgrey", linestyle=":")
+            names.append(say("plot.model_size", leaves=counted(model.get_n_leaves(), "leaf")))
+        legend(ax, list(zip(ax.lines[-len(names) :], names)))
+    if leaves[-1] > _MOST_LINEAR:
+        ax.set_xscale("log")
+        ax.set_xticks(ticks := [n for n in _LOG_TICKS if n <= leaves[-1]], [f"{n:,}" for n in ticks])
     return ax
 
 
-def _folds(model: TreeClassifier, whole: Training, folds: int) -> list[Training]:
-    fold_of, trainings = deal(whole.table.y, folds), []
-    for held in (fold_of == fold for fold in range(folds)):
-        weights = None if whole.weights is None else whole.weights[~held]
-        trainings.append(model.prepare_rows(whole.table, whole.rows[~held], weights))
-        trainings[-1].held_out = whole.rows[held], None
-    return trainings
+def learning_curve(
+    model: TreeLearner,
+    X: Any,
+    y: Any,
+    folds: Any = 10,
+    *,
+    ax: "Axes | None" = None,
+    lang: str | None = None,
+    **how: Any,
+) -> "Axes":
+    """The accuracy or R² on unseen rows, against the number of training rows, as in Russell and Norvig.
+
+    Each fold trains on more and more of its rows. The folds are those of `evaluate`, with its `seed` and `group_by`.
+    """
+    check_arguments("learning_curve", model, None, None, None)
+    table, random = model.read_table(X, y), np.random.default_rng(how.get("seed", 0))
+    in_x = np.arange(len(table.y)) if table.source_rows is None else table.source_rows
+    pairs = [(random.permutation(in_x[train]), in_x[test]) for train, test in make_folds(table, X, folds, **how).pairs]
+    most, score = min(len(train) for train, _ in pairs), "accuracy" if len(table.classes) else "r2"
+    # The curve bends most at the start, so the sizes are closest there. Pruning needs a few rows to hold some out.
+    least = min(_FEWEST_TO_PRUNE if model.pruning else 1, most)
+    sizes = np.unique(np.rint(np.linspace(least**0.5, most**0.5, _LEARNING_STEPS) ** 2).astype(int))
+    results = [evaluate(model, X, y, [(train[:size], test) for train, test in pairs]) for size in sizes]
+    ax = axes(ax)
+    ax.plot(sizes, [getattr(result, score) for result in results], "s-", color=BLUE, markersize=4)
+    with speaking(lang):
+        _label(ax, say("plot.training_rows"), f"unseen_{score}")
+    return ax
 
 
-def _accuracies(tree: Tree, rows: Validation, alphas: Array) -> Array:
-    """At each alpha, the errors are those of the root as a leaf, less what each split that is still there saves."""
-    errors, links = rows.errors(tree), {link.origin: link.alpha for link in weakest_links(tree.root)}
-    cut_at, saved = np.full(len(errors), np.inf), np.zeros(len(errors))
-    for node, parent in zip(tree.nodes, tree.parents):
-        cut_at[node.number] = min(links.get(node.origin, np.inf), cut_at[parent.number])  # it goes when its parent does
-        if node.split:
-            saved[node.number] = errors[node.number] - sum(errors[child] for child in node.children)
-    order = cut_at.argsort()
-    lost = np.append(0, saved[order].cumsum())[cut_at[order].searchsorted(alphas + TIE, "right")]
-    accuracies: Array = 1 - (errors[0] - saved.sum() + lost) / rows.weights.sum()
-    return accuracies
-
-
-def _draw(ax: "Axes", sizes: Array, own: Array, unseen: Array, unseen_name: str, model_size: int | None) -> None:
+def _label(ax: "Axes", count: str, score: str) -> None:
     from matplotlib import ticker
 
-    best = len(unseen) - 1 - int((unseen[::-1] >= unseen.max() - TIE).argmax())  # the smallest of any that tie
-    best_name = say("plot.best_size", leaves=counted(sizes.item(best), "leaf"), accuracy=f"{unseen[best]:.1%}")
-    entries = [
-        (ax.plot(sizes, own, "o-", color=ORANGE, markersize=3)[0], say("plot.training_rows")),
-        (ax.plot(sizes, unseen, "s-", color=BLUE, markersize=3)[0], unseen_name),
-        (ax.plot(sizes[best], unseen[best], "o", color="black", markersize=11, fillstyle="none")[0], best_name),
-    ]
-    if model_size:
-        name = say("plot.model_size", leaves=counted(model_size, "leaf"))
-        entries.append((ax.axvline(model_size, color="dimgrey", linestyle=":"), name))
     ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
-    if sizes[0] > _MOST_LINEAR:
-        ax.set_xscale("log")
-        ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
+    if score.endswith("accuracy"):
+        ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     ax.grid(axis="y", alpha=0.3)
-    label_axes(ax, say("plot.leaves"), say("plot.accuracy"))
-    legend(ax, entries)
+    label_axes(ax, count, say(f"plot_score.{score}"))

@@ -1,7 +1,6 @@
-"""Decision regions: what a tree predicts everywhere in the plane of two features."""
+"""Decision regions: what a tree predicts everywhere in the plane of two features, or along one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,66 +8,91 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.language import say, speaking
 from .._support.wording import counted, joined
-from ..export.diagram.labels import OTHER, class_colours, tint
+from ..export.diagram.labels import chosen_colours, class_colours, key_names, rgb, tint
 from ..export.phrases import value_text
-from ..inputs.columns import MISSING
-from ..inputs.features import Feature
+from ..inputs.features import code_columns
 from ..inputs.frame import to_source
 from ..inputs.matching import find_columns, read_feature, reader
-from ..inputs.target import class_positions, to_labels
+from ..inputs.target import known_targets
 from ..model import Model
-from ..predict import leaves_of
+from ..predict import leaves_of, predictor_of
 from ..tree import Tree
-from .canvas import axes, feature_position, label_axes, legend, mark_ticks, places, short_name
+from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 _MOST_CATEGORIES, _MOST_STEPS, _MOST_POINTS, _MOST_HELD_NAMED = 30, 20, 5000, 4
 _MOST_CELLS = 400  # along an axis; finer ones could not be seen
-_MARGIN = 0.05  # beyond the least and the greatest value, as a share of the range
+_MARGIN, _STRIP = 0.05, 0.15  # shares of an axis: beyond the least and the greatest value, and for missing values
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
 
 
-@dataclass
 class Column:
-    """A feature, and its values as prediction reads them: numbers, seconds or codes, with NaN for missing or new."""
+    """A feature's values as prediction reads them: numbers, seconds or codes, with NaN for missing or new."""
 
-    feature: Feature
-    values: Array
-
-    def __post_init__(self) -> None:
-        self.known: Array = np.sort(self.values[np.isfinite(self.values)])
-
-    @property
-    def has_steps(self) -> bool:
-        """Categories, or a few whole numbers that many rows share, such as grades."""
-        if self.feature.categories or self.feature.time:
-            return bool(self.feature.categories)
-        return not np.any(self.known % 1) and bool(np.ptp(self.known) < min(_MOST_STEPS, len(self.known) / 10))
+    def __init__(self, tree: Tree, X: Any, at: int) -> None:
+        source, feature = to_source(X), tree.features[at]
+        (position,) = find_columns(X, source, tree.features, tree.named, [at], "the tree")
+        if feature.categories is not None and at not in tree.tested_columns():  # the model has not kept its values
+            (feature,), _, _ = code_columns(to_source({"": source.data(position)}), [feature.name], slice(None), {0})
+        self.feature, self.at, self.n_categories = feature, at, len(feature.categories or ())
+        self.values = read_feature(feature, source, position, reader(feature)).astype(float)
+        self.known = np.sort(self.values[np.isfinite(self.values)])
 
     def typical(self) -> float:
         """A value that some row has, so that a date is a whole day and a count is a whole number."""
         if not len(known := self.known):
             return np.nan
-        return float(np.bincount(known.astype(int)).argmax() if self.feature.categories else known[len(known) // 2])
+        return float(np.bincount(known.astype(int)).argmax() if self.n_categories else known[len(known) // 2])
 
-    def edges(self, thresholds: list[float]) -> Array:
-        """Its axis, cut into cells that no split divides. A category's cell is its code ± 0.5."""
-        name, n, advice = self.feature.name, len(self.feature.categories or ()), "choose other columns with features="
+    def setting(self) -> str:
+        """Its name and typical value."""
+        feature, value, text = self.feature, self.typical(), None
+        if not np.isnan(value):
+            text = feature.categories[int(value)] if feature.categories else value_text(feature, value)
+        return f"{short_name(feature.name)} = {short_name(text)}"
+
+
+class Cells:
+    """A column laid along an axis, in cells that no split divides. Missing values have a strip at its end."""
+
+    def __init__(self, tree: Tree, column: Column) -> None:
+        feature, known, n, advice = column.feature, column.known, column.n_categories, "choose others with features="
         if n > _MOST_CATEGORIES:
-            raise ValueError(f"{name!r} has {n:,} categories, and an axis can show {_MOST_CATEGORIES}; {advice}")
-        if n:
-            return np.arange(n + 1) - 0.5
-        if not len(self.known):
-            raise ValueError(f"no row has a value of {name!r} to draw; {advice}")
-        least, greatest = self.known[[0, -1]].tolist()
-        extent = (greatest - least) or (1 if self.feature.time else abs(least)) or 1
-        margin = 0.5 if self.has_steps else _MARGIN * extent
-        low, high = least - margin, greatest + margin
-        edges = np.unique(np.clip([low, *thresholds, high], low, high))
-        return edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS)
+            raise ValueError(f"{feature.name!r} has {n:,} categories; an axis can show {_MOST_CATEGORIES}, so {advice}")
+        if not len(known):
+            raise ValueError(f"no row has a value of {feature.name!r} to draw; {advice}")
+        are_grades = not feature.time and not np.any(known % 1) and np.ptp(known) < min(_MOST_STEPS, len(known) / 10)
+        self.column, self.has_steps, edges = column, bool(n or are_grades), np.arange(n + 1) - 0.5
+        if not n:
+            margin = 0.5 if are_grades else _MARGIN * (np.ptp(known) or (1 if feature.time else abs(known[0])) or 1)
+            low, high = known[0] - margin, known[-1] + margin
+            cuts = [node.split.threshold or 0 for node in tree.nodes if node.split and node.split.column == column.at]
+            edges = np.unique(np.clip([low, *cuts, high], low, high))
+            edges = edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS)
+        self.middles, self.edges = (edges[:-1] + edges[1:]) / 2, places(feature, edges)
+        self.end, self.strip = self.edges[-1], _STRIP * np.ptp(self.edges) if np.isnan(column.values).any() else 0
+        if self.strip:
+            self.middles, self.edges = np.append(self.middles, np.nan), np.append(self.edges, self.end + self.strip)
+
+    def points(self, rows: Array, random: np.random.Generator) -> Array:
+        """Where some rows go."""
+        values, jitter = self.column.values[rows], random.uniform(-_JITTER, _JITTER, len(rows))
+        in_strip = self.end + self.strip * (0.5 + jitter)
+        return np.where(np.isnan(values), in_strip, places(self.column.feature, values) + jitter * self.has_steps)
+
+    def mark(self, axis: "Axis") -> None:
+        ax, is_across = axis.axes, axis is axis.axes.xaxis
+        ax.set(**{"xlim" if is_across else "ylim": self.edges[[0, -1]]})
+        mark_ticks(axis, self.column.feature, self.has_steps)
+        if self.strip:
+            last = self.end - (0 if self.has_steps else self.strip / 2)  # one nearer would run into the word
+            axis.set_ticks([tick for tick in axis.get_majorticklocs() if self.edges[0] <= tick < last])
+            axis.set_ticks([self.end + self.strip / 2], [say("condition.missing")], minor=True, **as_typed())
+            (ax.axvline if is_across else ax.axhline)(self.end, color="black", linewidth=0.8)
 
 
 def regions(
@@ -77,127 +101,130 @@ def regions(
     y: Any = None,
     features: Sequence[Any] | None = None,
     *,
+    colours: Mapping[Any, str] | None = None,
     ax: "Axes | None" = None,
     lang: str | None = None,
 ) -> "Axes":
-    """Shade each leaf of a fitted model in its class's colour and, given y, draw the rows on top.
+    """Shade each leaf of a fitted model by what it predicts and, given y, draw the rows on top.
 
     features: the names or positions of the two to show. By default, the root's and the most important other. Any
-        other that the tree uses is held at its median or commonest value in X.
+        other that the tree uses is held at its median or commonest value in X. A regressor also takes one feature,
+        and draws a step function over it.
     """
     if not isinstance(model, Model):
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
-    tree = model.tree_
+    tree, tested = model.tree_, model.tree_.tested_columns()
     shown = _most_important(tree) if features is None else _named(tree, features)
-    splits = [node.split for node in tree.nodes if node.split]
-    columns = _read(tree, X, sorted({*shown, *(split.column for split in splits)}))
-    held = {at: column.typical() for at, column in columns.items() if at not in shown}
-    edges = {at: columns[at].edges([split.threshold or 0 for split in splits if split.column == at]) for at in shown}
-    across, up = (columns[at] for at in shown)
+    cells, chosen = [Cells(tree, Column(tree, X, at)) for at in shown], chosen_colours(tree, colours)
+    held = [Column(tree, X, at) for at in _by_importance(tree) if at in tested and at not in shown]
+    leaves = _leaves(tree, cells, held)
 
     is_own_figure, ax = ax is None, axes(ax, 4.4)
     with speaking(lang):
-        _shade(ax, tree, edges, held)
-        notes = [_held_note(tree, held)] if held else []
-        if y is not None:
-            notes += _scatter(ax, tree, [across, up], class_positions(to_labels(y, len(up.values)), tree.classes))
-        mark_ticks(ax.xaxis, across.feature, across.has_steps)
-        mark_ticks(ax.yaxis, up.feature, up.has_steps)
-        label_axes(ax, short_name(across.feature.name), short_name(up.feature.name), notes)
-        _class_legend(ax, tree, beside=is_own_figure)
+        points, targets, notes = _rows_to_draw(tree, cells, y)
+        predicted = predictor_of(tree).answers
+        if len(cells) == 1:
+            ax.plot(cells[0].edges.repeat(2)[1:-1], predicted[leaves].repeat(2), color=ORANGE, linewidth=2.5)
+            ax.scatter(points[0], targets, color=tint(BLUE, 0.5), **_dots(len(targets)))
+        elif tree.is_regression:
+            mesh = _shade(ax, cells, leaves, predicted)
+            ax.figure.colorbar(mesh, ax=ax).set_label(short_name(tree.target_name), **as_typed())
+            ax.scatter(points[0], points[1], c=targets, cmap=mesh.cmap, norm=mesh.norm, **_dots(len(targets)))
+        else:
+            palette = class_colours(tree, chosen=chosen)
+            _shade(ax, cells, leaves, rgb(*(tint(colour, 0.3) for colour in palette))[predicted] / 255)
+            _classes(ax, tree, palette, points, targets, beside=is_own_figure)
+        for each, axis in zip(cells, (ax.xaxis, ax.yaxis)):
+            each.mark(axis)
+        across, up, *_ = [short_name(tree.features[at].name) for at in shown] + [short_name(tree.target_name)]
+        label_axes(ax, across, up, _held_notes(held) + notes)
     return ax
+
+
+def _by_importance(tree: Tree) -> list[int]:
+    """The root's feature is first, since holding it still would hide all but one of the root's branches."""
+    importance = tree.importances()
+    if tree.root.split:
+        importance[tree.root.split.column] = np.inf
+    return [at for at in (-importance).argsort(kind="stable").tolist() if not tree.features[at].identifier]
 
 
 def _most_important(tree: Tree) -> list[int]:
     """In the order of the table's columns."""
-    usable = [at for at, feature in enumerate(tree.features) if not feature.identifier]
-    if len(usable) < 2:
-        raise ValueError(f"decision regions need a model with two features or more, and this has {len(usable)}")
-    importance = tree.importances()
-    if tree.root.split:
-        importance[tree.root.split.column] = np.inf  # holding it still would hide all but one of the root's branches
-    usable.sort(key=lambda at: (len(tree.features[at].categories or ()) > _MOST_CATEGORIES, -importance[at]))
-    return sorted(usable[:2])
+    order, wanted = _by_importance(tree), 1 if tree.is_regression and len(tree.tested_columns()) < 2 else 2
+    if len(order) < wanted:
+        raise ValueError(f"decision regions need a model with two features or more, and this has {len(order)}")
+    # Last come those with too many categories to draw, and those whose categories the model has not kept.
+    order.sort(key=lambda at: (found := tree.features[at].categories) == () or len(found or ()) > _MOST_CATEGORIES)
+    return sorted(order[:wanted])
 
 
 def _named(tree: Tree, wanted: Sequence[Any]) -> list[int]:
-    shown = [] if isinstance(wanted, str) else [feature_position(tree.features, name) for name in wanted]
-    if len(shown) != 2 or shown[0] == shown[1] or any(tree.features[at].identifier for at in shown):
-        raise ValueError(f"features must name two columns that are different and are not identifiers, not {wanted!r}")
+    names = [wanted] if isinstance(wanted, str | int) else list(wanted)
+    if len(names) != 2 and not (len(names) == 1 and tree.is_regression):
+        raise ValueError(f"features must name two columns, or for a regressor one, not {wanted!r}")
+    shown = [feature_position(tree.features, name) for name in names]
+    if len(set(shown)) < len(shown) or any(tree.features[at].identifier for at in shown):
+        raise ValueError(f"features must be different columns, and not identifiers: {wanted!r}")
     return shown
 
 
-def _read(tree: Tree, X: Any, wanted: list[int]) -> dict[int, Column]:
-    source, columns = to_source(X), {}
-    for at, position in zip(wanted, find_columns(X, source, tree.features, tree.named, wanted, "the tree")):
-        feature = tree.features[at]
-        columns[at] = Column(feature, read_feature(feature, source, position, reader(feature)).astype(float))
-    return columns
-
-
-def _shade(ax: "Axes", tree: Tree, edges: dict[int, Array], held: dict[int, float]) -> None:
-    """Predict the middle of each cell, and draw a white line wherever two neighbours are in different leaves."""
-    from matplotlib.colors import to_rgba_array
-
-    middles = np.meshgrid(*((each[:-1] + each[1:]) / 2 for each in edges.values()))
+def _leaves(tree: Tree, cells: list[Cells], held: list[Column]) -> Array:
+    """The leaf of the middle of each cell: (up, across), or just (across,)."""
+    middles = np.meshgrid(*(each.middles for each in cells))
     rows = np.zeros((middles[0].size, len(tree.features)))
-    for at, values in [*held.items(), *zip(edges, map(np.ravel, middles))]:
-        rows[:, at] = values
-    leaves = leaves_of(tree, rows).reshape(middles[0].shape)
+    rows[:, [column.at for column in held]] = [column.typical() for column in held]
+    rows[:, [each.column.at for each in cells]] = np.column_stack(list(map(np.ravel, middles)))
+    return leaves_of(tree, rows).reshape(middles[0].shape)
 
-    xs, ys = (places(tree.features[at], each) for at, each in edges.items())
-    tints = to_rgba_array([tint(colour, 0.3) for colour in class_colours(tree)])
-    ax.pcolormesh(xs, ys, tints[[node.label for node in tree.nodes]][leaves])
-    style: dict[str, Any] = {"colors": "white", "linewidths": min(1.0, 10 / np.sqrt(tree.n_leaves)), "zorder": 1}
+
+def _rows_to_draw(tree: Tree, cells: list[Cells], y: Any) -> tuple[Array, Array, list[str]]:
+    """Their places, as (axes, rows); their targets; and a note on any that are left out."""
+    if y is None:
+        return np.empty((len(cells), 0)), np.empty(0, int), []
+    targets, is_known = known_targets(y, len(cells[0].column.values), tree.classes, "plotted")
+    rows, random, notes = np.flatnonzero(is_known & (tree.is_regression | (targets >= 0))), np.random.default_rng(0), []
+    if len(rows) < len(targets):
+        notes.append(say("plot.not_drawn", rows=counted(len(targets) - len(rows), "row")))
+    if len(rows) > _MOST_POINTS:
+        notes.append(say("plot.sample", n=f"{_MOST_POINTS:,}", rows=counted(len(rows), "row")))
+        rows = random.choice(rows, _MOST_POINTS, replace=False)
+    return np.array([each.points(rows, random) for each in cells]), targets[rows], notes
+
+
+def _shade(ax: "Axes", cells: list[Cells], leaves: Array, shades: Array) -> Any:
+    """Each node has a number or a colour in `shades`. A white line runs between neighbours in different leaves."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    xs, ys = (each.edges for each in cells)
+    mesh = ax.pcolormesh(xs, ys, shades[leaves], cmap=LinearSegmentedColormap.from_list("", [tint(BLUE, 0.05), BLUE]))
+    style: dict[str, Any] = {"colors": "white", "linewidths": min(1.0, 10 / np.sqrt(len(shades))), "zorder": 1}
     up, across = np.diff(leaves, axis=1).nonzero()
     ax.vlines(xs[across + 1], ys[up], ys[up + 1], **style)
     up, across = np.diff(leaves, axis=0).nonzero()
     ax.hlines(ys[up + 1], xs[across], xs[across + 1], **style)
-    ax.set(xlim=xs[[0, -1]], ylim=ys[[0, -1]])
+    return mesh
 
 
-def _scatter(ax: "Axes", tree: Tree, columns: list[Column], classes: Array) -> list[str]:
-    """Draw the rows, and return a note on any that are left out."""
-    random, notes = np.random.RandomState(0), []
-    points = np.array([places(column.feature, column.values) for column in columns])
-    rows = (np.isfinite(points).all(axis=0) & (classes != MISSING)).nonzero()[0]
-    if len(rows) < len(classes):
-        notes.append(say("plot.not_drawn", rows=counted(len(classes) - len(rows), "row")))
-    if len(rows) > _MOST_POINTS:
-        notes.append(say("plot.sample", n=f"{_MOST_POINTS:,}", rows=counted(len(rows), "row")))
-        rows = random.choice(rows, _MOST_POINTS, replace=False)
-    jitter = [random.uniform(-_JITTER, _JITTER, len(rows)) * column.has_steps for column in columns]
-    points, classes = points[:, rows] + jitter, classes[rows]
-    colours, size = class_colours(tree), float(np.clip(300 / np.sqrt(len(rows) + 1), 4, 45))
-    style: dict[str, Any] = {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
-    counts = np.bincount(classes)
-    for label in (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist():  # the rarest go on top
-        across, up = points[:, classes == label]
-        ax.scatter(across, up, color=colours[label], marker=_MARKERS[label % len(_MARKERS)], **style)
-    return notes
+def _classes(ax: "Axes", tree: Tree, colours: list[str], points: Array, classes: Array, beside: bool) -> None:
+    """The rows, with the rarest classes on top, and the legend."""
+    handles = {}
+    for label in (-tree.root.counts).argsort(kind="stable").tolist():
+        marker, style = _MARKERS[label % len(_MARKERS)], _dots(len(classes))
+        handles[colours[label]] = ax.scatter(*points[:, classes == label], color=colours[label], marker=marker, **style)
+    names = key_names(list(map(short_name, tree.classes.tolist())), colours)
+    placing: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False} if beside else {}
+    entries, larger = [(handles[colour], name) for colour, name in names.items()], (36 / style["s"]) ** 0.5
+    legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, markerscale=larger, **placing)
 
 
-def _held_note(tree: Tree, held: dict[int, float]) -> str:
-    importance, settings = tree.importances(), []
-    for at in sorted(held, key=lambda at: -importance[at])[:_MOST_HELD_NAMED]:
-        feature, value, text = tree.features[at], held[at], None
-        if not np.isnan(value):
-            text = feature.categories[int(value)] if feature.categories else value_text(feature, value)
-        settings.append(f"{short_name(feature.name)} = {short_name(text)}")
+def _dots(n_rows: int) -> dict[str, Any]:
+    size = float(np.clip(300 / np.sqrt(n_rows + 1), 4, 45))
+    return {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
+
+
+def _held_notes(held: list[Column]) -> list[str]:
+    settings = [column.setting() for column in held[:_MOST_HELD_NAMED]]
     if len(held) > len(settings):
         settings.append(say("plot.more", n=len(held) - len(settings)))
-    return say("plot.held", settings=joined(settings))
-
-
-def _class_legend(ax: "Axes", tree: Tree, beside: bool) -> None:
-    from matplotlib.lines import Line2D
-
-    entries, colours = [], class_colours(tree)
-    for at, (label, colour) in enumerate(zip(tree.classes.tolist(), colours)):
-        if colour != OTHER:
-            marker = Line2D([], [], color=colour, marker=_MARKERS[at % len(_MARKERS)], linestyle="")
-            entries.append((marker, short_name(label)))
-    if n_others := colours.count(OTHER):
-        entries.append((Line2D([], [], color=OTHER, marker="o", linestyle=""), say("plot.more", n=n_others)))
-    placing: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False} if beside else {}
-    legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, **placing)
+    return [say("plot.held", settings=joined(settings))] if held else []

@@ -1,6 +1,7 @@
 """Put a picture together: its heading, boxes, edges and legend. Nothing here needs Graphviz's programs."""
 
 import re
+from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
@@ -17,7 +18,7 @@ from .boxes import Boxes
 from .charts import Sample, samples
 from .labels import BLACK, EDGE, FADED, MARK, MID_GREY, Attributes
 from .rendering import notebook_picture
-from .shaded import ReportBoxes
+from .shaded import MeanBoxes, RateBoxes
 from .view import View
 
 _FONT = "Arial"
@@ -44,7 +45,8 @@ def to_graphviz(
     direction: str = "TB",
     font: str | None = None,
     style: str = "colour",
-    positive: object = None,
+    positive: Any = None,
+    colours: Mapping[Any, str] | None = None,
     title: str | None = None,
     highlight: Any = None,
     show_pruned: bool = False,
@@ -63,12 +65,17 @@ def to_graphviz(
         raise ValueError("positive names the class of a report: give style='report' with it")
 
     with speaking(lang):
-        view = View(tree, max_depth, () if highlight is None else _path(tree, highlight), show_pruned)
+        chosen, is_of_rates = labels.chosen_colours(tree, colours), style == "report" and not tree.is_regression
+        positive = tree.class_named(positive) if is_of_rates or positive is not None else None
+        view = View(tree, max_depth, set() if highlight is None else _path(tree, highlight), show_pruned, positive)
         origins, rows = {view.tree.nodes[at].origin for at in view.opened}, dict[Node, Sample]()
         for drawn in {view.tree, tree} if X is not None else ():
             rows |= samples(drawn, X, y, origins)
-        boxes = ReportBoxes(view, rows, positive) if style == "report" else Boxes(view, rows, style == "plain")
-        nodes, edges = {str(at): boxes.box(at) for at in view.shown}, _edges(view, boxes.plain)
+        if positive is not None:
+            boxes: Boxes = RateBoxes(view, rows, positive, chosen)
+        else:
+            boxes = MeanBoxes(view, rows, style) if tree.is_regression else Boxes(view, rows, style, chosen)
+        nodes, edges = {str(at): boxes.box(at) for at in view.shown}, _edges(view, style)
         nodes |= {f"{at}more": boxes.more(hidden) for at in view.opened if (hidden := view.hidden(at))}
         heading, legend = boxes.heading(title), labels.legend(boxes.key(), boxes.notes())
 
@@ -112,15 +119,15 @@ def _path(tree: Tree, row: Any) -> set[int]:
     return set(path)
 
 
-def _edges(view: View, plain: bool) -> Edges:
+def _edges(view: View, style: str) -> Edges:
     """An edge is as wide as its share of the rows."""
-    edges, colour = Edges(), MID_GREY if plain else EDGE
+    edges, colour = Edges(), MID_GREY if style == "plain" else EDGE
     for at, branches in view.opened.items():
         node, pruned = view.tree.nodes[at], view.is_gone(at) or view.is_cut(at)
         ink = FADED if pruned else BLACK
         for branch in branches:
             child, asked = node.children[branch], condition(view.tree, node, branch)
-            text, on_path = asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1)), child in view.path
+            text, on_path = asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1), style == "report"), child in view.path
             lines = [labels.line(part, 11, ink, on_path) for part in labels.wrapped_list(text, _EDGE_COLUMNS)]
             share = min(view.node(child).rows / (view.tree.root.rows or 1), 1)
             edges[str(at), str(child)] = {

@@ -5,14 +5,13 @@ An impurity or a way of pruning that has no words of its own in the catalogue ge
 
 from math import isclose
 
-import numpy as np
-
 from ..._support.language import catalogue, say, spoken
 from ..._support.wording import amount, counted, joined, printable, shortened, width
 from ...information import ENTROPY, IMPURITIES
+from ...predict import predictor_of
 from ...pruning import METHODS
 from ...tree import Candidate, Node, Pruning, Split, Stop, Tree
-from ..phrases import class_names, support
+from ..phrases import class_names, cutoff_notes, support
 from ..standings import merit_name, ranked, standings
 from . import labels
 from .charts import Chart, Sample, class_bar
@@ -30,11 +29,13 @@ def named_with_target(tree: Tree) -> list[str]:
 
 
 class Boxes:
-    def __init__(self, view: View, samples: dict[Node, Sample], plain: bool = False) -> None:
-        """There is a sample for each split whose rows are known."""
-        self.view, self.samples, self.plain, tree = view, samples, plain, view.final
-        self.names, self.colours = class_names(tree), class_colours(tree, plain)
-        self.knows_class_rows = tree.root.summary.by_class.knows_class_rows
+    def __init__(self, view: View, samples: dict[Node, Sample], style: str, chosen: dict[int, str]) -> None:
+        """There is a sample for each split whose rows are known. The user has `chosen` the colours of some classes."""
+        self.view, self.samples, tree = view, samples, view.final
+        self.plain, self.is_report = style == "plain", style == "report"
+        self.names = class_names(tree)
+        self.colours = [] if tree.is_regression else class_colours(tree, self.plain, chosen)
+        self.knows_class_rows = not tree.is_regression and tree.root.summary.by_class.knows_class_rows
         if not all(isinstance(label, str) for label in tree.classes.tolist()):  # a bare 1 or True says little
             self.names = named_with_target(tree)
 
@@ -51,43 +52,60 @@ class Boxes:
     def more(self, hidden: list[int]) -> Attributes:
         """One box for all the branches of a split that there is no room for."""
         heading = line(say("diagram.more_branches", n=f"{len(hidden):,}"), 11, bold=True)
-        parts = [heading, self.folded_leaves(hidden), line(counted(sum(self.view.node(h).rows for h in hidden), "row"))]
-        return {"label": stack(parts), "style": "rounded,dashed", "tooltip": " "}
+        texts = self.folded_leaves(hidden), counted(sum(self.view.node(at).rows for at in hidden), "row")
+        return {"label": stack([heading, *map(line, texts)]), "style": "rounded,dashed", "tooltip": " "}
 
     def leaf(self, at: int, node: Node) -> Attributes:
         colour, stop = self.colours[node.label], node.stop or Stop.PRUNED
         parts = [self.title(at, self.names[node.label])]
         if node.rows and not self.plain:
             parts.append(class_bar(node.class_rows, self.colours_at(at)))
-        parts += map(line, labels.wrapped_list(support(node), 26))
+        texts = labels.wrapped_list(support(node), 26) + self.probability(at, node)
         if stop in (Stop.INSEPARABLE, Stop.CHOSEN):
-            parts.append(line(say("diagram.chosen_leaf" if stop is Stop.CHOSEN else "diagram.inseparable")))
-        box = self.finished(at, parts + self.former_split(at) + self.estimates(at, node), stop.reason)
+            texts.append(say("diagram.chosen_leaf" if stop is Stop.CHOSEN else "diagram.inseparable"))
+        box = self.finished(at, [*parts, *map(line, texts + self.history(at, node))], stop.reason)
         if self.plain:
             return box | {"style": "solid", "color": "black", "penwidth": "1.5"}
         dashed = {} if node.rows else {"style": DASHED}
         return box | {"fillcolor": tint(colour, 0.2 if node.rows else 0.07), "color": colour} | dashed
 
     def split(self, at: int, node: Node, split: Split) -> Attributes:
-        parts = [self.title(at, printable(split.feature))]
-        if node in self.samples:
-            chart = Chart(split, self.view.tree.features[split.column], self.colours_at(at))
-            parts += chart.parts(self.samples[node])
-        else:
-            parts.append(class_bar(node.class_rows, self.colours_at(at), 140))
-        parts += map(line, split_lines(self.tree_of(node), node, split))
-        box = self.finished(at, parts + self.estimates(at, node), every_score(self.view.tree, node))
+        parts = [self.title(at, printable(split.feature)), *self.chart(at, node, split)]
+        if self.has_other_rows(node):
+            parts.append(line(say("diagram.chart_of", rows=counted(self.samples[node].parts.sum(), "row")), 9))
+        parts += map(line, self.figures(node, split) + self.history(at, node))
+        box = self.finished(at, parts, "" if self.is_report else every_score(self.tree_of(node), node))
         return box | ({"color": "black"} if self.plain else {})
 
     def folded(self, at: int, node: Node, split: Split) -> Attributes:
         parts = [self.title(at, f"{printable(split.feature)} …"), class_bar(node.class_rows, self.colours_at(at))]
-        key = "diagram.mostly" if node.class_rows[node.label] == node.class_rows.max() else "diagram.mostly_by_weight"
-        parts.append(line(say(key, label=shortened(self.names[node.label], 24))))
-        parts += [self.folded_leaves([at]), line(counted(node.rows, "row"))]
+        mostly = say("diagram.mostly", label=shortened(self.names[node.class_rows.argmax()], 24))
+        parts += map(line, [mostly, self.folded_leaves([at]), counted(node.rows, "row")])
         return self.finished(at, parts) | {"style": DASHED, "color": MID_GREY}
 
-    def folded_leaves(self, places: list[int], colour: str = GREY_TEXT) -> str:
-        return line(say("diagram.folded", leaves=counted(sum(map(self.view.leaves_under, places)), "leaf")), 10, colour)
+    def chart(self, at: int, node: Node, split: Split) -> list[str]:
+        if sample := self.samples.get(node):
+            return Chart(split, self.view.tree.features[split.column], sample, self.colours_at(at)).parts()
+        return [class_bar(node.class_rows, self.colours_at(at), 140)]
+
+    def has_other_rows(self, node: Node) -> bool:
+        """Whether its chart is of other rows than training brought here."""
+        return node in self.samples and not isclose(self.samples[node].parts.sum(), node.rows, rel_tol=1e-5)
+
+    def figures(self, node: Node, split: Split) -> list[str]:
+        return split_lines(self.tree_of(node), node, split)
+
+    def probability(self, at: int, node: Node) -> list[str]:
+        """Where there is a cut-off: which side of it a leaf is on."""
+        tree = self.view.final
+        if tree.cutoff is None or tree.positive is None or self.tree_of(node) is not tree:
+            return []
+        p = predictor_of(tree).probabilities[node.number, tree.positive]
+        label, sign = shortened(class_names(tree)[tree.positive], 16), "≥" if node.label == tree.positive else "<"
+        return [f"P({label}) = {p:.3g} {sign} {tree.cutoff:.3g}"]
+
+    def folded_leaves(self, places: list[int]) -> str:
+        return say("diagram.folded", leaves=counted(sum(map(self.view.leaves_under, places)), "leaf"))
 
     def title(self, at: int, text: str) -> str:
         return line(shortened(text, 40), 12, MID_GREY if self.view.is_gone(at) else BLACK, bold=True)
@@ -95,28 +113,33 @@ class Boxes:
     def colours_at(self, at: int) -> list[str]:
         return [tint(colour, 0.3) for colour in self.colours] if self.view.is_gone(at) else self.colours
 
-    def former_split(self, at: int, colour: str = GREY_TEXT) -> list[str]:
-        """The grey edges below a pruned leaf need their feature's name."""
-        if split := self.view.tree.nodes[at].split:
-            return [line(say("diagram.was_split", name=shortened(printable(split.feature), 28)), colour=colour)]
-        return []
+    def history(self, at: int, node: Node) -> list[str]:
+        """For a split that is now a leaf, or gave way to its branch: what decided that.
 
-    def estimates(self, at: int, node: Node) -> list[str]:
-        """Only where the decision shows: on a split that is now a leaf, or one that gave way to its branch."""
-        pruning = node.pruning
-        if pruning is None or pruning.outcome == "kept":
-            return []
-        shows = self.view.is_gone(at) if pruning.outcome == "raised" else self.view.is_cut(at)
-        return list(map(line, estimate_lines(self.view.tree, pruning))) if shows else []
+        The grey edges below such a leaf need their feature's name.
+        """
+        was_cut, pruning, texts = self.view.is_cut(at), node.pruning, []
+        if was_cut and (split := self.view.tree.nodes[at].split):
+            texts.append(say("diagram.was_split", name=shortened(printable(split.feature), 28)))
+        if pruning and not self.is_report and not rows_before_raising(self.view.tree, node):
+            was_raised_over = self.view.is_gone(at) and pruning.outcome == "raised"
+            if was_raised_over or (was_cut and pruning.outcome == "cut"):
+                texts += estimate_lines(self.view.tree, pruning)
+        return texts
+
+    def contents(self, node: Node) -> str:
+        present = node.class_rows.nonzero()[0][:_MOST_CLASSES_IN_TOOLTIP]
+        return ", ".join(f"{self.names[label]}: {amount(node.class_rows.item(label))}" for label in present)
 
     def finished(self, at: int, parts: list[str], note: str = "", colour: str = GREY_TEXT) -> Attributes:
-        """With the node's number as its last line, and its rows of each class as its tooltip."""
-        node = self.view.node(at)
-        present = node.class_rows.nonzero()[0][:_MOST_CLASSES_IN_TOOLTIP]
-        counts = ", ".join(f"{self.names[label]}: {amount(node.class_rows.item(label))}" for label in present)
-        key = "diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"
-        label = stack([*parts, line(say(key, node=node.origin, leaf=node.number), 9, colour)])
-        return {"label": label, "tooltip": labels.tooltip("; ".join(filter(None, [counts, note])))}
+        """With the node's number as its last line. A report numbers only leaves, as the table of leaves does."""
+        node, numbers = self.view.node(at), []
+        if not self.is_report:
+            numbers = ["diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"]
+        elif not node.split and self.tree_of(node) is self.view.final:
+            numbers = ["report.leaf"]
+        label = stack(parts + [line(say(key, node=node.origin, leaf=node.number), 9, colour) for key in numbers])
+        return {"label": label, "tooltip": labels.tooltip("; ".join(filter(None, [self.contents(node), note])))}
 
     def has_leaf_number(self, node: Node) -> bool:
         """Pruning renumbers the leaves that `apply` returns, while `--node` goes by the tree as it was grown."""
@@ -131,11 +154,8 @@ class Boxes:
         return lines(shortened(printable(title), 300), 60, 18, BLACK, bold=True) if title else []
 
     def key(self) -> str:
-        own = {colour: name for name, colour in zip(self.names, self.colours)}
-        for colour in own:
-            if (sharing := self.colours.count(colour)) > 1:
-                own[colour] = say("diagram.other_classes", n=f"{sharing:,}")
-        return labels.colour_key(list(own.values()), list(own))
+        names = labels.key_names(self.names, self.colours)
+        return labels.colour_key(list(names.values()), list(names))
 
     def scoring_notes(self) -> list[str]:
         """The scores at the root, to compare with the order of splits; and why a figure is not the book's."""
@@ -147,24 +167,28 @@ class Boxes:
             notes.append(say("diagram_note.penalty"))
         if splits and tree.criterion == "gain_ratio" and final.shrinkage:
             notes.append(say("diagram_note.score"))
+        if any(self.has_leaf_number(self.view.node(at)) for at in self.view.shown):
+            notes.append(say("diagram_note.leaf_numbers"))
+        return list(filter(None, notes))
+
+    def counting_notes(self) -> list[str]:
+        """What decides a leaf's class, if it is not simply the commonest."""
+        tree, notes = self.view.final, cutoff_notes(self.view.final)
         if not self.knows_class_rows:
             notes.append(say("diagram_note.only_weights"))
-        elif final.is_weighted:
-            notes.append(say("diagram_note.weights" if final.costs is None else "diagram_note.late_weights"))
+        elif tree.is_weighted:
+            notes.append(say("diagram_note.weights" if tree.costs is None else "diagram_note.late_weights"))
         return notes
 
     def notes(self) -> list[str]:
         """A sentence for each thing in this picture that would puzzle a reader."""
-        view, notes = self.view, self.scoring_notes()
+        view, notes = self.view, ([] if self.is_report else self.scoring_notes()) + self.counting_notes()
         nodes = list(map(view.node, view.shown))
         if self.knows_class_rows and any((node.class_rows.round(6) % 1).any() for node in nodes):
             notes.append(say("diagram_note.parts_of_rows"))
-        given = {node: self.samples[node].parts.sum() for node in nodes if node in self.samples}
-        if not np.allclose(list(given.values()), [node.rows for node in given]):
-            given_rows, trained = counted(max(given.values()), "row"), counted(view.final.root.rows, "row")
-            notes.append(say("diagram_note.other_rows", given=given_rows, trained=trained))
-        if any(map(self.has_leaf_number, nodes)):
-            notes.append(say("diagram_note.leaf_numbers"))
+        if any(map(self.has_other_rows, nodes)):
+            given = counted(max(sample.parts.sum() for sample in self.samples.values()), "row")
+            notes.append(say("diagram_note.other_rows", given=given, trained=counted(view.final.root.rows, "row")))
         if any(map(view.is_gone, view.shown)):
             notes.append(say("diagram_note.pruned"))
         if folded := view.tree.n_leaves - sum(view.tree.nodes[at].split is None for at in view.shown):
@@ -174,8 +198,26 @@ class Boxes:
 
 
 def impurity_name(criterion: str) -> str:
-    name = IMPURITIES[criterion].name
+    name = IMPURITIES[criterion].name if criterion in IMPURITIES else criterion
     return say(f"diagram_impurity.{name}") if name in catalogue(spoken())["diagram_impurity"] else name
+
+
+def figure(tree: Tree, number: float) -> str:
+    """An impurity of classes is about 1, but a squared error can be of any size."""
+    if not tree.is_regression:
+        return f"{number:.3f}"
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e6 else f"{number:.3g}"
+
+
+def _score(tree: Tree, node: Node, score: float | None) -> str:
+    """A fall in squared error is easier to read as a share of the node's own."""
+    return f"{(score or 0) / tree.impurity(node):.1%}" if tree.is_regression else f"{score or 0:.3f}"
+
+
+def rows_before_raising(tree: Tree, node: Node) -> float | None:
+    """If pruning has sent a node more rows: how many it had when it was scored."""
+    rows = (tree.grown or tree).nodes[node.origin].rows
+    return None if isclose(rows, node.rows) else rows
 
 
 def side_by_side(*texts: str) -> list[str]:
@@ -188,19 +230,18 @@ def side_by_side(*texts: str) -> list[str]:
 
 def split_lines(tree: Tree, node: Node, split: Split) -> list[str]:
     """Its rows and scores, how it came to be picked, and the best of the other features."""
-    impurity = f"{impurity_name(tree.criterion)} {tree.impurity(node):.3f}"
-    key = "diagram.gain" if IMPURITIES[tree.criterion] is ENTROPY else "diagram.reduced_by"
-    lines = side_by_side(counted(node.rows, "row"), impurity, say(key, amount=f"{split.gain:.3f}"))
-    lines += side_by_side(*_comparison(tree, node, split))
-    if not isclose(rows := (tree.grown or tree).nodes[node.origin].rows, node.rows):
-        lines.append(say("diagram.scored_before_raising", rows=counted(rows, "row")))
-    return lines
+    rows, impurity = counted(node.rows, "row"), f"{impurity_name(tree.criterion)} {figure(tree, tree.impurity(node))}"
+    if before := rows_before_raising(tree, node):  # its scores are of other rows, so they are left out
+        return [*side_by_side(rows, impurity), say("diagram.raised", rows=counted(before, "row"))]
+    key = "diagram.gain" if IMPURITIES.get(tree.criterion) is ENTROPY else "diagram.reduced_by"
+    gain = say(key, amount=_score(tree, node, split.gain))
+    return side_by_side(rows, impurity, gain) + side_by_side(*_comparison(tree, node, split))
 
 
 def _comparison(tree: Tree, node: Node, split: Split) -> list[str]:
     """What was compared, if it was not the gain; who picked the split, if it was not simply best; and its rival."""
     found, words = standings(node), []
-    merit = f"{found.winner.merit or found.winner.gain_ratio or 0:.3f}"
+    merit = _score(tree, node, found.winner.merit or found.winner.gain_ratio)
     if tree.criterion == "gain_ratio":
         words.append(f"{merit_name(tree, found.winner)} {merit}")
     if split.chosen:
@@ -214,7 +255,7 @@ def _comparison(tree: Tree, node: Node, split: Split) -> list[str]:
         words.append(say("diagram.tied", names=joined(tied), amount=merit))
     elif found.rival:
         key = "diagram.runner_up" if found.is_best else "diagram.best" if split.chosen else "diagram.passed_over"
-        words.append(say(key, name=_name(found.rival), amount=f"{found.rival.merit:.3f}"))
+        words.append(say(key, name=_name(found.rival), amount=_score(tree, node, found.rival.merit)))
     elif len(node.candidates) > 1:
         words.append(say("diagram.others_below_average"))
     return words
@@ -223,13 +264,13 @@ def _comparison(tree: Tree, node: Node, split: Split) -> list[str]:
 def every_score(tree: Tree, node: Node, most: int = 12) -> str:
     """The features that competed for a node, best first."""
     competing = [candidate for candidate in ranked(node) if candidate.merit is not None]
-    if not competing:
+    if not competing or rows_before_raising(tree, node):
         return ""
-    entries = [f"{_name(candidate)} {candidate.merit:.3f}" for candidate in competing[:most]]
+    entries = [f"{_name(candidate)} {_score(tree, node, candidate.merit)}" for candidate in competing[:most]]
     if len(competing) > most:
         entries.append(say("plot.more", n=f"{len(competing) - most:,}"))
     name = say("diagram.fall_in", impurity=impurity_name(tree.criterion))
-    if IMPURITIES[tree.criterion] is ENTROPY:
+    if IMPURITIES.get(tree.criterion) is ENTROPY:
         name = merit_name(tree, competing[0])
     return say("diagram_note.every_score", name=name, node=node.origin, scores=say("joined.comma").join(entries))
 
@@ -240,16 +281,20 @@ def _name(candidate: Candidate) -> str:
 
 def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
     """What was estimated, and then the figures that were compared."""
+    if pruning.method in catalogue(spoken())["diagram_reason"]:
+        level, found = f"{pruning.as_leaf:.3g}", f"{pruning.as_subtree:.3g}"
+        return say(f"diagram_reason.{pruning.method}", as_leaf=level, as_subtree=found).splitlines()
     method = METHODS.get(pruning.method)  # a saved model may name one that is not here
     name = pruning.method if pruning.method in catalogue(spoken())["diagram_unit"] else "other"
-    unit = say(f"diagram_unit.{name}", impurity=impurity_name(grown.criterion))
+    errors = say("diagram.squared_errors" if grown.is_regression else "diagram.errors")
+    unit = say(f"diagram_unit.{name}", errors=errors, impurity=impurity_name(grown.criterion))
     if grown.is_weighted and not (method and method.needs_validation):  # the user's validation rows have no weights
         unit = say("diagram.by_weight", unit=unit)
     heading, was_raised = say("diagram.estimates", unit=unit), pruning.outcome == "raised"
 
     compared = (pruning.as_raised or 0.0) if was_raised else pruning.as_leaf, pruning.as_subtree
-    are_whole = all(round(estimate, 9) % 1 == 0 for estimate in compared)
-    simpler, as_subtree = (f"{estimate:,.{0 if are_whole else 2}f}" for estimate in compared)
+    decimals = 0 if all(round(estimate, 9) % 1 == 0 for estimate in compared) else 2
+    simpler, as_subtree = (figure(grown, x) if grown.is_regression else f"{x:,.{decimals}f}" for x in compared)
     if was_raised:
         return [say("diagram.raised_over"), heading, say("diagram.if_raised", as_raised=simpler, as_subtree=as_subtree)]
     lines = [heading, say("diagram.if_cut", as_leaf=simpler, as_subtree=as_subtree)]

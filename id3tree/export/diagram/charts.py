@@ -1,7 +1,8 @@
 """The chart inside a split's box: how its rows are spread over its feature. Rows are counted, never weighed."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,18 +15,20 @@ from ...growth.settings import Settings
 from ...inputs.columns import MISSING
 from ...inputs.features import Feature
 from ...inputs.table import Table
-from ...inputs.target import class_positions, to_labels
+from ...inputs.target import known_targets
 from ...predict import predictor_of
 from ...tree import CategorySplit, Node, Split, Tree
 from ..phrases import value_text
-from .labels import AXIS, CUT, aligned, blank, block, cell, line, painted, table, unstretched
+from .labels import AXIS, CUT, aligned, blank, block, cell, line, painted, rgb, table, tint, unstretched
 
-_WIDTH, _HEIGHT, _LONGEST_BAR = 176, 42, 96  # sizes are in points
+_WIDTH, _LONGEST_BAR = 176, 96  # sizes are in points
 _HEADROOM = 4  # by which the cut is taller than any bar
 _CUT_WIDTH = 5  # with the space around it
 _BREAK = 7  # in the axis, before a bar that gathers a tail
 _DIGIT_WIDTH = 6  # in the text under the axis
 _BINS, _MOST_VALUES = 22, 8
+_DOT, _DOTS_ACROSS = 3, 54  # a dot's size in points, and how many fit along the axis
+_STRENGTHS = (0.35, 0.55, 0.75, 1.0)  # of a dot's colour, which grows with the rows that it stands for
 _TAIL = 0.025  # of the rows, at either end
 
 
@@ -40,11 +43,19 @@ class Sample(NamedTuple):
         return Sample(*(array[wanted] for array in self))
 
 
+class Group(NamedTuple):
+    """Rows that have one bar."""
+
+    branch: float
+    name: str
+    sample: Sample
+
+
 def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, Sample]:
     """Send a table's rows down as training did, through the splits whose `origin` is given."""
     opened, found = {node for node in tree.nodes if node.origin in origins}, {}
     for node, rows in rows_at_nodes(tree.root, _rows_like_training(tree, X, y), opened).items():
-        if node.split and node in opened:
+        if node.split and node in opened and rows.summary.rows:
             batch = rows.alone()
             parts = np.ones(len(batch.row)) if batch.part is None else batch.part
             found[node] = Sample(batch.table.column(node.split.column, batch.row), batch.table.y[batch.row], parts)
@@ -58,8 +69,8 @@ def _rows_like_training(tree: Tree, X: Any, y: Any) -> Rows:
     """
     predictor = predictor_of(tree)
     matrix = predictor.values(X)[2]
-    classes = class_positions(to_labels(y, matrix.shape[1]), tree.classes)
-    codes = np.full((len(tree.features), len(classes)), MISSING, np.int32)
+    y, is_known = known_targets(y, matrix.shape[1], tree.classes, "given")
+    codes = np.full((len(tree.features), len(y)), MISSING, np.int32)
     values: list[Any] = [feature.categories or () for feature in tree.features]
     for column, read in zip(predictor.router.used, matrix):
         known = np.isfinite(read).nonzero()[0]
@@ -68,20 +79,20 @@ def _rows_like_training(tree: Tree, X: Any, y: Any) -> Rows:
         else:
             codes[column, known] = read[known]
     features = [replace(feature, has_missing=True) for feature in tree.features]
-    table = Table(features, codes, values, tree.classes, classes, None)
+    table = Table(features, codes, values, tree.classes, y, None)
     table.has_missing = True
-    rows, weights = (classes != MISSING).nonzero()[0], None
-    if tree.costs is None and tree.is_weighted:
-        weights = (tree.root.counts / np.maximum(tree.root.class_rows, 1))[classes[rows]]
+    rows, weights = np.flatnonzero(is_known if tree.is_regression else y != MISSING), None
+    if tree.smallest_to_share is not None and tree.costs is None and tree.is_weighted:
+        weights = (tree.root.counts / np.maximum(tree.root.class_rows, 1))[y[rows]]
     return root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])[0]
 
 
 def stripe(counts: Array, colours: list[str], length: int) -> Array:
-    """The colour of each point along a bar, with at least one point for each class, if there is room."""
-    present = counts.nonzero()[0]
-    least = int(len(present) <= length)
-    ends = np.rint(counts[present].cumsum() / counts.sum() * (length - least * len(present))).astype(int)
-    return np.array(colours)[present].repeat(np.diff(ends, prepend=0) + least)
+    """The colour of each point along a bar. Classes that share a point are mixed, so that none looks too common."""
+    ends = np.append(0, counts.cumsum()) / counts.sum() * length
+    covered = np.diff(np.clip(ends[:, None] - np.arange(length), 0, 1), axis=0)  # (classes, points)
+    mixed = np.rint(covered.T @ rgb(*colours)).astype(int) @ [0x10000, 0x100, 1]
+    return np.array([f"#{colour:06X}" for colour in mixed.tolist()])
 
 
 def class_bar(counts: Array, colours: list[str], width: int = 76, height: int = 8) -> str:
@@ -90,121 +101,202 @@ def class_bar(counts: Array, colours: list[str], width: int = 76, height: int = 
 
 @dataclass
 class Chart:
-    """A histogram stacked by class, with a line at the cut; or, for categories, a bar of classes for each."""
+    """A histogram stacked by class, with a line at the cut; or a bar of classes for each category."""
 
     split: Split
     feature: Feature
+    sample: Sample
     colours: list[str]
-    shows_rates: bool = False  # of the first class, after each category's bar
+    shows_rates: bool = False  # of the first of two classes
+    height: int = 42
 
-    def parts(self, sample: Sample) -> list[str]:
-        """For the box's label."""
-        is_known = np.isfinite(sample.values)
-        missing = float(sample.parts[~is_known].sum())
-        notes = [line(say("diagram.no_value", n=amount(missing)), 9)] if missing else []
-        if not is_known.any():
-            return notes
-        if isinstance(self.split, CategorySplit):
-            return [self._by_category(self.split, sample.where(is_known)), *notes]
-        return [self._along_axis(self.split.threshold, sample.where(is_known)), *notes]
+    def parts(self) -> list[str]:
+        """For the box's label. Rows with a missing value have a bar of their own."""
+        split, is_known, parts = self.split, np.isfinite(self.sample.values), []
+        known, missing = self.sample.where(is_known), self.sample.where(~is_known)
+        groups, notes = list[Group](), list[str]()
+        if split.is_on_missing:
+            groups = [Group(0, say("condition.known"), known)]
+        elif isinstance(split, CategorySplit):
+            groups, notes = _categories(split, known)
+        elif is_known.any():
+            parts = [self._along_axis(split.threshold, known)]
+        may_be_new = self.feature.categories is not None and not self.feature.lacks_codes
+        name = say("diagram.missing_or_new" if may_be_new else "diagram.missing", n=amount(missing.parts.sum()))
+        groups.append(Group(split.default if split.learns_missing else np.inf, name, missing))
+        if groups := [group for group in groups if len(group.sample.y)]:
+            parts.append(self._named_bars(sorted(groups, key=attrgetter("branch"))))
+        return parts + notes
 
-    def _by_category(self, split: CategorySplit, sample: Sample) -> str:
-        """Categories that share a branch are next to each other, and a line then divides the branches."""
-        codes, category = np.unique(sample.values.astype(int), return_inverse=True)
-        totals, branches = np.bincount(category, sample.parts), np.array(list(map(split.branch, codes.tolist())))
-        shown, has_groups = _commonest(totals, branches), len(set(branches.tolist())) < len(branches)
-        rows = []
-        for before, at in zip([shown[0], *shown], shown):
-            if has_groups and branches[at] != branches[before]:
+    def _named_bars(self, groups: list[Group]) -> str:
+        """Where some groups share a branch, a line divides the branches."""
+        most, rows = max(group.sample.parts.sum() for group in groups), []
+        has_lines = len({group.branch for group in groups}) < len(groups)
+        for before, (branch, name, sample) in zip([groups[0], *groups], groups):
+            if has_lines and branch != before.branch:
                 rows += [[block(1, 1)], [cell("", f'colspan="5" height="1" bgcolor="{CUT}"')], [block(1, 1)]]
-            name = printable(split.categories[codes[at]])
-            rows.append(self._named_bar(name, sample.where(category == at), totals[at] / totals.max()))
-        if len(shown) < len(codes):
-            key = "diagram.commonest_on_each_side" if has_groups else "diagram.commonest_values"
-            rows += [[block(1, 2)], [cell(line(say(key, shown=len(shown), n=f"{len(codes):,}"), 9), 'colspan="5"')]]
-        return unstretched(table([*rows, [block(1, 2)]]))
-
-    def _named_bar(self, name: str, sample: Sample, size: float) -> list[str]:
-        """Five cells: the name, the bar and any rate, with a space between each two."""
-        counts = np.bincount(sample.y, sample.parts, len(self.colours))
-        bar = aligned(class_bar(counts, self.colours, max(2, round(_LONGEST_BAR * size))), "left")
-        rate = line(percent(counts[0] / counts.sum()), 9) if self.shows_rates else ""
-        right, space = 'align="right"', block(4, 1)
-        return [cell(line(shortened(name, 22), 9), right), space, cell(bar, 'align="left"'), space, cell(rate, right)]
+            points, remark = self.bar(sample, sample.parts.sum() / most)
+            left, right = (cell(text and line(text, 9), 'align="right"') for text in (shortened(name, 22), remark))
+            rows.append([left, block(4, 1), cell(aligned(painted(points), "left"), 'align="left"'), block(4, 1), right])
+        return unstretched(table([*rows, *self.under_bars(), [block(1, 2)]]))
 
     def _along_axis(self, threshold: float, sample: Sample) -> str:
         """The axis has the range of the values under it. Beyond a break in it, one bin gathers a long tail."""
         values = sample.values
         lowest, highest = float(values.min(initial=threshold)), float(values.max(initial=threshold))
-        low, high = _without_long_tails(values, threshold, lowest, highest)
-        bins, n_left, n_bins = _bins(values, threshold, low, high)
+        low, high = _without_long_tails(values, threshold)
+        bins, n_left, n_bins = self._bins(values, threshold, low, high)
         breaks = [at for at, has_tail in [(1, lowest < low), (n_bins - 1, high < highest)] if has_tail]
-        pitch, each = _WIDTH // n_bins, np.arange(n_bins)
+        pitch, each = _WIDTH // n_bins, np.arange(n_bins + 1)
         starts = each * pitch + _CUT_WIDTH * (each >= n_left) + _BREAK * np.searchsorted(breaks, each, "right")
 
-        points = blank(_HEIGHT + _HEADROOM + 1, starts.item(-1) + pitch)
-        self._stack(points[_HEADROOM:-1], sample, bins, starts, pitch)
+        points = blank(self.height + _HEADROOM + 1, starts.item(-1))
+        self.paint(points[_HEADROOM:-1], sample, bins, starts, n_left)
         points[:, starts[n_left] - 4 : starts[n_left] - 2], points[-1] = CUT, AXIS
         for at in breaks:
             points[-1, starts[at] - _BREAK : starts[at]] = ""
 
         on_left, on_right = sorted({lowest, low}), sorted({high, highest})
         texts = _axis_texts(self.feature, on_left + on_right)
-        ends = " … ".join(texts[: len(on_left)]), " … ".join(texts[len(on_left) :])
-        left, right = cell(line(ends[0], 9), 'align="left"'), cell(line(ends[1], 9), 'align="right"')
-        side_by_side = len("".join(ends)) * _DIGIT_WIDTH < _WIDTH  # dates with times are too long for that
-        under = table([[left, right]] if side_by_side else [[left], [right]])
-        return unstretched(table([[cell(painted(points))], [block(1, 2)], [cell(under)]]))
+        under = self.under_axis(" … ".join(texts[: len(on_left)]), " … ".join(texts[len(on_left) :]), _WIDTH)
+        rows = [[cell(self.beside_axis()), cell(painted(points))], [block(1, 2)], [cell(""), cell(under)]]
+        return unstretched(table(rows))
 
-    def _stack(self, points: Array, sample: Sample, bins: Array, starts: Array, pitch: int) -> None:
-        """Paint a bar for each bin."""
-        n_classes = len(self.colours)
+    def _bins(self, values: Array, threshold: float, low: float, high: float) -> tuple[Array, int, int]:
+        """Each value's bin, how many bins are left of the cut, and how many there are. No bin straddles the cut."""
+        halves, cut = np.clip(values, low, high) / 2, threshold / 2
+        step = self.bin_width(halves, high / 2 - low / 2)
+        n_left = max(1, int(np.ceil((cut - low / 2) / step + 1e-6)))
+        bins = np.ceil((halves - cut) / step - 1e-6).astype(int) + n_left - 1
+        bins = np.where(values > threshold, np.maximum(bins, n_left), np.clip(bins, 0, n_left - 1))
+        bins += (values > high).astype(int) - (values < low)  # a tail has a bin of its own
+        first = min(int(bins.min()), 0)
+        return bins - first, n_left - first, max(int(bins.max()), n_left) - first + 1
+
+    def under_axis(self, low: str, high: str, length: int) -> str:
+        """The two ends are side by side, unless they are too long for that, as dates with times are."""
+        left, right = cell(line(low, 9), 'align="left"'), cell(line(high, 9), 'align="right"')
+        return table([[left, right]] if len(low + high) * _DIGIT_WIDTH < length else [[left], [right]])
+
+    # A chart of numbers differs from this one in the rest.
+
+    def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
+        """The points of one group's bar, and any words after it. The largest group has a `size` of 1."""
+        counts = np.bincount(sample.y, sample.parts, len(self.colours))
+        points = np.tile(self._stripe(counts, max(2, round(_LONGEST_BAR * size))), (8, 1))
+        return points, percent(counts[0] / counts.sum()) if self.shows_rates else ""
+
+    def under_bars(self) -> list[list[str]]:
+        return []
+
+    def beside_axis(self) -> str:
+        return ""
+
+    def bin_width(self, values: Array, span: float) -> float:
+        """Rounded values lie on a grid. Unless each bar covers a whole number of steps, bars rise and fall falsely."""
+        grid = np.diff(np.unique(values)).min(initial=span)
+        if grid > span / 1000:
+            return float(grid * np.ceil(span / grid / _BINS - 1e-6))
+        return span / _BINS or 1.0
+
+    def paint(self, points: Array, sample: Sample, bins: Array, starts: Array, n_left: int) -> None:
+        """A bar for each bin. `starts` says where each bin begins, and where the last ends."""
+        n_classes, wide = len(self.colours), starts[-1] - starts[-2] - 1
         counts = np.bincount(bins * n_classes + sample.y, sample.parts, len(starts) * n_classes).reshape(-1, n_classes)
         totals = counts.sum(axis=1)
         for at in totals.nonzero()[0]:
-            height = max(2, round(_HEIGHT * totals[at] / totals.max()))
-            points[-height:, starts[at] : starts[at] + pitch - 1] = stripe(counts[at], self.colours, height)[::-1, None]
+            height = max(2, round(self.height * totals[at] / totals.max()))
+            points[-height:, starts[at] : starts[at] + wide] = self._stripe(counts[at], height)[::-1, None]
+
+    def _stripe(self, counts: Array, length: int) -> Array:
+        if self.shows_rates:  # rounded down to whole points, so that no part of a bar suggests a higher rate
+            first = int(counts[0] / counts.sum() * length + 1e-9)
+            counts = np.array([first, length - first])
+        return stripe(counts, self.colours, length)
 
 
-def _commonest(totals: Array, branches: Array) -> list[int]:
-    """Each branch's commonest value, then each one's second, and so on, so that the bars show every side of a split."""
+@dataclass(kw_only=True)
+class MeanChart(Chart):
+    """A scatter with the mean of each side, or each category's spread. Its two colours are for rows and for means."""
+
+    means: list[float]  # of the branches
+    text: Callable[[float], str]  # words a value of the target
+    height: int = 63
+
+    def __post_init__(self) -> None:
+        low, high = _without_long_tails(self.sample.y, float(np.median(self.sample.y)))
+        self.low, self.high = min(low, *self.means), max(high, *self.means)
+
+    def places(self, y: Array, n_places: int) -> Array:
+        """From 0 for the low end of the scale. A far value is put at the end that it is beyond."""
+        shares = np.clip((y - self.low) / (self.high - self.low or 1), 0, 1)
+        places: Array = np.rint(shares * (n_places - 1)).astype(int)
+        return places
+
+    def ends(self) -> tuple[str, str]:
+        below, above = self.sample.y.min() < self.low, self.sample.y.max() > self.high
+        return ("≤ " if below else "") + self.text(self.low), ("≥ " if above else "") + self.text(self.high)
+
+    def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
+        """A thin line for the range of the target, a bar for its middle half, and a mark at its mean."""
+        summary = np.append(np.quantile(sample.y, [0, 0.25, 0.75, 1]), sample.y.mean())
+        least, lower, upper, greatest, mean = self.places(summary, _LONGEST_BAR - 1)
+        points = blank(9, _LONGEST_BAR)
+        points[4, least : greatest + 2], points[1:-1, lower : upper + 2] = AXIS, tint(self.colours[0], 0.5)
+        points[:, mean : mean + 2] = self.colours[1]
+        return points, self.text(summary[-1])
+
+    def under_bars(self) -> list[list[str]]:
+        return [[cell(""), cell(""), cell(self.under_axis(*self.ends(), _LONGEST_BAR))]]
+
+    def beside_axis(self) -> str:
+        low, high = (cell(line(text, 9), 'align="right"') for text in self.ends())
+        return table([[high, block(3, 1)], [block(1, self.height - 20)], [low]])
+
+    def bin_width(self, values: Array, span: float) -> float:
+        return span / _DOTS_ACROSS or 1.0
+
+    def paint(self, points: Array, sample: Sample, bins: Array, starts: Array, n_left: int) -> None:
+        upwards, n_levels = points[::-1], self.height // _DOT
+        dots, counts = np.unique(bins * n_levels + self.places(sample.y, n_levels), return_counts=True)
+        colours = [tint(self.colours[0], strength) for strength in _STRENGTHS]
+        crowding = np.rint(np.log(counts) / np.log(counts.max(initial=4)) * (len(colours) - 1)).astype(int)
+        for across, up, shade in zip(starts[dots // n_levels], dots % n_levels * _DOT, crowding):
+            upwards[up : up + _DOT, across : across + _DOT] = colours[shade]
+        left, right = self.places(np.array(self.means), self.height - 1)
+        upwards[left : left + 2, : starts[n_left] - 2] = self.colours[1]
+        upwards[right : right + 2, starts[n_left] - 2 :] = self.colours[1]
+
+
+def _categories(split: CategorySplit, sample: Sample) -> tuple[list[Group], list[str]]:
+    """The categories to show, and a note if there are more.
+
+    They are each branch's commonest, then each one's second, and so on, so that the bars show every side of a split.
+    """
+    codes, category = np.unique(sample.values.astype(int), return_inverse=True)
+    totals, branches = np.bincount(category, sample.parts), np.array(list(map(split.branch, codes.tolist())))
     by_branch = np.lexsort((-totals, branches))
     place_in_branch = np.arange(len(branches)) - np.searchsorted(branches[by_branch], branches[by_branch])
-    shown = by_branch[np.lexsort((-totals[by_branch], place_in_branch))[:_MOST_VALUES]].tolist()
-    return sorted(shown, key=lambda at: (branches[at], at))
+    shown = np.sort(by_branch[np.lexsort((-totals[by_branch], place_in_branch))[:_MOST_VALUES]])
+    groups = [
+        Group(branches.item(at), printable(split.categories[codes[at]]), sample.where(category == at)) for at in shown
+    ]
+    key = "diagram.commonest_on_each_side" if place_in_branch.any() else "diagram.commonest_values"
+    return groups, [line(say(key, shown=len(shown), n=f"{len(codes):,}"), 9)] if len(shown) < len(codes) else []
 
 
-def _without_long_tails(values: Array, threshold: float, lowest: float, highest: float) -> tuple[float, float]:
+def _without_long_tails(values: Array, threshold: float) -> tuple[float, float]:
     """The range that gets even bins. It has values from both sides of the cut.
 
     A few far values, as amounts of money have, would squeeze all the rest into one or two bins. So a tail that is
     longer than all the rest is left out of the range.
     """
+    lowest, highest = values.min(initial=threshold), values.max(initial=threshold)
     low = min(float(np.quantile(values, _TAIL, method="lower")), values[values <= threshold].max(initial=lowest))
     high = max(float(np.quantile(values, 1 - _TAIL, method="higher")), values[values > threshold].min(initial=highest))
     rest = high / 2 - low / 2  # halved, so that no difference overflows
     has_low_tail, has_high_tail = low / 2 - lowest / 2 > rest, highest / 2 - high / 2 > rest
     return float(low if has_low_tail else lowest), float(high if has_high_tail else highest)
-
-
-def _bins(values: Array, threshold: float, low: float, high: float) -> tuple[Array, int, int]:
-    """Each value's bin, how many bins are left of the cut, and how many there are. No bin straddles the cut."""
-    halves, cut = np.clip(values, low, high) / 2, threshold / 2
-    step = _bin_width(halves, high / 2 - low / 2)
-    n_left = max(1, int(np.ceil((cut - low / 2) / step + 1e-6)))
-    bins = np.ceil((halves - cut) / step - 1e-6).astype(int) + n_left - 1
-    bins = np.where(values > threshold, np.maximum(bins, n_left), np.clip(bins, 0, n_left - 1))
-    bins += (values > high).astype(int) - (values < low)  # a tail has a bin of its own
-    first = min(int(bins.min()), 0)
-    return bins - first, n_left - first, max(int(bins.max()), n_left) - first + 1
-
-
-def _bin_width(values: Array, span: float) -> float:
-    """Rounded values lie on a grid. Unless each bar covers a whole number of its steps, bars rise and fall falsely."""
-    grid = np.diff(np.unique(values)).min(initial=span)
-    if grid > span / 1000:
-        return float(grid * np.ceil(span / grid / _BINS - 1e-6))
-    return span / _BINS or 1.0
 
 
 def _axis_texts(feature: Feature, numbers: list[float]) -> list[str]:

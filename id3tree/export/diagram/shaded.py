@@ -1,5 +1,9 @@
-"""The report style, for a reader who wants to know where one class is common, and not how the tree was grown."""
+"""Boxes that are shaded by one figure: a class's rate in a report, or the mean in a regression tree.
 
+A report is for a reader who wants to know where that figure is high, and not how the tree was grown.
+"""
+
+from abc import ABC, abstractmethod
 from math import log
 
 import numpy as np
@@ -7,44 +11,44 @@ import numpy as np
 from ..._support.language import say
 from ..._support.wording import amount, counted, percent, printable, shortened
 from ...tree import Node, Split
+from ..phrases import cutoff_notes, mean_text
 from . import labels
-from .boxes import DASHED, Boxes, named_with_target, side_by_side
-from .charts import Chart, Sample
-from .labels import BLACK, Attributes, block, cell, line, lines, tint
+from .boxes import DASHED, Boxes, figure, named_with_target, side_by_side
+from .charts import Chart, MeanChart, Sample
+from .labels import BLACK, MID_GREY, Attributes, block, cell, line, lines, tint
 from .view import View
 
-_POSITIVE, _THE_REST = "#0B5394", "#C9CED6"
+_BLUE, _THE_REST, _MEANS = "#0B5394", "#C9CED6", "#D55E00"
 _PALEST = 0.03  # strengths of the colour, from 0 for white to 1
-_AT_OVERALL_RATE = 0.3
-_NEEDS_WHITE_TEXT = 0.68
+_AT_OVERALL = 0.3
 _KEY_STEPS = 5
 
 
-class ReportBoxes(Boxes):
-    """Rates and shares count rows. Weights would give rates that the table does not have."""
+class ShadedBoxes(Boxes, ABC):
+    label: str  # what the figure is of
 
-    def __init__(self, view: View, samples: dict[Node, Sample], positive: object) -> None:
-        super().__init__(view, samples)
-        tree = view.final
-        if not self.knows_class_rows:
-            raise ValueError("a report counts rows, and this saved model recorded only weights: fit it again")
-        self.positive = tree.class_named(positive)
-        if tree.target_name != "class":  # a bare Yes does not say what the rate is of
-            self.names = named_with_target(tree)
-        self.label, self.colours = shortened(self.names[self.positive], 50), [_POSITIVE, _THE_REST]
-        self.overall = self.rate(tree.root)
-        self.highest = max(self.overall, *(self.rate(view.node(at)) for at in view.shown))
+    @abstractmethod
+    def value(self, node: Node) -> float: ...
+
+    @abstractmethod
+    def text(self, value: float) -> str: ...
+
+    @abstractmethod
+    def leaf_lines(self, at: int, node: Node) -> list[str]:
+        """The first is the headline."""
+
+    def fit_scale(self, *also: float) -> None:
+        """The shades run from the lowest figure in the picture to the highest."""
+        nodes = [self.view.final.root, *map(self.view.node, self.view.shown)]
+        values = [self.value(node) for node in nodes if node.rows]
+        self.lowest, self.extent = min(*values, *also), float(np.ptp([*values, *also]))
         # On an even scale, nearly every leaf would be white for a rare class. This power bends the scale, so that the
-        # overall rate always has a shade that can be told from both none and the highest.
-        self.power = 1.0
-        if 0 < self.overall < _AT_OVERALL_RATE * self.highest:
-            self.power = log(_AT_OVERALL_RATE) / log(self.overall / self.highest)
-
-    def rate(self, node: Node) -> float:
-        return float(node.class_rows[self.positive] / (node.class_rows.sum() or 1))
+        # overall figure always has a shade that can be told from both the lowest and the highest.
+        overall = (values[0] - self.lowest) / (self.extent or 1)
+        self.power = log(_AT_OVERALL) / log(overall) if 0 < overall < _AT_OVERALL else 1.0
 
     def shade(self, strength: float) -> str:
-        return tint(_POSITIVE, _PALEST + (1 - _PALEST) * strength)
+        return tint(self.colours[0], _PALEST + (1 - _PALEST) * strength)
 
     def share(self, node: Node) -> str:
         return say("report.share", share=percent(node.rows / self.view.final.root.rows))
@@ -52,46 +56,150 @@ class ReportBoxes(Boxes):
     def leaf(self, at: int, node: Node) -> Attributes:
         if not node.rows:
             return self.finished(at, [line(say("support.none"))]) | {"style": DASHED}
-        strength = (self.rate(node) / (self.highest or 1)) ** self.power
-        ink = "#FFFFFF" if strength > _NEEDS_WHITE_TEXT and not self.view.is_gone(at) else BLACK
-        of_rows = say("support.rows", right=amount(node.class_rows.item(self.positive)), rows=counted(node.rows, "row"))
-        parts = [line(percent(self.rate(node)), 18, ink, bold=True), *lines(self.label, 22, 11, ink, bold=True)]
-        parts += [line(of_rows, colour=ink), line(self.share(node), colour=ink)]
-        parts += [self.folded_leaves([at], ink)] if node.split else self.former_split(at, ink)
-        return self.finished(at, parts, colour=ink) | {"fillcolor": self.shade(strength), "color": _POSITIVE}
+        fill = self.shade(((self.value(node) - self.lowest) / (self.extent or 1)) ** self.power)
+        ink = "#FFFFFF" if labels.is_dark(fill) and not self.view.is_gone(at) else BLACK
+        headline, *others = self.leaf_lines(at, node)
+        parts = [line(headline, 18, ink, bold=True), *lines(self.label, 22, 11, ink, bold=True)]
+        if self.is_report:
+            others.append(self.share(node))
+        others += [self.folded_leaves([at])] if node.split else self.history(at, node)
+        parts += [line(text, colour=ink) for text in others]
+        return self.finished(at, parts, colour=ink) | {"fillcolor": fill, "color": self.colours[0]}
 
     def folded(self, at: int, node: Node, split: Split) -> Attributes:
         return self.leaf(at, node) | {"style": DASHED}
 
-    def split(self, at: int, node: Node, split: Split) -> Attributes:
-        parts = [self.title(at, printable(split.feature))]
-        if node in self.samples:
-            # The positive class comes first in every bar, so that its lengths start from one line and can be compared.
-            two_classes = self.samples[node]._replace(y=(self.samples[node].y != self.positive).astype(int))
-            parts += Chart(split, self.view.tree.features[split.column], self.colours_at(at), True).parts(two_classes)
-        rate = say("report.rate", rate=percent(self.rate(node)), label=self.label)
-        parts += map(line, side_by_side(rate, self.share(node) if node.depth else counted(node.rows, "row")))
-        return self.finished(at, parts)
+    def figures(self, node: Node, split: Split) -> list[str]:
+        if not self.is_report:
+            return [self.contents(node), *super().figures(node, split)]
+        return side_by_side(self.contents(node), self.share(node) if node.depth else counted(node.rows, "row"))
+
+    def scale(self, name: str) -> list[list[str]]:
+        """Rows for the key: even steps of shade, each with the figure that it stands for."""
+        steps = np.linspace(0, 1, _KEY_STEPS if self.extent else 1).tolist()
+        figures = [cell(line(self.text(self.lowest + self.extent * step ** (1 / self.power)), 9)) for step in steps]
+        scale = labels.table([[block(64, 10, self.shade(step)) for step in steps], figures])
+        return [[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]]
+
+
+class RateBoxes(ShadedBoxes):
+    """Rates and shares count rows. Weights would give rates that the table does not have."""
+
+    def __init__(self, view: View, samples: dict[Node, Sample], positive: int, chosen: dict[int, str]) -> None:
+        super().__init__(view, samples, "report", chosen)
+        if not self.knows_class_rows:
+            raise ValueError("a report counts rows, and this saved model recorded only weights: fit it again")
+        if view.final.target_name != "class":  # a bare Yes does not say what the rate is of
+            self.names = named_with_target(view.final)
+        self.positive, self.label = positive, shortened(self.names[positive], 50)
+        others = [colour for label, colour in chosen.items() if label != positive and len(self.names) == 2]
+        self.colours = [chosen.get(positive, _BLUE), others[0] if others else _THE_REST]
+        self.fit_scale(0.0)
+
+    def value(self, node: Node) -> float:
+        return float(node.class_rows[self.positive] / (node.rows or 1))
+
+    def text(self, value: float) -> str:
+        return percent(value)
+
+    def contents(self, node: Node) -> str:
+        return say("report.rate", rate=percent(self.value(node)), label=self.label)
+
+    def flagged(self, node: Node) -> list[Node]:
+        """The leaves to act on, at or under a node: those that predict the positive class."""
+        return [leaf for leaf in node.subtree() if not leaf.split and leaf.rows and leaf.label == self.positive]
+
+    def leaf_lines(self, at: int, node: Node) -> list[str]:
+        count, tree = amount(node.class_rows.item(self.positive)), self.view.final
+        texts = [percent(self.value(node)), say("support.rows", right=count, rows=counted(node.rows, "row"))]
+        if tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
+            texts += self.probability(at, node)  # weights or shrinkage have put it across the cut-off from the rate
+        return texts
+
+    def leaf(self, at: int, node: Node) -> Attributes:
+        box = super().leaf(at, node)
+        if self.view.is_gone(at) or not (flagged := self.flagged(node)):
+            return box
+        words = say("report.act_within", leaves=counted(len(flagged), "leaf")) if node.split else say("report.act")
+        banner = labels.table([[cell(line(words, 11, "#FFFFFF", bold=True), f'bgcolor="{BLACK}"')]], 2)
+        return box | {"label": labels.stack([banner, box["label"][1:-1]]), "color": BLACK, "penwidth": "4"}
+
+    def chart(self, at: int, node: Node, split: Split) -> list[str]:
+        """The positive class comes first in every bar, so that its lengths start from one line and can be compared."""
+        if not (sample := self.samples.get(node)):
+            return []
+        two_classes = sample._replace(y=(sample.y != self.positive).astype(int))
+        return Chart(split, self.view.tree.features[split.column], two_classes, self.colours_at(at), True).parts()
 
     def heading(self, title: str | None) -> list[str]:
-        tree = self.view.final
+        tree, root = self.view.final, self.view.final.root
         names = {"target": shortened(printable(tree.target_name), 40)}
         names["label"] = shortened(printable(tree.classes.tolist()[self.positive]), 40)
-        count, rows = amount(tree.root.class_rows.item(self.positive)), counted(tree.root.rows, "row")
-        overall = say("report.overall", rate=percent(self.overall), count=count, rows=rows, **names)
-        return [*super().heading(say("report.title", **names) if title is None else title), *lines(overall, 90, 12)]
+        count, rows = root.class_rows.item(self.positive), counted(root.rows, "row")
+        texts = [say("report.overall", rate=percent(self.value(root)), count=amount(count), rows=rows, **names)]
+        if flagged := self.flagged(root):
+            share = percent(sum(leaf.rows for leaf in flagged) / root.rows)
+            caught = percent(sum(leaf.class_rows.item(self.positive) for leaf in flagged) / (count or 1))
+            texts.append(say("report.flagged", n=f"{len(flagged):,}", share=share, caught=caught, **names))
+        else:
+            texts.append(say("report.none_flagged", **names))
+        title = say("report.title", **names) if title is None else title
+        return super().heading(title) + [part for text in texts for part in lines(text, 90, 12)]
 
     def key(self) -> str:
-        """Even steps of shade, each with the rate that it stands for."""
-        steps = np.linspace(0, 1, _KEY_STEPS if self.highest else 1).tolist()
-        rates = [cell(line(percent(self.highest * step ** (1 / self.power)), 9)) for step in steps]
-        scale = labels.unstretched(labels.table([[block(52, 10, self.shade(step)) for step in steps], rates]))
-        rows = [[cell(line(say("report.scale", label=self.label), 11, BLACK))], [cell(scale)]]
+        rows = self.scale(say("report.scale", label=self.label))
         if self.samples:
             rest = self.names[1 - self.positive] if len(self.names) == 2 else say("report.the_rest")
             rows[0] += [block(30, 4), cell(line(say("report.bars"), 11, BLACK))]
             rows[1] += [block(30, 4), cell(labels.colour_key([self.label, rest], self.colours), 'valign="top"')]
         return labels.table(rows, 1)
 
-    def scoring_notes(self) -> list[str]:
-        return [say("report.unweighted")] if self.view.final.is_weighted else []
+    def counting_notes(self) -> list[str]:
+        return cutoff_notes(self.view.final) + ([say("report.unweighted")] if self.view.final.is_weighted else [])
+
+
+class MeanBoxes(ShadedBoxes):
+    def __init__(self, view: View, samples: dict[Node, Sample], style: str) -> None:
+        super().__init__(view, samples, style, {})
+        self.label = shortened(printable(view.final.target_name), 40)
+        self.colours = [MID_GREY, BLACK] if self.plain else [_BLUE, _MEANS]
+        self.fit_scale()
+
+    def value(self, node: Node) -> float:
+        return node.mean
+
+    def text(self, value: float) -> str:
+        text = mean_text(value, self.view.final)
+        return f"{float(text):,.15g}" if abs(value) >= 10_000 else text
+
+    def contents(self, node: Node) -> str:
+        return say("diagram.mean", amount=self.text(node.mean))
+
+    def leaf_lines(self, at: int, node: Node) -> list[str]:
+        """A compact tree does not predict quite the mean, so it shows both."""
+        texts = [self.text(node.summary.prediction), counted(node.rows, "row")]
+        if texts[0] != self.text(node.mean):
+            texts.append(self.contents(node))
+        return [*texts, say("diagram.deviation", amount=figure(self.view.tree, self.view.tree.impurity(node) ** 0.5))]
+
+    def chart(self, at: int, node: Node, split: Split) -> list[str]:
+        if not (sample := self.samples.get(node)):
+            return []
+        feature, means = self.view.tree.features[split.column], [child.mean for child in node.branches]
+        return MeanChart(split, feature, sample, self.colours_at(at), means=means, text=self.text).parts()
+
+    def heading(self, title: str | None) -> list[str]:
+        if not self.is_report:
+            return super().heading(title)
+        root = self.view.final.root
+        overall = say("report.overall_mean", target=self.label, mean=self.text(root.mean), n=amount(root.rows))
+        title = say("report.title_of_means", target=self.label) if title is None else title
+        return super().heading(title) + lines(overall, 90, 12)
+
+    def key(self) -> str:
+        return labels.table(self.scale(say("diagram.scale_of_means", target=self.label)), 1)
+
+    def counting_notes(self) -> list[str]:
+        tree = self.view.final
+        wanted = {"mean_charts": self.samples, "shrunk_means": tree.shrinkage, "weighted_means": tree.is_weighted}
+        return [say(f"diagram_note.{name}", target=self.label) for name, is_wanted in wanted.items() if is_wanted]

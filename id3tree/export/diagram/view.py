@@ -1,6 +1,5 @@
 """Which nodes a picture shows, and what has become of each. A big tree is folded."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from heapq import heappop, heappush
 
@@ -18,8 +17,8 @@ class View:
     left it: perhaps a leaf, or with more rows, or with class weights applied.
     """
 
-    def __init__(self, final: Tree, max_depth: int | None, path: Collection[int] = (), show_pruned: bool = False):
-        self.final, self.path = final, path
+    def __init__(self, final: Tree, max_depth: int | None, path: set[int], show_pruned: bool, positive: int | None):
+        self.final, self.path, self.positive = final, path, positive
         self.tree = final.grown if show_pruned and final.grown else final
         self.standing = dict(enumerate(final.nodes)) if self.tree is final else self._standing_in_grown()
         self.opened = self._unfold(max_depth)
@@ -45,6 +44,10 @@ class View:
         """The children that are left out of an open split with too many branches."""
         return [child for branch, child in enumerate(self.tree.nodes[at].children) if branch not in self.opened[at]]
 
+    def _size(self, node: Node) -> float:
+        """A report goes by the rows of its `positive` class, so that a small group at high risk is not folded away."""
+        return node.rows if self.positive is None else node.class_rows.item(self.positive)
+
     def _standing_in_grown(self) -> dict[int, Node]:
         standing = {node.origin: node for node in self.final.nodes}
         for node in self.final.nodes:
@@ -59,7 +62,7 @@ class View:
     def _unfold(self, max_depth: int | None) -> dict[int, list[int]]:
         """For each split that is shown open, in breadth-first order: the branches of it that are shown.
 
-        Without a `max_depth`, splits open heaviest first until the picture is full. Those on the path always open.
+        Without a `max_depth`, splits open largest first until the picture is full. Those on the path always open.
         Those that pruning removed wait for all that it kept, and then open a level at a time.
         """
         opened, ends, waiting = {}, 1, [(0, 0.0, 0)]
@@ -75,11 +78,11 @@ class View:
                 opened[at], ends = branches, ends + len(branches) - 1
                 for child in (node.branches[branch] for branch in branches):
                     is_removed = self.is_gone(child.number) or self.is_cut(child.number)
-                    heappush(waiting, (turn + is_removed, -child.rows, child.number))
+                    heappush(waiting, (turn + is_removed, -self._size(child), child.number))
         return dict(sorted(opened.items()))
 
     def _branches(self, node: Node, most: int) -> list[int]:
         """Of too many, the largest are shown, and one more box stands for the rest."""
-        branches = self.tree.branch_order(node)
-        largest = sorted(branches, key=lambda b: (node.branches[b].number not in self.path, -node.branches[b].rows))
+        branches, children = self.tree.branch_order(node), node.branches
+        largest = sorted(branches, key=lambda b: (children[b].number not in self.path, -self._size(children[b])))
         return branches if len(branches) <= most else sorted(largest[: most - 1], key=branches.index)
