@@ -58,10 +58,10 @@ def eventually(look):
 
 
 class PlainHost(SimpleHTTPRequestHandler):
-    """It knows only the oldest file types, and notes what it is asked."""
+    """It calls scripts plain text, as `http.server` may on Windows, and notes what it is asked."""
 
     def guess_type(self, path):
-        known = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+        known = {".html": "text/html", ".js": "text/plain", ".css": "text/css"}
         return known.get(Path(path).suffix, "application/octet-stream")
 
     def log_message(self, *_):

@@ -33,6 +33,32 @@ def test_rows_are_declared_and_can_be_left_out():
     assert "person" not in with_rows + without
 
 
+def test_a_lesson_names_nobody():
+    X = {"score": list(range(12)), "email": [f"user{n // 2}@ex.test" for n in range(12)]}
+    assert "ex.test" not in lesson(X, ["no"] * 6 + ["yes"] * 6)
+
+
+@pytest.mark.parametrize("model", [ID3Classifier(), CARTClassifier(ccp_alpha=0.1)], ids=repr)
+def test_without_rows_it_holds_no_value_of_a_column_that_the_tree_does_not_test(model):
+    X = {
+        "score": list(range(12)),
+        "town": ["Avonlea", "Bree"] * 6,
+        "pay": [7000 + 37 * (5 * n % 12) for n in range(12)],
+    }
+    page = lesson(X, ["no"] * 6 + ["yes"] * 6, model, rows=False)
+    assert not re.search("Avonlea|Bree", page)
+    assert [bool(trial["curve"]) for trial in data_of(page)["work"]["0"]["trials"]] == [True, False, False]
+
+
+def test_a_leaf_shows_the_class_that_the_cut_off_gives_it():
+    X, y = {"x": [0] * 10 + [1] * 10}, ["good"] * 17 + ["bad"] * 3
+    data = data_of(lesson(X, y, CARTClassifier(cutoff=0.2, positive="bad")))
+    leaf = data["grown"]["2"] | data["final"]["nodes"]["2"]
+    assert (leaf["title"], leaf["rows"]) == ("bad", "3 of 10 rows")
+    assert "cut-off" in leaf["why"]
+    assert "cut-off" in str(data["final"]["outcome"])
+
+
 def test_the_command_says_when_it_embeds_rows(cli):
     assert "holds training" in cli("explain", "iris", "-o", "lesson.html").err
     assert "holds training" not in cli("explain", "iris", "-o", "lesson.html", "--no-rows").err
@@ -58,14 +84,14 @@ def test_weights_are_not_called_rows():
 
 def test_cart_shows_the_gini_index():
     data = data_of(lesson(*TENNIS, CARTClassifier()))
-    assert data["grown"]["0"]["impurity"] == f"Gini {1 - (5 / 14) ** 2 - (9 / 14) ** 2:.3f}"
+    assert data["grown"]["0"]["figure"] == f"Gini {1 - (5 / 14) ** 2 - (9 / 14) ** 2:.3f}"
     assert sorted(data["grown"]["0"]["edges"]) == ["Overcast", "Rain, Sunny"]
 
 
 def test_a_feature_with_no_score_has_its_reason():
     X = {"telling": list("aaaabbbb"), "noise": [1, 4, 5, 8, 2, 3, 6, 7]}
     root = data_of(lesson(X, list("ppppqqqq"), C45Classifier(min_branch=1)))["work"]["0"]
-    assert root["lines"][1][1:] == ["-", "-", "-"]
+    assert root["lines"][1][-3:] == ["-", "-", "-"]
     assert "noise" in root["notes"][-1]
 
 

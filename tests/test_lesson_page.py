@@ -24,7 +24,7 @@ from browsers import (
 )
 
 import id3tree
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier
+from id3tree import C45Classifier, CARTClassifier, CARTRegressor, CompactTreeClassifier, ID3Classifier
 from id3tree.teach import lesson
 from id3tree.teach.timeline import pruning_steps
 from id3tree.teach.trace import Trace
@@ -116,6 +116,16 @@ def test_the_readout_is_in_view_while_a_threshold_is_dragged(show):
     assert float(re.findall(r"[\d.]+", page.text("#readout b"))[0]) > threshold
 
 
+@pytest.mark.parametrize(("lang", "mean"), [("en", "mean"), ("zh", "均值")])
+def test_a_regression_trees_means_and_squared_errors(show, lang, mean):
+    page = show(lesson({"x": [1, 2, 3, 4, None]}, [1.0, 3.0, 10.0, 14.0, 2.0], CARTRegressor(max_depth=1), lang=lang))
+    page.click("#next")
+    assert page.each(".leaf b") == ["2", "12"]
+    left, right = page.each(".sides > div")
+    assert re.search(rf"SSE 2\D.*3.*{mean} 2$", re.sub(r"\.0+", "", left))  # the missing row goes left
+    assert re.search(rf"SSE 8\D.*2.*{mean} 12$", re.sub(r"\.0+", "", right))
+
+
 def test_a_quiz_on_a_phone_from_its_first_question_to_its_result(show):
     page = show(lesson(*TENNIS, quiz=True), PHONE)
     assert not re.search(r"0\.247|0\.2467", page.text("main"))
@@ -152,6 +162,16 @@ def test_a_plain_lesson_does_not_give_the_first_answer_away(show):
     assert not re.search(r"0\.24|highest", page.text("main"))
 
 
+def test_a_quiz_shows_the_penalties_and_the_rules_that_decide_it(show):
+    page = show(lesson(*IRIS, C45Classifier(), quiz=True))
+    assert page.each("#counts > *:nth-child(3) td:not(:first-child)") == page.each(
+        "#counts > *:nth-child(4) td:not(:first-child)"
+    )
+    assert len(set(page.each("#counts p")[2:])) == 2
+    assert "Subtract it from the gain" in page.text("#panel")
+    assert "at least the average gain" in show(lesson(*TENNIS, C45Classifier(), quiz=True)).text("#panel")
+
+
 def test_coming_back_resumes_the_quiz(show):
     page = show(lesson(*TENNIS))
     for control in ("#quiz", "#pick-0", "#next"):
@@ -161,12 +181,18 @@ def test_coming_back_resumes_the_quiz(show):
     assert page.each("#scores") == []
 
 
-@pytest.mark.parametrize("model", [ID3Classifier(), C45Classifier(0.5), CompactTreeClassifier()], ids=repr)
+TRIED = [ID3Classifier(), C45Classifier(0.5), CARTClassifier(), CompactTreeClassifier(cutoff=0.2), CARTRegressor()]
+
+
+@pytest.mark.parametrize("model", TRIED, ids=repr)
 def test_a_typed_row_takes_the_models_path(once, show, model):
     X, y = noisy(300)
     del X["m"]
     y[(X["n"] > 6) & (X["c"] != "a")] = "p"  # so that the first split gains something
-    page = show(lesson(X, y, model, levels=1))
+    y[np.isnan(X["n"]) & (X["c"] == "b")] = "q"  # and being missing says something
+    if isinstance(model, CARTRegressor):
+        y = (y == "p") * 10 + np.arange(300) / 100
+    page = show(lesson(X, y, model.set_params(max_depth=4), levels=1))
     page.click("#tab-try")
     model.fit(X, y)
     for n in (None, 0, 4.5, 8):
@@ -235,6 +261,8 @@ PRUNED = [
     ID3Classifier(pruning="early"),
     CARTClassifier(ccp_alpha=0.02, max_depth=4),
     CompactTreeClassifier(max_leaf_nodes=4, max_depth=4),
+    ID3Classifier(pruning="chi_squared", max_depth=4),
+    CARTClassifier(pruning="cross_validation", max_depth=4),
 ]
 
 
@@ -284,7 +312,7 @@ def test_a_split_says_which_cut_removes_it_and_a_cut_leaf_says_why(once, show):
     assert re.search(r"\d+/\d+ with the subtree", page.text("#fate"))
     page.put("#skip", "The whole tree")
     page.click(f"#node-{below.number}")
-    assert f"tep {number} " in page.text("#fate") or "is cut" in page.text("#fate")
+    assert f"tep {number} " in page.text("#fate") or "becomes a leaf" in page.text("#fate")
     page.click(f"#node-{cut.origin}")
     assert page.text("#fate button") == f"Go to step {number}"
     page.click("#fate button")

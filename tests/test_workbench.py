@@ -12,9 +12,12 @@ import numpy as np
 import pytest
 
 import id3tree
+from id3tree import strategies
+from id3tree._support.language import catalogue, speaking
 from id3tree.classifiers import CLASSIFIERS
 from id3tree.teach.workbench import build
 from id3tree.teach.workbench.engine import FILES, Engine
+from id3tree.teach.workbench.notes import worded
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 TENNIS = id3tree.datasets.load("play-tennis")
@@ -49,6 +52,12 @@ class User:
     def titles(self):
         return [node.get("title", "?") for node in self.view["picture"]["nodes"].values()]
 
+    def unfit(self):
+        return {at: node["unfit"] for at, node in self.view["picture"]["nodes"].items() if node["unfit"]}
+
+    def edges(self):
+        return self.view["picture"]["nodes"]["0"]["edges"]
+
     def file(self, name):
         return self("download", name=name)["file"]["text"]
 
@@ -78,7 +87,8 @@ def test_its_tree_and_files_are_the_command_lines(user, cli, algorithm):
     assert json.loads(user.file("model.json")) == json.loads(Path("model.json").read_text())
     assert user.file("rules.txt").strip() == model.to_rules()
     assert user.file("solution.txt") == cli("explain", "t.csv", "--algorithm", algorithm).out
-    accuracy = f"{model.score(*id3tree.read_csv('t.csv')):.1%}"
+    X, y = id3tree.read_csv("t.csv")
+    accuracy = f"{(model.predict(X) == y).sum()} of 80 ({model.score(X, y):.1%})"
     assert user.view["scores"]["own"] == [str(model.get_n_leaves()), str(model.get_depth()), accuracy, None]
 
 
@@ -89,7 +99,10 @@ def test_growing_by_hand(user):
     assert user.titles() == ["Wind", "?", "?"]
     assert re.search(r"Outlook\D+0.2467", user.view["panel"]["notes"][0])
     user("mark", node=1, kind="leaf")
-    assert user.view["scores"] == {"yours": ["2", "1", f"{9 / 14:.1%}", None], "own": ["5", "2", "100.0%", None]}
+    assert user.view["scores"] == {
+        "yours": ["2", "1", "9 of 14 (64.3%)", None],
+        "own": ["5", "2", "14 of 14 (100.0%)", None],
+    }
     user("finish")
     expected = id3tree.ID3Classifier(splits={(): "Wind", (0,): None}).fit(*TENNIS)
     assert user.file("rules.txt").strip() == expected.to_rules()
@@ -109,10 +122,10 @@ def test_a_choice_stays_with_its_rows_or_waits_for_them(user):
     assert "Outlook = Sunny AND Temperature" in user.file("rules.txt")
     before = user.titles()
     user("set", name="algorithm", value="cart")
-    assert user.view["set_aside"].startswith("1 of your choices")
+    assert user.unfit()["0"][0].startswith("Your split on Temperature is kept, but not used")
     assert user.view["scores"]["yours"] == user.view["scores"]["own"]
     user("set", name="algorithm", value="id3")
-    assert (user.titles(), user.view["set_aside"]) == (before, None)
+    assert (user.titles(), user.unfit()) == (before, {})
 
 
 def test_typed_thresholds(user):
@@ -124,6 +137,41 @@ def test_typed_thresholds(user):
     assert "no row on one side" in user("split", node=0, column=1, threshold=99)["error"]
 
 
+def test_a_chosen_grouping_stays_as_chosen(user):
+    user("set", name="algorithm", value="cart")
+    user("split", node=0, column=0)
+    chosen = user.edges()
+    for row in (0, 1, 7):  # now Sunny is all Yes, so the best grouping is Rain against the rest
+        user.edit(row, 4, "Yes")
+    assert sorted(chosen) == sorted(User(user.view["work"]).edges()) == ["Overcast", "Rain, Sunny"]
+    user("set", name="algorithm", value="id3")
+    assert "does not split it into two groups" in user.unfit()["0"][0]
+
+
+def test_a_suggested_threshold_keeps_its_penalty_and_is_listed_once(user):
+    user.pick("iris")
+    user("set", name="algorithm", value="c45")
+    lines = user.view["panel"]["lines"]
+    user("split", node=0, column=3, threshold=float(lines[3][0].split()[-1]))
+    assert user.view["panel"]["lines"] == lines
+
+
+def test_missing_values_have_their_side_or_a_split_of_their_own(user):
+    user.open("income,paid\n" + "".join(f"{n},{'no' if n < 4 else 'yes'}\n" for n in range(12)) + ",no\n" * 3)
+    user("set", name="algorithm", value="cart")
+    assert user.edges() == ["≤ 3.5 or missing", "> 3.5"]
+    assert user("threshold", node=0, column=0, threshold=5)["point"]["sides"][0][0] == [7, 2]
+    user("split", node=0, column=0, threshold="missing")
+    assert User(user.view["work"]).edges()[1] == "missing"
+    assert user("whole_tree")["nodes"]["0"].items() >= {"threshold": None, "default": 1}.items()
+
+
+def test_the_downloaded_picture_has_every_leaf(user):
+    user.open("x,y\n" + "".join(f"{n},{n % 2}\n" for n in range(24)))
+    assert len(user.titles()) == 47
+    assert user.file("tree.svg").count(" -> ") == 46
+
+
 def test_held_out_rows_are_not_learned_from(user):
     user.pick("iris")
     user("set", name="held_out", value=20)
@@ -131,7 +179,7 @@ def test_held_out_rows_are_not_learned_from(user):
     assert np.unique(y[held], return_counts=True)[1].tolist() == [10, 10, 10]
     model = id3tree.ID3Classifier().fit(X[~held], y[~held])
     assert user.file("rules.txt").strip() == model.to_rules()
-    assert user.view["scores"]["yours"][3] == f"{model.score(X[held], y[held]):.1%}"
+    assert user.view["scores"]["yours"][3].startswith(f"{(model.predict(X[held]) == y[held]).sum()} of 30 (")
     listed, rows = user.view["panel"]["rows"]
     assert [int(rows["lines"][str(at)][0]) - 1 for at in listed["shown"]] == (~held).nonzero()[0][:50].tolist()
     user.edit(0, 0, "9")
@@ -139,29 +187,47 @@ def test_held_out_rows_are_not_learned_from(user):
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("content", "cause"),
     [
-        b"",
-        b"a,b\n",
-        b"a,b\n1,x\n2,y,3\n",
-        "天,气\n晴,好\n".encode("gbk"),
-        b"a,b\n1,x\n2,y\n3,x\n4z,y\n",
-        b"a,b\nx,1.5\ny,2.25\n",
+        (b"", "is empty"),
+        (b"a,b\n", "First row"),
+        (b"a,b\n1,x\n2,y,3\n", "Separator"),
+        ("天,气\n晴,好\n".encode("gbk"), "encoding"),
+        (b"a,b\n1,x\n2,y\n3,x\n4z,y\n", "'4z'"),
+        (b"a,b\nx,1.5\ny,2.25\n", "classes only"),
+        (b"a,b\n01/02/2024,x\n03/04/2024,y\n", "Order of dates"),
+        (b"PK\x03\x04 broken", "workbook"),
     ],
 )
-def test_bad_input_gets_the_command_lines_message_and_loses_nothing(user, cli, content):
+def test_bad_input_names_its_cause_in_the_pages_language_and_loses_nothing(user, content, cause):
     user("split", node=0, column=3)
     before = user("show")
-    Path("t.csv").write_bytes(content)
-    assert cli("fit", "t.csv").err.endswith(f"id3tree: error: {user.open(content)['error']}\n")
+    english = user.open(content)["error"]
+    assert cause in english
+    assert not re.search(r"--\w|id3tree\.|\w=", english)
     assert user("show") == before
+    assert not re.search("[A-Za-z]{5}", user.open(content, lang="zh")["error"])
+
+
+def test_whatever_advice_the_command_line_gives_the_page_gives_in_its_own_terms():
+    known = catalogue("en")
+    no_control = {"unknown_encoding", "separator", "no_excel", "no_column", "constant_target", "varied_target"}
+    no_control |= {"dates_as_text", "na", "spellings"}  # these cannot arise on the page, or need nothing done
+    assert known["input_advice"].keys() - known["workbench_advice"].keys() <= no_control
+    assert strategies._REASONS.keys() <= known["workbench_error"].keys()
+    assert [text for text in known["input"].values() if re.search(r"--\w|id3tree\.", text)] == []
+
+
+def test_a_message_with_no_key_is_still_in_the_pages_language():
+    with speaking("zh"):
+        assert not re.search("[A-Za-z]", worded(ValueError("path (1,) is wrong")))
 
 
 def test_a_bad_edit_or_setting_loses_nothing(user):
     user.pick("iris")
     before = user("show")
     assert "row 5: 'tall' is not a number" in user.edit(4, 0, "tall")["error"]
-    assert "max_depth must be a whole number" in user("set", name="max_depth", value=-1)["error"]
+    assert "depth limit is a whole number" in user("set", name="max_depth", value=-1)["error"]
     assert user("show") == before
 
 
@@ -189,12 +255,13 @@ def test_any_run_of_clicks_can_be_stored_and_restored(user, seed):
                 ("set", {"name": "max_depth", "value": rng.choice([None, 2])}),
                 ("edit", {"kind": "cell", "row": rng.randrange(60), "column": 2, "text": rng.choice(["pink", ""])}),
                 ("edit", {"kind": rng.choice(["add", "remove"]), "row": rng.randrange(60)}),
+                ("split", {"node": node, "column": 1, "threshold": "missing"}),
                 *[(action, {"node": node}) for action in ("select", "pruning")],
                 *[(action, {}) for action in ("finish", "whole_tree")],
             ]
         )
         answer = user(action, lang=rng.choice(["en", "zh"]), **request)
-        assert "error" not in answer or action == "split"
+        assert "error" not in answer or (action == "split" and "工作台" not in answer["error"])
     user("finish")
     returned = User(user.view["work"])
     for part in ("picture", "panel", "scores", "settings", "table", "work"):
@@ -208,6 +275,7 @@ def offline_build(monkeypatch):
     monkeypatch.setattr(build, "_find_tools", lambda: "npm")
     monkeypatch.setattr(build, "_from_npm", lambda *_: None)
     monkeypatch.setattr(build, "_from_pip", lambda *_: None)
+    monkeypatch.setattr(build, "_precompile", lambda *_: None)
 
 
 def contents(folder):
@@ -226,6 +294,13 @@ def test_it_leaves_other_folders_alone(cli, offline_build):
     assert "is not a workbench" in cli("workbench", "-o", "site").err
     assert "is not a folder" in cli("workbench", "-o", "site/index.html").err
     assert contents("site") == {Path("site/index.html"): b"my course"}
+
+
+def test_a_folder_that_holds_only_what_git_or_a_mac_left_counts_as_empty(cli, offline_build):
+    Path("site/.git").mkdir(parents=True)
+    Path("site/.DS_Store").write_text("")
+    assert cli("workbench", "-o", "site").status == 0
+    assert Path("site/.git").is_dir()
 
 
 def test_building_again_keeps_the_owners_files(cli, offline_build):

@@ -1,6 +1,7 @@
 """The workbench, really built and then used in real browsers. Skipped where its packages cannot be fetched."""
 
 import json
+import re
 from pathlib import Path
 from random import Random
 
@@ -188,6 +189,42 @@ def test_a_suggested_threshold_stays_as_it_was_chosen(student):
     student.click("#split")
     student.click("#hold-out")
     assert student.each(".edge")[2:4] == ["≤ 1.75", "> 1.75"]
+    assert re.match(r"\d+ of 39 ", student.scores()[3])
+
+
+def test_a_choice_that_no_longer_fits_is_marked_on_its_node(student):
+    for control in ("#node-3", "#trial-0", "#split"):
+        student.click(control)
+    student.put("#role-1", "ignore")
+    assert student.each(".node:has(mark)", "node => node.id") == ["node-3"]
+    assert "Temperature is kept, but not used: that column is now ignored" in student.text(".unfit")
+
+
+def test_a_gbk_file_opens_in_one_more_click_and_a_refused_file_is_erased(student):
+    student.put("#language", "zh")
+    melons = "纹理,好瓜\n清晰,是\n清晰,是\n模糊,否\n"
+    student.open("瓜.csv", melons.encode("gbk"))
+    assert not re.search("[A-Za-z]{4}", student.text("#error"))
+    assert (student.titles(), student.focused()) == (TENNIS_TREE, "as-gbk")
+    student.click("#as-gbk")
+    assert student.titles()[0] == "纹理"
+    assert student.download("table").removeprefix("\ufeff") == melons
+    student.click("#tab-table")
+    student.open("secret.csv", b"name,grade\nAnn,1.5\nBob,2.25\n")
+    assert "grade" in student.each("#source")[0]
+    student.erase()
+    assert not re.search("secret|grade|纹理", student.each("body")[0])
+    assert student.attribute("#undo", "aria-disabled") == "true"
+
+
+def test_work_that_an_earlier_workbench_stored_is_taken_over(once, student):
+    sheet = {"origin": "mine", "names": ["a", "b", "y"], "columns": [list("pq"), ['1,"5', "x"], list("st")], "sep": ","}
+    table = {"sheet": sheet, "roles": {"target": "y", "categorical": [], "ignore": []}, "conventions": {}}
+    work = {"settings": {"algorithm": "id3"}, "plan": [[[], ["split", "b", None]]], "selected": []}
+    store = "text => localStorage.setItem(`id3tree ${location.pathname} work`, text)"
+    student.run(store, json.dumps({"table": table, "works": [work]}))
+    student.reload()
+    assert (student.titles(), student.value("#cell-0-1")) == (["b", "s", "t"], '1,"5')
 
 
 def test_an_edited_table_outlives_an_example_and_a_reload(student):
@@ -334,6 +371,11 @@ def test_settings_and_pruning(student):
     assert "α = 0.2" in eventually(lambda: student.each("#pruning .verdict"))[0]
 
 
+def test_the_downloaded_picture_has_the_leaves_that_the_page_shows(once, student):
+    student.open("chain.csv", ("x,y\n" + "".join(f"{n},{n % 2}\n" for n in range(24))).encode())
+    assert student.download("picture").count('class="edge"') + 1 == len(student.titles()) == 47
+
+
 def test_a_large_tree_opens_where_it_is_clicked(once, student):
     draw = Random(0).random
     student.open("noise.csv", "\n".join(["a,b,y", *(f"{draw()},{draw()},{draw() < 0.5}" for _ in range(400))]).encode())
@@ -412,8 +454,12 @@ def test_names_and_roles_for_screen_readers(once, student, tmp_path):
 
 def test_the_browsers_32_bit_numpy_grows_the_same_trees(once, running, host):
     script = """async (runtime, source) => {
-      const { loadPyodide } = await import(runtime + "pyodide.js");
-      const { default: createPyodideModule } = await import(runtime + "pyodide.asm.js");
+      const imported = async (name) => {
+        const text = await (await fetch(runtime + name)).text();
+        return import(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
+      };
+      const { loadPyodide } = await imported("pyodide.js");
+      const { default: createPyodideModule } = await imported("pyodide.asm.js");
       const plainFetch = fetch, headers = { "Content-Type": "application/wasm" };
       window.fetch = async (url) => new Response((await plainFetch(url)).body, { headers });
       const python = await loadPyodide({ indexURL: runtime, createPyodideModule });

@@ -8,23 +8,25 @@ from string import Template
 from typing import Any
 from zlib import crc32
 
+import numpy as np
+
 from .._support.language import say, speaking, spoken
 from .._support.messages import check_range, notice
 from .._support.wording import printable
-from ..estimator import TreeClassifier
+from ..estimator import TreeLearner
 from ..export.files import write_file
 from ..export.standings import are_tied
+from ..search import average_gain
 from ..search.trials import Trial
 from ..tree import Node, Stop
-from . import decisions
+from . import arithmetic, decisions
 from .document import paragraph
 from .figures import bits, class_titles
 from .listings import validation_rows
 from .page import FOLDER, SHARED_SCRIPTS, SHARED_STYLES, Json, PageTree, plain_blocks, words
 from .page.panel import MOST_POINTS, Fates, Panel, listed_rows
-from .solution import introduction, size
+from .solution import introduction, leaning, outcome
 from .steps import Step
-from .steps.by_validation import validation_scores
 from .trace import Trace
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for
@@ -49,7 +51,7 @@ class Lesson(str):
 def lesson(
     X: Any,
     y: Any,
-    model: TreeClassifier | None = None,
+    model: TreeLearner | None = None,
     *,
     sample_weight: Any = None,
     validation: tuple[Any, Any] | None = None,
@@ -110,6 +112,8 @@ class _Contents:
             self.worked = min(self.worked, trace.first_nodes(_MOST_LEVELS, budget), key=len)
         self.panels = {at: Panel(trace, at, _MOST_AT_A_NODE) for at in self.worked if at not in self.fates.never_grown}
         self.lists = {at: panel.rows() for at, panel in self.panels.items() if trace.lists_rows and panel.node.rows}
+        # A curve's thresholds lie between the rows' values, so they would give away a column that is not tested.
+        self.private = set() if trace.lists_rows else set(trace.columns) - trace.final.tested_columns()
         self.embedded = sorted({row for listed in self.lists.values() for row in listed["shown"]})
 
     def notes(self) -> str:
@@ -147,9 +151,8 @@ class _Contents:
         """The final tree. If that is the grown tree, its nodes have only what "Try a row" needs."""
         grown, final, drawn = self.trace.grown, self.trace.final, PageTree(self.trace.final)
         nodes = {n.origin: drawn.routing(n) | ({} if final is grown else self._node(n, drawn)) for n in final.nodes}
-        key = "solution.pruned" if len(final.nodes) < len(grown.nodes) else "solution.whole"
-        outcome = plain_blocks([say(key, before=size(grown), after=size(final)), validation_scores(self.trace)])
-        return {"root": final.root.origin, "nodes": nodes, "outcome": outcome, "fields": drawn.fields()}
+        told = plain_blocks([*outcome(self.trace), *leaning(self.trace)])
+        return {"root": final.root.origin, "nodes": nodes, "outcome": told, "fields": drawn.fields()}
 
     def _presses(self) -> list[Json]:
         """What each press of Next shows: the timeline's splits and steps. Splits with no working all come at once."""
@@ -168,7 +171,7 @@ class _Contents:
     def _work(self, panel: Panel) -> Json:
         so_far = (panel.at + 1) * min(len(self.trace.columns), _MOST_AT_A_NODE)
         points = MOST_POINTS if so_far <= _FULL_CURVES else _FEW_POINTS
-        trials = [panel.trial(trial, points) for trial in panel.trials]
+        trials = [panel.trial(trial, 0 if trial.column in self.private else points) for trial in panel.trials]
         return panel.scores() | {"trials": trials, "rows": self.lists.get(panel.at)}
 
     def _decision(self, step: Step) -> Json:
@@ -191,25 +194,49 @@ class _Contents:
 
 
 def _question(panel: Panel) -> Json | None:
-    """Which split of this node is best? None if no answer could be wrong."""
+    """Which split of this node is best? None if no answer could be wrong, or a table is too long to show."""
     trace = panel.trace
     best_first = trace.best_first(panel.at, panel.tried)[:_MOST_OPTIONS]
+    if any(len(arithmetic.branch_counts(trial)) > arithmetic.MOST_BRANCHES for trial in best_first):
+        return None
     options = [_option(panel, trial, best_first[0]) for trial in panel.tried if trial in best_first]
     if len({option["right"] for option in options}) < 2:
         return None
-    asks = say("quiz_marking.question", measure=decisions.compared(trace))
-    return {"node": panel.at, "where": decisions.path_to(trace.grown, panel.at), "asks": asks, "options": options}
+    return {
+        "node": panel.at,
+        "where": decisions.path_to(trace.grown, panel.at),
+        "asks": say("quiz_marking.question", measure=decisions.compared(trace)),
+        "rules": _rules(panel),
+        "options": options,
+    }
+
+
+def _rules(panel: Panel) -> list[str]:
+    """Whatever has a say at this node besides the count tables, so that a reader who is right is marked right."""
+    settings, rules = panel.trace.settings, []
+    if panel.trace.is_regression:
+        rules.append(say("quiz_rule.means"))
+    if any(trial.penalty for trial in panel.tried):
+        rules.append(say("quiz_rule.penalty"))
+    if any(arithmetic.unknown_weight(panel.node, trial) for trial in panel.tried):
+        rules.append(say("quiz_rule.missing_ratio" if settings.by_ratio else "quiz_rule.missing"))
+    if settings.by_ratio and settings.ratio_offset:
+        rules.append(say("quiz_rule.offset", offset=f"{settings.ratio_offset:g}"))
+    if any(candidate.merit is None for candidate in panel.node.candidates):
+        average = average_gain(np.array([candidate.gain for candidate in panel.node.candidates]))
+        rules.append(say("quiz_rule.average", average=bits(float(average))))
+    return rules
 
 
 def _option(panel: Panel, pick: Trial, best: Trial) -> Json:
-    score, top = decisions.score(panel.trace, pick), decisions.score(panel.trace, best)
+    figure, score, top = panel.trace.figure, decisions.score(panel.trace, pick), decisions.score(panel.trace, best)
     if pick.candidate is None or pick.candidate.merit is None:
         verdict = "out"
     elif pick is best:
         verdict = "right"
     else:
-        verdict = "tied" if are_tied(panel.node, score, top) else "wrong"
+        verdict = "tied" if are_tied(panel.node, score, top) or figure(score) == figure(top) else "wrong"
     names = {"name": decisions.split_name(pick), "best": decisions.split_name(best)}
-    figures = {"score": bits(score), "top": bits(top), "less": bits(top - score)}
+    figures = {"score": figure(score), "top": figure(top), "less": figure(top - score)}
     says = say(f"quiz_marking.{verdict}", measure=decisions.compared(panel.trace), **names, **figures)
     return {"trial": panel.trials.index(pick), "right": verdict in ("right", "tied"), "says": says}

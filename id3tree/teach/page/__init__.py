@@ -8,18 +8,17 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from ..._support.arrays import Array
 from ..._support.language import catalogue, say, spoken
 from ..._support.wording import counted, printable, shortened
 from ...export.diagram.labels import class_colours
 from ...export.explanation import conclusion
-from ...export.phrases import branch_condition, support
+from ...export.phrases import branch_condition, mean_text, prediction_text, support
 from ...information import IMPURITIES
 from ...inputs.features import Feature
 from ...inputs.times import MINUTE, Time
 from ...tree import CategorySplit, Node, Tree
 from ..document import Block
-from ..figures import class_titles
+from ..figures import any_size, class_titles
 
 Json = dict[str, Any]
 
@@ -27,6 +26,7 @@ FOLDER = Path(__file__).parent
 SHARED_SCRIPTS = ("dom.js", "blocks.js", "layout.js", "tree.js", "viewport.js", "curve.js", "working.js", "form.js")
 SHARED_STYLES = ("page.css", "tree.css", "working.css")
 
+_COLOUR_OF_MEANS = "#0072B2"
 _WIDEST_LABEL = 48  # columns
 _WIDEST_TEST = 120
 _CONTEXT = 8  # characters shown before the place where two labels part
@@ -46,50 +46,74 @@ class PageTree:
     """A tree as the pages draw it. A node is known by its number in the grown tree, which pruning does not change."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.impurity = tree, IMPURITIES[tree.criterion].name
-        self.classes = told_apart(class_titles(tree))
+        self.tree, self.classes = tree, told_apart(class_titles(tree))
         self.features = told_apart([printable(feature.name) for feature in tree.features])
+        predictions = [node.summary.prediction for node in tree.nodes]
+        self.least, self.greatest = min(predictions), max(predictions)
 
     def legend(self) -> Json:
-        return {"classes": self.classes, "colours": class_colours(self.tree)}
+        """For numbers there is one colour, and a node's bar shows how great its prediction is."""
+        if not self.tree.is_regression:
+            return {"classes": self.classes, "colours": class_colours(self.tree)}
+        ends = {"least": mean_text(self.least, self.tree), "greatest": mean_text(self.greatest, self.tree)}
+        return {"classes": [say("page_mean.legend", **ends)], "colours": [_COLOUR_OF_MEANS]}
 
     def box(self, node: Node) -> Json:
         if node.split is None:
-            return self._shares(node) | {"title": self.classes[node.label], "label": node.label, "rows": support(node)}
+            label = 0 if self.tree.is_regression else node.label
+            title = prediction_text(self.tree, node) if self.tree.is_regression else self.classes[label]
+            return self._shares(node) | {"title": title, "label": label, "rows": support(node)}
         feature, name = self.tree.features[node.split.column], self.features[node.split.column]
         tests = [branch_condition(feature, node.split, branch) for branch in range(len(node.branches))]
         edges = [test.short(_WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
             edges = told_apart([test.short() for test in tests])
+        is_worded = feature.categories or node.split.is_on_missing
         return self.undecided(node) | {
             "title": name,
-            "gain": say(f"page_gain.{self.impurity}", value=f"{node.split.gain:.3f}"),
+            "gain": say(f"page_gain.{self._impurity}", value=self._figure(node.split.gain)),
             "children": [child.origin for child in node.branches],
             "edges": edges,
-            "tests": [test.text(_WIDEST_TEST) if feature.categories else f"{name} {test.short()}" for test in tests],
+            "tests": [test.text(_WIDEST_TEST) if is_worded else f"{name} {edge}" for test, edge in zip(tests, edges)],
         }
 
     def undecided(self, node: Node) -> Json:
         """What is known of a node before it is split or made a leaf."""
-        impurity = impurity_text(self.impurity, self.tree.impurity(node))
-        return self._shares(node) | {"rows": counted(node.rows, "row"), "impurity": impurity}
+        if self.tree.is_regression:
+            figure = say("page_mean.mean", mean=mean_text(node.summary.by_number.mean, self.tree))
+        else:
+            figure = say(f"page_impurity.{self._impurity}", value=self._figure(self.tree.impurity(node)))
+        return self._shares(node) | {"rows": counted(node.rows, "row"), "figure": figure}
+
+    @property
+    def _impurity(self) -> str:
+        return self.tree.criterion if self.tree.is_regression else IMPURITIES[self.tree.criterion].name
+
+    def _figure(self, value: float) -> str:
+        return any_size(value) if self.tree.is_regression else f"{value:.3f}"
 
     def _shares(self, node: Node) -> Json:
-        return {"bar": bar(node.counts), "share": round(node.weight / self.tree.root.weight, 3)}
+        """Its `share` of all the rows, and the part of its `bar` that each colour takes."""
+        if self.tree.is_regression:
+            parts = [(node.summary.prediction - self.least) / (self.greatest - self.least or 1)]
+        else:
+            parts = [count / (node.weight or 1) for count in node.counts.tolist()]
+        bar = [(colour, round(part, 4)) for colour, part in enumerate(parts) if part > 0]
+        return {"bar": bar, "share": round(node.weight / self.tree.root.weight, 3)}
 
     def routing(self, node: Node) -> Json:
         """What "Try a row" needs to send a row on from a node, or what it says at a leaf."""
         if (split := node.split) is None:
             return {"conclusion": conclusion(self.tree, node)}
-        routing: Json = {"column": split.column, "default": split.default}
+        routing: Json = {"column": split.column, "default": split.default, "learns_missing": split.learns_missing}
         if isinstance(split, CategorySplit):
             return routing | {"branch_of": split.branch_of, "has_empty_branch": split.has_empty_branch}
-        return routing | {"threshold": split.threshold}
+        return routing | {"threshold": None if split.is_on_missing else split.threshold}
 
     def fields(self) -> list[Json]:
         """Those of "Try a row": one for each feature that the tree tests."""
         splits = [node.split for node in self.tree.nodes if node.split]
-        precise = {split.column for split in splits if split.threshold and split.threshold % MINUTE}
+        precise = {split.column for split in splits if split.threshold and split.threshold % MINUTE > 0}
         columns = sorted({split.column for split in splits})
         return [field_for(self.tree.features[at], at) | {"has_seconds": at in precise} for at in columns]
 
@@ -103,17 +127,6 @@ def field_for(feature: Feature, column: int) -> Json:
         field["values"] = [printable(value) for value in feature.categories if value is not None]
         field["missing"] = feature.code_of.get(None)
     return field
-
-
-def impurity_text(impurity: str, value: float) -> str:
-    return say(f"page_impurity.{impurity}", value=f"{value:.3f}")
-
-
-def bar(counts: Array) -> list[tuple[int, float]]:
-    """Each class that is present, and its share."""
-    amounts = counts.tolist()
-    total = sum(amounts)
-    return [(label, round(amount / total, 4)) for label, amount in enumerate(amounts) if amount > 0]
 
 
 def told_apart(texts: list[str]) -> list[str]:

@@ -3,13 +3,27 @@
 
 const PLOT = { width: 400, height: 130, left: 58, right: 12, top: 10, floor: 108 };
 
+const MOST_COUNTS = 12; // classes listed on one side
+
+const gainOf = (text) => Number(text.replaceAll(",", ""));
+const amount = (n) => n.toLocaleString("en", n < 1e4 ? { maximumSignificantDigits: 5 } : { maximumFractionDigits: 0 });
+
+/** A bar and a list, from the count of each class. */
+function classCounts(counts) {
+  const total = counts.reduce((sum, count) => sum + count);
+  const present = [...counts.entries()].filter(([, count]) => count > 0);
+  const texts = present.map(([label, count]) => say("page.count", { label: shared.classes[label], count: amount(count) }));
+  if (texts.length > MOST_COUNTS) texts.splice(MOST_COUNTS - 1, Infinity, "…");
+  return [bar(present.map(([label, count]) => [label, count / total])), texts.join(say("page.comma"))];
+}
+
 class Curve {
   /** `onMove(point)` hears of each threshold that the reader drags to. */
-  constructor({ points, best, measure, notes }, onMove) {
-    Object.assign(this, { points, best, measure, onMove });
+  constructor({ points, best, measure, impurity, notes }, onMove) {
+    Object.assign(this, { points, best, measure, impurity, onMove });
     const { width, height, left, top, floor } = PLOT;
     const [first, last] = [points[0], points.at(-1)];
-    this.highest = Math.max(...points.map(({ gain }) => Number(gain)));
+    this.highest = Math.max(...points.map(({ gain }) => gainOf(gain)));
     this.places = points.map((point) => this.place(point));
     this.handle = make("line", { y1: 0, y2: floor, class: "handle" });
     this.knob = make("circle", { r: 7, class: "knob" });
@@ -27,7 +41,7 @@ class Curve {
       make("path", { d: `M${left},0 V${floor} H${width}`, class: "axes" }),
       make("path", { d: `M${this.places.join(" ")}` }),
       this.places.map(dot),
-      label(left - 9, top + 4, "end", points.find(({ gain }) => Number(gain) === this.highest).gain),
+      label(left - 9, top + 4, "end", points.find(({ gain }) => gainOf(gain) === this.highest).gain),
       label(left - 9, floor + 2, "end", "0"),
       label(left, height - 5, "start", first.text),
       last !== first && label(width - 4, height - 5, "end", last.text),
@@ -44,7 +58,7 @@ class Curve {
     const { width, left, right, top, floor } = PLOT;
     const [first, last] = [this.points[0].x, this.points.at(-1).x];
     const along = last > first ? Math.min(Math.max((x / 2 - first / 2) / (last / 2 - first / 2), 0), 1) : 0.5;
-    return [left + (width - left - right) * along, floor - (floor - top) * (Number(gain) / this.highest || 0)];
+    return [left + (width - left - right) * along, floor - (floor - top) * (gainOf(gain) / this.highest || 0)];
   }
 
   nearest(x) {
@@ -54,7 +68,7 @@ class Curve {
 
   /** One of its own points, or one for a threshold that was typed. */
   show(point) {
-    const [{ text, gain, sides }, [x, y]] = [point, this.place(point)];
+    const [{ text, gain, sides, missing }, [x, y]] = [point, this.place(point)];
     const key = gain === this.points[this.best].gain ? "page.at_best" : "page.at_threshold";
     const summary = say(key, { threshold: text, measure: this.measure, gain });
     for (const name of ["x1", "x2"]) this.handle.setAttribute(name, x);
@@ -63,9 +77,11 @@ class Curve {
     this.slider.value = this.points.includes(point) ? this.points.indexOf(point) : this.nearest(x);
     this.slider.setAttribute("aria-valuetext", summary);
     const names = [say("page.at_or_below"), say("page.above")];
-    const halves = sides.map(([shares, counts, impurity], side) =>
-      make("div", {}, `${names[side]} · ${impurity}`, bar(shares), counts),
-    );
+    const halves = sides.map(([contents, impurity], side) => {
+      const name = side === missing ? say("page.or_missing", { side: names[side] }) : names[side];
+      const figure = this.impurity.replace("{value}", impurity.toFixed?.(3) ?? impurity);
+      return make("div", {}, make("div", {}, `${name} · ${figure}`), Array.isArray(contents) ? classCounts(contents) : contents);
+    });
     fill(this.readout, make("b", {}, summary), make("div", { class: "sides" }, halves));
   }
 

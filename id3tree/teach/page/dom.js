@@ -41,9 +41,10 @@ function keepingFocus(draw, next) {
 
 const isShown = (element) => Boolean(element) && element.getClientRects().length > 0;
 
-/** Focus the first of these that is on the page. */
-function focusOn(...selectors) {
+/** Focus the first thing that is on the page. The selectors are between commas, in order of preference. */
+function focusOn(selectors) {
   selectors
+    .split(", ")
     .map((selector) => document.querySelector(selector))
     .find(isShown)
     ?.focus();

@@ -39,7 +39,7 @@ function ask(at, picks) {
   const { node } = data.questions[at] ?? data.questions.at(-1);
   const step = timeline.stepOfSplit(node) - (at < data.questions.length ? 1 : 0);
   update({ quiz: { at, picks }, step, node, trial: null, tab: "panel", reviewing: false });
-  if (document.hasFocus()) focusOn("#pick-0", "#result button");
+  if (document.hasFocus()) focusOn("#pick-0, #result button");
 }
 
 function update(changes, toTop = true) {

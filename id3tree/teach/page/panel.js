@@ -14,7 +14,7 @@ class Panel {
     if (quiz && !quiz.isOver) return this.inQuiz(state, place, quiz);
     if (decision?.node === place.id) return this.decision(decision);
     if (place.isWaiting && !quiz) return [this.heading(place), this.beforeSplit(place), this.rows(place)];
-    const isEnd = this.timeline.steps[state.step].kind === "end";
+    const isEnd = state.step === this.timeline.last;
     const outcome = isEnd && !place.parent && this.data.final.outcome.slice(1).map(block);
     const fate = this.fate(place.id);
     const [before, after] = place.node.children ? [null, fate] : [fate, null]; // a leaf's figures are its reason

@@ -1,22 +1,23 @@
 """What the panel beside the tree says of one node: its candidates, the working of each, and its fate in pruning."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from ..._support.language import say
 from ..._support.wording import counted, printable
-from ...export.phrases import value_text
+from ...export.phrases import mean_text, value_text
 from ...information import TIE
 from ...search.trials import Thresholds, Trial
 from ...tree import CategorySplit, Node, Stop
 from .. import arithmetic, decisions
-from ..figures import bits, class_counts, class_titles, feature_list, part_of_row
+from ..figures import any_size, feature_list, part_of_row, precise, without_dust
 from ..listings import row_table
 from ..steps import Step
 from ..timeline import Timeline
 from ..trace import Trace
-from . import Json, bar, impurity_text, plain_blocks
+from . import Json, plain_blocks
 
 MOST_POINTS = 100  # of a gain curve
 MOST_ROWS = 50  # listed at one node
@@ -55,56 +56,83 @@ class Panel:
         return {
             "name": decisions.split_name(trial),
             "table": arithmetic.count_table(self.trace, self.at, trial).cells,
+            "penalty": say("page_node.penalty", penalty=self.trace.figure(trial.penalty)) if trial.penalty else None,
             "sums": plain_blocks(arithmetic.scoring(self.trace, self.at, trial)),
-            "curve": self._curve(trial, trial.thresholds, most_points) if trial.thresholds else None,
+            "curve": self._curve(trial, trial.thresholds, most_points) if trial.thresholds and most_points else None,
         }
 
-    def _curve(self, trial: Trial, cuts: Thresholds, most_points: int) -> Json:
-        n = len(cuts.gains)
-        shown = sorted({cuts.best, *np.linspace(0, n - 1, min(n, most_points)).round().astype(int).tolist()})
+    def _curve(self, trial: Trial, cuts: Thresholds, most_points: int) -> Json | None:
+        """The split on missing itself comes last among the thresholds, and has no place on the curve."""
+        has_on_missing = cuts.split(-1).is_on_missing
+        if not (n := len(cuts.gains) - has_on_missing):
+            return None
+        best = cuts.best if cuts.best < n else int(cuts.gains[:n].argmax())
+        shown = sorted({best, *np.linspace(0, n - 1, min(n, most_points)).round().astype(int).tolist()})
         key = "page_node.drag_some" if len(shown) < n else "page_node.drag"
         notes = [say(key, tried=counted(n, "threshold"), shown=len(shown))]
         if trial.penalty:
             notes.append(say("page_node.before_penalty"))
         if self.trace.is_weighted:
             notes.append(say("page_node.weighted_sides"))
-        points = self._points(trial, cuts, shown)
-        return {"points": points, "best": shown.index(cuts.best), "measure": self.trace.term("gain"), "notes": notes}
+        return {
+            "points": self._points(trial, cuts, shown),
+            "best": shown.index(best),
+            "has_on_missing": has_on_missing,
+            "measure": self.trace.term("gain"),
+            "impurity": say(f"page_impurity.{self.trace.impurity_name}", value="{value}"),
+            "notes": notes,
+        }
 
     def _points(self, trial: Trial, cuts: Thresholds, shown: list[int]) -> list[Json]:
         """The gain at some of the thresholds, and what each leaves on either side. `x` is as a field holds it."""
-        names, impurity = class_titles(self.trace.grown), self.trace.settings.impurity
-        left = cuts.left[shown]
-        right = arithmetic.branch_counts(trial).sum(axis=0) - left
-        right[right < TIE * self.node.weight] = 0
-        sides = [
-            [
-                [bar(counts), class_counts(names, counts), impurity_text(impurity.name, mixed)]
-                for counts, mixed in zip(side, impurity.of(side.T).tolist())
-            ]
-            for side in (left, right)
-        ]
-        points = []
+        feature, points = trial.feature, []
+        sides = self._means(cuts, shown) if self.trace.is_regression else self._counts(trial, cuts, shown)
         for at, *pair in zip(shown, *sides):
-            split, text = cuts.split(at), arithmetic.threshold_at(cuts, at)
-            if isinstance(split, CategorySplit):
-                x: float = trial.feature.code_of[split.groups[0][-1]]
+            text = arithmetic.threshold_at(cuts, at)
+            if feature.categories or feature.time:
+                split = cuts.split(at)
+                x = feature.code_of[split.groups[0][-1]] if isinstance(split, CategorySplit) else split.threshold
             else:
-                x = split.threshold if trial.feature.time else float(text)
-            points.append({"x": x, "text": text, "gain": bits(cuts.gains.item(at)), "sides": pair})
+                x = float(text)
+            gain, missing = self.trace.figure(cuts.gains.item(at)), cuts.missing_side.item(at)
+            points.append({"x": x, "text": text, "gain": gain, "sides": pair, "missing": missing})
         return points
+
+    def _counts(self, trial: Trial, cuts: Thresholds, shown: list[int]) -> Iterator[Iterable[object]]:
+        """For each side, at each threshold: its class counts and its impurity. The page words them, for speed."""
+        decimals = max(6 - int(np.log10(self.node.weight)), 0)
+        for side in cuts.left[shown], arithmetic.branch_counts(trial).sum(axis=0) - cuts.left[shown]:
+            counts = side.round(decimals).clip(0)
+            yield zip(counts.tolist(), self.trace.settings.impurity.of(counts.T).round(3).tolist())
+
+    def _means(self, cuts: Thresholds, shown: list[int]) -> Iterator[Iterable[object]]:
+        """The same for numbers: its size and mean, and its squared error. They follow from Σw, Σwd and Σwd²."""
+        table, batch, mean = cuts.table, self.trace.rows(self.at).alone(), self.node.summary.by_number.mean
+        d, w = table.y[batch.row] - mean, 1.0 if batch.weights is None else batch.weights
+        place = table.codes[cuts.column][batch.row].astype(int) + 1  # so that missing values come first
+        sums = np.column_stack([np.bincount(place, w * d**power) for power in range(3)])
+        left = sums[1:].cumsum(axis=0)[cuts.lower[shown]] + np.outer(cuts.missing_side[shown] == 0, sums[0])
+        for side in left, sums.sum(axis=0) - left:
+            n, total, squares = side.T
+            means = [mean_text(value, self.trace.grown) for value in (mean + total / n).tolist()]
+            errors = [any_size(without_dust(error, self.node.errors)) for error in squares - total**2 / n]
+            yield zip((say("page_mean.side", n=precise(size), mean=text) for size, text in zip(n, means)), errors)
 
     def point_at(self, column: int, threshold: float) -> Json | None:
         """The point for a threshold that was typed. None if it leaves too few rows on one side."""
-        trial = next((trial for trial in self.tried if trial.column == column), None)
+        trial = self.trial_of(column)
         if trial is None or (cuts := trial.thresholds) is None:
             return None
         if categories := trial.feature.categories:
             values, text = np.arange(len(categories)), printable(categories[int(threshold)])
         else:
             values, text = cuts.table.values[column], value_text(trial.feature, threshold)
-        found = ((values[cuts.lower] <= threshold) & (threshold < values[cuts.upper])).nonzero()[0].tolist()
+        is_between = (values[cuts.lower] <= threshold) & (threshold < values.take(cuts.upper, mode="clip"))
+        found = is_between.nonzero()[0].tolist()
         return self._points(trial, cuts, found)[0] | {"x": threshold, "text": text} if found else None
+
+    def trial_of(self, column: int) -> Trial | None:
+        return next((trial for trial in self.tried if trial.column == column), None)
 
     def rows(self) -> Json:
         """The first few of its rows, as positions in the table, and how much of each it holds."""

@@ -3,7 +3,8 @@
 
 /** What each split would do to the rows, with none of the scores. */
 function countTables(trials) {
-  const counts = ({ table: cells, given = [] }) => make("div", {}, table(cells.map((line) => line.slice(0, -1))), given.map(block));
+  const counts = ({ table: cells, penalty }) =>
+    make("div", {}, table(cells.map((line) => line.slice(0, -1))), penalty && block(penalty));
   return make("div", { id: "counts" }, trials.map(counts));
 }
 
@@ -31,7 +32,7 @@ class Quiz {
 
   /** The buttons come first, so that a phone shows them all. Then comes all that it takes to work out the answer. */
   options(onPick) {
-    const { node, asks, rules = [], options } = this.question;
+    const { node, asks, rules, options } = this.question;
     const { trials, impurity } = this.data.work[node];
     const button = ({ trial }, at) =>
       make("button", { id: `pick-${at}`, onclick: firstClick(() => onPick(at)) }, say("page.split_on", trials[trial]));

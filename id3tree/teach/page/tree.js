@@ -85,7 +85,7 @@ class TreeView {
       onclick: () => this.onSelect(id),
     };
     const test = parent ? parent.node.tests[branch] : say("page.root");
-    const figures = [node.impurity, kind !== "waiting" && node.gain].filter(Boolean);
+    const figures = [node.figure, kind !== "waiting" && node.gain].filter(Boolean);
     return make(
       "button",
       attributes,

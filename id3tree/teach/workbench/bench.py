@@ -1,17 +1,14 @@
 """What the workbench shows: the trees that grow from a student's work, as JSON for the page's scripts."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from ... import datasets
 from ..._support.arrays import Array
 from ..._support.language import say, spoken
-from ..._support.messages import DataNotice
 from ..._support.wording import counted, printable
 from ...inputs.files.sheet import Sheet
 from ...tree import Node, Stop
@@ -20,22 +17,13 @@ from ..listings import validation_rows
 from ..page import Json, PageTree, field_for, plain_blocks
 from ..page.panel import Fates, Panel, listed_rows
 from ..trace import Trace
+from .notes import noting
 from .plan import AppliedPlan, Plan, Planner, Route
 from .work import LIMITS, EditedTable, Work, opened
 
 _MOST_WHOLE = 80  # nodes. A larger tree is folded, or a node's own branches would lie screens away from it
 _MOST_FOLDED = 15  # nodes from the root down, and as many from the selected node down
 _MOST_STEPS = 5  # of pruning, worked out for one node
-
-
-@contextmanager
-def noting() -> Iterator[list[str]]:
-    """Collect what the command line would print as notes."""
-    notes: list[str] = []
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", DataNotice)
-        yield notes
-    notes += dict.fromkeys(printable(found.message) for found in caught if found.category is DataNotice)
 
 
 class Bench:
@@ -94,7 +82,7 @@ def _held_out_rows(y: Array, ids: Array, per_cent: int) -> Array:
     """True for that share of each class. Each row has a fixed lot, so an edit moves few rows in or out."""
     draw = Random(0).random
     lots, held = np.array([draw() for _ in range(ids[-1] + 1)])[ids], np.zeros(len(y), bool)
-    for label in np.unique(y):
+    for label in set(y.tolist()):
         rows = (y == label).nonzero()[0]
         n = min((len(rows) * per_cent + 50) // 100, len(rows) - 1)
         held[rows[lots[rows].argsort()[:n]]] = True
@@ -111,6 +99,9 @@ class WorkedTree:
         self.tree, self.drawn = self.trace.final, PageTree(self.trace.final)
         self.routes = applied.routes(self.trace.grown)
         self.nodes = {self.routes[node.origin]: node for node in self.tree.nodes}
+        self.unfit: dict[Node, list[str]] = {}  # for a node, why choices at it or below it are not used
+        for route, reason in applied.unfit.items():
+            self.unfit.setdefault(self.nearest(route), []).append(reason)
         self._panels: dict[int, Panel] = {}
 
     def nearest(self, route: Route) -> Node:
@@ -128,22 +119,31 @@ class WorkedTree:
     @cached_property
     def scores(self) -> list[str | None]:
         """Its leaves, its depth, and its accuracy on the training rows and on those held out."""
-        sets = self.bench.training, self.bench.test
-        accuracies = [f"{self.trace.model.score(X, y):.1%}" if len(y) else None for X, y in sets]
-        return [f"{self.tree.n_leaves:,}", str(self.tree.depth), *accuracies]
+        return [
+            f"{self.tree.n_leaves:,}",
+            str(self.tree.depth),
+            *map(self._accuracy, (self.bench.training, self.bench.test)),
+        ]
+
+    def _accuracy(self, rows: tuple[Any, Any]) -> str | None:
+        if not (n := len(rows[1])):
+            return None
+        share = self.trace.model.score(*rows)
+        return say("workbench_node.accuracy", right=f"{round(share * n):,}", n=f"{n:,}", share=f"{share:.1%}")
 
     def box(self, node: Node) -> Json:
         return self.drawn.undecided(node) | {"open": True} if self.is_open(node) else self.drawn.box(node)
 
     def picture(self, selected: Node) -> Json:
-        """The whole tree; or its top, the way to the selected node, and what lies just below that."""
-        tree, node = self.tree, selected
+        """The whole tree; or its top, what lies below the selected node, and the way to it and to any unfit choice."""
+        tree = self.tree
         most = _MOST_WHOLE if len(tree.nodes) <= _MOST_WHOLE else _MOST_FOLDED
         unfolded = [selected, *_top(tree.root, most), *_top(selected, most)]
-        while node is not tree.root:
-            unfolded.append(node := tree.parents[node.number])
+        for node in (selected, *self.unfit):
+            while node is not tree.root:
+                unfolded.append(node := tree.parents[node.number])
         shown = dict.fromkeys([tree.root, *(child for parent in unfolded for child in parent.branches)])
-        nodes = {node.origin: self.box(node) | {"route": self.routes[node.origin]} for node in shown}
+        nodes = {n.origin: self.box(n) | {"route": self.routes[n.origin], "unfit": self.unfit.get(n)} for n in shown}
         return self.drawn.legend() | {"root": tree.root.origin, "nodes": nodes, "selected": selected.origin}
 
     def panel_of(self, node: Node) -> Panel:

@@ -1,14 +1,17 @@
 """Make the site: the page, this very package, and the pinned programs that run it in a browser."""
 
 import json
+import marshal
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tarfile
 from collections.abc import Callable
 from html import escape
-from importlib.util import find_spec
+from importlib.util import MAGIC_NUMBER, find_spec
+from io import BytesIO
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
@@ -22,6 +25,9 @@ from .. import page
 _PACKAGE, _SITE = Path(__file__).parents[2], Path(__file__).with_name("site")
 _TAB_WORDS = ("workbench_table", "workbench_move", "workbench_settings", "workbench_files")
 _PAGE, _FILES, _MANIFEST = "index.html", "id3tree-workbench", "manifest.json"  # the site is one page and one folder
+_INCIDENTAL = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # what git and file managers leave in a folder
+_NEVER_RUN = re.compile(r"/tests/|\.(pyi|pxd|h|a)$")  # in a wheel
+_PYC_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)  # of a compiled module that Python need not check against a source
 
 
 class Part(NamedTuple):
@@ -53,6 +59,7 @@ FROM_PIP = (
     Part("graphviz", "0.21", "MIT", {}),
     Part("python-calamine", "0.12.0", "MIT", {}),
 )
+_PACKAGES = [f"{name}.zip" for name in (*(part.name for part in FROM_PIP), "id3tree")]
 
 
 def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = lambda _: None) -> Path:
@@ -64,6 +71,7 @@ def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = l
         (runtime := site / _FILES / "runtime").mkdir(parents=True)
         _fetch_runtime(runtime, report)
         _pack_this_package(runtime / "id3tree.zip")
+        _precompile(runtime, report)
         _write_page(site, runtime)
         _check_target(target)
         _put_in_place(site, target)
@@ -73,7 +81,8 @@ def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = l
 def _check_target(target: Path) -> None:
     if os.path.lexists(target) and not target.is_dir():
         raise ValueError(f"{str(target)!r} is not a folder")
-    if target.is_dir() and any(target.iterdir()) and not (target / _FILES / _MANIFEST).is_file():
+    holds_others = target.is_dir() and any(not _INCIDENTAL.fullmatch(path.name) for path in target.iterdir())
+    if holds_others and not (target / _FILES / _MANIFEST).is_file():
         raise ValueError(f"{str(target)!r} holds other files, and is not a workbench: name a new or empty folder")
 
 
@@ -85,10 +94,35 @@ def _pack_this_package(path: Path) -> None:
                 archive.write(file, Path("id3tree", file.relative_to(_PACKAGE)))
 
 
+def _precompile(runtime: Path, report: Callable[[str], None]) -> None:
+    """Run `compile_archives` in the site's own Python, under Node.js. Otherwise every visit would compile them."""
+    report("compiling the Python modules with node")
+    (runtime.parents[2] / "package.json").write_text('{"type": "module"}')  # in the scratch folder, above the site
+    command = [shutil.which("node") or "node", str(_SITE / "precompile.mjs"), str(runtime), *_PACKAGES]
+    if subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL).returncode:
+        report("this Node.js could not compile them, so the workbench will take longer to start")
+
+
+def compile_archives(runtime: str) -> None:
+    """Replace each module that the workbench loads at its start by its compiled form, and drop what is never run."""
+    from .engine import Engine
+
+    Engine().on_restore({})
+    for path in Path(runtime).glob("*.zip"):
+        with ZipFile(path) as old, ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as new:
+            for name in old.namelist():
+                module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+                if name.endswith(".py") and module in sys.modules:
+                    new.writestr(f"{name}c", _PYC_HEADER + marshal.dumps(compile(old.read(name), name, "exec")))
+                elif not _NEVER_RUN.search(name):
+                    new.writestr(name, old.read(name))
+        path.write_bytes(packed.getvalue())
+
+
 def _write_page(site: Path, runtime: Path) -> None:
     files = site / _FILES
     for file in [*_SITE.iterdir(), *(page.FOLDER / name for name in (*page.SHARED_SCRIPTS, *page.SHARED_STYLES))]:
-        if file.name != _PAGE:
+        if file.suffix in (".js", ".css"):
             shutil.copyfile(file, files / file.name)
     words = {}
     for lang in languages():  # the page needs them before Python has started
@@ -100,7 +134,7 @@ def _write_page(site: Path, runtime: Path) -> None:
     manifest = {
         "id3tree": __version__,
         "includes": [{"name": p.name, "version": p.version, "licence": p.licence} for p in (*FROM_NPM, *FROM_PIP)],
-        "packages": [f"{name}.zip" for name in (*(part.name for part in FROM_PIP), "id3tree")],
+        "packages": _PACKAGES,
         "bytes": {file.name: file.stat().st_size for file in sorted(runtime.iterdir())},
     }
     (files / _MANIFEST).write_text(json.dumps(manifest, indent=1), "ascii")

@@ -12,13 +12,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..._support.language import say, speaking
-from ..._support.wording import printable
+from ...growth.settings import Branching
 from ...inputs.times import time_text
 from ..lesson import lesson_of
 from ..page import Json
 from ..solution import introduction, solution_of
-from .bench import Bench, WorkedTree, noting
-from .plan import Kind, Move, Route
+from .bench import Bench, WorkedTree
+from .notes import key_of, noting, worded
+from .plan import ON_MISSING, Kind, Move, Route, cut_of
 from .work import Setup, Work, opened, sheet_names
 
 
@@ -37,7 +38,7 @@ class Engine:
             try:
                 return json.dumps(action(**request))
             except (ValueError, RuntimeError) as error:
-                return json.dumps({"error": printable(error)})
+                return json.dumps({"error": worded(error), "key": key_of(error)})
             except MemoryError:
                 return json.dumps({"error": say("workbench_error.memory")})
 
@@ -81,7 +82,7 @@ class Engine:
         try:
             return self._change(**vars(Work(source, layout, options, setup=setup)))
         except ValueError as error:
-            return {"error": printable(error), "columns": opened(source, layout).names}
+            return {"error": worded(error), "columns": opened(source, layout).names}
 
     def on_options(self, options: Json) -> Json:
         return self._change(options=options)
@@ -95,15 +96,23 @@ class Engine:
             setup=setup.with_algorithm(value) if name == "algorithm" else replace(setup, **{name: value})
         )
 
-    def on_split(self, route: Route, column: int, threshold: float | None = None) -> Json:
-        """The threshold is as a field gives it: a number, a time's seconds, or the code of an ordered category."""
-        feature = self._shown.tree.features[column]
-        value: Any = threshold
-        if threshold is not None and feature.categories:
-            value = feature.categories[int(threshold)]
-        elif threshold is not None and feature.time:
-            value = time_text(threshold, feature.time)
-        return self._move(route, Move(Kind.SPLIT, str(feature.name), value))
+    def on_split(self, route: Route, column: int, threshold: Any = None) -> Json:
+        """The threshold is as a field gives it: a number, a time's seconds, or the code of an ordered category.
+
+        It may also be "missing". Without one, a two-way split keeps the groups that are on show.
+        """
+        shown = self._shown
+        feature, trial = shown.tree.features[column], shown.panel_of(shown.nearest(route)).trial_of(column)
+        cut: Any = None
+        if threshold == "missing":
+            cut = ON_MISSING
+        elif threshold is not None and feature.categories:
+            cut = feature.categories[int(threshold)]
+        elif threshold is not None:
+            cut = time_text(threshold, feature.time) if feature.time else threshold
+        elif trial and trial.split and shown.trace.settings.branching is not Branching.EACH_VALUE:
+            cut = cut_of(trial.split, feature)
+        return self._move(route, Move(Kind.SPLIT, str(feature.name), cut))
 
     def on_mark(self, route: Route, kind: str) -> Json:
         """Make a node a leaf, open it again, or hand it to the algorithm."""
@@ -117,7 +126,7 @@ class Engine:
         assert self.bench is not None
         plan = {other: kept for other, kept in self.work.plan.items() if other[: len(route)] != route} | {route: move}
         if why := self.bench.tree_for(plan).applied.refused.get(route):
-            raise ValueError(why)
+            return {"error": say("workbench_node.cannot", name=move.feature, reason=why)}
         return self._change(plan=plan, selected=route)
 
     def _change(self, **changes: Any) -> Json:
@@ -142,19 +151,19 @@ class Engine:
         self.work, self.bench, self.shows_own = work, bench, shows_own
         shown = self._shown
         selected = shown.nearest(work.selected)
-        made = set(yours.routes) - yours.applied.refused.keys()
-        waiting = [
-            route for route, move in work.plan.items() if move.kind in (Kind.SPLIT, Kind.LEAF) and route not in made
-        ]
         return view | {
             "picture": shown.picture(selected),
             "panel": shown.panel(selected),
             "scores": {"yours": yours.scores, "own": bench.own.scores},
             "shows_own": shows_own,
             "can_finish": any(map(yours.is_open, yours.tree.nodes)),
-            "set_aside": say("workbench_node.set_aside", n=len(waiting)) if waiting else None,
             "introduction": introduction(shown.trace),
         }
+
+
+def _whole_picture(shown: WorkedTree) -> str:
+    """As DOT, which the worker draws with Graphviz."""
+    return str(shown.trace.model.to_graphviz(*shown.bench.training, max_depth=shown.tree.depth).source)
 
 
 def _model_file(shown: WorkedTree) -> str:
@@ -163,9 +172,10 @@ def _model_file(shown: WorkedTree) -> str:
         return path.read_text("utf-8")
 
 
-# The downloads, by file name. The picture is DOT, which the worker draws with Graphviz.
+# The downloads, by file name.
 FILES: dict[str, Callable[[WorkedTree], str]] = {
-    "tree.svg": lambda shown: str(shown.trace.model.to_graphviz(*shown.bench.training).source),
+    "table.csv": lambda shown: shown.bench.table.as_csv(),
+    "tree.svg": _whole_picture,
     "solution.md": lambda shown: solution_of(shown.trace).written_as("md"),
     "solution.tex": lambda shown: solution_of(shown.trace).written_as("tex"),
     "solution.txt": lambda shown: solution_of(shown.trace).written_as("txt"),

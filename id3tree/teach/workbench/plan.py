@@ -6,13 +6,18 @@ route: what each branch on the way asks of a row. A decision then stays with its
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from math import inf
 from typing import Any, NamedTuple
 
+from ..._support.language import say
+from ...export.phrases import cut_text
 from ...growth.rows import Rows, rows_at_nodes
 from ...growth.scheduler import run
+from ...inputs.features import Feature
 from ...strategies import Path, as_chosen
 from ...training import Training
 from ...tree import Node, Split, ThresholdSplit, Tree
+from .notes import worded
 
 Route = tuple[str, ...]
 
@@ -27,21 +32,41 @@ class Kind(StrEnum):
 class Move(NamedTuple):
     kind: Kind
     feature: str | None = None
-    threshold: float | str | None = None  # None for a feature with a branch for each value
+    cut: Any = None  # a threshold; or a tuple of the categories on the left; or None, for a branch for each value
+
+    @classmethod
+    def restored(cls, kind: str, feature: str | None, cut: Any) -> "Move":
+        return cls(Kind(kind), feature, tuple(cut) if isinstance(cut, list) else cut)
 
     @property
     def choice(self) -> Any:
         """As `splits` takes it."""
-        return self.feature if self.threshold is None else (self.feature, self.threshold)
+        if isinstance(self.cut, tuple):
+            return self.feature, frozenset(self.cut) or inf
+        return self.feature if self.cut is None else (self.feature, self.cut)
+
+
+ON_MISSING = ()  # the cut of a split on missing itself
+
+
+def cut_of(split: Split, feature: Feature) -> Any:
+    """A two-way split as a move has it. A threshold is just as it prints."""
+    if split.is_on_missing:
+        return ON_MISSING
+    if isinstance(split, ThresholdSplit):
+        return cut_text(split, feature) if feature.time else float(cut_text(split, feature))
+    if len(split.groups) != 2:
+        return None
+    return split.groups[0][-1] if feature.ordered else split.groups[0]
 
 
 Plan = dict[Route, Move]  # a node with no move is the algorithm's, unless the user split its parent
 
 
-def _branch_name(split: Split, branch: int, threshold: object = None) -> str:
+def _branch_name(split: Split, branch: int, cut: object = None) -> str:
     """The algorithm's threshold may move with the table, and its sides are still the same branches."""
-    if threshold is not None or isinstance(split, ThresholdSplit):
-        return repr((split.feature, branch, threshold))
+    if cut is not None or isinstance(split, ThresholdSplit):
+        return repr((split.feature, branch, cut))
     return repr((split.feature, split.groups[branch : branch + 1]))
 
 
@@ -53,6 +78,7 @@ class AppliedPlan:
     open: set[Route] = field(default_factory=set)
     names: dict[Path, str] = field(default_factory=dict)  # of the branches that the plan passes
     refused: dict[Route, str] = field(default_factory=dict)  # why a split cannot be made
+    unfit: dict[Route, str] = field(default_factory=dict)  # for each choice that is not used, a sentence that says why
 
     def routes(self, grown: Tree) -> list[Route]:
         """The route of each node."""
@@ -79,10 +105,11 @@ class Planner:
             move = plan.get(route, default)
             if move.kind is Kind.SPLIT:
                 try:
-                    node, subsets = self._split(rows, path, move.choice)
-                    applied.splits[path] = move.choice
+                    choice = self._choice(rows, path, move)
+                    node, subsets = self._split(rows, path, choice)
+                    applied.splits[path] = choice
                 except ValueError as error:
-                    applied.refused[route], move = str(error), default
+                    applied.refused[route], move = worded(error), default
             if move.kind is Kind.OPEN:
                 applied.open.add(route)
             if move.kind in (Kind.OPEN, Kind.LEAF):
@@ -95,9 +122,21 @@ class Planner:
             below = Move(Kind.OPEN if move.kind is Kind.SPLIT else Kind.ALGORITHM)
             for branch, subset in enumerate(subsets):
                 assert node.split is not None
-                name = applied.names[(*path, branch)] = _branch_name(node.split, branch, move.threshold)
+                name = applied.names[(*path, branch)] = _branch_name(node.split, branch, move.cut)
                 waiting.append((subset, (*path, branch), (*route, name), below))
+        reached = {route for _, _, route, _ in waiting}
+        for route, move in plan.items():
+            if route in applied.refused:
+                applied.unfit[route] = say("workbench_node.refused", name=move.feature, reason=applied.refused[route])
+            elif route not in reached and move.kind in (Kind.SPLIT, Kind.LEAF):
+                applied.unfit[route] = say(f"workbench_unreached.{move.kind}", name=move.feature)
         return applied
+
+    def _choice(self, rows: Rows, path: Path, move: Move) -> Any:
+        """While the cut is the one that the search would pick, it is scored as the search's, with any penalty."""
+        best = self._split(rows, path, move.feature)[0].split
+        assert best is not None
+        return move.feature if move.cut == cut_of(best, rows.batch.table.features[best.column]) else move.choice
 
     def _split(self, rows: Rows, path: Path, choice: Any) -> tuple[Node, list[Rows]]:
         """One level of the tree: as chosen or, for None, as the algorithm has it."""

@@ -16,15 +16,22 @@ from ... import datasets
 from ..._support.language import say
 from ...classifiers import CLASSIFIERS
 from ...estimator import TreeClassifier
+from ...export.spreadsheet import csv_text
+from ...inputs import refusal
 from ...inputs.files import Conventions, labelled_frame, read_sheet, without_unlabelled
 from ...inputs.files.sheet import Hints, Sheet
 from ..page import Json
-from .plan import Kind, Move, Plan, Route
+from .plan import Move, Plan, Route
 
 # Small enough that clicks stay quick.
 LIMITS = {"bytes": 2_000_000, "rows": 5_000, "columns": 100, "cells": 100_000, "classes": 100}
 _HELD_OUT = (0, 10, 20, 25, 33, 50)  # per cent
-_USED_BY = {"confidence": ("pessimistic", "compact"), "ccp_alpha": ("cost_complexity",)}  # these ways of pruning
+_USED_BY = {  # the settings that only some ways of pruning have
+    "confidence": ("pessimistic", "compact"),
+    "significance": ("chi_squared",),
+    "max_leaf_nodes": ("best_first",),
+    "ccp_alpha": ("cost_complexity",),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,8 @@ class Setup:
     criterion: str = "information_gain"
     pruning: str | None = None
     confidence: float = 0.25
+    significance: float = 0.05
+    max_leaf_nodes: int = 8
     ccp_alpha: float = 0.01
     max_depth: int | None = None
     identifiers: str = "drop"
@@ -42,8 +51,9 @@ class Setup:
 
     def with_algorithm(self, algorithm: str) -> "Setup":
         """An algorithm brings its own criterion and pruning."""
-        own = {name: getattr(CLASSIFIERS[algorithm](), name) for name in ("criterion", "pruning", "confidence")}
-        return replace(self, algorithm=algorithm, **own)
+        own = CLASSIFIERS[algorithm]()
+        confidence = own.confidence or Setup.confidence
+        return replace(self, algorithm=algorithm, criterion=own.criterion, pruning=own.pruning, confidence=confidence)
 
     def model(self) -> TreeClassifier:
         params = {name: value for name, value in vars(self).items() if self._applies(name)}
@@ -85,7 +95,7 @@ class Work:
     @classmethod
     def restored(cls, saved: Json) -> "Work":
         work = cls(**saved)
-        plan = {tuple(route): Move(Kind(kind), *rest) for route, (kind, *rest) in saved.get("plan", [])}
+        plan = {tuple(route): Move.restored(*move) for route, move in saved.get("plan", [])}
         return replace(work, setup=Setup(**saved.get("setup", {})), plan=plan, selected=tuple(work.selected))
 
 
@@ -139,6 +149,10 @@ class EditedTable:
             by_place = replace(sheet, lines=array("q", self.places))
             self.places = without_unlabelled(by_place, self.target, conventions).lines.tolist()
 
+    def as_csv(self) -> str:
+        """The mark at its start tells Excel that it is UTF-8."""
+        return "\ufeff" + csv_text(self.sheet.names, zip(*self.rows.values()))
+
 
 def _edited_rows(sheet: Sheet, edits: list[Json]) -> dict[int, list[str]]:
     """Each row's cells, by its id."""
@@ -151,11 +165,11 @@ def _edited_rows(sheet: Sheet, edits: list[Json]) -> dict[int, list[str]]:
         else:
             rows[edit["row"]][edit["column"]] = edit["text"].replace("\0", "")
     if len(removed) == len(rows):
-        raise ValueError(say("workbench_error.last_row"))
+        raise refusal("workbench_error.last_row")
     return {at: row for at, row in enumerate(rows) if at not in removed}
 
 
 def _check_size(**sizes: int) -> None:
     for unit, size in sizes.items():
         if size > LIMITS[unit]:
-            raise ValueError(say(f"workbench_limit.{unit}", n=f"{size:,}", most=f"{LIMITS[unit]:,}"))
+            raise refusal(f"workbench_limit.{unit}", n=f"{size:,}", most=f"{LIMITS[unit]:,}")

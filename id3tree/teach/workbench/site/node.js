@@ -30,7 +30,11 @@ class NodePanel {
       const onclick = firstClick(() => this.ask({ action: "mark", kind }, NEXT_MOVE));
       return make("button", { id: `mark-${kind}`, onclick }, say(`workbench_move.${kind}`));
     };
-    const moves = [!node.open && mark("open"), (node.open || node.children) && mark("leaf"), mark("algorithm")];
+    const onMissing = () => this.ask({ action: "split", column: field.column, threshold: "missing" }, NEXT_MOVE);
+    const splitOnMissing =
+      trial?.curve?.has_on_missing &&
+      make("button", { id: "on-missing", onclick: firstClick(onMissing) }, say("workbench_move.on_missing", field));
+    const moves = [splitOnMissing, !node.open && mark("open"), (node.open || node.children) && mark("leaf"), mark("algorithm")];
     const isSettled = !panel.lines.length && !node.open && !node.unfit;
     const pruning = panel.has_pruning && this.pruningDetails(panel.pruned);
     fill(

@@ -27,7 +27,7 @@ class SettingsForm {
     const attributes = { id: `set-${name}`, autocomplete: "off", onchange: ({ target }) => this.change(name, target) };
     const control = options
       ? make("select", { ...attributes, class: "acts" })
-      : typedInto(make("input", { ...attributes, type: "number", step: name === "max_depth" ? 1 : "any", min: 0 }));
+      : typedInto(make("input", { ...attributes, type: "number", step: name.startsWith("max_") ? 1 : "any", min: 0 }));
     this.fields.insertBefore(make("label", {}, make("span"), control), next?.labels[0] ?? null);
     return control;
   }

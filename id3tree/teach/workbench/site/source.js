@@ -97,9 +97,9 @@ class Source {
       return focusOn("#by-hand");
     }
     this.columns = columns ?? this.columns;
-    byId("encodings").hidden = key !== "encoding";
+    byId("encodings").hidden = key !== "input.encoding";
     await this.offerControls();
-    focusOn("#as-gbk", "#pasted", "#reading-options select");
+    focusOn("#as-gbk, #pasted, #reading-options select");
   }
 
   async offerControls() {

@@ -46,6 +46,19 @@ class Versions {
     return (this.opening = finished(request));
   }
 
+  /** An earlier workbench in this folder kept one table in local storage, with the versions of its work. */
+  async takeOverLocalStorage() {
+    const { table, works } = inLocalStorage("work") ?? {};
+    if (!table) return;
+    const { origin, names, columns, sep } = table.sheet;
+    const rows = [names, ...columns[0].map((_, row) => columns.map((cells) => cells[row]))];
+    const text = rows.map((cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(sep)).join("\n");
+    const options = { ...table.roles, decimal: table.conventions.decimal, date_order: table.conventions.date_order };
+    const kept = { source: { name: origin, text }, layout: { sep, header: true }, options, edits: [] };
+    const list = works.map(({ settings, plan, selected }) => ({ ...kept, setup: settings, plan, selected }));
+    if (await this.update(() => list)) inLocalStorage("work", null);
+  }
+
   add(work) {
     const source = JSON.stringify(work.source);
     return this.update((list) => {
@@ -58,11 +71,11 @@ class Versions {
   }
 }
 
-/** The language that the reader picked. It is needed at once, so it is in local storage, if the browser allows any. */
-function storedLanguage(picked) {
+/** Get a value, having set it if one is given. Null if there is none, or if the browser allows no storage. */
+function inLocalStorage(name, value) {
   try {
-    if (picked) localStorage.setItem(`${STORAGE_NAME} language`, JSON.stringify(picked));
-    return JSON.parse(localStorage.getItem(`${STORAGE_NAME} language`));
+    if (value !== undefined) localStorage.setItem(`${STORAGE_NAME} ${name}`, JSON.stringify(value));
+    return JSON.parse(localStorage.getItem(`${STORAGE_NAME} ${name}`));
   } catch {
     return null;
   }

@@ -2,6 +2,7 @@
 // The workbench's page: it sends each request to Python, and shows and stores what comes back.
 
 const FILES = {
+  table: "table.csv",
   picture: "tree.svg",
   markdown: "solution.md",
   latex: "solution.tex",
@@ -12,7 +13,7 @@ const FILES = {
 };
 const MEDIA_TYPES = { csv: "text/csv", svg: "image/svg+xml", json: "application/json", html: "text/html" };
 
-const preferred = [storedLanguage(), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
+const preferred = [inLocalStorage("language"), ...navigator.languages.map((tag) => tag.split("-")[0]), "en"];
 const state = { lang: preferred.find((lang) => lang in WORDS), tab: "table", view: null, busy: 0, loading: null };
 let engine;
 let queue = Promise.resolve();
@@ -50,13 +51,14 @@ function ask(request, next) {
     const hasMovedOn = ![focused.id, ""].includes(document.activeElement.id);
     if (!next || answer.error || hasMovedOn) return answer;
     if (next === CANDIDATE) byId("splitting").scrollIntoView({ block: "nearest" }); // and the candidates above it
-    focusOn(...next.split(", "));
+    focusOn(next);
     return answer;
   });
 }
 
 async function send(request) {
   const answer = await engine.ask({ ...request, lang: state.lang });
+  if (answer.failure) answer.error = say("workbench.no_reason");
   const isStored = !answer.work || request.action === "restore" || (await versions.add(answer.work));
   await released;
   if (answer.error || answer.scores || answer.file) showError(isStored ? answer.error : say("workbench.not_stored"));
@@ -155,11 +157,12 @@ function showLoading(key, blanks, share) {
 /** Show the stored work, which another tab may have made. If it cannot be opened, it still stays in the list. */
 async function showLatest() {
   await versions.update();
+  if (!state.view && !versions.list.length) await versions.takeOverLocalStorage();
   const work = versions.list.at(-1);
-  const { error } = await send({ action: "restore", work: work ?? {} });
-  const failure = error && (work ? (await send({ action: "restore", work: {} })).error : error);
-  if (failure) showLoading("workbench.failed", { error: failure });
-  else if (error) showError(say("workbench.not_restored", { error }));
+  const first = await send({ action: "restore", work: work ?? {} });
+  const { error, failure } = first.error && work ? await send({ action: "restore", work: {} }) : first;
+  if (error) showLoading("workbench.failed", { error: failure ?? error });
+  else if (first.error) showError(say("workbench.not_restored", first));
   byId("progress").hidden = true;
 }
 
@@ -205,7 +208,7 @@ onPress("setup", () => {
 onPress("afresh", () => confirm(say("workbench_files.sure")) && inTurn(erase));
 byId("language").onchange = ({ target }) => {
   speak(target.value);
-  storedLanguage(state.lang);
+  inLocalStorage("language", state.lang);
   if (engine) ask({ action: "show" });
 };
 window.addEventListener("pageshow", () => speak(state.lang));

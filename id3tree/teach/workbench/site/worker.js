@@ -1,6 +1,7 @@
 // Runs Python, away from the page so that the page never freezes. All that it loads comes from the site's own folder.
 
-const runtime = new URL("runtime/", import.meta.url).href;
+const site = self.name;
+const runtime = `${site}runtime/`;
 const WASM = "pyodide.asm.wasm";
 const STANDARD_LIBRARY = "python_stdlib.zip";
 
@@ -8,6 +9,12 @@ async function get(url) {
   const response = await fetch(url, { cache: "no-cache" }); // a rebuilt site must not meet last term's files
   if (!response.ok) throw new Error(`${url}: ${response.status}`);
   return response;
+}
+
+/** Import a script by way of a blob, whatever type its host gives it. */
+async function imported(name) {
+  const script = new Blob([await (await get(runtime + name)).text()], { type: "text/javascript" });
+  return import(URL.createObjectURL(script));
 }
 
 /** The large files by name, with word of the progress. */
@@ -27,7 +34,7 @@ async function download(names, sizes) {
 }
 
 async function start() {
-  const { packages, bytes } = await (await get(new URL("manifest.json", import.meta.url))).json();
+  const { packages, bytes } = await (await get(`${site}manifest.json`)).json();
   const files = await download([WASM, STANDARD_LIBRARY, ...packages], bytes);
   postMessage({ progress: { stage: "starting" } });
 
@@ -37,8 +44,8 @@ async function start() {
     const file = files.get(String(url).replace(runtime, ""));
     return file ? new Response(file, { headers: { "Content-Type": "application/wasm" } }) : fromHost(url, options);
   };
-  const { loadPyodide } = await import(runtime + "pyodide.js");
-  const { default: createPyodideModule } = await import(runtime + "pyodide.asm.js");
+  const { loadPyodide } = await imported("pyodide.js");
+  const { default: createPyodideModule } = await imported("pyodide.asm.js");
   const pyodide = await loadPyodide({ indexURL: runtime, packageBaseUrl: runtime, createPyodideModule });
   self.fetch = fromHost;
 
@@ -53,12 +60,13 @@ async function start() {
  * its box. So the picture is laid out for Verdana, which is wide, and then given back its own fonts.
  */
 async function drawn(dot) {
-  const graphviz = await (await import(runtime + "viz.js")).instance();
+  const graphviz = await (await (viz ??= imported("viz.js"))).instance();
   const [setting, quoted, bare] = dot.match(/fontname=(?:"([^"]*)"|(\w+))/);
   const svg = graphviz.renderString(dot.replaceAll(setting, "fontname=Verdana"), { format: "svg" });
   return svg.replaceAll('font-family="Verdana"', `font-family="${quoted ?? bare}"`);
 }
 
+let viz;
 const started = start();
 
 self.onmessage = async ({ data: { id, request } }) => {
@@ -68,6 +76,6 @@ self.onmessage = async ({ data: { id, request } }) => {
     postMessage({ id, answer });
   } catch (error) {
     console.error(error);
-    postMessage({ id, answer: { error: String(error.message ?? error).trim().split("\n").at(-1) } });
+    postMessage({ id, answer: { failure: String(error.message ?? error).trim().split("\n").at(-1) } });
   }
 };
