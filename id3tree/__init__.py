@@ -17,8 +17,7 @@ from .classifiers import (
 # The other names are imported when they are first used, so that no program waits for what it does not need.
 if TYPE_CHECKING:
     from . import datasets, plot, teach
-    from .evaluation import evaluate
-    from .evaluation.sizes import size_table
+    from .evaluation import evaluate, size_table
     from .export.rule_pruning import prune_rules
     from .inputs.files import read_csv
     from .measures import conditional_entropy, entropy, gain_ratio, information_gain, split_information
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from .measures.ranking import rank_features
 else:
     _MODULES = ".inputs.files", ".measures", ".measures.discretization", ".measures.ranking", ".evaluation"
-    _MODULES += ".evaluation.sizes", ".export.rule_pruning"
+    _MODULES += (".export.rule_pruning",)
 
     def __getattr__(name):
         if name in ("datasets", "plot", "teach"):

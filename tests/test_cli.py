@@ -148,7 +148,7 @@ def test_export_writes_what_fit_does(cli, trained):
     cli("export", "model.json", "-o", "tree.dot")
     assert "humidity" in Path("tree.dot").read_text(encoding="utf-8")
     cli("export", "model.json", "-o", "red.dot", "--colours", "no=#b2182b")
-    assert "#b2182b" in Path("red.dot").read_text(encoding="utf-8")
+    assert "#b2182b" in Path("red.dot").read_text(encoding="utf-8").lower()
 
 
 @pytest.mark.parametrize(

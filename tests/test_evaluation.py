@@ -383,7 +383,7 @@ def test_regression_scores_by_their_definitions(loans):
     errors = result.predictions - y
     assert (result.rmse, result.mae) == pytest.approx((np.sqrt(np.mean(errors**2)), np.abs(errors).mean()))
     assert 0.85 < result.r2 == pytest.approx(1 - np.mean(errors**2) / y.var())
-    assert f"({y.std():.4g} for always predicting the mean)" in str(result)
+    assert f"({y.std():.4g} for predicting the mean)" in str(result)
     assert not hasattr(result, "accuracy")
 
 

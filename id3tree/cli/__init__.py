@@ -19,7 +19,7 @@ COMMANDS = {
     "fit": ("fit", "Grow a tree and print it."),
     "predict": ("fit", "Write the input's columns, then the prediction, as CSV."),
     "evaluate": ("evaluate", "Measure accuracy on rows that the tree has not seen."),
-    "rank": ("evaluate", "Show each feature's gain beside what chance would give it, and its place in the tree."),
+    "rank": ("course", "Show each feature's gain beside what chance would give it, and its place in the tree."),
     "export": ("fit", "Write a saved model in another form, or print it."),
     "explain": ("course", "Work out the tree step by step."),
     "exercise": ("course", "Make a table to solve by hand, with an answer key; or one for each student of a class."),

@@ -1,4 +1,4 @@
-"""The commands for a course: `explain`, `exercise`, `mark` and `workbench`."""
+"""The commands for a course: `explain`, `rank`, `exercise`, `mark` and `workbench`."""
 
 import os
 import sys
@@ -8,12 +8,13 @@ from shlex import quote
 from subprocess import list2cmdline
 
 from .._support.language import languages, speaking
-from .._support.wording import counted, joined
+from .._support.wording import counted, joined, printable, text_table
+from ..classifiers import ID3Classifier
 from ..export.spreadsheet import csv_text
+from ..information import IMPURITIES
 from . import tell
-from .data import add_training_data, training_data
+from .data import add_outputs, add_training_data, check_outputs, training_data, write_text
 from .learning import add_learning, learner, rows_like
-from .outputs import FONT_HELP, add_outputs, check_outputs, write_text
 
 _SOLUTIONS = (".txt", ".md", ".tex")
 _PAPER_FORMATS = ("md", "tex", "txt", "html")
@@ -31,7 +32,7 @@ def add_explain(command: ArgumentParser) -> None:
     add = command.add_argument_group("slides").add_argument
     add("--steps", metavar="DIR", help="write a file for each slide: one for each split and each step of pruning")
     add("--steps-format", choices=["svg", "png", "pdf"], help="default: svg")
-    add("--font", metavar="NAME", help=FONT_HELP)
+    add("--font", metavar="NAME", help="default: Arial, with your system's font for Chinese")
     add("--style", choices=["colour", "plain"], default="colour", help="plain is for print")
     add_learning(command, rules=True)
 
@@ -71,6 +72,35 @@ def run_explain(options: Namespace) -> None:
         for path, format in formats.items():
             written = slides_of(trace, path, options.levels, format, options.font, options.style)
             tell(f"wrote {path}" if written == [Path(path)] else f"wrote {counted(len(written), 'slide')} in {path}")
+
+
+def add_rank(command: ArgumentParser) -> None:
+    from ..measures.ranking import NUMERIC
+
+    add_training_data(command)
+    command.add_argument("--numeric", choices=NUMERIC, default="threshold", help="how to score numbers and dates")
+    command.add_argument("--criterion", choices=list(IMPURITIES), default="information_gain")
+
+
+def run_rank(options: Namespace) -> None:
+    from ..export.standings import standings
+    from ..measures.ranking import GAIN_NAMES, rank_features
+
+    X, y = training_data(options)
+    shared = {"categorical": options.categorical, "identifiers": options.identifiers}
+    ranking = rank_features(X, y, options.criterion, options.numeric, **shared)
+    tree = ID3Classifier(options.criterion, **shared).fit(X, y).tree_
+    places = {name: str(place) for place, name in enumerate(tree.split_order(), 1)}
+    order = ["split order", *(places.get(row.feature, "-") for row in ranking)]
+    cells = ranking.cells()
+    at = cells[0].index("excess") + 1
+    print(text_table([[*row[:at], place, *row[at:]] for row, place in zip(cells, order)]))
+    print("\nChance is the mean with the classes shuffled. The order is by excess, or by score where chance is alike.")
+    if tree.root.split:
+        winner, tied, _ = standings(tree.root)
+        names = [printable(candidate.feature) for candidate in (winner, *tied)]
+        tie = f", tied with {joined(names[1:])}; the leftmost column wins" if tied else ""
+        print(f"The tree's root is {names[0]}, with {GAIN_NAMES[options.criterion]} {winner.gain:.4f}{tie}.")
 
 
 def add_exercise(command: ArgumentParser) -> None:

@@ -1,13 +1,17 @@
-"""The DATA argument: tables read for training or for prediction."""
+"""The files of a command: the tables that it reads, for training or for prediction, and whatever it writes."""
 
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 from argparse import _ArgumentGroup as ArgumentGroup
 from collections.abc import Collection
+from pathlib import Path
+from typing import Any
 
 from .. import datasets
-from .._support.messages import listing
+from .._support.messages import listing, notice
+from .._support.wording import joined
+from ..export.files import check_writable, write_file
 from ..inputs import files
 from ..inputs.columns import to_column
 from ..inputs.files.sheet import Hints, Sheet
@@ -18,14 +22,12 @@ from ..inputs.target import Labels
 from ..inputs.times import DATE_ORDERS
 from ..predict import predictor_of
 from ..tree import Tree
-
-_DATA = (
-    f"a CSV, Excel, ARFF or C4.5 .names file, - for standard input, or a bundled table: {', '.join(datasets.CREDITS)}"
-)
+from . import tell
 
 
 def add_data(command: ArgumentParser) -> ArgumentGroup:
-    command.add_argument("data", metavar="DATA", help=_DATA)
+    kinds = "a CSV, Excel, ARFF or C4.5 .names file, - for standard input, or a bundled table"
+    command.add_argument("data", metavar="DATA", help=f"{kinds}: {', '.join(datasets.CREDITS)}")
     add = (group := command.add_argument_group("reading the table")).add_argument
     add("--encoding", metavar="NAME", help="such as cp1252 or gbk (default: UTF-8, or UTF-16 if the file is marked so)")
     add("--sep", metavar="CHAR", help="the separator, or tab, or space")
@@ -58,10 +60,8 @@ def open_sheet(name: str, options: Namespace, known: Collection[str] = (), categ
         return files.read_sheet(datasets.path(name))
     if name != "-" and not os.path.exists(name):
         raise ValueError(f"there is no file {name!r}, and the bundled tables are {', '.join(datasets.CREDITS)}")
-    file = sys.stdin.buffer if name == "-" else name
-    return files.read_sheet(
-        file, options.encoding, options.sep, options.sheet, Hints(options.header, known, categories)
-    )
+    file, hints = sys.stdin.buffer if name == "-" else name, Hints(options.header, known, categories)
+    return files.read_sheet(file, options.encoding, options.sep, options.sheet, hints)
 
 
 def _conventions(options: Namespace) -> files.Conventions:
@@ -82,10 +82,8 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
     text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
     everything, conventions = text == ["all"] and "all" not in sheet.names, _conventions(options)
-    categorical = "all" if everything else text
-    X, y = files.labelled_frame(
-        sheet, options.target, conventions, categorical, ignored, as_numbers=bool(options.regression)
-    )
+    categorical, as_numbers = "all" if everything else text, bool(options.regression)
+    X, y = files.labelled_frame(sheet, options.target, conventions, categorical, ignored, as_numbers=as_numbers)
     named = set() if everything else files.columns_named(sheet, text, "--categorical")
     options.categorical = [name for name in X.columns if name in named]
     for option, flag in ("group_by", "--group-by"), ("order_by", "--order-by"):
@@ -97,28 +95,21 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
     return X, y
 
 
-def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> tuple[Frame, Labels]:
-    """A second labelled file, read as the tree's training file was."""
-    sheet = open_for_tree(name, options, tree)
-    if (target := target_column(sheet, tree)) is None:
-        raise ValueError(f"{sheet.origin} has no labels in a target column {tree.target_name!r}")
-    return labelled_rows(sheet, target, tree, options, every_feature)
-
-
-def target_column(sheet: Sheet, tree: Tree) -> str | None:
-    """None if the file has no such column, or an empty one."""
-    target = column_named(sheet.names, tree.target_name)
+def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> tuple[Frame, Any]:
+    """A second file, read as the tree's training file was. With no target, or an empty one, y is None."""
+    sheet, conventions, classes = open_for_tree(name, options, tree), _conventions(options), tree.classes.tolist()
+    target = column_named(sheet.names, options.target or tree.target_name) or column_named(
+        sheet.names, tree.target_name
+    )
     if target is None and not sheet.has_header and len(sheet.names) > len(tree.features):
         target = sheet.names[-1]
-    return target if target and "".join(sheet.cells(sheet.names.index(target))).strip("? ") else None
-
-
-def labelled_rows(
-    sheet: Sheet, target: str, tree: Tree, options: Namespace, every_feature: bool = False
-) -> tuple[Frame, Labels]:
-    conventions, classes = _conventions(options), tree.classes.tolist()
-    sheet = files.without_unlabelled(sheet, target, conventions)
-    as_text = any(isinstance(label, str) for label in classes)
+    if target is None or not "".join(sheet.cells(sheet.names.index(target))).strip("? "):
+        problem = f"{sheet.origin} has no labels in a target column {tree.target_name!r}"
+        if not options.data.lower().endswith(".json"):
+            raise ValueError(problem)
+        notice(f"{problem}, so only the shares are compared")
+        return new_rows(sheet, tree, options), None
+    sheet, as_text = files.without_unlabelled(sheet, target, conventions), str in map(type, classes)
     labels = files.labels_of(sheet, target, conventions, as_text, classes, as_numbers=tree.is_regression)
     return new_rows(sheet, tree, options, every_feature), labels
 
@@ -161,3 +152,30 @@ def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
     raise ValueError(
         f"{sheet.origin} has {len(names)} columns, but the model has {len(wanted)}: add a header that names them"
     )
+
+
+def add_outputs(command: ArgumentParser, kinds: str) -> None:
+    command.add_argument("-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; repeatable")
+
+
+def check_outputs(options: Namespace, suffixes: tuple[str, ...]) -> None:
+    """Before any work, so that a slip costs no time and no file."""
+    inputs = [name for option in ("data", "model", "validation", "test") if (name := vars(options).get(option))]
+    for path in map(Path, options.output):
+        for name in inputs if path.exists() else []:
+            file = datasets.path(name) if is_bundled(name) else Path(name)
+            given = os.fstat(0) if name == "-" else file.stat() if file.exists() else None
+            if given and os.path.samestat(path.stat(), given):
+                raise ValueError(f"-o {path} would overwrite this command's own input")
+        if path.suffix.lower() not in suffixes:
+            raise ValueError(f"-o {path}: the name must end in {joined(suffixes, 'or')}")
+        if not path.parent.is_dir():
+            raise ValueError(f"-o {path}: there is no folder {path.parent}")
+        if path.is_dir():
+            raise ValueError(f"-o {path} is a folder")
+        check_writable(path)
+
+
+def write_text(path: str, text: str) -> None:
+    write_file(path, text.rstrip("\n") + "\n")
+    tell(f"wrote {path}")

@@ -2,28 +2,31 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections import defaultdict
+from argparse import _ArgumentGroup as ArgumentGroup
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from .. import datasets
 from .._support.arrays import Array
+from .._support.language import languages
 from .._support.messages import notice, progress
 from .._support.wording import counted, printable
 from ..classifiers import load
 from ..estimator import TreeClassifier, TreeLearner
-from ..export.phrases import prediction_text
+from ..export.files import write_file
+from ..export.phrases import notes, prediction_text
 from ..export.spreadsheet import csv_text, write_csv
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
 from ..predict import predictor_of
-from ..pruning import METHODS
-from ..tree import Node, Stop, Tree
-from . import tell
-from .data import add_data, add_training_data, is_bundled, new_rows, open_for_tree, training_data
-from .learning import POSITIVE_HELP, add_learning, learner, option_for, rows_like
-from .outputs import EXPORTS, add_drawing, add_model_outputs, add_outputs, check_outputs, write_model, write_text
+from ..tree import Stop, Tree
+from . import data, tell
+from .learning import POSITIVE_HELP, add_learning, assignments, learner, rows_like
 
+_PICTURES = (".svg", ".png", ".pdf", ".dot")
+_EXPORTS = (*_PICTURES, ".json", ".txt", ".sql", ".py", ".csv")
+_DRAWING = ("direction", "font", "style", "colours", "title", "lang", "show_pruned")  # as `render` names them
 _KINDS = {
     "numbers": "Numeric",
     "times": "Dates and times",
@@ -32,26 +35,19 @@ _KINDS = {
     "identifier": "Left out",
 }
 TOO_MANY_LEAVES = 100
-_TO_GROW_FURTHER = {
-    Stop.PURE: "another --target",
-    Stop.INSEPARABLE: "other features, or --identifiers keep",
-    Stop.TOO_FEW_ROWS: "more rows, or lower limits on a node's size",
-    Stop.NO_CANDIDATE: "more rows, or lower limits on a node's size",
-    Stop.NO_GAIN: "other features, or --algorithm cart, which splits even at no gain",
-    Stop.LOW_GAIN: "a lower --min-gain",
-}
 
 
 def add_fit(command: ArgumentParser) -> None:
-    add_training_data(command)
+    data.add_training_data(command)
     add_learning(command, rules=True)
-    add_model_outputs(command)
-    add_drawing(command).add_argument("--highlight", type=int, metavar="ROW", help="mark this row's path (from 1)")
+    _add_model_outputs(command).add_argument(
+        "--highlight", type=int, metavar="ROW", help="mark this row's path (from 1)"
+    )
 
 
 def run_fit(options: Namespace) -> None:
-    check_outputs(options, (".txt", ".sql") if options.prune_rules else EXPORTS)
-    X, y = training_data(options)
+    data.check_outputs(options, (".txt", ".sql") if options.prune_rules else _EXPORTS)
+    X, y = data.training_data(options)
     if options.highlight is not None and not 1 <= options.highlight <= len(X):
         raise ValueError(f"--highlight takes a row from 1 to {len(X)}")
     model = learner(options, X, y)
@@ -64,7 +60,7 @@ def run_fit(options: Namespace) -> None:
     report = f"{_what_was_read(options.data, X, tree)}\n\n{model.to_text()}\n\n"
     report += f"{size}, {score} (`id3tree evaluate` measures it on unseen rows)"
     try:  # files first, so that a reader who closes the pipe early still gets them
-        write_model(model, options, X, y, None if options.highlight is None else X[[options.highlight - 1]])
+        _write_model(model, options, X, y, None if options.highlight is None else X[[options.highlight - 1]])
     finally:
         print(report)
     if tip := _advice(model):
@@ -79,7 +75,9 @@ def _fit_rules(options: Namespace, model: TreeLearner, X: Frame, y: Labels, vali
     model.fit(X, y, validation=validation if model.needs_validation else None)
     rules = prune_rules(model, X, y, validation)
     for path in options.output:
-        write_text(path, rules.to_sql(dialect=options.dialect) if path.lower().endswith(".sql") else rules.to_text())
+        data.write_text(
+            path, rules.to_sql(dialect=options.dialect) if path.lower().endswith(".sql") else rules.to_text()
+        )
     size = f"{counted(len(rules), 'rule')} from {counted(model.get_n_leaves(), 'leaf', 'leaves')}"
     summary = f"{size}, training accuracy {rules.score(X, y):.3f}"
     print(_what_was_read(options.data, X, model.tree_), rules, summary, sep="\n\n")
@@ -91,7 +89,7 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
 
     classes = [printable(label) for label in tree.classes.tolist()]
     lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]
-    if is_bundled(name):
+    if data.is_bundled(name):
         lines[0] += f" ({datasets.CREDITS[name]})"
     holds = f"{counted(len(classes), 'class', 'classes')}: {some(classes)}" if classes else "numbers: a regression tree"
     lines.append(f"Target: {printable(tree.target_name)} ({holds})")
@@ -102,9 +100,15 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
 
 
 def _advice(model: TreeLearner) -> str | None:
-    tree = model.tree_
-    if not tree.root.split and model.max_leaf_nodes != 1 and (why := _why_one_leaf(model, tree.root)):
-        return f"the tree is one leaf, which always predicts {prediction_text(tree, tree.root)}, because {why}"
+    """Why a tree came out as one leaf or as hundreds, and what to try."""
+    tree, root = model.tree_, model.tree_.root
+    if root.stop and model.max_leaf_nodes != 1 and root.stop not in (Stop.MAX_DEPTH, Stop.CHOSEN):
+        why, remedy = root.stop.reason, "more rows, other columns, or lower limits"
+        if root.pruning:
+            method = root.pruning.method
+            why = "no split saves a training error" if method == "collapse" else "pruning cut every split"
+            remedy = "--pruning none, to see them" if is_compact(model) else "--algorithm compact"
+        return f"the tree is one leaf, which always predicts {prediction_text(tree, root)}, because {why}. Try {remedy}"
     if tree.n_leaves < TOO_MANY_LEAVES or tree.grown:
         return None
     widest = max(tree.nodes, key=lambda node: len(node.branches))
@@ -122,34 +126,22 @@ def to_shrink(model: TreeLearner) -> str:
     return f"Try {'--pruning' if is_compact(model) else '--algorithm'} compact, or --pruning cross_validation"
 
 
-def _why_one_leaf(model: TreeLearner, root: Node) -> str | None:
-    """The reason, and what to try. None if the user asked for one leaf."""
-    if root.pruning is None:
-        return f"{root.stop.reason}. Try {_TO_GROW_FURTHER[root.stop]}" if root.stop in _TO_GROW_FURTHER else None
-    name, parameter = root.pruning.method, METHODS[root.pruning.method].parameter
-    other = "--pruning none, to see every split" if is_compact(model) else "--algorithm compact"
-    if name == "collapse":
-        return f"no split saves a training error, as happens where a class is rare. Try {other}"
-    remedy = f"another {option_for(parameter)}" if parameter else "more rows"
-    return f"no split was worth keeping when it was pruned. Try {remedy}, or {other}"
-
-
 def add_predict(command: ArgumentParser) -> None:
     command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
-    add_data(command)
-    add_outputs(command, ".csv, instead of standard output")
+    data.add_data(command)
+    data.add_outputs(command, ".csv, instead of standard output")
     command.add_argument("--proba", action="store_true", help="add each class's probability")
     command.add_argument("--explain", action="store_true", help="add each row's path")
     command.add_argument("--changes", action="store_true", help="add the fewest changes that give another class")
 
 
 def run_predict(options: Namespace) -> None:
-    check_outputs(options, (".csv",))
+    data.check_outputs(options, (".csv",))
     model = load(options.model)
     if model.tree_.is_regression and (options.proba or options.changes):
         raise ValueError("--proba and --changes are for classes, but this model predicts numbers")
-    sheet = open_for_tree(options.data, options, model.tree_)
-    X = new_rows(sheet, model.tree_, options)
+    sheet = data.open_for_tree(options.data, options, model.tree_)
+    X = data.new_rows(sheet, model.tree_, options)
     if len(sheet.names) == 1 and len(X) and sheet.lines[-1] - sheet.lines[0] >= len(X):
         notice(f"{sheet.origin} has one column, and its blank lines were skipped; write ? for a missing value")
     added = {"prediction": [str(label) for label in model.predict(X).tolist()]}
@@ -157,7 +149,15 @@ def run_predict(options: Namespace) -> None:
         names = probability_names(model.classes_, model.class_weight is not None)
         added |= {name: [f"{p:.8g}" for p in column] for name, column in zip(names, model.predict_proba(X).T.tolist())}
     if options.explain or options.changes:
-        added |= _explained(model.tree_, X, options)
+        from ..export.explanation import explain_rows
+
+        with progress(f"explaining: row {{:,}} of {len(X):,}") as report:
+            for done, explanation in enumerate(explain_rows(predictor_of(model.tree_), X), 1):
+                if options.explain:
+                    added.setdefault("explanation", []).append(str(explanation).replace("\n", "; "))
+                if options.changes:
+                    added.setdefault("changes", []).append(str(explanation.changes))
+                report(done)
     text = csv_text(with_added(sheet.names, added), [*map(sheet.cells, range(len(sheet.names))), *added.values()])
     for path in options.output:
         write_csv(path, text)
@@ -166,20 +166,6 @@ def run_predict(options: Namespace) -> None:
         if sys.stdout.isatty():
             text = "".join(f"{printable(row)}\n" for row in text[:-1].split("\n"))
         sys.stdout.write(text)
-
-
-def _explained(tree: Tree, X: Frame, options: Namespace) -> dict[str, list[str]]:
-    from ..export.explanation import explain_rows
-
-    columns = defaultdict(list)
-    with progress(f"explaining: row {{:,}} of {len(X):,}") as report:
-        for done, explanation in enumerate(explain_rows(predictor_of(tree), X), 1):
-            if options.explain:
-                columns["explanation"].append(str(explanation).replace("\n", "; "))
-            if options.changes:
-                columns["changes"].append(str(explanation.changes))
-            report(done)
-    return columns
 
 
 def probability_names(classes: Array, are_weighted: bool) -> list[str]:
@@ -200,13 +186,72 @@ def with_added(names: Iterable[str], added: Iterable[str]) -> list[str]:
 def add_export(command: ArgumentParser) -> None:
     command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
     command.add_argument("--positive", metavar="CLASS", help=POSITIVE_HELP)
-    add_model_outputs(command)
-    add_drawing(command)
+    _add_model_outputs(command)
 
 
 def run_export(options: Namespace) -> None:
-    check_outputs(options, EXPORTS)
+    data.check_outputs(options, _EXPORTS)
     model = load(options.model)
-    write_model(model, options)
+    _write_model(model, options)
     if not options.output:
         print(model.to_text())
+
+
+def _add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
+    """For the commands that write a model in any of its forms. Return the group of options for drawing."""
+    data.add_outputs(
+        command, f"{' '.join(_PICTURES)} (diagram), .json (model), .txt (rules), .sql, .py or .csv (leaves)"
+    )
+    add = command.add_argument_group("SQL").add_argument
+    add("--dialect", choices=["sqlite", "duckdb", "postgresql", "mysql"], help="default: both SQLite and DuckDB")
+    add("--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row")
+
+    add = (group := command.add_argument_group("drawing")).add_argument
+    add("--draw-depth", type=int, metavar="N", help="levels to draw (default: as many as stay readable)")
+    add("--direction", choices=["TB", "LR"], default="TB", help="top to bottom, or left to right")
+    add("--font", metavar="NAME", help="default: Arial, with your system's font for Chinese")
+    styles = "plain is for print; report shows each leaf's rate of the --positive class, and no scores"
+    add("--style", choices=["colour", "plain", "report"], default="colour", help=styles)
+    colours = "colours for some classes, such as bad=#b2182b,good=grey"
+    add("--colours", type=lambda text: assignments(text, str, colours), metavar="COLOURS", help=colours)
+    add("--title", metavar="TEXT", help="a heading above the picture")
+    add("--lang", choices=languages(), help="the language of the picture (default: en)")
+    add("--show-pruned", action="store_true", help="show what was cut, in grey")
+    return group
+
+
+def _write_model(
+    model: TreeLearner, options: Namespace, X: Frame | None = None, y: Labels | None = None, highlight: Any = None
+) -> None:
+    if options.positive is not None:
+        model.tree_.class_named(options.positive)  # a slip in its name is an error, even where no output uses it
+    # The model goes first and pictures last, so that the least is lost if SQL is refused or Graphviz is absent.
+    suffixes = {path: Path(path).suffix.lower() for path in options.output}
+    for path, suffix in sorted(suffixes.items(), key=lambda named: (named[1] != ".json", named[1] in _PICTURES)):
+        if suffix in _PICTURES:
+            drawing = {name: getattr(options, name) for name in _DRAWING if getattr(options, name) is not None}
+            positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
+            model.render(path, X, y, highlight=highlight, max_depth=options.draw_depth, positive=positive, **drawing)
+        elif suffix == ".json":
+            model.save(path)
+        elif suffix == ".csv":
+            model.leaf_table(positive=options.positive).save(path)
+        else:
+            text = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}[suffix]()
+            write_file(path, text.rstrip("\n") + "\n")
+        tell(f"wrote {path}")
+    gives_classes = {".txt", ".py", ".sql"} if options.sql_output == "class" else {".txt", ".py"}
+    if gives_classes & set(suffixes.values()) and (said := notes(model.tree_)):
+        notice(" ".join(said))  # such as that every row gets one class
+
+
+def _sql_file(model: TreeLearner, options: Namespace) -> str:
+    """The expression, under a comment that says what it gives, and on which engine."""
+    from ..export.dialects import DIALECTS
+
+    expression = model.to_sql(options.sql_output, positive=options.positive, dialect=options.dialect)
+    gives = "prediction" if options.sql_output == "class" else options.sql_output
+    if gives == "probability":
+        gives += f" of {printable(model.classes_.tolist()[model.tree_.class_named(options.positive)])}"
+    dialect = f"{options.dialect or 'portable'} ({DIALECTS[options.dialect].title})"
+    return f"-- Dialect: {dialect}. For each row, this expression gives the {gives}.\n{expression}"

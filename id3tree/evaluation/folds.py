@@ -27,9 +27,7 @@ class Folds:
     are_shuffled: bool = False  # whether rows went to folds at random, whatever their dates
 
 
-def make_folds(
-    table: Table, X: Any, folds: Any = 10, seed: int = 0, group_by: Any = None, order_by: Any = None
-) -> Folds:
+def make_folds(table: Table, X: Any, folds: Any, seed: int = 0, group_by: Any = None, order_by: Any = None) -> Folds:
     """`table` was read from `X`. The other arguments are those of `evaluate`."""
     n_rows = len(table.y)
     if order_by is not None and (group_by is not None or not isinstance(folds, Integral)):
@@ -49,18 +47,15 @@ def make_folds(
     if group_by is not None:
         return _by_group(*_column(table, X, group_by, "group_by"), table.y, int(folds), seed)
     method = f"{folds}-fold stratified cross-validation" if len(table.classes) else f"{folds}-fold cross-validation"
-    return Folds(method, _each_against_the_rest(deal(table.y, int(folds), seed)), are_shuffled=True)
+    return Folds(method, _dealt(table.y, int(folds), seed), are_shuffled=True)
 
 
-def deal(y: Array, n_folds: int, seed: int = 0) -> Array:
-    """Each row's fold. Rows are shuffled, sorted by the target and dealt like cards, so that the folds are alike."""
+def _dealt(y: Array, n_folds: int, seed: int, card_of: Array | slice = slice(None)) -> list[tuple[Array, Array]]:
+    """Shuffle, sort by the target, and deal like cards, so that the folds are alike. A card is a row or a group."""
     order, fold_of = np.random.default_rng(seed).permutation(len(y)), np.empty(len(y), np.intp)
     fold_of[order[y[order].argsort(kind="stable")]] = np.arange(len(y)) % n_folds
-    return fold_of
-
-
-def _each_against_the_rest(fold_of: Array) -> list[tuple[Array, Array]]:
-    return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(fold_of.max() + 1)]
+    fold_of = fold_of[card_of]
+    return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(n_folds)]
 
 
 def _by_group(name: str, groups: Array, y: Array, n_folds: int, seed: int) -> Folds:
@@ -72,7 +67,7 @@ def _by_group(name: str, groups: Array, y: Array, n_folds: int, seed: int) -> Fo
     means = np.bincount(groups, y) / np.bincount(groups)
     n_folds = min(n_folds, len(means))
     method = f"{n_folds}-fold cross-validation, grouped by {name} ({counted(len(means), 'group')})"
-    return Folds(method, _each_against_the_rest(deal(means, n_folds, seed)[groups]), are_shuffled=True)
+    return Folds(method, _dealt(means, n_folds, seed, groups), are_shuffled=True)
 
 
 def in_time_order(name: str, times: Array, n_folds: int) -> Folds:

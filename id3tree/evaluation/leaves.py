@@ -1,6 +1,6 @@
 """The table of leaves: who is in each, how risky it is, and whether that still holds on new rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from math import expm1, hypot, isclose, nan, sqrt
@@ -88,7 +88,14 @@ def leaf_table(tree: Tree, X: Any = None, y: Any = None, positive: Any = None) -
     table.title = (
         f"Leaves by {figure} of {of if at is None else printable(tree.classes.item(at))}, with its 95% interval"
     )
-    table.printed = _printed(table, figure, partial(mean_text, tree=tree) if tree.is_regression else percent)
+    written = partial(mean_text, tree=tree) if tree.is_regression else percent
+    printed: dict[str, Any] = {}
+    printed |= {"leaf": str, "rows": amount, "share": percent, figure: written, "low": written, "high": written}
+    if X is None:  # beside new rows there is no room for these
+        printed |= {"running_share": percent, "running_positives": percent, "probability": "{:.3f}".format}
+    printed |= {"new_rows": amount, "new_share": percent, f"new_{figure}": written, "moved": str}
+    printed |= {"prediction": written if tree.is_regression else printable, "rule": printable}
+    table.printed = {name: write for name, write in printed.items() if name in table[0]}
     return table
 
 
@@ -119,8 +126,12 @@ def _compare(table: Records, tree: Tree, then: dict[Node, _Estimate], X: Any, y:
         record, share = records[leaf.number], _Estimate(float(parts.sum()), source.n_rows)
         moved = ["share"] if share.differs_from(_Estimate(leaf.rows, tree.root.rows), chance) else []
         if targets:
-            actual, is_known = (each[rows] for each in targets)
-            now = _on_new_rows(tree, leaf, actual, parts * is_known, positive)
+            actual, parts = targets[0][rows], parts * targets[1][rows]  # a row with no label counts for nothing
+            if tree.is_regression:
+                now = _Estimate(float(parts @ actual), float(parts.sum()))
+                now.squared_error = float(parts @ (actual - now.value) ** 2)
+            else:
+                now = _Estimate(float(parts @ (actual == (leaf.label if positive is None else positive))), parts.sum())
             record |= _figures("new_", figure, now, source.n_rows)
             if now.differs_from(then[leaf], chance):
                 moved.append(figure)
@@ -150,14 +161,6 @@ def _sent_down(tree: Tree, columns: dict[int, Array], n_rows: int) -> Iterator[t
             stack.append((child, rows[here > 0], here[here > 0]))
 
 
-def _on_new_rows(tree: Tree, leaf: Node, actual: Array, parts: Array, positive: int | None) -> _Estimate:
-    rows = float(parts.sum())
-    if tree.is_regression:
-        total = float(parts @ actual)
-        return _Estimate(total, rows, float(parts @ (actual - total / (rows or 1)) ** 2))
-    return _Estimate(float(parts @ (actual == (leaf.label if positive is None else positive))), rows)
-
-
 def _outside_range(tree: Tree, columns: dict[int, Array]) -> Iterator[str]:
     """A few rows just outside are to be expected. Many of them, or one far outside, suggest new units or a new era."""
     for at, values in columns.items():
@@ -176,13 +179,3 @@ def _outside_range(tree: Tree, columns: dict[int, Array]) -> Iterator[str]:
                 f"{printable(feature.name)} is outside its training range ({texts[0]} to {texts[1]}) "
                 f"in {counted(outside.total, 'new row')} of {len(values):,}: it now runs from {texts[2]} to {texts[3]}."
             )
-
-
-def _printed(table: Records, figure: str, written: Callable[[float], str]) -> dict[str, Callable[[Any], str]]:
-    """Beside new rows there is no room for the running shares."""
-    prediction = written if figure == "mean" else printable
-    then = {"leaf": str, "rows": amount, "share": percent, figure: written, "low": written, "high": written}
-    now = {"new_rows": amount, "new_share": percent, f"new_{figure}": written, "moved": str}
-    running = {"running_share": percent, "running_positives": percent, "probability": "{:.3f}".format}
-    columns: dict[str, Any] = {**then, **(now if "moved" in table[0] else running), "prediction": prediction}
-    return {name: write for name, write in columns.items() if name in table[0]} | {"rule": printable}

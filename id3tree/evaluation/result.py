@@ -16,7 +16,6 @@ from ..inputs.frame import Name
 _MOST_IN_MATRIX = 10  # classes
 _MOST_LISTED = 30
 _MOST_MISTAKES = 10
-_MOST_ROOTS = 5
 
 
 @dataclass(eq=False)
@@ -84,7 +83,7 @@ class Evaluation:
     @property
     def rmse(self) -> float:
         """The root of the mean squared error."""
-        return _rmse(self._errors)
+        return float(np.sqrt(np.mean(self._errors**2)))
 
     @property
     def mae(self) -> float:
@@ -151,14 +150,14 @@ class Evaluation:
         return float(np.mean(np.asarray(self.costs)[actual] * (actual != predicted)))
 
     @property
-    def precision(self) -> Array:
+    def precision(self) -> Any:
         """For each class, the share of its predictions that were right; NaN if there were none."""
-        return self._right_among(self.confusion.sum(axis=0))
+        return self.confusion.diagonal() / np.where(self.confusion.any(axis=0), self.confusion.sum(axis=0), np.nan)
 
     @property
-    def recall(self) -> Array:
+    def recall(self) -> Any:
         """For each class, the share of its rows that were found; NaN if there were none."""
-        return self._right_among(self.confusion.sum(axis=1))
+        return self.confusion.diagonal() / np.where(self.confusion.any(axis=1), self.confusion.sum(axis=1), np.nan)
 
     @property
     def balanced_accuracy(self) -> float:
@@ -177,14 +176,9 @@ class Evaluation:
     @cached_property
     def brier(self) -> float:
         """The mean squared error of the positive class's probability; with no positive class, summed over all."""
-        errors = (
-            self._joined("probabilities") - np.equal.outer(self._joined("actual"), range(len(self.confusion)))
-        ) ** 2
+        truth = self._joined("actual")[:, None] == np.arange(len(self.confusion))
+        errors = (self._joined("probabilities") - truth) ** 2
         return float(np.mean(errors.sum(axis=1) if self.positive_at is None else errors[:, self.positive_at]))
-
-    def _right_among(self, totals: Array) -> Array:
-        shares: Array = self.confusion.diagonal() / np.where(totals > 0, totals, np.nan)
-        return shares
 
     def _mean_over_folds(self, measure: Callable[[Array, Array], float]) -> float:
         """Each fold is measured alone, and only if it has rows on both sides. NaN if none has.
@@ -231,11 +225,11 @@ class Evaluation:
         return lines
 
     def _error_lines(self) -> list[str]:
-        without_tree = self.usual - self._joined("actual")
+        off_mean = np.abs(self.usual - self._joined("actual"))
         lines = [
             f"R²         {_figure(self.r2)} (1 is perfect, and 0 is no better than the mean)",
-            f"RMSE       {measured(self.rmse)} ({measured(_rmse(without_tree))} for always predicting the mean)",
-            f"MAE        {measured(self.mae)} ({measured(np.abs(without_tree).mean())} for always predicting the mean)",
+            f"RMSE       {measured(self.rmse)} ({measured(np.sqrt(np.mean(off_mean**2)))} for predicting the mean)",
+            f"MAE        {measured(self.mae)} ({measured(off_mean.mean())} for predicting the mean)",
         ]
         if later := self.later:
             lines.append(f"Later rows R² {_figure(later.r2)}, RMSE {measured(later.rmse)} ({later.method})")
@@ -246,8 +240,6 @@ class Evaluation:
         if len(self.folds) == 1:
             return [f"Tree size  {size}"]
         roots = [f"{shortened(printable(name), 40)} in {counted(n, 'fold')}" for name, n in self.roots.items()]
-        if len(roots) > _MOST_ROOTS:
-            roots[_MOST_ROOTS:] = ["others"]
         if unsplit := len(self.folds) - sum(self.roots.values()):
             roots.append(f"no split in {counted(unsplit, 'fold')}")
         return [f"Tree size  {size} (mean over folds)", f"Root       {', '.join(roots)}"]
@@ -283,10 +275,6 @@ class Evaluation:
 
 def _figure(share: float) -> str:
     return "-" if np.isnan(share) else f"{share:.3f}"
-
-
-def _rmse(errors: Array) -> float:
-    return float(np.sqrt(np.mean(errors**2)))
 
 
 def area_under_curve(is_positive: Array, scores: Array) -> float:

@@ -10,9 +10,8 @@ from .._support.wording import counted
 from ..builder import step
 from ..classifiers import ID3Classifier
 from ..estimator import TreeLearner
-from ..evaluation import check_arguments, evaluate
+from ..evaluation import check_arguments, evaluate, size_table
 from ..evaluation.folds import make_folds
-from ..evaluation.sizes import size_table
 from ..export.diagram.boxes import impurity_name
 from ..export.phrases import cut_text
 from ..export.standings import ranked
