@@ -82,6 +82,7 @@ def test_stored_after_one_clean_run(path):
     assert not re.search(r"\bassert\b", "\n".join(sources(path)))
 
 
+@pytest.mark.slow
 @each_lab
 def test_runs_with_the_tasks_undone(path, tmp_path, monkeypatch):
     nbclient, nbformat, *_ = map(pytest.importorskip, ["nbclient", "nbformat", "ipykernel", "matplotlib.pyplot"])

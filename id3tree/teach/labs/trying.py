@@ -43,10 +43,9 @@ def compare(
         raise Wrong("give the check the function itself, with no brackets after its name.")
     if not isinstance(cases, Mapping):
         cases = {" and ".join(map(shown, case)): case for case in cases}
-    results = [_tried(answer, case) for case in cases.values()]
-    if results[0] is ...:
-        raise NotDone
-    for (description, case), result in zip(cases.items(), results):
+    for description, case in cases.items():
+        if (result := _tried(answer, case)) is ...:
+            raise NotDone
         if isinstance(result, Exception):
             if "ellipsis" in str(result).lower():
                 raise Wrong("some ... is still in it, or in an earlier task that it uses.")
@@ -56,12 +55,13 @@ def compare(
             raise Wrong(f"on {description} it gave None. Is a `return` missing?")
         if not is_same(result, expected := right(*case)):
             text = f"on {description} it gave {shown(result)}, but should give {shown(expected)}."
-            raise Wrong(text, _likely(mistakes, cases, results) or "hint")
+            raise Wrong(text, _likely(mistakes, cases, answer) or "hint")
 
 
-def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], results: list[Any]) -> str | None:
+def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], answer: Function) -> str | None:
     """The first mistake that explains every result. Crashes and NaNs are passed over, as they may be a second one."""
-    clear = [(case, r) for case, r in zip(cases.values(), results) if not isinstance(r, Exception) and r == r]
+    results = [(case, _tried(answer, case)) for case in cases.values()]
+    clear = [(case, r) for case, r in results if not isinstance(r, Exception) and r == r]
     fitting = (name for name, mistake in mistakes.items() if all(is_same(r, _tried(mistake, c)) for c, r in clear))
     return next(fitting, None) if clear else None
 
