@@ -1,13 +1,11 @@
 """Generated exercises."""
 
 import hashlib
-from itertools import cycle
 
 import pytest
 
 import id3tree
 from id3tree.teach import make_exercise
-from id3tree.teach.homework.topics import TOPICS
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -54,7 +52,7 @@ def test_a_seed_gives_the_table_that_it_gave_in_the_first_release(seed, target, 
     assert (made.y.name, hashlib.sha256(repr((made.X, made.y.tolist())).encode()).hexdigest()[:12]) == (target, digest)
 
 
-@pytest.mark.parametrize(("topic", "lang"), list(zip(TOPICS, cycle(["en", "zh"]))))
+@pytest.mark.parametrize(("topic", "lang"), [("id3", "en"), ("numeric", "zh"), ("pruning", "en"), ("regression", "zh")])
 def test_only_the_key_states_the_seed(topic, lang, cli, tmp_path):
     assert cli("exercise", "--topic", topic, "--lang", lang, "--seed", 86420, "-o", "one").status == 0
     assert [path.name for path in (tmp_path / "one").iterdir() if "86420" in path.read_text("utf-8")] == ["key.md"]

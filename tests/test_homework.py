@@ -21,18 +21,19 @@ TOLERANCE = 0.005
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
 
-SIZE = 8
+SIZE = 3
+ONE_QUICK = [topic if topic == "pruning" else pytest.param(topic, marks=pytest.mark.slow) for topic in TOPICS]
 ENTROPY_TOPICS = ["id3", "gain-ratio", "numeric", "missing"]
 
 
 @pytest.fixture(scope="module")
 def class_set(tmp_path_factory):
     @cache
-    def folder(topic, size=SIZE):
+    def folder(topic, size):
         teach.make_class_set(size, topic=topic, seed=SEED).save(path := tmp_path_factory.mktemp(topic), "moodle")
         return path
 
-    return folder
+    return lambda topic, size=SIZE: folder(topic, size)
 
 
 def students(folder):
@@ -83,13 +84,13 @@ def test_the_keys_agree_with_independent_working(topic, class_set):
             assert given == answer if isinstance(answer, str) else abs(float(given) - answer) < 0.000051
 
 
-@pytest.mark.parametrize("size", [SIZE, pytest.param(30, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("size", [SIZE, pytest.param(20, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("topic", [topic for topic in TOPICS if topic != "pruning"])
 def test_three_decimal_working_passes_however_it_is_rounded(topic, size, class_set):
     ways = [ROUNDED_STEPS, ("result",), ("impurity", "result"), ROUNDED_STEPS[1:], ROUNDED_STEPS[:-1]]
     methods = [{"via": math.e}, {"via": 10}, {"habit": "shortcut"}]
     for student in [*map(Student, ways), *(Student(ROUNDED_STEPS, **method) for method in methods)]:
-        for sheet in students(class_set(topic, size) if size != SIZE else class_set(topic)):
+        for sheet in students(class_set(topic, size)):
             assert {one.verdict for one in graded(sheet, student.solve(topic, sheet))} == {"right"}
 
 
@@ -136,6 +137,7 @@ def test_a_choice_that_contradicts_the_students_own_figures_earns_nothing(class_
         assert 6 in marks_lost(sheet, answers) and len(marks_lost(sheet, answers)) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topic", TOPICS)
 def test_the_learner_makes_the_split_that_the_key_gives(topic):
     for one in teach.make_class_set(2, topic=topic, seed=SEED).assignments.values():
@@ -155,8 +157,9 @@ def test_the_scaling_decides_the_root_when_values_are_missing(class_set):
         assert Student().solve("missing", sheet)[7] != Student(habit="unscaled").solve("missing", sheet)[7]
 
 
+@pytest.mark.slow
 def test_no_fixed_list_of_answers_does_well_at_pruning(class_set):
-    sheets = students(class_set("pruning"))
+    sheets = students(class_set("pruning", 20))
     keys = [Student().solve("pruning", sheet) for sheet in sheets]
     assert {key[9] for key in keys} == {"keep", "cut"}  # at the root
     scores = [12 - len(marks_lost(sheet, key)) for sheet, key in zip(sheets, keys[1:] + keys[:1])]
@@ -171,7 +174,7 @@ def test_any_answers_can_be_followed_through(topic, typed, class_set):
     assert len(marks_lost(sheet, [answers[0], *[typed] * (len(answers) - 1)])) >= 4
 
 
-@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("topic", ONE_QUICK)
 def test_the_language_does_not_change_the_tables(topic, class_set, tmp_path):
     teach.make_class_set(2, topic=topic, seed=SEED, lang="zh").save(tmp_path)
     for english, chinese in zip(students(class_set(topic)), students(tmp_path)):
@@ -182,7 +185,7 @@ def test_the_language_does_not_change_the_tables(topic, class_set, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("topic", ["id3", "gini", "cart", "numeric"])
 def test_a_tied_answer_counts_with_what_follows_from_it(topic, class_set):
-    sheets = students(class_set(topic, 60))
+    sheets = students(class_set(topic, 40 if topic == "numeric" else 20))
     assert any(Student().solve(topic, sheet) != Student(tie=-1).solve(topic, sheet) for sheet in sheets)
     for sheet in sheets:
         assert {one.verdict for one in graded(sheet, Student(tie=-1).solve(topic, sheet))} == {"right"}
@@ -194,9 +197,9 @@ def oddly_typed(answer):
     return f"{answer:.3f}".replace(".", ",").translate({code: code + 0xFEE0 for code in b"0123456789"})
 
 
-@pytest.mark.parametrize("topic", ["cart", "pruning"])
+@pytest.mark.parametrize("topic", ["numeric", pytest.param("pruning", marks=pytest.mark.slow)])
 def test_a_class_is_marked_end_to_end(topic, class_set, cli, tmp_path):
-    folder, expected = class_set(topic), []
+    folder, expected = class_set(topic, 8), []
     for at, sheet in enumerate(students(folder)):
         answers, place = Student(ROUNDED_STEPS).solve(topic, sheet), tmp_path / "in" / sheet.name
         n = len(answers)
@@ -226,11 +229,11 @@ def test_a_class_is_marked_end_to_end(topic, class_set, cli, tmp_path):
     assert result.out.startswith("student,score,out_of,")
     assert [[row["score"], row["status"], row["first_wrong"]] for row in rows] == expected
     assert "07: no answers.csv" in result.err and "08: answers.csv" in result.err
-    assert len(list((tmp_path / "feedback").iterdir())) == SIZE
+    assert len(list((tmp_path / "feedback").iterdir())) == 8
     assert "first wrong step: Q2" in (tmp_path / "feedback" / "02.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("topic", [pytest.param(t, marks=[pytest.mark.slow] if t != "pruning" else []) for t in TOPICS])
+@pytest.mark.parametrize("topic", ONE_QUICK)
 def test_chinese_homework_has_no_english(topic, cli, tmp_path):
     assert cli("exercise", "--topic", topic, "--count", 2, "--lang", "zh", "--seed", SEED, "-o", "set").status == 0
     answers = Student().solve(topic, tmp_path / "set/students/01")

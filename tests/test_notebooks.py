@@ -172,6 +172,7 @@ def test_a_check_names_the_mistake(task, right, wrong, message):
     assert said == f"✓ {task}: right.\n" if message is None else said.startswith("✗") and message in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", [task for path in NOTEBOOKS for task in solutions(path)])
 @pytest.mark.parametrize("answer", ["7", "lambda: 0", "lambda *_: np.eye(2)", "lambda *_: {1: np.ones(2)}", "dict"])
 def test_no_answer_stops_the_notebook(task, answer):
