@@ -188,7 +188,7 @@ def _work_cart(sheet: Worksheet, problem: Problem) -> None:
 
 # gain-ratio: choose a root, on a table where plain gain would choose another.
 
-_LEAST_SPLIT_INFORMATION = 0.9  # dividing by less would magnify the rounding of the gain
+_LEAST_SPLIT_INFORMATION = 0.85  # dividing by less would magnify the rounding of the gain
 
 
 def _work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
