@@ -13,7 +13,7 @@ from homework_oracle import ROUNDED_STEPS, Student, label, read_rows
 
 from id3tree import teach
 from id3tree.teach.homework.grading import Scheme, grade
-from id3tree.teach.homework.roster import numbered_names, read_names
+from id3tree.teach.homework.roster import read_names
 from id3tree.teach.homework.topics import TOPICS
 
 SEED = 2**100 + 7
@@ -275,7 +275,7 @@ def test_the_seed_is_large_and_kept_with_the_keys(cli, tmp_path):
 
 
 def test_a_class_grows_past_99_without_a_second_sheet_for_anyone(tmp_path):
-    assert numbered_names(100)[:99] == numbered_names(99)
+    assert list(teach.make_class_set(100, topic="regression").students)[::98] == ["01", "99"]
     teach.make_class_set(names=["001"], seed=SEED).save(tmp_path)
     with pytest.raises(ValueError, match="01 would be the same student"):
         teach.make_class_set(1, seed=SEED).save(tmp_path)

@@ -6,7 +6,7 @@ a known mistake that has already cost a mark.
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import Path
 
@@ -33,10 +33,6 @@ class Scheme:
     solutions: list[list[Question]]  # one for each way of breaking a tie
     topic: str = ""
     problem: Problem | None = None  # without it, there is no table to follow a student's answers through
-    tolerance: float = TOLERANCE
-
-    def to_json(self) -> str:
-        return json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"
 
     @classmethod
     def read(cls, path: Path) -> "Scheme":
@@ -47,6 +43,7 @@ class Scheme:
             if fields.get("problem"):
                 check_choice("topic", fields["topic"], tuple(TOPICS))
                 fields["problem"] = Problem(**fields["problem"])
+            fields.pop("tolerance", None)  # older keys state it, and it has not changed
             return cls(**fields)
         except (ValueError, KeyError, TypeError) as error:
             raise ValueError(f"{path} is damaged ({error}): set the homework again with the same seed") from None
@@ -86,7 +83,6 @@ class _Reply:
 
     question: Question
     typed: str
-    tolerance: float
 
     def __post_init__(self) -> None:
         question = self.question
@@ -94,9 +90,9 @@ class _Reply:
         self.value = None if question.options else number_in(self.typed, is_count=question.exact)
         # 70 stands for 70%, unless a known mistake gives 70 itself.
         if self.value and self.value >= 10 and not question.exact and float(question.answer) <= 1:
-            self.value /= 1 if self.mistakes(self.tolerance) else 100
+            self.value /= 1 if self.mistakes() else 100
 
-    def matches(self, answer: Answer, tolerance: float) -> bool:
+    def matches(self, answer: Answer, tolerance: float = TOLERANCE) -> bool:
         if isinstance(answer, str):
             return self.named == {answer}
         return self.value is not None and abs(self.value - answer) <= tolerance + TIE
@@ -105,9 +101,9 @@ class _Reply:
         """Several options may be named, if they tie."""
         if self.question.options:
             return self.question.answer in self.named and self.named <= {self.question.answer, *self.question.tied}
-        return self.matches(self.question.answer, self.tolerance)
+        return self.matches(self.question.answer)
 
-    def mistakes(self, tolerance: float) -> list[Mistake]:
+    def mistakes(self, tolerance: float = TOLERANCE) -> list[Mistake]:
         return list(dict.fromkeys(kind for kind, answer in self.question.mistakes if self.matches(answer, tolerance)))
 
     def verdict(self) -> Verdict:
@@ -122,14 +118,14 @@ class _Reply:
 class _FollowThrough(Worksheet):
     """Works a topic through again, going on from the student's own choices, and perhaps from their own figures."""
 
-    def __init__(self, answers: dict[int, str], tolerance: float, takes_figures: bool) -> None:
+    def __init__(self, answers: dict[int, str], takes_figures: bool) -> None:
         super().__init__()
-        self.answers, self.tolerance, self.takes_figures = answers, tolerance, takes_figures
+        self.answers, self.takes_figures = answers, takes_figures
         self.replies: list[_Reply] = []
 
     def ask(self, question: Question) -> Answer:
-        reply = _Reply(question, self.answers.get(len(self.replies) + 1, ""), self.tolerance)
-        if taken := next((answer for answer in question.tied if reply.matches(answer, self.tolerance)), None):
+        reply = _Reply(question, self.answers.get(len(self.replies) + 1, ""))
+        if taken := next((answer for answer in question.tied if reply.matches(answer)), None):
             reply.question = question = replace(question, answer=taken)
         self.questions.append(question)
         self.replies.append(reply)
@@ -150,7 +146,7 @@ def grade(scheme: Scheme, answers: dict[int, str]) -> list[Graded]:
         by_key = by_choices = by_figures = _against_key(scheme, answers)
         if scheme.problem and not all(reply.is_right() for reply in by_key):
             # A student who has slipped may use the wrong figure again, or work the next one out afresh. Allow both.
-            sheets = [_FollowThrough(answers, scheme.tolerance, takes_figures) for takes_figures in (False, True)]
+            sheets = [_FollowThrough(answers, takes_figures) for takes_figures in (False, True)]
             for sheet in sheets:
                 TOPICS[scheme.topic].work(sheet, scheme.problem)
             by_choices, by_figures = (sheet.replies for sheet in sheets)
@@ -162,8 +158,12 @@ def grade(scheme: Scheme, answers: dict[int, str]) -> list[Graded]:
             verdict = Verdict.FOLLOWS
         graded.append(Graded(number, key.typed, verdict, key.question, chosen.question))
         shown.append([own] if own.question.options else [chosen, own])  # a choice is judged by the student's figures
-    _name_mistakes(graded, shown, scheme.tolerance)
-    if _is_guesswork(graded):
+    _name_mistakes(graded, shown)
+
+    # Made-up figures can agree with each other. They earn no marks for that, unless there is real work to follow.
+    figures = [one for one in graded if not one.question.options]
+    miscounts = [one for one in figures if one.question.exact and one.verdict is Verdict.WRONG and not one.mistakes]
+    if len(miscounts) > _MOST_MISCOUNTS or not any(one.verdict is Verdict.RIGHT or one.mistakes for one in figures):
         return [replace(one, verdict=Verdict.WRONG) if one.verdict is Verdict.FOLLOWS else one for one in graded]
     return graded
 
@@ -176,25 +176,25 @@ def _against_key(scheme: Scheme, answers: dict[int, str]) -> list[_Reply]:
         return sum(bool(reply.question.tied) for reply in right), len(right)
 
     attempts = [
-        [_Reply(question, answers.get(number, ""), scheme.tolerance) for number, question in enumerate(solution, 1)]
+        [_Reply(question, answers.get(number, "")) for number, question in enumerate(solution, 1)]
         for solution in scheme.solutions
     ]
     return max(attempts, key=merit)
 
 
-def _name_mistakes(graded: list[Graded], shown: list[list[_Reply]], tolerance: float) -> None:
+def _name_mistakes(graded: list[Graded], shown: list[list[_Reply]]) -> None:
     """Name a mistake if it was made in most of the places where it would show, or if one answer leaves little doubt."""
     chances: Counter[Mistake] = Counter()
     made: Counter[Mistake] = Counter()
     for replies in shown:
         chances.update({kind for reply in replies if reply.typed for kind, _ in reply.question.mistakes})
-        made.update({kind for reply in replies for kind in reply.mistakes(tolerance)})
+        made.update({kind for reply in replies for kind in reply.mistakes()})
     habits = {kind for kind in made if made[kind] > chances[kind] / 2}
 
     charged: set[Mistake] = set()
     for one, replies in zip(graded, shown):
         if one.verdict is Verdict.WRONG:
-            kinds = [kind for reply in replies for kind in reply.mistakes(tolerance) if kind in habits]
+            kinds = [kind for reply in replies for kind in reply.mistakes() if kind in habits]
             if not one.question.exact:
                 kinds += [kind for reply in replies for kind in reply.mistakes(_CLOSE)]
             elif abs((replies[0].value or 0) - float(one.following.answer)) == 1:  # most likely a plain miscount
@@ -204,10 +204,3 @@ def _name_mistakes(graded: list[Graded], shown: list[list[_Reply]], tolerance: f
             if charged.intersection(one.mistakes):
                 one.verdict = Verdict.REPEATED
             charged.update(one.mistakes[:1])
-
-
-def _is_guesswork(graded: list[Graded]) -> bool:
-    """Made-up figures can agree with each other. They earn no marks for that, unless there is real work to follow."""
-    figures = [one for one in graded if not one.question.options]
-    miscounts = [one for one in figures if one.question.exact and one.verdict is Verdict.WRONG and not one.mistakes]
-    return len(miscounts) > _MOST_MISCOUNTS or not any(one.verdict is Verdict.RIGHT or one.mistakes for one in figures)

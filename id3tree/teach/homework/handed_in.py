@@ -10,8 +10,9 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import partial
-from io import BytesIO
+from io import BytesIO, FileIO
 from pathlib import Path, PurePosixPath
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from ..._support.messages import listing, notice
@@ -21,6 +22,7 @@ from .roster import folder_name, run_together, spelling
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 _HANDOUTS = ("data", "validation", "questions", "key")
+_LITTER = (".", "~$", "__MACOSX")  # what systems and spreadsheets leave beside a file
 _LARGEST_FILE = 10_000_000  # bytes
 _MOST_FILES = 20  # that may hold one student's answers
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError)  # the last is for a password or an unknown format
@@ -32,12 +34,8 @@ _DOWNLOADS = [
 
 @dataclass(frozen=True)
 class HandedInFile:
-    parts: tuple[str, ...]  # of its path
-    read: Callable[[], bytes] | None  # None for a link, which could lead to the key
-
-    @property
-    def path(self) -> PurePosixPath:
-        return PurePosixPath(*self.parts)
+    path: PurePosixPath  # within what was handed in
+    open: Callable[[], IO[bytes]] | None  # None for a link, which could lead to the key
 
 
 @dataclass
@@ -51,12 +49,12 @@ def submissions(path: Path, students: list[str], encoding: str | None) -> Iterat
     """What each student handed in, by the name of their folder. The files can be read within the block."""
     with ExitStack() as stack:
         if path.is_dir():
-            files = list(_in_folder(path, ()))
+            files = list(_in_folder(path, PurePosixPath()))
         elif not path.is_file():
             raise ValueError(f"there is no folder {path}, and no zip file of that name")
         else:
             try:
-                files = _in_zip(stack.enter_context(ZipFile(path, metadata_encoding=encoding or "utf-8")), ())
+                files = _in_zip(stack.enter_context(ZipFile(path, metadata_encoding=encoding or "utf-8")), "")
             except _ZIP_ERRORS:
                 raise ValueError(f"{path} is neither a folder nor a whole zip file") from None
             except (UnicodeError, LookupError):
@@ -64,43 +62,28 @@ def submissions(path: Path, students: list[str], encoding: str | None) -> Iterat
         yield _by_student(files, _Class(students))
 
 
-def _in_folder(folder: Path, parts: tuple[str, ...]) -> Iterator[HandedInFile]:
-    for path in sorted(folder.iterdir()):
-        if _is_litter(path.name):
-            continue
+def _in_folder(folder: Path, place: PurePosixPath) -> Iterator[HandedInFile]:
+    for path in sorted(path for path in folder.iterdir() if not path.name.startswith(_LITTER)):
         if path.is_symlink():
-            yield HandedInFile((*parts, path.name), None)
+            yield HandedInFile(place / path.name, None)
         elif path.is_dir():
-            yield from _in_folder(path, (*parts, path.name))
+            yield from _in_folder(path, place / path.name)
         elif path.is_file():
-            yield HandedInFile((*parts, path.name), partial(_read_file, path))
+            yield HandedInFile(place / path.name, partial(FileIO, path))
 
 
-def _in_zip(archive: ZipFile, parts: tuple[str, ...]) -> list[HandedInFile]:
+def _in_zip(archive: ZipFile, place: str) -> list[HandedInFile]:
+    def opened(member: ZipInfo) -> IO[bytes]:
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # no other kind can be unpacked a little at a time
+            raise ValueError("is packed in an unusual way: unzip it first")
+        return archive.open(member)
+
     files = []
     for member in archive.infolist():
-        inside = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]
-        if inside and not member.is_dir() and not any(map(_is_litter, inside)):
-            files.append(HandedInFile((*parts, *inside), partial(_read_member, archive, member)))
+        parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".", "..")]
+        if parts and not member.is_dir() and not any(part.startswith(_LITTER) for part in parts):
+            files.append(HandedInFile(PurePosixPath(place, *parts), partial(opened, member)))
     return files
-
-
-def _is_litter(name: str) -> bool:
-    """What systems and spreadsheets leave beside a file."""
-    return name.startswith((".", "~$", "__MACOSX"))
-
-
-def _read_file(path: Path) -> bytes:
-    with open(path, "rb") as file:
-        return file.read(_LARGEST_FILE + 1)
-
-
-def _read_member(archive: ZipFile, member: ZipInfo) -> bytes:
-    """Only these two ways of packing can be unpacked a little at a time. A member's stated size may be false."""
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise ValueError("is packed in an unusual way: unzip it first")
-    with archive.open(member) as file:
-        return file.read(_LARGEST_FILE + 1)
 
 
 class _Class:
@@ -120,27 +103,23 @@ class _Class:
             return [student]
         return sorted({student for letters in run_together(name) for student in self.by_letters.get(letters, [])})
 
-    def like(self, name: str) -> list[str]:
-        close = get_close_matches(min(run_together(name), default=""), self.by_letters, cutoff=0.7)
-        return sorted({student for letters in close for student in self.by_letters[letters]})
-
     def sender(self, file: HandedInFile) -> tuple[str, str, HandedInFile]:
         """The name that a file came under, any account number, and the file under the name that the student gave it."""
-        top, *below = file.parts
+        top, *below = file.path.parts
         name = top if below or self.named(top) else file.path.stem
         found = None if self.named(name) else next(filter(None, (form.fullmatch(top) for form in _DOWNLOADS)), None)
         if not found:
             return name, "", file
-        return found["name"], found["id"], replace(file, parts=tuple(below) or (found["file"] or top,))
+        return found["name"], found["id"], replace(file, path=PurePosixPath(*below or [found["file"] or top]))
 
 
 def _by_student(files: list[HandedInFile], known: _Class) -> dict[str, Submission]:
     # Zipping a folder puts everything inside that one folder.
-    while len({file.parts[0] for file in files}) == 1 and min(len(file.parts) for file in files) > 1:
+    while len({file.path.parts[0] for file in files}) == 1 and min(len(file.path.parts) for file in files) > 1:
         name, account, _ = known.sender(files[0])
-        if account or known.named(name) or files[0].parts[1] == "answers.csv":
+        if account or known.named(name) or files[0].path.parts[1] == "answers.csv":
             break
-        files = [replace(file, parts=file.parts[1:]) for file in files]
+        files = [replace(file, path=PurePosixPath(*file.path.parts[1:])) for file in files]
 
     found = {student: Submission() for student in known.students}
     accounts: dict[str, set[str]] = {student: set() for student in known.students}
@@ -154,12 +133,14 @@ def _by_student(files: list[HandedInFile], known: _Class) -> dict[str, Submissio
             found[owners[0]].files += _possible_sheets([renamed])
             accounts[owners[0]] |= {account} - {""}
         else:
-            strangers[file.parts[0]] = name
+            strangers[file.path.parts[0]] = name
     for student, numbers in accounts.items():
         if len(numbers) > 1:
             found[student].doubts.append(f"the accounts {listing(sorted(numbers))} both have this name")
     for top, name in strangers.items():
-        for student in known.named(name) or [student for student in known.like(name) if not found[student].files]:
+        close = get_close_matches(min(run_together(name), default=""), known.by_letters, cutoff=0.7)
+        nearly = {student for letters in close for student in known.by_letters[letters] if not found[student].files}
+        for student in known.named(name) or nearly:
             found[student].doubts.append(f"{top!r} may be theirs: if so, put it in a folder named {student!r}")
     if strangers:
         notice(f"not marked, since the name is not that of exactly one student: {listing(strangers)}")
@@ -181,7 +162,7 @@ def read_answers(files: list[HandedInFile], n_questions: int, encoding: str | No
         try:
             content = _content(file)
             if file.path.suffix.lower() == ".zip":
-                waiting += _possible_sheets(_in_zip(ZipFile(BytesIO(content)), file.parts))
+                waiting += _possible_sheets(_in_zip(ZipFile(BytesIO(content)), file.path.name))
             elif answers := read_answer_sheet(content, n_questions, encoding):
                 filled[file.path.name if file.path.name not in filled else f"{file.path} ({count + 1})"] = answers
         except (ValueError, OSError, *_ZIP_ERRORS) as error:
@@ -202,16 +183,18 @@ def _possible_sheets(files: list[HandedInFile]) -> list[HandedInFile]:
     def is_possible(file: HandedInFile) -> bool:
         name = file.path.name.lower()
         is_table = name.endswith((*_SUFFIXES, ".zip")) and re.split(r"[-. (]", name)[0] not in _HANDOUTS
-        return "answer" in name or is_table or file.read is None
+        return "answer" in name or is_table or file.open is None
 
     return list(filter(is_possible, files))
 
 
 def _content(file: HandedInFile) -> bytes:
-    if file.read is None:
+    if file.open is None:
         raise ValueError("is a link, which is not followed")
     if file.path.suffix.lower() not in (*_SUFFIXES, ".zip"):
         raise ValueError("is neither a CSV file nor a workbook")
-    if len(content := file.read()) > _LARGEST_FILE:
+    with file.open() as stream:
+        content = stream.read(_LARGEST_FILE + 1)  # the size that a zip file states may be false
+    if len(content) > _LARGEST_FILE:
         raise ValueError("is too large to be a sheet of answers")
     return content

@@ -1,17 +1,13 @@
 """Set homework: one exercise, or a different table for each student of a class. Write the questions and the keys."""
 
-import csv
-import io
+import json
 import re
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from html import escape
-from numbers import Integral
 from pathlib import Path
 from random import Random
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element, SubElement
 
 from ..._support.language import say, speaking, spoken
 from ..._support.messages import check_choice, check_range, notice, progress
@@ -22,10 +18,10 @@ from ..document import Block, Document, Heading, Listing, Tabular, paragraph
 from ..solution import worked_solution
 from .answer_sheet import HEADINGS
 from .grading import SCHEME_FILE, Scheme
-from .roster import check_no_other_spelling, folders_for, numbered_names
+from .roster import check_no_other_spelling, folders_for
 from .stories import Problem, Row, cells
 from .topics import TOPICS, WHOLE_TREE, Topic
-from .worksheet import TOLERANCE, Answer, Question, Worksheet, label
+from .worksheet import TOLERANCE, Question, Worksheet, label
 
 _SEED_BITS = 128  # far too many seeds to try
 _GUESSABLE_SEEDS = 10**12
@@ -158,10 +154,11 @@ class ClassSet:
             exercise, assignment = self.exercise(name), self.assignments[name]
             solutions = [sheet.questions for sheet in assignment.worksheets]
             handout = exercise.handout(format) | {"answers.csv": self._answer_file([""] * len(solutions[0]))}
+            scheme = Scheme(student, self.lang, solutions, self.topic, assignment.problem)
             kept = {
                 f"key.{format}": exercise.key.written_as(format),
                 "answers.csv": self._answer_file([question.written() for question in solutions[0]]),
-                SCHEME_FILE: Scheme(student, self.lang, solutions, self.topic, assignment.problem).to_json(),
+                SCHEME_FILE: json.dumps(asdict(scheme), ensure_ascii=False, indent=1) + "\n",
             }
             files |= {f"students/{name}/{file}": text for file, text in handout.items()}
             files |= {f"keys/{name}/{file}": text for file, text in kept.items()}
@@ -184,7 +181,13 @@ def make_class_set(
     With the same seed, a longer list begins with the same tables.
     """
     check_choice("topic", topic, tuple(TOPICS))
-    chosen, students = TOPICS[topic], _students(count, names)
+    if (count is None) == (names is None):
+        raise ValueError("give either a count or names")
+    if count is not None:
+        check_range("count", count, 1, _MOST_STUDENTS, whole=True)
+        names = [f"{number:02}" for number in range(1, count + 1)]  # no wider for a larger class, so that it can grow
+    chosen, students = TOPICS[topic], folders_for(() if names is None else names)
+    check_range("the number of names", len(students), 1, _MOST_STUDENTS)
     if (seed := _checked_seed(seed)) < _GUESSABLE_SEEDS:
         notice("students could find so short a seed by trying, and make the keys: leave it out for marked work")
     assignments: dict[str, Assignment] = {}
@@ -202,30 +205,16 @@ def make_class_set(
         return ClassSet(topic, seed, spoken(), students, assignments)
 
 
-def _students(count: int | None, names: Iterable[str] | None) -> dict[str, str]:
-    if names is None and count is not None:
-        check_range("count", count, 1, _MOST_STUDENTS, whole=True)
-        return folders_for(numbered_names(count))
-    if names is None or count is not None:
-        raise ValueError("give either a count or names")
-    students = folders_for(names)
-    check_range("the number of names", len(students), 1, _MOST_STUDENTS)
-    return students
-
-
 def _checked_seed(seed: int | None) -> int:
     if seed is None:
         return secrets.randbits(_SEED_BITS)
-    if not isinstance(seed, Integral) or seed < 0:
-        raise ValueError(f"the seed must be a whole number of at least 0, not {seed!r}")
+    check_range("the seed", seed, 0, whole=True)
     return int(seed)
 
 
 def _csv_file(rows: Iterable[Sequence[str]], lang: str) -> str:
     """Excel reads and saves a file as UTF-8 only if it begins with a byte-order mark. English needs none."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return ("" if lang == "en" else "\ufeff") + text.getvalue()
+    return ("" if lang == "en" else "\ufeff") + "".join(",".join(row) + "\n" for row in rows)  # no cell has a comma
 
 
 def _moodle_quiz(topic: str, assignments: list[Assignment]) -> str:
@@ -233,27 +222,20 @@ def _moodle_quiz(topic: str, assignments: list[Assignment]) -> str:
 
     All are in one category, from which a quiz draws one at random for each student.
     """
-    quiz, target = Element("quiz"), assignments[0].problem.target
-    _add_text(SubElement(quiz, "question", type="category"), "category", f"$course$/top/id3tree {topic} - {target}")
-    for number, assignment in enumerate(assignments, 1):
-        question = SubElement(quiz, "question", type="cloze")
-        _add_text(question, "name", say("homework.variant", target=target, number=f"{number:03}"))
-        _add_text(question, "questiontext", _quiz_text(assignment), format="html")
-        _add_text(question, "generalfeedback", "", format="html")
-    ElementTree.indent(quiz)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(quiz, encoding="unicode") + "\n"
-
-
-def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> None:
-    SubElement(SubElement(parent, tag, attributes), "text").text = text
-
-
-def _quiz_text(assignment: Assignment) -> str:
-    parts = [
-        f"<p>{escape(versions[0].numbered(number))} {_answer_box(versions)}</p>"
-        for number, versions in enumerate(zip(*(sheet.questions for sheet in assignment.worksheets)), 1)
-    ]
-    return "\n".join([Document(assignment.statement())._repr_html_(), *parts])
+    target = assignments[0].problem.target
+    category = escape(f"$course$/top/id3tree {topic} - {target}")
+    questions = [f'<question type="category"><category><text>{category}</text></category></question>']
+    for place, assignment in enumerate(assignments, 1):
+        parts = [Document(assignment.statement())._repr_html_()]
+        for number, versions in enumerate(zip(*(sheet.questions for sheet in assignment.worksheets)), 1):
+            parts.append(f"<p>{escape(versions[0].numbered(number))} {_answer_box(versions)}</p>")
+        name, text = say("homework.variant", target=target, number=f"{place:03}"), "\n".join(parts)
+        questions.append(
+            f'<question type="cloze"><name><text>{escape(name)}</text></name>'
+            f'<questiontext format="html"><text>{escape(text)}</text></questiontext>'
+            '<generalfeedback format="html"><text></text></generalfeedback></question>'
+        )
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>", *questions, "</quiz>", ""])
 
 
 def _answer_box(versions: Sequence[Question]) -> str:
@@ -265,13 +247,9 @@ def _answer_box(versions: Sequence[Question]) -> str:
     if question.options:
         choices = [("=" if word in right else "") + _literal(word) + advice.get(word, "") for word in question.options]
         return f"{{1:MULTICHOICE:{'~'.join(choices)}}}"
-    choices = [f"={_within_tolerance(answer)}" for answer in right]  # these come first, since the first match counts
-    choices += [f"%0%{_within_tolerance(answer)}{text}" for answer, text in advice.items()]
+    choices = [f"={answer:.6f}:{TOLERANCE}" for answer in right]  # these come first, since the first match counts
+    choices += [f"%0%{answer:.6f}:{TOLERANCE}{text}" for answer, text in advice.items()]
     return f"{{1:NUMERICAL:{'~'.join(choices)}}}"
-
-
-def _within_tolerance(answer: Answer) -> str:
-    return f"{answer:.6f}:{TOLERANCE}"
 
 
 def _literal(text: str) -> str:

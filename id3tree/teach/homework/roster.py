@@ -37,14 +37,9 @@ def read_names(file: File, encoding: str | None = None) -> list[str]:
     return names[heading + 1 :]
 
 
-def numbered_names(count: int) -> list[str]:
-    """01, 02 and so on. A number's width does not depend on the count, so a class can grow."""
-    return [f"{number:02}" for number in range(1, count + 1)]
-
-
 def kept_as_text(names: Sequence[str]) -> list[str]:
     """With an apostrophe before each name that a spreadsheet would change. Our own numbering loses nothing there."""
-    if list(map(spelling, names)) == list(map(spelling, numbered_names(len(names)))):
+    if list(map(spelling, names)) == [str(number + 1) for number in range(len(names))]:
         return list(names)
     return [f"'{name}" if _CONVERTED.fullmatch(name) else name for name in names]
 

@@ -1,7 +1,7 @@
 """The invented tables, and what they are about. The stories' words are in the catalogue."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
@@ -55,20 +55,18 @@ class Story:
     def every_row(self) -> list[Row]:
         return [dict(zip(self.features, values)) for values in itertools.product(*self.features.values())]
 
-    def hidden_weights(self, rng: Random) -> dict[str, float]:
-        """What one step up each feature's values is worth. Labels that follow such a sum give a sensible tree."""
-        return {name: rng.random() / (len(values) - 1) for name, values in self.features.items()}
-
-    def favour(self, row: Row, weights: dict[str, float]) -> float:
-        return sum(values.index(row[name]) * weights[name] for name, values in self.features.items())
+    def hidden_rule(self, rng: Random) -> Callable[[Row], float]:
+        """How far a row favours "yes": a weighted sum of its features. Labels that follow it give a sensible tree."""
+        weights = {name: rng.random() / (len(values) - 1) for name, values in self.features.items()}
+        return lambda row: sum(values.index(row[name]) * weights[name] for name, values in self.features.items())
 
     def table(self, rng: Random, n_rows: int, copies: int = 1, noise: float = 0.0) -> list[Row]:
-        """Rows labelled by a hidden weighted sum, plus some noise. No row has more than so many `copies`."""
-        weights, rows = self.hidden_weights(rng), rng.sample(self.every_row * copies, n_rows)
-        return labelled_by(rng, rows, [self.favour(row, weights) + noise * rng.random() for row in rows])
+        """Rows labelled by a hidden rule, plus some noise. No row has more than so many `copies`."""
+        favour, rows = self.hidden_rule(rng), rng.sample(self.every_row * copies, n_rows)
+        return labelled_by(rng, rows, [favour(row) + noise * rng.random() for row in rows])
 
-    def problem(self, rows: list[Row], unseen: Sequence[Row] = (), validation: Sequence[Row] = ()) -> "Problem":
-        return Problem(say(f"story_target.{self.name}"), self.features, rows, list(unseen), list(validation))
+    def problem(self, rows: list[Row], unseen: Sequence[Row] = ()) -> "Problem":
+        return Problem(say(f"story_target.{self.name}"), self.features, rows, list(unseen))
 
 
 def labelled(row: Row, is_yes: bool) -> Row:
@@ -95,6 +93,19 @@ class Problem:
         y = class_array([row[TARGET] for row in rows]).view(Labels)
         y.name = self.target
         return [{name: row[name] for name in self.features} for row in rows], y
+
+
+def branches_on(name: str, rows: list[Row]) -> list[list[Row]]:
+    """The rows that have each value of a feature. Those with a missing value are in no branch."""
+    branches: dict[Any, list[Row]] = {}
+    for row in rows:
+        if row[name] is not None:
+            branches.setdefault(row[name], []).append(row)
+    return list(branches.values())
+
+
+def rows_with(rows: list[Row], values: Row) -> list[Row]:
+    return [row for row in rows if row.items() >= values.items()]
 
 
 def described(row: Row) -> str:

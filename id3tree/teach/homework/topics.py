@@ -11,36 +11,19 @@ from functools import partial
 from itertools import pairwise
 from random import Random
 from statistics import fmean
+from typing import Any
 
 from ..._support.language import say
 from ..._support.wording import joined
 from ...classifiers import CARTClassifier, CARTRegressor, ID3Classifier
 from ...estimator import TreeLearner
 from ...export.rules import rules_of
-from ...information import ENTROPY
+from ...information import TIE
 from ...tree import CategorySplit, Node, Stop
 from ..document import Listing
 from ..figures import bits
-from .stories import TARGET, Problem, Row, Story, described, labelled, labelled_by
-from .worksheet import (
-    MARGIN,
-    Branches,
-    Mistake,
-    Question,
-    UnsuitableTable,
-    Worksheet,
-    all_rows,
-    branches_on,
-    class_counts,
-    entropy,
-    gain_mistakes,
-    gini,
-    impurity_of,
-    lowest,
-    require,
-    rows_with,
-    weighted_mean,
-)
+from .stories import TARGET, Problem, Row, Story, branches_on, described, labelled, labelled_by, rows_with
+from .worksheet import MARGIN, Question, UnsuitableTable, Worksheet, entropy, gini, require, weighted_mean
 
 
 @dataclass(frozen=True)
@@ -60,24 +43,22 @@ class Topic:
         while True:
             with suppress(UnsuitableTable):
                 problem = self.draw(rng, story)
-                sheets = [self.worked(problem, Worksheet())]
-                for number, question in enumerate(sheets[0].questions, 1):
-                    sheets += [self.worked(problem, Worksheet({number: other})) for other in question.tied[1:]]
-                return problem, sheets
-
-    def worked(self, problem: Problem, sheet: Worksheet) -> Worksheet:
-        self.work(sheet, problem)
-        return sheet
+                self.work(first := Worksheet(), problem)
+                ties = [{n: other} for n, question in enumerate(first.questions, 1) for other in question.tied[1:]]
+                others = list(map(Worksheet, ties))
+                for sheet in others:
+                    self.work(sheet, problem)
+                return problem, [first, *others]
 
 
 def _require_variety(story: Story, rows: list[Row]) -> None:
     """With every value in it, each student's count tables have the same number of lines. Neither class may be rare."""
     require(all({row[name] for row in rows} >= set(values) for name, values in story.features.items()))
-    require(len(rows) - max(class_counts(rows).values()) >= 4)
+    require(len(rows) - max(map(len, branches_on(TARGET, rows))) >= 4)
 
 
-def _draw_table(rng: Random, story: Story, copies: int = 1, noise: float = 0.0) -> Problem:
-    rows = story.table(rng, 14, copies, noise)
+def _draw_table(rng: Random, story: Story, n_rows: int = 14, copies: int = 1, noise: float = 0.0) -> Problem:
+    rows = story.table(rng, n_rows, copies, noise)
     _require_variety(story, rows)
     return story.problem(rows)
 
@@ -86,12 +67,15 @@ def _ask_entropy(sheet: Worksheet, problem: Problem) -> float:
     return sheet.entropy(say("ask.entropy", target=problem.target, rows=len(problem.rows)), entropy(problem.rows))
 
 
-def _ask_feature(
-    sheet: Worksheet, problem: Problem, scores: dict[str, float], worst: Mistake, is_root: bool = True
-) -> str:
+def _lowest(scores: dict[Any, float], mistake: str) -> list[tuple[str, Any]]:
+    """What would be chosen by a student who compares the scores the wrong way round."""
+    return [(mistake, choice) for choice, score in scores.items() if score <= min(scores.values()) + TIE]
+
+
+def _ask_feature(sheet: Worksheet, problem: Problem, scores: dict[str, float], worst: str, is_root: bool = True) -> str:
     """Which feature has the highest score? The root may not tie, since another root could mean more work."""
     prompt = say("ask.root" if is_root else "ask.branch_winner")
-    return str(sheet.choice(prompt, scores, list(problem.features), lowest(scores, worst), may_tie=not is_root))
+    return str(sheet.choice(prompt, scores, list(problem.features), _lowest(scores, worst), may_tie=not is_root))
 
 
 # id3 and gini: grow a tree that has a root and one more split.
@@ -140,16 +124,16 @@ def _split_by_gain(sheet: Worksheet, problem: Problem, rows: list[Row], root: st
         branches = branches_on(name, rows)
         from_root = {"root_entropy": entropy(problem.rows) - weighted_mean(entropy, branches)}
         prompt = say("ask.branch_gain" if root else "ask.gain", feature=name, place=place)
-        gains[name] = sheet.gain(prompt, before, branches, from_root if root else None)
+        gains[name] = sheet.gain(prompt, before, branches, from_root if root else {})
     return _ask_feature(sheet, problem, gains, "lowest_gain", is_root=not root)
 
 
 def _split_by_gini(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | None) -> str:
-    sheet.gini(say("ask.branch_gini" if root else "ask.gini", target=problem.target, rows=len(rows)), [rows])
+    sheet.gini(say("ask.branch_gini" if root else "ask.gini", target=problem.target, rows=len(rows)), [rows], {})
     scores = {}
     for place, name in enumerate([name for name in problem.features if name != root], 1):
         prompt = say("ask.branch_gini_after" if root else "ask.gini_after", feature=name, place=place)
-        scores[name] = -sheet.gini(prompt, branches_on(name, rows))
+        scores[name] = -sheet.gini(prompt, branches_on(name, rows), {})
     return _ask_feature(sheet, problem, scores, "highest_gini", is_root=not root)
 
 
@@ -165,19 +149,19 @@ def _work_cart(sheet: Worksheet, problem: Problem) -> None:
 
     rows = problem.rows
     feature_of = {value: name for name, values in problem.features.items() for value in values}
-    sheet.gini(say("ask.gini", target=problem.target, rows=len(rows)), [rows])
+    sheet.gini(say("ask.gini", target=problem.target, rows=len(rows)), [rows], {})
     scores = {
         value: -ask(say("ask.gini_alone", feature=name, value=value), rows, name, value)
         for value, name in feature_of.items()
     }
     sheet.require_weighting_matters()
-    alone = sheet.choice(say("ask.value_alone"), scores, list(scores), lowest(scores, "highest_gini"))
+    alone = sheet.choice(say("ask.value_alone"), scores, list(scores), _lowest(scores, "highest_gini"))
 
     # The other branch still has two values of the root's feature, so that feature may be used again.
     root = feature_of[alone]
     (other,) = set(problem.features) - {root}
     rows = [row for row in rows if row[root] != alone]
-    sheet.require(sheet.gini(say("ask.other_branch_gini"), [rows]) > 0)
+    sheet.require(sheet.gini(say("ask.other_branch_gini"), [rows], {}) > 0)
     best = {root: ask(say("ask.gini_again"), rows, root, rows[0][root])}
     best[other] = min(
         ask(say("ask.branch_gini_alone", place=place), rows, other, value)
@@ -194,15 +178,10 @@ _LEAST_SPLIT_INFORMATION = 0.85  # dividing by less would magnify the rounding o
 def _work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
     before, gains, ratios = _ask_entropy(sheet, problem), {}, {}
     for name in problem.features:
-        branches = branches_on(name, problem.rows)
-        gains[name] = gain = sheet.gain(say("ask.gain", feature=name), before, branches)
-        information = impurity_of(ENTROPY, *map(len, branches))
-        information = sheet.entropy(say("ask.split_information", feature=name), information)
+        gains[name] = gain = sheet.gain(say("ask.gain", feature=name), before, branches_on(name, problem.rows), {})
+        information = sheet.entropy(say("ask.split_information", feature=name), entropy(problem.rows, name))
         sheet.require(gain > 0 and information >= _LEAST_SPLIT_INFORMATION)
-        # Another base cancels out of the ratio, but the other mistakes in the gain carry over.
-        wrong = gain_mistakes(branches)
-        mistakes = {kind: _divided(wrong[kind], information) for kind in ("unweighted", "entropy_left")}
-        mistakes |= {"not_divided": gain, "upside_down": _divided(information, gain)}
+        mistakes = {"not_divided": gain, "upside_down": _divided(information, gain)}
         ratios[name] = sheet.figure(say("ask.gain_ratio", feature=name), _divided(gain, information), mistakes)
     sheet.require_weighting_matters()
     by_gain = sheet.leaders(gains)
@@ -219,23 +198,12 @@ def _divided(top: float, bottom: float) -> float:
 
 # numeric: find the best threshold, and weigh it against a categorical feature.
 
-_NOISE = 0.4  # beside the features' own effect on a row's label, each of which is up to 1
 
-
-def _draw_numeric(rng: Random, story: Story, n_rows: int = 12) -> Problem:
-    """Every number is in the table, and some are repeated."""
-    whole_story = story.with_numbers(rng, 6)
-    name, numbers = next(iter(whole_story.features.items()))
-    column = rng.sample(numbers + rng.choices(numbers, k=n_rows - len(numbers)), n_rows)
-    rows = [{name: value} | row for value, row in zip(column, rng.choices(story.every_row, k=n_rows))]
-    weights = story.hidden_weights(rng)
-    favours = [
-        numbers.index(row[name]) / len(numbers) + story.favour(row, weights) + _NOISE * rng.random() for row in rows
-    ]
-    rows = labelled_by(rng, rows, favours)
-    _require_variety(story, rows)
-    unseen = {name: rng.randint(numbers[0], numbers[-1])} | rng.choice(story.every_row)
-    return whole_story.problem(rows, [unseen])
+def _draw_numeric(rng: Random, story: Story) -> Problem:
+    problem = _draw_table(rng, story.with_numbers(rng, 6), n_rows=12, noise=0.3)
+    name, numbers = next(iter(problem.features.items()))
+    problem.unseen = [{name: rng.randint(numbers[0], numbers[-1])} | rng.choice(story.every_row)]
+    return problem
 
 
 def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
@@ -243,10 +211,10 @@ def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
     before, gains = _ask_entropy(sheet, problem), {}
     for place, (low, high) in enumerate(pairwise(problem.features[name]), 1):
         prompt = say("ask.threshold_gain", feature=name, place=place)
-        gains[(low + high) / 2] = sheet.gain(prompt, before, _sides(problem.rows, name, (low + high) / 2))
+        gains[(low + high) / 2] = sheet.gain(prompt, before, _sides(problem.rows, name, (low + high) / 2), {})
     sheet.require_weighting_matters()
     threshold = _ask_threshold(sheet, problem, gains, "lowest_gain")
-    other_gain = sheet.gain(say("ask.gain", feature=category), before, branches_on(category, problem.rows))
+    other_gain = sheet.gain(say("ask.gain", feature=category), before, branches_on(category, problem.rows), {})
     scores = {name: gains.get(threshold, max(gains.values())), category: other_gain}
     if _ask_feature(sheet, problem, scores, "lowest_gain") == name:
         sheet.prediction(row, _sides(problem.rows, name, threshold)[row[name] > threshold])
@@ -254,15 +222,15 @@ def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
         sheet.prediction(row, rows_with(problem.rows, {category: row[category]}))
 
 
-def _sides(rows: list[Row], name: str, threshold: float) -> Branches:
+def _sides(rows: list[Row], name: str, threshold: float) -> list[list[Row]]:
     return [[row for row in rows if row[name] <= threshold], [row for row in rows if row[name] > threshold]]
 
 
-def _ask_threshold(sheet: Worksheet, problem: Problem, scores: dict[float, float], worst: Mistake) -> float:
+def _ask_threshold(sheet: Worksheet, problem: Problem, scores: dict[float, float], worst: str) -> float:
     name, numbers = next(iter(problem.features.items()))
     neighbours = dict(zip(scores, pairwise(numbers)))
     beside = [("not_midpoint", value) for best in sheet.leaders(scores) for value in neighbours[best]]
-    mistakes = [*beside, *lowest(scores, worst)]
+    mistakes = [*beside, *_lowest(scores, worst)]
     return float(sheet.choice(say("ask.best_threshold", feature=name), scores, [], mistakes, may_tie=True))
 
 
@@ -336,10 +304,10 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
     unscaled: dict[str, float] = {}
     for name in problem.features:
         branches = branches_on(name, rows)
-        known = all_rows(branches)
+        known = [row for row in rows if row[name] is not None]
         share, left = len(known) / len(rows), weighted_mean(entropy, branches)
         unscaled[name] = entropy(known) - left
-        mistakes = {mistake: share * gain for mistake, gain in gain_mistakes(branches).items()} | {
+        mistakes = {
             "not_scaled": unscaled[name],
             "share_missing": (1 - share) * unscaled[name],
             "entropy_of_all": share * (entropy(rows) - left),
@@ -348,23 +316,20 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
         if not gains:
             share = sheet.figure(say("ask.known_share", feature=name), share, {"share_missing": 1 - share})
         before = sheet.entropy(say("ask.known_entropy", feature=name), entropy(known))
-        gains[name] = sheet.figure(say("ask.scaled_gain", feature=name), share * (before - left), mistakes)
+        gains[name] = sheet.gain(say("ask.scaled_gain", feature=name), before, branches, mistakes, share)
     sheet.require_weighting_matters()
     root = _ask_feature(sheet, problem, gains, "lowest_gain")
     sheet.require(root not in sheet.leaders(unscaled))  # the scaling decides the root
-    _ask_sharing(sheet, rows, root)
 
-
-def _ask_sharing(sheet: Worksheet, rows: list[Row], root: str) -> None:
-    """About the largest branch, since naming a branch would give the root away."""
+    # The rest is about the largest branch, since naming a branch would give the root away.
     branches, lacking, yes = branches_on(root, rows), rows_with(rows, {root: None}), say("answer_word.yes")
-    largest = max(branches, key=len)
+    largest, is_yes = max(branches, key=len), {TARGET: yes}
     wrong_parts = {"share_of_all": len(largest) / len(rows), "equal_shares": 1 / len(branches), "whole_rows": 1}
-    part = sheet.figure(say("ask.part"), len(largest) / len(all_rows(branches)), wrong_parts)
+    part = sheet.figure(say("ask.part"), len(largest) / sum(map(len, branches)), wrong_parts)
     wrong_parts["parts_dropped"] = 0
     for prompt, n_whole, n_lacking in [
         (say("ask.branch_weight"), len(largest), len(lacking)),
-        (say("ask.class_weight", label=yes), class_counts(largest)[yes], class_counts(lacking)[yes]),
+        (say("ask.class_weight", label=yes), len(rows_with(largest, is_yes)), len(rows_with(lacking, is_yes))),
     ]:
         mistakes = {mistake: n_whole + n_lacking * wrong for mistake, wrong in wrong_parts.items()}
         sheet.figure(prompt, n_whole + n_lacking * part, mistakes)
@@ -479,9 +444,9 @@ def _prune(
 def _draw_whole_tree(rng: Random, story: Story) -> Problem:
     """Teachers keep seeds from year to year, so the draws here must stay as they are, and in this order."""
     story = story.keeping(rng.sample(list(story.features), 4))
-    weights = story.hidden_weights(rng)
+    favour = story.hidden_rule(rng)
     a, b, *rows = rng.sample(story.every_row, rng.randint(12, 20) + 2)
-    return story.problem(labelled_by(rng, rows, [story.favour(row, weights) for row in rows]), [a, b])
+    return story.problem(labelled_by(rng, rows, list(map(favour, rows))), [a, b])
 
 
 def _work_whole_tree(sheet: Worksheet, problem: Problem) -> None:

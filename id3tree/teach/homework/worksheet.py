@@ -5,20 +5,20 @@ if those figures lie far enough apart to be marked fairly.
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from ..._support.language import say
 from ..._support.wording import number_text
-from ...information import ENTROPY, GINI, TIE, Impurity
+from ...information import IMPURITIES, TIE
 from ..document import Block
 from ..figures import bits
-from .stories import TARGET, Row, described
+from .stories import TARGET, Row, branches_on, described, rows_with
 
 # Rounding every step to three decimals moves an answer by less than this. The tests work each topic that way.
 TOLERANCE = 0.005
@@ -29,6 +29,7 @@ MARGIN = 2 * TOLERANCE
 
 Mistake = str  # the name of a usual mistake. The catalogue lists them all, with the advice for each
 Answer = float | str
+Figures = dict[Mistake, float]  # what each mistake would give
 Branches = list[list[Row]]
 
 
@@ -79,7 +80,7 @@ class Worksheet:
     def require(self, condition: object) -> None:
         require(condition)
 
-    def figure(self, prompt: str, answer: float, mistakes: Mapping[Mistake, float], exact: bool = False) -> float:
+    def figure(self, prompt: str, answer: float, mistakes: Figures, exact: bool = False) -> float:
         """A mistake may make no difference, as when equal branches are not weighted. If it makes any, it must show."""
         differing = [(mistake, value) for mistake, value in mistakes.items() if abs(value - answer) > TIE]
         self.require(all(abs(value - answer) >= CLEARANCE for _, value in differing))
@@ -113,92 +114,48 @@ class Worksheet:
     def entropy(self, prompt: str, answer: float) -> float:
         return self.figure(prompt, answer, _logarithm_mistakes(answer))
 
-    def gain(
-        self, prompt: str, before: float, branches: Branches, more: Mapping[Mistake, float] | None = None
-    ) -> float:
-        """`before` is the answer that was given for the entropy before the split."""
-        gain = before - weighted_mean(entropy, branches)
-        return self.figure(prompt, gain if abs(gain) > TIE else 0.0, {**gain_mistakes(branches), **(more or {})})
+    def gain(self, prompt: str, before: float, branches: Branches, more: Figures, share: float = 1.0) -> float:
+        """`before` is the answer given for the entropy before the split, and `share` that of the rows with a value."""
+        unsplit, left = entropy([row for branch in branches for row in branch]), weighted_mean(entropy, branches)
+        mistakes = _logarithm_mistakes(unsplit - left)
+        mistakes |= {"unweighted": unsplit - fmean(map(entropy, branches)), "entropy_left": left}
+        gain = before - left if abs(before - left) > TIE else 0.0
+        return self.figure(prompt, share * gain, {kind: share * wrong for kind, wrong in mistakes.items()} | more)
 
-    def gini(self, prompt: str, branches: Branches, more: Mapping[Mistake, float] | None = None) -> float:
+    def gini(self, prompt: str, branches: Branches, more: Figures) -> float:
         """The weighted Gini index after a split. A node that is not split is one branch."""
-        index = weighted_mean(gini, branches)
-        mistakes = {
-            "squares_only": 1 - index,
-            "half_gini": index / 2,
-            "entropy_for_gini": weighted_mean(entropy, branches),
-        }
-        return self.figure(prompt, index, {**mistakes, **weighting_mistakes(gini, branches), **(more or {})})
+        index, as_entropy = weighted_mean(gini, branches), weighted_mean(entropy, branches)
+        mistakes = {"squares_only": 1 - index, "half_gini": index / 2, "entropy_for_gini": as_entropy}
+        if len(branches) > 1:
+            unsplit = gini([row for branch in branches for row in branch])
+            mistakes |= {"unweighted": fmean(map(gini, branches)), "reduction": unsplit - index}
+        return self.figure(prompt, index, mistakes | more)
 
     def prediction(self, row: Row, leaf: list[Row]) -> None:
         """The leaf must have rows and a majority, since books differ on the other cases."""
         classes = sorted([say("answer_word.yes"), say("answer_word.no")])
-        counts = class_counts(leaf)
-        self.choice(say("ask.prediction", row=described(row)), {name: counts[name] for name in classes}, classes)
+        counts = {name: len(rows_with(leaf, {TARGET: name})) for name in classes}
+        self.choice(say("ask.prediction", row=described(row)), counts, classes)
 
 
-def branches_on(name: str, rows: list[Row]) -> Branches:
-    """The rows that have each value of a feature. Those with a missing value are in no branch."""
-    branches: dict[Any, list[Row]] = {}
-    for row in rows:
-        if row[name] is not None:
-            branches.setdefault(row[name], []).append(row)
-    return list(branches.values())
-
-
-def rows_with(rows: list[Row], values: Row) -> list[Row]:
-    return [row for row in rows if row.items() >= values.items()]
-
-
-def all_rows(branches: Branches) -> list[Row]:
-    return [row for branch in branches for row in branch]
-
-
-def class_counts(rows: list[Row]) -> Counter[str]:
-    return Counter(row[TARGET] for row in rows)
-
-
-@cache
-def impurity_of(impurity: Impurity, *counts: int) -> float:
-    """Cached, since thousands of tables are tried, and the same few counts keep coming up."""
-    return float(impurity.of(np.array(counts)))
-
-
-def entropy(rows: list[Row]) -> float:
-    return impurity_of(ENTROPY, *class_counts(rows).values())
+def entropy(rows: list[Row], column: str = TARGET) -> float:
+    return _impurity("information_gain", *map(len, branches_on(column, rows)))
 
 
 def gini(rows: list[Row]) -> float:
-    return impurity_of(GINI, *class_counts(rows).values())
+    return _impurity("gini", *map(len, branches_on(TARGET, rows)))
+
+
+@cache
+def _impurity(criterion: str, *counts: int) -> float:
+    """Cached, since thousands of tables are tried, and the same few counts keep coming up."""
+    return float(IMPURITIES[criterion].of(np.array(counts)))
 
 
 def weighted_mean(impurity: Callable[[list[Row]], float], branches: Branches) -> float:
     return sum(len(branch) * impurity(branch) for branch in branches) / sum(map(len, branches))
 
 
-def unweighted_mean(impurity: Callable[[list[Row]], float], branches: Branches) -> float:
-    return sum(map(impurity, branches)) / len(branches)
-
-
-def weighting_mistakes(impurity: Callable[[list[Row]], float], branches: Branches) -> dict[Mistake, float]:
-    """For a question that asks for the impurity left after a split."""
-    if len(branches) == 1:
-        return {}
-    fall = impurity(all_rows(branches)) - weighted_mean(impurity, branches)
-    return {"unweighted": unweighted_mean(impurity, branches), "reduction": fall}
-
-
-def gain_mistakes(branches: Branches) -> dict[Mistake, float]:
-    before, left = entropy(all_rows(branches)), weighted_mean(entropy, branches)
-    unweighted = before - unweighted_mean(entropy, branches)
-    return _logarithm_mistakes(before - left) | {"unweighted": unweighted, "entropy_left": left}
-
-
-def _logarithm_mistakes(right: float) -> dict[Mistake, float]:
+def _logarithm_mistakes(right: float) -> Figures:
     """Each multiplies every entropy, and so every gain, by the same number."""
     return {"natural_log": right * math.log(2), "log_10": right * math.log10(2), "sign": -right}
-
-
-def lowest(scores: Mapping[Any, float], mistake: Mistake) -> list[tuple[Mistake, Answer]]:
-    """What would be chosen by a student who compares the scores the wrong way round."""
-    return [(mistake, choice) for choice, score in scores.items() if score <= min(scores.values()) + TIE]

@@ -26,6 +26,7 @@ def check(task: str, answer: Any, *given: Any) -> None:
     except NotDone:
         print(f"○ {task}: not done yet. Replace each ... with your own code, and run the cell again.")
     except Wrong as fault:
-        print(f"✗ {task}: {fault}\n  {_ADVICE.get(task, {}).get(fault.mistake, '')}".rstrip())
+        text, *mistakes = fault.args
+        print(f"✗ {task}: {text}", *(_ADVICE[task][name] for name in mistakes if name in _ADVICE[task]), sep="\n  ")
     else:
         print(f"✓ {task}: right.")

@@ -52,13 +52,9 @@ def check_gini(answer: Function) -> None:
     compare(answer, gini, _SHARES, mistakes)
 
 
-def _columns(*pairs: tuple[str, str]) -> list[Case]:
-    return [(np.array(list(feature)), np.array(list(labels))) for feature, labels in pairs]
-
-
-def _unequal_groups() -> list[Case]:
-    """The groups differ in size and in entropy, so that each mistake gives a figure of its own."""
-    return _columns(("aaaabb", "YYYNNN"), ("abbccc", "YYNYNN"), ("aaabbbbb", "XYZXXXYY"), ("aaaa", "YYYN"))
+# The groups differ in size and in entropy, so that each mistake gives a figure of its own.
+_PAIRS = [("aaaabb", "YYYNNN"), ("abbccc", "YYNYNN"), ("aaabbbbb", "XYZXXXYY"), ("aaaa", "YYYN")]
+_UNEQUAL_GROUPS = [(np.array(list(feature)), np.array(list(labels))) for feature, labels in _PAIRS]
 
 
 def _group_entropies(feature: Array, labels: Array) -> list[float]:
@@ -79,7 +75,7 @@ def check_conditional_entropy(answer: Function) -> None:
         "gain": information_gain,
         "natural_log": lambda f, y: conditional_entropy(f, y) * log(2),
     }
-    compare(answer, conditional_entropy, _unequal_groups(), mistakes)
+    compare(answer, conditional_entropy, _UNEQUAL_GROUPS, mistakes)
 
 
 def check_information_gain(answer: Function) -> None:
@@ -91,7 +87,7 @@ def check_information_gain(answer: Function) -> None:
         "unweighted": lambda f, y: entropy(labels=y) - _unweighted(f, y),
         "natural_log": lambda f, y: information_gain(f, y) * log(2),
     }
-    compare(answer, information_gain, _unequal_groups(), mistakes)
+    compare(answer, information_gain, _UNEQUAL_GROUPS, mistakes)
 
 
 def check_gain_ratio(answer: Function) -> None:
@@ -101,7 +97,7 @@ def check_gain_ratio(answer: Function) -> None:
         "number_of_values": lambda f, y: information_gain(f, y) / len(set(f)),
         "upside_down": lambda f, y: 1 / gain_ratio(f, y),
     }
-    compare(answer, gain_ratio, _unequal_groups(), mistakes)
+    compare(answer, gain_ratio, _UNEQUAL_GROUPS, mistakes)
 
 
 def check_best_columns(answer: Function) -> None:

@@ -22,11 +22,7 @@ class NotDone(Exception):
 
 
 class Wrong(Exception):
-    """It says what is wrong with an answer. `mistake` names any advice to add, from advice.toml."""
-
-    def __init__(self, text: str, mistake: str = "") -> None:
-        super().__init__(text)
-        self.mistake = mistake
+    """Its arguments are what is wrong with an answer, and perhaps the name of some advice in advice.toml."""
 
 
 def compare(
