@@ -60,6 +60,5 @@ def reason_not_to_split(best: Split | None, candidates: Candidates, settings: Se
         if settings.limits_branches:
             return Stop.NO_CANDIDATE
         return Stop.NO_GAIN if settings.needs_gain else Stop.INSEPARABLE
-    if settings.min_gain and candidates.merit(best.column) < settings.min_gain * (1 - ROUND_OFF):
-        return Stop.LOW_GAIN
-    return None
+    merit = settings.min_gain and candidates.scores[-1, best.column]  # what the criterion compared
+    return Stop.LOW_GAIN if merit < settings.min_gain * (1 - ROUND_OFF) else None

@@ -128,12 +128,17 @@ class TreeLearner(Model):
         return to_table(source, labels, classes, weights, self.categorical, drop_identifiers, self.learns_missing)
 
     def read_target(self, y: Any, n_rows: int) -> tuple[Coded | Array, Array]:
-        """The labels and the classes; or the numbers, and no classes."""
-        raise NotImplementedError
+        """The labels and the classes. A regressor gives the numbers instead, and no classes."""
+        labels = to_labels(y, n_rows)
+        return labels, to_classes(labels)
 
     def prepare_rows(self, table: Table, rows: Array, weights: Array | None = None, validation: Any = None) -> Training:
         """For some rows of a table, such as a fold's, and their sample weights."""
-        self._check_validation(validation)
+        if (validation is not None or self.keep_ties) and not self.needs_validation:
+            ways = " or ".join(f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation)
+            raise ValueError(f"{'keep_ties is' if validation is None else 'validation rows are'} used only with {ways}")
+        if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
+            raise ValueError("validation must be a pair: (X, y)")
         methods = [METHODS[name] for name in self.pruning_methods()]
         params = {name: getattr(self, name) for name in self.__dataclass_fields__}
         params |= {m.parameter: m.default for m in methods if m.parameter and params[m.parameter] is None}
@@ -187,11 +192,8 @@ class TreeLearner(Model):
 
     def asked_methods(self) -> set[str | None]:
         """`pruning` names one. A parameter of another asks for that one as well."""
-        by_alpha, by_leaves = (
-            "cost_complexity" if self.ccp_alpha else None,
-            "best_first" if self.max_leaf_nodes else None,
-        )
-        return {self.pruning, by_alpha, by_leaves}
+        by_parameter = {"cost_complexity": self.ccp_alpha, "best_first": self.max_leaf_nodes}
+        return {self.pruning, *(name for name, value in by_parameter.items() if value)}
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Settle what each node predicts, where that is not simply its majority class or its mean."""
@@ -220,14 +222,6 @@ class TreeLearner(Model):
         check_range("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
         check_range("ccp_alpha", self.ccp_alpha, 0)
         check_range("validation_fraction", self.validation_fraction, 0.01, 0.99)
-        if self.keep_ties and not self.needs_validation:
-            raise ValueError(f"keep_ties is used only with {_ways_that_validate()}")
-
-    def _check_validation(self, validation: object) -> None:
-        if validation is not None and not self.needs_validation:
-            raise ValueError(f"validation rows are used only with {_ways_that_validate()}")
-        if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
-            raise ValueError("validation must be a pair: (X, y)")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -244,10 +238,6 @@ class TreeClassifier(TreeLearner):
     def predict_proba(self, X: Any) -> Array:
         """(rows, classes): the probability of each class, in the order of `classes_`."""
         return self._predictor.probabilities.take(self.apply(X), axis=0)
-
-    def read_target(self, y: Any, n_rows: int) -> tuple[Coded, Array]:
-        labels = to_labels(y, n_rows)
-        return labels, to_classes(labels)
 
     def weigh(self, training: Training) -> None:
         table = training.table
@@ -310,7 +300,3 @@ def _pruned(grown: Tree, training: Training, methods: list[str], log: list[Decis
     for name in methods:
         METHODS[name].prune(draft, training)
     return draft.finish()
-
-
-def _ways_that_validate() -> str:
-    return " or ".join(f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation)

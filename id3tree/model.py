@@ -126,8 +126,8 @@ class Model(ScikitLearnProtocol):
         """The diagram. Given the data, each split shows how its classes are distributed.
 
         Options: `max_depth`, `direction` ("TB" or "LR"), `font`, `style` ("colour", "plain" or "report"),
-        `positive` (the class that a report is about), `title`, `highlight` (a row whose path to mark), `show_pruned`
-        and `lang`.
+        `positive` (the class that a report is about), `colours` (a dict of class to colour), `title`, `highlight` (a
+        row whose path to mark), `show_pruned` and `lang`.
         """
         from .export.diagram import to_graphviz
 

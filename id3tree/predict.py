@@ -42,8 +42,7 @@ class Router:
 
     def __init__(self, tree: Tree) -> None:
         splits = {node.number: node.split for node in tree.nodes if node.split}
-        self.root, self.used = tree.root, sorted({split.column for split in splits.values()})
-        self.depth = tree.depth
+        self.root, self.depth, self.used = tree.root, tree.depth, sorted(tree.tested_columns())
         n, at = len(tree.nodes), np.array(list(splits), np.intp)
         self.is_split, self.column, self.default = np.zeros(n, bool), np.zeros(n, np.intp), np.zeros(n, np.intp)
         self.first, self.threshold = np.arange(n), np.full(n, np.inf)
@@ -61,11 +60,8 @@ class Router:
             self.first_key[number], self.otherwise[number] = n_keys, split.otherwise
             branch_of |= {n_keys + code: branch for code, branch in split.branch_of.items()}
             n_keys += len(split.categories)
-        self.look_up = (
-            dictionary(np.array(list(branch_of)), np.array(list(branch_of.values())), 100 * _ROWS_AT_ONCE)
-            if branch_of
-            else None
-        )
+        keys, branches = np.array([*branch_of.items()], np.int64).reshape(-1, 2).T
+        self.look_up = dictionary(keys, branches, 100 * _ROWS_AT_ONCE) if branch_of else None
 
     def path(self, value_of: Callable[[int], float]) -> list[int]:
         return [node.number for node in path(self.root, value_of)]
@@ -188,17 +184,12 @@ def predictor_of(tree: Tree) -> Predictor:
 
 def as_table(row: Any) -> Any:
     """One row, given as a mapping, a sequence, a Series or a one-row table, as a table."""
-    if len(getattr(row, "shape", ())) == 2:
-        if row.shape[0] != 1:
-            raise ValueError(f"expected one row, not {row.shape[0]}")
-        return row
-    if isinstance(row, list) and row and isinstance(row[0], list | tuple | Mapping):
-        if len(row) != 1:
-            raise ValueError(f"expected one row, not {len(row)}")
-        return row
-    if hasattr(row, "keys") and not isinstance(row, Mapping):
-        return [dict(row)]
-    return [row]
+    is_nested = isinstance(row, list) and row and isinstance(row[0], list | tuple | Mapping)
+    if not (is_nested or len(getattr(row, "shape", ())) == 2):
+        return [dict(row) if hasattr(row, "keys") else row]
+    if (n_rows := len(row) if is_nested else row.shape[0]) != 1:
+        raise ValueError(f"expected one row, not {n_rows}")
+    return row
 
 
 def probabilities(tree: Tree) -> Array:

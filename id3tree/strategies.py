@@ -61,9 +61,8 @@ async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], pa
     n_branches = 0 if split is None else split.n_branches
     for other, choice in choices.items():
         if node.stop and (other != path or choice is not None):
-            raise _cannot(
-                other, choice, "is_leaf", f"{'it' if other == path else _named(path)} is a leaf: {node.stop.reason}"
-            )
+            leaf = "it" if other == path else _named(path)
+            raise _cannot(other, choice, "is_leaf", f"{leaf} is a leaf: {node.stop.reason}")
         if other != path and other[len(path)] >= n_branches:
             raise _cannot(other, choice, "no_branch", f"{_named(path)} has only the branches 0 to {n_branches - 1}")
     if split is None:
@@ -81,11 +80,8 @@ def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
     features = rows.batch.table.features
     texts = [str(feature.name) for feature in features]
     columns = [at for at, text in enumerate(texts) if text == str(name)]
-    columns = columns or [
-        at
-        for at, text in enumerate(texts)
-        if text.casefold() == str(name).casefold() or (type(name) is int and at == name)
-    ]
+    columns = columns or [at for at, text in enumerate(texts) if text.casefold() == str(name).casefold()]
+    columns = columns or [at for at in range(len(texts)) if type(name) is int and at == name]
     if len(columns) != 1:
         raise _cannot(path, choice, "no_feature", f"there is no such feature; the features are {listing(texts, 30)}")
     if features[columns[0]].identifier:
@@ -132,11 +128,8 @@ def _at_threshold(trial: Trial, given: Any) -> Split | str:
 def _in_groups(rows: Rows, trial: Trial, on_left: Set[Any]) -> Split | str:
     """The split of these categories against the others, or the reason that there is none."""
     settings, read = rows.batch.settings, reader(trial.feature)
-    if (
-        not isinstance(trial.split, CategorySplit)
-        or trial.feature.ordered
-        or settings.branching is Branching.EACH_VALUE
-    ):
+    is_grouped = settings.branching is not Branching.EACH_VALUE and not trial.feature.ordered
+    if not (is_grouped and isinstance(trial.split, CategorySplit)):
         return "no_grouping"
     left = {read(value) for value in on_left}
     branch_of = {code: int(code not in left) for code in trial.codes.tolist()}

@@ -5,8 +5,8 @@ predict as a leaf, and how much it would then get wrong.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple, Self
+from dataclasses import dataclass
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -32,10 +32,6 @@ class Summary(ABC):
     @abstractmethod
     def loss(self) -> float:
         """How wrong that prediction is, added up over the rows."""
-
-    @abstractmethod
-    def predicting_as(self, parent: Self) -> Self:
-        """The same rows, with the parent's prediction. An empty leaf has nothing else to go by."""
 
     @property
     def tie(self) -> float:
@@ -68,9 +64,6 @@ class ClassCounts(Summary):
     def loss(self) -> float:
         """The weight of the rows that have another class."""
         return max(self.weight - float(self.counts.item(self.label)), 0.0)
-
-    def predicting_as(self, parent: Self) -> Self:
-        return replace(self, label=parent.label)
 
     @property
     def by_class(self) -> Self:
@@ -106,39 +99,18 @@ class Mean(Summary):
     def tie(self) -> float:
         return TIE * self.variance
 
-    def predicting_as(self, parent: Self) -> Self:
-        return replace(self, mean=parent.mean, predicted=parent.predicted)
-
     @property
     def by_number(self) -> Self:
         return self
 
 
-class Summaries(NamedTuple):
-    """The summaries of many nodes, made in one pass."""
-
-    each: list[Summary]
-    are_pure: list[bool]  # whether all of a node's rows have the same target
-    counts: Array  # (nodes, classes), for the search; numbers count as one class
-
-
-class Target(ABC):
-    @abstractmethod
-    def summarise(
-        self, y: Array, node: Array, n_nodes: int, weights: Array | None, parts: Array | None, preferred: int
-    ) -> Summaries:
-        """The arrays have an element for each row: its target, its node, its weight, and how much of it is here.
-
-        `weights` is None if each row weighs 1, and `parts` is None if each is whole.
-        """
-
-    @abstractmethod
-    def losses(self, predicted: Array, y: Array) -> Array:
-        """How wrong each prediction is."""
+# For many nodes: their summaries; whether all the rows of each have the same target; and for the search, their
+# (nodes, classes) counts, in which numbers count as one class.
+Summaries = tuple[list[Summary], list[bool], Array]
 
 
 @dataclass
-class Classes(Target):
+class Classes:
     """A target of classes, each given as its position among them."""
 
     n_classes: int
@@ -146,6 +118,10 @@ class Classes(Target):
     def summarise(
         self, y: Array, node: Array, n_nodes: int, weights: Array | None, parts: Array | None, preferred: int
     ) -> Summaries:
+        """The arrays have an element for each row: its target, its node, its weight, and how much of it is here.
+
+        `weights` is None if each row weighs 1, and `parts` is None if each is whole.
+        """
         cell = y * n_nodes
         cell += node
         counts, weight = self._by_class(cell, weights, n_nodes)
@@ -159,10 +135,7 @@ class Classes(Target):
         else:
             labels, are_pure = majority(counts, weight, preferred), np.add.reduce(counts.T > 0) == 1
         each: list[Summary] = list(map(ClassCounts, each_weight, rows, each_counts, class_rows, labels.tolist()))
-        return Summaries(each, are_pure.tolist(), counts)
-
-    def losses(self, predicted: Array, y: Array) -> Array:
-        return predicted != y
+        return each, are_pure.tolist(), counts
 
     def _by_class(self, cell: Array, amounts: Array | None, n_nodes: int) -> tuple[Array, Array]:
         """(nodes, classes), and the total of each node."""
@@ -170,19 +143,15 @@ class Classes(Target):
         return sums.T, add_up(sums)
 
 
-@dataclass
-class Numbers(Target):
+class Numbers:
     """A target of numbers. Each is measured from its node's least, so that a huge offset costs no precision."""
 
-    steps_per_unit: float | None = None  # 100 if the numbers all have two decimals, and so on; None if they have many
-
-    @classmethod
-    def of(cls, y: Array) -> Self:
+    def __init__(self, y: Array) -> None:
         """0.1 is inexact in binary, and 1,000,000,000.1 far more so. As whole steps they are exact, so ties hold."""
-        greatest = float(np.abs(y).max(initial=0))
-        steps_per_unit = 10.0 ** (_EXACT_DIGITS - len(f"{greatest:.0f}"))
+        steps_per_unit = 10.0 ** (_EXACT_DIGITS - len(f"{np.abs(y).max():.0f}"))
         steps = y * steps_per_unit
-        return cls(steps_per_unit if (np.abs(steps - np.rint(steps)) <= 5e-16 * np.abs(steps)).all() else None)
+        are_whole = (np.abs(steps - np.rint(steps)) <= 5e-16 * np.abs(steps)).all()  # as prices in cents are
+        self.steps_per_unit = steps_per_unit if are_whole else None
 
     def summarise(
         self, y: Array, node: Array, n_nodes: int, weights: Array | None, parts: Array | None, preferred: int
@@ -195,11 +164,7 @@ class Numbers(Target):
         squared_error = np.bincount(node, each_weight * np.square(above - mean_above.take(node)), n_nodes)
         means = np.where(weight > 0, least + mean_above, 0).tolist()
         each: list[Summary] = list(map(Mean, weight.tolist(), rows.tolist(), means, squared_error.tolist(), means))
-        return Summaries(each, (spread == 0).tolist(), weight[:, None])
-
-    def losses(self, predicted: Array, y: Array) -> Array:
-        squared: Array = np.square(predicted - y)
-        return squared
+        return each, (spread == 0).tolist(), weight[:, None]
 
     def as_two_classes(self, y: Array, node: Array, n_nodes: int) -> tuple[Array, Array]:
         """How the search for classes serves for numbers too.
@@ -229,10 +194,3 @@ def majority(counts: Array, weight: Array, preferred: int = 0) -> Array:
     if preferred:
         labels[counts[:, preferred] >= counts.max(axis=1) - TIE * weight] = preferred
     return labels
-
-
-def target_for(classes: Array, y: Array | None = None) -> Target:
-    """A target with no classes is numbers."""
-    if len(classes):
-        return Classes(len(classes))
-    return Numbers() if y is None else Numbers.of(y)

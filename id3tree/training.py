@@ -1,6 +1,6 @@
 """What one tree is learned from: some rows of a table, the learner's settings, and the rows that are kept from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,7 +31,8 @@ class Validation:
     def errors(self, grown: Tree) -> list[float]:
         """For each node, its loss as a leaf on the rows that reach it."""
         predictions = np.array([node.summary.prediction for node in grown.nodes])
-        errors: list[float] = self.totals(grown, lambda nodes, y: grown.target.losses(predictions[nodes], y)).tolist()
+        loss: Any = np.square if grown.is_regression else np.bool_  # for classes, any difference is one error
+        errors: list[float] = self.totals(grown, lambda nodes, y: loss(predictions[nodes] - y)).tolist()
         return errors
 
     def totals(self, grown: Tree, loss: Callable[[Array, Array], Array]) -> Array:
@@ -53,7 +54,7 @@ class Training:
     rows: Array  # positions in the table
     weights: Array | None
     target_name: str = "class"
-    validation: tuple[Any, Any] | None = None  # the user's own validation rows, as (X, y)
+    validation: Sequence[Any] | None = None  # the user's own validation rows, as (X, y)
     held_out: tuple[Array, Array | None] | None = None  # or else rows of the table, and their weights
     costs: Array | None = None  # class weights that are left until the tree has been grown and pruned
     positive: int | None = None  # as in `Tree`

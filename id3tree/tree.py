@@ -15,7 +15,7 @@ from ._support.messages import listing
 from .information import ENTROPY, IMPURITIES, TIE
 from .inputs.features import Feature, Value
 from .inputs.frame import Name
-from .targets import Mean, Summary, Target, target_for
+from .targets import Summary
 
 
 class Stop(StrEnum):
@@ -143,10 +143,6 @@ class Candidates:
             if gain >= 0:
                 yield Candidate(self.names[column], column, gain, split_information, merit if merit >= 0 else None)
 
-    def merit(self, column: int) -> float:
-        merit: float = self.all_scores.item(self.at, -1, column)
-        return merit
-
     def __len__(self) -> int:
         return int(np.count_nonzero(self.scores[0] >= 0))
 
@@ -188,7 +184,7 @@ class Node:
         heaviest, tie = -np.inf, TIE * self.summary.weight
         for at, branch in enumerate(branches):
             if not (weight := branch.summary.weight):
-                branch.summary = branch.summary.predicting_as(self.summary)
+                branch.summary.by_class.label = self.label  # an empty leaf has nothing else to go by
             elif weight > heaviest + tie and not split.learns_missing:
                 split.default, heaviest = at, weight
         return self
@@ -248,12 +244,7 @@ class Node:
 
     def __repr__(self) -> str:
         kind = f"split={self.split}, children={self.children}" if self.split else f"stop={str(self.stop)!r}"
-        summary = (
-            f"mean={self.mean}"
-            if isinstance(self.summary, Mean)
-            else f"counts={self.counts.tolist()}, label={self.label}"
-        )
-        return f"Node(number={self.number}, {summary}, {kind})"
+        return f"Node(number={self.number}, summary={self.summary}, {kind})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle and copy get a flat list, since they would overflow the stack on a deep tree."""
@@ -272,10 +263,8 @@ def _linked(flat: list[tuple[Any, ...]]) -> Node:
 def class_position(classes: Array, label: object, option: str) -> int:
     """Where a class that the user named is. On the command line it can only be named by its text."""
     known = classes.tolist()
-    for found in (
-        [label == other for other in known],
-        [str(label).casefold() == str(other).casefold() for other in known],
-    ):
+    alike = [str(label).casefold() == str(other).casefold() for other in known]
+    for found in ([label == other for other in known], alike):
         if found.count(True) == 1:
             return found.index(True)
     raise ValueError(f"{option} is {label!r}, but the classes are {listing(known)}")
@@ -317,10 +306,6 @@ class Tree:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tree, tuple(getattr(self, given.name) for given in fields(self) if given.init)
-
-    @property
-    def target(self) -> Target:
-        return target_for(self.classes)
 
     @property
     def is_regression(self) -> bool:

@@ -95,9 +95,8 @@ def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
 def dictionary(keys: Array, values: Array, n_wanted: int) -> Callable[[Array, Array], Array]:
     """A function of (wanted keys, what to give for absent ones) that looks up whole arrays. Nothing is negative."""
     limit = int(keys.max(initial=0)) + 2
-    if (
-        is_sparse := len(keys) > 0 and limit > 8 * n_wanted + _SMALL_TABLE
-    ):  # a place for every possible key would take too long
+    is_sparse = len(keys) > 0 and limit > 8 * n_wanted + _SMALL_TABLE
+    if is_sparse:  # an array with a place for every possible key would take too long to fill
         keys, table = np.sort(keys), values[keys.argsort()]
     else:
         table = np.full(limit, -1, values.dtype)

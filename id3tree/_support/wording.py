@@ -108,10 +108,8 @@ def text_table(cells: Sequence[Sequence[str]]) -> str:
     layout = list(zip([max(map(width, column)) for column in zip(*cells)], numeric_columns(cells)))
     lines = []
     for row in cells:
-        padding = [" " * (size - width(cell)) for cell, (size, _) in zip(row, layout)]
-        lines.append(
-            "  ".join(pad + cell if right else cell + pad for cell, pad, (_, right) in zip(row, padding, layout))
-        )
+        padded = [(cell, " " * (size - width(cell)), right) for cell, (size, right) in zip(row, layout)]
+        lines.append("  ".join(pad + cell if right else cell + pad for cell, pad, right in padded))
     return "\n".join(line.rstrip() for line in lines)
 
 

@@ -71,7 +71,7 @@ class Batch:
 
     def as_two_classes(self) -> tuple[Array | None, Array | float]:
         """As `Numbers.as_two_classes`. Classes need no such thing, and their gains no factor."""
-        if type(target := self.table.target) is not Numbers:
+        if not isinstance(target := self.table.target, Numbers):
             return None, 1.0
         if self._two_classes is None:
             self._two_classes = target.as_two_classes(self.table.y.take(self.row), self.node, len(self.counts))

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.messages import keyed, listing, notice
-from ..targets import Target, target_for
+from ..targets import Classes, Numbers
 from .columns import MISSING, Coded
 from .features import Feature, code_columns, mark_identifiers
 from .frame import Name, Source, check_size
@@ -24,14 +24,14 @@ class Table:
     weights: Array | None  # (rows,), or None if every row weighs 1
     source_rows: Array | None = None  # (rows,): positions in the user's table, if some rows were set aside
     named: bool = False  # whether the user's columns had names
-    target: Target = field(init=False)
+    target: Classes | Numbers = field(init=False)
     names: list[Name] = field(init=False)
     numeric: Array = field(init=False)  # (features,)
     has_missing: bool = field(init=False)
     most_branches: int = field(init=False)
 
     def __post_init__(self) -> None:
-        self.target = target_for(self.classes, self.y)
+        self.target = Classes(len(self.classes)) if len(self.classes) else Numbers(self.y)
         self.names = [feature.name for feature in self.features]
         self.numeric = np.array([feature.categories is None for feature in self.features])
         self.has_missing = any(feature.has_missing and feature.lacks_codes for feature in self.features)
@@ -43,10 +43,8 @@ class Table:
         """All the numeric features' `values` end to end, and where each feature's begin."""
         numeric = self.numeric.nonzero()[0].tolist()
         sizes = np.array([len(values) for values in self.values]) * self.numeric
-        numbers, starts = (
-            np.concatenate([np.zeros(1, np.float32), *(self.values[at] for at in numeric)]),
-            sizes.cumsum() - sizes + 1,
-        )
+        numbers = np.concatenate([np.zeros(1, np.float32), *(self.values[at] for at in numeric)])
+        starts = sizes.cumsum() - sizes + 1
         for at in numeric:  # so that they are held only once
             self.values[at] = numbers[starts[at] : starts[at] + sizes[at]]
         return numbers, starts
@@ -90,7 +88,7 @@ def to_table(
     forced = _positions(categorical, names)
     features, codes, values = code_columns(source, names, rows, forced)
     if drop_identifiers:
-        mark_identifiers(features, codes, values, keep=set() if _is_all(categorical) else forced)
+        mark_identifiers(features, codes, values, keep=set() if str(categorical) == "all" else forced)
     if missing_as_category:
         for at, feature in enumerate(features):
             if feature.categories and feature.has_missing and not feature.ordered:
@@ -120,14 +118,10 @@ def _rows_in_use(used: Array, weights: Array | None) -> Array | slice:
     return slice(None) if used.all() else used.nonzero()[0]
 
 
-def _is_all(categorical: Any) -> bool:
-    return isinstance(categorical, str) and categorical == "all"
-
-
 def _positions(categorical: Any, names: list[Name]) -> set[int]:
     if categorical is None:
         return set()
-    if _is_all(categorical):
+    if isinstance(categorical, str) and categorical == "all":
         return set(range(len(names)))
     positions = set()
     for column in [categorical] if isinstance(categorical, str | int) else categorical:

@@ -116,9 +116,8 @@ def to_numbers(y: Any, n_rows: int | None = None) -> Array:
     column = to_column(_one_column(y))
     if isinstance(column, Coded):
         numbers = [to_number(value.strip(), ".") if isinstance(value, str) else value for value in column.values]
-        if others := [
-            value for value, number in zip(column.values, numbers) if not (is_number(number) or type(number) is bool)
-        ]:
+        are_numbers = [is_number(number) or type(number) is bool for number in numbers]
+        if others := [value for value, is_one in zip(column.values, are_numbers) if not is_one]:
             raise ValueError(f"a regression tree predicts numbers, but the target holds {listing(others, 3)}")
         column = np.array([*numbers, np.nan], float).take(column.codes)
     _check_length(len(column), n_rows)

@@ -116,10 +116,8 @@ def prune_to_budget(draft: Draft, training: Training) -> None:
     for node, n_leaves in allowed:
         if node.split:
             price, shares = offers[node][n_leaves - 1]
-            draft.note(
-                node,
-                Pruning("budget", as_leaf[node], price if shares else offers[node][-1][0], "kept" if shares else "cut"),
-            )
+            as_subtree = price if shares else offers[node][-1][0]
+            draft.note(node, Pruning("budget", as_leaf[node], as_subtree, "kept" if shares else "cut"))
             allowed += zip(node.branches, shares)
             if not shares:
                 node.as_leaf(Stop.PRUNED)

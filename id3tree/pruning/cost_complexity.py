@@ -75,8 +75,6 @@ def pruning_path(root: Node) -> PruningPath:
         else:
             alpha = link.alpha
         steps.append((alpha, error + link.errors_added, n_leaves - link.leaves_saved))
-    if steps[0][2] < len(
-        leaves
-    ):  # some splits save nothing. An alpha of 0 asks for no pruning, so cut them with a hair
+    if steps[0][2] < len(leaves):  # some splits save nothing; but an alpha of 0 would ask for no pruning at all
         steps[0] = (_HAIR * (steps[1][0] if len(steps) > 1 else 1), *steps[0][1:])
     return PruningPath(*map(np.array, zip(*steps)))

@@ -9,9 +9,8 @@ from operator import attrgetter
 from ..information import TIE
 from ..tree import Node, Pruning, Stop, Tree
 
-KEEP_TIES = -1e-300  # a slack just below zero
-
 Estimate = Callable[[Node], float]  # how badly a node would do as a leaf
+Raised = tuple[Node, float] | None  # a subtree that was tried in a node's place, and its estimate
 
 
 @dataclass
@@ -63,17 +62,11 @@ class Draft:
         return found[root or self.root]
 
     def decide(
-        self,
-        node: Node,
-        method: str,
-        as_leaf: float,
-        as_subtree: float,
-        slack: float = 0.0,
-        raised: tuple[Node, float] | None = None,
+        self, node: Node, method: str, as_leaf: float, as_subtree: float, slack: float = 0.0, raised: Raised = None
     ) -> float:
         """Cut a node unless its subtree beats a leaf by more than `slack`. Return the estimate that stands.
 
-        A tie goes to the leaf, unless the slack is `KEEP_TIES`.
+        A tie goes to the leaf, unless the slack is negative.
         """
         is_tie = isclose(as_leaf, as_subtree, rel_tol=TIE)
         worthless = slack >= 0 if is_tie else as_leaf <= as_subtree + slack

@@ -92,7 +92,8 @@ def _put_in_place(raised: Node, node: Node) -> None:
 
 async def _with_rows(old: Node, rows: Rows) -> Node:
     """A subtree with the same splits that holds these rows instead of its own."""
-    node = Node(rows.summary, rows.depth, _stop_with(old, rows))
+    stop = Stop.PRUNED if old.stop is Stop.PRUNED else Stop.PURE if rows.are_pure else Stop.RAISED
+    node = Node(rows.summary, rows.depth, stop if rows.summary.rows else Stop.EMPTY)
     if node.rows and node.rows == old.rows and node.weight == old.weight:  # no row of a sibling comes here
         return old
     node.candidates, node.pruning, node.origin = old.candidates, old.pruning, old.origin
@@ -116,12 +117,3 @@ def _admit_new_rows(raised: Node, rows: Rows) -> None:
             if isinstance(split, CategorySplit):
                 split.branch_of = dict.fromkeys(codes - {MISSING}, split.otherwise) | split.branch_of
             node.divide(split, node.branches)
-
-
-def _stop_with(old: Node, rows: Rows) -> Stop:
-    """Why a leaf is one, now that it holds these rows."""
-    if not rows.summary.rows:
-        return Stop.EMPTY
-    if old.stop is Stop.PRUNED:
-        return Stop.PRUNED
-    return Stop.PURE if rows.are_pure else Stop.RAISED

@@ -150,9 +150,8 @@ def _by_kind(numeric: Array | bool, thresholds: BestSplits, categories: BestSpli
     if thresholds.split_entropy is not None and categories.split_entropy is not None:
         best.split_entropy = np.where(numeric, thresholds.split_entropy, categories.split_entropy)
     if thresholds.choice_bits is not None:
-        best.choice_bits = np.where(
-            numeric, thresholds.choice_bits, 0 if categories.choice_bits is None else categories.choice_bits
-        )
+        of_categories = 0 if categories.choice_bits is None else categories.choice_bits
+        best.choice_bits = np.where(numeric, thresholds.choice_bits, of_categories)
     best.missing_side = thresholds.missing_side
     if thresholds.around is not None:
         best.around = thresholds.around[0], thresholds.around[1] * numeric

@@ -17,11 +17,8 @@ _FEW_VALUES = 256
 
 def usable_columns(table: Table, settings: Settings) -> list[int]:
     """Those that may offer a split. One value is enough, if a split may ask whether it is missing."""
-    return [
-        at
-        for at, feature in enumerate(table.features)
-        if len(table.values[at]) + (settings.learns_missing and feature.lacks_codes) > 1 and not feature.identifier
-    ]
+    kept = [(at, feature) for at, feature in enumerate(table.features) if not feature.identifier]
+    return [at for at, feature in kept if len(table.values[at]) + (settings.learns_missing and feature.lacks_codes) > 1]
 
 
 def takes_thresholds(batch: Batch, column: int) -> bool:
@@ -159,10 +156,7 @@ def node_blocks(batch: Batch) -> list[NodeBlock]:
     # Within a block the rows keep the table's order, in which memory is read fastest.
     order = sort_with_order(block_of_node.take(node), block_of_node.item(-1) + 1)[1]
     for first, last in pairwise([0, *(np.diff(block_of_node).nonzero()[0] + 1).tolist(), len(n)]):
-        nodes, span = slice(first, last), slice(bounds[first], bounds[last])
-        at = order[span]
+        at, totals = order[bounds[first] : bounds[last]], (n[first:last], weight[first:last])
         amounts = (None if array is None else array[at] for array in (counts, second, part))
-        blocks.append(
-            NodeBlock(settings, first, n_classes, n[nodes], weight[nodes], row[at], node[at] - first, y[at], *amounts)
-        )
+        blocks.append(NodeBlock(settings, first, n_classes, *totals, row[at], node[at] - first, y[at], *amounts))
     return blocks

@@ -10,7 +10,7 @@ S(n, b) is the number of ways to put n values in b groups, so the penalty is the
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -82,12 +82,9 @@ def _pick(tables: CountTables, best: BestSplits, candidates: Array, counts: Arra
     best.remainder[candidates] = remainder[picked, everyone]
     if best.split_entropy is not None:
         best.split_entropy[candidates] = ENTROPY.total(sides[:, picked, everyone])
-    on_left: Array = (
-        _subsets(width)[picked].T > 0
-        if orders is None
-        else orders[picked // width, :, everyone].T.argsort(axis=0) <= picked % width
-    )
-    return on_left
+    if orders is None:
+        return _subsets(width)[picked].T > 0
+    return np.argsort(orders[picked // width, :, everyone].T, axis=0) <= np.remainder(picked, width)
 
 
 @cache
@@ -99,6 +96,7 @@ def _subsets(n_values: int) -> Array:
 
 # Merging takes time in the cube of the number of groups, so values beyond this many are pooled first.
 MOST_GROUPS = 16
+_pairs = cache(partial(np.triu_indices, k=1))  # of n groups: the first of each pair, and the second
 
 
 def merge_values(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> None:
@@ -188,12 +186,6 @@ def _renumbering(b: int) -> Array:
     first, second = (side[:, None] for side in _pairs(b))
     group = np.arange(MOST_GROUPS)
     return np.where(group == second, first, np.where(group == b - 1, second, group))
-
-
-@cache
-def _pairs(n: int) -> tuple[Array, Array]:
-    first, second = np.triu_indices(n, 1)
-    return first, second
 
 
 @cache

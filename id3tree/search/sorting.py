@@ -5,6 +5,7 @@ value, and a new value begins wherever the bits above the class change.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -52,12 +53,9 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
         if counts_rows and (parts is not None or columns.has_missing):
             running_rows = running_sums(is_known * (1 if parts is None else parts), float)[key_starts]
         tables: DenseTables | SparseTables
-        if (
-            settings.impurity.combine is np.add
-            and second is None
-            and _many_classes(nodes.n_classes, keys.size, len(key_starts))
-        ):
-            tables = SparseTables(columns, nodes, layout, running_rows, classes.reshape(keys.shape), counts)
+        may_be_sparse = settings.impurity.combine is np.add and second is None
+        if may_be_sparse and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
+            tables = SparseTables(classes.reshape(keys.shape), counts, columns, nodes, layout, running_rows)
         else:
             tables = DenseTables(columns, nodes, layout, running_rows)
             second = second * is_known if second is not None and columns.has_missing else second
@@ -145,28 +143,20 @@ def far_from_ends(counts: Array | None, first_key: Array, margin: Array) -> Arra
 class SparseTables(CountTables):
     """For many classes, where most cells would be zero. The sorted rows stand in for them, if the impurity is a sum."""
 
-    def __init__(
-        self,
-        columns: ColumnBlock,
-        nodes: NodeBlock,
-        layout: Layout,
-        running_rows: Array | None,
-        classes: Array,
-        counts: Array | None,
-    ) -> None:
+    def __init__(self, classes: Array, counts: Array | None, *as_for_any_tables: Any) -> None:
         """`classes` is (columns, rows), in the order of the keys. A row with no value has a class past the last."""
-        super().__init__(columns, nodes, layout, running_rows)
-        assert layout.key_starts is not None
+        super().__init__(*as_for_any_tables)
+        assert self.layout.key_starts is not None
         if self.has_missing:
             classes = np.minimum(classes, self.n_classes)
             counts = (classes.ravel() < self.n_classes).astype(np.int64) if counts is None else counts
-        self.classes, self.counts, self.key_starts, self.n_nodes = classes, counts, layout.key_starts, len(nodes.n)
+        self.classes, self.counts = classes, counts
+        self.key_starts, self.n_nodes = self.layout.key_starts, len(self.nodes.n)
         self.running = self.key_starts if counts is None else running_sums(counts).take(self.key_starts)
-        self.all_known = None if self.has_missing else self._table(slice(classes.shape[1]), self._rows_per_node())
 
     def known_counts(self) -> Array:
-        if self.all_known is not None:  # with no value missing, every column has its node's counts
-            return self.all_known.take(self.layout.node, axis=1)
+        if not self.has_missing:
+            return self.node_counts()
         return self._table(slice(None), np.diff(self.key_starts[self.bounds]))
 
     def counts_of(self, values: Array) -> Array:
@@ -177,9 +167,8 @@ class SparseTables(CountTables):
         new_cell = np.append(changes(self.classes), True)
         new_cell[self.key_starts] = True
         cells, counts = new_cell.nonzero()[0], np.diff(self.running).astype(self.dtype, copy=False)
-        in_cells = np.diff(cells if self.counts is None else running_sums(self.counts)[cells]).astype(
-            self.dtype, copy=False
-        )
+        before_cells = cells if self.counts is None else running_sums(self.counts)[cells]
+        in_cells = np.diff(before_cells).astype(self.dtype, copy=False)
         return counts, self.settings.impurity.total(in_cells, cells.searchsorted(self.key_starts[:-1]), counts)
 
     def by_threshold(self, extra: Array | None = None) -> tuple[Array, Array]:
@@ -188,7 +177,7 @@ class SparseTables(CountTables):
         So running sums of those changes give the terms at every threshold in one pass, however many classes there are.
         """
         impurity, width, n_rows = self.settings.impurity, self.n_classes + 1, self.classes.shape[1]
-        nodes = np.arange(0, self.n_nodes * width, width, dtype=self.classes.dtype).repeat(self._rows_per_node())
+        nodes = np.arange(0, self.n_nodes * width, width, dtype=self.classes.dtype).repeat(np.bincount(self.nodes.node))
         by_class, order = sort_with_order(self.classes + nodes, self.n_nodes * width)
         order += np.arange(0, order.size, n_rows)[:, None]
         if self.counts is None:  # then every column has the same changes, in another order
@@ -202,14 +191,12 @@ class SparseTables(CountTables):
         if extra is not None:
             column, node_and_class = class_bounds[:-1] // n_rows, by_class.ravel()[class_bounds[:-1]]
             padded = np.concatenate([extra, extra[:1] * 0])  # for the class of the rows with no value
-            after += padded[node_and_class % width, column * self.n_nodes + node_and_class // width].repeat(
-                np.diff(class_bounds)
-            )
+            to_add = padded[node_and_class % width, column * self.n_nodes + node_and_class // width]
+            after += to_add.repeat(np.diff(class_bounds))
         moved = np.diff(running).astype(self.dtype, copy=False)
         before = np.array([after[0] - moved, after[1] + moved])
-        scale = 2.0**61 / max(
-            float(impurity.term(self.n.max(keepdims=True)).item()), 1.0
-        )  # as integers, changes add up exactly
+        greatest_term = float(impurity.term(self.n.max(keepdims=True)).item())
+        scale = 2.0**61 / max(greatest_term, 1.0)  # as integers, changes add up exactly
         change = (impurity.term(after) * scale).astype(np.int64) - (impurity.term(before) * scale).astype(np.int64)
 
         in_key_order, sums = np.empty(order.size, np.int64), np.empty((2, len(self.key_starts)), np.int64)
@@ -224,9 +211,6 @@ class SparseTables(CountTables):
             sides += np.add.reduce(extra).repeat(self.sizes)
             terms += np.add.reduce(impurity.term(extra)).repeat(self.sizes)
         return sides, impurity.from_terms(sides, terms)
-
-    def _rows_per_node(self) -> Array:
-        return np.diff(self.key_starts[self.bounds[: self.n_nodes + 1]])
 
     def _table(self, keys: Array | slice, sizes: Array) -> Array:
         """(classes, runs): the counts in some runs of keys."""

@@ -29,9 +29,8 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
     if not all(splits) and len(nodes := ((gains >= 0) & (upper == 0)).nonzero()[0]):  # those won by categories
         codes, branches, bounds, n_groups = _categories_present(batch, scores, columns, nodes)
         each_value = batch.settings.branching is Branching.EACH_VALUE
-        for node, column, gain, first, last, n in zip(
-            nodes.tolist(), columns[nodes].tolist(), gains[nodes].tolist(), bounds, bounds[1:], n_groups
-        ):
+        won = zip(nodes.tolist(), columns[nodes].tolist(), gains[nodes].tolist())
+        for (node, column, gain), first, last, n in zip(won, bounds, bounds[1:], n_groups):
             feature, branch_of = table.features[column], dict(zip(codes[first:last], branches[first:last]))
             categories = feature.categories or ()
             has_empty = each_value and n < len(categories)
@@ -92,9 +91,8 @@ def _categories_present(batch: Batch, scores: Scores, columns: Array, nodes: Arr
     if scores.merges:
         column, node, code, first = np.concatenate(scores.merges, axis=1)
         wins = ((columns[node] == column) & (first_key[node] > 0)).nonzero()[0]
-        firsts = dictionary(first_key[node[wins]] + code[wins], first_key[node[wins]] + first[wins], len(keys))(
-            keys, keys
-        )
+        won_by = first_key[node[wins]]
+        firsts = dictionary(won_by + code[wins], won_by + first[wins], len(keys))(keys, keys)
         group = (firsts == keys).cumsum()[keys.searchsorted(firsts)]  # each group is numbered by its first category
         branches = group - group[bounds[:-1]].repeat(sizes)
         n_branches = np.maximum.reduceat(branches, bounds[:-1]) + 1

@@ -118,16 +118,14 @@ class CountTables(ABC):
         assert self.running_rows is not None
         return np.diff(self.running_rows)
 
-    def rows_by_threshold(self) -> Array:
-        assert self.running_rows is not None
-        return before_and_after(self.running_rows, self.bounds, self.sizes, float)
-
-    def missing_rows(self) -> Array:
-        """(candidates,): the rows with no value."""
-        assert self.running_rows is not None
-        rows: Array = np.bincount(self.nodes.node, self.nodes.part)[self.layout.node] - np.diff(
-            self.running_rows[self.bounds]
-        )
+    def rows_by_threshold(self, with_missing: bool = False) -> Array | None:
+        """(2, values): the rows on each side, if they are counted; or on each side with those that have no value."""
+        if self.running_rows is None:
+            return None
+        rows = before_and_after(self.running_rows, self.bounds, self.sizes, float)
+        if with_missing:
+            at_node = np.bincount(self.nodes.node, self.nodes.part)[self.layout.node]
+            rows += (at_node - np.diff(self.running_rows[self.bounds])).repeat(self.sizes)
         return rows
 
 

@@ -40,8 +40,7 @@ def best_thresholds(tables: CountTables) -> BestSplits:
 
 
 def every_threshold(tables: CountTables) -> EveryThreshold:
-    rows = tables.rows_by_threshold() if tables.settings.min_samples_leaf > 1 else None
-    left, right = _sides(*tables.by_threshold(), rows)
+    left, right = _sides(*tables.by_threshold(), tables.rows_by_threshold())
     if not (tables.has_missing and tables.settings.learns_missing):
         remainder = _remainder(tables, left, right)
         return EveryThreshold(remainder, (left.size, right.size), _count_allowed(tables, remainder))
@@ -49,8 +48,7 @@ def every_threshold(tables: CountTables) -> EveryThreshold:
     # Try each threshold with the rows that have no value on its right, and then on its left. After the greatest value,
     # the right side holds those rows alone: that is the split on missing itself.
     missing = tables.node_counts() - tables.known_counts()
-    rows = None if rows is None else rows + tables.missing_rows().repeat(tables.sizes)
-    left_and_missing, right_and_missing = _sides(*tables.by_threshold(missing), rows)
+    left_and_missing, right_and_missing = _sides(*tables.by_threshold(missing), tables.rows_by_threshold(True))
     if_left, if_right = _remainder(tables, left_and_missing, right), _remainder(tables, left, right_and_missing)
     if_right[tables.ends - 1] = np.inf  # a table's last element is its missing values, or else its greatest value
     any_missing, n_allowed = missing.any(axis=0), _count_allowed(tables, if_right)

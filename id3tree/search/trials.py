@@ -126,7 +126,7 @@ def branch_summaries(rows: Rows, split: Split) -> list[Summary]:
     branch = np.full(len(codes), split.default if split.learns_missing else split.n_branches)
     branch[codes != MISSING] = _branches(table, split, codes[codes != MISSING])
     amounts = batch.weights, batch.part, batch.settings.preferred_class
-    return table.target.summarise(table.y.take(batch.row), branch, split.n_branches + 1, *amounts).each[:-1]
+    return table.target.summarise(table.y.take(batch.row), branch, split.n_branches + 1, *amounts)[0][:-1]
 
 
 def _branches(table: Table, split: Split, codes: Array) -> Array:
@@ -143,9 +143,8 @@ def _counted(batch: Batch, column: int) -> tuple[CountTables, Trial]:
     counts = np.zeros((len(values) + 1, len(batch.table.classes) or 2))
     counts[:, classes] = np.hstack([tables.counts_of(values), missing]).T * (tables.weight / tables.n).item()
     missing_counts = counts[-1] if batch.settings.learns_missing and missing.any() else None
-    return tables, Trial(
-        batch.table.features[column], column, tables.codes(values, values * 0), counts[:-1], missing_counts
-    )
+    codes = tables.codes(values, values * 0)
+    return tables, Trial(batch.table.features[column], column, codes, counts[:-1], missing_counts)
 
 
 def _skip_reason(trial: Trial) -> SkipReason | None:

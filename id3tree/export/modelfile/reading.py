@@ -3,7 +3,7 @@
 import json
 import math
 from itertools import count
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -29,14 +29,12 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
     try:
         document = json.loads(Path(path).read_bytes())
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{fspath(path)} is damaged or not a model file: it is not valid JSON ({error})") from None
+        raise ValueError(f"{path} is damaged or not a model file: it is not valid JSON ({error})") from None
     if not isinstance(document, dict) or document.get("format") != "id3tree":
-        raise ValueError(f"{fspath(path)} is not an id3tree model file")
+        raise ValueError(f"{path} is not an id3tree model file")
     version = document.get("version")
     if type(version) is int and version > VERSION:
-        raise ValueError(
-            f"{fspath(path)} has format version {version}, newer than {VERSION}: upgrade id3tree to open it"
-        )
+        raise ValueError(f"{path} has format version {version}, newer than {VERSION}: upgrade id3tree to open it")
     try:
         if _field(document, "version", int) == 1:
             document = from_version_1(document)
@@ -52,9 +50,9 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
             params["splits"] = {tuple(at): _choice(*on) if isinstance(on, list) else on for at, on in params["splits"]}
         return _tree(document), estimator, params
     except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
-        raise ValueError(f"{fspath(path)} is damaged: {error}") from None
+        raise ValueError(f"{path} is damaged: {error}") from None
     except (LookupError, AttributeError, StopIteration):
-        raise ValueError(f"{fspath(path)} is damaged: a part of it is absent or has the wrong type") from None
+        raise ValueError(f"{path} is damaged: a part of it is absent or has the wrong type") from None
 
 
 def _choice(feature: Any, how: Any) -> tuple[Any, Any]:
@@ -203,9 +201,8 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
 
 def _class_counts(listed: list[Any], n_classes: int) -> list[Summary]:
     counts, summaries = _numbers(listed, "counts", n_classes), list[Summary]()
-    class_rows = iter(
-        _numbers([node for node in listed if node.get("class_rows") is not None], "class_rows", n_classes)
-    )
+    with_rows = [fields for fields in listed if fields.get("class_rows") is not None]
+    class_rows = iter(_numbers(with_rows, "class_rows", n_classes))
     for fields, own, weight in zip(listed, counts, counts.sum(axis=1).tolist()):
         rows, label = float(_amount(fields, "rows")), _amount(fields, "label", n_classes, (int,))
         if "class_rows" not in fields:
