@@ -191,9 +191,14 @@ class TreeLearner(Model):
         return [name for name in METHODS if name in asked]
 
     def asked_methods(self) -> set[str | None]:
-        """`pruning` names one. A parameter of another asks for that one as well."""
-        by_parameter = {"cost_complexity": self.ccp_alpha, "best_first": self.max_leaf_nodes}
-        return {self.pruning, *(name for name, value in by_parameter.items() if value)}
+        """The method that `pruning` names, and each one whose parameter the user has set, such as `ccp_alpha`."""
+        asked = {self.pruning}
+        for name, method in METHODS.items():
+            parameter = method.parameter or ""
+            is_set = getattr(self, parameter, None) and not getattr(type(self), parameter)  # it has no default here
+            if method.is_general and is_set and not (parameter == "confidence" and self.pruning):
+                asked.add(name)
+        return asked
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Settle what each node predicts, where that is not simply its majority class or its mean."""
@@ -258,14 +263,6 @@ class TreeClassifier(TreeLearner):
         """A row weighs its own weight times its class's. One that then weighs nothing is left out."""
         weights = costs[training.table.y[training.rows]] * (1 if training.weights is None else training.weights)
         training.rows, training.weights = training.rows[weights > 0], sample_weights(weights[weights > 0])
-
-    def asked_methods(self) -> set[str | None]:
-        asked = super().asked_methods()
-        if self.significance is not None:
-            asked.add("chi_squared")
-        if self.pruning is None and self.confidence is not None and type(self).confidence is None:
-            asked.add("pessimistic")  # a learner with a confidence of its own is unpruned if `pruning` is None
-        return asked
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         tree.positive, tree.cutoff = training.positive, self.cutoff

@@ -84,7 +84,8 @@ def _pick(tables: CountTables, best: BestSplits, candidates: Array, counts: Arra
         best.split_entropy[candidates] = ENTROPY.total(sides[:, picked, everyone])
     if orders is None:
         return _subsets(width)[picked].T > 0
-    return np.argsort(orders[picked // width, :, everyone].T, axis=0) <= np.remainder(picked, width)
+    on_left: Array = orders[picked // width, :, everyone].T.argsort(axis=0) <= picked % width
+    return on_left
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._support.messages import listing
 from ...information import IMPURITIES, SQUARED_ERROR
 from ...inputs.features import Feature
 from ...inputs.frame import checked_names
@@ -42,7 +43,8 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
             document = from_version_2(document)
         _require(document["version"] == VERSION, "its version is unknown")
         estimator, params = _field(document, "estimator", str), _field(document, "params", dict)
-        _require(estimator in known and set(params) <= set(known[estimator]), "its estimator or a parameter is unknown")
+        unknown = set(params) - set(known[estimator]) if estimator in known else [estimator]
+        _require(not unknown, f"its estimator or a parameter is unknown: {listing(unknown)}")
         json.dumps(params, allow_nan=False)  # refuses what could not be saved again; `fit` checks the rest
         if isinstance(params.get("class_weight"), list):
             params["class_weight"] = dict(params["class_weight"])
