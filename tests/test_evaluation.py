@@ -273,7 +273,7 @@ def bookings():
     """Each week has an outcome of its own, so the date tells all about the past and nothing about the future."""
     rng = np.random.default_rng(1)
     day = rng.integers(0, 280, 500)
-    return {"booked": np.datetime64("2024-01-01") + day}, rng.choice(["kept", "lost"], 40)[day // 7]
+    return {"booked": np.datetime64("2024-01-01") + day.astype("m8[D]")}, rng.choice(["kept", "lost"], 40)[day // 7]
 
 
 def test_folds_in_time_order_train_only_on_the_past(bookings):
