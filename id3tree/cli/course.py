@@ -100,7 +100,8 @@ def run_rank(options: Namespace) -> None:
         winner, tied, _ = standings(tree.root)
         names = [printable(candidate.feature) for candidate in (winner, *tied)]
         tie = f", tied with {joined(names[1:])}; the leftmost column wins" if tied else ""
-        print(f"The tree's root is {names[0]}, with {GAIN_NAMES[options.criterion]} {winner.gain:.4f}{tie}.")
+        gain = f"{GAIN_NAMES.get(options.criterion, 'gain')} {winner.gain:.4f}"
+        print(f"The tree's root is {names[0]}, with {gain}{tie}.")
 
 
 def add_exercise(command: ArgumentParser) -> None:
