@@ -16,18 +16,8 @@ from ..search.trials import Thresholds, Trial, branch_summaries, with_split
 from ..targets import ClassCounts, Summary
 from ..tree import CategorySplit, Node, Stop, ThresholdSplit
 from . import figures
-from .document import Block, Equation, Tabular, paragraph
-from .figures import (
-    MOST_TERMS,
-    any_size,
-    bits,
-    class_titles,
-    fraction,
-    precise,
-    some,
-    with_more,
-    without_dust,
-)
+from .document import Block, Equation, Tabular, by_columns, paragraph
+from .figures import MOST_TERMS, any_size, bits, class_titles, fraction, precise, some, with_more, without_dust
 from .trace import Trace
 
 MOST_BRANCHES = 30
@@ -68,16 +58,12 @@ def node_impurity(trace: Trace, at: int) -> list[Block]:
     node, rows = trace.grown.nodes[at], say("symbol.rows")
     if node.stop in (Stop.PURE, Stop.EMPTY):
         return []
-    return (
-        _mean_and_error(trace, at, rows, node.summary)
-        if trace.is_regression
-        else [_impurity_of(trace, rows, node.counts)]
-    )
+    if trace.is_regression:
+        return _mean_and_error(trace, at, rows, node.summary, slice(None))
+    return [_impurity_of(trace, rows, node.counts)]
 
 
-def _mean_and_error(
-    trace: Trace, at: int, rows: str, summary: Summary, which: Array | slice = slice(None)
-) -> list[Block]:
+def _mean_and_error(trace: Trace, at: int, rows: str, summary: Summary, which: Array | slice) -> list[Block]:
     """For a node's rows, or those of them `which` take a branch. A few rows are added up one by one."""
     mean, error = mean_text(summary.by_number.mean, trace.grown), any_size(summary.loss)
     total = any_size(summary.by_number.mean * summary.weight)
@@ -108,19 +94,14 @@ def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
     return [[*(names[at] for at in present), total], *lines]
 
 
-def _summaries(trace: Trace, at: int, trial: Trial) -> list[Summary]:
-    assert trial.split is not None
-    if trace.is_regression:
-        return branch_summaries(trace.rows(at), trial.split)
-    return [ClassCounts(counts.sum(), counts.sum(), counts, counts, 0) for counts in branch_counts(trial)]
-
-
 def count_table(trace: Trace, at: int, trial: Trial) -> Tabular:
     """A line for each branch. The last column is its impurity, or its squared error."""
-    summaries = _summaries(trace, at, trial)
-    mixed = (
-        [one.loss for one in summaries] if trace.is_regression else trace.settings.impurity.of(branch_counts(trial).T)
-    )
+    if trace.is_regression and trial.split:
+        summaries = branch_summaries(trace.rows(at), trial.split)
+        mixed = [one.loss for one in summaries]
+    else:
+        summaries = [ClassCounts(counts.sum(), counts.sum(), counts, counts, 0) for counts in branch_counts(trial)]
+        mixed = trace.settings.impurity.of(branch_counts(trial).T).tolist()
     first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
     last = [trace.term("name"), *map(trace.figure, mixed[:MOST_BRANCHES])]
     return with_more([[a, *b, c] for a, b, c in zip(first, summary_columns(trace, summaries), last)], len(summaries))
@@ -133,16 +114,19 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     if trial.penalty:
         blocks.append(penalty(trace, node, trial))
         steps += f" − {trace.figure(trial.penalty)}"
-    blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {trace.figure(net_gain(trial))}"))
+    assert trial.split is not None
+    gain = trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
+    blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {trace.figure(gain)}"))
     if trial.candidate is None:
         return [*blocks, say("scoring.no_gain", name=name)]
-    return blocks + _ratio(trace, trial, np.append(branch_counts(trial).sum(axis=1), unknown_weight(node, trial)))
-
-
-def net_gain(trial: Trial) -> float:
-    """After any penalty, which may leave less than nothing."""
-    assert trial.split is not None
-    return trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
+    if (information := trial.candidate.split_information) is not None:  # the rows with no value are one more branch
+        sizes = np.append(branch_counts(trial).sum(axis=1), unknown_weight(node, trial))
+        blocks.append(figures.impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes))
+        offset, ratio = trace.settings.ratio_offset, bits(trace.score(gain, information))
+        below = f" / ({bits(information)} + {offset:g})" if offset else f"/{bits(information)}"
+        symbol = say("symbol.score" if offset else "symbol.gain_ratio", name=name)
+        blocks.append(Equation(symbol, f"{bits(gain)}{below} = {ratio}"))
+    return blocks
 
 
 def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
@@ -152,8 +136,10 @@ def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
     sizes, impurities, rows = counts.sum(axis=1), impurity.of(counts.T), say("symbol.rows")
     blocks: list[Block] = []
     if unknown:
-        rows, key = say("symbol.known"), "scoring.missing_weight" if trace.is_weighted else "scoring.missing"
-        blocks.append(say(key, name=name, unknown=precise(unknown), total=precise(node.weight), known=rows))
+        rows = say("symbol.known")
+        blocks.append(
+            say("scoring.missing", name=name, unknown=precise(unknown), total=precise(node.weight), known=rows)
+        )
         blocks.append(_impurity_of(trace, rows, counts.sum(axis=0)))
     names = branch_names(trial, MOST_BRANCHES)
     for branch in impurities[:MOST_BRANCHES].nonzero()[0][:MOST_TERMS].tolist():
@@ -167,8 +153,8 @@ def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
 
 def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
     """The same for a target of numbers. Each branch has its own mean, and their squared errors simply add up."""
-    node, summaries, blocks = trace.grown.nodes[at], _summaries(trace, at, trial), list[Block]()
     assert trial.split is not None
+    node, summaries, blocks = trace.grown.nodes[at], branch_summaries(trace.rows(at), trial.split), list[Block]()
     if trace.lists_rows and node.rows <= 2 * MOST_TERMS:  # for more rows, the table says enough
         values = trace.table.column(trial.column, trace.rows(at).alone().row)
         branches = np.array(list(map(trial.split.branch, values.tolist())))
@@ -178,21 +164,6 @@ def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], s
     symbol = trace.term("after_symbol", rows=say("symbol.rows"), name=printable(trial.feature.name))
     steps = f"({any_size(node.errors)} − {after}) / {precise(node.weight)}"
     return [*blocks, Equation(symbol, f"{terms} = {after}")], steps
-
-
-def _ratio(trace: Trace, trial: Trial, sizes: Array) -> list[Block]:
-    """The rows with no value count as one more branch."""
-    candidate, name, offset = trial.candidate, printable(trial.feature.name), trace.settings.ratio_offset
-    if candidate is None or candidate.split_information is None:
-        return []
-    top, bottom = bits(candidate.gain), bits(candidate.split_information)
-    ratio = bits(trace.score(candidate.gain, candidate.split_information))
-    return [
-        figures.impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes),
-        Equation(say("symbol.score", name=name), f"{top} / ({bottom} + {offset:g}) = {ratio}")
-        if offset
-        else Equation(say("symbol.gain_ratio", name=name), f"{top}/{bottom} = {ratio}"),
-    ]
 
 
 def penalty(trace: Trace, node: Node, trial: Trial) -> Equation:
@@ -219,24 +190,18 @@ def alternatives(trace: Trace, at: int, trial: Trial, most_thresholds: int | Non
     return _subsets(trace, at, trial)
 
 
-def _headings(trace: Trace) -> list[str]:
-    """Books compare entropies by their gain, but Gini indices and errors by what is left."""
-    gain = say("alternatives.before_penalty") if trace.settings.choice_penalty else trace.term("gain")
-    return [gain] if trace.settings.impurity is ENTROPY else [trace.term("after"), gain]
-
-
-def _scores(trace: Trace, node: Node, counts: Array, gain: float) -> list[str]:
-    """To go under those headings."""
-    if trace.settings.impurity is ENTROPY:
-        return [bits(gain)]
-    return [left_after(trace, node, counts, gain), trace.figure(gain)]
-
-
-def left_after(trace: Trace, node: Node, counts: Array, gain: float) -> str:
-    """For (branches, classes): their impurities, each weighted by its share. For numbers: the squared error left."""
-    if trace.is_regression:
-        return any_size(without_dust(node.errors - node.weight * gain, node.errors))
-    return bits(counts.sum(axis=1) @ trace.settings.impurity.of(counts.T) / counts.sum())
+def gain_columns(trace: Trace, node: Node, splits: list[tuple[Array, float]], heading: str = "") -> list[list[str]]:
+    """For each split's (branches, classes) and gain. Books compare entropies by gain, but others by what is left."""
+    impurity, after = trace.settings.impurity, [trace.term("after")]
+    heading = heading or (say("alternatives.before_penalty") if trace.settings.choice_penalty else trace.term("gain"))
+    gains = [heading, *(trace.figure(gain) for _, gain in splits)]
+    if impurity is ENTROPY:
+        return [gains]
+    for counts, gain in splits:
+        mean = counts.sum(axis=1) @ impurity.of(counts.T) / counts.sum()
+        squared_error = without_dust(node.errors - node.weight * gain, node.errors)
+        after.append(any_size(squared_error) if trace.is_regression else bits(mean))
+    return [after, gains]
 
 
 def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: int | None) -> list[Block]:
@@ -251,19 +216,15 @@ def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: 
         say("alternatives.tie", n=ties) if ties > 1 else "",
         say("alternatives.best_few", n=len(shown)) if len(shown) < n else "",
     )
-    sides = ("left_weight", "right_weight") if trace.is_weighted else ("left", "right")
-    cells = [[say(f"threshold_heading.{name}") for name in ("threshold", *sides)] + _headings(trace)]
-    known = branch_counts(trial).sum(axis=0)
+    names, known, splits = [say("threshold_heading.threshold")], branch_counts(trial).sum(axis=0), []
     for at in shown:
-        counts = np.array([cuts.left[at], np.maximum(known - cuts.left[at], 0)])
-        sizes = map(precise, counts.sum(axis=1).tolist())
+        side = "alternatives.missing_above" if cuts.missing_side[at] else "alternatives.missing_below"
         name = threshold_at(cuts, at)
-        if learns_missing and not cuts.split(at).is_on_missing:
-            name = say(
-                "alternatives.missing_above" if cuts.missing_side[at] else "alternatives.missing_below", cut=name
-            )
-        cells.append([name, *sizes, *_scores(trace, node, counts, cuts.gains[at])])
-    return [text, Tabular(cells)] if n > 1 else [text]
+        names.append(say(side, cut=name) if learns_missing and not cuts.split(at).is_on_missing else name)
+        splits.append((np.array([cuts.left[at], np.maximum(known - cuts.left[at], 0)]), cuts.gains.item(at)))
+    left = [say("threshold_heading.left"), *(precise(counts[0].sum()) for counts, _ in splits)]
+    right = [say("threshold_heading.right"), *(precise(counts[1].sum()) for counts, _ in splits)]
+    return [text, by_columns([names, left, right, *gain_columns(trace, node, splits)])] if n > 1 else [text]
 
 
 def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
@@ -276,13 +237,15 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
             return [say("alternatives.approximate", n=f"{len(codes):,}")]
         return [say("alternatives.subsets", n=len(codes), ways=2 ** (len(codes) - 1) - 1)]
 
-    cells, passed_over = [[say("alternatives.one_side"), say("alternatives.other_side"), *_headings(trace)]], False
+    names, splits = [[say("alternatives.one_side"), say("alternatives.other_side")]], []
     for size in range(1, len(codes) // 2 + 1):
         for subset in combinations(codes, size):
             if 2 * size < len(codes) or codes[0] in subset:  # or two halves would be listed twice
                 split = replace(best, branch_of={code: int(code not in subset) for code in codes})
                 tried = with_split(trace.rows(at), trial, split)
-                cells.append([*branch_names(tried), *_scores(trace, node, branch_counts(tried), split.gain)])
-                passed_over |= split.gain > best.gain + node.summary.tie
-    text = say("alternatives.subsets", n=len(codes), ways=len(cells) - 1)
-    return [text, Tabular(cells), say("alternatives.too_small" if passed_over else "alternatives.best_subsets")]
+                names.append(branch_names(tried))
+                splits.append((branch_counts(tried), split.gain))
+    passed_over = any(gain > best.gain + node.summary.tie for _, gain in splits)
+    text = say("alternatives.subsets", n=len(codes), ways=len(splits))
+    table = by_columns([*zip(*names), *gain_columns(trace, node, splits)])
+    return [text, table, say("alternatives.too_small" if passed_over else "alternatives.best_subsets")]

@@ -10,23 +10,15 @@ from .._support.wording import joined, printable
 from ..export.phrases import branch_condition, mean_text, prediction_text
 from ..export.standings import are_tied, standings
 from ..growth.rows import MOST_SHARES, shares
-from ..information import ENTROPY, TIE
+from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..predict import predictor_of
 from ..search import average_gain
 from ..search.trials import SkipReason, Trial, with_split
-from ..tree import Candidate, CategorySplit, Node, Stop, Tree
-from .arithmetic import (
-    MOST_BRANCHES,
-    branch_counts,
-    branch_names,
-    left_after,
-    net_gain,
-    summary_columns,
-    unknown_weight,
-)
-from .document import Block, Tabular, paragraph
+from ..tree import CategorySplit, Node, Stop, Tree
+from .arithmetic import MOST_BRANCHES, branch_counts, branch_names, gain_columns, summary_columns, unknown_weight
+from .document import Block, Tabular, by_columns, paragraph
 from .figures import bits, class_counts, class_titles, feature_list, fraction, part_of_row, precise, with_more
 from .trace import Trace
 
@@ -101,20 +93,18 @@ def compared(trace: Trace) -> str:
 
 def scoreboard(trace: Trace, at: int, trials: list[Trial]) -> Tabular:
     """A line for each trial, with every figure on the way to the last column, which is what is compared."""
-    node, columns = trace.grown.nodes[at], [[say("choosing.feature"), *map(split_name, trials)]]
-    gains = [trial.split.gain if trial.split else 0.0 for trial in trials]
-    if trace.settings.impurity is not ENTROPY:
-        left = (left_after(trace, node, branch_counts(trial), gain) for trial, gain in zip(trials, gains))
-        columns.append([trace.term("after"), *left])
-    if any(trial.penalty for trial in trials):
-        columns.append([say("alternatives.before_penalty"), *map(trace.figure, gains)])
+    has_penalty = any(trial.penalty for trial in trials)
+    splits = [(branch_counts(trial), trial.split.gain) for trial in trials if trial.split]
+    columns = [[say("choosing.feature"), *map(split_name, trials)]]
+    columns += gain_columns(trace, trace.grown.nodes[at], splits, "" if has_penalty else trace.term("gain"))
+    if has_penalty:
         columns.append([say("choosing.penalty"), *(trace.figure(trial.penalty) for trial in trials)])
-    columns.append([trace.term("gain"), *(trace.figure(net_gain(t)) if t.candidate else "-" for t in trials)])
+        columns.append([trace.term("gain"), *(trace.figure(t.candidate.gain) if t.candidate else "-" for t in trials)])
     if trace.settings.by_ratio:
         information = (bits(t.candidate.split_information or 0) if t.candidate else "-" for t in trials)
         columns.append([say("choosing.split_information"), *information])
         columns.append([compared(trace), *(bits(score(trace, t)) if t.candidate else "-" for t in trials)])
-    return Tabular([list(line) for line in zip(*columns)])
+    return by_columns(columns)
 
 
 def score(trace: Trace, trial: Trial) -> float:
@@ -142,40 +132,27 @@ def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
     node, made = trace.grown.nodes[at], trace.trial_made(at, trials)
     assert node.split is not None
     rule = ""
-    if weak := [candidate for candidate in node.candidates if candidate.merit is None]:
+    if weak := [candidate.feature for candidate in node.candidates if candidate.merit is None]:
         average = bits(float(average_gain(np.array([candidate.gain for candidate in node.candidates]))))
-        rule = say("choosing.below_average", average=average, names=_names(weak))
-    best = trace.best_first(at, trials)[0]
-    why = _as_chosen(trace, node, made, best) if node.split.chosen else _as_found(trace, node, made, best)
-    return [paragraph(rule, why), *sharing(trace, at, made)]
-
-
-def _as_chosen(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
+        rule = say("choosing.below_average", average=average, names=feature_list(weak))
+    best, (_, tied, rival) = trace.best_first(at, trials)[0], standings(node)
     own, top = score(trace, made), score(trace, best)
-    stated = say("choosing.chosen", name=split_name(made), measure=compared(trace), score=trace.figure(own))
-    if best.candidate is None or are_tied(node, own, top):
-        return paragraph(stated, say("choosing.chosen_is_best"))
-    return paragraph(stated, say("choosing.chosen_instead", best=split_name(best), top=trace.figure(top)))
-
-
-def _as_found(trace: Trace, node: Node, made: Trial, best: Trial) -> str:
-    winner, tied, rival = standings(node)
-    words = {"name": printable(winner.feature), "measure": compared(trace), "score": trace.figure(winner.merit or 0)}
-    if best.candidate and best is not made:  # only looking ahead passes over the best
-        return say("choosing.overruled", best=split_name(best), top=bits(score(trace, best)), **words)
-    if tied:
-        sentences = [say("choosing.tie", names=_names([winner, *tied]), **words)]
+    words = {"name": printable(made.feature.name), "measure": compared(trace), "score": trace.figure(own)}
+    words |= {"split": split_name(made), "best": split_name(best), "top": trace.figure(top)}
+    if node.split.chosen:
+        is_best = best.candidate is None or are_tied(node, own, top)
+        why = say("choosing.chosen_is_best" if is_best else "choosing.chosen_instead", **words)
+    elif best.candidate and best is not made:  # only looking ahead passes over the best
+        why = say("choosing.overruled", **words)
+    elif tied:
+        why = say("choosing.tie", names=feature_list([made.feature.name, *(c.feature for c in tied)]), **words)
     elif rival:
-        sentences = [say("choosing.ahead", rival=_names([rival]), rival_score=trace.figure(rival.merit or 0), **words)]
+        second = trace.figure(rival.merit or 0)
+        why = say("choosing.ahead", rival=feature_list([rival.feature]), rival_score=second, **words)
     else:
-        sentences = [say("choosing.alone", **words)]
-    if not winner.gain:
-        sentences.append(say("choosing.gains_nothing"))
-    return paragraph(*sentences)
-
-
-def _names(candidates: list[Candidate]) -> str:
-    return feature_list(candidate.feature for candidate in candidates)
+        why = say("choosing.alone", **words)
+    gains_nothing = "" if own or node.split.chosen else say("choosing.gains_nothing")
+    return [paragraph(rule, why, gains_nothing), *sharing(trace, at, made)]
 
 
 def branch_table(trace: Trace, at: int) -> Tabular:

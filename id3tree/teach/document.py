@@ -3,6 +3,7 @@
 import re
 import textwrap
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from os import PathLike
@@ -36,12 +37,15 @@ class Listing(NamedTuple):
 Block = str | Heading | Equation | Tabular | Listing
 
 
+def by_columns(columns: Sequence[Sequence[str]]) -> Tabular:
+    return Tabular([list(row) for row in zip(*columns)])
+
+
 def paragraph(*sentences: str) -> str:
     """Those that are not empty, spaced as the language spaces them."""
     return say("working.space").join(filter(None, sentences))
 
 
-FORMATS = ("txt", "md", "tex", "html")
 _COLUMNS = 100
 _STYLE = (
     "body{font:16px/1.5 system-ui,sans-serif;max-width:56em;margin:auto;padding:1em;overflow-wrap:break-word}"
@@ -69,7 +73,11 @@ class Document:
 
     def to_latex(self) -> str:
         """A whole document. Its first line names the program that compiles it."""
-        return to_latex(self.blocks)
+        body = "\n\n".join(map(_latex, self.blocks))
+        beyond_latin = {unicodedata.east_asian_width(sign) in "WF" for sign in set(body) if sign > "\xff"}
+        fonts = [_CJK if is_wide else _OTHER_SCRIPTS for is_wide in sorted(beyond_latin, reverse=True)]
+        program = f"% !TeX program = {'xelatex' if fonts else 'pdflatex'}"
+        return "\n".join([program, _PREAMBLE, *fonts, r"\begin{document}", "", body, "", r"\end{document}"])
 
     def to_html(self) -> str:
         """A whole page, with no script, that needs no other file."""
@@ -81,9 +89,9 @@ class Document:
         )
 
     def written_as(self, format: str) -> str:
-        if format not in FORMATS:
-            raise ValueError(f"a document can be written as .txt, .md, .tex or .html, not as .{format}")
         writers = {"txt": self.to_text, "md": self.to_markdown, "tex": self.to_latex, "html": self.to_html}
+        if format not in writers:
+            raise ValueError(f"a document can be written as .txt, .md, .tex or .html, not as .{format}")
         return writers[format]() + "\n"
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -180,14 +188,6 @@ _TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
 }
 _NUMBER = r"[\d.,]+(?:e[-+]\d+)?"
 _ROWS_ON_A_PAGE = 45
-
-
-def to_latex(blocks: list[Block]) -> str:
-    body = "\n\n".join(map(_latex, blocks))
-    beyond_latin = {unicodedata.east_asian_width(sign) in "WF" for sign in set(body) if sign > "\xff"}
-    fonts = [_CJK if is_wide else _OTHER_SCRIPTS for is_wide in sorted(beyond_latin, reverse=True)]
-    program = f"% !TeX program = {'xelatex' if fonts else 'pdflatex'}"
-    return "\n".join([program, _PREAMBLE, *fonts, r"\begin{document}", "", body, "", r"\end{document}"])
 
 
 def _latex(block: Block) -> str:

@@ -13,7 +13,7 @@ from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
 from ..inputs.frame import to_source
 from ..predict import predictor_of
-from .document import Block, Tabular
+from .document import Block, Tabular, by_columns
 from .figures import part_of_row, precise, with_more
 from .trace import Trace
 
@@ -98,7 +98,7 @@ def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array)
     if len(columns) > _MOST_COLUMNS:
         columns = [*columns[:_MOST_COLUMNS], ["…"] * (len(numbers) + 1)]
     target = [printable(trace.grown.target_name), *target_texts(trace, y, class_names(trace.grown))]
-    return Tabular([list(row) for row in zip([say("working.row"), *numbers], *columns, target)])
+    return by_columns([[say("working.row"), *numbers], *columns, target])
 
 
 def target_texts(trace: Trace, y: Array, names: list[str]) -> list[str]:

@@ -92,14 +92,8 @@ class Sketch:
     def fits(self, room: Pair) -> bool:
         return self.size[0] <= room[0] and self.size[1] <= room[1]
 
-    def boxes(self) -> list[Box]:
-        boxes = [self.top]
-        for box in boxes:
-            boxes += box.branches
-        return boxes
-
-    def fill(self, room: Pair) -> None:
-        """Add the nodes above, and then open other splits a level at a time, while there is room."""
+    def fill(self, room: Pair) -> int:
+        """Add the nodes above, and then open other splits a level at a time, while there is room. Count them."""
         path = self.scene.path
         for at in reversed(range(len(path) - 1)):
             below, self.top = self.top, self._box(path[at], None)
@@ -116,6 +110,7 @@ class Sketch:
                 self._open(box)
                 box.branches = box.branches if self.fits(room) else []
             boxes += box.branches
+        return len(boxes)
 
     def _open(self, box: Box) -> None:
         if not (box.node and box.can_open) or box.node.depth == self.scene.levels:
@@ -209,10 +204,8 @@ def sketch_of(scene: Scene, room: Pair) -> Sketch:
     """The fullest manner in which the node under discussion fits; for a whole tree, that which shows most of it."""
     sketches = [Sketch(scene, *manner) for manner in product((12, 6, 3), (True, False), (1, 0))]
     sketches = [sketch for sketch in sketches if sketch.fits(room)] or sketches[-1:]
-    sketches = sketches[:1] if scene.is_marked else sketches
-    for sketch in sketches:
-        sketch.fill(room)
-    return max(sketches, key=lambda sketch: len(sketch.boxes()))
+    n_boxes = {sketch: sketch.fill(room) for sketch in (sketches[:1] if scene.is_marked else sketches)}
+    return max(n_boxes, key=n_boxes.__getitem__)
 
 
 def inches(wide: float, high: float) -> Attributes:

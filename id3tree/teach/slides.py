@@ -19,12 +19,10 @@ from .listings import row_table, validation_rows
 from .sketch import Scene
 from .solution import introduction, leaning, outcome, size
 from .stage import Slide
-from .steps import Step
 from .steps.by_estimate import rule_steps
 from .timeline import Timeline
 from .trace import Trace
 
-_DECK = "slides.pdf"
 _MOST_SPLITS = 20  # unless more levels are asked for
 _MOST_ROWS, _MOST_FEATURES = 18, 12  # in a table on one slide
 
@@ -75,7 +73,7 @@ def slides_of(
 
     (path.parent if one_file else path).mkdir(parents=True, exist_ok=True)
     if format == "pdf":
-        write_file(path if one_file else path / _DECK, joined_pdf(pages))
+        write_file(path if one_file else path / "slides.pdf", joined_pdf(pages))
     if one_file:
         return [path]
     digits = max(2, len(str(len(pages))))
@@ -107,7 +105,10 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
                 yield Slide(say("slide.validation"), validation_rows(trace))
         elif step and at in shown:
             refused |= {at} if step.outcome == "cut" else set()
-            yield _step(trace, step)
+            subtree = step.decision.subtree  # as it then stood; pre-pruning tries a split with its branches as leaves
+            as_leaves = [child.origin for child in subtree.branches] if step.is_while_growing else []
+            scene = Scene(trace.grown, [subtree], as_leaves=as_leaves, going=set(step.removed))
+            yield Slide(f"{step.method_name} · {step.title}", step.blocks[:-1], step.summary, scene)
         elif at in told:
             scene = Scene(trace.grown, trace.path(at), waiting=range(at + 1, len(nodes)), as_leaves=set(refused))
             yield _split(trace, scene, told.index(at) + 1, len(told))
@@ -153,11 +154,3 @@ def _split(trace: Trace, scene: Scene, number: int, n_splits: int) -> Slide:
         sharing = [say("slide.no_gain", names=feature_list(spent)), *sharing]
     title = say("slide.split", number=number, n=n_splits, name=shortened(printable(node.split.feature), 40))
     return Slide(title, [where, impurity, scores, *penalties, *sharing], str(why), scene)
-
-
-def _step(trace: Trace, step: Step) -> Slide:
-    """With the subtree as it then stood. Pre-pruning tries a split with its branches as leaves."""
-    node = step.decision.subtree
-    as_leaves = [child.origin for child in node.branches] if step.is_while_growing else []
-    scene = Scene(trace.grown, [node], as_leaves=as_leaves, going=set(step.removed))
-    return Slide(say("slide.step", method=step.method_name, step=step.title), step.blocks[:-1], step.summary, scene)

@@ -138,50 +138,36 @@ def _node(trace: Trace, at: int, alone: bool) -> list[Block]:
 
 def introduction(trace: Trace) -> str:
     """The rules by which the tree was grown. A rule that cannot matter on this table is left out."""
-    weighted = say("introduction.weighted") if trace.is_weighted else ""
-    held_out = say("introduction.held_out") if trace.training.held_out else ""
-    return paragraph(*_choosing(trace), *_splitting(trace), weighted, held_out, say("introduction.rounding"))
-
-
-def _choosing(trace: Trace) -> list[str]:
-    settings, model = trace.settings, trace.model
+    settings, model, params = trace.settings, trace.model, trace.training.params
     kinds = reversed([*CLASSIFIERS.items(), *REGRESSORS.items()])  # the compact regressor is a kind of CART's
-    kind = next((name for name, kind in kinds if isinstance(model, kind)), "id3")
-    algorithm = say(f"algorithm_name.{kind}")
+    algorithm = say(f"algorithm_name.{next((name for name, kind in kinds if isinstance(model, kind)), 'id3')}")
     rule = trace.term("rule", algorithm=algorithm)
     if settings.by_ratio:
         key = "introduction.by_score" if settings.ratio_offset else "introduction.by_ratio"
         rule = say(key, algorithm=algorithm, offset=f"{settings.ratio_offset:g}")
-    sentences = [rule, trace.term("meaning")]
-    if settings.choice_penalty and (trace.table.numeric.any() or settings.branching is not Branching.EACH_VALUE):
-        sentences.append(say("introduction.penalty_numbers" if trace.is_regression else "introduction.penalty"))
-    if getattr(model, "looks_ahead", False):
-        sentences.append(say("introduction.look_ahead", levels=len(SPLITS_TRIED)))
-    if model.splits:
-        sentences.append(say("introduction.chosen"))
-    if trace.training.params.get("prefer") is not None:
-        sentences.append(say("introduction.prefer", label=class_titles(trace.grown)[settings.preferred_class]))
-    return sentences
 
-
-def _splitting(trace: Trace) -> list[str]:
-    settings, used, sentences = trace.settings, [trace.table.features[at] for at in trace.columns], []
-    if any(feature.categories and not feature.ordered for feature in used):
-        sentences.append(say(f"branching_rule.{settings.branching.name.lower()}"))
-    if has_thresholds := any(feature.categories is None or feature.ordered for feature in used):
-        sentences.append(say("introduction.thresholds"))
-    if settings.min_branch:
-        key = "introduction.min_branch_weight" if trace.is_weighted else "introduction.min_branch"
-        sentences.append(say(key, n=precise(settings.min_branch)))
-    if settings.side_share and has_thresholds and settings.side_share * trace.grown.root.weight > settings.min_branch:
-        sentences.append(say("introduction.sides", share=f"{settings.side_share:.2%}", cap=f"{settings.side_cap:g}"))
-    if settings.min_samples_leaf > 1:
-        sentences.append(say("introduction.min_leaf", n=settings.min_samples_leaf))
-    if settings.learns_missing and any(feature.has_missing and None not in feature.code_of for feature in used):
-        sentences.append(say("introduction.missing_side"))
-    if any(None in feature.code_of for feature in used):
-        sentences.append(say("introduction.missing_category"))
-    return sentences
+    used = [trace.table.features[at] for at in trace.columns]
+    has_thresholds = any(feature.categories is None or feature.ordered for feature in used)
+    pays = settings.choice_penalty and (has_thresholds or settings.branching is not Branching.EACH_VALUE)
+    matters = {
+        "introduction.penalty_numbers" if trace.is_regression else "introduction.penalty": pays,
+        "introduction.look_ahead": getattr(model, "looks_ahead", False),
+        "introduction.chosen": model.splits,
+        "introduction.prefer": params.get("prefer") is not None,
+        f"branching_rule.{settings.branching.name.lower()}": any(f.categories and not f.ordered for f in used),
+        "introduction.thresholds": has_thresholds,
+        "introduction.min_branch": settings.min_branch,
+        "introduction.sides": has_thresholds and settings.side_share * trace.grown.root.weight > settings.min_branch,
+        "introduction.min_leaf": settings.min_samples_leaf > 1,
+        "introduction.missing_side": settings.learns_missing and any(f.has_missing and not f.categories for f in used),
+        "introduction.missing_category": any(None in feature.code_of for feature in used),
+        "introduction.weighted": trace.is_weighted,
+        "introduction.held_out": trace.training.held_out,
+    }
+    values = {"levels": len(SPLITS_TRIED), "label": printable(params.get("prefer")), "n": precise(settings.min_branch)}
+    values |= {"share": f"{settings.side_share:.2%}", "cap": f"{settings.side_cap:g}", "leaf": model.min_samples_leaf}
+    rules = [say(key, **values) for key in matters if matters[key]]
+    return paragraph(rule, trace.term("meaning"), *rules, say("introduction.rounding"))
 
 
 def size(tree: Tree) -> str:

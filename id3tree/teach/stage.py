@@ -104,7 +104,8 @@ def _least_columns(part: Block, on_one_line: bool) -> int:
         return _span(_column_widths(part))
     if not isinstance(part, Equation):
         return 0
-    return width(" ".join(_sides(part))) if on_one_line else max(map(width, _sides(part))) + 2
+    sides = [part.name, *part.steps.split(" = ")]
+    return width(" = ".join(sides)) if on_one_line else max(map(width, sides)) + 4
 
 
 def _set(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[Line]:
@@ -137,14 +138,10 @@ def _prose(text: str, columns: int) -> list[str]:
     return wrapped(text, columns - 2 if "“" in text else columns)  # Chinese fonts draw quotation marks twice as wide
 
 
-def _sides(equation: Equation) -> list[str]:
-    return [equation.name, *(f"= {side}" for side in equation.steps.split(" = "))]
-
-
 def _formula(equation: Equation, columns: int) -> list[str]:
     """It breaks before an equals sign. Only a sum that is wider than the whole page breaks between its terms."""
     lines = [shortened(equation.name, columns)]
-    for side in _sides(equation)[1:]:
+    for side in (f"= {side}" for side in equation.steps.split(" = ")):
         for piece in [side] if width(side) + 2 <= columns else re.split(r" (?=[+−] )", side):
             if width(f"{lines[-1]} {piece}") > columns:
                 lines.append("\N{NO-BREAK SPACE}")

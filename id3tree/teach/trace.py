@@ -188,9 +188,8 @@ class Trace:
         split = self.grown.nodes[at].split
         assert split is not None
         best = next(trial for trial in tried if trial.column == split.column)
-        if not split.chosen or (
-            best.candidate and _test(best.split) == _test(split) and isclose(best.penalty, split.penalty)
-        ):
+        is_its_best = best.candidate and _test(best.split) == _test(split) and isclose(best.penalty, split.penalty)
+        if is_its_best or not split.chosen:
             return best
         made = with_split(self.rows(at), best, copy(split))
         assert made.split is not None
@@ -215,9 +214,8 @@ def _are_same(one: Tree, other: Tree) -> bool:
         figures = [(a.weight, b.weight), (a.errors, b.errors), (a.summary.prediction, b.summary.prediction)]
         if a.pruning and b.pruning:
             figures += [(a.pruning.as_leaf, b.pruning.as_leaf), (a.pruning.as_subtree, b.pruning.as_subtree)]
-        if _test(a.split) != _test(b.split) or not all(
-            isclose(*pair, rel_tol=1e-8, abs_tol=a.summary.tie) for pair in figures
-        ):
+        are_close = all(isclose(*pair, rel_tol=1e-8, abs_tol=a.summary.tie) for pair in figures)
+        if _test(a.split) != _test(b.split) or not are_close:
             return False
     return True
 

@@ -35,7 +35,7 @@ class Collapse(Step):
 
 class Pessimistic(Step):
     def introduction(self) -> list[Block]:
-        return [paragraph(say("pessimistic.rule", slack=f"{SLACK:g}"), say("pessimistic.raising")), *bound(self.trace)]
+        return [say("pessimistic.rule", slack=f"{SLACK:g}"), *bound(self.trace.training.params["confidence"])]
 
     def _figures(self) -> str:
         pruning = self.decision.pruning
@@ -64,21 +64,18 @@ class Pessimistic(Step):
         return [with_more(cells, len(leaves)), *dict.fromkeys(equations)]  # leaves that are alike are worked out once
 
 
-def bound(trace: Trace, confidence: float | None = None) -> list[Block]:
+def bound(confidence: float) -> list[Block]:
     """What U means, and its formula."""
-    confidence = confidence or trace.training.params["confidence"]
-    meaning = say("pessimistic.bound_weighted") if trace.is_weighted else say("pessimistic.bound")
     formula = say("pessimistic.formula", confidence=f"{confidence:g}", z=bits(normal_quantile(confidence) + 0.0))
     return [
-        paragraph(meaning, formula),
+        paragraph(say("pessimistic.bound"), formula),
         Equation("U(N, 0)", "N × (1 − CF^(1/N))"),
         Equation("U(N, E)", "N × (g + z²/2 + z × √(g × (1 − g/N) + z²/4)) / (N + z²)"),
     ]
 
 
 def as_a_leaf(trace: Trace, node: Node) -> list[Block]:
-    key = "pessimistic.as_leaf_weighted" if trace.is_weighted else "pessimistic.as_leaf"
-    stated = say(key, node=node.origin, n=precise(node.weight), errors=precise(node.errors))
+    stated = say("pessimistic.as_leaf", node=node.origin, n=precise(node.weight), errors=precise(node.errors))
     return [stated, *bound_equations(node, trace.training.params["confidence"])]
 
 
@@ -171,7 +168,7 @@ class Compact(Step):
             paragraph(say("compact.prices"), say("compact.bit_worth", worth=worth)),
             Equation(say("compact.per_bit"), per_bit),
             say("compact.split_price", slack=f"{SLACK:g}", parameter=f"{compact.PARAMETER_BITS:g}"),
-            *bound(self.trace),
+            *bound(self.prices.confidence),
             say(f"compact_rule.{self.method}", limit=self.trace.model.max_leaf_nodes),
         ]
 
@@ -179,9 +176,6 @@ class Compact(Step):
         pruning = self.decision.pruning
         as_leaf, as_subtree = self._errors(f"{pruning.as_leaf:.2f}"), f"{pruning.as_subtree:.2f}"
         return say("compact.figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
-
-    def _working(self) -> list[Block]:
-        return self._as_leaf(self.decision.subtree) + self._as_subtree()
 
     def _as_leaf(self, node: Node) -> list[Block]:
         prices = self.prices
@@ -193,7 +187,7 @@ class Compact(Step):
             Equation(say("compact.leaf_price", node=node.origin), price),
         ]
 
-    def _as_subtree(self) -> list[Block]:
+    def _working(self) -> list[Block]:
         node, prices = self.decision.subtree, self.prices
         feature, choices, parameters = prices.split_bits(node)
         factors = f"({len(node.branches)} − 1) × ({np.count_nonzero(node.counts)} − 1) × {compact.PARAMETER_BITS:g}"
@@ -203,7 +197,7 @@ class Compact(Step):
         total = bits(self.decision.pruning.as_subtree)
         stepless = [child for child in node.branches if not self.trace.grown.nodes[child.origin].split]
         return [
-            *(block for child in stepless for block in self._as_leaf(child)),  # other branches have their own steps
+            *(block for leaf in (node, *stepless) for block in self._as_leaf(leaf)),  # the rest have their own steps
             say("compact.as_subtree", choices=bits(choices)),
             Equation(say("compact.feature_bits"), f"log₂ {prices.n_features} = {bits(feature)}"),
             Equation(say("compact.branch_bits"), f"{factors} × {sizes} = {bits(parameters)}"),
@@ -237,15 +231,18 @@ def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
     """Rule post-pruning, as titles with their working: the method, each of the first rules, and those that are left."""
     if (rules := trace.rules) is None:
         return
-    estimating = [say("rule_steps.by_training"), *bound(trace, rules.confidence)] if rules.confidence else []
+    estimating = [say("rule_steps.by_training"), *bound(rules.confidence)] if rules.confidence else []
     shown = say("rule_steps.first", n=MOST_ROWS) if len(rules.steps) > MOST_ROWS else ""
     method = paragraph(say("rule_steps.method"), "" if estimating else say("rule_steps.by_validation"), shown)
     yield say("rule_steps.title"), [method, *estimating]
 
+    headings = [say("rule_steps.without"), say("rule_steps.right"), say("rule_steps.accuracy")]
+    if rules.confidence:
+        headings.insert(2, "U(N, E)")
     for number, rounds in enumerate(rules.steps[:MOST_ROWS], 1):
         blocks: list[Block] = []
         for rule, estimate, without, dropped in rounds:
-            cells = [[say("rule_steps.without"), *_headings(rules)], [say("rule_steps.none"), *_cells(rules, estimate)]]
+            cells = [headings, [say("rule_steps.none"), *_cells(rules, estimate)]]
             cells += [[test.text(40), *_cells(rules, other)] for test, other in zip(rule.conditions, without)]
             verdict = say("rule_steps.stays" if without else "rule_steps.empty")
             if dropped is not None:
@@ -258,10 +255,6 @@ def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
         cells.append([str(rule), bits(estimate.accuracy), precise(round(rules.saved[rule], 9) + 0)])
     yield say("rule_steps.order"), [say("rule_steps.ordering"), with_more(cells, len(rules.ranked))]
     yield say("rule_steps.final"), [Listing(rules.to_text())]
-
-
-def _headings(rules: RuleSet) -> list[str]:
-    return [say("rule_steps.right"), *(["U(N, E)"] if rules.confidence else []), say("rule_steps.accuracy")]
 
 
 def _cells(rules: RuleSet, estimate: Estimate) -> list[str]:

@@ -77,24 +77,21 @@ class WeakestLink(Step):
 class BestFirst(Step):
     """The splits in the order that best-first growth makes them."""
 
-    limit: int | None = None
     leaves: int = 0  # that the tree has with this split
+    limit: int = 0
 
     @classmethod
     def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
-        limit, leaves = cls._limit(trace), 1
-        steps = [cls(trace, decision, limit) for decision in decisions]
+        steps, leaves = [cls(trace, decision) for decision in decisions], 1
         for step in steps:
             step.leaves = leaves + len(step.decision.subtree.branches) - 1
             leaves = step.leaves if step.outcome == "kept" else leaves
+        for step in steps:  # cross-validation picks a size that the tree reaches exactly
+            step.limit = trace.training.params["max_leaf_nodes"] if cls is BestFirst else leaves
         return steps
 
-    @staticmethod
-    def _limit(trace: Trace) -> int | None:
-        return trace.model.max_leaf_nodes
-
     def introduction(self) -> list[Block]:
-        return [say("best_first.rule_weighted" if self.trace.is_weighted else "best_first.rule", limit=self.limit)]
+        return [say("best_first.rule", limit=self.limit)]
 
     @property
     def _worth(self) -> str:
@@ -116,11 +113,6 @@ class BestFirst(Step):
 
 class CrossValidation(BestFirst):
     """The same, up to the number of leaves that cross-validation picks."""
-
-    @staticmethod
-    def _limit(trace: Trace) -> int:
-        sizes = cross_validated_sizes(trace.grown, trace.training)
-        return int(sizes.leaves[sizes.picked])
 
     def introduction(self) -> list[Block]:
         trace, sizes = self.trace, cross_validated_sizes(self.trace.grown, self.trace.training)

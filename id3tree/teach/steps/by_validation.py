@@ -11,7 +11,7 @@ from ...export.phrases import mean_text
 from ...pruning.draft import Decision
 from ...training import Validation
 from ...tree import Node
-from ..document import Block, Equation, Tabular, paragraph
+from ..document import Block, Equation, Tabular, by_columns, paragraph
 from ..figures import any_size, class_titles, fraction, precise, with_more, without_dust
 from ..listings import MOST_ROWS, target_texts, validation_labels
 from ..trace import Trace
@@ -54,14 +54,15 @@ class ReducedError(Step):
         return paragraph(say(f"validating_figures.{self.method}", **figures), tie)
 
     def _working(self) -> list[Block]:
-        validation = _validation(self.trace)
+        validation = self.trace.validation
+        assert validation is not None
         below = [other.number for other in self.trace.grown.nodes[self.node].subtree()]
         rows = (np.isin(validation.leaves, below) & (validation.weights > 0)).nonzero()[0]
         if not len(rows):
             return [say("validating.none_here", node=self.node)]
         blocks: list[Block] = [say("validating.here", n=f"{len(rows):,}", node=self.node)]
         if self.trace.lists_rows:
-            blocks.append(self._row_table(rows))
+            blocks.append(self._row_table(validation, rows))
         if self.node:  # at the root, there is no rest of the tree
             blocks.append(say("validating.sums_numbers" if self.trace.is_regression else "validating.sums"))
         total, here = float(validation.weights.sum()), float(validation.weights[rows].sum())
@@ -76,9 +77,8 @@ class ReducedError(Step):
             blocks.append(Equation(say("validating.accuracy_when", measure=_measure(self.trace), side=side), steps))
         return blocks
 
-    def _row_table(self, rows: Array) -> Tabular:
-        validation, shown = _validation(self.trace), rows[:MOST_ROWS]
-        names = class_titles(self.trace.grown)
+    def _row_table(self, validation: Validation, rows: Array) -> Tabular:
+        shown, names = rows[:MOST_ROWS], class_titles(self.trace.grown)
         columns = [
             [say("working.row"), *validation_labels(self.trace, shown)],
             [say("validating.truth"), *target_texts(self.trace, validation.y[shown], names)],
@@ -96,7 +96,7 @@ class ReducedError(Step):
                         say("validating.right" if leaf.label == truth else "validating.wrong", label=names[leaf.label])
                     )
             columns.append(cells)
-        return with_more([list(row) for row in zip(*columns)], len(rows))
+        return with_more(by_columns(columns).cells, len(rows))
 
 
 class Early(ReducedError):
@@ -118,18 +118,15 @@ def validation_scores(trace: Trace) -> str:
     return say("validating.outcome", measure=_measure(trace), before=before, after=after)
 
 
-def _validation(trace: Trace) -> Validation:
-    assert trace.validation is not None
-    return trace.validation
-
-
 def _loss(trace: Trace, leaves: list[Node]) -> float:
-    errors = _validation(trace).errors(trace.grown)
+    assert trace.validation is not None
+    errors = trace.validation.errors(trace.grown)
     return sum(errors[leaf.origin] for leaf in leaves)
 
 
 def _score(trace: Trace, loss: float) -> str:
-    total = float(_validation(trace).weights.sum())
+    assert trace.validation is not None
+    total = float(trace.validation.weights.sum())
     return any_size(loss / total) if trace.is_regression else fraction(without_dust(total - loss, total), total)
 
 
