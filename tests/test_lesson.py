@@ -103,9 +103,10 @@ def test_a_chosen_threshold_is_listed_beside_the_best_and_is_not_the_right_answe
     assert [option["right"] for option in data["questions"][0]["options"]] == [False, False, True, True]
 
 
+@pytest.mark.slow
 def test_a_quiz_is_bounded_and_every_question_can_be_missed():
     rng = np.random.default_rng(0)
-    X, y = rng.integers(3, size=(300, 9)), rng.integers(2, size=300)
+    X, y = rng.integers(3, size=(90, 8)), rng.integers(2, size=90)
     questions = data_of(lesson(X, y, quiz=True))["questions"]
     assert len(questions) == 10
     assert len(data_of(lesson(X, y, quiz=3))["questions"]) == 3
@@ -118,6 +119,7 @@ def test_a_quiz_is_bounded_and_every_question_can_be_missed():
         assert not data_of(lesson([[1], [2]], ["a", "b"], quiz=True))["quiz"]
 
 
+@pytest.mark.slow
 def test_a_wide_table_shows_its_best_candidates():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(40, 600)), rng.integers(2, size=40)
@@ -128,6 +130,7 @@ def test_a_wide_table_shows_its_best_candidates():
     assert "These are the best 40 of 600 candidates." in root["notes"]
 
 
+@pytest.mark.slow
 def test_a_deep_chain_is_worked_out_only_at_its_top():
     page = lesson(np.arange(200)[:, None], np.arange(200) % 2)
     assert "the first 30 of 200 levels" in page

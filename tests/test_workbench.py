@@ -272,9 +272,7 @@ def test_any_run_of_clicks_can_be_stored_and_restored(user, seed):
 @pytest.fixture
 def offline_build(monkeypatch):
     """The build without its downloads, which test_workbench_site.py makes for real."""
-    monkeypatch.setattr(build, "_find_tools", lambda: "npm")
-    monkeypatch.setattr(build, "_from_npm", lambda *_: None)
-    monkeypatch.setattr(build, "_from_pip", lambda *_: None)
+    monkeypatch.setattr(build, "_fetch", lambda *_: None)
     monkeypatch.setattr(build, "_precompile", lambda *_: None)
 
 
@@ -312,7 +310,7 @@ def test_building_again_keeps_the_owners_files(cli, offline_build):
     assert not Path("site/id3tree-workbench/stale.js").exists()
 
 
-@pytest.mark.parametrize("failing", [(build, "_from_pip"), (shutil, "copytree"), (Path, "replace")])
+@pytest.mark.parametrize("failing", [(build, "_fetch"), (shutil, "copytree"), (Path, "replace")])
 def test_a_failure_leaves_nothing_half_built(cli, offline_build, monkeypatch, failing):
     def fail(*_):
         raise OSError("no space left")

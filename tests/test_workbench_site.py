@@ -458,8 +458,8 @@ def test_the_browsers_32_bit_numpy_grows_the_same_trees(once, running, host):
         const text = await (await fetch(runtime + name)).text();
         return import(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
       };
-      const { loadPyodide } = await imported("pyodide.js");
-      const { default: createPyodideModule } = await imported("pyodide.asm.js");
+      const { loadPyodide } = await imported("pyodide.mjs");
+      const { default: createPyodideModule } = await imported("pyodide.asm.mjs");
       const plainFetch = fetch, headers = { "Content-Type": "application/wasm" };
       window.fetch = async (url) => new Response((await plainFetch(url)).body, { headers });
       const python = await loadPyodide({ indexURL: runtime, createPyodideModule });

@@ -16,6 +16,7 @@ from .._support.wording import printable
 from ..estimator import TreeLearner
 from ..export.files import write_file
 from ..export.standings import are_tied
+from ..growth.scheduler import no_garbage_collection
 from ..search import average_gain
 from ..search.trials import Trial
 from ..tree import Node, Stop
@@ -33,7 +34,7 @@ QUESTIONS = 10  # in a quiz, unless another number is asked for
 _MOST_OPTIONS = 6  # in a question
 _MOST_CANDIDATES, _MOST_LEVELS = 2000, 30  # on the whole page, unless more levels are asked for
 _MOST_AT_A_NODE = 40
-_FULL_CURVES, _FEW_POINTS = 300, 20  # after so many candidates, a gain curve has only so many points
+_FULL_CURVES, _FEW_POINTS = 120, 16  # after so many candidates, a gain curve has only so many points
 _SCRIPTS = ("timeline.js", "quiz.js", "panel.js", "lesson.js")
 
 
@@ -71,6 +72,7 @@ def lesson(
         return lesson_of(Trace(X, y, model, sample_weight, validation, lists_rows=rows), levels, quiz or False)
 
 
+@no_garbage_collection()
 def lesson_of(trace: Trace, levels: int | None = None, quiz: bool | int = False) -> Lesson:
     """The same, from a trace of the fit."""
     contents = _Contents(trace, levels)

@@ -49,6 +49,7 @@ class PageTree:
         self.tree, self.classes = tree, told_apart(class_titles(tree))
         self.features = told_apart([printable(feature.name) for feature in tree.features])
         predictions = [node.summary.prediction for node in tree.nodes]
+        self.impurity = tree.criterion if tree.is_regression else IMPURITIES[tree.criterion].name
         self.least, self.greatest = min(predictions), max(predictions)
 
     def legend(self) -> Json:
@@ -68,10 +69,11 @@ class PageTree:
         edges = [test.short(_WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
             edges = told_apart([test.short() for test in tests])
+        gain = any_size(node.split.gain) if self.tree.is_regression else f"{node.split.gain:.3f}"
         is_worded = feature.categories or node.split.is_on_missing
         return self.undecided(node) | {
             "title": name,
-            "gain": say(f"page_gain.{self._impurity}", value=self._figure(node.split.gain)),
+            "gain": say(f"page_gain.{self.impurity}", value=gain),
             "children": [child.origin for child in node.branches],
             "edges": edges,
             "tests": [test.text(_WIDEST_TEST) if is_worded else f"{name} {edge}" for test, edge in zip(tests, edges)],
@@ -82,15 +84,8 @@ class PageTree:
         if self.tree.is_regression:
             figure = say("page_mean.mean", mean=mean_text(node.summary.by_number.mean, self.tree))
         else:
-            figure = say(f"page_impurity.{self._impurity}", value=self._figure(self.tree.impurity(node)))
+            figure = say(f"page_impurity.{self.impurity}", value=f"{self.tree.impurity(node):.3f}")
         return self._shares(node) | {"rows": counted(node.rows, "row"), "figure": figure}
-
-    @property
-    def _impurity(self) -> str:
-        return self.tree.criterion if self.tree.is_regression else IMPURITIES[self.tree.criterion].name
-
-    def _figure(self, value: float) -> str:
-        return any_size(value) if self.tree.is_regression else f"{value:.3f}"
 
     def _shares(self, node: Node) -> Json:
         """Its `share` of all the rows, and the part of its `bar` that each colour takes."""

@@ -120,7 +120,7 @@ class Panel:
 
     def point_at(self, column: int, threshold: float) -> Json | None:
         """The point for a threshold that was typed. None if it leaves too few rows on one side."""
-        trial = self.trial_of(column)
+        trial = next((trial for trial in self.tried if trial.column == column), None)
         if trial is None or (cuts := trial.thresholds) is None:
             return None
         if categories := trial.feature.categories:
@@ -130,9 +130,6 @@ class Panel:
         is_between = (values[cuts.lower] <= threshold) & (threshold < values.take(cuts.upper, mode="clip"))
         found = is_between.nonzero()[0].tolist()
         return self._points(trial, cuts, found)[0] | {"x": threshold, "text": text} if found else None
-
-    def trial_of(self, column: int) -> Trial | None:
-        return next((trial for trial in self.tried if trial.column == column), None)
 
     def rows(self) -> Json:
         """The first few of its rows, as positions in the table, and how much of each it holds."""

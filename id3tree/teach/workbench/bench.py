@@ -1,8 +1,8 @@
 """What the workbench shows: the trees that grow from a student's work, as JSON for the page's scripts."""
 
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -33,8 +33,9 @@ class Bench:
     sheet_notes: list[str]
 
     def __init__(self, work: Work, earlier: "Bench | None") -> None:
-        self.key, self.setup = self.key_of(work), work.setup
-        if earlier and earlier.key[0] == self.key[0]:
+        self.setup, self.sheet_key = work.setup, (spoken(), work.source, work.layout)
+        self.key = spoken(), replace(work, plan={}, selected=())  # all that it depends on
+        if earlier and earlier.sheet_key == self.sheet_key:
             self.sheet, self.sheet_notes = earlier.sheet, earlier.sheet_notes
         else:
             with noting() as self.sheet_notes:
@@ -47,11 +48,6 @@ class Bench:
             self.training_places, self.held_out_ids = places[~held], ids[places[held]]
             self.own = self._last = WorkedTree(self, AppliedPlan())  # the algorithm's tree
         self._planner = Planner(self.own.trace.training)
-
-    @staticmethod
-    def key_of(work: Work) -> tuple[object, ...]:
-        """All that a bench depends on. Its sheet depends on the first item alone."""
-        return (spoken(), work.source, work.layout), work.edits, work.options, work.setup
 
     def tree_for(self, plan: Plan) -> "WorkedTree":
         applied = self._planner.apply(plan)
@@ -102,7 +98,7 @@ class WorkedTree:
         self.unfit: dict[Node, list[str]] = {}  # for a node, why choices at it or below it are not used
         for route, reason in applied.unfit.items():
             self.unfit.setdefault(self.nearest(route), []).append(reason)
-        self._panels: dict[int, Panel] = {}
+        self.panel_of = cache(lambda node: Panel(self.trace, node.origin))
 
     def nearest(self, route: Route) -> Node:
         """The last node on a route that is in the tree."""
@@ -119,17 +115,12 @@ class WorkedTree:
     @cached_property
     def scores(self) -> list[str | None]:
         """Its leaves, its depth, and its accuracy on the training rows and on those held out."""
-        return [
-            f"{self.tree.n_leaves:,}",
-            str(self.tree.depth),
-            *map(self._accuracy, (self.bench.training, self.bench.test)),
-        ]
-
-    def _accuracy(self, rows: tuple[Any, Any]) -> str | None:
-        if not (n := len(rows[1])):
-            return None
-        share = self.trace.model.score(*rows)
-        return say("workbench_node.accuracy", right=f"{round(share * n):,}", n=f"{n:,}", share=f"{share:.1%}")
+        scores: list[str | None] = [f"{self.tree.n_leaves:,}", str(self.tree.depth)]
+        for X, y in self.bench.training, self.bench.test:
+            share = self.trace.model.score(X, y) if len(y) else 0
+            figures = {"right": f"{round(share * len(y)):,}", "n": f"{len(y):,}", "share": f"{share:.1%}"}
+            scores.append(say("workbench_node.accuracy", **figures) if len(y) else None)
+        return scores
 
     def box(self, node: Node) -> Json:
         return self.drawn.undecided(node) | {"open": True} if self.is_open(node) else self.drawn.box(node)
@@ -145,11 +136,6 @@ class WorkedTree:
         shown = dict.fromkeys([tree.root, *(child for parent in unfolded for child in parent.branches)])
         nodes = {n.origin: self.box(n) | {"route": self.routes[n.origin], "unfit": self.unfit.get(n)} for n in shown}
         return self.drawn.legend() | {"root": tree.root.origin, "nodes": nodes, "selected": selected.origin}
-
-    def panel_of(self, node: Node) -> Panel:
-        if node.origin not in self._panels:
-            self._panels[node.origin] = Panel(self.trace, node.origin)
-        return self._panels[node.origin]
 
     def panel(self, node: Node, trial: int | None = None) -> Json:
         """With the working of one trial: by default, of the split that was made."""

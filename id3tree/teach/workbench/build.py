@@ -10,7 +10,7 @@ import sys
 import tarfile
 from collections.abc import Callable
 from html import escape
-from importlib.util import MAGIC_NUMBER, find_spec
+from importlib.util import MAGIC_NUMBER
 from io import BytesIO
 from pathlib import Path
 from string import Template
@@ -34,32 +34,20 @@ class Part(NamedTuple):
     name: str
     version: str
     licence: str
-    files: dict[str, str]  # of an npm package, with their names in the site: not every host knows what .mjs is
+    files: tuple[str, ...] = ()  # those that the site needs, of an npm package. A wheel is taken whole
 
 
 # The wheels must be built for this Pyodide, so these versions change together.
 _PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
-FROM_NPM = (
-    Part(
-        "pyodide",
-        "314.0.8",
-        "MPL-2.0, with Python under PSF-2.0",
-        {
-            "pyodide.mjs": "pyodide.js",
-            "pyodide.asm.mjs": "pyodide.asm.js",
-            "pyodide.asm.wasm": "pyodide.asm.wasm",
-            "pyodide-lock.json": "pyodide-lock.json",
-            "python_stdlib.zip": "python_stdlib.zip",
-        },
-    ),
-    Part("@viz-js/viz", "3.31.0", "MIT, with Graphviz under the EPL and Expat under MIT", {"dist/viz.js": "viz.js"}),
+_PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
+PARTS = (
+    Part("pyodide", "314.0.8", "MPL-2.0, with Python under PSF-2.0", _PYODIDE_FILES),
+    Part("@viz-js/viz", "3.31.0", "MIT, with Graphviz under the EPL and Expat under MIT", ("dist/viz.js",)),
+    Part("numpy", "2.6.0", "BSD-3-Clause; see its archive for what it bundles"),
+    Part("graphviz", "0.21", "MIT"),
+    Part("python-calamine", "0.12.0", "MIT"),
 )
-FROM_PIP = (
-    Part("numpy", "2.6.0", "BSD-3-Clause; see its archive for what it bundles", {}),
-    Part("graphviz", "0.21", "MIT", {}),
-    Part("python-calamine", "0.12.0", "MIT", {}),
-)
-_PACKAGES = [f"{name}.zip" for name in (*(part.name for part in FROM_PIP), "id3tree")]
+_PACKAGES = [*(f"{part.name}.zip" for part in PARTS if not part.files), "id3tree.zip"]
 
 
 def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = lambda _: None) -> Path:
@@ -69,7 +57,9 @@ def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = l
     with TemporaryDirectory() as scratch:
         site = Path(scratch, "site")
         (runtime := site / _FILES / "runtime").mkdir(parents=True)
-        _fetch_runtime(runtime, report)
+        for part in PARTS:
+            report(f"fetching {part.name} {part.version}")
+            _fetch(part, runtime)
         _pack_this_package(runtime / "id3tree.zip")
         _precompile(runtime, report)
         _write_page(site, runtime)
@@ -97,7 +87,6 @@ def _pack_this_package(path: Path) -> None:
 def _precompile(runtime: Path, report: Callable[[str], None]) -> None:
     """Run `compile_archives` in the site's own Python, under Node.js. Otherwise every visit would compile them."""
     report("compiling the Python modules with node")
-    (runtime.parents[2] / "package.json").write_text('{"type": "module"}')  # in the scratch folder, above the site
     command = [shutil.which("node") or "node", str(_SITE / "precompile.mjs"), str(runtime), *_PACKAGES]
     if subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL).returncode:
         report("this Node.js could not compile them, so the workbench will take longer to start")
@@ -133,7 +122,7 @@ def _write_page(site: Path, runtime: Path) -> None:
     (site / _PAGE).write_text(Template((_SITE / _PAGE).read_text("utf-8")).substitute(no_script=no_script), "utf-8")
     manifest = {
         "id3tree": __version__,
-        "includes": [{"name": p.name, "version": p.version, "licence": p.licence} for p in (*FROM_NPM, *FROM_PIP)],
+        "includes": [{"name": p.name, "version": p.version, "licence": p.licence} for p in PARTS],
         "packages": _PACKAGES,
         "bytes": {file.name: file.stat().st_size for file in sorted(runtime.iterdir())},
     }
@@ -164,50 +153,26 @@ def _put_in_place(site: Path, target: Path) -> None:
         raise
 
 
-def _fetch_runtime(runtime: Path, report: Callable[[str], None]) -> None:
-    """Put each part's files into that folder, with the user's own npm and pip."""
-    npm = _find_tools()
-    with TemporaryDirectory() as downloads:
-        for part in FROM_NPM:
-            report(f"fetching {part.name} {part.version} with npm")
-            _from_npm(npm, part, Path(downloads), runtime)
-        for part in FROM_PIP:
-            report(f"fetching {part.name} {part.version} with pip")
-            _from_pip(part, Path(downloads), runtime)
-
-
-def _find_tools() -> str:
-    npm, absent = shutil.which("npm"), []
-    if npm is None:
-        absent.append("npm (install Node.js, which includes it)")
-    if find_spec("pip") is None:
-        absent.append("pip in this Python (run `python -m ensurepip`, or `uv pip install pip`)")
-    if absent or npm is None:
-        raise RuntimeError(f"building the workbench needs {' and '.join(absent)}")
-    return npm
-
-
-def _fetch(tool: str, part: Part, command: list[str], downloads: Path) -> Path:
-    """Run a command that ends with the option for its output folder, and return the one file that it leaves there."""
-    (folder := downloads / part.name.replace("/", "-")).mkdir()
-    done = subprocess.run([*command, str(folder)], capture_output=True, stdin=subprocess.DEVNULL)
-    if done.returncode or not any(folder.iterdir()):
-        lines = done.stderr.decode(errors="replace").splitlines()
-        errors = [line.strip() for line in lines if "err" in line[:10].lower()] or lines
-        raise RuntimeError(f"{tool} could not fetch {part.name} {part.version}: {'; '.join(errors[:3])}")
-    return next(folder.iterdir())
-
-
-def _from_npm(npm: str, part: Part, downloads: Path, runtime: Path) -> None:
+def _fetch(part: Part, runtime: Path) -> None:
+    """Put a part's files into that folder, with the user's own npm or pip."""
+    if not (npm := shutil.which("npm")):
+        raise RuntimeError("building the workbench needs npm (install Node.js, which includes it)")
     command = [npm, "pack", f"{part.name}@{part.version}", "--ignore-scripts", "--pack-destination"]
-    with tarfile.open(_fetch("npm", part, command, downloads)) as archive:
-        for inside, name in part.files.items():
-            member = archive.extractfile(f"package/{inside}")
-            assert member is not None
-            (runtime / name).write_bytes(member.read())
-
-
-def _from_pip(part: Part, downloads: Path, runtime: Path) -> None:
-    command = [sys.executable, "-m", "pip", "download", f"{part.name}=={part.version}", "--no-deps"]
-    command += ["--only-binary=:all:", "--platform", _PLATFORM, "--python-version", _PYTHON, "--dest"]
-    shutil.copyfile(_fetch("pip", part, command, downloads), runtime / f"{part.name}.zip")
+    if not part.files:
+        command = [sys.executable, "-m", "pip", "download", f"{part.name}=={part.version}", "--no-deps"]
+        command += ["--only-binary=:all:", "--platform", _PLATFORM, "--python-version", _PYTHON, "--dest"]
+    with TemporaryDirectory() as folder:
+        done = subprocess.run([*command, folder], capture_output=True, stdin=subprocess.DEVNULL)
+        if done.returncode:
+            lines = done.stderr.decode(errors="replace").splitlines()
+            errors = [line.strip() for line in lines if "err" in line[:10].lower()] or lines
+            raise RuntimeError(f"could not fetch {part.name} {part.version}: {'; '.join(errors[:3])}")
+        (fetched,) = Path(folder).iterdir()
+        if not part.files:
+            shutil.copyfile(fetched, runtime / f"{part.name}.zip")
+            return
+        with tarfile.open(fetched) as archive:
+            for name in part.files:
+                member = archive.extractfile(f"package/{name}")
+                assert member is not None
+                (runtime / Path(name).name).write_bytes(member.read())

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..._support.language import say, speaking
+from ..._support.language import say, speaking, spoken
 from ...growth.settings import Branching
 from ...inputs.times import time_text
 from ..lesson import lesson_of
@@ -24,10 +24,12 @@ from .work import Setup, Work, opened, sheet_names
 
 
 class Engine:
-    def __init__(self) -> None:
-        self.work = Work()
-        self.bench: Bench | None = None
-        self.shows_own = False  # the algorithm's tree, in place of the student's
+    """Its first request must be to restore some work, which may be empty."""
+
+    work: Work
+    bench: Bench | None = None
+    shown: WorkedTree  # the student's tree; or the algorithm's, if it `shows_own`
+    shows_own = False
 
     def answer(self, text: str) -> str:
         request = json.loads(text)
@@ -51,25 +53,25 @@ class Engine:
         return self._adopt(replace(self.work, selected=route), self.shows_own)
 
     def on_trial(self, route: Route, trial: int) -> Json:
-        return {"panel": self._shown.panel(self._shown.nearest(route), trial)}
+        return {"panel": self.shown.panel(self.shown.nearest(route), trial)}
 
     def on_threshold(self, route: Route, column: int, threshold: float) -> Json:
-        return {"point": self._shown.panel_of(self._shown.nearest(route)).point_at(column, threshold)}
+        return {"point": self.shown.panel_of(self.shown.nearest(route)).point_at(column, threshold)}
 
     def on_sheets(self, source: Json) -> Json:
         return {"sheets": sheet_names(source)}
 
     def on_pruning(self, route: Route) -> Json:
-        return {"pruning": self._shown.pruning(self._shown.nearest(route))}
+        return {"pruning": self.shown.pruning(self.shown.nearest(route))}
 
     def on_whole_tree(self) -> Json:
         """All that the page needs to send a typed-in row to its leaf."""
-        shown = self._shown
+        shown = self.shown
         nodes = {node.origin: shown.box(node) | shown.drawn.routing(node) for node in shown.tree.nodes}
         return {"root": shown.tree.root.origin, "nodes": nodes, "fields": shown.drawn.fields()}
 
     def on_download(self, name: str) -> Json:
-        return {"file": {"name": name, "text": FILES[name](self._shown)}}
+        return {"file": {"name": name, "text": FILES[name](self.shown)}}
 
     # Requests that change the work. The answer has the new work, for the page to store.
 
@@ -91,18 +93,15 @@ class Engine:
         return self._change(edits=[*self.work.edits, edit])
 
     def on_set(self, name: str, value: Any) -> Json:
-        setup = self.work.setup
-        return self._change(
-            setup=setup.with_algorithm(value) if name == "algorithm" else replace(setup, **{name: value})
-        )
+        setup = replace(self.work.setup, **{name: value})
+        return self._change(setup=setup.with_algorithm(value) if name == "algorithm" else setup)
 
     def on_split(self, route: Route, column: int, threshold: Any = None) -> Json:
         """The threshold is as a field gives it: a number, a time's seconds, or the code of an ordered category.
 
         It may also be "missing". Without one, a two-way split keeps the groups that are on show.
         """
-        shown = self._shown
-        feature, trial = shown.tree.features[column], shown.panel_of(shown.nearest(route)).trial_of(column)
+        feature, panel = self.shown.tree.features[column], self.shown.panel_of(self.shown.nearest(route))
         cut: Any = None
         if threshold == "missing":
             cut = ON_MISSING
@@ -110,8 +109,8 @@ class Engine:
             cut = feature.categories[int(threshold)]
         elif threshold is not None:
             cut = time_text(threshold, feature.time) if feature.time else threshold
-        elif trial and trial.split and shown.trace.settings.branching is not Branching.EACH_VALUE:
-            cut = cut_of(trial.split, feature)
+        elif panel.trace.settings.branching is not Branching.EACH_VALUE:
+            cut = next((cut_of(t.split, feature) for t in panel.tried if t.column == column and t.split), None)
         return self._move(route, Move(Kind.SPLIT, str(feature.name), cut))
 
     def on_mark(self, route: Route, kind: str) -> Json:
@@ -119,37 +118,28 @@ class Engine:
         return self._move(route, Move(Kind(kind)))
 
     def on_finish(self) -> Json:
-        return self._change(plan=self.work.plan | dict.fromkeys(self._yours.applied.open, Move(Kind.ALGORITHM)))
+        waiting = self.shown.bench.tree_for(self.work.plan).applied.open
+        return self._change(plan=self.work.plan | dict.fromkeys(waiting, Move(Kind.ALGORITHM)))
 
     def _move(self, route: Route, move: Move) -> Json:
         """It replaces all that was decided at the node and below."""
-        assert self.bench is not None
         plan = {other: kept for other, kept in self.work.plan.items() if other[: len(route)] != route} | {route: move}
-        if why := self.bench.tree_for(plan).applied.refused.get(route):
+        if why := self.shown.bench.tree_for(plan).applied.refused.get(route):
             return {"error": say("workbench_node.cannot", name=move.feature, reason=why)}
         return self._change(plan=plan, selected=route)
 
     def _change(self, **changes: Any) -> Json:
         return self._adopt(work := replace(self.work, **changes)) | {"work": work.saved()}
 
-    @property
-    def _yours(self) -> WorkedTree:
-        assert self.bench is not None
-        return self.bench.tree_for(self.work.plan)
-
-    @property
-    def _shown(self) -> WorkedTree:
-        return self._yours.bench.own if self.shows_own else self._yours
-
     def _adopt(self, work: Work, shows_own: bool = False) -> Json:
         """Make this the work, and return its view. The table is large, so it is sent only when it may have changed."""
         bench, view = self.bench, {}
-        if bench is None or bench.key != Bench.key_of(work):
+        if bench is None or bench.key != (spoken(), replace(work, plan={}, selected=())):
             bench = Bench(work, bench)
             view = {"table": bench.table_view(), "settings": work.setup.form()}
         yours = bench.tree_for(work.plan)
         self.work, self.bench, self.shows_own = work, bench, shows_own
-        shown = self._shown
+        self.shown = shown = bench.own if shows_own else yours
         selected = shown.nearest(work.selected)
         return view | {
             "picture": shown.picture(selected),
@@ -161,21 +151,16 @@ class Engine:
         }
 
 
-def _whole_picture(shown: WorkedTree) -> str:
-    """As DOT, which the worker draws with Graphviz."""
-    return str(shown.trace.model.to_graphviz(*shown.bench.training, max_depth=shown.tree.depth).source)
-
-
 def _model_file(shown: WorkedTree) -> str:
     with TemporaryDirectory() as folder:
         shown.trace.model.save(path := Path(folder, "model.json"))
         return path.read_text("utf-8")
 
 
-# The downloads, by file name.
+# The downloads, by file name. The picture is DOT, which the worker draws with Graphviz.
 FILES: dict[str, Callable[[WorkedTree], str]] = {
     "table.csv": lambda shown: shown.bench.table.as_csv(),
-    "tree.svg": _whole_picture,
+    "tree.svg": lambda shown: shown.trace.model.to_graphviz(*shown.bench.training, max_depth=shown.tree.depth).source,
     "solution.md": lambda shown: solution_of(shown.trace).written_as("md"),
     "solution.tex": lambda shown: solution_of(shown.trace).written_as("tex"),
     "solution.txt": lambda shown: solution_of(shown.trace).written_as("txt"),

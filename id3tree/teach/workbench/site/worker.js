@@ -44,8 +44,8 @@ async function start() {
     const file = files.get(String(url).replace(runtime, ""));
     return file ? new Response(file, { headers: { "Content-Type": "application/wasm" } }) : fromHost(url, options);
   };
-  const { loadPyodide } = await imported("pyodide.js");
-  const { default: createPyodideModule } = await imported("pyodide.asm.js");
+  const { loadPyodide } = await imported("pyodide.mjs");
+  const { default: createPyodideModule } = await imported("pyodide.asm.mjs");
   const pyodide = await loadPyodide({ indexURL: runtime, packageBaseUrl: runtime, createPyodideModule });
   self.fetch = fromHost;
 
