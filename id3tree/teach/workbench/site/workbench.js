@@ -50,7 +50,10 @@ function ask(request, next) {
     const answer = await send(typeof request === "function" ? request() : request);
     const hasMovedOn = ![focused.id, ""].includes(document.activeElement.id);
     if (!next || answer.error || hasMovedOn) return answer;
-    if (next === CANDIDATE) byId("splitting").scrollIntoView({ block: "nearest" }); // and the candidates above it
+    if (next === CANDIDATE) {
+      byId("panel").scrollTop = 0;
+      byId("splitting").scrollIntoView({ block: "nearest" }); // and so the candidates above it
+    }
     focusOn(next);
     return answer;
   });
