@@ -112,6 +112,13 @@ def by_rules(model, rows):
     return [[label for tests, label, _ in rules if all(passes(test, row) for test in tests)] for row in rows]
 
 
+def matches(rule, X):
+    """Which rows of a table meet a rule, by its conditions as data."""
+    source, positions, matrix = predictor_of(rule.tree).values(X)
+    columns = dict(zip(positions, matrix))
+    return np.all([np.ones(source.n_rows, bool), *(test.holds(columns[test.column]) for test in rule.conditions)], 0)
+
+
 @cache
 def typed_file(seed):
     """What `read_csv` makes of a file with a column of each kind, written as people write them."""
@@ -166,7 +173,7 @@ def test_so_do_the_rules_the_explanations_and_the_saved_model(seed, tmp_path):
     model, rows, leaves = case(seed)
     X = {name: [row[name] for row in rows] for name in rows[0]}
     for rule in rules_of(model.tree_)[:: 1 + model.get_n_leaves() // 20]:
-        assert rule.matches(X).tolist() == [leaf == rule.leaf.number for leaf in leaves], rule
+        assert matches(rule, X).tolist() == [leaf == rule.leaf.number for leaf in leaves], rule
     assert [model.explain(row).leaf for row in rows[::25]] == leaves[::25]
     model.save(tmp_path / "model.json")
     loaded = load(tmp_path / "model.json")
@@ -218,7 +225,7 @@ def test_after_a_subtree_is_raised_coverage_is_still_what_matches():
         model = CARTClassifier(pruning="pessimistic").fit(rows, [rng.choice("01") for _ in rows])
         raised += any(node.pruning and node.pruning.outcome == "raised" for node in model.tree_.grown.nodes)
         assert by_rules(model, rows) == [[label] for label in model.predict(rows)], seed
-        assert all(rule.matches(rows).sum() == rule.leaf.rows for rule in rules_of(model.tree_)), seed
+        assert all(matches(rule, rows).sum() == rule.leaf.rows for rule in rules_of(model.tree_)), seed
     assert raised
 
 
@@ -318,8 +325,8 @@ def test_changes_are_the_fewest_that_give_another_class(kind):
         assert len(changes) == min(len(names) for names, other in zip(differences, predicted) if other != label)
         assert changes.prediction != label
         for other, names, leaf in zip(every, differences, leaves):
-            if names == {change.feature for change in changes}:
-                is_met = all(passes(str(change.condition), other) for change in changes)
+            if names == {change.feature.name for change in changes}:
+                is_met = all(passes(str(change), other) for change in changes)
                 assert is_met == (leaf == changes.leaf)
     assert sizes == {1, 2}
 

@@ -6,8 +6,8 @@ test, take it with no code of their own, and only the lighter branches nest.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,31 +27,28 @@ _MUST_HOLD = {
     Time.DURATION: "durations, typed as such",
 }
 _DEEPEST = 8  # beyond this, tests are joined by AND: SQLite cannot parse many nested CASEs
-_LARGE = 32  # leaves: a larger subtree is not nested under a test if that would leave a smaller one to come last
-_MIXED = -1  # the answer of a subtree whose leaves differ
+_LARGE = 32  # leaves: a subtree with more may come last in place of the default branch
+_MIXED = ""  # the result of a subtree whose leaves differ
 
 
-@dataclass
-class Test:
-    condition: Condition
-    negated: bool = False  # passed by every row that does not meet the condition, even for want of a value
+class Clause(NamedTuple):
+    nesting: int
+    tests: list[str]  # all must hold; a list's last clause has none
+    result: str  # if it is _MIXED, a nested list of clauses follows
 
 
-@dataclass
-class Clause:
-    tests: list[Test]  # all must hold; a list's last clause has none
-    then: "int | list[Clause]"  # an answer, or a nested list
+def to_clauses(tree: Tree, results: list[str], write: Callable[..., str]) -> list[Clause]:
+    """`results` has a literal for each node, such as its class. Only those of leaves are read.
 
-
-def to_clauses(tree: Tree, answers: Sequence[int]) -> list[Clause]:
-    """`answers` has a number for each node, such as its class, and only those of leaves are read."""
-    verdict, leaves, asked_first = list(answers), tree.leaves_under(), _columns_to_ask_first(tree)
+    `write` turns a condition into a test. A `negated` one passes every other row, even for want of a value.
+    """
+    verdict, leaves, asked_first = list(results), tree.leaves_under(), _columns_to_ask_first(tree)
     for node in reversed(tree.nodes):  # a subtree whose leaves all agree needs no tests
         if found := {verdict[child] for child in node.children}:
             verdict[node.number] = found.pop() if len(found) == 1 else _MIXED
 
-    def ways(node: Node, is_known: dict[int, bool]) -> Iterator[tuple[Node, list[Test]]]:
-        """Each subtree, in the order to try them, with its test."""
+    def ways(node: Node, is_known: dict[int, bool]) -> Iterator[tuple[Node, list[str]]]:
+        """Each subtree, in the order to try them, with its test. `is_known` has the answers for `asked_first`."""
         split = node.split
         assert split is not None
         feature, branches, default = tree.features[split.column], node.branches, node.branches[split.default]
@@ -62,25 +59,26 @@ def to_clauses(tree: Tree, answers: Sequence[int]) -> list[Clause]:
         # The largest subtree comes last, so that a long chain stays flat whichever way its heavy branches point.
         last = max(default, *branches, key=lambda subtree: max(leaves[subtree.number], _LARGE))
         for branch, child in enumerate(branches):
-            if child not in (default, last) and not verdict[child.number] == verdict[default.number] != _MIXED:
-                yield child, [Test(branch_condition(feature, split, branch))]
+            is_as_default = verdict[child.number] == verdict[default.number] != _MIXED
+            if child not in (default, last) and not is_as_default:
+                yield child, [write(branch_condition(feature, split, branch))]
         if last is not default:
-            yield default, [Test(branch_condition(feature, split, branches.index(last)), negated=True)]
+            yield default, [write(branch_condition(feature, split, branches.index(last)), negated=True)]
         yield last, []
 
     def clauses(start: Node, nesting: int, is_known: dict[int, bool]) -> list[Clause]:
         if waiting := [at for at in asked_first if at not in is_known]:
-            known = Condition(tree.features[waiting[0]], waiting[0], excludes=True, missing=True)  # excludes none
-            yes, no = (clauses(start, nesting + 1, is_known | {waiting[0]: answer}) for answer in (True, False))
-            return [_nested([Test(known)], yes), *no]
+            known = Condition(tree.features[waiting[0]], waiting[0], excludes=True, missing=True)  # any category
+            yes = _nested(nesting, [write(known)], clauses(start, nesting + 1, is_known | {waiting[0]: True}))
+            return yes + clauses(start, nesting, is_known | {waiting[0]: False})
         found: list[Clause] = []
-        stack: list[tuple[Node, list[Test]]] = [(start, [])]
+        stack: list[tuple[Node, list[str]]] = [(start, [])]
         while stack:
             node, tests = stack.pop()
             if verdict[node.number] != _MIXED:
-                found.append(Clause(tests, verdict[node.number]))
+                found.append(Clause(nesting, tests, verdict[node.number]))
             elif tests and nesting < _DEEPEST:
-                found.append(_nested(tests, clauses(node, nesting + 1, is_known)))
+                found += _nested(nesting, tests, clauses(node, nesting + 1, is_known))
             else:
                 stack += reversed([(child, tests + more) for child, more in ways(node, is_known)])
         return found
@@ -88,8 +86,8 @@ def to_clauses(tree: Tree, answers: Sequence[int]) -> list[Clause]:
     return clauses(tree.root, 0, {})
 
 
-def _nested(tests: list[Test], clauses: list[Clause]) -> Clause:
-    return Clause(tests, clauses if len(clauses) > 1 else clauses[0].then)
+def _nested(nesting: int, tests: list[str], inner: list[Clause]) -> list[Clause]:
+    return [Clause(nesting, tests, _MIXED), *inner] if len(inner) > 1 else [Clause(nesting, tests, inner[0].result)]
 
 
 def _columns_to_ask_first(tree: Tree) -> list[int]:
@@ -102,17 +100,6 @@ def _columns_to_ask_first(tree: Tree) -> list[int]:
         if isinstance(split := node.split, CategorySplit) and split.has_empty_branch:
             listed[split.column] += len(split.categories) - len(split.branch_of)
     return [column for column, n in listed.most_common(3) if n > 4 * len(tree.nodes)]  # each may double the text
-
-
-def tests_for(test: Condition) -> list[Test]:
-    """For a condition apart from its tree. NULL fails every test, so to let it pass we negate the opposite test."""
-    lets_null_pass = bool(test.holds(np.array([np.nan]))[0])
-    if test.feature.categories is not None:
-        opposite = replace(test, excludes=not test.excludes, missing=not test.missing)
-        return [Test(opposite if lets_null_pass else test, lets_null_pass)]
-    ends = [(test.above, None), (None, test.at_most)]
-    ends = [end[::-1] if lets_null_pass else end for end in ends if any(end)]
-    return [Test(replace(test, above=above, at_most=at_most), lets_null_pass) for above, at_most in ends]
 
 
 def must_hold(feature: Feature) -> str:

@@ -3,21 +3,21 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, reduce
 from heapq import heappop, heappush
 from itertools import pairwise
+from operator import and_
 from typing import Any
 
 from .._support.language import say
 from .._support.wording import printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
-from ..predict import Predictor
+from ..predict import Predictor, predictor_of
 from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
 from .phrases import Condition, category_text, condition, cut_text, prediction_text, rates, support, value_text
-from .rules import whole_condition
 
-_EMPTYING = 1e9  # the distance of deleting a value, which is poor advice wherever there is other
+_EMPTYING = 1e9  # the distance of deleting a value: that is poor advice, so any other change is preferred
 _WIDEST_LIST = 200  # columns, for the values of a branch
 
 
@@ -29,19 +29,8 @@ class Step:
     text: str
 
 
-@dataclass(frozen=True, repr=False)
-class Change:
-    feature: Name
-    value: Any  # the row's own
-    condition: Condition  # what it would have to meet
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
-
-
-class Changes(list[Change]):
-    """One change for each column that must alter. There are none if every leaf gives the same answer."""
+class Changes(list[Condition]):
+    """What each column that must alter would have to meet. It is empty if every leaf gives the same answer."""
 
     leaf: int | None = None  # where the changed row would end
     prediction: Any = None
@@ -156,15 +145,14 @@ def fewest_changes(tree: Tree, cells: dict[int, Any], read: dict[int, float], le
         elif node.summary.prediction != leaf.summary.prediction:
             tests = [_on_the_way(tree, node, column) for column in sorted(distances)]
             if all(test.feature.categories is None or test.categories() for test in tests):  # else no row can get there
-                return _worded(tree, node, [_change(test, cells[test.column], read[test.column]) for test in tests])
+                return _worded(tree, node, tests, cells, read)
     return Changes()
 
 
 def _distance(tree: Tree, split: Split, branch: int, value: float) -> float:
     """As a share of the column's range in training. Another category, or filling in a value, counts as 1."""
-    if (split.is_on_missing and branch) or (
-        isinstance(split, CategorySplit) and split.groups[branch:][:1] == [(None,)]
-    ):
+    groups = split.groups if isinstance(split, CategorySplit) else []
+    if (split.is_on_missing and branch) or groups[branch : branch + 1] == [(None,)]:  # only for missing values
         return _EMPTYING
     if isinstance(split, CategorySplit) or math.isnan(value):
         return 1.0
@@ -174,36 +162,32 @@ def _distance(tree: Tree, split: Split, branch: int, value: float) -> float:
 
 def _on_the_way(tree: Tree, node: Node, column: int) -> Condition:
     """All that the path to a node asks of one column."""
-    found = None
+    tests = []
     while node.depth:
         node, child = tree.parents[node.number], node
         if node.split and node.split.column == column:
-            test = whole_condition(tree, node, node.branches.index(child))
-            found = test & found if found else test
-    assert found is not None
-    return found
+            tests.append(condition(tree, node, node.branches.index(child), in_full=True))
+    return reduce(and_, reversed(tests))
 
 
-def _change(test: Condition, cell: Any, read: float) -> Change:
-    feature = test.feature
-    if feature.categories is not None:
-        now = category_text(cell)
-    else:
-        now = say("condition.missing") if math.isnan(read) else value_text(feature, read)
-    # The thresholds are not rounded, since the user will try a value just beside them.
-    shown = replace(test, above=_exact(test.above), at_most=_exact(test.at_most), missing=test.is_only_missing)
-    if unit := feature.notation.unit:
-        shown.feature = replace(feature, name=f"{feature.name} ({unit})")
-    return Change(feature.name, cell, test, say("changes.change", condition=shown.text(_WIDEST_LIST), value=now))
+def _worded(tree: Tree, leaf: Node, tests: list[Condition], cells: dict[int, Any], read: dict[int, float]) -> Changes:
+    changes, texts = Changes(tests), []
+    for test in changes:
+        feature, number = test.feature, read[test.column]
+        if feature.categories is not None:
+            now = category_text(cells[test.column])
+        else:
+            now = say("condition.missing") if math.isnan(number) else value_text(feature, number)
+        test.above, test.at_most = _exact(test.above), _exact(test.at_most)
+        name = f"{feature.name} ({feature.notation.unit})" if feature.notation.unit else feature.name
+        shown = replace(test, feature=replace(feature, name=name), missing=test.is_only_missing)
+        texts.append(say("changes.change", condition=shown.text(_WIDEST_LIST), value=now))
+    changes.leaf, changes.prediction = leaf.number, predictor_of(tree).predictions.item(leaf.number)
+    outcome = {"target": printable(tree.target_name), "label": prediction_text(tree, leaf), "evidence": support(leaf)}
+    changes.text = say("changes.all", changes=say("changes.and").join(texts), **outcome)
+    return changes
 
 
 def _exact(split: ThresholdSplit | None) -> ThresholdSplit | None:
+    """With a threshold that is not rounded in print, since the user will try a value just beside it."""
     return split and replace(split, margin=min(split.margin, abs(split.threshold) * 1e-12))
-
-
-def _worded(tree: Tree, leaf: Node, found: list[Change]) -> Changes:
-    changes, answer = Changes(found), leaf.summary.prediction
-    changes.leaf, changes.prediction = leaf.number, answer if tree.is_regression else tree.classes.item(leaf.label)
-    outcome = {"target": printable(tree.target_name), "label": prediction_text(tree, leaf), "evidence": support(leaf)}
-    changes.text = say("changes.all", changes=say("changes.and").join(map(str, found)), **outcome)
-    return changes

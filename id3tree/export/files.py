@@ -3,8 +3,8 @@
 import errno
 import os
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 PathName = str | os.PathLike[str]
@@ -21,16 +21,18 @@ def write_file(path: PathName, content: str | bytes) -> None:
     target = Path(path).resolve()
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        with _removed_on_failure([draft]):
-            with open(draft, "xb") as file:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, target)
-    except OSError as error:
+        with open(draft, "xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:  # it names the draft, which the user knows nothing of
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_all(folder: PathName, files: Mapping[str, str]) -> list[Path]:
@@ -38,16 +40,17 @@ def write_all(folder: PathName, files: Mapping[str, str]) -> list[Path]:
     if clash := first_clash(folder, files):
         raise ValueError(f"{clash} already holds something else: remove it, or choose another folder")
     paths = [Path(folder, name) for name in files]
-    with _removed_on_failure([]) as made:
+    with ExitStack() as undo:
         for path, text in zip(paths, files.values()):
             for parent in reversed(path.parents):
                 if not parent.is_dir():
                     parent.mkdir()
-                    made.append(parent)
+                    undo.callback(parent.rmdir)
             if not path.exists():
                 with open(path, "xb") as file:
-                    made.append(path)
+                    undo.callback(path.unlink)
                     file.write(text.encode())
+        undo.pop_all()  # all were written, so nothing is to be undone
     return paths
 
 
@@ -64,15 +67,3 @@ def check_writable(path: PathName) -> None:
     """Renaming a draft over a read-only file would succeed, though the user has asked that it be kept."""
     if os.path.isfile(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & _WRITE_PERMISSIONS):
         raise PermissionError(errno.EACCES, "the file is read-only", os.fspath(path))
-
-
-@contextmanager
-def _removed_on_failure(made: list[Path]) -> Iterator[list[Path]]:
-    """Remove the files and folders on the list if the block fails or is interrupted."""
-    try:
-        yield made
-    except BaseException:
-        for path in reversed(made):
-            with suppress(OSError):
-                path.rmdir() if path.is_dir() else path.unlink()
-        raise

@@ -9,26 +9,14 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.wording import (
-    amount,
-    counted,
-    joined,
-    number_text,
-    percent,
-    printable,
-    shortened,
-    threshold_text,
-    width,
-)
+from .._support.wording import amount, counted, number_text, percent, printable, shortened, threshold_text, width
 from ..inputs.features import Feature, Value
 from ..inputs.times import time_text
 from ..predict import predictor_of
 from ..targets import Mean
-from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
+from ..tree import Node, Split, ThresholdSplit, Tree
 
 _MOST_UNUSED_VALUES = 8  # an empty branch with more says only how many it has
-_MOST_ORDERED_VALUES = 12  # a longer run of ordered categories is named by its ends
-_RARE = 1 / 3  # of the rows
 _THRESHOLD = attrgetter("threshold")
 _COMMAS = frozenset(",，、")
 
@@ -48,15 +36,22 @@ class Condition:
 
     def holds(self, column: Array) -> Array:
         """Which rows pass. Each is given as the router reads it: a number, a category's code, or NaN."""
-        code_of, is_nan = self.feature.code_of, np.isnan(column)
         if self.feature.categories is None:
-            passes = column > self.above.threshold if self.above else ~is_nan
-            passes &= column <= (self.at_most.threshold if self.at_most else np.inf)
+            passes = column <= (self.at_most.threshold if self.at_most else np.inf)
+            if self.above:
+                passes &= column > self.above.threshold
         else:
-            passes = np.isin(column, [code_of[value] for value in self.values], invert=self.excludes)
-        if None in code_of:  # a missing value is a category here, so NaN can only be one that was never seen
-            return np.where(is_nan, self.unseen, np.where(column == code_of[None], self.missing, passes))
-        return np.where(is_nan, self.missing, passes)
+            passes = np.isin(column, [self.feature.code_of[value] for value in self.categories()])
+        return np.where(np.isnan(column), self.passes_nan, passes)
+
+    @property
+    def passes_nan(self) -> bool:
+        """Where a missing value is a category, NaN can only stand for one that was never seen."""
+        return self.unseen if None in self.feature.code_of else self.missing
+
+    def ends(self) -> list["Condition"]:
+        """A range as two conditions, one for each end. Any other condition stays as it is."""
+        return [replace(self, at_most=None), replace(self, above=None)] if self.above and self.at_most else [self]
 
     def categories(self) -> list[Value]:
         """Every category of the feature that passes. None stands for a missing value, where that is a category."""
@@ -101,10 +96,6 @@ class Condition:
         values, code_of = self.values, self.feature.code_of
         if self.excludes and not self.unseen:  # an empty branch
             return [say("condition.other_values", n=f"{len(code_of) - len(values) - (None in code_of):,}")]
-        is_long_run = len(values) > _MOST_ORDERED_VALUES and code_of[values[-1]] - code_of[values[0]] < len(values)
-        if self.feature.ordered and is_long_run:
-            ends = {"first": category_text(values[0]), "last": category_text(values[-1])}
-            return [say("condition.first_to_last", **ends, n=f"{len(values):,}")]
         return list(map(category_text, values))
 
     def short(self, most: int | None = None, whole: bool = False) -> str:
@@ -121,8 +112,8 @@ class Condition:
             text = say("condition.or_less", n=below) if self.at_most else say("condition.or_more", n=below + 1)
             return say("condition.or_missing", condition=text) if self.notes_missing else text
         else:
-            text = f"{'≤' if self.at_most else '>'} {self._cut(split)}"
-        return joined([text, say("condition.missing")], "or") if self.notes_missing else text
+            text = f"{'≤' if self.at_most else '>'} {cut_text(split, self.feature)}"
+        return say("joined.or", others=text, last=say("condition.missing")) if self.notes_missing else text
 
     def text(self, most: int | None = None, values_as: str | None = None) -> str:
         """With the feature's name. The name, and a list of values, are each cut to about `most` columns.
@@ -134,9 +125,11 @@ class Condition:
         if self.is_only_missing or self.is_any_value:
             return say("condition.is_missing" if self.is_only_missing else "condition.is_known", name=name)
         if self.feature.categories is None:
-            at_most = None if self.at_most and self.at_most.is_on_missing else self.at_most  # "<= inf" says nothing
-            text = f"{name} <= {self._cut(at_most)}" if at_most else f"{name} > {self._cut(self.above)}"
-            text = f"{self._cut(self.above)} < {text}" if self.above and at_most else text
+            above = self.above and cut_text(self.above, self.feature)
+            if not self.at_most or self.at_most.is_on_missing:  # "<= inf" says nothing
+                text = f"{name} > {above}"
+            else:
+                text = (f"{above} < " if above else "") + f"{name} <= {cut_text(self.at_most, self.feature)}"
         elif not values and not self.excludes:
             return say("condition.is_new", name=name)
         elif len(values) == 1 and not (self.excludes and self.unseen):
@@ -146,46 +139,39 @@ class Condition:
             text = say("condition.not_among" if self.excludes else "condition.among", name=name, values=listed)
         return say("condition.or_missing", condition=text) if self.notes_missing else text
 
-    def _cut(self, split: ThresholdSplit | None) -> str:
-        return cut_text(split, self.feature)
-
-    def __str__(self) -> str:
-        return self.text()
+    __str__ = text
 
 
-def condition(tree: Tree, node: Node, branch: int) -> Condition:
+def condition(tree: Tree, node: Node, branch: int, in_full: bool = False) -> Condition:
     """What sends a row down one of a node's branches. It mentions a missing value only if one can get here."""
     assert node.split is not None
     feature = tree.features[node.split.column]
-    test = branch_condition(feature, node.split, branch)
+    test = branch_condition(feature, node.split, branch, in_full)
     code, child = feature.code_of.get(None, math.nan), node.branches[branch]
     test.missing, test.unseen = node.split.branch(code) == branch, node.split.default == branch
-    while test.notes_missing and child.depth:
-        split = (parent := tree.parents[child.number]).split
-        if split and split.column == test.column:
-            test.missing = parent.branches[split.branch(code)] is child
+    while test.notes_missing and child.depth:  # a split further up may have sent missing values another way
+        parent = tree.parents[child.number]
+        if parent.split and parent.split.column == test.column:
+            test.missing = parent.branches[parent.split.branch(code)] is child
         child = parent
     return test
 
 
-def branch_condition(feature: Feature, split: Split, branch: int) -> Condition:
-    """The same for a split that is in no tree, such as a candidate. It mentions missing values if it learned them."""
+def branch_condition(feature: Feature, split: Split, branch: int, in_full: bool = False) -> Condition:
+    """The same for a split that is in no tree, such as a candidate. It mentions missing values if it learned them.
+
+    With `in_full`, the default branch also names the categories that take it because no training row brought them here.
+    """
     missing = split.learns_missing and split.default == branch
     if isinstance(split, ThresholdSplit):
         return Condition(feature, split.column, split if branch else None, None if branch else split, missing=missing)
-    if branch == len(split.groups):
-        return the_rest(feature, split)
-    group = split.groups[branch]
-    return Condition(feature, split.column, values=_known(group), missing=missing or None in group)
-
-
-def the_rest(feature: Feature, split: CategorySplit) -> Condition:
-    """For the branch that takes the categories that no training row brought to this split."""
-    rest, codes = split.otherwise, range(len(split.categories))
-    excludes = len(codes) - len(split.branch_of) > _MOST_UNUSED_VALUES
-    named = [code for code in split.branch_of if split.branch(code) != rest] if excludes else codes
-    values = _known(split.categories[code] for code in sorted(named) if excludes or split.branch(code) == rest)
-    missing = None in feature.code_of and split.branch(feature.code_of[None]) == rest
+    if branch < len(split.groups) and not (in_full and branch == split.otherwise):
+        group = split.groups[branch]
+        return Condition(feature, split.column, values=_known(group), missing=missing or None in group)
+    excludes = len(split.categories) - len(split.branch_of) > _MOST_UNUSED_VALUES
+    codes = sorted(split.branch_of) if excludes else range(len(split.categories))
+    values = _known(split.categories[code] for code in codes if (split.branch(code) == branch) != excludes)
+    missing = None in feature.code_of and split.branch(feature.code_of[None]) == branch
     return Condition(feature, split.column, values=values, excludes=excludes, missing=missing)
 
 
@@ -260,16 +246,6 @@ def support(node: Node) -> str:
         if math.isclose(share * node.rows, right):
             return rows
     return say("support.weighted", rows=rows, share=percent(share))
-
-
-def rare_class(tree: Tree) -> int | None:
-    """Of two classes, the one whose rate each leaf should give, since its own class may say little."""
-    if len(tree.classes) != 2:
-        return None
-    positive = tree.class_named(None)
-    is_rare = tree.root.class_rows.item(positive) < _RARE * tree.root.rows
-    has_mixed_leaf = any(node.counts.all() for node in tree.nodes if not node.split)
-    return positive if tree.positive is not None or (is_rare and has_mixed_leaf) else None
 
 
 def rates(tree: Tree, node: Node, positive: int | None) -> list[str]:

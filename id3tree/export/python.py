@@ -3,17 +3,16 @@
 import keyword
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable
 from enum import Enum
-from typing import Any
 
 from .._support.wording import printable
 from ..inputs.features import Feature
 from ..inputs.times import to_time
 from ..predict import probabilities
 from ..tree import Tree
-from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
-from .phrases import notes
+from .clauses import holds_numbers, must_hold, other_forms, refuses_text, to_clauses
+from .phrases import Condition, notes
 
 _HEADING = """# Each function takes a row: a mapping of column name to value. None, NaN and "" are missing values.
 # A number or a time may be given as text only in the form shown. Other text raises ValueError.
@@ -63,61 +62,53 @@ def to_python(tree: Tree) -> str:
     for label in labels:
         if type(label) not in (str, int, float, bool):
             raise ValueError(f"the class {label!r} cannot be written as Python: use text, numbers or booleans")
-    program, numbers = _Program(tree), list(range(len(tree.nodes)))
-    if tree.is_regression:
-        predict = program.body(to_clauses(tree, numbers), [float(node.summary.prediction) for node in tree.nodes])
-    else:
-        predict = program.body(to_clauses(tree, [node.label for node in tree.nodes]), labels)
-    functions = [_PREDICT + predict, _LEAF + program.body(to_clauses(tree, numbers), numbers)]
-    constants = [f"{name} = {value}\n" for name, value in program.constants.items()]
+    program = _Program(tree)
+    predictions = [float(node.summary.prediction) if tree.is_regression else labels[node.label] for node in tree.nodes]
+    functions = [_PREDICT + program.body(predictions), _LEAF + program.body(range(len(tree.nodes)))]
     if not tree.is_regression:
         functions.append(_PREDICT_PROBA.format(note=_WEIGHTED if tree.is_weighted else ""))
-        constants += [f"CLASSES = {labels!r}\n", _probabilities(tree, labels)]
+        program.constants.append(f"CLASSES = {labels!r}\nPROBABILITIES = {{  # for each leaf\n")
+        for node, shares in zip(tree.nodes, probabilities(tree)):
+            if not node.split:
+                above_zero = {labels[at]: shares.item(at) for at in shares.nonzero()[0]}
+                program.constants.append(f"    {node.number}: {above_zero!r},\n")
+        program.constants.append("}\n")
     functions += [source for name, source in _HELPERS.items() if name in program.helpers]
     tested = [tree.features[column] for column in program.variables]
     remarks = [f"  {printable(feature.name)}: {must_hold(feature)}" for feature in tested] + notes(tree)
     heading = _HEADING + "".join(f"# {remark}\n" for remark in remarks)
     if "moment" in program.helpers:
         heading += "\nimport datetime\n"
-    return "\n\n".join(filter(None, [heading, *functions, "".join(constants)]))
-
-
-def _probabilities(tree: Tree, labels: list[Any]) -> str:
-    lines = ["PROBABILITIES = {  # for each leaf"]
-    for node, shares in zip(tree.nodes, probabilities(tree)):
-        if not node.split:
-            above_zero = {labels[at]: shares.item(at) for at in shares.nonzero()[0]}
-            lines.append(f"    {node.number}: {above_zero!r},")
-    return "\n".join([*lines, "}\n"])
+    return "\n\n".join(filter(None, [heading, *functions, "".join(program.constants)]))
 
 
 class _Program:
     """Writes the bodies of functions, and notes the helpers and constants that they use."""
 
     def __init__(self, tree: Tree) -> None:
-        self.helpers = {"category"}
-        self.constants: dict[str, str] = {}
+        self.tree, self.helpers = tree, {"category"}
+        self.constants: list[str] = []
+        self.readings: list[str] = []  # the lines that every body starts with
         self.variables: dict[int, str] = {}  # for each column that the tree tests
         for at in dict.fromkeys(node.split.column for node in tree.nodes if node.split):
             name = "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", str(tree.features[at].name)).lower()))
             is_free = not keyword.iskeyword(name) and name not in (*_RESERVED, *self.variables.values())
             self.variables[at] = name if name.isidentifier() and is_free else f"_column_{at}"
-        self.readings = "".join(self._reading(name, tree.features[at]) for at, name in self.variables.items())
+            self._read(self.variables[at], tree.features[at])
 
-    def body(self, clauses: list[Clause], results: list[Any]) -> str:
-        return self.readings + "\n" + "".join(self._statements(clauses, results, "    "))
+    def body(self, results: Iterable[object]) -> str:
+        """For a function that returns the result of the row's leaf. `results` has one for each node."""
+        lines = [*self.readings, ""]
+        for nesting, tests, result in to_clauses(self.tree, list(map(repr, results)), self._test):
+            indent = "    " * (nesting + 1)
+            if tests:
+                lines.append(f"{indent}if {' and '.join(tests)}:")
+            if result:
+                lines.append(f"{indent}{'    ' if tests else ''}return {result}")
+        return "\n".join(lines) + "\n"
 
-    def _statements(self, then: int | list[Clause], results: list[Any], indent: str) -> Iterator[str]:
-        if isinstance(then, int):
-            yield f"{indent}return {results[then]!r}\n"
-            return
-        for clause in then:
-            if clause.tests:
-                yield f"{indent}if {' and '.join(map(self._test, clause.tests))}:\n"
-            yield from self._statements(clause.then, results, indent + "    " if clause.tests else indent)
-
-    def _test(self, test: Test) -> str:
-        condition, feature, variable = test.condition, test.condition.feature, self.variables[test.condition.column]
+    def _test(self, condition: Condition, negated: bool = False) -> str:
+        feature, variable = condition.feature, self.variables[condition.column]
         if condition.at_most and condition.at_most.is_on_missing:
             text = f"{variable} is not None" if feature.time else f"{variable} == {variable}"  # NaN alone differs
         elif split := condition.at_most or condition.above:
@@ -128,10 +119,10 @@ class _Program:
             text = f"{variable} {'is' if values[0] is None else '=='} {values[0]!r}"
         else:
             text = f"{variable} in {{{', '.join(map(repr, values))}}}"
-        return f"not ({text})" if test.negated else text
+        return f"not ({text})" if negated else text
 
-    def _reading(self, variable: str, feature: Feature) -> str:
-        """The lines that take a cell from the row, and turn it into what the tests compare."""
+    def _read(self, variable: str, feature: Feature) -> None:
+        """Add the lines that take a cell from the row, and turn it into what the tests compare."""
         cell = f"row[{feature.name!r}]"
         if feature.time:
             helper, cell = "moment", f"{cell}, {feature.time.value!r}"
@@ -140,11 +131,10 @@ class _Program:
         else:
             helper = "category"
         self.helpers.add(helper)
-        lines = f"    {variable} = {helper}({cell})\n"
+        self.readings.append(f"    {variable} = {helper}({cell})")
         if forms := {form: value for value, others in other_forms(feature).items() for form in others}:
-            self.constants[f"FORMS_{variable}"] = repr(forms)
-            lines += f"    {variable} = FORMS_{variable}.get({variable}, {variable})\n"
+            self.constants.append(f"FORMS_{variable} = {forms!r}\n")
+            self.readings.append(f"    {variable} = FORMS_{variable}.get({variable}, {variable})")
         if feature.categories and holds_numbers(feature):
             self.helpers.add("number")
-            lines += f"    {variable} = number({variable}) if isinstance({variable}, str) else {variable}\n"
-        return lines
+            self.readings.append(f"    {variable} = number({variable}) if isinstance({variable}, str) else {variable}")

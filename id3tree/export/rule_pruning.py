@@ -7,23 +7,22 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import accumulate
 from operator import and_, or_
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import amount, counted, printable
+from ..estimator import TreeClassifier
 from ..information import TIE
 from ..inputs.target import class_costs, known_targets
+from ..predict import predictor_of
 from ..pruning.pessimistic import estimated_errors
 from ..tree import Tree
 from .phrases import Condition
-from .rules import Rule, columns_of, listed, merged, rules_of
+from .rules import Rule, listed, merged, rules_of
 from .sql import rules_to_sql
-
-if TYPE_CHECKING:
-    from ..estimator import TreeClassifier
 
 _CONFIDENCE = 0.25  # C4.5's, for a learner that has none of its own
 
@@ -75,10 +74,8 @@ class RuleSet(list[Rule]):
             for covered, right, accuracy in map(self.ranked.__getitem__, self)
         ]
         last = say("rule_list.otherwise", target=printable(self.tree.target_name), label=printable(self.default))
-        notes = [
-            say("rule_list.in_order"),
-            say("rule_list.by_training" if self.confidence else "rule_list.by_validation"),
-        ]
+        basis = "rule_list.by_training" if self.confidence else "rule_list.by_validation"
+        notes = [say("rule_list.in_order"), say(basis)]
         if self.tree.is_weighted or self.tree.cutoff is not None:
             notes.append(say("rule_list.by_cost"))
         return listed(self, figures, notes, last)
@@ -90,7 +87,7 @@ class RuleSet(list[Rule]):
         return rules_to_sql(self.tree, self, self.default_label, dialect)
 
     def _labels(self, X: Any) -> Array:
-        n_rows, columns = columns_of(self.tree, X)
+        n_rows, columns = _columns(self.tree, X)
         labels, waiting = np.full(n_rows, self.default_label), np.arange(n_rows)
         for rule in self:
             met = np.arange(len(waiting))
@@ -101,7 +98,7 @@ class RuleSet(list[Rule]):
         return labels
 
 
-def prune_rules(model: "TreeClassifier", X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> RuleSet:
+def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> RuleSet:
     """The model's tree as fewer and shorter rules. X and y are its training rows; if it is not fitted, a copy is.
 
     A rule's accuracy is estimated on the `validation` rows, a pair (X, y), or else pessimistically on X and y.
@@ -150,7 +147,8 @@ def _worth_keeping(rules: list[Rule], judge: "_Judge") -> tuple[list[Rule], int,
     saved: dict[Rule, float] = {}
     while True:
         taken = list(accumulate(map(covers.__getitem__, rules), or_, initial=0))  # by the rules above each one
-        default = judge.commonest(judge.every_row & ~taken[-1] or judge.every_row)
+        left = judge.every_row & ~taken[-1] or judge.every_row  # if the rules leave no row, all have a say
+        default = int(np.argmax([judge.weight(left & of_class) for of_class in judge.of_class]))
         right_below = judge.of_class[default]  # the rows that would be right, if they went on to the rules below
         for at, rule in reversed(list(enumerate(rules))):
             decided, right_here = covers[rule] & ~taken[at], judge.of_class[rule.leaf.label]
@@ -171,8 +169,7 @@ def _standing_alone(rule: Rule) -> Rule:
     for test in rule.conditions:
         if not test.excludes:
             test = replace(test, missing=test.notes_missing, unseen=False)
-        is_range = test.above and test.at_most
-        conditions += [replace(test, at_most=None), replace(test, above=None)] if is_range else [test]
+        conditions += test.ends()
     return replace(rule, conditions=tuple(conditions))
 
 
@@ -186,7 +183,7 @@ class _Judge:
     """The rows that the rules are judged on."""
 
     def __init__(self, tree: Tree, X: Any, y: Any, class_weight: Any, confidence: float | None) -> None:
-        (n_rows, self.columns), self.confidence = columns_of(tree, X), confidence
+        (n_rows, self.columns), self.confidence = _columns(tree, X), confidence
         labels, is_known = known_targets(y, n_rows, tree.classes, "training" if confidence else "validation")
         self.every_row = _row_set(is_known)
         self.of_class = [_row_set(labels == label) for label in range(len(tree.classes))]
@@ -210,13 +207,16 @@ class _Judge:
             return rows.bit_count()
         return sum(cost * (rows & of_class).bit_count() for cost, of_class in zip(self.costs, self.of_class))
 
-    def commonest(self, rows: int) -> int:
-        return int(np.argmax([self.weight(rows & of_class) for of_class in self.of_class]))
-
     def estimate(self, rows: int, label: int) -> Estimate:
         covered, right = self.weight(rows), self.weight(rows & self.of_class[label])
         errors = estimated_errors(covered, covered - right, self.confidence) if self.confidence else covered - right
         return Estimate(covered, right, 1 - errors / covered if covered else 0.0)
+
+
+def _columns(tree: Tree, X: Any) -> tuple[int, dict[int, Array]]:
+    """The number of rows in a table, and each column that the tree tests, as a condition's `holds` takes it."""
+    source, positions, matrix = predictor_of(tree).values(X)
+    return source.n_rows, dict(zip(positions, matrix))
 
 
 def _row_set(is_member: Array) -> int:

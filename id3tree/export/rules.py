@@ -1,32 +1,16 @@
-"""The tree in words: as indented text, and as IF-THEN rules, which are data that can be tested on a table too."""
+"""The tree in words: as indented text, and as IF-THEN rules, which are data that other code can use too."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
-import numpy as np
-
-from .._support.arrays import Array
 from .._support.language import say
 from .._support.wording import counted, number_text, printable
-from ..predict import predictor_of
-from ..tree import CategorySplit, Node, Stop, Tree
-from .phrases import (
-    Condition,
-    condition,
-    cutoff_notes,
-    mean_text,
-    notes,
-    prediction_text,
-    rare_class,
-    rates,
-    support,
-    the_rest,
-    value_list,
-)
+from ..tree import Node, Stop, Tree
+from .phrases import Condition, condition, cutoff_notes, mean_text, notes, prediction_text, rates, support, value_list
 
 # A longer list of values, or run of conditions, is numbered and written once below the rules that share it.
 _MOST_VALUES = 50
 _MOST_CONDITIONS = 40
+_RARE = 1 / 3  # of the rows
 _DEEPEST_INDENT = 40  # deeper lines state their depth, so that the text of a long chain does not grow as its square
 
 
@@ -38,15 +22,8 @@ class Rule:
     leaf: Node
     conditions: tuple[Condition, ...]
 
-    def matches(self, X: Any) -> Array:
-        """Which rows of a table meet the rule."""
-        n_rows, columns = columns_of(self.tree, X)
-        passed = [test.holds(columns[test.column]) for test in self.conditions]
-        return np.array([np.ones(n_rows, bool), *passed]).all(axis=0)
-
-    def premise(self, most: int | None = None) -> str:
-        """The conditions in words. Each name, and each list of values, is cut to about `most` columns."""
-        return _all_of([test.text(most) for test in self.conditions])
+    def premise(self) -> str:
+        return _all_of(list(map(str, self.conditions)))
 
     def worded(self, premise: str) -> str:
         target, label = printable(self.tree.target_name), prediction_text(self.tree, self.leaf)
@@ -56,30 +33,16 @@ class Rule:
         return self.worded(self.premise())
 
 
-def columns_of(tree: Tree, X: Any) -> tuple[int, dict[int, Array]]:
-    """The number of rows in a table, and each column that the tree tests, as a condition's `holds` takes it."""
-    source, positions, matrix = predictor_of(tree).values(X)
-    return source.n_rows, dict(zip(positions, matrix))
-
-
 def rules_of(tree: Tree) -> list[Rule]:
     """A rule for each leaf, from the top of the printed tree to the bottom. A row meets only that of its own leaf."""
     rules: list[Rule] = []
     paths: list[tuple[Condition, ...]] = [()]  # the conditions down to each depth
     for node, parent, branch in tree.walk():
         if parent:
-            paths[node.depth :] = [merged(paths[parent.depth], whole_condition(tree, parent, branch))]
+            paths[node.depth :] = [merged(paths[parent.depth], condition(tree, parent, branch, in_full=True))]
         if node.split is None:
             rules.append(Rule(tree, node, paths[node.depth]))
     return rules
-
-
-def whole_condition(tree: Tree, node: Node, branch: int) -> Condition:
-    """A branch's condition, with any categories that take it for want of a branch of their own."""
-    test = condition(tree, node, branch)
-    if isinstance(node.split, CategorySplit) and branch == node.split.otherwise:
-        return replace(the_rest(test.feature, node.split), missing=test.missing, unseen=test.unseen)
-    return test
 
 
 def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Condition, ...]:
@@ -91,7 +54,7 @@ def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Conditi
 
 
 def to_text(tree: Tree, max_depth: int | None = None) -> str:
-    positive, leaves = rare_class(tree), tree.leaves_under()
+    positive, leaves = _rare_class(tree), tree.leaves_under()
 
     def outcome(node: Node) -> str:
         if node.split:
@@ -115,11 +78,13 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
 
 
 def to_rules(tree: Tree) -> str:
-    rules, positive = rules_of(tree), rare_class(tree)
-    figures = [
-        say("support.and").join([_figures(rule.leaf, tree), *rates(tree, rule.leaf, positive)]) for rule in rules
-    ]
-    return listed(rules, figures, notes(tree) + (_footnote(tree) if tree.depth else []))
+    rules, positive, footnotes = rules_of(tree), _rare_class(tree), notes(tree)
+    figures = [[_figures(rule.leaf, tree), *rates(tree, rule.leaf, positive)] for rule in rules]
+    if tree.depth:
+        footnotes.append(say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows"))
+    if any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes):
+        footnotes.append(say("rule_list.parts_of_rows"))
+    return listed(rules, list(map(say("support.and").join, figures)), footnotes)
 
 
 def listed(rules: list[Rule], figures: list[str], footnotes: list[str], *last_lines: str) -> str:
@@ -166,8 +131,11 @@ def _figures(leaf: Node, tree: Tree) -> str:
     return say("rule_list.weighted", figures=figures, share=f"{leaf.weight / tree.root.weight:.1%}", accuracy=by_weight)
 
 
-def _footnote(tree: Tree) -> list[str]:
-    found = [say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows")]
-    if any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes):
-        found.append(say("rule_list.parts_of_rows"))
-    return found
+def _rare_class(tree: Tree) -> int | None:
+    """Of two classes, the one whose rate each leaf should give: if it is rare, few leaves predict it."""
+    if len(tree.classes) != 2:
+        return None
+    positive = tree.class_named(None)
+    is_rare = tree.root.class_rows.item(positive) < _RARE * tree.root.rows
+    has_mixed_leaf = any(node.counts.all() for node in tree.nodes if not node.split)
+    return positive if tree.positive is not None or (is_rare and has_mixed_leaf) else None

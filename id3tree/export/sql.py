@@ -2,8 +2,8 @@
 
 import math
 import re
+from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from .._support.language import say
@@ -14,9 +14,9 @@ from ..inputs.features import Feature, Value
 from ..inputs.times import Time
 from ..predict import probabilities
 from ..tree import Tree
-from .clauses import Clause, Test, holds_numbers, must_hold, other_forms, refuses_text, tests_for, to_clauses
+from .clauses import Clause, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
 from .dialects import DIALECTS, NUMERAL, Dialect, Portable, among
-from .phrases import notes
+from .phrases import Condition, notes
 from .rules import Rule
 
 _WEIGHTED = "This probability is weighted: it is a share of the training weight, not of the rows."
@@ -38,9 +38,8 @@ def to_sql(tree: Tree, output: str = "class", positive: Any = None, dialect: str
     elif tree.is_regression:
         results, remarks = [_number(node.summary.prediction) for node in tree.nodes], notes(tree)
     else:
-        results, remarks = [query.classes[node.label] for node in tree.nodes], notes(tree)
-    position = {result: at for at, result in enumerate(results)}  # so that leaves with one result have one answer
-    expression = query.expression(to_clauses(tree, [position[result] for result in results]), results)
+        results, remarks = query.classes([node.label for node in tree.nodes]), notes(tree)
+    expression = query.expression(to_clauses(tree, results, query.test))
     if output == "probability" or (output == "class" and tree.is_regression):
         expression = f"CAST({expression} AS {query.dialect.double})"
     return query.heading(remarks) + expression
@@ -49,8 +48,9 @@ def to_sql(tree: Tree, output: str = "class", positive: Any = None, dialect: str
 def rules_to_sql(tree: Tree, rules: list[Rule], default: int, dialect: str | None) -> str:
     """For rules of which the first that a row meets gives its class."""
     query = _Query(tree, dialect)
-    clauses = [Clause([test for one in rule.conditions for test in tests_for(one)], rule.leaf.label) for rule in rules]
-    expression = query.expression([*clauses, Clause([], default)], query.classes)
+    tests = [list(map(query.test_alone, rule.conditions)) for rule in rules]
+    results = query.classes([*(rule.leaf.label for rule in rules), default])
+    expression = query.expression([Clause(0, *clause) for clause in zip([*tests, []], results)])
     remarks = [] if rules else [say("note.constant", label=printable(tree.classes.item(default)))]
     return query.heading(remarks) + expression
 
@@ -63,13 +63,12 @@ class _Query:
         self.tree, self.dialect = tree, DIALECTS[dialect]
         self.columns: dict[int, _Column] = {}
 
-    @cached_property
-    def classes(self) -> list[str]:
+    def classes(self, labels: list[int]) -> list[str]:
         """As literals. The results of a CASE must have one type, so classes of mixed types become text."""
         classes = self.tree.classes.tolist()
         if set(map(type, classes)) in ({bool}, {int}, {float}):
-            return [_number(label) if type(label) is float else str(label).upper() for label in classes]
-        return [self.dialect.string(str(label)) for label in classes]
+            return [_number(classes[at]) if type(classes[at]) is float else str(classes[at]).upper() for at in labels]
+        return [self.dialect.string(str(classes[at])) for at in labels]
 
     def heading(self, remarks: list[str]) -> str:
         """A comment with those remarks, and with what the columns that were read must hold."""
@@ -81,24 +80,21 @@ class _Query:
         text = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)", " ", text)  # a name may not end the comment, or begin another
         return f"/* {text} */\n" if text else ""
 
-    def expression(self, clauses: list[Clause], results: list[str]) -> str:
-        """`results` has a literal for each answer. A cell that cannot be read gives NULL, before any other test."""
-        lines = self._lines(clauses, results, "  ")
-        faults = [f"  WHEN {fault} THEN NULL" for column in self.columns.values() for fault in column.faults()]
-        return "\n".join(["CASE", *faults, *lines, "END"]) if self.columns else lines[0].removeprefix("  ELSE ")
-
-    def _lines(self, clauses: list[Clause], results: list[str], indent: str) -> list[str]:
-        lines = []
-        for clause in clauses:
-            start = f"WHEN {' AND '.join(map(self._test, clause.tests))} THEN" if clause.tests else "ELSE"
-            if isinstance(clause.then, int):
-                lines.append(f"{indent}{start} {results[clause.then]}")
+    def expression(self, clauses: list[Clause]) -> str:
+        """A cell that cannot be read gives NULL, before any other test."""
+        lines = [f"  WHEN {fault} THEN NULL" for column in self.columns.values() for fault in column.faults()]
+        for nesting, tests, result in clauses:
+            indent = "  " * nesting
+            if tests:
+                lines.append(f"{indent}  WHEN {' AND '.join(tests)} THEN {result or 'CASE'}")
             else:
-                lines += [f"{indent}{start} CASE", *self._lines(clause.then, results, indent + "  "), f"{indent}END"]
-        return lines
+                lines += [f"{indent}  ELSE {result}", f"{indent}END"]
+        return "\n".join(["CASE", *lines]) if self.columns else clauses[0].result
 
-    def _test(self, test: Test) -> str:
-        condition, column = test.condition, self._column(test.condition.column)
+    def test(self, condition: Condition, negated: bool = False) -> str:
+        if condition.column not in self.columns:
+            self.columns[condition.column] = _Column(condition.feature, self.tree.features, self.dialect)
+        column = self.columns[condition.column]
         if condition.at_most and condition.at_most.is_on_missing:
             text = f"{column.reading} IS NOT NULL"
         elif split := condition.at_most or condition.above:
@@ -107,24 +103,28 @@ class _Query:
             text = f"{column.reading} {'<=' if condition.at_most else '>'} {cut}"
         else:
             text = column.among(condition.categories())
-        return f"({text}) IS NOT TRUE" if test.negated else text
+        return f"({text}) IS NOT TRUE" if negated else text
 
-    def _column(self, at: int) -> "_Column":
-        if at not in self.columns:
-            # A loader would rename one of `a` and `A`, and the query would then read the wrong column.
-            features, identity = self.tree.features, self.dialect.identity
-            alike = [other.name for other in features if identity(str(other.name)) == identity(str(features[at].name))]
-            if len(alike) > 1:
-                raise ValueError(f"in {self.dialect.title}, the columns {listing(alike)} have one name; rename them")
-            self.columns[at] = _Column(features[at], self.dialect)
-        return self.columns[at]
+    def test_alone(self, condition: Condition) -> str:
+        """For a condition apart from its tree. NULL fails every test, so to let it pass we negate the opposite test."""
+        if not condition.passes_nan:
+            return " AND ".join(map(self.test, condition.ends()))
+        if condition.feature.categories is None:
+            opposites = [replace(end, above=end.at_most, at_most=end.above) for end in condition.ends()]
+        else:
+            opposites = [replace(condition, excludes=not condition.excludes, missing=not condition.missing)]
+        return " AND ".join(self.test(opposite, negated=True) for opposite in opposites)
 
 
 class _Column:
     """How a query reads one feature, whichever type the table's loader gave it."""
 
-    def __init__(self, feature: Feature, dialect: Dialect) -> None:
+    def __init__(self, feature: Feature, features: list[Feature], dialect: Dialect) -> None:
         self.feature, self.dialect, self.name = feature, dialect, dialect.name(str(feature.name))
+        # A loader would rename one of `a` and `A`, and the query would then read the wrong column.
+        alike = [one.name for one in features if dialect.identity(str(one.name)) == dialect.identity(str(feature.name))]
+        if len(alike) > 1:
+            raise ValueError(f"in {dialect.title}, the columns {listing(alike)} have one name; rename them")
         self.forms, known = other_forms(feature), [value for value in feature.code_of if value is not None]
         if feature.time is Time.INSTANT and feature.time not in dialect.times:
             raise self._refusal("holds times with a zone; name a dialect that has them, or drop the zone")
@@ -182,7 +182,7 @@ class _Column:
         return [text, *(other for other in others if other not in self.feature.code_of)]
 
     def _is_absent(self) -> str:
-        """SQLite takes a quoted name that is no column for text. Case matters in text, but not in a column's name."""
+        """SQLite takes an absent column's quoted name for text. Only as text does a name differ by its case."""
         name = str(self.feature.name)
         if (other := re.sub("[a-zA-Z]", lambda letter: letter[0].swapcase(), name)) != name:
             return f"{self.name} <> {self.dialect.name(other)}"
