@@ -56,7 +56,7 @@ class Dialect:
         return f"CAST('{time_text(seconds, kind)}' AS {self.times[kind]})"
 
     def is_no_time(self, column: str, kind: Time) -> str:
-        """Raises an error, by a cast that must fail. A column of the wrong type would else give NULL for every row."""
+        """Raises an error, by a cast that must fail. Otherwise a column of the wrong type gives NULL for every row."""
         error = f"CAST('not a {kind} as the top of this query shows: ' || CAST({column} AS TEXT) AS INTEGER) = 0"
         return f"CASE WHEN NOT {self.matches.format(column, _ISO_8601[kind])} THEN {error} END"
 
@@ -106,7 +106,7 @@ class MySQL(Dialect):
         return super().among_texts(self.exact_text.format(column), texts, numerals)
 
     def number(self, column: str) -> str:
-        # CONCAT gives the text of an ENUM, which would else count as its position.
+        # CONCAT gives the text of an ENUM, which would otherwise count as its position.
         return f"IF({self.is_text.format(column)}, CONCAT({column}) + 0e0, {column} + 0e0)"
 
     def is_no_time(self, column: str, kind: Time) -> str:

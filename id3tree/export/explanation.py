@@ -112,7 +112,7 @@ def _step(tree: Tree, split: Split, branch: int, side: str, value: Any, read: fl
         if math.isnan(read):
             return say(missing, name=name, branch=side)
         if not feature.time and not split.is_on_missing and (read > float(cut := cut_text(split, feature))) != branch:
-            side = side.replace(cut, value_text(feature, split.threshold))  # the row is between it and its rounding
+            side = side.replace(cut, value_text(feature, split.threshold))  # rounded, it would not be true
         return say("explanation.number", name=name, value=value_text(feature, read), side=side)
     known = value if math.isnan(read) else split.categories[int(read)]
     if not math.isnan(read) and (split.has_empty_branch or int(read) in split.branch_of):
@@ -127,8 +127,8 @@ def _step(tree: Tree, split: Split, branch: int, side: str, value: Any, read: fl
 def fewest_changes(tree: Tree, cells: dict[int, Any], read: dict[int, float], leaf: Node) -> Changes:
     """`cells` has the row's value for each tested column, and `read` has that as a number, a code or NaN.
 
-    The search always goes on from the node that takes the fewest changes to reach, then the smallest changes, then
-    has the most rows. No step down improves any of these, so the first leaf with another answer is the best.
+    The search visits the nodes best first: by the fewest changes, then the smallest, then the most training rows.
+    A child is never better than its parent, so the first leaf with another answer is the best.
     """
     queue: list[tuple[int, float, float, int, dict[int, float]]] = [(0, 0.0, 0.0, 0, {})]
     while queue:

@@ -35,7 +35,7 @@ class Condition:
     unseen: bool = False  # whether a category that training never saw passes
 
     def holds(self, column: Array) -> Array:
-        """Which rows pass. Each is given as the router reads it: a number, a category's code, or NaN."""
+        """Which rows pass. Each is given as `predict` reads it: a number, a category's code, or NaN."""
         if self.feature.categories is None:
             passes = column <= (self.at_most.threshold if self.at_most else np.inf)
             if self.above:
@@ -125,11 +125,10 @@ class Condition:
         if self.is_only_missing or self.is_any_value:
             return say("condition.is_missing" if self.is_only_missing else "condition.is_known", name=name)
         if self.feature.categories is None:
-            above = self.above and cut_text(self.above, self.feature)
-            if not self.at_most or self.at_most.is_on_missing:  # "<= inf" says nothing
-                text = f"{name} > {above}"
-            else:
-                text = (f"{above} < " if above else "") + f"{name} <= {cut_text(self.at_most, self.feature)}"
+            at_most = None if self.at_most and self.at_most.is_on_missing else self.at_most  # "<= inf" says nothing
+            text = f"{name} {'<=' if at_most else '>'} {cut_text(at_most or self.above, self.feature)}"
+            if self.above and at_most:
+                text = f"{cut_text(self.above, self.feature)} < {text}"
         elif not values and not self.excludes:
             return say("condition.is_new", name=name)
         elif len(values) == 1 and not (self.excludes and self.unseen):
