@@ -88,6 +88,11 @@ def test_cart_shows_the_gini_index():
     assert sorted(data["grown"]["0"]["edges"]) == ["Overcast", "Rain, Sunny"]
 
 
+def test_an_impurity_with_no_abbreviation_is_named_in_full(monkeypatch):
+    monkeypatch.delitem(catalogue("en")["page_gain"], "entropy")
+    assert data_of(lesson(*TENNIS))["grown"]["0"]["figure"] == "entropy 0.940"
+
+
 def test_a_feature_with_no_score_has_its_reason():
     X = {"telling": list("aaaabbbb"), "noise": [1, 4, 5, 8, 2, 3, 6, 7]}
     root = data_of(lesson(X, list("ppppqqqq"), C45Classifier(min_branch=1)))["work"]["0"]

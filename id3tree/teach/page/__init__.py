@@ -73,7 +73,7 @@ class PageTree:
         is_worded = feature.categories or node.split.is_on_missing
         return self.undecided(node) | {
             "title": name,
-            "gain": say(f"page_gain.{self.impurity}", value=gain),
+            "gain": score_text(self.impurity, "gain", gain),
             "children": [child.origin for child in node.branches],
             "edges": edges,
             "tests": [test.text(_WIDEST_TEST) if is_worded else f"{name} {edge}" for test, edge in zip(tests, edges)],
@@ -84,7 +84,7 @@ class PageTree:
         if self.tree.is_regression:
             figure = say("page_mean.mean", mean=mean_text(node.summary.by_number.mean, self.tree))
         else:
-            figure = say(f"page_impurity.{self.impurity}", value=f"{self.tree.impurity(node):.3f}")
+            figure = score_text(self.impurity, "name", f"{self.tree.impurity(node):.3f}")
         return self._shares(node) | {"rows": counted(node.rows, "row"), "figure": figure}
 
     def _shares(self, node: Node) -> Json:
@@ -122,6 +122,13 @@ def field_for(feature: Feature, column: int) -> Json:
         field["values"] = [printable(value) for value in feature.categories if value is not None]
         field["missing"] = feature.code_of.get(None)
     return field
+
+
+def score_text(impurity: str, term: str, value: str) -> str:
+    """An impurity's "name" or "gain", and a value. One that has no abbreviation is worded as in a worked solution."""
+    if impurity not in catalogue(spoken())["page_gain"]:
+        return f"{say(f'impurity_{impurity}.{term}')} {value}"
+    return say(f"page_gain.{impurity}" if term == "gain" else f"page_impurity.{impurity}", value=value)
 
 
 def told_apart(texts: list[str]) -> list[str]:

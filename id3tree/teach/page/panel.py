@@ -17,7 +17,7 @@ from ..listings import row_table
 from ..steps import Step
 from ..timeline import Timeline
 from ..trace import Trace
-from . import Json, plain_blocks
+from . import Json, plain_blocks, score_text
 
 MOST_POINTS = 100  # of a gain curve
 MOST_ROWS = 50  # listed at one node
@@ -79,7 +79,7 @@ class Panel:
             "best": shown.index(best),
             "has_on_missing": has_on_missing,
             "measure": self.trace.term("gain"),
-            "impurity": say(f"page_impurity.{self.trace.impurity_name}", value="{value}"),
+            "impurity": score_text(self.trace.impurity_name, "name", "{value}"),
             "notes": notes,
         }
 
