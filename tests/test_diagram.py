@@ -320,12 +320,11 @@ def test_distributions_hold_the_rows_that_training_had(kind, class_weight):
     assert len(spread) == len(tree.nodes) - tree.n_leaves > 1
     for node, found in spread.items():
         assert np.bincount(found.y, found.parts, 2) == pytest.approx(node.class_rows)
-    assert "given for this picture" not in model.to_graphviz(X, y, show_pruned=True).source
+    assert "rows given" not in model.to_graphviz(X, y, show_pruned=True).source
 
 
 def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):
     picture = draw(*fitted("iris", ID3Classifier(pruning="reduced_error")))
-    assert re.search("150 rows given.* training, on 11. rows", " ".join(picture.legend))
     assert "chart of 150 rows given" in picture.boxes["0"].texts
 
 

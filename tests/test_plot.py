@@ -178,11 +178,11 @@ def test_users_text_stays_text(ax):
 @pytest.mark.parametrize(
     ("X", "features", "message"),
     [
-        ({"a": [1, 2] * 40}, None, "two features or more"),
+        ({"a": [1, 2] * 40}, None, "two different features"),
         ({"a": [1, 2] * 40, "b": [f"v{n // 2}" for n in range(80)]}, None, "40 categories"),
         ({"a": [1, 2] * 40, "b": [None] * 80}, None, "no row has a value of 'b'"),
         ({"a": [1, 2] * 40, "b": [1, 2] * 40}, ["a", "c"], "no feature 'c'"),
-        ({"a": [1, 2] * 40, "b": [1, 2] * 40}, "ab", "two columns"),
+        ({"a": [1, 2] * 40, "b": [1, 2] * 40}, "a", "two different features"),
         ({"a": [1, 2] * 40, "b": [1, 2] * 40}, ["a", 0], "different"),
     ],
 )

@@ -40,15 +40,6 @@ def axes(ax: "Axes | None", height: float = 4.0) -> "Axes":
     return pyplot.subplots(figsize=(6.4, height), layout="constrained")[1]
 
 
-def panel_under(ax: "Axes") -> "Axes":
-    """A second Axes, in the lower part of the first one's space and with the same x axis."""
-    from mpl_toolkits.axes_grid1 import make_axes_locatable  # type: ignore[import-untyped]
-
-    ax.tick_params(labelbottom=False)
-    panel: Axes = make_axes_locatable(ax).append_axes("bottom", "70%", pad=0.12, sharex=ax)
-    return panel
-
-
 def as_typed() -> dict[str, Any]:
     """Options for text, so that $ and \\ are not read as mathematics, and Chinese shows."""
     from matplotlib import font_manager, rcParams

@@ -22,8 +22,7 @@ from ..inputs.frame import Name
 from ..measures.ranking import rank_features
 from ..search.trials import trials
 from ..tree import Node, ThresholdSplit
-from . import canvas
-from .canvas import BLUE, ORANGE, axes, label_axes, legend, places, short_name
+from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -98,7 +97,7 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
     ends = np.maximum(lengths, chance or 0)
     for place, (length, end) in enumerate(zip(lengths, ends)):
         ax.annotate(f"{length:.3g}", (end, place), (5, 0), textcoords="offset points", va="center", fontsize="small")
-    ax.set_yticks(range(len(names)), list(map(short_name, names)), **canvas.as_typed())
+    ax.set_yticks(range(len(names)), list(map(short_name, names)), **as_typed())
     ax.set(xlim=(0, 1.15 * ends.max() or 1), ylim=(len(names) - 0.4, -0.6))
     notes = [say("plot.best_features", n=len(names), total=f"{len(scores):,}")] if len(scores) > len(names) else []
     label_axes(ax, _score_name(criterion), "", notes)
@@ -110,7 +109,7 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
 
 def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
     table, criterion = rows.batch.table, rows.batch.settings.criterion
-    column = canvas.feature_position(table.features, name)
+    column = feature_position(table.features, name)
     feature, tried = table.features[column], next((trial.thresholds for trial in trials(rows, [column])), None)
     best = tried and tried.split(tried.best)
     if not tried or not isinstance(best, ThresholdSplit):
@@ -122,7 +121,7 @@ def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
     (mark,) = ax.plot(np.minimum(places(feature, np.array([best.threshold])), ends[-1]), [best.gain], "o", color=ORANGE)
     ax.update_datalim([(values[0], 0), (values[0], 1.25 * best.gain)])  # room for the legend
     ax.autoscale_view()
-    canvas.mark_ticks(ax.xaxis, feature)
+    mark_ticks(ax.xaxis, feature)
     criterion = "information_gain" if criterion == "gain_ratio" else criterion  # a threshold is picked by its gain
     label_axes(ax, short_name(feature.name), _score_name(criterion))
     key = "plot.best_on_missing" if best.is_on_missing else "plot.best_threshold"
@@ -132,14 +131,7 @@ def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
 
 
 def pruning_curve(
-    model: TreeLearner,
-    X: Any,
-    y: Any,
-    folds: Any = 10,
-    *,
-    ax: "Axes | None" = None,
-    lang: str | None = None,
-    **how: Any,
+    model: Any, X: Any, y: Any, folds: Any = 10, *, ax: "Axes | None" = None, lang: str | None = None, **how: Any
 ) -> "Axes":
     """Draw `size_table`, whose options it takes, such as `test=(X, y)`. If the model is fitted, its size is marked.
 
@@ -149,7 +141,12 @@ def pruning_curve(
     columns = {name: np.array([size[name] for size in table]) for name in table[0]}
     leaves, picked, score = columns["leaves"], columns["chosen"].argmax(), "r2" if "r2" in columns else "accuracy"
     ax, marker = axes(ax, 4.0 if score == "r2" else 5.6), 3 if len(leaves) <= _MOST_MARKED else 0
-    panels = {score: ax} if score == "r2" else {score: ax, "loss": canvas.panel_under(ax)}
+    panels = {score: ax}
+    if score != "r2":
+        from mpl_toolkits.axes_grid1 import make_axes_locatable  # type: ignore[import-untyped]
+
+        panels["loss"] = make_axes_locatable(ax).append_axes("bottom", "70%", pad=0.12, sharex=ax)
+        ax.tick_params(labelbottom=False)
     with speaking(lang):
         for name, panel in panels.items():
             unseen, error = columns[name], columns[f"{name}_se"]
@@ -172,14 +169,7 @@ def pruning_curve(
 
 
 def learning_curve(
-    model: TreeLearner,
-    X: Any,
-    y: Any,
-    folds: Any = 10,
-    *,
-    ax: "Axes | None" = None,
-    lang: str | None = None,
-    **how: Any,
+    model: Any, X: Any, y: Any, folds: Any = 10, *, ax: "Axes | None" = None, lang: str | None = None, **how: Any
 ) -> "Axes":
     """The accuracy or R² on unseen rows, against the number of training rows, as in Russell and Norvig.
 

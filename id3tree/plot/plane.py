@@ -27,6 +27,7 @@ _MOST_CATEGORIES, _MOST_STEPS, _MOST_POINTS, _MOST_HELD_NAMED = 30, 20, 5000, 4
 _MOST_CELLS = 400  # along an axis; finer ones could not be seen
 _MARGIN, _STRIP = 0.05, 0.15  # shares of an axis: beyond the least and the greatest value, and for missing values
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
+_BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}  # the legend, in a figure of our own
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
 
 
@@ -40,54 +41,45 @@ class Column:
             (feature,), _, _ = code_columns(to_source({"": source.data(position)}), [feature.name], slice(None), {0})
         self.feature, self.at, self.n_categories = feature, at, len(feature.categories or ())
         self.values = read_feature(feature, source, position, reader(feature)).astype(float)
-        self.known = np.sort(self.values[np.isfinite(self.values)])
-
-    def typical(self) -> float:
-        """A value that some row has, so that a date is a whole day and a count is a whole number."""
-        if not len(known := self.known):
-            return np.nan
-        return float(np.bincount(known.astype(int)).argmax() if self.n_categories else known[len(known) // 2])
-
-    def setting(self) -> str:
-        """Its name and typical value."""
-        feature, value, text = self.feature, self.typical(), None
-        if not np.isnan(value):
-            text = feature.categories[int(value)] if feature.categories else value_text(feature, value)
-        return f"{short_name(feature.name)} = {short_name(text)}"
+        self.known = known = np.sort(self.values[np.isfinite(self.values)])
+        self.typical: Any = np.nan  # a value that some row has, so that a date is a whole day and a count is whole
+        if len(known):
+            self.typical = np.bincount(known.astype(int)).argmax() if self.n_categories else known[len(known) // 2]
 
 
-class Cells:
+class Cells(Column):
     """A column laid along an axis, in cells that no split divides. Missing values have a strip at its end."""
 
-    def __init__(self, tree: Tree, column: Column) -> None:
-        feature, known, n, advice = column.feature, column.known, column.n_categories, "choose others with features="
+    def __init__(self, tree: Tree, X: Any, at: int) -> None:
+        super().__init__(tree, X, at)
+        feature, known, n, advice = self.feature, self.known, self.n_categories, "choose others with features="
         if n > _MOST_CATEGORIES:
             raise ValueError(f"{feature.name!r} has {n:,} categories; an axis can show {_MOST_CATEGORIES}, so {advice}")
         if not len(known):
             raise ValueError(f"no row has a value of {feature.name!r} to draw; {advice}")
         are_grades = not feature.time and not np.any(known % 1) and np.ptp(known) < min(_MOST_STEPS, len(known) / 10)
-        self.column, self.has_steps, edges = column, bool(n or are_grades), np.arange(n + 1) - 0.5
+        self.has_steps, edges = bool(n or are_grades), np.arange(n + 1) - 0.5
         if not n:
             margin = 0.5 if are_grades else _MARGIN * (np.ptp(known) or (1 if feature.time else abs(known[0])) or 1)
             low, high = known[0] - margin, known[-1] + margin
-            cuts = [node.split.threshold or 0 for node in tree.nodes if node.split and node.split.column == column.at]
+            cuts = [node.split.threshold or 0 for node in tree.nodes if node.split and node.split.column == at]
             edges = np.unique(np.clip([low, *cuts, high], low, high))
             edges = edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS)
         self.middles, self.edges = (edges[:-1] + edges[1:]) / 2, places(feature, edges)
-        self.end, self.strip = self.edges[-1], _STRIP * np.ptp(self.edges) if np.isnan(column.values).any() else 0
+        self.end, self.strip = self.edges[-1], _STRIP * np.ptp(self.edges) if np.isnan(self.values).any() else 0
         if self.strip:
             self.middles, self.edges = np.append(self.middles, np.nan), np.append(self.edges, self.end + self.strip)
 
     def points(self, rows: Array, random: np.random.Generator) -> Array:
         """Where some rows go."""
-        values, jitter = self.column.values[rows], random.uniform(-_JITTER, _JITTER, len(rows))
+        values, jitter = self.values[rows], random.uniform(-_JITTER, _JITTER, len(rows))
         in_strip = self.end + self.strip * (0.5 + jitter)
-        return np.where(np.isnan(values), in_strip, places(self.column.feature, values) + jitter * self.has_steps)
+        return np.where(np.isnan(values), in_strip, places(self.feature, values) + jitter * self.has_steps)
 
     def mark(self, axis: "Axis") -> None:
         ax, is_across = axis.axes, axis is axis.axes.xaxis
         ax.set(**{"xlim" if is_across else "ylim": self.edges[[0, -1]]})
-        mark_ticks(axis, self.column.feature, self.has_steps)
+        mark_ticks(axis, self.feature, self.has_steps)
         if self.strip:
             last = self.end - (0 if self.has_steps else self.strip / 2)  # one nearer would run into the word
             axis.set_ticks([tick for tick in axis.get_majorticklocs() if self.edges[0] <= tick < last])
@@ -114,26 +106,37 @@ def regions(
     if not isinstance(model, Model):
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
     tree, tested = model.tree_, model.tree_.tested_columns()
-    shown = _most_important(tree) if features is None else _named(tree, features)
-    cells, chosen = [Cells(tree, Column(tree, X, at)) for at in shown], chosen_colours(tree, colours)
+    shown = _shown(tree, features)
+    cells, chosen = [Cells(tree, X, at) for at in shown], chosen_colours(tree, colours)
     held = [Column(tree, X, at) for at in _by_importance(tree) if at in tested and at not in shown]
-    leaves = _leaves(tree, cells, held)
+    middles = np.meshgrid(*(each.middles for each in cells))  # of the cells, each of which is predicted as a row
+    rows = np.zeros((middles[0].size, len(tree.features)))
+    rows[:, [column.at for column in held]] = [column.typical for column in held]
+    rows[:, shown] = np.column_stack(list(map(np.ravel, middles)))
+    leaves = leaves_of(tree, rows).reshape(middles[0].shape)
 
-    is_own_figure, ax = ax is None, axes(ax, 4.4)
+    is_own, ax = ax is None, axes(ax, 4.4)
     with speaking(lang):
         points, targets, notes = _rows_to_draw(tree, cells, y)
-        predicted = predictor_of(tree).answers
+        predicted, size = predictor_of(tree).answers, float(np.clip(300 / np.sqrt(len(targets) + 1), 4, 45))
+        dots: dict[str, Any] = {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
         if len(cells) == 1:
             ax.plot(cells[0].edges.repeat(2)[1:-1], predicted[leaves].repeat(2), color=ORANGE, linewidth=2.5)
-            ax.scatter(points[0], targets, color=tint(BLUE, 0.5), **_dots(len(targets)))
+            ax.scatter(points[0], targets, color=tint(BLUE, 0.5), **dots)
         elif tree.is_regression:
             mesh = _shade(ax, cells, leaves, predicted)
             ax.figure.colorbar(mesh, ax=ax).set_label(short_name(tree.target_name), **as_typed())
-            ax.scatter(points[0], points[1], c=targets, cmap=mesh.cmap, norm=mesh.norm, **_dots(len(targets)))
+            ax.scatter(points[0], points[1], c=targets, cmap=mesh.cmap, norm=mesh.norm, **dots)
         else:
             palette = class_colours(tree, chosen=chosen)
             _shade(ax, cells, leaves, rgb(*(tint(colour, 0.3) for colour in palette))[predicted] / 255)
-            _classes(ax, tree, palette, points, targets, beside=is_own_figure)
+            handles = {}
+            for label in (-tree.root.counts).argsort(kind="stable").tolist():  # the rarest go on top
+                dots.update(color=palette[label], marker=_MARKERS[label % len(_MARKERS)])
+                handles[palette[label]] = ax.scatter(*points[:, targets == label], **dots)
+            names = key_names(list(map(short_name, tree.classes.tolist())), palette)
+            entries, placing = [(handles[colour], name) for colour, name in names.items()], _BESIDE if is_own else {}
+            legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, markerscale=6 / size**0.5, **placing)
         for each, axis in zip(cells, (ax.xaxis, ax.yaxis)):
             each.mark(axis)
         across, up, *_ = [short_name(tree.features[at].name) for at in shown] + [short_name(tree.target_name)]
@@ -149,40 +152,26 @@ def _by_importance(tree: Tree) -> list[int]:
     return [at for at in (-importance).argsort(kind="stable").tolist() if not tree.features[at].identifier]
 
 
-def _most_important(tree: Tree) -> list[int]:
-    """In the order of the table's columns."""
-    order, wanted = _by_importance(tree), 1 if tree.is_regression and len(tree.tested_columns()) < 2 else 2
-    if len(order) < wanted:
-        raise ValueError(f"decision regions need a model with two features or more, and this has {len(order)}")
-    # Last come those with too many categories to draw, and those whose categories the model has not kept.
-    order.sort(key=lambda at: (found := tree.features[at].categories) == () or len(found or ()) > _MOST_CATEGORIES)
-    return sorted(order[:wanted])
-
-
-def _named(tree: Tree, wanted: Sequence[Any]) -> list[int]:
-    names = [wanted] if isinstance(wanted, str | int) else list(wanted)
-    if len(names) != 2 and not (len(names) == 1 and tree.is_regression):
-        raise ValueError(f"features must name two columns, or for a regressor one, not {wanted!r}")
-    shown = [feature_position(tree.features, name) for name in names]
-    if len(set(shown)) < len(shown) or any(tree.features[at].identifier for at in shown):
-        raise ValueError(f"features must be different columns, and not identifiers: {wanted!r}")
+def _shown(tree: Tree, wanted: Sequence[Any] | None) -> list[int]:
+    """The features that the user named; or else the most important, in the order of the table's columns."""
+    if wanted is None:
+        order, n = _by_importance(tree), 1 if tree.is_regression and len(tree.tested_columns()) < 2 else 2
+        # Last come those with too many categories to draw, and those whose categories the model has not kept.
+        order.sort(key=lambda at: (found := tree.features[at].categories) == () or len(found or ()) > _MOST_CATEGORIES)
+        shown = sorted(order[:n])
+    else:
+        shown = [feature_position(tree.features, name) for name in ([wanted] if isinstance(wanted, str) else wanted)]
+    is_usable = len(set(shown)) == len(shown) and not any(tree.features[at].identifier for at in shown)
+    if not is_usable or len(shown) not in ((1, 2) if tree.is_regression else (2,)):
+        raise ValueError("regions need two different features that are not identifiers, or for a regressor one")
     return shown
-
-
-def _leaves(tree: Tree, cells: list[Cells], held: list[Column]) -> Array:
-    """The leaf of the middle of each cell: (up, across), or just (across,)."""
-    middles = np.meshgrid(*(each.middles for each in cells))
-    rows = np.zeros((middles[0].size, len(tree.features)))
-    rows[:, [column.at for column in held]] = [column.typical() for column in held]
-    rows[:, [each.column.at for each in cells]] = np.column_stack(list(map(np.ravel, middles)))
-    return leaves_of(tree, rows).reshape(middles[0].shape)
 
 
 def _rows_to_draw(tree: Tree, cells: list[Cells], y: Any) -> tuple[Array, Array, list[str]]:
     """Their places, as (axes, rows); their targets; and a note on any that are left out."""
     if y is None:
         return np.empty((len(cells), 0)), np.empty(0, int), []
-    targets, is_known = known_targets(y, len(cells[0].column.values), tree.classes, "plotted")
+    targets, is_known = known_targets(y, len(cells[0].values), tree.classes, "plotted")
     rows, random, notes = np.flatnonzero(is_known & (tree.is_regression | (targets >= 0))), np.random.default_rng(0), []
     if len(rows) < len(targets):
         notes.append(say("plot.not_drawn", rows=counted(len(targets) - len(rows), "row")))
@@ -206,25 +195,13 @@ def _shade(ax: "Axes", cells: list[Cells], leaves: Array, shades: Array) -> Any:
     return mesh
 
 
-def _classes(ax: "Axes", tree: Tree, colours: list[str], points: Array, classes: Array, beside: bool) -> None:
-    """The rows, with the rarest classes on top, and the legend."""
-    handles = {}
-    for label in (-tree.root.counts).argsort(kind="stable").tolist():
-        marker, style = _MARKERS[label % len(_MARKERS)], _dots(len(classes))
-        handles[colours[label]] = ax.scatter(*points[:, classes == label], color=colours[label], marker=marker, **style)
-    names = key_names(list(map(short_name, tree.classes.tolist())), colours)
-    placing: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False} if beside else {}
-    entries, larger = [(handles[colour], name) for colour, name in names.items()], (36 / style["s"]) ** 0.5
-    legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, markerscale=larger, **placing)
-
-
-def _dots(n_rows: int) -> dict[str, Any]:
-    size = float(np.clip(300 / np.sqrt(n_rows + 1), 4, 45))
-    return {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
-
-
 def _held_notes(held: list[Column]) -> list[str]:
-    settings = [column.setting() for column in held[:_MOST_HELD_NAMED]]
+    settings = []
+    for column in held[:_MOST_HELD_NAMED]:
+        feature, text = column.feature, None
+        if not np.isnan(value := column.typical):
+            text = feature.categories[int(value)] if feature.categories else value_text(feature, value)
+        settings.append(f"{short_name(feature.name)} = {short_name(text)}")
     if len(held) > len(settings):
         settings.append(say("plot.more", n=len(held) - len(settings)))
     return [say("plot.held", settings=joined(settings))] if held else []

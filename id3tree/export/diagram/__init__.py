@@ -9,14 +9,14 @@ import graphviz
 
 from ..._support.language import speaking
 from ..._support.messages import check_choice
-from ..._support.wording import printable, width
+from ..._support.wording import printable, shortened, width
 from ...predict import as_table, predictor_of
 from ...tree import Node, Tree
 from ..phrases import condition
 from . import labels
 from .boxes import Boxes
 from .charts import Sample, samples
-from .labels import BLACK, EDGE, FADED, MARK, MID_GREY, Attributes
+from .labels import BLACK, EDGE, FADED, MARK, MID_GREY, Attributes, block, cell
 from .rendering import notebook_picture
 from .shaded import MeanBoxes, RateBoxes
 from .view import View
@@ -64,10 +64,13 @@ def to_graphviz(
     if positive is not None and style != "report":
         raise ValueError("positive names the class of a report: give style='report' with it")
 
+    path = [] if highlight is None else [predictor_of(tree).leaves(as_table(highlight)).item()]
+    while path and path[-1]:  # up from the leaf to the root
+        path.append(tree.parents[path[-1]].number)
     with speaking(lang):
         chosen, is_of_rates = labels.chosen_colours(tree, colours), style == "report" and not tree.is_regression
         positive = tree.class_named(positive) if is_of_rates or positive is not None else None
-        view = View(tree, max_depth, set() if highlight is None else _path(tree, highlight), show_pruned, positive)
+        view = View(tree, max_depth, path, show_pruned, positive)
         origins, rows = {view.tree.nodes[at].origin for at in view.opened}, dict[Node, Sample]()
         for drawn in {view.tree, tree} if X is not None else ():
             rows |= samples(drawn, X, y, origins)
@@ -77,7 +80,12 @@ def to_graphviz(
             boxes = MeanBoxes(view, rows, style) if tree.is_regression else Boxes(view, rows, style, chosen)
         nodes, edges = {str(at): boxes.box(at) for at in view.shown}, _edges(view, style)
         nodes |= {f"{at}more": boxes.more(hidden) for at in view.opened if (hidden := view.hidden(at))}
-        heading, legend = boxes.heading(title), labels.legend(boxes.key(), boxes.notes())
+        own_title, *summary = boxes.summary() if style == "report" and isinstance(boxes, MeanBoxes) else [""]
+        title = own_title if title is None else title
+        heading = labels.lines(shortened(printable(title), 300), 60, 18, BLACK, bold=True) if title else []
+        heading += [part for sentence in summary for part in labels.lines(sentence, 90, 12)]
+        notes = [labels.line(part) for note in boxes.notes() for part in labels.wrapped_list(note, 110, 40)]
+        legend = labels.stack([labels.line(" ", 6), labels.unstretched(boxes.key()), *notes])
 
     graph = blank_graph(font_for(font, repr([nodes, edges, heading, legend])), direction)
     # A graph has only one label. The heading takes it, and the legend goes on an unseen frame around the tree.
@@ -112,13 +120,6 @@ def font_for(font: str | None, text: str) -> str:
     return f"{_FONT},{_CHINESE_FONTS}" if any(width(character) > 1 for character in set(text)) else _FONT
 
 
-def _path(tree: Tree, row: Any) -> set[int]:
-    path = [predictor_of(tree).leaves(as_table(row)).item()]
-    while path[-1]:
-        path.append(tree.parents[path[-1]].number)
-    return set(path)
-
-
 def _edges(view: View, style: str) -> Edges:
     """An edge is as wide as its share of the rows."""
     edges, colour = Edges(), MID_GREY if style == "plain" else EDGE
@@ -129,9 +130,11 @@ def _edges(view: View, style: str) -> Edges:
             child, asked = node.children[branch], condition(view.tree, node, branch)
             text, on_path = asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1), style == "report"), child in view.path
             lines = [labels.line(part, 11, ink, on_path) for part in labels.wrapped_list(text, _EDGE_COLUMNS)]
+            # Empty cells keep the words off the edge. It may still slant under them, so they are on white.
+            rows = [[block(6, 4), cell(words, 'bgcolor="white"'), block(3, 4)] for words in lines]
             share = min(view.node(child).rows / (view.tree.root.rows or 1), 1)
             edges[str(at), str(child)] = {
-                "label": labels.beside_edge(lines),
+                "label": f"<{labels.table([*rows, [block(6, 3)]], padding=1)}>",
                 "color": MARK if on_path else colour,
                 "tooltip": " ",
                 "labeltooltip": labels.tooltip(asked.short(labels.TOOLTIP_COLUMNS)),

@@ -10,12 +10,12 @@ from ..._support.wording import amount, counted, joined, printable, shortened, w
 from ...information import ENTROPY, IMPURITIES
 from ...predict import predictor_of
 from ...pruning import METHODS
-from ...tree import Candidate, Node, Pruning, Split, Stop, Tree
+from ...tree import Node, Pruning, Split, Stop, Tree
 from ..phrases import class_names, cutoff_notes, support
 from ..standings import merit_name, ranked, standings
 from . import labels
 from .charts import Chart, Sample, class_bar
-from .labels import BLACK, FADED, GREY_TEXT, MARK, MID_GREY, Attributes, class_colours, line, lines, stack, tint
+from .labels import BLACK, FADED, GREY_TEXT, MARK, MID_GREY, Attributes, class_colours, line, stack, tint
 from .view import View
 
 DASHED = "rounded,filled,dashed"
@@ -41,10 +41,7 @@ class Boxes:
 
     def box(self, at: int) -> Attributes:
         node = self.view.node(at)
-        if node.split is None:
-            box = self.leaf(at, node)
-        else:
-            box = self.split(at, node, node.split) if at in self.view.opened else self.folded(at, node, node.split)
+        box = self.split(at, node, node.split) if node.split and at in self.view.opened else self.end(at, node)
         if self.view.is_gone(at):
             box |= {"style": DASHED, "fillcolor": "#F7F7F7", "color": FADED}
         return box | ({"color": MARK, "penwidth": "2.5"} if at in self.view.path else {})
@@ -55,12 +52,19 @@ class Boxes:
         texts = self.folded_leaves(hidden), counted(sum(self.view.node(at).rows for at in hidden), "row")
         return {"label": stack([heading, *map(line, texts)]), "style": "rounded,dashed", "tooltip": " "}
 
-    def leaf(self, at: int, node: Node) -> Attributes:
+    def end(self, at: int, node: Node) -> Attributes:
+        """A leaf, or a subtree that is folded away."""
+        bar = class_bar(node.class_rows, self.colours_at(at))
+        if node.split:
+            mostly = say("diagram.mostly", label=shortened(self.names[node.class_rows.argmax()], 24))
+            parts = [self.title(at, f"{printable(node.split.feature)} …"), bar]
+            parts += map(line, [mostly, self.folded_leaves([at]), counted(node.rows, "row")])
+            return self.finished(at, parts) | {"style": DASHED, "color": MID_GREY}
         colour, stop = self.colours[node.label], node.stop or Stop.PRUNED
         parts = [self.title(at, self.names[node.label])]
         if node.rows and not self.plain:
-            parts.append(class_bar(node.class_rows, self.colours_at(at)))
-        texts = labels.wrapped_list(support(node), 26) + self.probability(at, node)
+            parts.append(bar)
+        texts = labels.wrapped_list(support(node), 26) + self.probability(node)
         if stop in (Stop.INSEPARABLE, Stop.CHOSEN):
             texts.append(say("diagram.chosen_leaf" if stop is Stop.CHOSEN else "diagram.inseparable"))
         box = self.finished(at, [*parts, *map(line, texts + self.history(at, node))], stop.reason)
@@ -70,32 +74,24 @@ class Boxes:
         return box | {"fillcolor": tint(colour, 0.2 if node.rows else 0.07), "color": colour} | dashed
 
     def split(self, at: int, node: Node, split: Split) -> Attributes:
-        parts = [self.title(at, printable(split.feature)), *self.chart(at, node, split)]
-        if self.has_other_rows(node):
-            parts.append(line(say("diagram.chart_of", rows=counted(self.samples[node].parts.sum(), "row")), 9))
+        parts = [self.title(at, printable(split.feature))]
+        if sample := self.samples.get(node):
+            parts += self.chart(at, node, split, sample).parts()
+            if not isclose(given := sample.parts.sum(), node.rows, rel_tol=1e-5):  # they are not the training rows
+                parts.append(line(say("diagram.chart_of", rows=counted(given, "row")), 9))
+        elif not self.is_report and not self.view.final.is_regression:
+            parts.append(class_bar(node.class_rows, self.colours_at(at), 140))
         parts += map(line, self.figures(node, split) + self.history(at, node))
         box = self.finished(at, parts, "" if self.is_report else every_score(self.tree_of(node), node))
         return box | ({"color": "black"} if self.plain else {})
 
-    def folded(self, at: int, node: Node, split: Split) -> Attributes:
-        parts = [self.title(at, f"{printable(split.feature)} …"), class_bar(node.class_rows, self.colours_at(at))]
-        mostly = say("diagram.mostly", label=shortened(self.names[node.class_rows.argmax()], 24))
-        parts += map(line, [mostly, self.folded_leaves([at]), counted(node.rows, "row")])
-        return self.finished(at, parts) | {"style": DASHED, "color": MID_GREY}
-
-    def chart(self, at: int, node: Node, split: Split) -> list[str]:
-        if sample := self.samples.get(node):
-            return Chart(split, self.view.tree.features[split.column], sample, self.colours_at(at)).parts()
-        return [class_bar(node.class_rows, self.colours_at(at), 140)]
-
-    def has_other_rows(self, node: Node) -> bool:
-        """Whether its chart is of other rows than training brought here."""
-        return node in self.samples and not isclose(self.samples[node].parts.sum(), node.rows, rel_tol=1e-5)
+    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
+        return Chart(split, self.view.tree.features[split.column], sample, self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:
         return split_lines(self.tree_of(node), node, split)
 
-    def probability(self, at: int, node: Node) -> list[str]:
+    def probability(self, node: Node) -> list[str]:
         """Where there is a cut-off: which side of it a leaf is on."""
         tree = self.view.final
         if tree.cutoff is None or tree.positive is None or self.tree_of(node) is not tree:
@@ -120,7 +116,7 @@ class Boxes:
         """
         was_cut, pruning, texts = self.view.is_cut(at), node.pruning, []
         if was_cut and (split := self.view.tree.nodes[at].split):
-            texts.append(say("diagram.was_split", name=shortened(printable(split.feature), 28)))
+            texts.append(say("diagram.was_split", name=_name(split.feature)))
         if pruning and not self.is_report and not rows_before_raising(self.view.tree, node):
             was_raised_over = self.view.is_gone(at) and pruning.outcome == "raised"
             if was_raised_over or (was_cut and pruning.outcome == "cut"):
@@ -149,27 +145,9 @@ class Boxes:
         final = self.view.final
         return final if node.number < len(final.nodes) and final.nodes[node.number] is node else self.view.tree
 
-    def heading(self, title: str | None) -> list[str]:
-        """The lines above the tree."""
-        return lines(shortened(printable(title), 300), 60, 18, BLACK, bold=True) if title else []
-
     def key(self) -> str:
         names = labels.key_names(self.names, self.colours)
         return labels.colour_key(list(names.values()), list(names))
-
-    def scoring_notes(self) -> list[str]:
-        """The scores at the root, to compare with the order of splits; and why a figure is not the book's."""
-        tree, final, notes = self.view.tree, self.view.final, []
-        splits = [split for at in self.view.opened if (split := self.view.node(at).split)]
-        if splits and len(tree.root.candidates) > 2:  # the root's own box names two
-            notes.append(every_score(tree, tree.root, _MOST_SCORES_IN_LEGEND))
-        if any(split.penalty for split in splits):
-            notes.append(say("diagram_note.penalty"))
-        if splits and tree.criterion == "gain_ratio" and final.shrinkage:
-            notes.append(say("diagram_note.score"))
-        if any(self.has_leaf_number(self.view.node(at)) for at in self.view.shown):
-            notes.append(say("diagram_note.leaf_numbers"))
-        return list(filter(None, notes))
 
     def counting_notes(self) -> list[str]:
         """What decides a leaf's class, if it is not simply the commonest."""
@@ -182,19 +160,30 @@ class Boxes:
 
     def notes(self) -> list[str]:
         """A sentence for each thing in this picture that would puzzle a reader."""
-        view, notes = self.view, ([] if self.is_report else self.scoring_notes()) + self.counting_notes()
+        view, tree, notes = self.view, self.view.tree, []
         nodes = list(map(view.node, view.shown))
+        splits = [split for at in view.opened if (split := view.node(at).split) and not self.is_report]
+        if splits and len(tree.root.candidates) > 2:  # the root's own box names two
+            notes.append(every_score(tree, tree.root, _MOST_SCORES_IN_LEGEND))
+        if any(split.penalty for split in splits):
+            notes.append(say("diagram_note.penalty"))
+        if splits and tree.criterion == "gain_ratio" and view.final.shrinkage:
+            notes.append(say("diagram_note.score"))
+        if any(map(self.has_leaf_number, nodes)) and not self.is_report:
+            notes.append(say("diagram_note.leaf_numbers"))
+        notes += self.counting_notes()
         if self.knows_class_rows and any((node.class_rows.round(6) % 1).any() for node in nodes):
             notes.append(say("diagram_note.parts_of_rows"))
-        if any(map(self.has_other_rows, nodes)):
-            given = counted(max(sample.parts.sum() for sample in self.samples.values()), "row")
-            notes.append(say("diagram_note.other_rows", given=given, trained=counted(view.final.root.rows, "row")))
         if any(map(view.is_gone, view.shown)):
             notes.append(say("diagram_note.pruned"))
         if folded := view.tree.n_leaves - sum(view.tree.nodes[at].split is None for at in view.shown):
             key = "diagram_note.folded" if view.tree is view.final else "diagram_note.folded_unpruned"
             notes.append(say(key, folded=f"{folded:,}", leaves=f"{view.tree.n_leaves:,}", depth=f"{view.tree.depth:,}"))
-        return notes
+        return list(filter(None, notes))
+
+
+def _name(feature: object) -> str:
+    return shortened(printable(feature), 28)
 
 
 def impurity_name(criterion: str) -> str:
@@ -235,11 +224,8 @@ def split_lines(tree: Tree, node: Node, split: Split) -> list[str]:
         return [*side_by_side(rows, impurity), say("diagram.raised", rows=counted(before, "row"))]
     key = "diagram.gain" if IMPURITIES.get(tree.criterion) is ENTROPY else "diagram.reduced_by"
     gain = say(key, amount=_score(tree, node, split.gain))
-    return side_by_side(rows, impurity, gain) + side_by_side(*_comparison(tree, node, split))
 
-
-def _comparison(tree: Tree, node: Node, split: Split) -> list[str]:
-    """What was compared, if it was not the gain; who picked the split, if it was not simply best; and its rival."""
+    # Then what was compared, if it was not the gain; who picked the split, if it was not simply best; and its rival.
     found, words = standings(node), []
     merit = _score(tree, node, found.winner.merit or found.winner.gain_ratio)
     if tree.criterion == "gain_ratio":
@@ -249,16 +235,16 @@ def _comparison(tree: Tree, node: Node, split: Split) -> list[str]:
     elif not found.is_best:
         words.append(say("diagram.looked_ahead"))
 
-    if len(tied := list(map(_name, found.tied))) > 2:
+    if len(tied := [_name(each.feature) for each in found.tied]) > 2:
         words.append(say("diagram.tied_with_many", name=tied[0], n=f"{len(tied) - 1:,}", amount=merit))
     elif tied:
         words.append(say("diagram.tied", names=joined(tied), amount=merit))
     elif found.rival:
         key = "diagram.runner_up" if found.is_best else "diagram.best" if split.chosen else "diagram.passed_over"
-        words.append(say(key, name=_name(found.rival), amount=_score(tree, node, found.rival.merit)))
+        words.append(say(key, name=_name(found.rival.feature), amount=_score(tree, node, found.rival.merit)))
     elif len(node.candidates) > 1:
         words.append(say("diagram.others_below_average"))
-    return words
+    return side_by_side(rows, impurity, gain) + side_by_side(*words)
 
 
 def every_score(tree: Tree, node: Node, most: int = 12) -> str:
@@ -266,17 +252,13 @@ def every_score(tree: Tree, node: Node, most: int = 12) -> str:
     competing = [candidate for candidate in ranked(node) if candidate.merit is not None]
     if not competing or rows_before_raising(tree, node):
         return ""
-    entries = [f"{_name(candidate)} {_score(tree, node, candidate.merit)}" for candidate in competing[:most]]
+    entries = [f"{_name(candidate.feature)} {_score(tree, node, candidate.merit)}" for candidate in competing[:most]]
     if len(competing) > most:
         entries.append(say("plot.more", n=f"{len(competing) - most:,}"))
     name = say("diagram.fall_in", impurity=impurity_name(tree.criterion))
     if IMPURITIES.get(tree.criterion) is ENTROPY:
         name = merit_name(tree, competing[0])
     return say("diagram_note.every_score", name=name, node=node.origin, scores=say("joined.comma").join(entries))
-
-
-def _name(candidate: Candidate) -> str:
-    return shortened(printable(candidate.feature), 28)
 
 
 def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:

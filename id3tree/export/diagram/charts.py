@@ -10,7 +10,7 @@ import numpy as np
 from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.wording import amount, percent, printable, shortened
-from ...growth.rows import Rows, root_rows, rows_at_nodes
+from ...growth.rows import root_rows, rows_at_nodes
 from ...growth.settings import Settings
 from ...inputs.columns import MISSING
 from ...inputs.features import Feature
@@ -52,20 +52,9 @@ class Group(NamedTuple):
 
 
 def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, Sample]:
-    """Send a table's rows down as training did, through the splits whose `origin` is given."""
-    opened, found = {node for node in tree.nodes if node.origin in origins}, {}
-    for node, rows in rows_at_nodes(tree.root, _rows_like_training(tree, X, y), opened).items():
-        if node.split and node in opened and rows.summary.rows:
-            batch = rows.alone()
-            parts = np.ones(len(batch.row)) if batch.part is None else batch.part
-            found[node] = Sample(batch.table.column(node.split.column, batch.row), batch.table.y[batch.row], parts)
-    return found
+    """Send a table's rows down as training did, through the splits whose `origin` is given.
 
-
-def _rows_like_training(tree: Tree, X: Any, y: Any) -> Rows:
-    """The rows of any table, read as a fitted tree reads them and weighted by class as its own were.
-
-    They can be partitioned, but not searched: only the tree's own columns are read, and numbers are not ranked.
+    They are read as the tree reads them, and weighted by class as its own were. That is enough to partition them.
     """
     predictor = predictor_of(tree)
     matrix = predictor.values(X)[2]
@@ -84,7 +73,15 @@ def _rows_like_training(tree: Tree, X: Any, y: Any) -> Rows:
     rows, weights = np.flatnonzero(is_known if tree.is_regression else y != MISSING), None
     if tree.smallest_to_share is not None and tree.costs is None and tree.is_weighted:
         weights = (tree.root.counts / np.maximum(tree.root.class_rows, 1))[y[rows]]
-    return root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])[0]
+    (at_root,) = root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])
+
+    opened, found = {node for node in tree.nodes if node.origin in origins}, {}
+    for node, here in rows_at_nodes(tree.root, at_root, opened).items():
+        if node.split and node in opened and here.summary.rows:
+            batch = here.alone()
+            parts = np.ones(len(batch.row)) if batch.part is None else batch.part
+            found[node] = Sample(batch.table.column(node.split.column, batch.row), batch.table.y[batch.row], parts)
+    return found
 
 
 def stripe(counts: Array, colours: list[str], length: int) -> Array:
@@ -138,7 +135,9 @@ class Chart:
             points, remark = self.bar(sample, sample.parts.sum() / most)
             left, right = (cell(text and line(text, 9), 'align="right"') for text in (shortened(name, 22), remark))
             rows.append([left, block(4, 1), cell(aligned(painted(points), "left"), 'align="left"'), block(4, 1), right])
-        return unstretched(table([*rows, *self.under_bars(), [block(1, 2)]]))
+        if ends := self.target_ends():
+            rows.append([cell(""), cell(""), cell(_under_axis(ends[0], ends[1], _LONGEST_BAR))])
+        return unstretched(table([*rows, [block(1, 2)]]))
 
     def _along_axis(self, threshold: float, sample: Sample) -> str:
         """The axis has the range of the values under it. Beyond a break in it, one bin gathers a long tail."""
@@ -158,9 +157,10 @@ class Chart:
 
         on_left, on_right = sorted({lowest, low}), sorted({high, highest})
         texts = _axis_texts(self.feature, on_left + on_right)
-        under = self.under_axis(" … ".join(texts[: len(on_left)]), " … ".join(texts[len(on_left) :]), _WIDTH)
-        rows = [[cell(self.beside_axis()), cell(painted(points))], [block(1, 2)], [cell(""), cell(under)]]
-        return unstretched(table(rows))
+        under = _under_axis(" … ".join(texts[: len(on_left)]), " … ".join(texts[len(on_left) :]), _WIDTH)
+        ends = [[cell(line(text, 9), 'align="right"'), block(3, 1)] for text in self.target_ends()]
+        beside = table([ends[1], [block(1, self.height - 20)], ends[0]]) if ends else ""
+        return unstretched(table([[cell(beside), cell(painted(points))], [block(1, 2)], [cell(""), cell(under)]]))
 
     def _bins(self, values: Array, threshold: float, low: float, high: float) -> tuple[Array, int, int]:
         """Each value's bin, how many bins are left of the cut, and how many there are. No bin straddles the cut."""
@@ -173,11 +173,6 @@ class Chart:
         first = min(int(bins.min()), 0)
         return bins - first, n_left - first, max(int(bins.max()), n_left) - first + 1
 
-    def under_axis(self, low: str, high: str, length: int) -> str:
-        """The two ends are side by side, unless they are too long for that, as dates with times are."""
-        left, right = cell(line(low, 9), 'align="left"'), cell(line(high, 9), 'align="right"')
-        return table([[left, right]] if len(low + high) * _DIGIT_WIDTH < length else [[left], [right]])
-
     # A chart of numbers differs from this one in the rest.
 
     def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
@@ -186,11 +181,9 @@ class Chart:
         points = np.tile(self._stripe(counts, max(2, round(_LONGEST_BAR * size))), (8, 1))
         return points, percent(counts[0] / counts.sum()) if self.shows_rates else ""
 
-    def under_bars(self) -> list[list[str]]:
+    def target_ends(self) -> list[str]:
+        """The low and the high end of the target's scale, if it has one."""
         return []
-
-    def beside_axis(self) -> str:
-        return ""
 
     def bin_width(self, values: Array, span: float) -> float:
         """Rounded values lie on a grid. Unless each bar covers a whole number of steps, bars rise and fall falsely."""
@@ -233,9 +226,9 @@ class MeanChart(Chart):
         places: Array = np.rint(shares * (n_places - 1)).astype(int)
         return places
 
-    def ends(self) -> tuple[str, str]:
+    def target_ends(self) -> list[str]:
         below, above = self.sample.y.min() < self.low, self.sample.y.max() > self.high
-        return ("≤ " if below else "") + self.text(self.low), ("≥ " if above else "") + self.text(self.high)
+        return [("≤ " if below else "") + self.text(self.low), ("≥ " if above else "") + self.text(self.high)]
 
     def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
         """A thin line for the range of the target, a bar for its middle half, and a mark at its mean."""
@@ -245,13 +238,6 @@ class MeanChart(Chart):
         points[4, least : greatest + 2], points[1:-1, lower : upper + 2] = AXIS, tint(self.colours[0], 0.5)
         points[:, mean : mean + 2] = self.colours[1]
         return points, self.text(summary[-1])
-
-    def under_bars(self) -> list[list[str]]:
-        return [[cell(""), cell(""), cell(self.under_axis(*self.ends(), _LONGEST_BAR))]]
-
-    def beside_axis(self) -> str:
-        low, high = (cell(line(text, 9), 'align="right"') for text in self.ends())
-        return table([[high, block(3, 1)], [block(1, self.height - 20)], [low]])
 
     def bin_width(self, values: Array, span: float) -> float:
         return span / _DOTS_ACROSS or 1.0
@@ -297,6 +283,12 @@ def _without_long_tails(values: Array, threshold: float) -> tuple[float, float]:
     rest = high / 2 - low / 2  # halved, so that no difference overflows
     has_low_tail, has_high_tail = low / 2 - lowest / 2 > rest, highest / 2 - high / 2 > rest
     return float(low if has_low_tail else lowest), float(high if has_high_tail else highest)
+
+
+def _under_axis(low: str, high: str, length: int) -> str:
+    """The two ends are side by side, unless they are too long for that, as dates with times are."""
+    left, right = cell(line(low, 9), 'align="left"'), cell(line(high, 9), 'align="right"')
+    return table([[left, right]] if len(low + high) * _DIGIT_WIDTH < length else [[left], [right]])
 
 
 def _axis_texts(feature: Feature, numbers: list[float]) -> list[str]:

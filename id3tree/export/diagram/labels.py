@@ -30,7 +30,6 @@ AXIS, CUT = "#999999", "#222222"  # in charts
 
 TOOLTIP_COLUMNS = 500
 _KEYS_PER_ROW = 5
-_NOTE_COLUMNS = 110
 _SPACERS = 6
 _GLUE = "\N{NO-BREAK SPACE}"
 
@@ -73,11 +72,6 @@ def rgb(*colours: str) -> Array:
 def tint(colour: str, strength: float = 0.2) -> str:
     """Mixed with white, so that text on it is easy to read."""
     return "#" + "".join(f"{round(255 - (255 - part) * strength):02X}" for part in rgb(colour)[0].tolist())
-
-
-def is_dark(colour: str) -> bool:
-    """Whether text on it should be white. The eye sees green as the brightest part, and blue as the least."""
-    return bool(rgb(colour)[0] @ [0.3, 0.59, 0.11] < 128)
 
 
 def line(text: str, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> str:
@@ -152,21 +146,6 @@ def painted(points: Array) -> str:
         blocks = [[block(wide, len(list(run)), colour)] for colour, run in groupby(column)]
         cells.append(cell(fixed(blocks, wide, len(points))))
     return fixed([cells], points.shape[1], len(points))
-
-
-def beside_edge(lines: Sequence[str]) -> str:
-    """An edge's label, kept clear of the edge by empty cells: a browser would drop spaces.
-
-    A slanting edge may still run under it, so the words are on white.
-    """
-    rows = [[block(6, 4), cell(text, 'bgcolor="white"'), block(3, 4)] for text in lines]
-    return f"<{table([*rows, [block(6, 3)]], padding=1)}>"
-
-
-def legend(key: str, notes: list[str]) -> str:
-    """What goes under the tree: the key to its colours, and then sentences."""
-    parts = [part for note in notes for part in wrapped_list(note, _NOTE_COLUMNS, 40)]
-    return stack([line(" ", 6), unstretched(key), *map(line, parts)])
 
 
 def colour_key(names: list[str], colours: list[str]) -> str:

@@ -74,7 +74,13 @@ def joined_pdf(files: Sequence[bytes]) -> bytes:
         copies += _page_and_its_parts(_objects(file), pages[-1])
     kids = b" ".join(b"%d 0 R" % page for page in pages)
     catalogue = b"<< /Type /Catalog /Pages %d 0 R >>" % _PAGE_LIST
-    return _file([catalogue, b"<< /Type /Pages /Kids [%s] /Count %d >>" % (kids, len(pages)), *copies])
+    objects = [catalogue, b"<< /Type /Pages /Kids [%s] /Count %d >>" % (kids, len(pages)), *copies]
+
+    parts = [b"%PDF-1.7\n%\xb5\xed\xae\xfb\n"]  # high bytes tell programs that the file is not text
+    parts += [b"%d 0 obj\n%s\nendobj\n" % numbered for numbered in enumerate(objects, 1)]
+    (*starts, end), size = accumulate(map(len, parts)), len(objects) + 1
+    parts += [b"xref\n0 %d\n0000000000 65535 f \n" % size, *(b"%010d 00000 n \n" % at for at in starts)]
+    return b"".join(parts) + b"trailer\n<< /Size %d /Root %d 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (size, _CATALOGUE, end)
 
 
 def _objects(file: bytes) -> Objects:
@@ -104,14 +110,3 @@ def _page_and_its_parts(objects: Objects, first_number: int) -> list[bytes]:
         text = (b"/Parent %d 0 R" % _PAGE_LIST).join(_REFERENCE.sub(renumbered, part) for part in _PARENT.split(text))
         copies.append(text.strip() if data is None else b"%s\nstream\n%sendstream" % (text.strip(), data))
     return copies
-
-
-def _file(objects: list[bytes]) -> bytes:
-    parts = [b"%PDF-1.7\n%\xb5\xed\xae\xfb\n"]  # high bytes tell programs that the file is not text
-    parts += [b"%d 0 obj\n%s\nendobj\n" % numbered for numbered in enumerate(objects, 1)]
-    *starts, end = accumulate(map(len, parts))
-    parts += [b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1), *(b"%010d 00000 n \n" % at for at in starts)]
-    parts.append(
-        b"trailer\n<< /Size %d /Root %d 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (len(objects) + 1, _CATALOGUE, end)
-    )
-    return b"".join(parts)

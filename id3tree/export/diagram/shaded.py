@@ -3,7 +3,6 @@
 A report is for a reader who wants to know where that figure is high, and not how the tree was grown.
 """
 
-from abc import ABC, abstractmethod
 from math import log
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from ..._support.language import say
 from ..._support.wording import amount, counted, percent, printable, shortened
 from ...tree import Node, Split
-from ..phrases import cutoff_notes, mean_text
+from ..phrases import class_names, cutoff_notes, mean_text
 from . import labels
 from .boxes import DASHED, Boxes, figure, named_with_target, side_by_side
 from .charts import Chart, MeanChart, Sample
@@ -22,30 +21,34 @@ _BLUE, _THE_REST, _MEANS = "#0B5394", "#C9CED6", "#D55E00"
 _PALEST = 0.03  # strengths of the colour, from 0 for white to 1
 _AT_OVERALL = 0.3
 _KEY_STEPS = 5
+_BRIGHTNESS = (0.3, 0.59, 0.11)  # of red, green and blue, to the eye
 
 
-class ShadedBoxes(Boxes, ABC):
-    label: str  # what the figure is of
+class MeanBoxes(Boxes):
+    """For a regression tree, in any style."""
 
-    @abstractmethod
-    def value(self, node: Node) -> float: ...
-
-    @abstractmethod
-    def text(self, value: float) -> str: ...
-
-    @abstractmethod
-    def leaf_lines(self, at: int, node: Node) -> list[str]:
-        """The first is the headline."""
-
-    def fit_scale(self, *also: float) -> None:
-        """The shades run from the lowest figure in the picture to the highest."""
-        nodes = [self.view.final.root, *map(self.view.node, self.view.shown)]
-        values = [self.value(node) for node in nodes if node.rows]
-        self.lowest, self.extent = min(*values, *also), float(np.ptp([*values, *also]))
+    def __init__(self, view: View, samples: dict[Node, Sample], style: str) -> None:
+        super().__init__(view, samples, style, {})
+        self.label = shortened(printable(view.final.target_name), 40)  # what the figure is of
+        self.colours = [MID_GREY, BLACK] if self.plain else [_BLUE, _MEANS]
+        # The shades run to the highest figure in the picture: from the lowest mean, or from a rate of 0.
+        values = [self.value(node) for node in [view.final.root, *map(view.node, view.shown)] if node.rows]
+        self.lowest = min(values) if view.final.is_regression else 0.0
+        self.extent = max(values) - self.lowest
         # On an even scale, nearly every leaf would be white for a rare class. This power bends the scale, so that the
         # overall figure always has a shade that can be told from both the lowest and the highest.
         overall = (values[0] - self.lowest) / (self.extent or 1)
         self.power = log(_AT_OVERALL) / log(overall) if 0 < overall < _AT_OVERALL else 1.0
+
+    def value(self, node: Node) -> float:
+        return node.mean
+
+    def text(self, value: float) -> str:
+        text = mean_text(value, self.view.final)
+        return f"{float(text):,.15g}" if abs(value) >= 10_000 else text
+
+    def contents(self, node: Node) -> str:
+        return say("diagram.mean", amount=self.text(node.mean))
 
     def shade(self, strength: float) -> str:
         return tint(self.colours[0], _PALEST + (1 - _PALEST) * strength)
@@ -53,48 +56,70 @@ class ShadedBoxes(Boxes, ABC):
     def share(self, node: Node) -> str:
         return say("report.share", share=percent(node.rows / self.view.final.root.rows))
 
-    def leaf(self, at: int, node: Node) -> Attributes:
+    def end(self, at: int, node: Node) -> Attributes:
         if not node.rows:
             return self.finished(at, [line(say("support.none"))]) | {"style": DASHED}
         fill = self.shade(((self.value(node) - self.lowest) / (self.extent or 1)) ** self.power)
-        ink = "#FFFFFF" if labels.is_dark(fill) and not self.view.is_gone(at) else BLACK
-        headline, *others = self.leaf_lines(at, node)
+        is_dark = labels.rgb(fill)[0] @ _BRIGHTNESS < 128 and not self.view.is_gone(at)
+        ink, (headline, *others) = "#FFFFFF" if is_dark else BLACK, self.end_lines(at, node)
         parts = [line(headline, 18, ink, bold=True), *lines(self.label, 22, 11, ink, bold=True)]
         if self.is_report:
             others.append(self.share(node))
         others += [self.folded_leaves([at])] if node.split else self.history(at, node)
-        parts += [line(text, colour=ink) for text in others]
-        return self.finished(at, parts, colour=ink) | {"fillcolor": fill, "color": self.colours[0]}
+        box = self.finished(at, parts + [line(text, colour=ink) for text in others], colour=ink)
+        return box | {"fillcolor": fill, "color": self.colours[0]} | ({"style": DASHED} if node.split else {})
 
-    def folded(self, at: int, node: Node, split: Split) -> Attributes:
-        return self.leaf(at, node) | {"style": DASHED}
+    def end_lines(self, at: int, node: Node) -> list[str]:
+        """The first is the headline. A compact tree does not predict quite the mean, so it shows both."""
+        texts = [self.text(node.summary.prediction), counted(node.rows, "row")]
+        if texts[0] != self.text(node.mean):
+            texts.append(self.contents(node))
+        return [*texts, say("diagram.deviation", amount=figure(self.view.tree, self.view.tree.impurity(node) ** 0.5))]
+
+    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
+        feature, means = self.view.tree.features[split.column], [child.mean for child in node.branches]
+        return MeanChart(split, feature, sample, self.colours_at(at), means=means, text=self.text)
 
     def figures(self, node: Node, split: Split) -> list[str]:
         if not self.is_report:
             return [self.contents(node), *super().figures(node, split)]
         return side_by_side(self.contents(node), self.share(node) if node.depth else counted(node.rows, "row"))
 
-    def scale(self, name: str) -> list[list[str]]:
-        """Rows for the key: even steps of shade, each with the figure that it stands for."""
+    def summary(self) -> list[str]:
+        """For a report: its title, unless the user gives one, and then sentences."""
+        root = self.view.final.root
+        overall = say("report.overall_mean", target=self.label, mean=self.text(root.mean), n=amount(root.rows))
+        return [say("report.title_of_means", target=self.label), overall]
+
+    def key(self) -> str:
+        """Even steps of shade, each with the figure that it stands for."""
         steps = np.linspace(0, 1, _KEY_STEPS if self.extent else 1).tolist()
         figures = [cell(line(self.text(self.lowest + self.extent * step ** (1 / self.power)), 9)) for step in steps]
         scale = labels.table([[block(64, 10, self.shade(step)) for step in steps], figures])
-        return [[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]]
+        name = say("diagram.scale_of_means" if self.view.final.is_regression else "report.scale", label=self.label)
+        return labels.table([[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]], 1)
+
+    def counting_notes(self) -> list[str]:
+        tree = self.view.final
+        wanted = {"mean_charts": self.samples, "shrunk_means": tree.shrinkage, "weighted_means": tree.is_weighted}
+        return [say(f"diagram_note.{name}", target=self.label) for name, is_wanted in wanted.items() if is_wanted]
 
 
-class RateBoxes(ShadedBoxes):
-    """Rates and shares count rows. Weights would give rates that the table does not have."""
+class RateBoxes(MeanBoxes):
+    """For a report on one class. Its rate is a mean too: of 1 for each row that has the class, and 0 for the rest.
+
+    Rates and shares count rows. Weights would give rates that the table does not have.
+    """
 
     def __init__(self, view: View, samples: dict[Node, Sample], positive: int, chosen: dict[int, str]) -> None:
-        super().__init__(view, samples, "report", chosen)
+        self.positive = positive
+        super().__init__(view, samples, "report")
         if not self.knows_class_rows:
             raise ValueError("a report counts rows, and this saved model recorded only weights: fit it again")
         if view.final.target_name != "class":  # a bare Yes does not say what the rate is of
             self.names = named_with_target(view.final)
-        self.positive, self.label = positive, shortened(self.names[positive], 50)
-        others = [colour for label, colour in chosen.items() if label != positive and len(self.names) == 2]
-        self.colours = [chosen.get(positive, _BLUE), others[0] if others else _THE_REST]
-        self.fit_scale(0.0)
+        rest = chosen.get(1 - positive, _THE_REST) if len(self.names) == 2 else _THE_REST
+        self.label, self.colours = shortened(self.names[positive], 50), [chosen.get(positive, _BLUE), rest]
 
     def value(self, node: Node) -> float:
         return float(node.class_rows[self.positive] / (node.rows or 1))
@@ -109,97 +134,41 @@ class RateBoxes(ShadedBoxes):
         """The leaves to act on, at or under a node: those that predict the positive class."""
         return [leaf for leaf in node.subtree() if not leaf.split and leaf.rows and leaf.label == self.positive]
 
-    def leaf_lines(self, at: int, node: Node) -> list[str]:
-        count, tree = amount(node.class_rows.item(self.positive)), self.view.final
-        texts = [percent(self.value(node)), say("support.rows", right=count, rows=counted(node.rows, "row"))]
-        if tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
-            texts += self.probability(at, node)  # weights or shrinkage have put it across the cut-off from the rate
-        return texts
-
-    def leaf(self, at: int, node: Node) -> Attributes:
-        box = super().leaf(at, node)
+    def end(self, at: int, node: Node) -> Attributes:
+        box = super().end(at, node)
         if self.view.is_gone(at) or not (flagged := self.flagged(node)):
             return box
         words = say("report.act_within", leaves=counted(len(flagged), "leaf")) if node.split else say("report.act")
         banner = labels.table([[cell(line(words, 11, "#FFFFFF", bold=True), f'bgcolor="{BLACK}"')]], 2)
         return box | {"label": labels.stack([banner, box["label"][1:-1]]), "color": BLACK, "penwidth": "4"}
 
-    def chart(self, at: int, node: Node, split: Split) -> list[str]:
-        """The positive class comes first in every bar, so that its lengths start from one line and can be compared."""
-        if not (sample := self.samples.get(node)):
-            return []
-        two_classes = sample._replace(y=(sample.y != self.positive).astype(int))
-        return Chart(split, self.view.tree.features[split.column], two_classes, self.colours_at(at), True).parts()
+    def end_lines(self, at: int, node: Node) -> list[str]:
+        count, tree = amount(node.class_rows.item(self.positive)), self.view.final
+        texts = [percent(self.value(node)), say("support.rows", right=count, rows=counted(node.rows, "row"))]
+        if tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
+            texts += self.probability(node)  # weights or shrinkage have put it across the cut-off from the rate
+        return texts
 
-    def heading(self, title: str | None) -> list[str]:
-        tree, root = self.view.final, self.view.final.root
+    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
+        """The positive class comes first in every bar, so that its lengths start from one line and can be compared."""
+        two_classes = sample._replace(y=(sample.y != self.positive).astype(int))
+        return Chart(split, self.view.tree.features[split.column], two_classes, self.colours_at(at), shows_rates=True)
+
+    def summary(self) -> list[str]:
+        tree, root, flagged = self.view.final, self.view.final.root, self.flagged(self.view.final.root)
         names = {"target": shortened(printable(tree.target_name), 40)}
-        names["label"] = shortened(printable(tree.classes.tolist()[self.positive]), 40)
+        names["label"] = shortened(class_names(tree)[self.positive], 40)
         count, rows = root.class_rows.item(self.positive), counted(root.rows, "row")
-        texts = [say("report.overall", rate=percent(self.value(root)), count=amount(count), rows=rows, **names)]
-        if flagged := self.flagged(root):
-            share = percent(sum(leaf.rows for leaf in flagged) / root.rows)
-            caught = percent(sum(leaf.class_rows.item(self.positive) for leaf in flagged) / (count or 1))
-            texts.append(say("report.flagged", n=f"{len(flagged):,}", share=share, caught=caught, **names))
-        else:
-            texts.append(say("report.none_flagged", **names))
-        title = say("report.title", **names) if title is None else title
-        return super().heading(title) + [part for text in texts for part in lines(text, 90, 12)]
+        overall = say("report.overall", rate=percent(self.value(root)), count=amount(count), rows=rows, **names)
+        share = percent(sum(leaf.rows for leaf in flagged) / root.rows)
+        caught = percent(sum(leaf.class_rows.item(self.positive) for leaf in flagged) / (count or 1))
+        key = "report.flagged" if flagged else "report.none_flagged"
+        return [say("report.title", **names), overall, say(key, n=len(flagged), share=share, caught=caught, **names)]
 
     def key(self) -> str:
-        rows = self.scale(say("report.scale", label=self.label))
-        if self.samples:
-            rest = self.names[1 - self.positive] if len(self.names) == 2 else say("report.the_rest")
-            rows[0] += [block(30, 4), cell(line(say("report.bars"), 11, BLACK))]
-            rows[1] += [block(30, 4), cell(labels.colour_key([self.label, rest], self.colours), 'valign="top"')]
-        return labels.table(rows, 1)
+        rest = self.names[1 - self.positive] if len(self.names) == 2 else say("report.the_rest")
+        bars = labels.colour_key([self.label, rest], self.colours) if self.samples else ""
+        return labels.table([[cell(super().key()), block(30, 4), cell(bars)]])
 
     def counting_notes(self) -> list[str]:
         return cutoff_notes(self.view.final) + ([say("report.unweighted")] if self.view.final.is_weighted else [])
-
-
-class MeanBoxes(ShadedBoxes):
-    def __init__(self, view: View, samples: dict[Node, Sample], style: str) -> None:
-        super().__init__(view, samples, style, {})
-        self.label = shortened(printable(view.final.target_name), 40)
-        self.colours = [MID_GREY, BLACK] if self.plain else [_BLUE, _MEANS]
-        self.fit_scale()
-
-    def value(self, node: Node) -> float:
-        return node.mean
-
-    def text(self, value: float) -> str:
-        text = mean_text(value, self.view.final)
-        return f"{float(text):,.15g}" if abs(value) >= 10_000 else text
-
-    def contents(self, node: Node) -> str:
-        return say("diagram.mean", amount=self.text(node.mean))
-
-    def leaf_lines(self, at: int, node: Node) -> list[str]:
-        """A compact tree does not predict quite the mean, so it shows both."""
-        texts = [self.text(node.summary.prediction), counted(node.rows, "row")]
-        if texts[0] != self.text(node.mean):
-            texts.append(self.contents(node))
-        return [*texts, say("diagram.deviation", amount=figure(self.view.tree, self.view.tree.impurity(node) ** 0.5))]
-
-    def chart(self, at: int, node: Node, split: Split) -> list[str]:
-        if not (sample := self.samples.get(node)):
-            return []
-        feature, means = self.view.tree.features[split.column], [child.mean for child in node.branches]
-        return MeanChart(split, feature, sample, self.colours_at(at), means=means, text=self.text).parts()
-
-    def heading(self, title: str | None) -> list[str]:
-        if not self.is_report:
-            return super().heading(title)
-        root = self.view.final.root
-        overall = say("report.overall_mean", target=self.label, mean=self.text(root.mean), n=amount(root.rows))
-        title = say("report.title_of_means", target=self.label) if title is None else title
-        return super().heading(title) + lines(overall, 90, 12)
-
-    def key(self) -> str:
-        return labels.table(self.scale(say("diagram.scale_of_means", target=self.label)), 1)
-
-    def counting_notes(self) -> list[str]:
-        tree = self.view.final
-        wanted = {"mean_charts": self.samples, "shrunk_means": tree.shrinkage, "weighted_means": tree.is_weighted}
-        return [say(f"diagram_note.{name}", target=self.label) for name, is_wanted in wanted.items() if is_wanted]

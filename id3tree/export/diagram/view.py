@@ -17,11 +17,11 @@ class View:
     left it: perhaps a leaf, or with more rows, or with class weights applied.
     """
 
-    def __init__(self, final: Tree, max_depth: int | None, path: set[int], show_pruned: bool, positive: int | None):
-        self.final, self.path, self.positive = final, path, positive
+    def __init__(self, final: Tree, max_depth: int | None, path: list[int], show_pruned: bool, positive: int | None):
+        self.final, self.path = final, path
         self.tree = final.grown if show_pruned and final.grown else final
         self.standing = dict(enumerate(final.nodes)) if self.tree is final else self._standing_in_grown()
-        self.opened = self._unfold(max_depth)
+        self.opened = self._unfold(max_depth, positive)
         self.shown = [0, *(self.tree.nodes[at].children[b] for at, branches in self.opened.items() for b in branches)]
 
     def node(self, at: int) -> Node:
@@ -44,10 +44,6 @@ class View:
         """The children that are left out of an open split with too many branches."""
         return [child for branch, child in enumerate(self.tree.nodes[at].children) if branch not in self.opened[at]]
 
-    def _size(self, node: Node) -> float:
-        """A report goes by the rows of its `positive` class, so that a small group at high risk is not folded away."""
-        return node.rows if self.positive is None else node.class_rows.item(self.positive)
-
     def _standing_in_grown(self) -> dict[int, Node]:
         standing = {node.origin: node for node in self.final.nodes}
         for node in self.final.nodes:
@@ -59,30 +55,30 @@ class View:
                         standing[child.number] = replace(child, split=None, branches=())
         return standing
 
-    def _unfold(self, max_depth: int | None) -> dict[int, list[int]]:
+    def _unfold(self, max_depth: int | None, positive: int | None) -> dict[int, list[int]]:
         """For each split that is shown open, in breadth-first order: the branches of it that are shown.
 
         Without a `max_depth`, splits open largest first until the picture is full. Those on the path always open.
-        Those that pruning removed wait for all that it kept, and then open a level at a time.
+        Those that pruning removed wait for all that it kept, and then open a level at a time. A report goes by the
+        rows of its `positive` class, so that a small group at high risk is not folded away.
         """
         opened, ends, waiting = {}, 1, [(0, 0.0, 0)]
+        most = _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES
         while waiting:
             turn, _, at = heappop(waiting)
             node = self.tree.nodes[at]
-            branches = self._branches(node, _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES)
+            branches, children = self.tree.branch_order(node), node.branches
+            sizes = [child.rows if positive is None else child.class_rows.item(positive) for child in children]
+            if len(branches) > most:  # the largest are shown, and one more box stands for the rest
+                largest = sorted(branches, key=lambda b: (children[b].number not in self.path, -sizes[b]))
+                branches = sorted(largest[: most - 1], key=branches.index)
             if max_depth is None:
                 fits = node.depth < _MOST_LEVELS and ends + len(branches) - 1 <= _MOST_ENDS
             else:
                 fits = node.depth < max_depth
             if branches and (fits or at in self.path):
                 opened[at], ends = branches, ends + len(branches) - 1
-                for child in (node.branches[branch] for branch in branches):
-                    is_removed = self.is_gone(child.number) or self.is_cut(child.number)
-                    heappush(waiting, (turn + is_removed, -self._size(child), child.number))
+                for child, size in ((children[branch].number, sizes[branch]) for branch in branches):
+                    is_removed = self.is_gone(child) or self.is_cut(child)
+                    heappush(waiting, (turn + is_removed, -size, child))
         return dict(sorted(opened.items()))
-
-    def _branches(self, node: Node, most: int) -> list[int]:
-        """Of too many, the largest are shown, and one more box stands for the rest."""
-        branches, children = self.tree.branch_order(node), node.branches
-        largest = sorted(branches, key=lambda b: (children[b].number not in self.path, -self._size(children[b])))
-        return branches if len(branches) <= most else sorted(largest[: most - 1], key=branches.index)
