@@ -345,7 +345,7 @@ def test_names_that_would_share_a_folder_are_refused(names):
         ({}, "either a count or names"),
         ({"count": 2, "names": ["Ann"]}, "either a count or names"),
         ({"count": 0}, "count must be"),
-        ({"names": []}, "no names"),
+        ({"names": []}, "number of names"),
         ({"names": ["Ann", " "]}, "blank"),
         ({"count": 1, "topic": "svm"}, "topic must be"),
         ({"count": 1, "seed": -1}, "seed must be"),

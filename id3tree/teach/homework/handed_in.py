@@ -6,7 +6,6 @@ Nothing is unpacked to disk, so the paths in a zip file can do no harm.
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import partial
@@ -20,7 +19,7 @@ from ..._support.wording import printable, shortened
 from .answer_sheet import NotASheet, read_answer_sheet
 from .roster import folder_name, run_together, spelling
 
-_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".zip")
 _HANDOUTS = ("data", "validation", "questions", "key")
 _LITTER = (".", "~$", "__MACOSX")  # what systems and spreadsheets leave beside a file
 _LARGEST_FILE = 10_000_000  # bytes
@@ -37,6 +36,23 @@ class HandedInFile:
     path: PurePosixPath  # within what was handed in
     open: Callable[[], IO[bytes]] | None  # None for a link, which could lead to the key
 
+    def may_hold_answers(self) -> bool:
+        """Whatever is named answers, and any table that was not handed out. A link counts, so that it is reported."""
+        name = self.path.name.lower()
+        is_table = name.endswith(_SUFFIXES) and re.split(r"[-. (]", name)[0] not in _HANDOUTS
+        return "answer" in name or is_table or self.open is None
+
+    def read(self) -> bytes:
+        if self.open is None:
+            raise ValueError("is a link, which is not followed")
+        if self.path.suffix.lower() not in _SUFFIXES:
+            raise ValueError("is neither a CSV file nor a workbook")
+        with self.open() as stream:
+            content = stream.read(_LARGEST_FILE + 1)  # the size that a zip file states may be false
+        if len(content) > _LARGEST_FILE:
+            raise ValueError("is too large to be a sheet of answers")
+        return content
+
 
 @dataclass
 class Submission:
@@ -44,22 +60,17 @@ class Submission:
     doubts: list[str] = field(default_factory=list)  # about whose they are
 
 
-@contextmanager
-def submissions(path: Path, students: list[str], encoding: str | None) -> Iterator[dict[str, Submission]]:
-    """What each student handed in, by the name of their folder. The files can be read within the block."""
-    with ExitStack() as stack:
-        if path.is_dir():
-            files = list(_in_folder(path, PurePosixPath()))
-        elif not path.is_file():
-            raise ValueError(f"there is no folder {path}, and no zip file of that name")
-        else:
-            try:
-                files = _in_zip(stack.enter_context(ZipFile(path, metadata_encoding=encoding or "utf-8")), "")
-            except _ZIP_ERRORS:
-                raise ValueError(f"{path} is neither a folder nor a whole zip file") from None
-            except (UnicodeError, LookupError):
-                raise ValueError(f"the names in {path} are not {encoding or 'UTF-8'}: unzip it first") from None
-        yield _by_student(files, _Class(students))
+def submissions(path: Path, students: list[str], encoding: str | None) -> dict[str, Submission]:
+    """What each student handed in, by the name of their folder."""
+    if not path.is_dir() and not path.is_file():
+        raise ValueError(f"there is no folder {path}, and no zip file of that name")
+    try:
+        archive = ZipFile(path, metadata_encoding=encoding or "utf-8") if path.is_file() else None
+    except _ZIP_ERRORS:
+        raise ValueError(f"{path} is neither a folder nor a whole zip file") from None
+    except (UnicodeError, LookupError):
+        raise ValueError(f"the names in {path} are not {encoding or 'UTF-8'}: unzip it first") from None
+    return _by_student(_in_zip(archive, "") if archive else list(_in_folder(path, PurePosixPath())), _Class(students))
 
 
 def _in_folder(folder: Path, place: PurePosixPath) -> Iterator[HandedInFile]:
@@ -130,7 +141,7 @@ def _by_student(files: list[HandedInFile], known: _Class) -> dict[str, Submissio
         if account and not owners and len(owners := known.named(known.sender(renamed)[0])) == 1:
             found[owners[0]].doubts.append(f"{str(file.path)!r} was matched only by the name that its sender gave it")
         if len(owners) == 1:
-            found[owners[0]].files += _possible_sheets([renamed])
+            found[owners[0]].files += filter(HandedInFile.may_hold_answers, [renamed])
             accounts[owners[0]] |= {account} - {""}
         else:
             strangers[file.path.parts[0]] = name
@@ -160,10 +171,9 @@ def read_answers(files: list[HandedInFile], n_questions: int, encoding: str | No
         if count == _MOST_FILES:
             raise ValueError(f"more than {_MOST_FILES} files were handed in")
         try:
-            content = _content(file)
             if file.path.suffix.lower() == ".zip":
-                waiting += _possible_sheets(_in_zip(ZipFile(BytesIO(content)), file.path.name))
-            elif answers := read_answer_sheet(content, n_questions, encoding):
+                waiting += filter(HandedInFile.may_hold_answers, _in_zip(ZipFile(BytesIO(file.read())), file.path.name))
+            elif answers := read_answer_sheet(file.read(), n_questions, encoding):
                 filled[file.path.name if file.path.name not in filled else f"{file.path} ({count + 1})"] = answers
         except (ValueError, OSError, *_ZIP_ERRORS) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error).removeprefix("the input").lstrip(", ")
@@ -175,26 +185,3 @@ def read_answers(files: list[HandedInFile], n_questions: int, encoding: str | No
     if any(other != answers for other in filled.values()):
         raise ValueError(f"{listing(filled)} hold different answers: keep only one")
     return answers, [f"not read: {fault}" for fault in faults]
-
-
-def _possible_sheets(files: list[HandedInFile]) -> list[HandedInFile]:
-    """Whatever is named answers, and any table or zip file that was not handed out. Links are kept, to be reported."""
-
-    def is_possible(file: HandedInFile) -> bool:
-        name = file.path.name.lower()
-        is_table = name.endswith((*_SUFFIXES, ".zip")) and re.split(r"[-. (]", name)[0] not in _HANDOUTS
-        return "answer" in name or is_table or file.open is None
-
-    return list(filter(is_possible, files))
-
-
-def _content(file: HandedInFile) -> bytes:
-    if file.open is None:
-        raise ValueError("is a link, which is not followed")
-    if file.path.suffix.lower() not in (*_SUFFIXES, ".zip"):
-        raise ValueError("is neither a CSV file nor a workbook")
-    with file.open() as stream:
-        content = stream.read(_LARGEST_FILE + 1)  # the size that a zip file states may be false
-    if len(content) > _LARGEST_FILE:
-        raise ValueError("is too large to be a sheet of answers")
-    return content

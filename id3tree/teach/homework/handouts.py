@@ -135,11 +135,6 @@ class ClassSet:
     def __repr__(self) -> str:
         return f"<ClassSet of {len(self.students)} sheets on {self.topic}>"
 
-    def exercise(self, folder: str) -> Exercise:
-        """One student's sheet and key."""
-        with speaking(self.lang):
-            return self.assignments[folder].exercise(self.seed, self.students[folder])
-
     def save(self, folder: PathName, format: str = "md") -> list[Path]:
         """Write `students/` to hand out and `keys/` to keep. Never replaces other contents.
 
@@ -151,7 +146,8 @@ class ClassSet:
             with speaking(self.lang):
                 files["quiz.xml"], format = _moodle_quiz(self.topic, list(self.assignments.values())), "md"
         for name, student in self.students.items():
-            exercise, assignment = self.exercise(name), self.assignments[name]
+            with speaking(self.lang):
+                exercise = (assignment := self.assignments[name]).exercise(self.seed, student)
             solutions = [sheet.questions for sheet in assignment.worksheets]
             handout = exercise.handout(format) | {"answers.csv": self._answer_file([""] * len(solutions[0]))}
             scheme = Scheme(student, self.lang, solutions, self.topic, assignment.problem)

@@ -61,20 +61,17 @@ def mark(keys: PathName, handed_in: PathName, *, encoding: str | None = None, la
     Feedback is in the language of the sheets, unless `lang` names another.
     """
     keys, handed_in = Path(keys), Path(handed_in)
-    if not keys.is_dir():
-        raise ValueError(f"there is no folder {keys}")
     folders = [path.parent.name for path in keys.glob(f"*/{SCHEME_FILE}")]
     folders.sort(key=lambda name: name.zfill(20) if name.isdecimal() else name)  # so that 99 comes before 100
     schemes = {name: Scheme.read(keys / name / SCHEME_FILE) for name in folders}
     if not schemes:
         raise ValueError(f"{keys} holds no keys: name the folder 'keys' of a class set, and then what was handed in")
-    marks = {}
-    with submissions(handed_in, folders, encoding) as found:
-        for name, scheme in schemes.items():
-            with speaking(lang or scheme.lang):
-                marks[name] = one = _mark(scheme, found[name], encoding)
-            if one.note:
-                notice(f"{one.student}: {one.note}")
+    found, marks = submissions(handed_in, folders, encoding), {}
+    for name, scheme in schemes.items():
+        with speaking(lang or scheme.lang):
+            marks[name] = one = _mark(scheme, found[name], encoding)
+        if one.note:
+            notice(f"{one.student}: {one.note}")
     return Marks(keys, marks)
 
 

@@ -83,6 +83,4 @@ def folders_for(names: Iterable[str]) -> dict[str, str]:
             clash = f"{name!r} is listed twice" if other == name else f"{other!r} and {name!r} would share a folder"
             raise ValueError(f"{clash}: add something that tells the students apart")
         folders[folder] = taken[spelling(folder)] = name
-    if not folders:
-        raise ValueError("there are no names")
     return folders

@@ -98,43 +98,38 @@ def _draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 
     return story.problem(rows, unseen)
 
 
-def _work_two_levels(
-    split: Callable[[Worksheet, Problem, list[Row], str | None], str], sheet: Worksheet, problem: Problem
-) -> None:
-    """`split` asks for the best feature for some rows. It is told the root's feature, unless it is to find that."""
-    root = split(sheet, problem, problem.rows, None)
+def _work_two_levels(sheet: Worksheet, problem: Problem, by_gini: bool = False) -> None:
+    root = _ask_split(sheet, problem, problem.rows, None, by_gini)
     sheet.require_weighting_matters()
     mixed = {branch[0][root]: 1.0 for branch in branches_on(root, problem.rows) if entropy(branch)}
     values = list(dict.fromkeys(value for values in problem.features.values() for value in values))
     value = sheet.choice(say("ask.mixed_branch"), mixed, values)
     rows = rows_with(problem.rows, {root: value})
     sheet.require(all(len(branches_on(name, rows)) > 1 for name in problem.features if name != root))
-    second = split(sheet, problem, rows, root)
+    second = _ask_split(sheet, problem, rows, root, by_gini)
     sheet.require(weighted_mean(entropy, branches_on(second, rows)) == 0)
     for row in problem.unseen:
         path = [root, second] if row[root] == value else [root]
         sheet.prediction(row, rows_with(problem.rows, {name: row[name] for name in path}))
 
 
-def _split_by_gain(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | None) -> str:
-    """Below the root, the features are numbered: naming those that are left would give the root away."""
-    before = sheet.entropy(say("ask.branch_entropy"), entropy(rows)) if root else _ask_entropy(sheet, problem)
-    gains = {}
-    for place, name in enumerate([name for name in problem.features if name != root], 1):
-        branches = branches_on(name, rows)
-        from_root = {"root_entropy": entropy(problem.rows) - weighted_mean(entropy, branches)}
-        prompt = say("ask.branch_gain" if root else "ask.gain", feature=name, place=place)
-        gains[name] = sheet.gain(prompt, before, branches, from_root if root else {})
-    return _ask_feature(sheet, problem, gains, "lowest_gain", is_root=not root)
-
-
-def _split_by_gini(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | None) -> str:
-    sheet.gini(say("ask.branch_gini" if root else "ask.gini", target=problem.target, rows=len(rows)), [rows], {})
+def _ask_split(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | None, by_gini: bool) -> str:
+    """The best feature for some rows. Below the `root` they are numbered, since their names would give it away."""
+    if by_gini:
+        sheet.gini(say("ask.branch_gini" if root else "ask.gini", target=problem.target, rows=len(rows)), [rows], {})
+    else:
+        before = sheet.entropy(say("ask.branch_entropy"), entropy(rows)) if root else _ask_entropy(sheet, problem)
     scores = {}
     for place, name in enumerate([name for name in problem.features if name != root], 1):
-        prompt = say("ask.branch_gini_after" if root else "ask.gini_after", feature=name, place=place)
-        scores[name] = -sheet.gini(prompt, branches_on(name, rows), {})
-    return _ask_feature(sheet, problem, scores, "highest_gini", is_root=not root)
+        branches = branches_on(name, rows)
+        if by_gini:
+            prompt = say("ask.branch_gini_after" if root else "ask.gini_after", feature=name, place=place)
+            scores[name] = -sheet.gini(prompt, branches, {})
+        else:
+            from_root = {"root_entropy": entropy(problem.rows) - weighted_mean(entropy, branches)}
+            prompt = say("ask.branch_gain" if root else "ask.gain", feature=name, place=place)
+            scores[name] = sheet.gain(prompt, before, branches, from_root if root else {})
+    return _ask_feature(sheet, problem, scores, "highest_gini" if by_gini else "lowest_gain", is_root=not root)
 
 
 # cart: make two splits of two branches each. A feature with three values offers three such splits.
@@ -475,13 +470,13 @@ WHOLE_TREE = Topic("id3", (), _draw_whole_tree, _work_whole_tree, ID3Classifier)
 _TWO_SPLITS = partial(CARTClassifier, max_depth=2)
 _STUMP = partial(ID3Classifier, max_depth=1)
 _TOPICS = [
-    Topic("id3", (3, 3, 2, 2), _draw_two_levels, partial(_work_two_levels, _split_by_gain), ID3Classifier),
+    Topic("id3", (3, 3, 2, 2), _draw_two_levels, _work_two_levels, ID3Classifier),
     Topic("gain-ratio", (3, 3, 2, 2), _draw_table, _work_gain_ratio, partial(_STUMP, "gain_ratio")),
     Topic(
         "gini",
         (3, 3, 2, 2),
         _draw_two_levels,
-        partial(_work_two_levels, _split_by_gini),
+        partial(_work_two_levels, by_gini=True),
         partial(ID3Classifier, "gini"),
     ),
     Topic("cart", (3, 3), partial(_draw_table, copies=2, noise=0.5), _work_cart, _TWO_SPLITS),

@@ -6,7 +6,6 @@ from typing import Any
 
 from ..._support.messages import check_choice
 from . import tasks
-from .trying import NotDone, Wrong
 
 __all__ = ["check"]
 
@@ -23,9 +22,9 @@ def check(task: str, answer: Any, *given: Any) -> None:
     check_choice("task", task, _TASKS)
     try:
         getattr(tasks, f"check_{task}")(answer, *given)
-    except NotDone:
+    except tasks.NotDone:
         print(f"○ {task}: not done yet. Replace each ... with your own code, and run the cell again.")
-    except Wrong as fault:
+    except tasks.Wrong as fault:
         text, *mistakes = fault.args
         print(f"✗ {task}: {text}", *(_ADVICE[task][name] for name in mistakes if name in _ADVICE[task]), sep="\n  ")
     else:
