@@ -114,6 +114,7 @@ def test_a_long_tail_is_gathered_in_a_bar_of_its_own(draw, far, ends):
     assert heights == [round(4.2 * rows) for rows in [below, *[10] * 20, above] if rows]
 
 
+@pytest.mark.slow
 def test_a_gain_that_paid_a_penalty_and_a_tempered_score_are_explained(draw):
     notes = [
         " ".join(draw(*fitted("iris", kind())).legend) for kind in (ID3Classifier, C45Classifier, CompactTreeClassifier)
@@ -274,6 +275,7 @@ def test_dates_are_shown_as_dates(draw):
     assert picture.edges["0->1"].texts == ["≤ 2024-01-20"]
 
 
+@pytest.mark.slow
 def test_ordered_categories_keep_their_order(draw):
     pandas = pytest.importorskip("pandas")
     sizes = ["small", "medium", "large"]
@@ -312,6 +314,7 @@ def table_with_missing_values():
 
 @pytest.mark.parametrize("class_weight", [None, {"yes": 2, "no": 1}])
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
+@pytest.mark.slow
 def test_distributions_hold_the_rows_that_training_had(kind, class_weight):
     X, y = table_with_missing_values()
     model = kind(class_weight=class_weight).fit(X, y)
@@ -345,6 +348,7 @@ def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):
     ],
     ids=repr,
 )
+@pytest.mark.slow
 def test_pruning_estimates_have_units(draw, model, unit):
     picture = draw(*fitted("iris", model), show_pruned=True)
     assert unit in picture.texts
@@ -574,6 +578,7 @@ def test_one_huge_target_does_not_flatten_the_scatter(draw):
 @pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 @pytest.mark.parametrize("style", ["colour", "plain", "report"])
 @pytest.mark.parametrize("y", [[2.5] * 6, [1e9, 1e9, 1e9, 1e9 + 0.1, 1e9 + 0.1, None], [-3e-9, 0, 1e-9] * 2], ids=str)
+@pytest.mark.slow
 def test_regression_trees_of_awkward_targets(draw, style, y):
     X = {"x": [1, 2, 3, 4, 5, None], "kind": list("aabbcc")}
     model = CARTRegressor(max_leaf_nodes=2, identifiers="keep").fit(X, y, sample_weight=[1, 2] * 3)
@@ -630,6 +635,7 @@ def test_histograms_of_extreme_numbers(draw, column):
 
 
 @pytest.mark.parametrize("column", [[3.5, 3.5], [0.0, 1e-9], [1e6, 1e6 + 1], [None, None], [np.inf, 1.0]], ids=str)
+@pytest.mark.slow
 def test_data_other_than_the_training_rows(draw, column):
     model = ID3Classifier().fit({"x": [1, 2, 5, 6, 9]}, list("aabba"))
     assert draw(model, {"x": column}, ["a", "b"]).width < 600
@@ -690,6 +696,7 @@ def test_every_format_and_nothing_else_is_written(renderer, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"a", *starts}
 
 
+@pytest.mark.slow
 def test_jupyter_shows_a_model_and_its_graph(renderer):
     model, X, y = fitted("play-tennis")
     assert isinstance(model.to_graphviz(), graphviz.Digraph)

@@ -96,6 +96,7 @@ def values_at(axis, places, column):
     return [None if place > end else by_name.get(names[round(place)]) if by_name else place for place in places]
 
 
+@pytest.mark.slow
 def test_regions_of_many_features_hold_the_others_still_and_say_so(ax):
     model = ID3Classifier().fit(*IRIS)
     plot.regions(model, *IRIS, ax=ax)
@@ -107,12 +108,14 @@ def test_regions_of_many_features_hold_the_others_still_and_say_so(ax):
     assert sorted(drawn.tolist()) == sorted(np.asarray(IRIS[0])[:, 2:].tolist())
 
 
+@pytest.mark.slow
 def test_regions_over_chosen_categories(ax):
     plot.regions(ID3Classifier().fit(*TENNIS), *TENNIS, features=["Wind", 0], ax=ax)
     assert [tick.get_text() for tick in ax.get_xticklabels()] == ["Strong", "Weak"]
     assert [tick.get_text() for tick in ax.get_yticklabels()] == ["Overcast", "Rain", "Sunny"]
 
 
+@pytest.mark.slow
 def test_dates_are_on_a_date_axis(ax):
     from matplotlib.dates import date2num
 
@@ -127,6 +130,7 @@ def test_dates_are_on_a_date_axis(ax):
     assert "0.971 at 2024-02-29" in words(plot.gains(X, y, feature="day", ax=ax))
 
 
+@pytest.mark.slow
 def test_missing_values_have_a_strip_in_the_colour_of_their_side(ax):
     X, y = {"a": [1.5, 2, 3, 4, None, 2], "b": [1.0] * 6}, ["p", "p", "q", "q", "p", None]
     model = CARTClassifier().fit(X, y)
@@ -161,6 +165,7 @@ def test_a_regressor_over_one_feature_is_a_step_function(ax):
     assert ax.collections[0].get_offsets().tolist() == np.transpose([X["x"], y]).tolist()
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(ax):
     from matplotlib.text import Text
 
@@ -197,6 +202,7 @@ def noisy(n, seed):
     return X, (X[:, 0] > 0.4) ^ (rng.random(n) < 0.2)
 
 
+@pytest.mark.slow
 def test_the_pruning_curve_is_that_of_really_pruning(ax):
     train, test = noisy(60, 0), noisy(100, 1)
     plot.pruning_curve(ID3Classifier(max_depth=3), *train, test=test, ax=ax)
@@ -225,6 +231,7 @@ def test_the_pruning_curve_of_one_leaf(ax):
     [(ID3Classifier(), "accuracy"), (ID3Classifier(pruning="reduced_error"), "accuracy"), (CARTRegressor(), "r2")],
     ids=repr,
 )
+@pytest.mark.slow
 def test_the_learning_curve_rises_to_the_score_of_evaluate(ax, model, score):
     X = np.random.default_rng(0).random((90, 2))
     y = (X[:, 0] > 0.5) & (X[:, 1] > 0.3)
