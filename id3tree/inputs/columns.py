@@ -1,10 +1,8 @@
 """One column of any library or type, as numbers, times or categories; and a small integer in place of each value."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import accumulate, count
 from numbers import Real
 from typing import Any
@@ -12,14 +10,11 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array, changes
-from .._support.language import say
-from . import refusal
-from .times import DAY, WIDER, Time, to_time
+from .times import DAY, Time, to_time
 
 MISSING = -1  # the code of a missing value; as an index, it picks a list's last item
 EXACT_INTEGERS = 2**53  # a float holds every integer up to here
-# Where positions have 32 bits, as in a browser, a number plus its column's offset must still fit.
-_GREATEST_COUNTED = min(EXACT_INTEGERS, sys.maxsize // 2)
+_GREATEST_COUNTED = 2**30  # so that such a number and its column's offset fit in the 32 bits that a browser gives
 
 
 @dataclass(slots=True, eq=False)
@@ -56,9 +51,7 @@ class Coded:
 
     def in_use(self) -> list[Any]:
         """The values, with None in place of each that no row holds."""
-        used = np.zeros(len(self.values) + 1, bool)
-        used[self.codes.astype(np.intp, copy=False)] = True  # NumPy is slow to index by narrower integers
-        return [value if kept else None for value, kept in zip(self.values, used.tolist())]
+        return [value if rows else None for value, rows in zip(self.values, self.counts().tolist())]
 
 
 @dataclass(slots=True, eq=False)
@@ -75,23 +68,11 @@ class Times:
     def __getitem__(self, rows: Array | slice) -> "Times":
         return replace(self, seconds=self.seconds[rows])
 
-    def coded(self) -> Coded:
-        """As Python's own dates and times."""
-        distinct = to_categories(self.seconds)
-        return Coded(distinct.codes, [to_time(seconds, self.kind) for seconds in distinct.values])
-
     def simplest(self) -> "Times":
         """Times that are all midnight are dates, since libraries differ on whether a date has a time."""
         if self.kind is Time.DATETIME and not np.any(self.seconds % DAY > 0):
             return replace(self, kind=Time.DATE)
         return self
-
-    def seconds_as(self, kind: Time, name: object) -> Array:
-        """For a feature of that kind. A feature of dates takes any time of a day as that day."""
-        if WIDER.get(kind, kind) is not WIDER.get(self.kind, self.kind) and not np.isnan(self.seconds).all():
-            trained, found = say(f"input_time.{kind}"), say(f"input_time.{self.kind}")
-            raise refusal("input.other_time", column=name, trained=trained, kind=found)
-        return np.floor(self.seconds / DAY) * DAY if kind is Time.DATE else self.seconds
 
 
 Column = Array | Coded  # an array holds numbers, with NaN where missing
@@ -99,13 +80,8 @@ Column = Array | Coded  # an array holds numbers, with NaN where missing
 
 def library_of(data: object) -> str:
     """The package that an object's type comes from, so that pandas, polars and pyarrow need never be imported."""
-    return _library_of(type(data))  # type: ignore[arg-type]
-
-
-@lru_cache(64)
-def _library_of(kind: type) -> str:
-    packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
-    return next((name for name in ("pandas", "polars", "pyarrow") if name in packages), "builtins")
+    packages = (base.__module__.partition(".")[0] for base in type(data).__mro__)
+    return next((name for name in packages if name in ("pandas", "polars", "pyarrow")), "builtins")
 
 
 def is_masked(data: object) -> bool:
@@ -113,7 +89,7 @@ def is_masked(data: object) -> bool:
 
 
 def to_column(data: Any) -> Column:
-    """Numbers stay numbers. Text, booleans and category types are coded."""
+    """Numbers stay numbers. Text, booleans and category types are coded, and times become Python's own."""
     if isinstance(data, Coded):
         return data
     library = library_of(data)
@@ -124,7 +100,8 @@ def to_column(data: Any) -> Column:
     if library == "pyarrow":
         return _from_arrow(data)
     if isinstance(data, Times):
-        return data.coded()
+        distinct = to_categories(data.seconds)
+        return Coded(distinct.codes, [to_time(seconds, data.kind) for seconds in distinct.values])
     if not hasattr(data, "__array__") or is_masked(data):
         return _from_objects(cells_of(data))
     array = np.asarray(data)
@@ -165,7 +142,7 @@ def to_categories(column: Column) -> Coded:
 
 
 def exact_categories(data: Any) -> Coded:
-    """Every distinct value as a category. A missing value makes floats of integers, but large ones stay apart here."""
+    """Every distinct value as a category. Long integers stay apart, even where a missing value made floats of them."""
     column = to_column(data)
     if isinstance(column, Coded):
         return column
@@ -239,22 +216,19 @@ def _by_counting(numbers: Array, least: int, span: int) -> tuple[Array, list[Arr
 
 def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     missing = numbers != numbers
-    n_missing = np.count_nonzero(missing)
-    if n_missing:  # as copies of each column's greatest, so that they take no rank of their own
-        greatest = np.fmax.reduce(numbers, axis=1, keepdims=True)
-        np.copyto(numbers, np.fmax(greatest, np.finfo(numbers.dtype).min), where=missing)
+    if has_missing := np.count_nonzero(missing):
+        numbers[missing] = np.inf  # which sorts last as NaN does, but several times faster
     order = numbers.argsort()
     order += np.arange(0, numbers.size, numbers.shape[1])[:, None]  # positions in the flattened array
     ordered = numbers.take(order)
     new = changes(ordered)
+    if has_missing:  # they take no rank of their own
+        new &= np.arange(numbers.shape[1]) < np.count_nonzero(~missing, axis=1, keepdims=True)
     counted = np.add.accumulate(new, axis=1, dtype=np.int32)
     codes = np.empty(numbers.shape, np.int32)
     codes.ravel()[order] = counted - 1
-    distinct = _split(ordered.compress(new.ravel()), counted[:, -1].tolist())
-    if n_missing:
-        codes[missing] = MISSING
-        distinct = [values[:0] if is_empty else values for values, is_empty in zip(distinct, missing.all(axis=1))]
-    return codes, distinct
+    codes[missing] = MISSING
+    return codes, _split(ordered.compress(new.ravel()), counted[:, -1].tolist())
 
 
 def _split(values: Array, sizes: list[int]) -> list[Array]:

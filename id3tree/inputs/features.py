@@ -11,20 +11,7 @@ import numpy as np
 from .._support.arrays import BLOCK, Array
 from .._support.messages import listing
 from . import refusal, report
-from .columns import (
-    EXACT_INTEGERS,
-    MISSING,
-    Coded,
-    Column,
-    Times,
-    exact_categories,
-    is_number,
-    is_unique_text,
-    ranks,
-    stored_times,
-    to_categories,
-    to_column,
-)
+from .columns import EXACT_INTEGERS, MISSING, Coded, exact_categories, is_number, is_unique_text, ranks, stored_times
 from .frame import Name, Source
 from .numerals import BARE, Notation, check_no_units
 from .spelling import tidied
@@ -36,7 +23,7 @@ Spellings = tuple[tuple[str, Value], ...]
 
 _SINGLE_DIGITS = 6  # the decimal digits that a 32-bit float always keeps
 _SINGLE_GREATEST = 2**24  # from here on, 32-bit floats are all whole
-_NEARLY_ALL = 0.8  # of the rows have a value of their own: the rest are slips, or rows that were entered twice
+_NEARLY_ALL = 0.8  # the share of rows with a value of their own; the rest may be slips, or rows entered twice
 _LONG_COUNT = 30  # a shorter run of 1, 2, 3, ... may well be a real feature
 _PERSON = "subject|subj|patient|participant|person|customer|client|user|student|member|employee"
 _MEASURE = "age|year|month|week|day|hour|minute|time|date|period|dose|size|count|score|rank"
@@ -156,8 +143,8 @@ def code_columns(
                 values[at] = column if column.dtype == np.float32 else column.astype(float, copy=False)
                 if has_huge and np.isinf(column).any():
                     raise refusal("input.infinity", column=names[at])
-                exact = to_categories(exact_categories(source.data(at))[rows]) if has_huge else None
-                if exact and len(exact.values) > len(column):
+                exact = exact_categories(source.data(at))[rows] if has_huge else None
+                if exact and np.count_nonzero(exact.counts()) > len(column):
                     report("input.long_codes", column=names[at])
                     codes[at], values[at] = _as_categories(features[at], exact).codes, features[at].categories
     for feature, least in zip(features, codes.min(axis=1).tolist()):
@@ -165,22 +152,24 @@ def code_columns(
     return features, codes, values
 
 
-def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice, categorical: bool) -> Column:
+def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice, categorical: bool) -> Array | Coded:
     """A column as numbers or as categories. What kind it turns out to be is noted in `feature`."""
     data, typed = source.data(at), source.typed.get(at)
     if categorical:
-        column: Column = exact_categories(tidied(typed) if typed and isinstance(data, Times) else data)[rows]
+        column: Array | Coded = exact_categories(tidied(typed) if typed and stored_times(data) else data)[rows]
     elif times := stored_times(data):
-        return _as_seconds(feature, times[rows].simplest())
+        feature.time, feature.time_format = times[rows].simplest().kind, times.format
+        return times.seconds[rows]
     else:
-        column = to_column(data)[rows]
+        column = source.column(at)[rows]
     if not isinstance(column, Coded):
         feature.notation = source.notations.get(at, BARE)
         return column
     # The reader of a file has already judged its text. Other text may hold times or units, if it has digits at all.
     is_open = not (categorical or column.ordered or typed) and re.search(r"\d", str(column.values))
     if is_open and (times := TimeReader(feature.name).if_times(column)):
-        return _as_seconds(feature, times)
+        feature.time, feature.time_format = times.kind, times.format
+        return times.seconds
     coded = _as_categories(feature, column)
     if is_open:
         check_no_units(feature.name, coded)
@@ -189,16 +178,11 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
     return coded
 
 
-def _as_seconds(feature: Feature, times: Times) -> Array:
-    feature.time, feature.time_format = times.kind, times.format
-    return times.seconds
-
-
 def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], keep: set[int]) -> None:
     """Leave out the columns that say which row this is, or whose. They have the highest gain, and predict nothing."""
     leads = True  # only identifiers stand before the column
     for at, (feature, distinct) in enumerate(zip(features, values)):
-        # A quick look, which rules out most measurements by a fraction.
+        # Labels have no fractions, and a look at two values rules out most measurements.
         may_be = len(distinct) >= 3 and (feature.categories or not (distinct.item(0) % 1 or distinct.item(1) % 1))
         if may_be and at not in keep and not feature.time and not feature.ordered:
             known = codes[at][codes[at] != MISSING] if feature.has_missing else codes[at]
@@ -214,7 +198,7 @@ def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], k
 def _are_labels(distinct: Any, codes: Array, hint: str | None, leads: bool) -> bool:
     """Labels are text or whole numbers. The less a column's name says, the more its values must look like labels."""
     n_values, n_rows = len(distinct), len(codes)
-    has_small_groups = n_values**2 >= n_rows  # unlike a few shops or regions, they will not come again in new rows
+    has_small_groups = n_values**2 >= n_rows  # such groups will not come again in new rows, as a few shops would
     fewest = 6 if hint == "person" and has_small_groups else 10
     is_named_group = n_values >= fewest and (hint == "person" or (hint == "id" and has_small_groups))
     if isinstance(distinct[-1], str):

@@ -13,7 +13,8 @@ from .._support.messages import listing
 from . import refusal
 from .columns import Coded, Column, Times, is_masked, library_of, plain, to_column
 from .numerals import Notation
-from .spelling import Name as Name
+
+Name = str | int  # of a column
 
 # The sizes past which a table is refused at once, rather than after memory has run out.
 MAX_ROWS = 10_000_000
@@ -52,7 +53,7 @@ class Frame(Sequence[dict[Name, Any]]):
         return self.n_rows
 
     def __iter__(self) -> Iterator[dict[Name, Any]]:
-        columns = [map(plain, self._array(name).tolist()) for name in self.data]
+        columns = [map(plain, column.tolist()) for column in self.to_dict().values()]
         return (dict(zip(self.data, row)) for row in zip(*columns))
 
     def __getitem__(self, key: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.language import say
 from .._support.messages import listing
 from . import refusal, report
 from .columns import Coded, exact_categories, factorize, is_number, plain, stored_times, to_column
@@ -15,7 +16,7 @@ from .features import Feature, Value, category
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, is_numeral, to_number, unit_in
 from .spelling import columns_for, folded, may_mean_missing, one_word, tidy
-from .times import seconds_of
+from .times import DAY, WIDER, Time, seconds_of
 from .timetext import TimeReader
 
 
@@ -65,9 +66,11 @@ def check_numbers(feature: Feature, source: Source, position: int) -> None:
 
 
 def _check_unit(feature: Feature, unit: str) -> None:
-    if not feature.notation.takes(unit):
-        key = "input.other_unit" if feature.notation.unit else "input.new_percent"
-        raise refusal(key, column=feature.name, trained=feature.notation.unit, unit=unit)
+    """Bare numbers may be compared with prices, but not with percentages: 5% may be 5 or 0.05."""
+    trained = feature.notation.unit
+    if unit not in ("", trained) and (trained or unit == "%") and not feature.notation.any_unit:
+        key = "input.other_unit" if trained else "input.new_percent"
+        raise refusal(key, column=feature.name, trained=trained, unit=unit)
 
 
 def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
@@ -96,17 +99,14 @@ def read_feature(feature: Feature, source: Source, position: int, read: Callable
         read = reader(feature, typed=True)
     cells = typed or exact_categories(data)
     codes = np.array([*map(read, cells.values), read(None)], float)
-    if uncoded := np.isnan(codes[:-1]).nonzero()[0].tolist():
-        _report_unseen(feature, cells, [at for at in uncoded if not _is_missing(cells.values[at], bool(typed))])
+    uncoded = np.isnan(codes[:-1]).nonzero()[0].tolist()
+    if unseen := [at for at in uncoded if not _is_missing(cells.values[at], bool(typed))]:
+        # Without a notice, a column that is written another way than in training would predict badly in silence.
+        rows, missing = cells.counts(), {text for text, value in feature.spellings if value is None}
+        if unseen := [at for at in unseen if rows[at] and cells.values[at] not in missing]:
+            names = listing(sorted((cells.values[at] for at in unseen), key=str), 3)
+            report("input.unseen", column=feature.name, n=int(rows[unseen].sum()), total=len(cells), names=names)
     return np.asarray(codes.take(cells.codes))
-
-
-def _report_unseen(feature: Feature, cells: Coded, unseen: list[int]) -> None:
-    """Without this, a column that is written another way than in training would give poor predictions in silence."""
-    rows, missing = cells.counts(), {text for text, value in feature.spellings if value is None}
-    if unseen := [at for at in unseen if rows[at] and cells.values[at] not in missing]:
-        names = listing(sorted((cells.values[at] for at in unseen), key=str), 3)
-        report("input.unseen", column=feature.name, n=int(rows[unseen].sum()), total=len(cells), names=names)
 
 
 def _is_missing(value: Any, typed: bool) -> bool:
@@ -140,7 +140,7 @@ class _CategoryReader:
         match, *others = self._alike.get(_likeness(value), [None])
         if isinstance(value, str) and isinstance(match, str):
             same = self.typed and not others and folded(value) == folded(tidy(match))
-            return self.code_of[match] if same and one_word([value, tidy(match)], self._words) else np.nan
+            return self.code_of[match] if same and one_word([value, tidy(match)], self._alike) else np.nan
         if others and str(value) in self.code_of:
             return self.code_of[str(value)]
         return np.nan if match is None or others else self.code_of[match]
@@ -148,13 +148,9 @@ class _CategoryReader:
     @cached_property
     def _alike(self) -> dict[object, list[Value]]:
         alike: dict[object, list[Value]] = {}
-        for known in self.code_of:
+        for known in self.code_of.keys() - {None}:
             alike.setdefault(_likeness(known), []).append(known)
         return alike
-
-    @cached_property
-    def _words(self) -> set[str]:
-        return {folded(tidy(known)) for known in self.code_of if isinstance(known, str)}
 
     @cached_property
     def _typed_times(self) -> dict[float, int]:
@@ -167,13 +163,18 @@ class _CategoryReader:
 
 
 def _seconds(feature: Feature, data: Any) -> Array:
+    """A feature of dates takes any time of a day as that day."""
     assert feature.time
     time_reader = TimeReader(feature.name, known_format=feature.time_format)
     times = stored_times(data) or time_reader.times(exact_categories(data))
-    return times.seconds_as(feature.time, feature.name)
+    if WIDER.get(feature.time, feature.time) != WIDER.get(times.kind, times.kind) and not np.isnan(times.seconds).all():
+        trained, found = say(f"input_time.{feature.time}"), say(f"input_time.{times.kind}")
+        raise refusal("input.other_time", column=feature.name, trained=trained, kind=found)
+    return np.floor(times.seconds / DAY) * DAY if feature.time is Time.DATE else times.seconds
 
 
 def _likeness(value: Value) -> object:
+    """What a category has in common with itself under another type or spelling."""
     if isinstance(value, bool):
         return str(value).lower()
     if not isinstance(value, str):

@@ -15,7 +15,7 @@ from .spelling import MISSING_WORDS, narrow
 _NO_NUMBER = {word.lower() for word in MISSING_WORDS} | {"na", "n.a.", "nat", "none", "nil", "missing"}
 _NO_NUMBER |= {"#num!", "#name?", "-", "--", "–", "—", "."}
 _UNITS = "$€£¥%＄％"
-SIGNS = _UNITS + "'’ \u00a0\u202f"  # with the ways to group digits that cannot be taken for a decimal mark
+SIGNS = _UNITS + "'’ \u00a0\u202f"  # the units, and the apostrophes and spaces that group digits
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
 _DEBIT = re.compile(r"[$€£¥]? ?\([-$€£¥%\d.,' ]+\)|[$€£¥\d.,' ]+-")  # (500.00) and 500.00-, as accounts write -500
@@ -27,6 +27,12 @@ _NUMERALS = {
     )
     for mark, thousands in ((".", ","), (",", "."))
 }
+_MEASUREMENT = (  # 1st and 12A are left alone, since they are a rank and a seat
+    r"[-+]?(?P<currency>[$€£¥] ?)?\d+(?:,\d{3})*(?P<fraction>[.,]\d+)?(?!(?:st|nd|rd|th|[A-Z])$) ?"
+    r"(?P<unit>(?(currency)|(?:[^\W\d_]|[°℃/²³%$€£¥]){1,12}))\.?"
+)
+_MOST_UNITS = 3  # more words than this are not units, but streets or the like
+_FEW_SIZES = 10  # as in `36 months` and `60 months`, which serve well as categories
 
 
 def to_number(cell: str, mark: str) -> float | None:
@@ -62,44 +68,50 @@ def plain_numbers(joined: str, mark: str) -> Array | None:
         return None
 
 
-@dataclass
 class Numerals:
     """What a column's distinct cells would mean with a decimal point, and with a decimal comma."""
 
-    cells: Coded
-    numbers: dict[str, list[float | None]]  # for the marks that read the most cells; NaN if missing, None for text
+    def __init__(self, name: str, cells: Coded, marks: str) -> None:
+        def read(cell: str, mark: str) -> float | None:
+            """NaN for a missing value, and None for text."""
+            return np.nan if is_no_number(cell) else to_number(cell, mark) if cell[-1] in _ENDINGS else None
 
-    @classmethod
-    def of(cls, cells: Coded, marks: str) -> "Numerals":
-        numbers = {
-            mark: [
-                np.nan if is_no_number(c) else to_number(c, mark) if c[-1] in _ENDINGS else None for c in cells.values
-            ]
-            for mark in marks
-        }
-        fewest = min(read.count(None) for read in numbers.values())
-        return cls(cells, {mark: read for mark, read in numbers.items() if read.count(None) == fewest})
+        self.name, self.cells = name, cells
+        numbers = {mark: [read(cell, mark) for cell in cells.values] for mark in marks}
+        n_texts = min(found.count(None) for found in numbers.values())
+        # Only the marks that read the most cells are kept. One is proven if it alone reads them all.
+        self.numbers = {mark: found for mark, found in numbers.items() if found.count(None) == n_texts}
+        self.proven_mark = next(iter(self.numbers)) if len(self.numbers) == 1 and not n_texts else None
 
-    def proven_mark(self) -> str | None:
-        """The decimal mark, if only one makes numbers of the whole column."""
-        mark, *others = self.numbers
-        return None if others or None in self.numbers[mark] else mark
+    def likely_mark(self, origin: str, sep: str, in_other_columns: Collection[str | None], trained: "Notation") -> str:
+        """The decimal mark, where none is proven. It matters only to a cell such as 1,234, which both marks read."""
+        pairs = zip(self.cells.values, self.numbers.get(".", ()), self.numbers.get(",", ()))
+        doubtful = next((cell for cell, a, b in pairs if a == a and None not in (a, b) and a != b), None)
+        if doubtful is None:
+            return "."
+        if ("." in in_other_columns) != ("," in in_other_columns):
+            return "." if "." in in_other_columns else ","
+        if re.match("[-+]?[$£¥].*,", narrow(doubtful)):  # these currencies are written with a decimal point
+            return "."
+        # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either,
+        # unless the training file settles it. Where that file and the separator disagree, the user must say.
+        mark, other = (",", ".") if "," in narrow(doubtful) else (".", ",")
+        is_usual = (sep == ";") == (mark == ",") and not self._looks_grouped()
+        if mark == trained.thousands and not is_usual:
+            return other
+        if mark != trained.thousands and (is_usual or mark == trained.decimal == ","):
+            return mark
+        key = "input.doubtful_comma" if mark == "," else "input.doubtful_point"
+        raise refusal(key, origin=origin, column=self.name, cell=doubtful)
 
-    def doubtful_cell(self) -> str | None:
-        """A cell such as 1,234, which is a different number with each mark."""
-        if len(self.numbers) == 1:
-            return None
-        pairs = zip(self.cells.values, *self.numbers.values())
-        return next((cell for cell, a, b in pairs if a == a and a is not None and b is not None and a != b), None)
-
-    def looks_grouped(self) -> bool:
-        """For a doubtful column. Nobody writes 800 beside 1.200, or euros to three places, unless in thousands."""
+    def _looks_grouped(self) -> bool:
+        """Nobody writes 800 beside 1.200, or euros to three places, unless the mark is for thousands."""
         text = "\0".join(["", *self.cells.values, ""])
         wholes = [int(digits) for digits in re.findall(r"\0[^\d\0]*(\d+)[^\d\0]*(?=\0)", text)]
         has_needless_zero = any(wholes) and re.search(r"[.,]\d\d0", text) is not None
         return has_needless_zero or max(wholes, default=0) >= 100 or "€" in text
 
-    def column(self, name: str, mark: str, place: Callable[[int], str], required: bool) -> Array | None:
+    def column(self, mark: str, place: Callable[[int], str], required: bool) -> Array | None:
         """The numbers, or None for a text column. A few stray cells among numbers are an error."""
         read = self.numbers.get(mark) or next(iter(self.numbers.values()))
         values, text = np.array(read, float), np.array([number is None for number in read], bool)
@@ -108,7 +120,7 @@ class Numerals:
         if not n_text:
             if not (n_numbers or required or MISSING_WORDS.issuperset(self.cells.values)):
                 return None  # `None` and `-` with no number beside them are categories
-            self._check_units(name, values, place)
+            self._check_units(values, place)
             numbers: Array = values[self.cells.codes]
             return numbers
         words = [cell for cell, number in zip(self.cells.values, read) if number is None]
@@ -116,17 +128,17 @@ class Numerals:
         are_few_words = distinct > 10 and 3 * len(words) <= distinct and 4 * n_numbers > n_text and len(words) < 20
         # Mixed text that never repeats is left out as an identifier. That is right for tickets, but not for amounts.
         is_unique = is_unique_text(len(read), n_numbers + n_text)
-        are_amounts = n_numbers and ((values % 1 > 0).any() or not any(map(str.isalpha, "".join(words))))
+        are_amounts = n_numbers and ((np.floor(values) < values).any() or not any(map(str.isalpha, "".join(words))))
         are_debits = all(map(_DEBIT.fullmatch, words)) and (n_numbers or "." in words[0] or "," in words[0])
         if required or are_few_cells or are_few_words or (is_unique and are_amounts) or are_debits:
             key = "input.debit" if are_debits else "input.not_a_number" if required else "input.stray_text"
             row = int(text[self.cells.codes].argmax())
-            raise refusal(key, place=place(row), cell=self.cells.values[self.cells.codes[row]], column=name)
+            raise refusal(key, place=place(row), cell=self.cells.values[self.cells.codes[row]], column=self.name)
         if 2 * n_numbers >= n_text and not is_unique:
-            report("input.numbers_and_text", column=name, cell=words[0])
+            report("input.numbers_and_text", column=self.name, cell=words[0])
         return None
 
-    def _check_units(self, name: str, values: Array, place: Callable[[int], str]) -> None:
+    def _check_units(self, values: Array, place: Callable[[int], str]) -> None:
         """Signs are dropped, so they must agree. A bare number may stand among prices, but not among percentages."""
         signs = [unit[0].strip("-+ ") if (unit := _UNIT.search(narrow(cell))) else "" for cell in self.cells.values]
         first = {sign: at for at, sign in reversed(list(enumerate(signs))) if abs(values[at]) > 0}
@@ -135,7 +147,7 @@ class Numerals:
         if len(first) > 1:
             one, other, *_ = first.values()
             cells, row = self.cells.values, self.cells.first_row(other)
-            raise refusal("input.mixed_units", place=place(row), column=name, first=cells[one], cell=cells[other])
+            raise refusal("input.mixed_units", place=place(row), column=self.name, first=cells[one], cell=cells[other])
 
 
 @dataclass(frozen=True)
@@ -150,37 +162,20 @@ class Notation:
     @classmethod
     def of(cls, cells: Collection[str], decimal: str) -> "Notation":
         """From a column's distinct cells, each a number or missing."""
-        gaps = {cell for cell in cells if is_no_number(cell.strip())}
-        used = set("".join(cell.strip(" ") for cell in cells if cell not in gaps))
-        return cls(
-            decimal if used & {".", ","} else ".",
-            "".join(used & {".", ","} - {decimal}),
-            "".join(sign for sign in SIGNS if sign in used),
-        )
+        used = set("".join(cell.strip(" ") for cell in cells if not is_no_number(cell.strip())))
+        marks, signs = used & {".", ","}, "".join(sign for sign in SIGNS if sign in used)
+        return cls(decimal if marks else ".", "".join(marks - {decimal}), signs)
 
     @property
     def unit(self) -> str:
         return unit_in(self.signs)
 
-    def takes(self, unit: str) -> bool:
-        """Whether numbers in this unit can be compared with these. Bare ones may be prices, but 5% may be 5 or 0.05."""
-        return self.any_unit or unit in ("", self.unit) or (not self.unit and unit != "%")
-
-
-def unit_in(text: str) -> str:
-    return next((narrow(sign) for sign in _UNITS if sign in text), "")
-
 
 BARE = Notation()
 
 
-# 1st and 12A are left alone, since they are a rank and a seat.
-_MEASUREMENT = (
-    r"[-+]?(?P<currency>[$€£¥] ?)?\d+(?:,\d{3})*(?P<fraction>[.,]\d+)?(?!(?:st|nd|rd|th|[A-Z])$) ?"
-    r"(?P<unit>(?(currency)|(?:[^\W\d_]|[°℃/²³%$€£¥]){1,12}))\.?"
-)
-_MOST_UNITS = 3  # more words than this are not units, but streets or the like
-_FEW_SIZES = 10  # as in `36 months` and `60 months`, which serve well as categories
+def unit_in(text: str) -> str:
+    return next((narrow(sign) for sign in _UNITS if sign in text), "")
 
 
 def check_no_units(name: object, cells: Coded) -> None:
@@ -188,16 +183,12 @@ def check_no_units(name: object, cells: Coded) -> None:
 
     `cells` has only the values that its rows hold, in sorted order.
     """
-    values = cells.values
-    if len(values) < 3 or not _measurement(values[len(values) // 2]):
+    values = [value.strip() if isinstance(value, str) else "" for value in cells.values]
+    if len(values) < 3 or not re.fullmatch(_MEASUREMENT, values[len(values) // 2]):
         return
-    found = [match for match in map(_measurement, values) if match]
+    found = [match for value in values if (match := re.fullmatch(_MEASUREMENT, value))]
     if 3 * len(found) < 2 * len(values) or len({match["unit"] for match in found}) > _MOST_UNITS:
         return
     is_varied = len(found) > _FEW_SIZES or is_unique_text(len(values), cells.counts().sum())
     if is_varied or any(match["fraction"] for match in found):
         raise refusal("input.units", column=name, cell=found[0][0])
-
-
-def _measurement(value: object) -> re.Match[str] | None:
-    return re.fullmatch(_MEASUREMENT, value.strip()) if isinstance(value, str) else None

@@ -7,8 +7,6 @@ from .._support.messages import listing
 from . import report
 from .columns import Coded
 
-Name = str | int  # of a column
-
 MISSING_WORDS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
@@ -46,7 +44,7 @@ def may_mean_missing(cell: str) -> bool:
     return cell in MISSING_WORDS or cell == "NA"
 
 
-def one_word(spellings: Collection[str], column: Collection[str]) -> bool:
+def one_word(spellings: Collection[str], column: Collection[object]) -> bool:
     """Whether spellings that fold alike mean the same, in a column with these folded values."""
     spellings = set(map(_bare, spellings))
     if len(spellings) == 1:
@@ -55,15 +53,8 @@ def one_word(spellings: Collection[str], column: Collection[str]) -> bool:
     if len(set(word)) == 1:  # A and a, or AA and Aa: grades and genotypes
         return set(column) in _INITIALS
     odd = [s for s in spellings if s not in (s.lower(), s.upper(), s.title(), s.capitalize())]
-    # One odd spelling of a long word is a name, like McDonald. In a short one, like hId, the case is a code.
+    # Odd capitals in a long word are a name, like McDonald. In a short one, like hId, they may be a code.
     return not odd or (len(odd) == 1 and len(word) > 4)
-
-
-def spelled_as(cell: str, known: Collection[str]) -> str | None:
-    """The one known category that a cell is another spelling of."""
-    word, column = folded(cell), [folded(tidy(value)) for value in known]
-    alike = [value for value, other in zip(known, column) if other == word]
-    return alike[0] if len(alike) == 1 and one_word([cell, tidy(alike[0])], column) else None
 
 
 def _na_is_missing(name: str, spellings: list[str]) -> bool:

@@ -97,14 +97,6 @@ def is_century_in_doubt(format: str | None, seconds: float) -> bool:
     return "%y" in (format or "") and seconds > time.time() + 366 * DAY
 
 
-def _order_in(format: str | None, cell: str) -> str | None:
-    """The order of a format, if the cell has the same separator: 1.2.2024 says nothing about 1/2/2024."""
-    found = re.match(r"%([dmyY])([-/.])%([dm])\2%([dyY])", format or "")
-    if found and re.match(rf"\s*\d+\{found[2]}", narrow(cell)):
-        return (found[1] + found[3] + found[4]).lower()
-    return None
-
-
 @lru_cache(4096)  # the times of one day share it
 def _days(text: str) -> Readings:
     for layout, orders in _LAYOUTS:
@@ -224,8 +216,11 @@ class TimeReader:
         if self.order or not open_cells:
             return self.order or _ANY_ORDER
         first = next(iter(open_cells))
-        if (known := _order_in(self.known_format, cells.values[first])) in open_cells[first]:
-            return known
+        trained = re.match(r"%([dmyY])([-/.])%([dm])\2%([dyY])", self.known_format or "")
+        # The separator must be the same: 1.2.2024 says nothing about 1/2/2024.
+        is_alike = trained and re.match(rf"\s*\d+\{trained[2]}", narrow(cells.values[first]))
+        if trained and is_alike and (order := (trained[1] + trained[3] + trained[4]).lower()) in open_cells[first]:
+            return order
         orders = list(open_cells[first])
         for at, found in open_cells.items():
             if not (fitting := [order for order in orders if found.get(order)]):
@@ -233,9 +228,8 @@ class TimeReader:
             orders = fitting
         if len(orders) == 1:
             return orders[0]
-        differing = (
-            at for at, found in open_cells.items() if len({getattr(found[o], "seconds", 0) for o in orders}) > 1
-        )
+        days = {at: {day.seconds for order in orders if (day := found[order])} for at, found in open_cells.items()}
+        differing = (at for at in days if len(days[at]) > 1)
         # In training, even 1/1/2024 needs an answer: the model keeps the order, to read new rows by.
         if (doubtful := next(differing, first if training else None)) is None:
             return orders[0]

@@ -7,13 +7,11 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import check_choice
 from ..information import ENTROPY, TIE, without_round_off
-from ..inputs.columns import MISSING, Coded, exact_categories, stored_times, to_categories, to_column
+from ..inputs.columns import MISSING, Coded, Times, exact_categories, stored_times, to_categories, to_column
 from ..inputs.frame import is_row_or_column, to_source
 from ..inputs.target import to_labels
 from ..inputs.timetext import TimeReader
 from .discretization import in_intervals, supervised_cuts
-
-_FEW_CODES = 256  # counting this many costs next to nothing, however few of them are in use
 
 
 def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None) -> float:
@@ -64,13 +62,9 @@ def split_information(feature: Any, target: Any = None, *, numeric: str = "auto"
 
     Given the target, numbers are cut as in `information_gain`. Without it, each different number is a value.
     """
-    if target is not None:
-        is_column, columns, _ = _read(feature, target, numeric)
-    elif numeric in ("auto", "distinct"):
-        is_column, coded = _read_features(feature, "distinct")
-        columns = [column for column, _ in coded]
-    else:
+    if target is None and numeric not in ("auto", "distinct"):
         raise ValueError(f"with no target, numeric must be 'auto' or 'distinct', not {numeric!r}")
+    is_column, columns, _ = _read_features(feature, "distinct") if target is None else _read(feature, target, numeric)
     return _shaped([_split_information(column) for column in columns], is_column)
 
 
@@ -99,7 +93,7 @@ def _split_information(column: Coded) -> float:
 
 def _total_entropy(codes: Array, limit: int) -> float:
     """The entropy of some codes, times their number. If most possible codes are unused, only the others are counted."""
-    is_sparse = limit > _FEW_CODES + 2 * len(codes)
+    is_sparse = limit > 4 * len(codes)
     counts = np.unique(codes, return_counts=True)[1] if is_sparse else np.bincount(codes.astype(np.intp, copy=False))
     return float(ENTROPY.total(counts))
 
@@ -118,40 +112,35 @@ def _shaped(scores: Array | list[float], is_column: bool) -> Any:
 def _read(feature: Any, target: Any, numeric: str) -> tuple[bool, list[Coded], Coded]:
     """Whether the feature is one column; then its columns as categories, and the classes, on the labelled rows."""
     check_choice("numeric", numeric, ("auto", "distinct", "mdl", "threshold"))
-    is_column, coded = _read_features(feature, numeric)
-    y, *columns = _known_rows(to_labels(target, len(coded[0][0])), *(column for column, _ in coded))
+    is_column, columns, to_cut = _read_features(feature, numeric)
+    y, *columns = _known_rows(to_labels(target, len(columns[0])), *columns)
     if not len(y):
         raise ValueError("there is nothing to measure: no row has a label")
-    if to_cut := [at for at, (_, is_cut) in enumerate(coded) if is_cut]:
-        found = supervised_cuts([columns[at].codes for at in to_cut], y.codes, only_one=numeric == "threshold")
-        for at, cuts in zip(to_cut, found):
-            columns[at] = Coded(in_intervals(columns[at].codes, cuts), list(range(len(cuts) + 1)))
+    found = supervised_cuts([columns[at].codes for at in to_cut], y.codes, only_one=numeric == "threshold")
+    for at, cuts in zip(to_cut, found):
+        columns[at] = Coded(in_intervals(columns[at].codes, cuts), list(range(len(cuts) + 1)))
     return is_column, columns, y
 
 
-def _read_features(feature: Any, numeric: str) -> tuple[bool, list[tuple[Coded, bool]]]:
+def _read_features(feature: Any, numeric: str) -> tuple[bool, list[Coded], list[int]]:
+    """Whether the feature is one column; each column's distinct values in order; and which to cut into intervals."""
     if isinstance(feature, str) or not hasattr(feature, "__len__"):
         raise TypeError(f"a feature is a column of values or a table, not {type(feature).__name__}")
-    if is_column := is_row_or_column(feature):
-        coded = [_code(feature, getattr(feature, "name", None) or "feature", numeric)]
-    else:
-        source = to_source(feature)
-        names = source.names or [f"x{at}" for at in range(source.n_columns)]
-        coded = [_code(source.data(at), name, numeric, at in source.typed) for at, name in enumerate(names)]
-    if not coded or not len(coded[0][0]):
+    is_column = is_row_or_column(feature)
+    source = to_source({getattr(feature, "name", None) or "feature": feature} if is_column else feature)
+    if not source.n_rows or not source.n_columns:
         raise ValueError("there is nothing to measure: no column, or no row")
-    return is_column, coded
-
-
-def _code(data: Any, name: object, numeric: str, is_from_file: bool = False) -> tuple[Coded, bool]:
-    """A column's distinct values in order, and whether they are to be cut into intervals."""
-    if times := stored_times(data):
-        return to_categories(times.seconds), numeric != "distinct"
-    column = to_column(data)
-    if not isinstance(column, Coded):
-        is_cut = (np.floor(column) < column).any() if numeric == "auto" else numeric != "distinct"
-        return exact_categories(data), bool(is_cut)
-    is_open = numeric != "distinct" and not column.ordered and not is_from_file  # its reader has judged a file's text
-    if is_open and (times := TimeReader(name).if_times(column)):
-        return to_categories(times.seconds), True
-    return to_categories(column), False
+    columns, to_cut = [], []
+    for at, name in enumerate(source.names or [f"x{at}" for at in range(source.n_columns)]):
+        column = stored_times(data := source.data(at)) or to_column(data)
+        # Text may hold times, unless the reader of a file has already judged it.
+        if isinstance(column, Coded) and numeric != "distinct" and not column.ordered and at not in source.typed:
+            column = TimeReader(name).if_times(column) or column
+        if isinstance(column, Coded):
+            columns.append(to_categories(column))
+            continue
+        columns.append(to_categories(column.seconds) if isinstance(column, Times) else exact_categories(data))
+        is_measurement = isinstance(column, Times) or (np.floor(column) < column).any()
+        if numeric in ("mdl", "threshold") or (numeric == "auto" and is_measurement):
+            to_cut.append(at)
+    return is_column, columns, to_cut

@@ -5,7 +5,6 @@ values, to the best of many thresholds, and to any column of a small table. It d
 and each class has, and so not on the order of the rows.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any, NamedTuple
@@ -32,6 +31,12 @@ GAIN_NAMES = {"information_gain": "gain", "gain_ratio": "gain", "gini": "Gini ga
 # Chance gains that differ by less than the impurity of this many rows count as equal. For two even classes that is
 # three bits in the whole table, or odds of 8 to 1: about the least that is taken as evidence of anything.
 _SLIGHT_ROWS = 3
+# Luck matters less as a table grows, and shuffling costs more. So n rows are shuffled `_SHUFFLES` / √n times, or fewer
+# if that would come to more than `_SHUFFLED_CELLS`. Even the fewest err by only a third of what luck itself varies by.
+_SHUFFLES, _FEWEST_SHUFFLES, _MOST_SHUFFLES = 4000, 10, 1000
+_SHUFFLED_CELLS = 10_000_000
+_CELLS_AT_ONCE = 16 * BLOCK
+_DEVIATIONS = 12  # a count this many standard deviations from its mean is too unlikely to show in any digit
 
 
 @dataclass(frozen=True)
@@ -100,7 +105,7 @@ def rank_features(
 
     ranking, in_bits = Ranking(), IMPURITIES[criterion] is ENTROPY
     ranking.criterion, ranking.cut_texts = criterion, {}
-    score = scores.of(criterion)
+    score = scores.score
     chance_gain = chance * scores.split_information if criterion == "gain_ratio" else chance
     slight = _SLIGHT_ROWS * float(IMPURITIES[criterion].of(np.bincount(table.y))) / len(table.y)
     for at in [columns[place] for place in _order(score[columns], chance[columns], chance_gain[columns], slight)]:
@@ -119,10 +124,8 @@ class _Scores(NamedTuple):
     gain: Array
     split_information: Array
     ratio: Array
+    score: Array  # the gain or the ratio, as the criterion says
     cuts: dict[int, list[int]]  # for a column that was cut: the codes after which
-
-    def of(self, criterion: str) -> Array:
-        return self.ratio if criterion == "gain_ratio" else self.gain
 
 
 def _score(table: Table, criterion: str, numeric: str) -> _Scores:
@@ -131,8 +134,12 @@ def _score(table: Table, criterion: str, numeric: str) -> _Scores:
     if numeric == "mdl":
         numbers = table.numeric.nonzero()[0].tolist()
         cuts = dict(zip(numbers, supervised_cuts([table.codes[at] for at in numbers], table.y)))
-    if numeric != "threshold":
-        table = _as_categories(table, cuts)
+    if numeric != "threshold":  # a number's category is its interval where the column was cut, or else its own value
+        codes, values = table.codes.copy(), list(table.values)
+        for at, after in cuts.items():
+            codes[at], values[at] = in_intervals(table.codes[at], after), range(len(after) + 1)
+        features = [Feature(f.name, f.categories or (), f.identifier, f.has_missing) for f in table.features]
+        table = replace(table, features=features, codes=codes, values=values)
     settings = Settings(criterion="gain_ratio" if IMPURITIES[criterion] is ENTROPY else criterion)
     scores = score_features(root_rows(table, settings)[0].batch)
     if numeric == "threshold":
@@ -140,7 +147,8 @@ def _score(table: Table, criterion: str, numeric: str) -> _Scores:
         cuts = {at: [scores.upper.item(at) - 1] for at in has_cut.nonzero()[0].tolist()}
     gain = np.maximum(scores.gain[:, 0], 0)
     split = np.zeros(len(gain)) if scores.split_information is None else scores.split_information[:, 0]
-    return _Scores(gain, split, gain / np.maximum(split, TIE), cuts)
+    ratio = gain / np.maximum(split, TIE)
+    return _Scores(gain, split, ratio, ratio if criterion == "gain_ratio" else gain, cuts)
 
 
 def _chance(table: Table, columns: list[int], criterion: str, numeric: str, scores: _Scores) -> Array:
@@ -148,21 +156,12 @@ def _chance(table: Table, columns: list[int], criterion: str, numeric: str, scor
     impurity, chance = IMPURITIES[criterion], np.zeros(len(table.features))
     has_formula = (~table.numeric | (numeric == "distinct")) & (impurity.combine is np.add)
     if exact := [at for at in columns if has_formula[at]]:
-        chance[exact] = expected_gains(table, exact, impurity)
+        chance[exact] = _expected_gains(table, exact, impurity)
         if criterion == "gain_ratio":  # the branches keep their sizes, and so the split information stays the same
             chance /= np.where(scores.split_information > TIE, scores.split_information, np.inf)
     if tried := [at for at in columns if not has_formula[at]]:
-        chance[tried] = shuffled_scores(table, tried, lambda other: _score(other, criterion, numeric).of(criterion))
+        chance[tried] = _shuffled_scores(table, tried, criterion, numeric)
     return chance
-
-
-def _as_categories(table: Table, cuts: dict[int, list[int]]) -> Table:
-    """The table with every number a category: its interval where the column was cut, or else its own value."""
-    codes, values = table.codes.copy(), list(table.values)
-    for at, after in cuts.items():
-        codes[at], values[at] = in_intervals(table.codes[at], after), range(len(after) + 1)
-    features = [Feature(f.name, f.categories or (), f.identifier, f.has_missing) for f in table.features]
-    return replace(table, features=features, codes=codes, values=values)
 
 
 def _cut_text(table: Table, column: int, code: int, threshold: float) -> str:
@@ -189,21 +188,13 @@ def _order(score: Array, chance: Array, chance_gain: Array, slight: float) -> li
     return order
 
 
-# Luck matters less as a table grows, and shuffling costs more. So n rows are shuffled `_SHUFFLES` / √n times, or fewer
-# if that would come to more than `_SHUFFLED_CELLS`. Even the fewest err by only a third of what luck itself varies by.
-_SHUFFLES, _FEWEST_SHUFFLES, _MOST_SHUFFLES = 4000, 10, 1000
-_SHUFFLED_CELLS = 10_000_000
-_CELLS_AT_ONCE = 16 * BLOCK
-_DEVIATIONS = 12  # a count this many standard deviations from its mean is too unlikely to show in any digit
-
-
-def expected_gains(table: Table, columns: list[int], impurity: Impurity) -> Array:
+def _expected_gains(table: Table, columns: list[int], impurity: Impurity) -> Array:
     """Exactly, for columns with one branch for each value, and an impurity that is a sum over the classes.
 
     A gain is (the total impurity of the rows with a value − that of each branch) / n. After a shuffle each of those is
     a random draw of rows, so each total can be replaced by its mean for a draw of that size.
     """
-    branches = [_value_counts(table.codes[at]) for at in columns]
+    branches = [_counts_in_order(table, at) for at in columns]
     known = np.array([sizes.sum() for sizes in branches])
     sizes, place = np.unique(np.concatenate([known, *branches]), return_inverse=True)
     totals = _expected_totals(sizes, np.bincount(table.y), impurity)[place]
@@ -212,8 +203,8 @@ def expected_gains(table: Table, columns: list[int], impurity: Impurity) -> Arra
     return without_round_off((totals[: len(columns)] - remainder) / len(table.y))
 
 
-def shuffled_scores(table: Table, columns: list[int], score: Callable[[Table], Array]) -> Array:
-    """For any way of scoring a table's columns, by trying it. The shuffles are the same on every call."""
+def _shuffled_scores(table: Table, columns: list[int], criterion: str, numeric: str) -> Array:
+    """The columns' mean scores over many shuffles. The shuffles are the same on every call."""
     # Columns whose values have the same counts have the same luck, so the first of them stands for all.
     first_alike: dict[tuple[bool, bytes], int] = {}
     alike = [first_alike.setdefault((table.numeric[at], _counts_in_order(table, at).tobytes()), at) for at in columns]
@@ -225,7 +216,8 @@ def shuffled_scores(table: Table, columns: list[int], score: Callable[[Table], A
     orders = np.array([random.permutation(n_rows) for _ in range(n_shuffles)])
     means, step = np.zeros(len(table.features)), max(1, _CELLS_AT_ONCE // orders.size)
     for some in (tried[first : first + step] for first in range(0, len(tried), step)):
-        means[some] = score(_shuffled_copies(table, some, orders, y)).reshape(len(some), n_shuffles).mean(axis=1)
+        scores = _score(_shuffled_copies(table, some, orders, y), criterion, numeric)
+        means[some] = scores.score.reshape(len(some), n_shuffles).mean(axis=1)
     return means[alike]
 
 
@@ -241,13 +233,8 @@ def _shuffled_copies(table: Table, columns: list[int], orders: Array, y: Array) 
 
 def _counts_in_order(table: Table, column: int) -> Array:
     """Numbers keep their order. Categories have none, so they go by size, and their names cannot matter."""
-    counts = _value_counts(table.codes[column])
-    return counts if table.numeric[column] else np.sort(counts)
-
-
-def _value_counts(codes: Array) -> Array:
-    counts = np.bincount(codes - MISSING)[1:]
-    return counts[counts > 0]
+    counts = np.bincount(table.codes[column] - MISSING)[1:]
+    return counts[counts > 0] if table.numeric[column] else np.sort(counts[counts > 0])
 
 
 def _expected_totals(sizes: Array, class_counts: Array, impurity: Impurity) -> Array:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import isnan
 from os import PathLike, fspath
 from pathlib import Path
 from typing import IO, Any
@@ -16,17 +17,19 @@ from ..._support.messages import check_choice, listing
 from .. import refusal, report
 from ..columns import EXACT_INTEGERS, Coded, factorize, is_unique_text
 from ..features import Feature
-from ..frame import MAX_FILE_BYTES, Frame
+from ..frame import MAX_FILE_BYTES, Frame, Name
+from ..matching import reader
 from ..numerals import Notation, Numerals, check_no_units, is_no_number, is_numeral, plain_numbers
-from ..spelling import Name, categories_of, may_mean_missing, name_or_position, narrow, spelled_as, tidied, tidy
+from ..spelling import categories_of, may_mean_missing, name_or_position, tidied, tidy
 from ..target import Labels, class_array
 from ..times import DATE_ORDERS
 from ..timetext import TimeReader
 from .declared import is_arff, read_arff, read_c45
-from .sheet import SAMPLE, Declared, Hints, Sheet, read_delimited
-from .workbook import is_workbook, read_workbook
+from .sheet import SAMPLE, Hints, Sheet, read_delimited
+from .workbook import WORKBOOK_SIGNATURES, read_workbook
 
 File = str | PathLike[str] | IO[Any]
+_NO_HINTS = Hints()
 _FEW_CLASSES = 10  # up to so many different prices or percentages may be classes
 _LIKE_THOUSANDS = re.compile(r"(?:(?: *-?(?:[1-9]\d{0,2}[.,]\d{3}|\d{0,3}|\?) *)(?:\0|$))*+")
 
@@ -85,11 +88,8 @@ def labelled_frame(
     ignored = columns_named(sheet, ignore, "--ignore")
     names = [name for name in sheet.names if name not in ignored]
     guessed = target is None
-    if target is not None:
-        (target,) = columns_named(sheet, [target], "--target")
-    elif names:
-        target = names[-1]
-    if target is None or not (names := [name for name in names if name != target]):
+    (target,) = (names or sheet.names)[-1:] if target is None else columns_named(sheet, [target], "--target")
+    if not (names := [name for name in names if name != target]):
         raise refusal("input.all_ignored")
     text = set(names) if categorical == "all" else columns_named(sheet, categorical, "--categorical")
 
@@ -113,22 +113,18 @@ def columns_named(sheet: Sheet, names: Iterable[Name], option: str) -> set[str]:
 
 
 def read_sheet(
-    file: File,
-    encoding: str | None = None,
-    sep: str | None = None,
-    sheet: str | int | None = None,
-    hints: Hints | None = None,
+    file: File, encoding: str | None = None, sep: str | None = None, sheet: Name | None = None, hints: Hints = _NO_HINTS
 ) -> Sheet:
     """The cells of a CSV file, an ARFF file or a workbook's sheet, as the content shows; or of C4.5's .names file."""
     origin = fspath(file) if isinstance(file, str | PathLike) else say("input.stream")
     content = _content(file, origin)
-    if isinstance(content, bytes) and is_workbook(content):
-        return read_workbook(content, origin, sheet, hints or Hints())
+    if isinstance(content, bytes) and content.startswith(WORKBOOK_SIGNATURES):
+        return read_workbook(content, origin, sheet, hints)
     content = _text(content, origin, encoding)
     if origin.lower().endswith(".names"):
         rows = Path(origin).with_suffix(".data")
         return read_c45(content, origin, _text(_content(rows, str(rows)), str(rows), encoding), str(rows))
-    return read_arff(content, origin) if is_arff(content) else read_delimited(content, origin, sep, hints or Hints())
+    return read_arff(content, origin) if is_arff(content) else read_delimited(content, origin, sep, hints)
 
 
 def _content(file: File, origin: str, size: int = 0) -> str | bytes:
@@ -172,13 +168,14 @@ def typed_frame(
     columns, frame = dict(zip(sheet.names, sheet.columns)), Frame({}, len(sheet.lines))
     unsure: dict[str, tuple[Feature, Numerals]] = {}  # these wait until the other columns have shown the decimal mark
     marks = set()  # the decimal marks that some column leaves no doubt about
+    known = {name for name in names if name in features or sheet.declared.get(name) == "numbers"}
     for name in names:
-        feature = features.get(name) or Feature(name, () if sheet.declared.get(name) is Declared.CATEGORIES else None)
-        joined, decimal = columns[name], _known_mark(sheet, name, conventions)
+        feature = features.get(name) or Feature(name, () if sheet.declared.get(name) == "categories" else None)
+        joined, decimal = columns[name], "." if name in sheet.declared else conventions.decimal
         is_text = name in text or feature.categories is not None
         is_text = is_text or (name not in features and _has_long_codes(name, joined))
         mark = decimal or ("," if "," in joined else ".")
-        if not joined.strip("\0 ?") and name not in features and sheet.line_word == "line":  # a workbook says more
+        if not joined.strip("\0 ?") and name not in features and sheet.line_word == "line":  # a workbook has its own
             report("input.no_values", column=name)
         doubtful = not decimal and mark in joined and _LIKE_THOUSANDS.fullmatch(joined)
         if not (is_text or feature.time or doubtful) and (numbers := plain_numbers(joined, mark)) is not None:
@@ -191,14 +188,14 @@ def typed_frame(
             frame.data[feature.name] = _categories(sheet, name, tidied(cells), conventions)
         elif feature.time:
             frame.data[feature.name] = time_reader.times(cells)
-        elif not _is_numeric(sheet, name, features) and (times := time_reader.if_times(cells)):
+        elif name not in known and (times := time_reader.if_times(cells)):
             frame.data[feature.name] = times
         else:
-            unsure[name] = feature, (numerals := Numerals.of(tidied(cells), decimal or ".,"))
-            marks.add(None if decimal else numerals.proven_mark())
+            unsure[name] = feature, (numerals := Numerals(name, tidied(cells), decimal or ".,"))
+            marks.add(None if decimal else numerals.proven_mark)
     for name, (feature, numerals) in unsure.items():
-        mark = numerals.proven_mark() or _decimal_mark(sheet, name, numerals, marks, feature.notation)
-        if (numbers := numerals.column(name, mark, sheet.place, _is_numeric(sheet, name, features))) is None:
+        mark = numerals.proven_mark or numerals.likely_mark(sheet.origin, sheet.sep, marks, feature.notation)
+        if (numbers := numerals.column(mark, sheet.place, required=name in known)) is None:
             check_no_units(name, numerals.cells)
             frame.data[feature.name] = _categories(sheet, name, numerals.cells, conventions)
         else:
@@ -215,38 +212,10 @@ def _has_long_codes(name: str, joined: str) -> bool:
     return merged
 
 
-def _is_numeric(sheet: Sheet, name: str, features: Mapping[str, Feature]) -> bool:
-    """For a column that is not known to hold text or times: whether it must hold numbers."""
-    return name in features or sheet.declared.get(name) is Declared.NUMBERS
-
-
 def _categories(sheet: Sheet, name: str, cells: Coded, conventions: Conventions) -> Coded:
-    if sheet.declared.get(name) is Declared.CATEGORIES:
+    if sheet.declared.get(name) == "categories":
         return cells.renamed([value or None for value in cells.values])
     return categories_of(name, cells, conventions.keep_case, conventions.keep_na)
-
-
-def _known_mark(sheet: Sheet, name: str, conventions: Conventions) -> str | None:
-    return "." if name in sheet.declared else conventions.decimal
-
-
-def _decimal_mark(sheet: Sheet, name: str, numerals: Numerals, marks: set[str | None], trained: Notation) -> str:
-    if (doubtful := numerals.doubtful_cell()) is None:
-        return "."
-    if ("." in marks) != ("," in marks):
-        return "." if "." in marks else ","
-    if re.match("[-+]?[$£¥].*,", narrow(doubtful)):  # these currencies are written with a decimal point
-        return "."
-    # Semicolons go with decimal commas, and other separators with points. Any other pairing could be either,
-    # unless the training file settles it. Where that file and the separator disagree, the user must say.
-    mark, other = (",", ".") if "," in narrow(doubtful) else (".", ",")
-    is_usual = (sheet.sep == ";") == (mark == ",") and not numerals.looks_grouped()
-    if mark == trained.thousands and not is_usual:
-        return other
-    if mark != trained.thousands and (is_usual or mark == trained.decimal == ","):
-        return mark
-    key = "input.doubtful_comma" if mark == "," else "input.doubtful_point"
-    raise refusal(key, origin=sheet.origin, column=name, cell=doubtful)
 
 
 def _cells(sheet: Sheet, name: str) -> Coded:
@@ -254,10 +223,10 @@ def _cells(sheet: Sheet, name: str) -> Coded:
 
 
 def _holds_numbers(sheet: Sheet, target: str) -> bool:
-    """Bare numbers are numbers, but 007 is a code. Prices, or numbers among words, are so if too varied for classes."""
+    """Bare numbers count, but not codes like 007. Prices, or numbers among words, count if too varied to be classes."""
     cells = map(tidy, islice(dict.fromkeys(sheet.cells(sheet.names.index(target))), SAMPLE))
     words = [cell for cell in cells if not may_mean_missing(cell)]
-    if sheet.declared.get(target) is Declared.CATEGORIES or any(re.match(r"0\d|\d{19}", cell) for cell in words):
+    if sheet.declared.get(target) == "categories" or any(re.match(r"0\d|\d{19}", cell) for cell in words):
         return False
     numerals = [cell for cell in words if is_numeral(cell)]
     if len(numerals) == len(words) and re.fullmatch(r"[-+\d.,eE]+", "".join(words)):
@@ -298,7 +267,8 @@ def labels_of(
     if not isinstance(values, np.ndarray):
         cells, keep_case, known = _cells(sheet, target), conventions.keep_case, [str(label) for label in classes]
         if known and not keep_case:
-            cells = cells.renamed([spelled_as(value, known) or value for value in cells.values])
+            codes = map(reader(Feature(target, tuple(known)), typed=True), cells.values)
+            cells = cells.renamed([cell if isnan(at) else known[int(at)] for cell, at in zip(cells.values, codes)])
         cells = _categories(sheet, target, cells, Conventions(keep_case=keep_case or bool(known), keep_na=True))
         values = class_array(cells.values)[cells.codes]
     elif (np.abs(values) < EXACT_INTEGERS).all() and not (values % 1).any():

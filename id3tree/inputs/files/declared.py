@@ -14,7 +14,7 @@ from .sheet import Declared, Line, Sheet, gather, lines_of, place_of
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+"""
 _ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v"))
-_NUMERIC = ("numeric", "real", "integer")
+_TYPES: dict[str, Declared] = {"numeric": "numbers", "real": "numbers", "integer": "numbers", "string": "categories"}
 _ISO_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 # Java's letters for the parts of a date, and `strptime`'s. A part with no entry is looked up by its first letter.
 _DATE_PARTS = {"yy": "%y", "y": "%Y", "MMM": "%b", "MMMM": "%B", "M": "%m", "d": "%d", "EEEE": "%A", "E": "%a"}
@@ -59,7 +59,7 @@ def read_c45(names: str, names_origin: str, data: str, origin: str) -> Sheet:
     types.setdefault(target, _c45_cells(first))
     attributes = []
     for name, words in types.items():
-        declared = Declared.NUMBERS if words == ["continuous"] else Declared.CATEGORIES
+        declared: Declared = "numbers" if words == ["continuous"] else "categories"
         attributes.append(_Attribute(name, declared, tuple(words) if len(words) > 1 else ()))
     sheet = _sheet(attributes, ((number, _c45_cells(line)) for number, line in _c45_lines(data)), origin)
     kept = [name for name in types if name != target and types[name] not in (["ignore"], ["label"])] + [target]
@@ -87,9 +87,10 @@ def _sheet(attributes: list[_Attribute], rows: Iterator[Line], origin: str) -> S
         raise refusal("input.no_data", origin=origin)
     sheet = Sheet(origin, names, True, ",", columns, numbers, {each.name: each.declared for each in attributes})
     for at, attribute in enumerate(attributes):
-        if attribute.values:
-            _check_values(sheet, at, attribute)
-        elif attribute.date_format:
+        if attribute.values and (undeclared := set(cells := sheet.cells(at)) - {*attribute.values, ""}):
+            row = next(row for row, cell in enumerate(cells) if cell in undeclared)
+            raise refusal("input.undeclared", place=sheet.place(row), cell=cells[row], column=attribute.name)
+        if attribute.date_format:
             columns[at] = "\0".join(_iso_dates(sheet, at, attribute.date_format))
     return sheet
 
@@ -106,7 +107,7 @@ def _tokens(line: str) -> list[str]:
 
 
 def _unquoted(token: str) -> str:
-    """Empty for a missing value. So a value that is itself empty keeps its quotes, as Weka prints it."""
+    """A missing value becomes empty. To tell them apart, an empty value keeps its quotes, as Weka prints it."""
 
     def character(escape: re.Match[str]) -> str:
         return chr(int(escape[1], 8)) if escape[1] else _ESCAPES.get(escape[2], escape[2])
@@ -121,13 +122,11 @@ def _attribute(keyword: str, words: list[str], place: str) -> _Attribute:
         raise refusal("input.attribute", place=place)
     name, kind, *rest = map(_unquoted, words)
     if kind == "{" and rest[-1:] == ["}"]:
-        return _Attribute(name, Declared.CATEGORIES, values=tuple(rest[:-1]))
-    if kind.lower() in _NUMERIC:
-        return _Attribute(name, Declared.NUMBERS)
-    if kind.lower() == "string":
-        return _Attribute(name, Declared.CATEGORIES)
+        return _Attribute(name, "categories", values=tuple(rest[:-1]))
+    if kind.lower() in _TYPES:
+        return _Attribute(name, _TYPES[kind.lower()])
     if kind.lower() == "date":
-        return _Attribute(name, Declared.DATES, date_format=" ".join(rest) or _ISO_FORMAT)
+        return _Attribute(name, "dates", date_format=" ".join(rest) or _ISO_FORMAT)
     raise refusal("input.attribute_type", place=place, column=name, kind=kind)
 
 
@@ -155,13 +154,6 @@ def _sparse_row(tokens: list[str], attributes: list[_Attribute]) -> list[str]:
             return []
         cells[int(position)] = _unquoted(value)
     return cells
-
-
-def _check_values(sheet: Sheet, at: int, attribute: _Attribute) -> None:
-    cells = sheet.cells(at)
-    if undeclared := set(cells) - {*attribute.values, ""}:
-        row = next(row for row, cell in enumerate(cells) if cell in undeclared)
-        raise refusal("input.undeclared", place=sheet.place(row), cell=cells[row], column=attribute.name)
 
 
 def _iso_dates(sheet: Sheet, at: int, declared: str) -> list[str]:

@@ -7,8 +7,8 @@ from array import array
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from itertools import chain, islice
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,29 +20,20 @@ from ..numerals import is_no_number, is_numeral, plain_numbers
 from ..spelling import MISSING_WORDS, tidy
 from ..timetext import may_hold_times, readings
 
+Line = tuple[int, list[str]]  # the number of the line where a row starts, and its cells
+Declared = Literal["numbers", "categories", "dates", "some numbers"]  # what a file itself says that a column holds
+
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since commas are also decimal marks and prose
 _NAMED = {"\\t": "\t", "tab": "\t", "space": " "}
 _SAMPLE_LENGTH = 130_000  # less than the longest cell that `csv` takes
 _END = "\0"  # put after the last line: an unclosed quote swallows it
-
-Line = tuple[int, list[str]]  # the number of the line where a row starts, and its cells
-
 SAMPLE = 300  # rows looked at to decide the layout
-_ROWS_AT_ONCE = 200  # so few that they are freed before the garbage collector has to look through them
+_ROWS_AT_ONCE = 200  # with more in memory, Python's garbage collector slows the reading
 _TOTAL = r"(?i)((grand )?totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|[合总總][计計]):?"
 _MEAN = r"(?i)(average|avg|mean|平均值?):?"
 _SUBTOTAL = r"(?i)(.+ total|sub-? ?total|.*[小汇][计計总]):?"
-_ADDITIONS = 6  # that must come out right before sums are taken for more than chance
-_ORANGE = {"", "class", "meta", "ignore", "weight"}
-
-
-class Declared(Enum):
-    """What a file itself says of a column."""
-
-    NUMBERS = auto()
-    CATEGORIES = auto()
-    DATES = auto()
-    DECIMAL_POINT = auto()  # some of its cells are numbers, and those are written with a point
+_ADDITIONS = 6  # with fewer, a last row may equal the sum of the others by chance
+_ORANGE = {"", "class", "meta", "ignore", "weight"}  # the roles that the program Orange gives to columns
 
 
 @dataclass
@@ -55,7 +46,7 @@ class Sheet:
     sep: str
     columns: list[str]  # each column's cells joined by NUL, which takes far less memory than a list of them
     lines: "array[int]"
-    declared: dict[str, Declared] = field(default_factory=dict)
+    declared: dict[str, Declared] = field(default_factory=dict)  # their numbers all have a decimal point
     line_word: str = "line"
 
     def cells(self, at: int) -> list[str]:
@@ -97,13 +88,12 @@ def lines_of(text: str) -> Iterator[str]:
         start = end
 
 
-@dataclass
-class Hints:
+class Hints(NamedTuple):
     """What is known about the first row."""
 
     header: bool | None = None  # whether it names the columns, if the user has said
     names: Collection[str] = ()  # it does if it holds one of these
-    categories: Collection[str] = ()  # and else does not if it holds one of these, which are case-folded
+    categories: Collection[str] = ()  # otherwise it is data if it holds one of these, which are case-folded
 
 
 def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tuple[Sheet, list[int]]:
@@ -120,7 +110,9 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     heading = [tidy(cell) for cell in first]
     if hints.header is None and len(below) > 2 and _is_second_header(heading, below, sep, hints):
         raise refusal("input.second_header", place=place_of(origin, sample[1][0]))
-    header = _has_header(heading, below, origin, hints) if hints.header is None else hints.header
+    header = _is_header(heading, below, origin, hints) if hints.header is None else hints.header
+    if not header and hints.header is None:
+        report("input.no_header", origin=origin)
     body = _data_rows(chain(sample[header:], rows), len(first), first if header else None, origin)
     columns, lines = gather(body, len(first))
     if not lines:
@@ -135,16 +127,6 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     names = [heading[at] or f"Unnamed {at + 1}" if header else f"column{n + 1}" for n, at in enumerate(kept)]
     checked_names(names)
     return _without_totals(Sheet(origin, names, header, sep, [columns[at] for at in kept], lines), hints), kept
-
-
-def _has_header(heading: list[str], below: list[list[str]], origin: str, hints: Hints) -> bool:
-    positions = {str(at + 1) for at in range(len(heading))}  # --target 1 need not be a name
-    if not ({name.casefold() for name in hints.names} - positions).isdisjoint(map(str.casefold, heading)):
-        return True
-    if not any(cell.casefold() in hints.categories for cell in heading) and _is_header(heading, below, origin):
-        return True
-    report("input.no_header", origin=origin)
-    return False
 
 
 def _measure(cell: str) -> str | None:
@@ -174,8 +156,13 @@ def _without_titles(sample: list[Line], origin: str) -> list[Line]:
     return sample[skipped:]
 
 
-def _is_header(first: list[str], body: list[list[str]], origin: str) -> bool:
-    """Whether the first row is unlike the rest. Each column that can tell gets a vote."""
+def _is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints) -> bool:
+    """If the hints do not say, whether the first row is unlike the rest. Each column that can tell gets a vote."""
+    positions = {str(at + 1) for at in range(len(first))}  # --target 1 need not be a name
+    if not ({name.casefold() for name in hints.names} - positions).isdisjoint(map(str.casefold, first)):
+        return True
+    if any(cell.casefold() in hints.categories for cell in first):
+        return False
     if first[:-1] in ([str(n + start) for n in range(len(first) - 1)] for start in (0, 1)) and len(first) > 3:
         rest = {tidy(cell) for cells in body for cell in cells[len(first) - 1 : len(first)]}
         if first[-1] not in rest:
@@ -218,7 +205,7 @@ def _is_second_header(heading: list[str], below: list[list[str]], sep: str, hint
         return True  # the headings above are merged, sideways or downwards
     n_over_numbers = sum(bool(others) and all(map(_measure, others)) for *_, others in columns)
     n_over_categories = sum(0 < 4 * len(others) <= len(below) for *_, others in columns)
-    return bool(second[-1]) and (n_over_numbers > 0 or n_over_categories > 1)  # with no label, it is only set aside
+    return bool(second[-1]) and (n_over_numbers > 0 or n_over_categories > 1)  # an unlabelled row does no harm
 
 
 def _without_totals(sheet: Sheet, hints: Hints) -> Sheet:

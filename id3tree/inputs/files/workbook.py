@@ -11,15 +11,11 @@ from .. import refusal, report
 from ..frame import check_size
 from ..numerals import to_number
 from ..spelling import name_or_position
-from .sheet import Declared, Hints, Sheet, find_table
+from .sheet import Hints, Sheet, find_table
 
-_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx, .xlsb and .ods; of .xls
-_FEW_CELLS = 500_000
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx, .xlsb and .ods; of .xls
+_FEW_CELLS = 500_000  # so many take little memory, however empty they are
 _OPEN_DOCUMENT = b"opendocument.spreadsheet"  # in the first entry of an .ods file, which is never compressed
-
-
-def is_workbook(content: bytes) -> bool:
-    return content.startswith(_SIGNATURES)
 
 
 def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: Hints) -> Sheet:
@@ -55,7 +51,7 @@ def _settle_decimal_mark(sheet: Sheet, name: str, cells: list[Any]) -> None:
         return
     typed = [cell.strip() for cell in cells if type(cell) is str and "," in cell]
     if not typed:
-        sheet.declared[name] = Declared.DECIMAL_POINT
+        sheet.declared[name] = "some numbers"
     elif any(to_number(cell, ".") is None and to_number(cell, ",") is not None for cell in typed):
         texts = (_text(cell).replace(".", ",") if type(cell) is float else _text(cell) for cell in cells)
         sheet.columns[sheet.names.index(name)] = "\0".join(texts)
