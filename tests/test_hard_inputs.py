@@ -95,6 +95,7 @@ def test_adjacent_floats_of_any_size(run):
     assert run(ID3Classifier().fit(rows, y), rows) == y
 
 
+@pytest.mark.slow
 def test_printed_thresholds_are_short_and_safe():
     assert ID3Classifier().fit({"x": [0.360, 0.403]}, [0, 1]).to_text().startswith("x <= 0.3815:")
     assert ID3Classifier().fit({"x": [0.1, 0.2]}, [0, 1]).to_rules().startswith("IF x <= 0.15 THEN")
@@ -168,6 +169,7 @@ def test_names_are_shown_as_given(run, reloaded):
     assert run(model, rows) == list(range(9))
 
 
+@pytest.mark.slow
 def test_duplicate_names_are_refused():
     with pytest.raises(ValueError, match="duplicate column names: '1'"):
         ID3Classifier().fit({1: [0, 1], "1": [0, 1]}, [0, 1])

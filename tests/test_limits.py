@@ -24,6 +24,7 @@ from id3tree.inputs import files, frame
         ((50_000, 5), 10_000, "500,000,000 rows × classes"),
     ],
 )
+@pytest.mark.slow
 def test_a_table_past_a_limit_is_refused(shape, n_classes, message):
     X = np.broadcast_to(0.0, shape)  # takes no memory
     y = (np.arange(shape[0]) % n_classes).astype(str) if n_classes > 1 else np.zeros(shape[0], bool)

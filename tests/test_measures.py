@@ -117,6 +117,7 @@ def test_gain_is_mutual_information_and_selects_features():
 
 
 @pytest.mark.parametrize("score", [information_gain, gain_ratio])
+@pytest.mark.slow
 def test_selecting_features_picks_no_noise(score):
     X, y = pytest.importorskip("sklearn.datasets").load_breast_cancer(return_X_y=True)
     noisy = np.column_stack([X, np.random.default_rng(0).random((len(y), 5))])
