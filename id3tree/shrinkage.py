@@ -13,27 +13,38 @@ from .tree import Tree
 
 # A node borrows enough rows from its parent to hold this many of the rarer classes.
 BORROWED_ROWS = 2
+LEAD_ROWS = 20  # see `borrowed_rows`
 # For numbers: a split of this many rows is believed by half.
 DOUBTED_ROWS = 15
 
 
 def shrink_probabilities(tree: Tree) -> None:
-    """A node borrows s rows' worth of its parent's probabilities:  p = (counts + s × the parent's p) / (weight + s).
-
-    s = 2 / r, where r is the share of the table outside its largest class: a rare class needs many rows to show its
-    rate. But rows that are far from the parent's probabilities are evidence that the parent is a poor guide. So
-    s = 2 / d if that is less, where d is the share of the node's rows that would have to change class to match them.
-    """
-    rarity, counts = minority_share(tree.root.summary), np.array([node.counts for node in tree.nodes])
+    """A node borrows s rows' worth of its parent's probabilities:  p = (counts + s × the parent's p) / (weight + s)."""
+    counts = np.array([node.counts for node in tree.nodes])
     weights, parents = counts.sum(axis=1, keepdims=True), np.array([parent.number for parent in tree.parents])
-    shares = counts / np.where(weights > 0, weights, 1)
-    depths = np.array([node.depth for node in tree.nodes])
+    shares, depths = counts / np.maximum(weights, 1e-300), np.array([node.depth for node in tree.nodes])
+    tree.shrinkage = BORROWED_ROWS / minority_share(tree.root.summary)
     for at in np.split(np.arange(len(counts)), changes(depths).nonzero()[0][1:])[1:]:
-        above = shares[parents[at]]
-        distance = np.abs(shares[at] - above).sum(axis=1, keepdims=True) / 2
-        borrowed = BORROWED_ROWS / np.maximum(rarity, distance)
-        shares[at] = (counts[at] + borrowed * above) / (weights[at] + borrowed)
-    tree.probabilities, tree.shrinkage = shares, BORROWED_ROWS / rarity
+        borrowed = borrowed_rows(counts[at], shares[parents[at]], tree.shrinkage)[:, None]
+        shares[at] = (counts[at] + borrowed * shares[parents[at]]) / (weights[at] + borrowed)
+    tree.probabilities = shares
+
+
+def borrowed_rows(counts: Array, above: Array, usually: float) -> Array:
+    """s, given some nodes' counts and their parents' probabilities, which are both (nodes, classes).
+
+    It is `usually` 2 / r, where r is the share of the table outside its largest class: a rare class needs many rows to
+    show its rate. Two things lower it. Rows that are far from the parent's probabilities show that the parent is a poor
+    guide, so s is at most 2 / d, where d is the share of the rows that would have to change class to match them. And
+    borrowing never overturns the majority: its lead in probability stays at least its lead in rows / (weight + 20).
+    """
+    weights = np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
+    distance = np.abs(counts / weights - above).sum(axis=1) / 2
+    lead = counts.max(axis=1, keepdims=True) - counts
+    least_lead = lead / (weights + LEAD_ROWS)
+    shortfall = least_lead - (np.take_along_axis(above, counts.argmax(axis=1)[:, None], axis=1) - above)  # the parent's
+    most = np.divide(least_lead * LEAD_ROWS, shortfall, out=np.full(lead.shape, np.inf), where=lead * shortfall > 0)
+    return np.minimum(BORROWED_ROWS / np.maximum(distance, BORROWED_ROWS / usually), most.min(axis=1))
 
 
 def with_costs(tree: Tree, costs: Array) -> Tree:

@@ -107,6 +107,11 @@ def test_probabilities_borrow_from_the_parent():
         assert model.predict_proba({"x": [value]})[0] == pytest.approx(expected)
 
 
+def test_borrowing_never_overturns_a_majority():
+    tree = CompactTreeClassifier(pruning=None).fit(*random_table(np.random.default_rng(3), 400, 5, 3)).tree_
+    assert all(node.counts[node.label] == node.counts.max() for node in tree.nodes)
+
+
 def test_more_evidence_never_lowers_a_probability():
     def chance(n):
         X, y = {"x": ["usual"] * 3000 + ["odd"] * n}, ["no"] * 2940 + ["yes"] * (60 + n)

@@ -98,9 +98,8 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
 def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> tuple[Frame, Any]:
     """A second file, read as the tree's training file was. With no target, or an empty one, y is None."""
     sheet, conventions, classes = open_for_tree(name, options, tree), _conventions(options), tree.classes.tolist()
-    target = column_named(sheet.names, options.target or tree.target_name) or column_named(
-        sheet.names, tree.target_name
-    )
+    named = options.target and column_named(sheet.names, options.target)
+    target = named or column_named(sheet.names, tree.target_name)
     if target is None and not sheet.has_header and len(sheet.names) > len(tree.features):
         target = sheet.names[-1]
     if target is None or not "".join(sheet.cells(sheet.names.index(target))).strip("? "):

@@ -40,9 +40,8 @@ TOO_MANY_LEAVES = 100
 def add_fit(command: ArgumentParser) -> None:
     data.add_training_data(command)
     add_learning(command, rules=True)
-    _add_model_outputs(command).add_argument(
-        "--highlight", type=int, metavar="ROW", help="mark this row's path (from 1)"
-    )
+    drawing = _add_model_outputs(command)
+    drawing.add_argument("--highlight", type=int, metavar="ROW", help="mark this row's path (from 1)")
 
 
 def run_fit(options: Namespace) -> None:
@@ -75,9 +74,8 @@ def _fit_rules(options: Namespace, model: TreeLearner, X: Frame, y: Labels, vali
     model.fit(X, y, validation=validation if model.needs_validation else None)
     rules = prune_rules(model, X, y, validation)
     for path in options.output:
-        data.write_text(
-            path, rules.to_sql(dialect=options.dialect) if path.lower().endswith(".sql") else rules.to_text()
-        )
+        is_sql = path.lower().endswith(".sql")
+        data.write_text(path, rules.to_sql(dialect=options.dialect) if is_sql else rules.to_text())
     size = f"{counted(len(rules), 'rule')} from {counted(model.get_n_leaves(), 'leaf', 'leaves')}"
     summary = f"{size}, training accuracy {rules.score(X, y):.3f}"
     print(_what_was_read(options.data, X, model.tree_), rules, summary, sep="\n\n")
@@ -199,9 +197,8 @@ def run_export(options: Namespace) -> None:
 
 def _add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
     """For the commands that write a model in any of its forms. Return the group of options for drawing."""
-    data.add_outputs(
-        command, f"{' '.join(_PICTURES)} (diagram), .json (model), .txt (rules), .sql, .py or .csv (leaves)"
-    )
+    others = ".json (model), .txt (rules), .sql, .py or .csv (leaves)"
+    data.add_outputs(command, f"{' '.join(_PICTURES)} (diagram), {others}")
     add = command.add_argument_group("SQL").add_argument
     add("--dialect", choices=["sqlite", "duckdb", "postgresql", "mysql"], help="default: both SQLite and DuckDB")
     add("--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row")

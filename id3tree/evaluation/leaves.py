@@ -85,12 +85,11 @@ def leaf_table(tree: Tree, X: Any = None, y: Any = None, positive: Any = None) -
     if X is not None:
         _compare(table, tree, then, X, y, at)
     of = printable(tree.target_name) if tree.is_regression else "the class that each predicts"
-    table.title = (
-        f"Leaves by {figure} of {of if at is None else printable(tree.classes.item(at))}, with its 95% interval"
-    )
+    of = of if at is None else printable(tree.classes.item(at))
+    table.title = f"Leaves by {figure} of {of}, with its 95% interval"
     written = partial(mean_text, tree=tree) if tree.is_regression else percent
-    printed: dict[str, Any] = {}
-    printed |= {"leaf": str, "rows": amount, "share": percent, figure: written, "low": written, "high": written}
+    printed: dict[str, Any] = {"leaf": str, "rows": amount, "share": percent}
+    printed |= dict.fromkeys([figure, "low", "high"], written)
     if X is None:  # beside new rows there is no room for these
         printed |= {"running_share": percent, "running_positives": percent, "probability": "{:.3f}".format}
     printed |= {"new_rows": amount, "new_share": percent, f"new_{figure}": written, "moved": str}

@@ -52,9 +52,8 @@ def split_between(table: Table, column: int, gain: float, lower: int, upper: int
     values = table.values[column]
     is_on_missing = upper >= len(values)
     if feature.categories is not None:  # ordered categories; those that no row has go with their neighbours
-        branch_of = {
-            code: int(2 * code > lower + upper and not is_on_missing) for code in range(len(feature.categories))
-        }
+        middle = inf if is_on_missing else (lower + upper) / 2
+        branch_of = {code: int(code > middle) for code in range(len(feature.categories))}
         return CategorySplit(feature.name, column, gain, feature.categories, branch_of, 2, False)
     if is_on_missing:
         return ThresholdSplit(feature.name, column, gain, inf, 0.0)

@@ -137,9 +137,8 @@ def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
     blocks: list[Block] = []
     if unknown:
         rows = say("symbol.known")
-        blocks.append(
-            say("scoring.missing", name=name, unknown=precise(unknown), total=precise(node.weight), known=rows)
-        )
+        amounts = {"unknown": precise(unknown), "total": precise(node.weight)}
+        blocks.append(say("scoring.missing", name=name, known=rows, **amounts))
         blocks.append(_impurity_of(trace, rows, counts.sum(axis=0)))
     names = branch_names(trial, MOST_BRANCHES)
     for branch in impurities[:MOST_BRANCHES].nonzero()[0][:MOST_TERMS].tolist():

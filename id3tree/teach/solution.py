@@ -3,8 +3,6 @@
 from numbers import Integral
 from typing import Any
 
-import numpy as np
-
 from .._support.language import say, speaking
 from .._support.wording import counted, printable
 from ..classifiers import CLASSIFIERS, REGRESSORS
@@ -14,7 +12,7 @@ from ..export.rules import to_text
 from ..growth.settings import Branching
 from ..predict import predictor_of
 from ..pruning import METHODS
-from ..shrinkage import BORROWED_ROWS
+from ..shrinkage import BORROWED_ROWS, borrowed_rows
 from ..strategies import SPLITS_TRIED
 from ..tree import Stop, Tree, rarest
 from . import arithmetic, decisions
@@ -206,8 +204,7 @@ def leaning(trace: Trace) -> list[Block]:
     blocks = [say("leaning.probabilities", rows=BORROWED_ROWS, r=bits(BORROWED_ROWS / tree.shrinkage))]
     for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
         counts, above = node.counts / costs, shares[parent.number]
-        larger = max(BORROWED_ROWS / tree.shrinkage, np.abs(counts / counts.sum() - above).sum() / 2)
-        s, p = f"{BORROWED_ROWS} / {bits(larger)}", bits(shares[node.number, label])
+        s, p = bits(borrowed_rows(counts[None], above[None], tree.shrinkage).item()), bits(shares[node.number, label])
         steps = f"({precise(counts[label])} + {s} × {bits(above[label])}) / ({precise(counts.sum())} + {s})"
         blocks.append(Equation(say("leaning.probability", label=names[label], node=node.origin), f"{steps} = {p}"))
     return blocks

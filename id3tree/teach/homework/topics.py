@@ -451,9 +451,8 @@ def _work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
         best, runner_up, *_ = *sorted((candidate.gain for candidate in node.candidates), reverse=True), 0
         sheet.require(best - runner_up >= MARGIN)
     sheet.require(all(node.stop in (None, Stop.PURE) for node in tree.nodes))
-    sheet.require(
-        tree.depth in (2, 3) and len(splits) <= 4 <= tree.n_leaves and len(set(model.apply(problem.unseen))) > 1
-    )
+    sheet.require(tree.depth in (2, 3) and len(splits) <= 4 <= tree.n_leaves)
+    sheet.require(len(set(model.apply(problem.unseen))) > 1)
 
     _ask_entropy(sheet, problem)
     gains = joined([f"{candidate.feature} {bits(candidate.gain)}" for candidate in tree.root.candidates])

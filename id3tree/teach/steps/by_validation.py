@@ -92,9 +92,8 @@ class ReducedError(Step):
                 if self.trace.is_regression:
                     cells.append(mean_text(leaf.mean, self.trace.grown))
                 else:
-                    cells.append(
-                        say("validating.right" if leaf.label == truth else "validating.wrong", label=names[leaf.label])
-                    )
+                    verdict = "validating.right" if leaf.label == truth else "validating.wrong"
+                    cells.append(say(verdict, label=names[leaf.label]))
             columns.append(cells)
         return with_more(by_columns(columns).cells, len(rows))
 
