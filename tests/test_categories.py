@@ -14,7 +14,7 @@ import pytest
 from id3tree import C45Classifier, DataNotice, ID3Classifier, datasets, read_csv
 from id3tree.inputs.features import Feature
 from id3tree.inputs.matching import reader
-from id3tree.inputs.target import row_weights, to_labels
+from id3tree.inputs.target import class_costs
 
 
 def test_threads_read_categories_as_one_thread_does():
@@ -116,11 +116,11 @@ def test_a_target_of_many_whole_numbers_is_refused():
 
 
 def test_only_the_ratio_of_class_weights_matters():
-    labels = to_labels(["a", "a", "a", "b"])
-    assert row_weights(labels, None, {"a": 100, "b": 100}) is None
+    classes, y = np.array(["a", "b"]), np.array([0, 0, 0, 1])
+    assert class_costs(classes, y, None, {"a": 100, "b": 100}) == pytest.approx([1, 1])
     for class_weight in ({"b": 3}, {"a": 100, "b": 300}, {"a": 1e-200, "b": 3e-200}, "balanced"):
-        assert row_weights(labels, None, class_weight) == pytest.approx([2 / 3, 2 / 3, 2 / 3, 2])
-    assert row_weights(labels, [1, 1, 2, 4], {"b": 3}) == pytest.approx([0.5, 0.5, 1, 6])
+        assert class_costs(classes, y, None, class_weight) == pytest.approx([2 / 3, 2])
+    assert class_costs(classes, y, np.array([1.0, 1, 2, 4]), {"b": 3}) == pytest.approx([0.5, 1.5])
     X, y = datasets.load("iris")
     assert C45Classifier(class_weight=dict.fromkeys(y, 100)).fit(X, y).to_text() == C45Classifier().fit(X, y).to_text()
 
