@@ -109,7 +109,7 @@ def test_prices_as_text_in_a_frame_are_refused_and_not_left_out(form):
 
 def test_a_target_of_many_whole_numbers_is_refused():
     X = np.arange(101)[:, None]
-    with pytest.raises(ValueError, match=r"101 different numbers.*discretise"):
+    with pytest.raises(ValueError, match=r"101 different numbers.*discretize"):
         ID3Classifier().fit(X, X[:, 0] * 1000)
     assert len(ID3Classifier(max_depth=1).fit(X, X[:, 0].astype(str)).classes_) == 101
     assert len(ID3Classifier(max_depth=1).fit(X, X[:, 0] % 100).classes_) == 100
