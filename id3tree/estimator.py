@@ -28,7 +28,7 @@ from .inputs.target import class_costs, sample_weights, target_name, to_classes,
 from .model import Model
 from .predict import probabilities
 from .pruning import METHODS
-from .pruning.cost_complexity import PruningPath, pruning_path
+from .pruning.by_size import PruningPath, pruning_path
 from .pruning.draft import Decision, Draft
 from .strategies import as_chosen, checked_choices
 from .training import Training

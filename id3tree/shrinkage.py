@@ -44,7 +44,7 @@ def borrowed_rows(counts: Array, above: Array, usually: float) -> Array:
     least_lead = lead / (weights + LEAD_ROWS)
     shortfall = least_lead - (np.take_along_axis(above, counts.argmax(axis=1)[:, None], axis=1) - above)  # the parent's
     most = np.divide(least_lead * LEAD_ROWS, shortfall, out=np.full(lead.shape, np.inf), where=lead * shortfall > 0)
-    return np.minimum(BORROWED_ROWS / np.maximum(distance, BORROWED_ROWS / usually), most.min(axis=1))
+    return np.asarray(np.minimum(BORROWED_ROWS / np.maximum(distance, BORROWED_ROWS / usually), most.min(axis=1)))
 
 
 def with_costs(tree: Tree, costs: Array) -> Tree:

@@ -10,11 +10,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.language import say
 from ._support.messages import listing
+from ._support.wording import say
 from .information import ENTROPY, IMPURITIES, TIE
-from .inputs.features import Feature, Value
 from .inputs.frame import Name
+from .inputs.table import Feature, Value
 from .targets import Summary
 
 

@@ -123,7 +123,7 @@ def in_python(model, rows, output="class", positive=None):
     """From the bytes that a file would hold, and with no way to import a package."""
 
     def standard_import(name, *rest):
-        assert name == "datetime"
+        assert name == "datetime" or name.startswith("numpy._core")  # an old NumPy loads this to compare its values
         return __import__(name, *rest)
 
     namespace = {"__builtins__": __builtins__ | {"__import__": standard_import}}

@@ -26,8 +26,7 @@ from id3tree import (
     pruning,
     read_csv,
 )
-from id3tree._support.language import speaking
-from id3tree._support.wording import percent
+from id3tree._support.wording import percent, speaking
 from id3tree.export.diagram.charts import samples, stripe
 from id3tree.export.diagram.labels import rgb
 

@@ -6,8 +6,7 @@ import random
 import pytest
 
 from id3tree import CARTClassifier, ID3Classifier
-from id3tree._support.language import speaking
-from id3tree._support.wording import counted, joined, shortened, width, wrapped
+from id3tree._support.wording import counted, joined, shortened, speaking, width, wrapped
 from id3tree.export.phrases import branch_condition, condition, support
 
 

@@ -13,7 +13,7 @@ import pytest
 
 import id3tree
 from id3tree import strategies
-from id3tree._support.language import catalogue, speaking
+from id3tree._support.wording import catalogue, speaking
 from id3tree.classifiers import CLASSIFIERS
 from id3tree.teach.workbench import build
 from id3tree.teach.workbench.engine import FILES, Engine

@@ -1,13 +1,64 @@
-"""How numbers, users' text and small tables are written for people to read."""
+"""How things are written for people to read: sentences in their language, numbers, their own text, and small tables.
+
+Each language has a catalogue, the folder `languages/<code>`. A sentence there has a {blank} for each value. One with a
+`one` and an `other` form depends on the blank {n}.
+"""
 
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from .language import catalogue, say, spoken
+from .messages import check_choice
+
+_FOLDER = Path(__file__).parents[1] / "languages"
+_spoken = ContextVar("language", default="en")
+
+
+def languages() -> list[str]:
+    return sorted(path.name for path in _FOLDER.iterdir() if path.is_dir())
+
+
+@cache
+def catalogue(lang: str) -> dict[str, dict[str, Any]]:
+    """A language's sentences, by section and name."""
+    import tomllib
+
+    return tomllib.loads("\n".join(path.read_text("utf-8") for path in sorted((_FOLDER / lang).glob("*.toml"))))
+
+
+@contextmanager
+def speaking(lang: str | None) -> Iterator[None]:
+    """Within this block, and in this thread alone, `say` uses that language. None keeps the present one."""
+    if lang is not None:
+        check_choice("lang", lang, tuple(languages()))
+    token = _spoken.set(lang or spoken())
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def spoken() -> str:
+    return _spoken.get()
+
+
+def say(key: str, /, **values: object) -> str:
+    """The sentence "section.name" with its blanks filled in. It may have a form for `one` and a form for `other` n."""
+    section, _, name = key.partition(".")
+    sentence = catalogue(_spoken.get())[section][name]
+    if isinstance(sentence, dict):
+        sentence = sentence["one" if str(values["n"]) == "1" else "other"]
+    filled: str = sentence.format_map(values)
+    return filled
+
 
 # Control characters, line separators, direction overrides, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

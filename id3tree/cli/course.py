@@ -7,8 +7,7 @@ from pathlib import Path
 from shlex import quote
 from subprocess import list2cmdline
 
-from .._support.language import languages, speaking
-from .._support.wording import counted, joined, printable, text_table
+from .._support.wording import counted, joined, languages, printable, speaking, text_table
 from ..classifiers import ID3Classifier
 from ..export.spreadsheet import csv_text
 from ..information import IMPURITIES

@@ -10,13 +10,7 @@ from ..export.spreadsheet import Record, Records
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
 from . import tell
-from .data import (
-    add_outputs,
-    add_training_data,
-    check_outputs,
-    labelled_like,
-    training_data,
-)
+from .data import add_outputs, add_training_data, check_outputs, labelled_like, training_data
 from .fit import TOO_MANY_LEAVES, is_compact, probability_names, to_shrink, with_added
 from .learning import LEARNING_OPTIONS, add_learning, learner, option_for, rows_like
 

@@ -9,9 +9,8 @@ from typing import Any
 
 from .. import datasets
 from .._support.arrays import Array
-from .._support.language import languages
 from .._support.messages import notice, progress
-from .._support.wording import counted, printable
+from .._support.wording import counted, languages, printable
 from ..classifiers import load
 from ..estimator import TreeClassifier, TreeLearner
 from ..export.files import write_file

@@ -15,9 +15,8 @@ from .._support.arrays import Array
 from .._support.messages import listing, notice
 from .._support.wording import counted
 from ..inputs.columns import MISSING
-from ..inputs.features import code_columns
 from ..inputs.frame import to_source
-from ..inputs.table import Table
+from ..inputs.table import Table, code_columns
 
 
 @dataclass

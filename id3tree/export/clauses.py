@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inputs.features import Feature, Value, category
 from ..inputs.matching import reader
 from ..inputs.numerals import to_number
+from ..inputs.table import Feature, Value, category
 from ..inputs.times import Time
 from ..tree import CategorySplit, Node, Tree
 from .phrases import Condition, branch_condition

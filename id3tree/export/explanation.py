@@ -9,8 +9,7 @@ from itertools import pairwise
 from operator import and_
 from typing import Any
 
-from .._support.language import say
-from .._support.wording import printable
+from .._support.wording import printable, say
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict import Predictor, predictor_of

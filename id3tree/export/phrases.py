@@ -8,9 +8,8 @@ from operator import attrgetter
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say
-from .._support.wording import amount, counted, number_text, percent, printable, shortened, threshold_text, width
-from ..inputs.features import Feature, Value
+from .._support.wording import amount, counted, number_text, percent, printable, say, shortened, threshold_text, width
+from ..inputs.table import Feature, Value
 from ..inputs.times import time_text
 from ..predict import predictor_of
 from ..targets import Mean

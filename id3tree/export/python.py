@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import Enum
 
 from .._support.wording import printable
-from ..inputs.features import Feature
+from ..inputs.table import Feature
 from ..inputs.times import to_time
 from ..predict import probabilities
 from ..tree import Tree

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say
-from .._support.wording import amount, counted, printable
+from .._support.wording import amount, counted, printable, say
 from ..estimator import TreeClassifier
 from ..information import TIE
 from ..inputs.target import class_costs, known_targets

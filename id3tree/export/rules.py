@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from .._support.language import say
-from .._support.wording import counted, number_text, printable
+from .._support.wording import counted, number_text, printable, say
 from ..tree import Node, Stop, Tree
 from .phrases import Condition, condition, cutoff_notes, mean_text, notes, prediction_text, rates, support, value_list
 

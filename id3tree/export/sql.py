@@ -6,11 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from .._support.language import say
 from .._support.messages import check_choice, listing
-from .._support.wording import number_text, printable
+from .._support.wording import number_text, printable, say
 from ..inputs.columns import EXACT_INTEGERS
-from ..inputs.features import Feature, Value
+from ..inputs.table import Feature, Value
 from ..inputs.times import Time
 from ..predict import probabilities
 from ..tree import Tree

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._support.language import say
+from .._support.wording import say
 from ..information import ENTROPY, TIE
 from ..tree import Candidate, Node, Tree
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say
 from .._support.messages import listing
+from .._support.wording import say
 from . import refusal
 from .columns import Coded, Column, Times, is_masked, library_of, plain, to_column
 from .numerals import Notation

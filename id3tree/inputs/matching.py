@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say
 from .._support.messages import listing
+from .._support.wording import say
 from . import refusal, report
 from .columns import Coded, exact_categories, factorize, is_number, plain, stored_times, to_column
-from .features import Feature, Value, category
 from .frame import Frame, Name, Source
 from .numerals import is_no_number, is_numeral, to_number, unit_in
 from .spelling import columns_for, folded, may_mean_missing, one_word, tidy
+from .table import Feature, Value, category
 from .times import DAY, WIDER, Time, seconds_of
 from .timetext import TimeReader
 

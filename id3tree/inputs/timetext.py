@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._support.language import say
+from .._support.wording import say
 from . import refusal, report
 from .columns import Coded, Times, is_unique_text
 from .numerals import is_no_number

@@ -14,9 +14,8 @@ from ..growth.scheduler import each, run
 from ..growth.settings import Settings
 from ..information import ENTROPY
 from ..inputs.columns import MISSING, Coded, Times, stored_times, to_column
-from ..inputs.features import Feature
 from ..inputs.frame import is_row_or_column, to_source
-from ..inputs.table import Table, to_table
+from ..inputs.table import Feature, Table, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import Time, to_time
 from ..inputs.timetext import TimeReader

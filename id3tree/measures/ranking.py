@@ -18,9 +18,8 @@ from ..growth.rows import root_rows
 from ..growth.settings import Settings
 from ..information import ENTROPY, IMPURITIES, TIE, Impurity, without_round_off
 from ..inputs.columns import MISSING
-from ..inputs.features import Feature
 from ..inputs.frame import Name, to_source
-from ..inputs.table import Table, check_not_empty, to_table
+from ..inputs.table import Feature, Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import time_text
 from ..search import score_features

@@ -9,7 +9,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.messages import listing
 from .._support.wording import printable, shortened, width, wrapped
-from ..inputs.features import Feature
+from ..inputs.table import Feature
 from ..inputs.times import DAY, HOUR, MINUTE, Time, time_text
 
 if TYPE_CHECKING:

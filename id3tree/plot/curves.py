@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.language import say, speaking
 from .._support.messages import listing
-from .._support.wording import counted
+from .._support.wording import counted, say, speaking
 from ..builder import step
 from ..classifiers import ID3Classifier
 from ..estimator import TreeLearner

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say, speaking
-from .._support.wording import counted, joined
+from .._support.wording import counted, joined, say, speaking
 from ..export.diagram.labels import chosen_colours, class_colours, key_names, rgb, tint
 from ..export.phrases import value_text
-from ..inputs.features import code_columns
 from ..inputs.frame import to_source
 from ..inputs.matching import find_columns, read_feature, reader
+from ..inputs.table import code_columns
 from ..inputs.target import known_targets
 from ..model import Model
 from ..predict import leaves_of, predictor_of

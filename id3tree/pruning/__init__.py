@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..training import Training
-from .by_size import keep_best_first, prune_cross_validation
+from .by_size import keep_best_first, prune_cost_complexity, prune_cross_validation
 from .chi_squared import prune_chi_squared
 from .compact import prune_by_worth, prune_compact, prune_to_budget
-from .cost_complexity import prune_cost_complexity
 from .draft import Draft
 from .pessimistic import collapse, prune_pessimistic
 from .validation import prune_early, prune_reduced_error

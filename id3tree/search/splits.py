@@ -8,8 +8,7 @@ from .._support.arrays import Array, dictionary, distinct, places_in_runs
 from ..growth.rows import Batch
 from ..growth.settings import Branching
 from ..inputs.columns import MISSING
-from ..inputs.features import Feature
-from ..inputs.table import Table
+from ..inputs.table import Feature, Table
 from ..inputs.times import time_between
 from ..tree import CategorySplit, Split, ThresholdSplit
 from .tables import Scores

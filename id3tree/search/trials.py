@@ -10,8 +10,7 @@ from .._support.arrays import Array
 from ..growth.rows import Batch, Rows
 from ..information import SQUARED_ERROR, TIE, without_round_off
 from ..inputs.columns import MISSING
-from ..inputs.features import Feature
-from ..inputs.table import Table
+from ..inputs.table import Feature, Table
 from ..targets import Summary
 from ..tree import Candidate, Split, ThresholdSplit
 from . import candidates_of, gain_of, merits, score_features

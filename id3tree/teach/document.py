@@ -10,8 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from .._support.language import say, spoken
-from .._support.wording import html_table, numeric_columns, text_table, width, wrapped
+from .._support.wording import html_table, numeric_columns, say, spoken, text_table, width, wrapped
 from ..export.files import write_file
 
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 from math import isclose
 
 from .._support.arrays import Array
-from .._support.language import catalogue, say, spoken
-from .._support.wording import joined, printable, shortened
+from .._support.wording import catalogue, joined, printable, say, shortened, spoken
 from ..growth.settings import ROUND_OFF
 from ..information import Impurity
 from ..tree import Tree

@@ -10,9 +10,8 @@ from zlib import crc32
 
 import numpy as np
 
-from .._support.language import say, speaking, spoken
 from .._support.messages import check_range, notice
-from .._support.wording import printable
+from .._support.wording import printable, say, speaking, spoken
 from ..estimator import TreeLearner
 from ..export.files import write_file
 from ..export.standings import are_tied
@@ -20,12 +19,23 @@ from ..growth.scheduler import no_garbage_collection
 from ..search import average_gain
 from ..search.trials import Trial
 from ..tree import Node, Stop
-from . import arithmetic, decisions
+from . import at_node
 from .document import paragraph
 from .figures import bits, class_titles
 from .listings import validation_rows
-from .page import FOLDER, SHARED_SCRIPTS, SHARED_STYLES, Json, PageTree, plain_blocks, words
-from .page.panel import MOST_POINTS, Fates, Panel, listed_rows
+from .page import (
+    FOLDER,
+    MOST_POINTS,
+    SHARED_SCRIPTS,
+    SHARED_STYLES,
+    Fates,
+    Json,
+    PageTree,
+    Panel,
+    listed_rows,
+    plain_blocks,
+    words,
+)
 from .solution import introduction, leaning, outcome
 from .steps import Step
 from .trace import Trace
@@ -106,9 +116,8 @@ class _Contents:
         self.trace, self.fates, self.drawn = trace, Fates(trace), PageTree(trace.grown)
         self.names = class_titles(trace.grown)
         budget = _MOST_CANDIDATES // max(1, len(self.names) // 3)  # each class lengthens a candidate's working
-        budget = (
-            budget * max(len(trace.columns), _MOST_AT_A_NODE) // _MOST_AT_A_NODE
-        )  # as columns not shown are counted
+        # Columns that are not shown are counted too.
+        budget = budget * max(len(trace.columns), _MOST_AT_A_NODE) // _MOST_AT_A_NODE
         self.worked = trace.first_nodes(levels, budget)
         if levels is None:
             self.worked = min(self.worked, trace.first_nodes(_MOST_LEVELS, budget), key=len)
@@ -146,7 +155,7 @@ class _Contents:
         }
 
     def _node(self, node: Node, drawn: PageTree) -> Json:
-        view = drawn.box(node) | {"contents": decisions.contents(node, self.names)}
+        view = drawn.box(node) | {"contents": at_node.contents(node, self.names)}
         return view if node.split else view | {"why": self.fates.why_a_leaf(node)}
 
     def _final(self) -> Json:
@@ -199,15 +208,15 @@ def _question(panel: Panel) -> Json | None:
     """Which split of this node is best? None if no answer could be wrong, or a table is too long to show."""
     trace = panel.trace
     best_first = trace.best_first(panel.at, panel.tried)[:_MOST_OPTIONS]
-    if any(len(arithmetic.branch_counts(trial)) > arithmetic.MOST_BRANCHES for trial in best_first):
+    if any(len(at_node.branch_counts(trial)) > at_node.MOST_BRANCHES for trial in best_first):
         return None
     options = [_option(panel, trial, best_first[0]) for trial in panel.tried if trial in best_first]
     if len({option["right"] for option in options}) < 2:
         return None
     return {
         "node": panel.at,
-        "where": decisions.path_to(trace.grown, panel.at),
-        "asks": say("quiz_marking.question", measure=decisions.compared(trace)),
+        "where": at_node.path_to(trace.grown, panel.at),
+        "asks": say("quiz_marking.question", measure=at_node.compared(trace)),
         "rules": _rules(panel),
         "options": options,
     }
@@ -220,7 +229,7 @@ def _rules(panel: Panel) -> list[str]:
         rules.append(say("quiz_rule.means"))
     if any(trial.penalty for trial in panel.tried):
         rules.append(say("quiz_rule.penalty"))
-    if any(arithmetic.unknown_weight(panel.node, trial) for trial in panel.tried):
+    if any(at_node.unknown_weight(panel.node, trial) for trial in panel.tried):
         rules.append(say("quiz_rule.missing_ratio" if settings.by_ratio else "quiz_rule.missing"))
     if settings.by_ratio and settings.ratio_offset:
         rules.append(say("quiz_rule.offset", offset=f"{settings.ratio_offset:g}"))
@@ -231,14 +240,14 @@ def _rules(panel: Panel) -> list[str]:
 
 
 def _option(panel: Panel, pick: Trial, best: Trial) -> Json:
-    figure, score, top = panel.trace.figure, decisions.score(panel.trace, pick), decisions.score(panel.trace, best)
+    figure, score, top = panel.trace.figure, at_node.score(panel.trace, pick), at_node.score(panel.trace, best)
     if pick.candidate is None or pick.candidate.merit is None:
         verdict = "out"
     elif pick is best:
         verdict = "right"
     else:
         verdict = "tied" if are_tied(panel.node, score, top) or figure(score) == figure(top) else "wrong"
-    names = {"name": decisions.split_name(pick), "best": decisions.split_name(best)}
+    names = {"name": at_node.split_name(pick), "best": at_node.split_name(best)}
     figures = {"score": figure(score), "top": figure(top), "less": figure(top - score)}
-    says = say(f"quiz_marking.{verdict}", measure=decisions.compared(panel.trace), **names, **figures)
+    says = say(f"quiz_marking.{verdict}", measure=at_node.compared(panel.trace), **names, **figures)
     return {"trial": panel.trials.index(pick), "right": verdict in ("right", "tied"), "says": says}

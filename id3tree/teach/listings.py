@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say
-from .._support.wording import number_text, printable, shortened
+from .._support.wording import number_text, printable, say, shortened
 from ..export.phrases import class_names, value_text
 from ..information import TIE
 from ..inputs.columns import MISSING, Coded, plain
-from ..inputs.features import Feature
 from ..inputs.frame import to_source
+from ..inputs.table import Feature
 from ..predict import predictor_of
 from .document import Block, Tabular, by_columns
 from .figures import part_of_row, precise, with_more

@@ -5,20 +5,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .._support.language import say, speaking
 from .._support.messages import check_choice, notice
-from .._support.wording import counted, printable, shortened
+from .._support.wording import counted, printable, say, shortened, speaking
 from ..estimator import TreeLearner
 from ..export.diagram.rendering import FORMATS, draw, joined_pdf
 from ..export.files import write_file
 from ..pruning import METHODS
-from . import arithmetic, decisions, stage
+from . import at_node, stage
 from .document import Equation
 from .figures import class_titles, feature_list, with_more
 from .listings import row_table, validation_rows
-from .sketch import Scene
 from .solution import introduction, leaning, outcome, size
-from .stage import Slide
+from .stage import Scene, Slide
 from .steps.by_estimate import rule_steps
 from .timeline import Timeline
 from .trace import Trace
@@ -127,16 +125,16 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
 def _opening(trace: Trace) -> Iterator[Slide]:
     """The table; the rule, and the root's impurity; and the whole working of the root's split."""
     root, rows = trace.grown.root, trace.training.rows
-    contents = decisions.contents(root, class_titles(trace.grown))
+    contents = at_node.contents(root, class_titles(trace.grown))
     table = [with_more(row_table(trace, rows[:_MOST_ROWS]).cells, len(rows))] if trace.lists_rows else []
     yield Slide(say("solution.title", target=printable(trace.grown.target_name)), [*table, contents])
 
-    why = "" if root.split else decisions.why_a_leaf(trace, root)
-    yield Slide(say("slide.rule"), [introduction(trace), contents, *arithmetic.node_impurity(trace, 0)], why)
+    why = "" if root.split else at_node.why_a_leaf(trace, root)
+    yield Slide(say("slide.rule"), [introduction(trace), contents, *at_node.node_impurity(trace, 0)], why)
     if root.split:
         made = trace.trial_made(0, trace.trials(0, _MOST_FEATURES)[0])
-        title = say("slide.in_full", name=decisions.split_name(made), measure=decisions.compared(trace))
-        yield Slide(title, [arithmetic.count_table(trace, 0, made), *arithmetic.scoring(trace, 0, made)])
+        title = say("slide.in_full", name=at_node.split_name(made), measure=at_node.compared(trace))
+        yield Slide(title, [at_node.count_table(trace, 0, made), *at_node.scoring(trace, 0, made)])
 
 
 def _split(trace: Trace, scene: Scene, number: int, n_splits: int) -> Slide:
@@ -144,12 +142,12 @@ def _split(trace: Trace, scene: Scene, number: int, n_splits: int) -> Slide:
     node = scene.path[-1]
     assert node.split is not None
     trials = trace.best_first(node.number, trace.trials(node.number, _MOST_FEATURES)[0])
-    scores = with_more(decisions.scoreboard(trace, node.number, trials).cells, max(len(node.candidates), len(trials)))
-    where = say("solution.node", node=node.number, path=decisions.path_to(trace.grown, node.number))
-    why, *sharing = decisions.choice(trace, node.number, trials)
+    scores = with_more(at_node.scoreboard(trace, node.number, trials).cells, max(len(node.candidates), len(trials)))
+    where = say("solution.node", node=node.number, path=at_node.path_to(trace.grown, node.number))
+    why, *sharing = at_node.choice(trace, node.number, trials)
     mixed = node.errors if trace.is_regression else trace.grown.impurity(node)
     impurity = Equation(trace.term("symbol", rows=say("symbol.rows")), trace.figure(mixed))
-    penalties = [arithmetic.penalty(trace, node, trial) for trial in trials[:4] if trial.penalty]
+    penalties = [at_node.penalty(trace, node, trial) for trial in trials[:4] if trial.penalty]
     if spent := [trial.feature.name for trial in trials if trial.candidate is None]:
         sharing = [say("slide.no_gain", names=feature_list(spent)), *sharing]
     title = say("slide.split", number=number, n=n_splits, name=shortened(printable(node.split.feature), 40))

@@ -3,8 +3,7 @@
 from numbers import Integral
 from typing import Any
 
-from .._support.language import say, speaking
-from .._support.wording import counted, printable
+from .._support.wording import counted, printable, say, speaking
 from ..classifiers import CLASSIFIERS, REGRESSORS
 from ..estimator import TreeLearner
 from ..export.phrases import cutoff_notes, mean_text, prediction_text
@@ -15,7 +14,7 @@ from ..pruning import METHODS
 from ..shrinkage import BORROWED_ROWS, borrowed_rows
 from ..strategies import SPLITS_TRIED
 from ..tree import Stop, Tree, rarest
-from . import arithmetic, decisions
+from . import at_node
 from .document import Block, Document, Equation, Heading, Listing, paragraph
 from .figures import MOST_TERMS, bits, class_counts, class_titles, precise, signed
 from .listings import MOST_ROWS, row_table, rows_here, validation_rows
@@ -111,27 +110,27 @@ def _node(trace: Trace, at: int, alone: bool) -> list[Block]:
     listed = rows_here(trace, at) if trace.lists_rows and at and node.rows else ""
     trials, skipped = trace.trials(at, None if alone else _MOST_CANDIDATES)
     blocks: list[Block] = [
-        Heading(2, say("solution.node", node=at, path=decisions.path_to(trace.grown, at))),
-        paragraph(decisions.contents(node, class_titles(trace.grown)), listed),
-        *arithmetic.node_impurity(trace, at),
-        *decisions.not_candidates(skipped),
+        Heading(2, say("solution.node", node=at, path=at_node.path_to(trace.grown, at))),
+        paragraph(at_node.contents(node, class_titles(trace.grown)), listed),
+        *at_node.node_impurity(trace, at),
+        *at_node.not_candidates(skipped),
     ]
     if len(trials) < len(node.candidates):
         blocks.append(say("solution.best_features", n=f"{len(node.candidates):,}", shown=len(trials)))
     for trial in trials:
         blocks.append(Heading(3, printable(trial.feature.name)))
-        blocks += arithmetic.alternatives(trace, at, trial, None if alone else _MOST_THRESHOLDS)
-        blocks += [arithmetic.count_table(trace, at, trial), *arithmetic.scoring(trace, at, trial)]
+        blocks += at_node.alternatives(trace, at, trial, None if alone else _MOST_THRESHOLDS)
+        blocks += [at_node.count_table(trace, at, trial), *at_node.scoring(trace, at, trial)]
     if node.split and (made := trace.trial_made(at, trials)) not in trials:
-        blocks.append(Heading(3, say("solution.chosen", name=decisions.split_name(made))))
+        blocks.append(Heading(3, say("solution.chosen", name=at_node.split_name(made))))
         if trace.settings.choice_penalty:
             blocks.append(say("solution.no_penalty"))
-        blocks += [arithmetic.count_table(trace, at, made), *arithmetic.scoring(trace, at, made)]
+        blocks += [at_node.count_table(trace, at, made), *at_node.scoring(trace, at, made)]
     if trials:
-        blocks += [Heading(3, say("solution.choice", node=at)), decisions.scoreboard(trace, at, trials)]
+        blocks += [Heading(3, say("solution.choice", node=at)), at_node.scoreboard(trace, at, trials)]
     if node.split is None:
-        return [*blocks, decisions.why_a_leaf(trace, node)]
-    return [*blocks, *decisions.choice(trace, at, trials), decisions.branch_table(trace, at)]
+        return [*blocks, at_node.why_a_leaf(trace, node)]
+    return [*blocks, *at_node.choice(trace, at, trials), at_node.branch_table(trace, at)]
 
 
 def introduction(trace: Trace) -> str:

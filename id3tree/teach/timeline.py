@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from .._support.language import say
+from .._support.wording import say
 from .steps import Step
 from .steps.by_estimate import Budget, ChiSquared, Collapse, Compact, Pessimistic, Worth
 from .steps.by_size import BestFirst, CrossValidation, WeakestLink

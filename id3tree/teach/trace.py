@@ -12,14 +12,14 @@ from typing import Any, cast
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say
+from .._support.wording import say
 from ..classifiers import ID3Classifier
 from ..estimator import TreeLearner
 from ..export import rule_pruning
 from ..export.standings import ranked
 from ..growth.rows import Rows, rows_at_nodes
 from ..information import ENTROPY, SQUARED_ERROR
-from ..inputs.features import Feature
+from ..inputs.table import Feature
 from ..pruning.draft import Decision
 from ..search.blocks import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split

@@ -5,8 +5,7 @@ An impurity or a way of pruning that has no words of its own in the catalogue ge
 
 from math import isclose
 
-from ..._support.language import catalogue, say, spoken
-from ..._support.wording import amount, counted, joined, printable, shortened, width
+from ..._support.wording import amount, catalogue, counted, joined, printable, say, shortened, spoken, width
 from ...information import ENTROPY, IMPURITIES
 from ...predict import predictor_of
 from ...pruning import METHODS

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._support.arrays import Array
-from ..._support.language import say
-from ..._support.wording import amount, percent, printable, shortened
+from ..._support.wording import amount, percent, printable, say, shortened
 from ...growth.rows import root_rows, rows_at_nodes
 from ...growth.settings import Settings
 from ...inputs.columns import MISSING
-from ...inputs.features import Feature
-from ...inputs.table import Table
+from ...inputs.table import Feature, Table
 from ...inputs.target import known_targets
 from ...predict import predictor_of
 from ...tree import CategorySplit, Node, Split, Tree

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..._support.arrays import Array
-from ..._support.language import say
-from ..._support.wording import joined, shortened, width, wrapped
+from ..._support.wording import joined, say, shortened, width, wrapped
 from ...tree import Tree
 
 Attributes = dict[str, str]  # of a box or an edge

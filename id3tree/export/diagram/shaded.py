@@ -7,8 +7,7 @@ from math import log
 
 import numpy as np
 
-from ..._support.language import say
-from ..._support.wording import amount, counted, percent, printable, shortened
+from ..._support.wording import amount, counted, percent, printable, say, shortened
 from ...tree import Node, Split
 from ..phrases import class_names, cutoff_notes, mean_text
 from . import labels

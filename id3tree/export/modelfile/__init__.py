@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ...inputs.features import Feature
 from ...inputs.numerals import BARE
+from ...inputs.table import Feature
 from ...targets import ClassCounts
 from ...tree import Candidates, Node, Pruning, Split, ThresholdSplit, Tree
 

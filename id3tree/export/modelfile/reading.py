@@ -11,9 +11,9 @@ import numpy as np
 
 from ..._support.messages import listing
 from ...information import IMPURITIES, SQUARED_ERROR
-from ...inputs.features import Feature
 from ...inputs.frame import checked_names
 from ...inputs.numerals import SIGNS, Notation
+from ...inputs.table import Feature
 from ...inputs.target import class_array
 from ...inputs.times import Time
 from ...targets import ClassCounts, ClassWeights, Mean, Summary

@@ -12,15 +12,15 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..._support.language import say
 from ..._support.messages import check_choice, listing
+from ..._support.wording import say
 from .. import refusal, report
 from ..columns import EXACT_INTEGERS, Coded, factorize, is_unique_text
-from ..features import Feature
 from ..frame import MAX_FILE_BYTES, Frame, Name
 from ..matching import reader
 from ..numerals import Notation, Numerals, check_no_units, is_no_number, is_numeral, plain_numbers
 from ..spelling import categories_of, may_mean_missing, name_or_position, tidied, tidy
+from ..table import Feature
 from ..target import Labels, class_array
 from ..times import DATE_ORDERS
 from ..timetext import TimeReader

@@ -10,8 +10,8 @@ import warnings
 from collections.abc import Sequence
 from io import BytesIO
 
-from ..._support.language import say
 from ..._support.messages import DataNotice
+from ..._support.wording import say
 from ...inputs.files import read_sheet
 from ...inputs.files.sheet import Hints
 from ...inputs.numerals import to_number

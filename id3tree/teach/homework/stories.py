@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from ..._support.language import say
+from ..._support.wording import say
 from ...inputs.target import Labels, class_array
 
 Row = dict[str, Any]  # a value for each feature, with None for a missing one; and, once it is labelled, for `TARGET`

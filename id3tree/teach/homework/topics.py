@@ -13,8 +13,7 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from ..._support.language import say
-from ..._support.wording import joined
+from ..._support.wording import joined, say
 from ...classifiers import CARTClassifier, CARTRegressor, ID3Classifier
 from ...estimator import TreeLearner
 from ...export.rules import rules_of
@@ -410,11 +409,7 @@ def _prune(
         prompt = say("ask.subtree_errors", split=say(place, feature=node.split.feature, path=described(paths[node])))
         below, n_rows = sum(errors[branch] for branch in node.branches), len(reaching[node])
         training_below = sum(training_errors[branch] for branch in node.branches)
-        mistakes = {
-            "earlier_cuts": uncut(node),
-            "counted_right": n_rows - below,
-            "training_rows": training_below,
-        }
+        mistakes = {"earlier_cuts": uncut(node), "counted_right": n_rows - below, "training_rows": training_below}
         if_kept = sheet.figure(prompt, below, mistakes, exact=True)
         mistakes = {
             "validation_majority": min(as_leaf[node], n_rows - as_leaf[node]),
@@ -472,11 +467,7 @@ _TOPICS = [
     Topic("id3", (3, 3, 2, 2), _draw_two_levels, _work_two_levels, ID3Classifier),
     Topic("gain-ratio", (3, 3, 2, 2), _draw_table, _work_gain_ratio, partial(_STUMP, "gain_ratio")),
     Topic(
-        "gini",
-        (3, 3, 2, 2),
-        _draw_two_levels,
-        partial(_work_two_levels, by_gini=True),
-        partial(ID3Classifier, "gini"),
+        "gini", (3, 3, 2, 2), _draw_two_levels, partial(_work_two_levels, by_gini=True), partial(ID3Classifier, "gini")
     ),
     Topic("cart", (3, 3), partial(_draw_table, copies=2, noise=0.5), _work_cart, _TWO_SPLITS),
     Topic("numeric", (3,), _draw_numeric, _work_numeric, _STUMP),

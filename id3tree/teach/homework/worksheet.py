@@ -13,8 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.language import say
-from ..._support.wording import number_text
+from ..._support.wording import number_text, say
 from ...information import IMPURITIES, TIE
 from ..document import Block
 from ..figures import bits

@@ -1,24 +1,32 @@
-"""What the lesson page and the workbench share: their words, and a tree as they draw it.
+"""What the lesson page and the workbench share: their words, a tree as they draw it, and the panel beside it.
 
 Python works out and words everything, and the scripts in this folder lay it out.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from ..._support.language import catalogue, say, spoken
-from ..._support.wording import counted, printable, shortened
+import numpy as np
+
+from ..._support.wording import catalogue, counted, printable, say, shortened, spoken
 from ...export.diagram.labels import class_colours
 from ...export.explanation import conclusion
-from ...export.phrases import branch_condition, mean_text, prediction_text, support
-from ...information import IMPURITIES
-from ...inputs.features import Feature
+from ...export.phrases import branch_condition, mean_text, prediction_text, support, value_text
+from ...information import IMPURITIES, TIE
+from ...inputs.table import Feature
 from ...inputs.times import MINUTE, Time
-from ...tree import CategorySplit, Node, Tree
+from ...search.trials import Thresholds, Trial
+from ...tree import CategorySplit, Node, Stop, Tree
+from .. import at_node
 from ..document import Block
-from ..figures import any_size, class_titles
+from ..figures import any_size, class_titles, feature_list, part_of_row, precise, without_dust
+from ..listings import row_table
+from ..steps import Step
+from ..timeline import Timeline
+from ..trace import Trace
 
 Json = dict[str, Any]
 
@@ -145,3 +153,157 @@ def told_apart(texts: list[str]) -> list[str]:
             for at, rest in zip(group, told_apart(rests) if start else rests):
                 labels[at] = f"…{rest.removeprefix('…')}" if start else rest
     return labels if len(set(labels)) == len(set(texts)) else texts
+
+
+MOST_POINTS = 100  # of a gain curve
+MOST_ROWS = 50  # listed at one node
+
+
+class Panel:
+    """One node's working. `trials` has each feature's best split, or the `most` best; then any that the user gave."""
+
+    def __init__(self, trace: Trace, at: int, most: int | None = None) -> None:
+        self.trace, self.at, self.node = trace, at, trace.grown.nodes[at]
+        self.tried, self.skipped = trace.trials(at, most)
+        self.made = trace.trial_made(at, self.tried) if self.node.split else None
+        self.trials = [*self.tried, self.made] if self.made and self.made not in self.tried else self.tried
+
+    def scores(self) -> Json:
+        trace, made = self.trace, self.made
+        heading, *lines = at_node.scoreboard(trace, self.at, self.trials).cells
+        if len(self.trials) > len(self.tried):
+            lines[-1][0] = say("page_node.given", name=lines[-1][0])
+        scores = [max(at_node.score(trace, trial), 0) for trial in self.trials]
+        notes = at_node.choice(trace, self.at, self.tried) if made else []
+        if unscored := [trial.feature.name for trial in self.trials if trial.candidate is None]:
+            notes.append(say("page_node.no_score", names=feature_list(unscored, "or")))
+        if len(self.node.candidates) > len(self.tried):
+            notes.append(say("page_node.best_only", shown=len(self.tried), n=f"{len(self.node.candidates):,}"))
+        return {
+            "impurity": plain_blocks(at_node.node_impurity(trace, self.at)),
+            "heading": heading,
+            "lines": lines,
+            "lengths": [round(score / (max(scores) or 1), 3) for score in scores],
+            "first": self.trials.index(made or trace.best_first(self.at, self.tried)[0]) if lines else None,
+            "notes": plain_blocks([*notes, *at_node.not_candidates(self.skipped)]),
+        }
+
+    def trial(self, trial: Trial, most_points: int = MOST_POINTS) -> Json:
+        return {
+            "name": at_node.split_name(trial),
+            "table": at_node.count_table(self.trace, self.at, trial).cells,
+            "penalty": say("page_node.penalty", penalty=self.trace.figure(trial.penalty)) if trial.penalty else None,
+            "sums": plain_blocks(at_node.scoring(self.trace, self.at, trial)),
+            "curve": self._curve(trial, trial.thresholds, most_points) if trial.thresholds and most_points else None,
+        }
+
+    def _curve(self, trial: Trial, cuts: Thresholds, most_points: int) -> Json | None:
+        """The split on missing itself comes last among the thresholds, and has no place on the curve."""
+        has_on_missing = cuts.split(-1).is_on_missing
+        if not (n := len(cuts.gains) - has_on_missing):
+            return None
+        best = cuts.best if cuts.best < n else int(cuts.gains[:n].argmax())
+        shown = sorted({best, *np.linspace(0, n - 1, min(n, most_points)).round().astype(int).tolist()})
+        key = "page_node.drag_some" if len(shown) < n else "page_node.drag"
+        notes = [say(key, tried=counted(n, "threshold"), shown=len(shown))]
+        if trial.penalty:
+            notes.append(say("page_node.before_penalty"))
+        if self.trace.is_weighted:
+            notes.append(say("page_node.weighted_sides"))
+        return {
+            "points": self._points(trial, cuts, shown),
+            "best": shown.index(best),
+            "has_on_missing": has_on_missing,
+            "measure": self.trace.term("gain"),
+            "impurity": score_text(self.trace.impurity_name, "name", "{value}"),
+            "notes": notes,
+        }
+
+    def _points(self, trial: Trial, cuts: Thresholds, shown: list[int]) -> list[Json]:
+        """The gain at some of the thresholds, and what each leaves on either side. `x` is as a field holds it."""
+        feature, points = trial.feature, []
+        sides = self._means(cuts, shown) if self.trace.is_regression else self._counts(trial, cuts, shown)
+        for at, *pair in zip(shown, *sides):
+            text = at_node.threshold_at(cuts, at)
+            if feature.categories or feature.time:
+                split = cuts.split(at)
+                x = feature.code_of[split.groups[0][-1]] if isinstance(split, CategorySplit) else split.threshold
+            else:
+                x = float(text)
+            gain, missing = self.trace.figure(cuts.gains.item(at)), cuts.missing_side.item(at)
+            points.append({"x": x, "text": text, "gain": gain, "sides": pair, "missing": missing})
+        return points
+
+    def _counts(self, trial: Trial, cuts: Thresholds, shown: list[int]) -> Iterator[Iterable[object]]:
+        """For each side, at each threshold: its class counts and its impurity. The page words them, for speed."""
+        decimals = max(6 - int(np.log10(self.node.weight)), 0)
+        for side in cuts.left[shown], at_node.branch_counts(trial).sum(axis=0) - cuts.left[shown]:
+            counts = side.round(decimals).clip(0)
+            yield zip(counts.tolist(), self.trace.settings.impurity.of(counts.T).round(3).tolist())
+
+    def _means(self, cuts: Thresholds, shown: list[int]) -> Iterator[Iterable[object]]:
+        """The same for numbers: its size and mean, and its squared error. They follow from Σw, Σwd and Σwd²."""
+        table, batch, mean = cuts.table, self.trace.rows(self.at).alone(), self.node.summary.by_number.mean
+        d, w = table.y[batch.row] - mean, 1.0 if batch.weights is None else batch.weights
+        place = table.codes[cuts.column][batch.row].astype(int) + 1  # so that missing values come first
+        sums = np.column_stack([np.bincount(place, w * d**power) for power in range(3)])
+        left = sums[1:].cumsum(axis=0)[cuts.lower[shown]] + np.outer(cuts.missing_side[shown] == 0, sums[0])
+        for side in left, sums.sum(axis=0) - left:
+            n, total, squares = side.T
+            means = [mean_text(value, self.trace.grown) for value in (mean + total / n).tolist()]
+            errors = [any_size(without_dust(error, self.node.errors)) for error in squares - total**2 / n]
+            yield zip((say("page_mean.side", n=precise(size), mean=text) for size, text in zip(n, means)), errors)
+
+    def point_at(self, column: int, threshold: float) -> Json | None:
+        """The point for a threshold that was typed. None if it leaves too few rows on one side."""
+        trial = next((trial for trial in self.tried if trial.column == column), None)
+        if trial is None or (cuts := trial.thresholds) is None:
+            return None
+        if categories := trial.feature.categories:
+            values, text = np.arange(len(categories)), printable(categories[int(threshold)])
+        else:
+            values, text = cuts.table.values[column], value_text(trial.feature, threshold)
+        is_between = (values[cuts.lower] <= threshold) & (threshold < values.take(cuts.upper, mode="clip"))
+        found = is_between.nonzero()[0].tolist()
+        return self._points(trial, cuts, found)[0] | {"x": threshold, "text": text} if found else None
+
+    def rows(self) -> Json:
+        """The first few of its rows, as positions in the table, and how much of each it holds."""
+        found, held = self.trace.rows_at(self.at)
+        key = "page_node.first_rows" if len(found) > MOST_ROWS else "page_node.rows"
+        parts = list(map(part_of_row, held[:MOST_ROWS].tolist())) if held[:MOST_ROWS].min() < 1 - TIE else None
+        title = say(key, shown=MOST_ROWS, n=f"{len(found):,}")
+        return {"title": title, "shown": found[:MOST_ROWS].tolist(), "parts": parts}
+
+
+def listed_rows(trace: Trace, rows: list[int]) -> Json:
+    """The cells of some rows, by their positions in the table."""
+    heading, *lines = row_table(trace, np.array(rows)).cells
+    return {"heading": heading, "lines": dict(zip(rows, lines))}
+
+
+class Fates(Timeline):
+    """The timeline, looked up by node."""
+
+    def __init__(self, trace: Trace) -> None:
+        super().__init__(trace)
+        self.trace = trace
+        self._about: dict[int, list[Step]] = defaultdict(list)  # those that decide a node, or give it other rows
+        for step in self.steps:
+            for at in (step.node, *(node.origin for node in step.raised)):
+                self._about[at].append(step)
+
+    def notes(self, at: int) -> list[tuple[Step, str]]:
+        """Each step that concerns a node, and what it means for the node. The last may be the one that removes it."""
+        steps, end = self._about[at], self.ended_by.get(at)
+        notes = [(step, say("page_node.in_step", number=step.number, summary=step.summary)) for step in steps]
+        if end and self.fate(at) and not any(end in (step, step.undone_by) for step in steps):
+            notes.append((end, self.fate(at)))
+        return notes
+
+    def why_a_leaf(self, node: Node) -> str:
+        """For a leaf of the tree at any stage of pruning."""
+        reason, end = "", self.ended_by.get(node.origin)
+        if node.stop is Stop.PRUNED and end:
+            reason = say("page_node.stopped" if end.is_while_growing else "page_node.cut", number=end.number)
+        return at_node.why_a_leaf(self.trace, node, reason)

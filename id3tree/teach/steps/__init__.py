@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
-from ..._support.language import catalogue, say, spoken
-from ..._support.wording import printable, shortened
+from ..._support.wording import catalogue, printable, say, shortened, spoken
 from ...pruning.draft import Decision
 from ...tree import Node
 from ..document import Block, paragraph

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._support.language import say
+from ..._support.wording import say
 from ...export.rule_pruning import Estimate, RuleSet
 from ...information import TIE
 from ...pruning import compact

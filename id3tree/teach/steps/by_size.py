@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..._support.language import say
-from ...pruning.by_size import cross_validated_sizes
-from ...pruning.cost_complexity import weakest_links
+from ..._support.wording import say
+from ...pruning.by_size import cross_validated_sizes, weakest_links
 from ...pruning.draft import Decision
 from ...tree import Node, Stop
 from ..document import Block, Equation, paragraph

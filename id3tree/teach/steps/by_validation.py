@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._support.arrays import Array
-from ..._support.language import say
+from ..._support.wording import say
 from ...export.phrases import mean_text
 from ...pruning.draft import Decision
 from ...training import Validation

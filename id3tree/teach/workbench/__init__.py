@@ -1,5 +1,4 @@
 """The workbench: a static site that runs this package in the browser.
 
-`build` makes the site, with what `fetching` gathers.
-The other modules run inside it, where `engine` answers the page's requests.
+`build` makes the site. The other modules run inside it, where `engine` answers the page's requests.
 """

@@ -8,14 +8,12 @@ import numpy as np
 
 from ... import datasets
 from ..._support.arrays import Array
-from ..._support.language import say, spoken
-from ..._support.wording import counted, printable
+from ..._support.wording import counted, printable, say, spoken
 from ...inputs.files.sheet import Sheet
 from ...tree import Node, Stop
-from .. import decisions
+from .. import at_node
 from ..listings import validation_rows
-from ..page import Json, PageTree, field_for, plain_blocks
-from ..page.panel import Fates, Panel, listed_rows
+from ..page import Fates, Json, PageTree, Panel, field_for, listed_rows, plain_blocks
 from ..trace import Trace
 from .notes import noting
 from .plan import AppliedPlan, Plan, Planner, Route
@@ -141,12 +139,12 @@ class WorkedTree:
         """With the working of one trial: by default, of the split that was made."""
         trace, panel, names = self.trace, self.panel_of(node), self.drawn.classes
         view = panel.scores()
-        view |= {"contents": decisions.contents(node, names), "pruned": node.stop is Stop.PRUNED}
+        view |= {"contents": at_node.contents(node, names), "pruned": node.stop is Stop.PRUNED}
         if self.is_open(node):
             view["why"] = say("workbench_node.open", label=names[node.label])
         elif node.stop:
-            view["why"] = self.fates.why_a_leaf(node) if view["pruned"] else decisions.why_a_leaf(trace, node)
-        if (before := decisions.contents(panel.node, names)) != view["contents"] or panel.node.stop is not node.stop:
+            view["why"] = self.fates.why_a_leaf(node) if view["pruned"] else at_node.why_a_leaf(trace, node)
+        if (before := at_node.contents(panel.node, names)) != view["contents"] or panel.node.stop is not node.stop:
             view["as_grown"] = before
         view["has_pruning"] = view["pruned"] or panel.node.pruning is not None
         view["chosen"] = trial if trial in range(len(panel.trials)) else view["first"]

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ... import __version__
-from ..._support.language import languages, speaking
+from ..._support.wording import languages, speaking
 from .. import page
 
 _PACKAGE, _SITE = Path(__file__).parents[2], Path(__file__).with_name("site")

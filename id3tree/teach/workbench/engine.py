@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..._support.language import say, speaking, spoken
+from ..._support.wording import say, speaking, spoken
 from ...growth.settings import Branching
 from ...inputs.times import time_text
 from ..lesson import lesson_of

@@ -4,9 +4,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..._support.language import catalogue, say, spoken
 from ..._support.messages import DataNotice, Message
-from ..._support.wording import printable
+from ..._support.wording import catalogue, printable, say, spoken
 
 
 def key_of(problem: BaseException) -> str:

@@ -9,11 +9,11 @@ from enum import StrEnum
 from math import inf
 from typing import Any, NamedTuple
 
-from ..._support.language import say
+from ..._support.wording import say
 from ...export.phrases import cut_text
 from ...growth.rows import Rows, rows_at_nodes
 from ...growth.scheduler import run
-from ...inputs.features import Feature
+from ...inputs.table import Feature
 from ...strategies import Path, as_chosen
 from ...training import Training
 from ...tree import Node, Split, ThresholdSplit, Tree

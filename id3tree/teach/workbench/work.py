@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ... import datasets
-from ..._support.language import say
+from ..._support.wording import say
 from ...classifiers import CLASSIFIERS
 from ...estimator import TreeClassifier
 from ...export.spreadsheet import csv_text

@@ -1,23 +1,42 @@
-"""One feature's score at one node, with the sums written out."""
+"""The working at one node: each feature's score with the sums written out, and then what was decided, and why."""
 
 from dataclasses import replace
 from itertools import combinations
+from math import isclose
 
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.language import say
-from .._support.wording import number_text, printable
-from ..export.phrases import branch_condition, category_text, cut_text, mean_text
+from .._support.wording import joined, number_text, printable, say
+from ..export.phrases import branch_condition, category_text, cut_text, mean_text, prediction_text
+from ..export.standings import are_tied, standings
+from ..growth.rows import MOST_SHARES, shares
 from ..growth.settings import Branching
-from ..information import ENTROPY
+from ..information import ENTROPY, TIE
+from ..inputs.columns import MISSING
+from ..inputs.table import Feature
+from ..predict import predictor_of
+from ..search import average_gain
 from ..search.groups import MOST_VALUES_TRIED
-from ..search.trials import Thresholds, Trial, branch_summaries, with_split
+from ..search.trials import SkipReason, Thresholds, Trial, branch_summaries, with_split
 from ..targets import ClassCounts, Summary
-from ..tree import CategorySplit, Node, Stop, ThresholdSplit
+from ..tree import CategorySplit, Node, Stop, ThresholdSplit, Tree
 from . import figures
 from .document import Block, Equation, Tabular, by_columns, paragraph
-from .figures import MOST_TERMS, any_size, bits, class_titles, fraction, precise, some, with_more, without_dust
+from .figures import (
+    MOST_TERMS,
+    any_size,
+    bits,
+    class_counts,
+    class_titles,
+    feature_list,
+    fraction,
+    part_of_row,
+    precise,
+    some,
+    with_more,
+    without_dust,
+)
 from .trace import Trace
 
 MOST_BRANCHES = 30
@@ -248,3 +267,175 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
     text = say("alternatives.subsets", n=len(codes), ways=len(splits))
     table = by_columns([*zip(*names), *gain_columns(trace, node, splits)])
     return [text, table, say("alternatives.too_small" if passed_over else "alternatives.best_subsets")]
+
+
+# What was decided: the winner, ties, a chosen split, and leaves.
+
+_MOST_CONDITIONS = 5
+
+
+def path_to(tree: Tree, at: int) -> str:
+    """The last few conditions that lead to a node, as training applied them."""
+    conditions: list[str] = []
+    while at and len(conditions) < _MOST_CONDITIONS:
+        parent = tree.parents[at]
+        conditions.append(_condition(tree, parent, at - parent.branches[0].number))
+        at = parent.number
+    if at:
+        conditions.append("…")
+    return say("working.comma").join(reversed(conditions)) or say("at_node.all_rows")
+
+
+def _condition(tree: Tree, node: Node, branch: int) -> str:
+    assert node.split is not None
+    return branch_condition(tree.features[node.split.column], node.split, branch).text(40)
+
+
+def contents(node: Node, names: list[str]) -> str:
+    """A node's rows of each class; and their weights, if those are other figures. For numbers, only how many."""
+    if not node.rows:
+        return say("at_node.no_rows")
+    if not names:
+        weight = "" if isclose(node.weight, node.rows) else say("at_node.weight_alone", weight=precise(node.weight))
+        return paragraph(say("at_node.rows_alone", n=precise(node.rows)), weight)
+    rows = say("at_node.rows", n=precise(node.rows), counts=class_counts(names, node.class_rows))
+    if node.counts is node.class_rows or np.allclose(node.counts, node.class_rows, 1e-9, 0):
+        return rows
+    return paragraph(rows, say("at_node.weight", weight=precise(node.weight), counts=class_counts(names, node.counts)))
+
+
+def why_a_leaf(trace: Trace, node: Node, reason: str = "") -> str:
+    """Why it stops, and why it predicts what it does."""
+    assert node.stop is not None
+    return paragraph(say("at_leaf.because", reason=reason or node.stop.reason), _why_it_predicts(trace, node))
+
+
+def _why_it_predicts(trace: Trace, node: Node) -> str:
+    """A leaf of the final tree may go by a cut-off, or lean on its parent. Any other goes by its own rows alone."""
+    tree, leaf = trace.final, trace.final_leaves.get(node.origin)
+    if trace.is_regression:
+        mean, predicted = mean_text(node.mean, tree), prediction_text(tree, leaf or node)
+        return say("at_leaf.shrunk" if leaf and mean != predicted else "at_leaf.mean", mean=mean, predicted=predicted)
+    names, tied = class_titles(tree), (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
+    if leaf and tree.cutoff is not None and tree.positive is not None:
+        p = bits(predictor_of(tree).probabilities[leaf.number, tree.positive])
+        key = "at_leaf.reaches_cutoff" if leaf.label == tree.positive else "at_leaf.below_cutoff"
+        return say(key, positive=names[tree.positive], p=p, cutoff=f"{tree.cutoff:.4g}", label=names[leaf.label])
+    if leaf and tree.shrinkage and tied.tolist() != [leaf.label]:
+        return say("at_leaf.most_probable", label=names[leaf.label])
+    preferred = trace.training.params["prefer"] is not None and node.label == trace.settings.preferred_class
+    if node.stop in (Stop.PURE, Stop.EMPTY):
+        key = "at_leaf.predicts"
+    elif len(tied) == 1:
+        key = "at_leaf.majority"
+    else:
+        key = "at_leaf.preferred" if preferred or node.label != tied[0] else "at_leaf.first_tied"
+    return say(key, label=names[node.label])
+
+
+def compared(trace: Trace) -> str:
+    """The name of the number that picks the winner."""
+    if not trace.settings.by_ratio:
+        return trace.term("gain")
+    return say("choosing.score" if trace.settings.ratio_offset else "choosing.gain_ratio")
+
+
+def scoreboard(trace: Trace, at: int, trials: list[Trial]) -> Tabular:
+    """A line for each trial, with every figure on the way to the last column, which is what is compared."""
+    has_penalty = any(trial.penalty for trial in trials)
+    splits = [(branch_counts(trial), trial.split.gain) for trial in trials if trial.split]
+    columns = [[say("choosing.feature"), *map(split_name, trials)]]
+    columns += gain_columns(trace, trace.grown.nodes[at], splits, "" if has_penalty else trace.term("gain"))
+    if has_penalty:
+        columns.append([say("choosing.penalty"), *(trace.figure(trial.penalty) for trial in trials)])
+        columns.append([trace.term("gain"), *(trace.figure(t.candidate.gain) if t.candidate else "-" for t in trials)])
+    if trace.settings.by_ratio:
+        information = (bits(t.candidate.split_information or 0) if t.candidate else "-" for t in trials)
+        columns.append([say("choosing.split_information"), *information])
+        columns.append([compared(trace), *(bits(score(trace, t)) if t.candidate else "-" for t in trials)])
+    return by_columns(columns)
+
+
+def score(trace: Trace, trial: Trial) -> float:
+    """What the criterion compares, or 0 for a feature that is no candidate."""
+    return trace.score(trial.candidate.gain, trial.candidate.split_information) if trial.candidate else 0.0
+
+
+def split_name(trial: Trial) -> str:
+    """The feature, with its threshold or the smaller of its two subsets."""
+    split, name = trial.split, printable(trial.feature.name)
+    if not isinstance(split, CategorySplit):
+        return f"{name} {branch_names(trial)[0]}"
+    if len(split.groups) != 2 or len(split.branch_of) == 2:
+        return name
+    return branch_condition(trial.feature, split, int(len(split.groups[1]) < len(split.groups[0]))).text(40)
+
+
+def not_candidates(skipped: dict[SkipReason, list[Feature]]) -> list[Block]:
+    names = {reason: feature_list((feature.name for feature in found), "or") for reason, found in skipped.items()}
+    return [say(f"skipped.{reason}", names=listed) for reason, listed in names.items()]
+
+
+def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
+    """Which split was made and why, and where the rows with no value for it go."""
+    node, made = trace.grown.nodes[at], trace.trial_made(at, trials)
+    assert node.split is not None
+    rule = ""
+    if weak := [candidate.feature for candidate in node.candidates if candidate.merit is None]:
+        average = bits(float(average_gain(np.array([candidate.gain for candidate in node.candidates]))))
+        rule = say("choosing.below_average", average=average, names=feature_list(weak))
+    best, (_, tied, rival) = trace.best_first(at, trials)[0], standings(node)
+    own, top = score(trace, made), score(trace, best)
+    words = {"name": printable(made.feature.name), "measure": compared(trace), "score": trace.figure(own)}
+    words |= {"split": split_name(made), "best": split_name(best), "top": trace.figure(top)}
+    if node.split.chosen:
+        is_best = best.candidate is None or are_tied(node, own, top)
+        why = say("choosing.chosen_is_best" if is_best else "choosing.chosen_instead", **words)
+    elif best.candidate and best is not made:  # only looking ahead passes over the best
+        why = say("choosing.overruled", **words)
+    elif tied:
+        why = say("choosing.tie", names=feature_list([made.feature.name, *(c.feature for c in tied)]), **words)
+    elif rival:
+        second = trace.figure(rival.merit or 0)
+        why = say("choosing.ahead", rival=feature_list([rival.feature]), rival_score=second, **words)
+    else:
+        why = say("choosing.alone", **words)
+    gains_nothing = "" if own or node.split.chosen else say("choosing.gains_nothing")
+    return [paragraph(rule, why, gains_nothing), *sharing(trace, at, made)]
+
+
+def branch_table(trace: Trace, at: int) -> Tabular:
+    """What each branch of a node's split receives, parts of rows included. A pure leaf needs no more than this."""
+    node = trace.grown.nodes[at]
+    counts = summary_columns(trace, [child.summary for child in node.branches])
+    cells = [[say("at_node.branch"), say("at_node.node"), *counts[0], say("at_node.next")]]
+    for branch, child in enumerate(node.branches[:MOST_BRANCHES]):
+        label = prediction_text(trace.final, trace.final_leaves.get(child.number, child))
+        then = say("at_node.pure_leaf", label=label) if child.stop is Stop.PURE else say("at_node.see_below")
+        cells.append([_condition(trace.grown, node, branch), str(child.number), *counts[branch + 1], then])
+    return with_more(cells, len(node.branches))
+
+
+def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
+    """Where a split sends the training rows that have no value for its feature: to one side, or to each in part."""
+    if (split := made.split) and split.learns_missing and not split.is_on_missing:
+        other = with_split(trace.rows(at), made, other_split := replace(split, default=1 - split.default))
+        sides = {"branch": branch_names(made)[split.default], "other": branch_names(other)[other_split.default]}
+        gains = {"gain": trace.figure(split.gain), "other_gain": trace.figure(other_split.gain)}
+        return [say("sharing.learned", name=printable(made.feature.name), measure=trace.term("gain"), **sides, **gains)]
+    if not unknown_weight(trace.grown.nodes[at], made):
+        return []
+    sizes = branch_counts(made).sum(axis=1)
+    share, names = shares(sizes, np.array([0, len(sizes)])), branch_names(made)
+    whole = np.allclose(sizes, sizes.round(), 1e-12, 0)  # then 5/15 shows where it comes from, and 1/3 would not
+    parts = []
+    for branch in share.nonzero()[0].tolist():
+        part = fraction(sizes[branch], sizes[share > 0].sum()) if whole else part_of_row(share[branch])
+        parts.append(say("sharing.part", share=part, branch=names[branch]))
+    sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
+    if len(sizes) > MOST_SHARES:
+        sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
+    (rows, held), least = trace.rows_at(at), trace.settings.smallest_to_share or 0
+    if (held[trace.table.codes[made.column, rows] == MISSING] < least - TIE).any():
+        sentences.append(say("sharing.too_small", least=f"{least:g}"))
+    return [paragraph(*sentences)]
