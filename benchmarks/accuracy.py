@@ -7,6 +7,7 @@ C5.0 takes part if Rscript and its package C50 are installed. FOLDER holds CSV f
 
 import argparse
 import shutil
+import subprocess
 import warnings
 from functools import partial
 
@@ -105,7 +106,8 @@ def scikit(criterion, leaves=None):
 def default(named_tables):
     kinds = CompactTreeClassifier, C45Classifier, CARTClassifier, ID3Classifier
     learners = {kind.__name__: learner(kind) for kind in kinds} | {"scikit-learn": scikit("gini")}
-    if shutil.which("Rscript"):
+    load_c50 = ["Rscript", "-e", "library(C50)"]
+    if shutil.which("Rscript") and not subprocess.run(load_c50, capture_output=True).returncode:
         learners["C5.0"] = c50
     compare("Defaults", learners, [(n, *sampled(X, y, MOST_ROWS)) for n, X, y in named_tables], ["accuracy", "Brier"])
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ._support.messages import DataNotice
+from ._support.wording import DataNotice
 from .classifiers import (
     C45Classifier,
     CARTClassifier,
@@ -40,28 +40,8 @@ else:
 
 
 __version__ = "0.3.0"
-__all__ = [
-    "C45Classifier",
-    "CARTClassifier",
-    "CARTRegressor",
-    "CompactTreeClassifier",
-    "CompactTreeRegressor",
-    "DataNotice",
-    "ID3Classifier",
-    "conditional_entropy",
-    "cut_points",
-    "datasets",
-    "discretize",
-    "entropy",
-    "evaluate",
-    "gain_ratio",
-    "information_gain",
-    "load",
-    "plot",
-    "prune_rules",
-    "rank_features",
-    "read_csv",
-    "size_table",
-    "split_information",
-    "teach",
-]
+__all__ = ["C45Classifier", "CARTClassifier", "CompactTreeClassifier", "ID3Classifier"]
+__all__ += ["CARTRegressor", "CompactTreeRegressor"]
+__all__ += ["conditional_entropy", "entropy", "gain_ratio", "information_gain", "split_information"]
+__all__ += ["cut_points", "discretize", "evaluate", "prune_rules", "rank_features", "size_table"]
+__all__ += ["DataNotice", "datasets", "load", "plot", "read_csv", "teach"]

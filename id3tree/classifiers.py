@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.messages import check_range
+from ._support.wording import check_range
 from .estimator import TreeClassifier, TreeLearner, relabel
 from .growth.rows import Rows
 from .growth.scheduler import Call

@@ -15,7 +15,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.messages import check_choice, check_range, listing
+from ._support.wording import check_choice, check_range, listing
 from .builder import id3
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, no_garbage_collection, run

@@ -1,5 +1,7 @@
 """What a fitted tree can do: predict, describe itself, and be written out. Outputs are imported when first used."""
 
+import sys
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -7,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.scikit_learn import ScikitLearnProtocol
+from ._support.scikit_learn import NotFittedError, ScikitLearnProtocol
 from .inputs.frame import Name
 from .inputs.target import known_targets, sample_weights
 from .predict import Predictor, as_table, predictor_of
@@ -29,7 +31,8 @@ class Model(ScikitLearnProtocol):
     @cached_property
     def tree_(self) -> Tree:
         """Fitting puts the tree in the place of this method, so it is reached only before fitting."""
-        raise self._not_fitted()
+        error: type[Exception] = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
+        raise error(f"This {type(self).__name__} is not fitted yet: call fit first")
 
     @property
     def _predictor(self) -> Predictor:
@@ -83,9 +86,10 @@ class Model(ScikitLearnProtocol):
 
     def evaluate(self, X: Any, y: Any, *, positive: Any = None) -> "Evaluation":
         """The scores of this fitted tree on these rows, and its table of leaves with then and now side by side."""
-        from .evaluation import evaluate_fitted
+        from .evaluation import on_rows
 
-        return evaluate_fitted(self, X, y, positive)
+        result = on_rows("The fitted tree", self, X, y, positive)
+        return replace(result, leaf_table=self.leaf_table(X, y, positive=positive))
 
     def leaf_table(self, X: Any = None, y: Any = None, *, positive: Any = None) -> "Records":
         """Each leaf's rule, rows and rate or mean, the highest first. Given new rows, it also says what has moved."""

@@ -42,7 +42,7 @@ class Router:
 
     def __init__(self, tree: Tree) -> None:
         splits = {node.number: node.split for node in tree.nodes if node.split}
-        self.root, self.depth, self.used = tree.root, tree.depth, sorted(tree.tested_columns())
+        self.depth, self.used = tree.depth, sorted(tree.tested_columns())
         n, at = len(tree.nodes), np.array(list(splits), np.intp)
         self.is_split, self.column, self.default = np.zeros(n, bool), np.zeros(n, np.intp), np.zeros(n, np.intp)
         self.first, self.threshold = np.arange(n), np.full(n, np.inf)
@@ -62,9 +62,6 @@ class Router:
             n_keys += len(split.categories)
         keys, branches = np.array([*branch_of.items()], np.int64).reshape(-1, 2).T
         self.look_up = dictionary(keys, branches, 100 * _ROWS_AT_ONCE) if branch_of else None
-
-    def path(self, value_of: Callable[[int], float]) -> list[int]:
-        return [node.number for node in path(self.root, value_of)]
 
     def leaves(self, matrix: Array, columns: list[int] | None = None) -> Array:
         """The leaf of each row of (rows, features), or of (rows, just those `columns`)."""
@@ -164,7 +161,7 @@ class Predictor:
             unseen = unseen or (value != value and plain(cell) is not None)
             return value
 
-        leaves = [self.router.path(partial(read, row))[-1] for row in rows]
+        leaves = [path(self.tree.root, partial(read, row))[-1].number for row in rows]
         return None if unseen else np.array(leaves, np.intp)
 
     def _read(self, source: Source, positions: list[int]) -> Array:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ._support.messages import keyed, listing
+from ._support.wording import keyed, listing, say
 from .builder import id3, reason_not_to_split, step
 from .growth.rows import Rows, partition
 from .growth.scheduler import each
@@ -25,18 +25,6 @@ from .search.trials import SkipReason, Trial, branch_summaries, trials, with_spl
 from .tree import Candidates, CategorySplit, Node, Split, Stop, ThresholdSplit
 
 Path = tuple[int, ...]
-
-_REASONS = {
-    "identifier": "it was left out as an identifier (set identifiers to 'keep' to use it)",
-    "no_value": "no row there has a value for it",
-    "one_value": "it has only one value there",
-    "one_class": "the rows there that have a value for it all have one class",
-    "too_small": "no split on it leaves large enough branches",
-    "no_threshold": "it is categorical, so it takes no threshold",
-    "no_grouping": "this learner does not split it into two groups of categories",
-    "empty_side": "that leaves no row on one side",
-    "small_side": "that leaves too few rows on one side",
-}
 
 
 def checked_choices(splits: Any) -> dict[Path, Any]:
@@ -147,7 +135,7 @@ def _named(path: Path) -> str:
 
 def _cannot(path: Path, choice: Any, key: str, why: str = "") -> ValueError:
     wish = f"make {_named(path)} a leaf" if choice is None else f"split {_named(path)} on {choice!r}"
-    return ValueError(keyed(str(key), f"cannot {wish}: {why or _REASONS[key]}"))
+    return ValueError(keyed(f"cannot_split.{key}", f"cannot {wish}: {why or say(f'cannot_split.{key}')}"))
 
 
 SPLITS_TRIED = (4, 2)  # at the root, and on each of its branches

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.messages import keyed
+from ._support.wording import keyed
 from .growth.rows import Rows, root_rows
 from .growth.settings import Settings
 from .inputs.columns import MISSING
@@ -66,8 +66,13 @@ class Training:
         return root_rows(self.table, self.settings, [(self.rows, self.weights)])[0]
 
     def hold_out(self, fraction: float) -> None:
-        """Move about that fraction of each class from the training rows to the validation rows."""
-        held = rows_to_hold_out(self.table, self.rows, self.weights, fraction)
+        """Move about that fraction of each class, but never the whole of one, to the validation rows."""
+        place, y = shuffled_places(self.table, self.rows, self.weights), self.table.y[self.rows]
+        held = np.floor((place + 1) * fraction) > np.floor(place * fraction)
+        for label in np.setdiff1d(y[held], y[~held]) if len(self.table.classes) else ():
+            held[place == place[y == label].min()] = False
+        if not held.any():
+            raise _too_few(len(held))
         (self.rows, self.weights), self.held_out = self._some(~held), self._some(held)
 
     def deal_folds(self) -> None:
@@ -122,19 +127,6 @@ class Training:
 
     def _some(self, which: Array) -> tuple[Array, Array | None]:
         return self.rows[which], None if self.weights is None else self.weights[which]
-
-
-def rows_to_hold_out(table: Table, rows: Array, weights: Array | None, fraction: float) -> Array:
-    """True for about that fraction of each class, but never for the whole of one."""
-    place = shuffled_places(table, rows, weights)
-    held: Array = np.floor((place + 1) * fraction) > np.floor(place * fraction)
-    if len(table.classes):
-        y = table.y[rows]
-        for label in np.setdiff1d(y[held], y[~held]):
-            held[place == place[y == label].min()] = False
-    if not held.any():
-        raise _too_few(len(held))
-    return held
 
 
 def shuffled_places(table: Table, rows: Array, weights: Array | None) -> Array:

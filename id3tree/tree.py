@@ -10,8 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.messages import listing
-from ._support.wording import say
+from ._support.wording import listing, say
 from .information import ENTROPY, IMPURITIES, TIE
 from .inputs.frame import Name
 from .inputs.table import Feature, Value
@@ -134,8 +133,7 @@ class Candidates:
 
     @property
     def scores(self) -> Array:
-        scores: Array = self.all_scores[self.at]
-        return scores
+        return np.asarray(self.all_scores[self.at])
 
     def __iter__(self) -> Iterator[Candidate]:
         for column, (gain, *others) in enumerate(self.scores.T.tolist()):

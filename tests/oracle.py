@@ -511,3 +511,10 @@ def seeds(n, quick):
 
 def rows_of(X):
     return [dict(zip(X, row)) for row in zip(*X.values())]
+
+
+def scikit_learn_is_exact_with_gaps():
+    """Version 1.6 does not always find the best split of a column with missing values, so it is no oracle for those."""
+    import sklearn
+
+    return tuple(map(int, sklearn.__version__.split(".")[:2])) >= (1, 10)

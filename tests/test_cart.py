@@ -2,7 +2,14 @@
 
 import numpy as np
 import pytest
-from oracle import assert_every_two_way_split_is_best, assert_same_as_scikit_learn, random_table, random_weights, seeds
+from oracle import (
+    assert_every_two_way_split_is_best,
+    assert_same_as_scikit_learn,
+    random_table,
+    random_weights,
+    scikit_learn_is_exact_with_gaps,
+    seeds,
+)
 from test_builder import ways_of_counting
 
 from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, load, read_csv
@@ -79,7 +86,7 @@ def test_it_grows_scikit_learns_tree_wherever_there_is_no_tie(seed):
     rng = np.random.default_rng([13, seed])
     X = rng.normal(size=(400, 5)).round(1 if seed % 3 == 0 else 4).astype(np.float32)
     y = (X[:, :3].sum(axis=1) + rng.normal(size=400)).argsort().argsort() * [2, 3, 12][seed // 3 % 3] // 400
-    X[rng.random(X.shape) < 0.15 * (seed % 4 == 1)] = np.nan
+    X[rng.random(X.shape) < 0.15 * (seed % 4 == 1 and scikit_learn_is_exact_with_gaps())] = np.nan
     weights = rng.uniform(0.5, 2, 400) if seed % 2 else None
     limits = [{}, {"min_samples_leaf": 7}, {"max_leaf_nodes": 9}, {"min_samples_split": 20, "max_depth": 5}][
         seed // 2 % 4

@@ -42,7 +42,7 @@ def test_thresholds_leaves_and_paths():
         ({(): ("outlook", 3)}, "categorical, so it takes no threshold"),
         ({(): ("humidity", 5)}, "no row on one side"),
         ({(): ("humidity", "damp")}, "the root on .*'damp'"),
-        ({(1,): "outlook"}, r"path \(1,\) on 'outlook': it has only one value there"),
+        ({(1,): "outlook"}, r"path \(1,\) on 'outlook': it has only one value here"),
         ({(0,): "windy"}, r"path \(0,\) on 'windy': it is a leaf: all its rows have one class"),
         ({(3,): None}, r"path \(3,\) a leaf: the root has only the branches 0 to 2"),
         ({(): None, (1,): "windy"}, r"path \(1,\) on 'windy': the root is a leaf"),

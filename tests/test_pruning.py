@@ -19,7 +19,6 @@ from id3tree import (
 )
 from id3tree.pruning.chi_squared import chi_squared_test, p_value
 from id3tree.pruning.pessimistic import estimated_errors
-from id3tree.training import rows_to_hold_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 
@@ -254,7 +253,7 @@ def test_reduced_error_holds_out_rows_by_itself(kind, seed):
 
     model = kind(pruning="reduced_error").fit(X, y)
     assert model.tree_.root.counts.tolist() == [30, 30, 30]
-    held = rows_to_hold_out(kind().prepare(X, y, None).table, np.arange(120), None, 0.25)
+    held = np.isin(np.arange(120), kind(pruning="reduced_error").prepare(X, y).held_out[0])
     assert kind(pruning="reduced_error").fit(*part(rng.permutation(120))).to_text() == model.to_text()
     by_hand = kind(pruning="reduced_error").fit(*part(~held), validation=part(held))
     assert by_hand.predict_proba(X) == pytest.approx(model.predict_proba(X))

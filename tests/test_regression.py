@@ -4,7 +4,14 @@ from math import log
 
 import numpy as np
 import pytest
-from oracle import assert_every_two_way_split_is_best, assert_same_as_scikit_learn, random_table, random_weights, seeds
+from oracle import (
+    assert_every_two_way_split_is_best,
+    assert_same_as_scikit_learn,
+    random_table,
+    random_weights,
+    scikit_learn_is_exact_with_gaps,
+    seeds,
+)
 from test_builder import shape_of, ways_of_counting
 
 from id3tree import CARTRegressor, CompactTreeRegressor, ID3Classifier, load
@@ -41,7 +48,7 @@ def test_it_grows_scikit_learns_tree_wherever_there_is_no_tie(seed):
     rng = np.random.default_rng([22, seed])
     X = rng.normal(size=(400, 5)).round(4).astype(np.float32)
     y, weights = X[:, :3].sum(axis=1) + rng.normal(size=400), rng.uniform(0.5, 2, 400) if seed % 3 == 0 else None
-    X[rng.random(X.shape) < 0.2 * (seed % 2)] = np.nan
+    X[rng.random(X.shape) < 0.2 * (seed % 2 and scikit_learn_is_exact_with_gaps())] = np.nan
     limits = [{}, {"min_samples_leaf": 7}, {"max_leaf_nodes": 12}, {"ccp_alpha": 0.02}][seed % 4]
     other = theirs.DecisionTreeRegressor(random_state=0, **limits).fit(X, y, weights)
     model = CARTRegressor(**limits).fit(X, y, weights)

@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 import id3tree
-from id3tree import strategies
 from id3tree._support.wording import catalogue, speaking
 from id3tree.classifiers import CLASSIFIERS
 from id3tree.teach.workbench import build
@@ -214,7 +213,6 @@ def test_whatever_advice_the_command_line_gives_the_page_gives_in_its_own_terms(
     no_control = {"unknown_encoding", "separator", "no_excel", "no_column", "constant_target", "varied_target"}
     no_control |= {"dates_as_text", "na", "spellings"}  # these cannot arise on the page, or need nothing done
     assert known["input_advice"].keys() - known["workbench_advice"].keys() <= no_control
-    assert strategies._REASONS.keys() <= known["workbench_error"].keys()
     assert [text for text in known["input"].values() if re.search(r"--\w|id3tree\.", text)] == []
 
 

@@ -64,14 +64,12 @@ def first_best_in_runs(values: Array, starts: Array, sizes: Array, tolerance: Ar
     """For each run, the position of its first value within `tolerance` of its greatest."""
     enough = np.maximum.reduceat(values, starts) - tolerance
     near = (values >= enough.repeat(sizes)).nonzero()[0]
-    first: Array = near[near.searchsorted(starts)]
-    return first
+    return np.asarray(near[near.searchsorted(starts)])
 
 
 def first_best(values: Array, tolerance: Array | float) -> Array:
     """Along the first axis, the position of the first value within `tolerance` of the greatest."""
-    first: Array = (values >= np.maximum.reduce(values) - tolerance).argmax(axis=0)
-    return first
+    return np.asarray((values >= np.maximum.reduce(values) - tolerance).argmax(axis=0))
 
 
 def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:

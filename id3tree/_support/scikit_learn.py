@@ -39,10 +39,6 @@ class ScikitLearnProtocol:
         changed = [f"{name}={given[name]}" for name, value in self._defaults().items() if given[name] != repr(value)]
         return f"{type(self).__name__}({', '.join(changed)})"
 
-    def _not_fitted(self) -> Exception:
-        error: type[Exception] = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
-        return error(f"This {type(self).__name__} is not fitted yet: call fit first")
-
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
 

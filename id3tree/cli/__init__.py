@@ -11,8 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
-from .._support.messages import DataNotice
-from .._support.wording import printable
+from .._support.wording import DataNotice, printable
 
 # Each command's module, which has the functions `add_COMMAND` and `run_COMMAND`, and its summary.
 COMMANDS = {

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import datasets
-from .._support.messages import listing, notice
-from .._support.wording import joined
+from .._support.wording import joined, listing, notice
 from ..export.files import check_writable, write_file
 from ..inputs import files
 from ..inputs.columns import to_column
@@ -80,7 +79,8 @@ def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
 def training_data(options: Namespace) -> tuple[Frame, Labels]:
     """Also settles the options that name columns, now that the columns are known."""
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
-    text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
+    lists = options.categorical, options.ignore  # a comma parts names, unless it is within a column's own name
+    text, ignored = ([n for item in one for n in ([item] if item in sheet.names else item.split(","))] for one in lists)
     everything, conventions = text == ["all"] and "all" not in sheet.names, _conventions(options)
     categorical, as_numbers = "all" if everything else text, bool(options.regression)
     X, y = files.labelled_frame(sheet, options.target, conventions, categorical, ignored, as_numbers=as_numbers)
@@ -113,10 +113,6 @@ def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool
     return new_rows(sheet, tree, options, every_feature), labels
 
 
-def _names(sheet: Sheet, given: list[str]) -> list[str]:
-    return [name for item in given for name in ([item] if item in sheet.names else item.split(","))]
-
-
 def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool = False) -> Frame:
     """The columns that the tree needs, under the tree's names, each read as the type that it had in training.
 
@@ -132,7 +128,10 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
         raise ValueError(f"the tree needs columns that {sheet.origin} lacks: {listing(absent)}{hint}")
     if every_feature:
         used = [at for at, feature in enumerate(features) if matched[at] is not None and not feature.identifier]
-    rows = files.frame_for(sheet, {str(matched[at]): features[at] for at in used}, _conventions(options))
+    # The tree's own categories decide which spellings are alike, so nothing is merged here.
+    as_typed = files.Conventions(options.decimal, options.date_order, keep_case=True, keep_na=True)
+    wanted = {str(matched[at]): features[at] for at in used}
+    rows = files.typed_frame(sheet, list(wanted), as_typed, (), wanted)
     for feature, name in zip(features, matched):
         if every_feature and feature.identifier and name:  # a worked solution may number the rows by it
             rows.data[feature.name] = to_column([cell.strip() for cell in sheet.cells(names.index(name))])

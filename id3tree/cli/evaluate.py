@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .._support.messages import notice
+from .._support.wording import notice
 from ..classifiers import load
 from ..estimator import TreeLearner
 from ..evaluation import Evaluation, evaluate, size_table

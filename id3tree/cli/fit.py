@@ -9,8 +9,7 @@ from typing import Any
 
 from .. import datasets
 from .._support.arrays import Array
-from .._support.messages import notice, progress
-from .._support.wording import counted, languages, printable
+from .._support.wording import counted, languages, notice, printable, progress
 from ..classifiers import load
 from ..estimator import TreeClassifier, TreeLearner
 from ..export.files import write_file

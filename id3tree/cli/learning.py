@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from .._support.messages import notice
+from .._support.wording import notice
 from ..classifiers import CLASSIFIERS, REGRESSORS
 from ..estimator import TreeLearner
 from ..information import IMPURITIES
@@ -18,6 +18,7 @@ from .data import labelled_like
 
 POSITIVE_HELP = "the class of interest (default: the rarer of two)"
 _FOR_CLASSES = ("class_weight", "prefer", "cutoff", "positive", "confidence", "significance")
+_FEW_NUMBERS = 20  # a target with more different ones may well be a measurement
 _LIMITS = ("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain")
 _PARAMETERS = ("criterion", *_LIMITS, "ccp_alpha", "keep_ties", *_FOR_CLASSES)
 LEARNING_OPTIONS = (*_PARAMETERS, "algorithm", "regression", "root", "groups", "pruning", "validation")
@@ -68,6 +69,8 @@ def learner(options: Namespace, X: Frame, y: Labels) -> TreeLearner:
         model = _regressor(options, str(y.name))
     else:
         model = CLASSIFIERS[options.algorithm or "id3"]()
+        if y.dtype.kind in "iuf" and (n := len(set(y.tolist()))) > _FEW_NUMBERS:
+            notice(f"took the {n} different numbers in {y.name!r} for classes; to predict a number, add --regression")
     if isinstance(costs := options.class_weight, dict):
         classes = to_classes(to_labels(y))
         named = [classes.item(class_position(classes, name, "a class in --class-weight")) for name in costs]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from .._support.messages import listing
+from .._support.wording import listing
 from ..inputs.files import read_csv
 from ..inputs.frame import Frame
 from ..inputs.target import Labels

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing, notice, progress
-from .._support.wording import counted
+from .._support.wording import counted, listing, notice, progress
 from ..estimator import TreeLearner
 from ..export.spreadsheet import Record, Records, measured
 from ..growth.scheduler import no_garbage_collection
@@ -57,7 +56,7 @@ def evaluate(
     """
     check_arguments("evaluate", model, test, group_by, order_by)
     if test is not None:
-        return _on_rows("Test set", model.unfitted_copy().fit(X, y, validation=validation), *test, positive)
+        return on_rows("Test set", model.unfitted_copy().fit(X, y, validation=validation), *test, positive)
     table = model.read_table(X, y)  # only once, so every fold leaves out the identifiers that `fit` does
     totals = _class_totals(table)
     usual = totals.argmax() if len(totals) else table.y.mean()
@@ -112,16 +111,7 @@ def _fold(tree: Tree, leaves: Array, rows: Array, actual: Array, n_classes: int)
     return Fold(rows, actual, predicted, shares, tree.n_leaves, tree.depth, tree.split_order())
 
 
-def evaluate_fitted(model: Model, X: Any, y: Any, positive: Any = None) -> Evaluation:
-    """See `Model.evaluate`."""
-    from .leaves import leaf_table
-
-    result = _on_rows("The fitted tree", model, X, y, positive)
-    result.leaf_table = leaf_table(model.tree_, X, y, positive)
-    return result
-
-
-def _on_rows(method: str, model: Model, X: Any, y: Any, positive: Any) -> Evaluation:
+def on_rows(method: str, model: Model, X: Any, y: Any, positive: Any) -> Evaluation:
     tree, leaves = model.tree_, model.apply(X)
     actual, is_known = known_targets(y, len(leaves), tree.classes, "test")
     classes, totals = tree.classes, np.empty(0) if tree.is_regression else tree.root.class_rows
@@ -167,8 +157,7 @@ def _user_costs(model: Model, classes: Array, totals: Array) -> Array | None:
     if (given := getattr(model, "class_weight", None)) is None:
         return None
     if isinstance(given, str):  # "balanced": each class weighs as much in all, and the mean row weighs 1
-        balanced: Array = totals.sum() / np.count_nonzero(totals) / np.maximum(totals, 1)
-        return balanced
+        return np.asarray(totals.sum() / np.count_nonzero(totals) / np.maximum(totals, 1))
     return np.array([given.get(label, 1.0) for label in classes.tolist()], float)
 
 

@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing, notice
-from .._support.wording import counted
+from .._support.wording import counted, listing, notice
 from ..inputs.columns import MISSING
 from ..inputs.frame import to_source
 from ..inputs.table import Table, code_columns

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing
-from .._support.wording import amount, counted, percent, printable
+from .._support.wording import amount, counted, listing, percent, printable
 from ..export.phrases import mean_text
 from ..export.rules import rules_of
 from ..export.spreadsheet import Record, Records, measured

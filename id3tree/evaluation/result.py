@@ -99,8 +99,7 @@ class Evaluation:
     def _errors(self) -> Array:
         if len(self.classes):
             raise AttributeError("this model predicts classes, so read accuracy and not r2, rmse or mae")
-        errors: Array = self._joined("predicted") - self._joined("actual")
-        return errors
+        return np.asarray(self._joined("predicted") - self._joined("actual"))
 
     # For classes.
 

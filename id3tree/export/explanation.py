@@ -12,7 +12,7 @@ from typing import Any
 from .._support.wording import printable, say
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
-from ..predict import Predictor, predictor_of
+from ..predict import Predictor, path, predictor_of
 from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
 from .phrases import Condition, category_text, condition, cut_text, prediction_text, rates, support, value_text
 
@@ -79,13 +79,13 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
     for row, values in enumerate(matrix.T):
         read = dict(zip(router.used, values.tolist()))
         own = {at: plain(column[row]) for at, column in cells.items()}
-        path, steps = router.path(read.__getitem__), []
-        for at, child in pairwise(path):
-            split, branch = tree.nodes[at].split, child - tree.nodes[at].branches[0].number
+        nodes, steps = path(tree.root, read.__getitem__), []
+        for node, child in pairwise(nodes):
+            at, split, branch = node.number, node.split, child.number - node.branches[0].number
             assert split is not None
             text = _step(tree, split, branch, branch_text(at, branch), own[split.column], read[split.column])
             steps.append(Step(at, split.feature, own[split.column], text))
-        leaf = tree.nodes[path[-1]]
+        leaf = nodes[-1]
         probability = None if tree.is_regression else predictor.probabilities.item(leaf.number, leaf.label)
         changes = partial(fewest_changes, tree, own, read, leaf)
         prediction = predictor.predictions.item(leaf.number)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from .._support.messages import check_choice, listing
-from .._support.wording import number_text, printable, say
+from .._support.wording import check_choice, listing, number_text, printable, say
 from ..inputs.columns import EXACT_INTEGERS
 from ..inputs.table import Feature, Value
 from ..inputs.times import Time

@@ -3,8 +3,7 @@
 What this package tells users about their cells is worded in `languages/*/inputs.toml`, since pages show it too.
 """
 
-from .._support.messages import keyed, notice
-from .._support.wording import catalogue, say
+from .._support.wording import catalogue, keyed, notice, say
 
 
 def refusal(key: str, /, **values: object) -> ValueError:

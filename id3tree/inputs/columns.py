@@ -32,8 +32,7 @@ class Coded:
         return Coded(self.codes[rows], self.values, self.ordered)
 
     def decoded(self) -> Array:
-        values: Array = np.fromiter([*self.values, None], object, len(self.values) + 1)[self.codes]
-        return values
+        return np.asarray(np.fromiter([*self.values, None], object, len(self.values) + 1)[self.codes])
 
     def renamed(self, values: Sequence[Any], order: list[Any] | None = None) -> "Coded":
         """With new values, sorted or in `order`. Equal ones become one category, and None becomes missing."""
@@ -255,8 +254,7 @@ def _from_objects(items: list[Any]) -> Column:
 def _numbers_if_all_are(coded: Coded) -> Column:
     values = [plain(value) for value in coded.values]
     if str not in map(type, values) and all(value is None or is_number(value) for value in values):
-        numbers: Array = np.array([*values, None], float)[coded.codes]
-        return numbers
+        return np.asarray(np.array([*values, None], float)[coded.codes])
     return coded.renamed(values) if None in values else Coded(coded.codes, values)
 
 

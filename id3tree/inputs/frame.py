@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing
-from .._support.wording import say
+from .._support.wording import listing, say
 from . import refusal
 from .columns import Coded, Column, Times, is_masked, library_of, plain, to_column
 from .numerals import Notation

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing
-from .._support.wording import say
+from .._support.wording import listing, say
 from . import refusal, report
 from .columns import Coded, exact_categories, factorize, is_number, plain, stored_times, to_column
 from .frame import Frame, Name, Source

@@ -121,8 +121,7 @@ class Numerals:
             if not (n_numbers or required or MISSING_WORDS.issuperset(self.cells.values)):
                 return None  # `None` and `-` with no number beside them are categories
             self._check_units(values, place)
-            numbers: Array = values[self.cells.codes]
-            return numbers
+            return np.asarray(values[self.cells.codes])
         words = [cell for cell, number in zip(self.cells.values, read) if number is None]
         are_few_cells = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
         are_few_words = distinct > 10 and 3 * len(words) <= distinct and 4 * n_numbers > n_text and len(words) < 20

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from .._support.messages import listing
+from .._support.wording import listing
 from . import report
 from .columns import Coded
 

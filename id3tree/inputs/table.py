@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import BLOCK, Array
-from .._support.messages import keyed, listing, notice
+from .._support.wording import keyed, listing, notice
 from ..targets import Classes, Numbers
 from . import refusal, report
 from .columns import EXACT_INTEGERS, MISSING, Coded, exact_categories, is_number, is_unique_text, ranks, stored_times

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import keyed, listing
+from .._support.wording import keyed, listing
 from .columns import MISSING, Coded, cells_of, factorize, is_number, library_of, plain, to_categories, to_column
 from .frame import MAX_NUMBERED_CLASSES
 from .numerals import to_number
@@ -174,14 +174,12 @@ def class_costs(classes: Array, y: Array, weights: Array | None, class_weight: A
     factors = factors / (factors.max() or 1)
     if not (weighted := (totals * factors).sum()):
         raise ValueError("every row that has a label has a weight of zero")
-    costs: Array = factors * (totals.sum() / weighted)
-    return costs
+    return np.asarray(factors * (totals.sum() / weighted))
 
 
 def _class_weights(classes: list[Any], totals: Array, class_weight: Any) -> Array:
     if isinstance(class_weight, str) and class_weight == "balanced":
-        balanced: Array = totals.max() / np.where(totals > 0, totals, np.inf)
-        return balanced
+        return np.asarray(totals.max() / np.where(totals > 0, totals, np.inf))
     if not isinstance(class_weight, Mapping):
         raise ValueError(f"class_weight must be None, 'balanced' or a dict of class to weight, not {class_weight!r}")
     unknown = [label for label in class_weight if label not in classes]
@@ -200,5 +198,4 @@ def _in_safe_range(weights: Array) -> Array:
     if greatest == 0:
         raise ValueError("every weight is zero: at least one must be a non-zero number")
     scale = 1.0 if 1e-100 < greatest < 1e100 else greatest
-    safe: Array = np.where(weights > 0, np.maximum(weights / scale, greatest / scale * 1e-100), 0.0)
-    return safe
+    return np.asarray(np.where(weights > 0, np.maximum(weights / scale, greatest / scale * 1e-100), 0.0))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import check_choice
+from .._support.wording import check_choice
 from ..information import ENTROPY, TIE, without_round_off
 from ..inputs.columns import MISSING, Coded, Times, exact_categories, stored_times, to_categories, to_column
 from ..inputs.frame import is_row_or_column, to_source

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import BLOCK, Array
-from .._support.messages import check_choice
+from .._support.wording import check_choice
 from ..growth.rows import Rows, partition, root_rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Settings

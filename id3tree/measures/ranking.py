@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, places_in_runs
-from .._support.messages import check_choice
-from .._support.wording import html_table, printable, text_table, threshold_text
+from .._support.wording import check_choice, html_table, printable, text_table, threshold_text
 from ..growth.rows import root_rows
 from ..growth.settings import Settings
 from ..information import ENTROPY, IMPURITIES, TIE, Impurity, without_round_off

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.messages import listing
-from .._support.wording import printable, shortened, width, wrapped
+from .._support.wording import listing, printable, shortened, width, wrapped
 from ..inputs.table import Feature
 from ..inputs.times import DAY, HOUR, MINUTE, Time, time_text
 
@@ -91,8 +90,7 @@ def places(feature: Feature, values: Array) -> Array:
         return values
     from matplotlib.dates import date2num
 
-    days: Array = values / DAY + date2num(np.datetime64(0, "s"))  # type: ignore[no-untyped-call]
-    return days
+    return np.asarray(values / DAY + date2num(np.datetime64(0, "s")))  # type: ignore[no-untyped-call]
 
 
 def mark_ticks(axis: "Axis", feature: Feature, whole_numbers: bool = False) -> None:

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.messages import listing
-from .._support.wording import counted, say, speaking
+from .._support.wording import counted, listing, say, speaking
 from ..builder import step
 from ..classifiers import ID3Classifier
 from ..estimator import TreeLearner

@@ -72,15 +72,13 @@ class SizeScores:
 
     @property
     def mean(self) -> Array:
-        mean: Array = self.fold_weights @ self.by_fold / self.fold_weights.sum()
-        return mean
+        return np.asarray(self.fold_weights @ self.by_fold / self.fold_weights.sum())
 
     @property
     def standard_error(self) -> Array:
         """Of the mean, from how much the folds differ; 0 if there is only one."""
         variance = self.fold_weights @ np.square(self.by_fold - self.mean) / self.fold_weights.sum()
-        standard_error: Array = np.sqrt(variance / max(len(self.by_fold) - 1, 1))
-        return standard_error
+        return np.asarray(np.sqrt(variance / max(len(self.by_fold) - 1, 1)))
 
     @property
     def picked(self) -> int:

@@ -50,8 +50,7 @@ def gain_of(impurity: Impurity, counts: Array, remainder: Array, n: Array) -> Ar
     With missing values, `counts` and `remainder` are those of the known rows. Dividing by all n rows then scales the
     gain by the known share, as C4.5 does. CART, which learns where missing values go, counts every row.
     """
-    gain: Array = (impurity.total(counts) - remainder) / n
-    return gain
+    return np.asarray((impurity.total(counts) - remainder) / n)
 
 
 def score_features(batch: Batch) -> Scores:
@@ -92,8 +91,7 @@ def merits(scores: Scores, settings: Settings) -> Array:
 
 def average_gain(gain: Array) -> Array:
     """Over the features that offer a split, which lie along the first axis."""
-    average: Array = np.add.reduce(np.maximum(gain, 0)) / np.maximum(np.add.reduce(gain >= 0), 1)
-    return average
+    return np.asarray(np.add.reduce(np.maximum(gain, 0)) / np.maximum(np.add.reduce(gain >= 0), 1))
 
 
 def best_split_of_each_feature(tables: CountTables) -> BestSplits:

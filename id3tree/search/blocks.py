@@ -128,8 +128,7 @@ class NodeBlock:
         """(nodes,): for a target of numbers, the variance of the rows' shares of the second class."""
         assert self.second is not None and self.counts is not None
         deviation = self.second / self.counts - (self.class_counts[1] / self.n)[self.node]
-        variance: Array = np.bincount(self.node, self.counts * np.square(deviation)) / self.n
-        return variance
+        return np.asarray(np.bincount(self.node, self.counts * np.square(deviation)) / self.n)
 
 
 def node_blocks(batch: Batch) -> list[NodeBlock]:

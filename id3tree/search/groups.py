@@ -84,8 +84,7 @@ def _pick(tables: CountTables, best: BestSplits, candidates: Array, counts: Arra
         best.split_entropy[candidates] = ENTROPY.total(sides[:, picked, everyone])
     if orders is None:
         return _subsets(width)[picked].T > 0
-    on_left: Array = orders[picked // width, :, everyone].T.argsort(axis=0) <= picked % width
-    return on_left
+    return np.asarray(orders[picked // width, :, everyone].T.argsort(axis=0) <= picked % width)
 
 
 @cache
@@ -177,8 +176,7 @@ def _pools(counts: Array, owner: Array, n_classes: int) -> Array:
     likeness = first_best(counts, TIE * total) * steps + (counts.max(axis=0) / total * steps - 1e-6).astype(np.intp)
     kinds, kind = np.unique(owner * (n_classes * steps) + likeness, return_inverse=True)
     n_kinds = np.unique(kinds // (n_classes * steps), return_counts=True)[1]
-    pools: Array = (places_in_runs(n_kinds) * MOST_GROUPS // np.maximum(n_kinds, MOST_GROUPS).repeat(n_kinds))[kind]
-    return pools
+    return np.asarray((places_in_runs(n_kinds) * MOST_GROUPS // np.maximum(n_kinds, MOST_GROUPS).repeat(n_kinds))[kind])
 
 
 @cache

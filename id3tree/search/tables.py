@@ -92,8 +92,7 @@ class CountTables(ABC):
 
     def n_values(self) -> Array:
         """(candidates,): the `sizes`, without the element for rows that have no value."""
-        n_values: Array = self.sizes - (self.has_missing and ~self.counts_of(self.ends - 1).any(axis=0))
-        return n_values
+        return np.asarray(self.sizes - (self.has_missing and ~self.counts_of(self.ends - 1).any(axis=0)))
 
     def missing_entropy(self) -> Array:
         """(candidates,): what the rows with no value add to the total entropy of a split's sizes, as one more part."""
@@ -104,8 +103,7 @@ class CountTables(ABC):
 
     def count_for(self, weight: float) -> Array:
         """(candidates,): the least count that amounts to a weight."""
-        count: Array = self.n / self.weight * (weight * (1 - ROUND_OFF))
-        return count
+        return np.asarray(self.n / self.weight * (weight * (1 - ROUND_OFF)))
 
     def merges(self, values: Array, candidates: Array, group: Array, most_groups: int) -> Array:
         """As `BestSplits` holds them, given each value's candidate and its group within that candidate."""

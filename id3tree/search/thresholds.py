@@ -84,5 +84,4 @@ def _remainder(tables: CountTables, left: Side, right: Side) -> Array:
 def _count_allowed(tables: CountTables, remainder: Array) -> Array | None:
     if not tables.settings.choice_penalty:
         return None
-    n_allowed: Array = np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted
-    return n_allowed
+    return np.asarray(np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted)

@@ -130,8 +130,7 @@ def branch_summaries(rows: Rows, split: Split) -> list[Summary]:
 
 def _branches(table: Table, split: Split, codes: Array) -> Array:
     if isinstance(split, ThresholdSplit):
-        branches: Array = (table.values[split.column][codes].astype(float) > split.threshold).astype(np.intp)
-        return branches
+        return np.asarray((table.values[split.column][codes].astype(float) > split.threshold).astype(np.intp))
     return np.array([split.branch(code) for code in codes.tolist()], np.intp)
 
 

@@ -6,16 +6,5 @@ from .lesson import Lesson, lesson
 from .slides import slides
 from .solution import worked_solution
 
-__all__ = [
-    "ClassSet",
-    "Exercise",
-    "Lesson",
-    "Mark",
-    "Marks",
-    "lesson",
-    "make_class_set",
-    "make_exercise",
-    "mark",
-    "slides",
-    "worked_solution",
-]
+__all__ = ["Lesson", "lesson", "slides", "worked_solution"]
+__all__ += ["ClassSet", "Exercise", "Mark", "Marks", "make_class_set", "make_exercise", "mark"]

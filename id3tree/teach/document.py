@@ -6,12 +6,11 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from .._support.wording import html_table, numeric_columns, say, spoken, text_table, width, wrapped
-from ..export.files import write_file
+from ..export.files import PathName, write_file
 
 
 class Heading(NamedTuple):
@@ -46,12 +45,7 @@ def paragraph(*sentences: str) -> str:
 
 
 _COLUMNS = 100
-_STYLE = (
-    "body{font:16px/1.5 system-ui,sans-serif;max-width:56em;margin:auto;padding:1em;overflow-wrap:break-word}"
-    "table,pre{display:block;overflow-x:auto;margin:.8em 0 .8em 1em}table{border-collapse:collapse}"
-    "td,th{padding:.1em .7em;white-space:nowrap}th{border-bottom:1px solid}"
-    "h3{margin-top:2em;border-bottom:1px solid #bbb}"
-)
+_STYLE, _PREAMBLE = (Path(__file__).with_name(name).read_text("utf-8") for name in ("document.css", "preamble.tex"))
 
 
 @dataclass(repr=False)
@@ -76,7 +70,7 @@ class Document:
         beyond_latin = {unicodedata.east_asian_width(sign) in "WF" for sign in set(body) if sign > "\xff"}
         fonts = [_CJK if is_wide else _OTHER_SCRIPTS for is_wide in sorted(beyond_latin, reverse=True)]
         program = f"% !TeX program = {'xelatex' if fonts else 'pdflatex'}"
-        return "\n".join([program, _PREAMBLE, *fonts, r"\begin{document}", "", body, "", r"\end{document}"])
+        return "\n".join([program, _PREAMBLE.rstrip(), *fonts, r"\begin{document}", "", body, "", r"\end{document}"])
 
     def to_html(self) -> str:
         """A whole page, with no script, that needs no other file."""
@@ -93,7 +87,7 @@ class Document:
             raise ValueError(f"a document can be written as .txt, .md, .tex or .html, not as .{format}")
         return writers[format]() + "\n"
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: PathName) -> None:
         """Write as .txt, .md, .tex or .html."""
         write_file(path, self.written_as(Path(path).suffix.lower()[1:]))
 
@@ -153,14 +147,6 @@ def _html(block: Block) -> str:
     return f"<p>{escape(block)}</p>"
 
 
-_PREAMBLE = r"""\documentclass[a4paper]{article}
-\usepackage[margin=22mm]{geometry}
-\usepackage{amsmath,booktabs,graphicx,iftex}
-\ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
-\setlength{\parindent}{0pt}\setlength{\parskip}{5pt}\setcounter{secnumdepth}{0}\raggedright
-% A table, shrunk if it is wider than the page; and one line of working.
-\newcommand{\fitted}[1]{\par\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi\par\smallskip}
-\newcommand{\working}[2]{\par{\hangindent=3em\quad #1 $= #2$\par}}"""
 _CJK = r"\usepackage{xeCJK}\IfFontExistsTF{Noto Serif CJK SC}{\setCJKmainfont{Noto Serif CJK SC}}{}"
 _OTHER_SCRIPTS = r"\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}\setmonofont{DejaVu Sans Mono}}{}"
 
@@ -174,17 +160,11 @@ _TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "`": r"\textasciigrave{}",
     "[": "{[}",  # these two would be read as an argument of the \\ before them
     "*": "{*}",
-    "≤": r"$\le$",
-    "∈": r"$\in$",
-    "α": r"$\alpha$",
-    "χ": r"$\chi$",
-    "Δ": r"$\Delta$",
-    "−": "$-$",
-    "×": r"$\times$",
-    "₂": "$_2$",
     "–": "--",
     "…": r"\dots{}",
 }
+_SIGNS = {"≤": r"\le", "∈": r"\in", "α": r"\alpha", "χ": r"\chi", "Δ": r"\Delta", "−": "-", "×": r"\times", "₂": "_2"}
+_TEXT |= {sign: f"${maths}$" for sign, maths in _SIGNS.items()}
 _NUMBER = r"[\d.,]+(?:e[-+]\d+)?"
 _ROWS_ON_A_PAGE = 45
 

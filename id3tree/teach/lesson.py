@@ -3,17 +3,15 @@
 import json
 from dataclasses import replace
 from html import escape
-from os import PathLike
 from string import Template
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 
-from .._support.messages import check_range, notice
-from .._support.wording import printable, say, speaking, spoken
+from .._support.wording import check_range, notice, printable, say, speaking, spoken
 from ..estimator import TreeLearner
-from ..export.files import write_file
+from ..export.files import PathName, write_file
 from ..export.standings import are_tied
 from ..growth.scheduler import no_garbage_collection
 from ..search import average_gain
@@ -22,7 +20,6 @@ from ..tree import Node, Stop
 from . import at_node
 from .document import paragraph
 from .figures import bits, class_titles
-from .listings import validation_rows
 from .page import (
     FOLDER,
     MOST_POINTS,
@@ -38,7 +35,7 @@ from .page import (
 )
 from .solution import introduction, leaning, outcome
 from .steps import Step
-from .trace import Trace
+from .trace import Trace, validation_rows
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for
 _MOST_OPTIONS = 6  # in a question
@@ -51,7 +48,7 @@ _SCRIPTS = ("timeline.js", "quiz.js", "panel.js", "lesson.js")
 class Lesson(str):
     """The page's HTML. It shows in Jupyter too."""
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: PathName) -> None:
         write_file(path, self)
 
     def _repr_html_(self) -> str:

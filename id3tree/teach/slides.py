@@ -1,25 +1,22 @@
 """Slides of a tree being grown and pruned: what each one says, and which part of the tree it shows."""
 
 from collections.abc import Iterator
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .._support.messages import check_choice, notice
-from .._support.wording import counted, printable, say, shortened, speaking
+from .._support.wording import check_choice, counted, notice, printable, say, shortened, speaking
 from ..estimator import TreeLearner
 from ..export.diagram.rendering import FORMATS, draw, joined_pdf
-from ..export.files import write_file
+from ..export.files import PathName, write_file
 from ..pruning import METHODS
 from . import at_node, stage
 from .document import Equation
 from .figures import class_titles, feature_list, with_more
-from .listings import row_table, validation_rows
 from .solution import introduction, leaning, outcome, size
 from .stage import Scene, Slide
 from .steps.by_estimate import rule_steps
 from .timeline import Timeline
-from .trace import Trace
+from .trace import Trace, row_table, validation_rows
 
 _MOST_SPLITS = 20  # unless more levels are asked for
 _MOST_ROWS, _MOST_FEATURES = 18, 12  # in a table on one slide
@@ -28,7 +25,7 @@ _MOST_ROWS, _MOST_FEATURES = 18, 12  # in a table on one slide
 def slides(
     X: Any,
     y: Any,
-    folder: str | PathLike[str],
+    folder: PathName,
     model: TreeLearner | None = None,
     *,
     sample_weight: Any = None,
@@ -53,12 +50,7 @@ def slides(
 
 
 def slides_of(
-    trace: Trace,
-    folder: str | PathLike[str],
-    levels: int | None = None,
-    format: str | None = None,
-    font: str | None = None,
-    style: str = "colour",
+    trace: Trace, folder: PathName, levels: int | None, format: str | None, font: str | None, style: str
 ) -> list[Path]:
     """The same, from a trace that has been made already, in the language being spoken."""
     path = Path(folder)

@@ -17,11 +17,10 @@ from ..tree import Stop, Tree, rarest
 from . import at_node
 from .document import Block, Document, Equation, Heading, Listing, paragraph
 from .figures import MOST_TERMS, bits, class_counts, class_titles, precise, signed
-from .listings import MOST_ROWS, row_table, rows_here, validation_rows
 from .steps.by_estimate import rule_steps
 from .steps.by_validation import validation_scores
 from .timeline import Timeline
-from .trace import Trace
+from .trace import MOST_ROWS, Trace, row_table, rows_here, validation_rows
 
 _MOST_CANDIDATES = 150
 _MOST_THRESHOLDS = 10

@@ -7,8 +7,7 @@ from typing import Any
 
 import graphviz
 
-from ..._support.messages import check_choice
-from ..._support.wording import printable, shortened, speaking, width
+from ..._support.wording import check_choice, printable, shortened, speaking, width
 from ...predict import as_table, predictor_of
 from ...tree import Node, Tree
 from ..phrases import condition

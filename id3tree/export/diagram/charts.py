@@ -221,8 +221,7 @@ class MeanChart(Chart):
     def places(self, y: Array, n_places: int) -> Array:
         """From 0 for the low end of the scale. A far value is put at the end that it is beyond."""
         shares = np.clip((y - self.low) / (self.high - self.low or 1), 0, 1)
-        places: Array = np.rint(shares * (n_places - 1)).astype(int)
-        return places
+        return np.asarray(np.rint(shares * (n_places - 1)).astype(int))
 
     def target_ends(self) -> list[str]:
         below, above = self.sample.y.min() < self.low, self.sample.y.max() > self.high

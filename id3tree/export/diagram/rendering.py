@@ -6,10 +6,9 @@ import subprocess
 import zlib
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from os import PathLike
 from pathlib import Path
 
-from ..files import write_file
+from ..files import PathName, write_file
 
 FORMATS = (".svg", ".png", ".pdf", ".dot")
 _DOTS_PER_INCH = 144  # of a PNG: sharp on today's screens, and 1920 × 1080 for a slide
@@ -47,7 +46,7 @@ def draw(source: str, form: str) -> bytes:
     return picture
 
 
-def render(source: str, path: str | PathLike[str]) -> None:
+def render(source: str, path: PathName) -> None:
     suffix = Path(path).suffix.lower()
     if suffix not in FORMATS:
         raise ValueError(f"cannot draw to {Path(path).name!r}: the name must end in one of {', '.join(FORMATS)}")

@@ -16,8 +16,6 @@ from ...tree import Candidates, Node, Pruning, Split, ThresholdSplit, Tree
 
 VERSION = 3
 SCALARS = (str, int, float, bool)
-
-
 _OF_THE_TREE = ("named", "criterion", "shrinkage", "smallest_to_share", "costs", "classes", "positive", "cutoff")
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.messages import listing
+from ..._support.wording import listing
 from ...information import IMPURITIES, SQUARED_ERROR
 from ...inputs.frame import checked_names
 from ...inputs.numerals import SIGNS, Notation

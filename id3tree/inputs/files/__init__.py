@@ -12,8 +12,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..._support.messages import check_choice, listing
-from ..._support.wording import say
+from ..._support.wording import check_choice, listing, say
 from .. import refusal, report
 from ..columns import EXACT_INTEGERS, Coded, factorize, is_unique_text
 from ..frame import MAX_FILE_BYTES, Frame, Name
@@ -153,12 +152,6 @@ def _text(content: str | bytes, origin: str, encoding: str | None) -> str:
         raise refusal("input.nul", origin=origin, encoding=encoding or "utf-8")
     text = content.lstrip("\ufeff").rstrip("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def frame_for(sheet: Sheet, features: Mapping[str, Feature], conventions: Conventions) -> Frame:
-    """The column for each of a tree's features, under the feature's name and of the type that it had in training."""
-    # The tree's own categories decide which spellings are alike, so nothing is merged here.
-    return typed_frame(sheet, list(features), replace(conventions, keep_case=True, keep_na=True), (), features)
 
 
 def typed_frame(

@@ -12,8 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..._support.messages import progress
-from ..._support.wording import say
+from ..._support.wording import progress, say
 from .. import refusal, report
 from ..frame import check_size, checked_names
 from ..numerals import is_no_number, is_numeral, plain_numbers

@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..._support.messages import listing
-from ..._support.wording import number_text
+from ..._support.wording import listing, number_text
 from .. import refusal, report
 from ..frame import check_size
 from ..numerals import to_number

@@ -10,8 +10,7 @@ import warnings
 from collections.abc import Sequence
 from io import BytesIO
 
-from ..._support.messages import DataNotice
-from ..._support.wording import say
+from ..._support.wording import DataNotice, say
 from ...inputs.files import read_sheet
 from ...inputs.files.sheet import Hints
 from ...inputs.numerals import to_number

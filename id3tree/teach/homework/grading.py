@@ -10,8 +10,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import Path
 
-from ..._support.messages import check_choice
-from ..._support.wording import speaking
+from ..._support.wording import check_choice, speaking
 from ...information import TIE
 from .answer_sheet import is_date, number_in, options_in
 from .stories import Problem

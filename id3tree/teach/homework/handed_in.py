@@ -14,14 +14,13 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from ..._support.messages import listing, notice
-from ..._support.wording import printable, shortened
+from ..._support.wording import listing, notice, printable, shortened
 from .answer_sheet import NotASheet, read_answer_sheet
 from .roster import folder_name, run_together, spelling
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".zip")
 _HANDOUTS = ("data", "validation", "questions", "key")
-_LITTER = (".", "~$", "__MACOSX")  # what systems and spreadsheets leave beside a file
+_LITTER = (".", "~$", "__MACOSX", "seed.txt")  # what systems, spreadsheets and class sets leave beside the answers
 _LARGEST_FILE = 10_000_000  # bytes
 _MOST_FILES = 20  # that may hold one student's answers
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, RuntimeError)  # the last is for a password or an unknown format

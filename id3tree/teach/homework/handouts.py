@@ -9,8 +9,7 @@ from html import escape
 from pathlib import Path
 from random import Random
 
-from ..._support.messages import check_choice, check_range, notice, progress
-from ..._support.wording import joined, printable, say, speaking, spoken
+from ..._support.wording import check_choice, check_range, joined, notice, printable, progress, say, speaking, spoken
 from ...export.files import PathName, write_all
 from ...inputs.target import Labels
 from ..document import Block, Document, Heading, Listing, Tabular, paragraph

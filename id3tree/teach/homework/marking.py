@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from ..._support.messages import notice
-from ..._support.wording import joined, printable, say, shortened, speaking
+from ..._support.wording import joined, notice, printable, say, shortened, speaking
 from ...export.files import PathName, first_clash, write_all
 from ..document import Block, Document, Heading, Tabular, paragraph
 from .grading import NOT_UNDERSTOOD, SCHEME_FILE, Graded, Scheme, Verdict, grade

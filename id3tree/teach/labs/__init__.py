@@ -18,8 +18,7 @@ import numpy as np
 
 from ... import datasets
 from ..._support.arrays import Array
-from ..._support.messages import check_choice
-from ..._support.wording import shortened
+from ..._support.wording import check_choice, shortened
 from ...classifiers import CARTClassifier, ID3Classifier
 from ...estimator import TreeClassifier
 from ...export.phrases import condition

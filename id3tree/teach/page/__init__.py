@@ -23,10 +23,9 @@ from ...tree import CategorySplit, Node, Stop, Tree
 from .. import at_node
 from ..document import Block
 from ..figures import any_size, class_titles, feature_list, part_of_row, precise, without_dust
-from ..listings import row_table
 from ..steps import Step
 from ..timeline import Timeline
-from ..trace import Trace
+from ..trace import Trace, row_table
 
 Json = dict[str, Any]
 

@@ -14,8 +14,7 @@ from ...pruning.pessimistic import SLACK, estimated_errors, normal_quantile
 from ...tree import Node
 from ..document import Block, Equation, Listing, Tabular, paragraph
 from ..figures import MOST_TERMS, any_size, bits, class_titles, fraction, precise, signed, some, with_more
-from ..listings import MOST_ROWS
-from ..trace import Trace
+from ..trace import MOST_ROWS, Trace
 from . import Step, leaves_of
 
 

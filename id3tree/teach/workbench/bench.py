@@ -12,9 +12,8 @@ from ..._support.wording import counted, printable, say, spoken
 from ...inputs.files.sheet import Sheet
 from ...tree import Node, Stop
 from .. import at_node
-from ..listings import validation_rows
 from ..page import Fates, Json, PageTree, Panel, field_for, listed_rows, plain_blocks
-from ..trace import Trace
+from ..trace import Trace, validation_rows
 from .notes import noting
 from .plan import AppliedPlan, Plan, Planner, Route
 from .work import LIMITS, EditedTable, Work, opened

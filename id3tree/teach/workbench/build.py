@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from html import escape
 from importlib.util import MAGIC_NUMBER
 from io import BytesIO
@@ -80,7 +81,7 @@ def _pack_this_package(path: Path) -> None:
     """From the files that are running now, so it makes no difference how they were installed."""
     with ZipFile(path, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for file in sorted(_PACKAGE.rglob("*")):
-            if file.suffix in (".py", ".csv", ".toml", ".js", ".css", ".html") and _SITE not in file.parents:
+            if file.suffix in (".py", ".csv", ".toml", ".tex", ".js", ".css", ".html") and _SITE not in file.parents:
                 archive.write(file, Path("id3tree", file.relative_to(_PACKAGE)))
 
 
@@ -131,26 +132,17 @@ def _write_page(site: Path, runtime: Path) -> None:
 
 def _put_in_place(site: Path, target: Path) -> None:
     """Copy beside the old files and then rename, so that a failure leaves them whole. Other files there stay."""
-    created = [folder for folder in (target, *target.parents) if not folder.exists()]
-    target.mkdir(parents=True, exist_ok=True)
-    try:
-        with TemporaryDirectory(prefix=".", dir=target) as beside:
-            new, old = shutil.copytree(site, Path(beside, "new")), Path(beside, "old")
-            try:
-                if (target / _FILES).exists():
-                    (target / _FILES).rename(old)
-                (new / _FILES).rename(target / _FILES)
-                (new / _PAGE).replace(target / _PAGE)
-            except BaseException:
-                if not (new / _FILES).exists():
-                    (target / _FILES).rename(new / _FILES)
-                if old.exists():
-                    old.rename(target / _FILES)
-                raise
-    except BaseException:
-        for folder in created:
-            folder.rmdir()
-        raise
+    with ExitStack() as unmake:
+        for folder in [folder for folder in (*reversed(target.parents), target) if not folder.exists()]:
+            folder.mkdir()
+            unmake.callback(folder.rmdir)
+        with TemporaryDirectory(prefix=".", dir=target) as beside, ExitStack() as undo:
+            new, files = shutil.copytree(site, Path(beside, "new")), target / _FILES
+            for here, there in (files, Path(beside, "old")), (new / _FILES, files), (new / _PAGE, target / _PAGE):
+                if here.exists():
+                    undo.callback(here.replace(there).rename, here)
+            undo.pop_all()
+        unmake.pop_all()
 
 
 def _fetch(part: Part, runtime: Path) -> None:

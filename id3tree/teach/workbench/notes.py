@@ -4,8 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..._support.messages import DataNotice, Message
-from ..._support.wording import catalogue, printable, say, spoken
+from ..._support.wording import DataNotice, Message, catalogue, printable, say, spoken
 
 
 def key_of(problem: BaseException) -> str:
