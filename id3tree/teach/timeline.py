@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from .._support.wording import say
 from .steps import Step
 from .steps.by_estimate import Budget, ChiSquared, Collapse, Compact, Pessimistic, Worth
-from .steps.by_size import BestFirst, CrossValidation, WeakestLink
+from .steps.by_leaves import BestFirst, CrossValidation, WeakestLink
 from .steps.by_validation import Early, ReducedError
 from .trace import Trace
 
