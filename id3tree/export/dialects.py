@@ -145,8 +145,10 @@ class SQLite(Dialect):
         text, day = f"CAST({column} AS TEXT)", self.time(column, Time.DATE)
         if kind is Time.TIME_OF_DAY:
             return f"NOT ({_is_clock(text)})"
-        # Only to apply a zone does SQLite work a date out. February 30 then comes back as March 1.
-        is_day = f"COALESCE(CAST(DATE({day} || ' 12:00:00+00:01') AS TEXT), '') = {day}"
+        year, month, on = (f"SUBSTR({text}, {place})" for place in ("1, 4", "6, 2", "9, 2"))
+        february = f"WHEN {month} = '02' THEN CASE CAST({year} AS INTEGER) % 4 WHEN 0 THEN '29' ELSE '28' END"
+        last = f"CASE {february} WHEN {month} IN ('04', '06', '09', '11') THEN '30' ELSE '31' END"
+        is_day = f"{day} GLOB '{_DAY}' AND {month} BETWEEN '01' AND '12' AND {on} BETWEEN '01' AND {last}"
         if kind is Time.INSTANT:
             has_zone = f"({text} GLOB '*Z' OR {text} GLOB '*:*[-+]??:??')"
             return f"NOT ({is_day} AND {has_zone} AND ({column} IS NULL OR DATETIME({text}) IS NOT NULL))"

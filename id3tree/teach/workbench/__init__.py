@@ -1,4 +1,1 @@
-"""The workbench: a static site that runs this package in the browser.
-
-`build` makes the site. The other modules run inside it, where `engine` answers the page's requests.
-"""
+"""A static site that runs this package in the browser. `build` makes it, and `engine` answers its page inside it."""
