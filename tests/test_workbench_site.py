@@ -412,7 +412,9 @@ def test_the_focus_goes_to_the_next_thing_to_do(student):
         assert student.focused() == expected
     student.click("#tab-table")
     for control, expected in (("#remove-3", "remove-4"), ("#hold-out", "show-yours"), ("#add-row", "cell-14-0")):
-        student.click(control)
+        student.each(control, "button => button.focus()")
+        student.keys(ENTER)
+        student.settle()
         assert student.focused() == expected
 
 
