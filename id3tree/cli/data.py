@@ -79,8 +79,7 @@ def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
 def training_data(options: Namespace) -> tuple[Frame, Labels]:
     """Also settles the options that name columns, now that the columns are known."""
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
-    lists = options.categorical, options.ignore  # a comma parts names, unless it is within a column's own name
-    text, ignored = ([n for item in one for n in ([item] if item in sheet.names else item.split(","))] for one in lists)
+    text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
     everything, conventions = text == ["all"] and "all" not in sheet.names, _conventions(options)
     categorical, as_numbers = "all" if everything else text, bool(options.regression)
     X, y = files.labelled_frame(sheet, options.target, conventions, categorical, ignored, as_numbers=as_numbers)
@@ -111,6 +110,10 @@ def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool
     sheet, as_text = files.without_unlabelled(sheet, target, conventions), str in map(type, classes)
     labels = files.labels_of(sheet, target, conventions, as_text, classes, as_numbers=tree.is_regression)
     return new_rows(sheet, tree, options, every_feature), labels
+
+
+def _names(sheet: Sheet, given: list[str]) -> list[str]:
+    return [name for item in given for name in ([item] if item in sheet.names else item.split(","))]
 
 
 def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool = False) -> Frame:
