@@ -240,6 +240,9 @@ class Node:
             nodes += node.branches
         return nodes
 
+    def leaves(self) -> list["Node"]:
+        return [node for node in self.subtree() if not node.split]
+
     def __repr__(self) -> str:
         kind = f"split={self.split}, children={self.children}" if self.split else f"stop={str(self.stop)!r}"
         return f"Node(number={self.number}, summary={self.summary}, {kind})"

@@ -267,7 +267,7 @@ def cutoff_notes(tree: Tree) -> list[str]:
 
 def notes(tree: Tree) -> list[str]:
     """What someone who is handed only the predictions should know: any cut-off, and whether they are all the same."""
-    leaves, found = [node for node in tree.nodes if not node.split], cutoff_notes(tree)
+    leaves, found = tree.root.leaves(), cutoff_notes(tree)
     if len({leaf.summary.prediction for leaf in leaves}) == 1:
         found.append(say("note.constant", label=prediction_text(tree, leaves[0])))
         if len(tree.classes) == 2:

@@ -187,7 +187,7 @@ def weakest_links(root: Node) -> list[Link]:
 
 def pruning_path(root: Node) -> PruningPath:
     """Every subtree that is best for some alpha, from the largest to the root alone."""
-    leaves = [node for node in root.subtree() if not node.split]
+    leaves = root.leaves()
     steps = [(0.0, sum([leaf.summary.loss for leaf in leaves]) / root.weight, len(leaves))]
     for link in weakest_links(root):
         alpha, error, n_leaves = steps[-1]

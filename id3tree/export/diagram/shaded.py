@@ -131,7 +131,7 @@ class RateBoxes(MeanBoxes):
 
     def flagged(self, node: Node) -> list[Node]:
         """The leaves to act on, at or under a node: those that predict the positive class."""
-        return [leaf for leaf in node.subtree() if not leaf.split and leaf.rows and leaf.label == self.positive]
+        return [leaf for leaf in node.leaves() if leaf.rows and leaf.label == self.positive]
 
     def end(self, at: int, node: Node) -> Attributes:
         box = super().end(at, node)

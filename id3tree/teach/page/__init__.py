@@ -116,7 +116,7 @@ class PageTree:
         """Those of "Try a row": one for each feature that the tree tests."""
         splits = [node.split for node in self.tree.nodes if node.split]
         precise = {split.column for split in splits if split.threshold and split.threshold % MINUTE > 0}
-        columns = sorted({split.column for split in splits})
+        columns = sorted(self.tree.tested_columns())
         return [field_for(self.tree.features[at], at) | {"has_seconds": at in precise} for at in columns]
 
 

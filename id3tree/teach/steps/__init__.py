@@ -106,7 +106,3 @@ class Step:
         if self.trace.is_regression:
             return say("step.squared_error", n=any_size(float(amount)))
         return say("step.weighted_errors", n=n) if self.trace.is_weighted else say("step.errors", n=n)
-
-
-def leaves_of(node: Node) -> list[Node]:
-    return [below for below in node.subtree() if not below.split]

@@ -15,7 +15,7 @@ from ...tree import Node
 from ..document import Block, Equation, Listing, Tabular, paragraph
 from ..figures import MOST_TERMS, any_size, bits, class_titles, fraction, precise, signed, some, with_more
 from ..trace import MOST_ROWS, Trace
-from . import Step, leaves_of
+from . import Step
 
 
 class Collapse(Step):
@@ -28,7 +28,7 @@ class Collapse(Step):
         return say("pessimistic.collapse_figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
 
     def _working(self) -> list[Block]:
-        terms = " + ".join(some(precise(leaf.errors) for leaf in leaves_of(self.decision.subtree)))
+        terms = " + ".join(some(precise(leaf.errors) for leaf in self.decision.subtree.leaves()))
         return [Equation(say("pessimistic.leaves_errors"), f"{terms} = {precise(self.decision.pruning.as_subtree)}")]
 
 
@@ -53,7 +53,7 @@ class Pessimistic(Step):
         return blocks
 
     def _leaves(self, subtree: Node, name: str, total: float) -> list[Block]:
-        leaves, confidence = leaves_of(subtree), self.trace.training.params["confidence"]
+        leaves, confidence = subtree.leaves(), self.trace.training.params["confidence"]
         estimates = [bits(estimated_errors(leaf.weight, leaf.errors, confidence)) for leaf in leaves]
         cells = [[say("pessimistic.leaf"), "N", "E", "U(N, E)"]]
         for leaf, estimate in zip(leaves[:MOST_TERMS], estimates):

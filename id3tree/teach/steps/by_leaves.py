@@ -10,7 +10,7 @@ from ...tree import Node, Stop
 from ..document import Block, Equation, paragraph
 from ..figures import MOST_TERMS, any_size, precise, some, with_more, without_dust
 from ..trace import Trace
-from . import Step, leaves_of
+from . import Step
 
 
 class WeakestLink(Step):
@@ -43,7 +43,7 @@ class WeakestLink(Step):
     @property
     def alpha(self) -> float:
         """The error rate that a cut here would add, for each leaf that it would save."""
-        node, leaves = self.decision.subtree, leaves_of(self.decision.subtree)
+        node, leaves = self.decision.subtree, self.decision.subtree.leaves()
         added = without_dust(node.errors - sum(leaf.errors for leaf in leaves), node.errors)
         return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
@@ -61,7 +61,7 @@ class WeakestLink(Step):
     def _working(self) -> list[Block]:
         node, total = self.decision.subtree, self.trace.grown.root.weight
         written = any_size if self.trace.is_regression else precise
-        errors = [without_dust(leaf.errors, node.errors) for leaf in leaves_of(node)]
+        errors = [without_dust(leaf.errors, node.errors) for leaf in node.leaves()]
         as_leaf, as_subtree = (f"{written(loss)}/{precise(total)}" for loss in (node.errors, sum(errors)))
         sums = f"({' + '.join(some(map(written, errors)))}) / {precise(total)}"
         return [

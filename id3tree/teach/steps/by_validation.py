@@ -14,7 +14,7 @@ from ...tree import Node
 from ..document import Block, Equation, Tabular, by_columns, paragraph
 from ..figures import any_size, class_titles, fraction, precise, with_more, without_dust
 from ..trace import MOST_ROWS, Trace, target_texts, validation_labels
-from . import Step, leaves_of
+from . import Step
 
 
 @dataclass(eq=False)
@@ -26,7 +26,7 @@ class ReducedError(Step):
     @classmethod
     def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
         steps = [cls(trace, decision) for decision in decisions]
-        wrong = _loss(trace, [trace.grown.root] if cls.is_while_growing else leaves_of(trace.grown.root))
+        wrong = _loss(trace, [trace.grown.root] if cls.is_while_growing else trace.grown.root.leaves())
         for step in steps:
             pruning = step.decision.pruning
             step.wrong_elsewhere = without_dust(wrong - step._sides()[0][1], wrong)
@@ -44,7 +44,7 @@ class ReducedError(Step):
         as_leaf = say("validating.as_leaf"), pruning.as_leaf, [node]
         if self.is_while_growing:
             return [as_leaf, (say("validating.with_split"), pruning.as_subtree, list(node.branches))]
-        return [(say("validating.with_subtree"), pruning.as_subtree, leaves_of(node)), as_leaf]
+        return [(say("validating.with_subtree"), pruning.as_subtree, node.leaves()), as_leaf]
 
     def _figures(self) -> str:
         before, after = (_score(self.trace, self.wrong_elsewhere + wrong) for _, wrong, _ in self._sides())
@@ -112,7 +112,7 @@ def validation_scores(trace: Trace) -> str:
     """The whole tree's score before and after pruning, if it was pruned by validation rows."""
     if trace.validation is None:
         return ""
-    before, after = (_score(trace, _loss(trace, leaves_of(tree.root))) for tree in (trace.grown, trace.final))
+    before, after = (_score(trace, _loss(trace, tree.root.leaves())) for tree in (trace.grown, trace.final))
     return say("validating.outcome", measure=_measure(trace), before=before, after=after)
 
 
