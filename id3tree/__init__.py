@@ -1,47 +1,72 @@
 """ID3 and its family of decision trees in NumPy, drawn clearly and with every number explained."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ._support.wording import DataNotice
-from .classifiers import (
+from ._support.lazy import import_on_first_use
+from ._support.notices import DataNotice
+from .learners import (
     C45Classifier,
     CARTClassifier,
     CARTRegressor,
     CompactTreeClassifier,
     CompactTreeRegressor,
     ID3Classifier,
-    load,
 )
+from .loading import load
 
-# The other names are imported when they are first used, so that no program waits for what it does not need.
-if TYPE_CHECKING:
-    from . import datasets, plot, teach
-    from .evaluation import evaluate, size_table
-    from .export.rule_pruning import prune_rules
+if TYPE_CHECKING:  # the same names as below, for editors and type checkers
+    from .evaluation.cross_validate import evaluate
+    from .evaluation.sizes import size_table
     from .inputs.files import read_csv
-    from .measures import conditional_entropy, entropy, gain_ratio, information_gain, split_information
+    from .measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
     from .measures.discretization import cut_points, discretize
     from .measures.ranking import rank_features
-else:
-    _MODULES = ".inputs.files", ".measures", ".measures.discretization", ".measures.ranking", ".evaluation"
-    _MODULES += (".export.rule_pruning",)
+    from .rule_pruning.prune import prune_rules
 
-    def __getattr__(name):
-        if name in ("datasets", "plot", "teach"):
-            return import_module(f".{name}", __name__)
-        for module in _MODULES if name in __all__ else ():
-            if hasattr(found := import_module(module, __name__), name):
-                return globals().setdefault(name, getattr(found, name))
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+import_on_first_use(
+    __name__,
+    {
+        "datasets": "datasets",
+        "plot": "plot",
+        "teach": "teach",
+        "evaluate": "evaluation.cross_validate",
+        "size_table": "evaluation.sizes",
+        "read_csv": "inputs.files",
+        "conditional_entropy": "measures.columns",
+        "entropy": "measures.columns",
+        "gain_ratio": "measures.columns",
+        "information_gain": "measures.columns",
+        "split_information": "measures.columns",
+        "cut_points": "measures.discretization",
+        "discretize": "measures.discretization",
+        "rank_features": "measures.ranking",
+        "prune_rules": "rule_pruning.prune",
+    },
+)
 
-    def __dir__():
-        return sorted({*globals(), *__all__})
-
-
-__version__ = "0.3.0"
-__all__ = ["C45Classifier", "CARTClassifier", "CompactTreeClassifier", "ID3Classifier"]
-__all__ += ["CARTRegressor", "CompactTreeRegressor"]
-__all__ += ["conditional_entropy", "entropy", "gain_ratio", "information_gain", "split_information"]
-__all__ += ["cut_points", "discretize", "evaluate", "prune_rules", "rank_features", "size_table"]
-__all__ += ["DataNotice", "datasets", "load", "plot", "read_csv", "teach"]
+__version__ = "0.4.0"
+__all__ = [
+    "C45Classifier",
+    "CARTClassifier",
+    "CARTRegressor",
+    "CompactTreeClassifier",
+    "CompactTreeRegressor",
+    "DataNotice",
+    "ID3Classifier",
+    "conditional_entropy",
+    "cut_points",
+    "datasets",
+    "discretize",
+    "entropy",
+    "evaluate",
+    "gain_ratio",
+    "information_gain",
+    "load",
+    "plot",
+    "prune_rules",
+    "rank_features",
+    "read_csv",
+    "size_table",
+    "split_information",
+    "teach",
+]

@@ -10,7 +10,7 @@ from math import ceil
 from .growth.rows import Rows, partition
 from .growth.scheduler import each
 from .growth.settings import ROUND_OFF, Settings
-from .search import best_split
+from .search.best_split import best_split
 from .tree import Candidates, Node, Split, Stop
 
 

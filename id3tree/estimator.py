@@ -15,8 +15,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.wording import check_choice, check_range, listing
+from ._support.checks import check_choice, check_range
+from ._support.notices import listing
 from .builder import id3
+from .chosen_splits import as_chosen, checked_choices
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, no_garbage_collection, run
 from .growth.settings import Branching, Settings
@@ -27,10 +29,9 @@ from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import class_costs, sample_weights, target_name, to_classes, to_labels
 from .model import Model
 from .predict import probabilities
-from .pruning import METHODS
-from .pruning.by_size import PruningPath, pruning_path
+from .pruning.cost_complexity import PruningPath, pruning_path
 from .pruning.draft import Decision, Draft
-from .strategies import as_chosen, checked_choices
+from .pruning_methods import METHODS
 from .training import Training
 from .tree import Node, Stop, Tree, class_position, rarest
 
@@ -79,7 +80,8 @@ class TreeLearner(Model):
 
         Trees with the same settings begin in one batch of rows, so each pass of the search serves them all.
         """
-        queue, roots = trainings + [fold for training in trainings for fold in training.folds], list[Node]()
+        queue = trainings + [fold for training in trainings for fold in training.folds]
+        roots = list[Node]()
         at_once = max(1, _CELLS_AT_ONCE // queue[0].table.codes.size)
         for first in range(0, len(queue), at_once):
             calls: list[Call[Node]] = []
@@ -103,7 +105,8 @@ class TreeLearner(Model):
         if table is not None:
             tested = tree.tested_columns() | (tree.grown.tested_columns() if tree.grown else set())
             tree = tree.with_features([table.described(at, at in tested) for at in range(len(tree.features))])
-        self.tree_, self.n_features_in_ = tree, len(tree.features)
+        self.tree_ = tree
+        self.n_features_in_ = len(tree.features)
         if not tree.is_regression:
             self.classes_ = tree.classes
         vars(self).pop("feature_names_in_", None)
@@ -124,7 +127,8 @@ class TreeLearner(Model):
         source = to_source(X)
         check_not_empty(source)
         labels, classes = self.read_target(y, source.n_rows)
-        weights, drop_identifiers = sample_weights(sample_weight, source.n_rows), self.identifiers == "drop"
+        weights = sample_weights(sample_weight, source.n_rows)
+        drop_identifiers = self.identifiers == "drop"
         return to_table(source, labels, classes, weights, self.categorical, drop_identifiers, self.learns_missing)
 
     def read_target(self, y: Any, n_rows: int) -> tuple[Coded | Array, Array]:
@@ -163,11 +167,13 @@ class TreeLearner(Model):
 
     def settings(self) -> Settings:
         """How the builder is to grow the tree."""
-        max_depth, at_max_depth = self.max_depth, Stop.MAX_DEPTH
+        max_depth = self.max_depth
+        at_max_depth = Stop.MAX_DEPTH
         if self.max_leaf_nodes and self.pruning_methods()[0] in ("best_first", "budget") and not self.splits:
             deepest = max(self.max_leaf_nodes - 1, 1)  # no tree with so few leaves goes deeper
             if max_depth is None or deepest < max_depth:
-                max_depth, at_max_depth = deepest, Stop.MAX_LEAVES
+                max_depth = deepest
+                at_max_depth = Stop.MAX_LEAVES
         return Settings(
             criterion=self.criterion,
             max_depth=max_depth,
@@ -262,10 +268,12 @@ class TreeClassifier(TreeLearner):
     def apply_costs(self, training: Training, costs: Array) -> None:
         """A row weighs its own weight times its class's. One that then weighs nothing is left out."""
         weights = costs[training.table.y[training.rows]] * (1 if training.weights is None else training.weights)
-        training.rows, training.weights = training.rows[weights > 0], sample_weights(weights[weights > 0])
+        training.rows = training.rows[weights > 0]
+        training.weights = sample_weights(weights[weights > 0])
 
     def finish(self, tree: Tree, training: Training) -> Tree:
-        tree.positive, tree.cutoff = training.positive, self.cutoff
+        tree.positive = training.positive
+        tree.cutoff = self.cutoff
         if tree.cutoff is not None and tree.positive is not None:
             is_flagged = probabilities(tree)[:, tree.positive] >= tree.cutoff - TIE
             relabel(tree, np.where(is_flagged, tree.positive, 1 - tree.positive))
@@ -285,7 +293,8 @@ def relabel(tree: Tree, labels: Array) -> None:
 
 
 def _tree(root: Node, training: Training) -> Tree:
-    table, settings = training.table, training.settings
+    table = training.table
+    settings = training.settings
     if training.is_fold and settings.branching is Branching.EACH_VALUE:
         training.forget_other_rows(root)
     described = table.features, table.classes, settings.criterion, training.target_name, table.named

@@ -18,9 +18,9 @@ from .tree import Tree
 if TYPE_CHECKING:
     import graphviz
 
-    from .evaluation import Evaluation
     from .export.explanation import Explanation
     from .export.spreadsheet import Records
+    from .scoring.result import Evaluation
 
 
 class Model(ScikitLearnProtocol):
@@ -48,7 +48,8 @@ class Model(ScikitLearnProtocol):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy, or for numbers R², on the rows that have a target."""
-        tree, predicted = self.tree_, self._predictor.answers[self.apply(X)]
+        tree = self.tree_
+        predicted = self._predictor.answers[self.apply(X)]
         actual, is_known = known_targets(y, len(predicted), tree.classes, "scored")
         given = sample_weights(sample_weight, len(predicted))
         weights = is_known * (1.0 if given is None else given)
@@ -86,14 +87,14 @@ class Model(ScikitLearnProtocol):
 
     def evaluate(self, X: Any, y: Any, *, positive: Any = None) -> "Evaluation":
         """The scores of this fitted tree on these rows, and its table of leaves with then and now side by side."""
-        from .evaluation import on_rows
+        from .scoring.fitted import on_rows
 
         result = on_rows("The fitted tree", self, X, y, positive)
         return replace(result, leaf_table=self.leaf_table(X, y, positive=positive))
 
     def leaf_table(self, X: Any = None, y: Any = None, *, positive: Any = None) -> "Records":
         """Each leaf's rule, rows and rate or mean, the highest first. Given new rows, it also says what has moved."""
-        from .evaluation.leaves import leaf_table
+        from .scoring.leaves import leaf_table
 
         return leaf_table(self.tree_, X, y, positive)
 
@@ -133,7 +134,7 @@ class Model(ScikitLearnProtocol):
         `positive` (the class that a report is about), `colours` (a dict of class to colour), `title`, `highlight` (a
         row whose path to mark), `show_pruned` and `lang`.
         """
-        from .export.diagram import to_graphviz
+        from .export.diagram.picture import to_graphviz
 
         return to_graphviz(self.tree_, X, y, **options)
 
@@ -146,7 +147,7 @@ class Model(ScikitLearnProtocol):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `id3tree.load`."""
         from .export.files import write_file
-        from .export.modelfile import to_json
+        from .export.modelfile.writing import to_json
 
         # A user's subclass is saved as the classifier that it extends, since loading imports nothing.
         kind: Any = next(base for base in type(self).__mro__ if base.__module__.startswith("id3tree."))

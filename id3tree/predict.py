@@ -19,7 +19,8 @@ from .tree import CategorySplit, Node, Split, Tree
 _ROWS_AT_ONCE = 8192
 _STEPS_BETWEEN_SWEEPS = 6  # a sweep sets aside the rows that have reached a leaf
 # Walking each row down is quicker than making a router for this many, and than using one for this many.
-_FEW_ROWS, _FEW_NEW_ROWS = 300, 16
+_FEW_ROWS = 300
+_FEW_NEW_ROWS = 16
 
 
 def path(node: Node, value_of: Callable[[int], float]) -> list[Node]:
@@ -42,22 +43,31 @@ class Router:
 
     def __init__(self, tree: Tree) -> None:
         splits = {node.number: node.split for node in tree.nodes if node.split}
-        self.depth, self.used = tree.depth, sorted(tree.tested_columns())
-        n, at = len(tree.nodes), np.array(list(splits), np.intp)
-        self.is_split, self.column, self.default = np.zeros(n, bool), np.zeros(n, np.intp), np.zeros(n, np.intp)
-        self.first, self.threshold = np.arange(n), np.full(n, np.inf)
-        self.is_split[at], self.first[at] = True, [node.branches[0].number for node in tree.nodes if node.split]
+        self.depth = tree.depth
+        self.used = sorted(tree.tested_columns())
+        n = len(tree.nodes)
+        at = np.array(list(splits), np.intp)
+        self.is_split = np.zeros(n, bool)
+        self.column = np.zeros(n, np.intp)
+        self.default = np.zeros(n, np.intp)
+        self.first = np.arange(n)
+        self.threshold = np.full(n, np.inf)
+        self.is_split[at] = True
+        self.first[at] = [node.branches[0].number for node in tree.nodes if node.split]
         self.column[at] = [split.column for split in splits.values()]
         self.default[at] = [split.default for split in splits.values()]
         self.threshold[at] = list(map(_as_threshold, splits.values()))
 
         # The branch of a category is looked up, under a key that joins its code to its node.
         by_category = {number: splits[number] for number in np.isnan(self.threshold).nonzero()[0].tolist()}
-        self.first_key, self.otherwise = np.zeros(n, np.int64), np.full(n, -1)
-        branch_of, n_keys = dict[int, int](), 1
+        self.first_key = np.zeros(n, np.int64)
+        self.otherwise = np.full(n, -1)
+        branch_of = dict[int, int]()
+        n_keys = 1
         for number, split in by_category.items():
             assert isinstance(split, CategorySplit)
-            self.first_key[number], self.otherwise[number] = n_keys, split.otherwise
+            self.first_key[number] = n_keys
+            self.otherwise[number] = split.otherwise
             branch_of |= {n_keys + code: branch for code, branch in split.branch_of.items()}
             n_keys += len(split.categories)
         keys, branches = np.array([*branch_of.items()], np.int64).reshape(-1, 2).T
@@ -77,7 +87,8 @@ class Router:
             block = matrix[start : start + _ROWS_AT_ONCE]
             has_missing = bool(np.isnan(block.min()))
             rows = np.arange(start, start + len(block))
-            begins, nodes = rows * row_step, np.zeros(len(block), np.intp)
+            begins = rows * row_step
+            nodes = np.zeros(len(block), np.intp)
             while len(rows):
                 for _ in range(min(_STEPS_BETWEEN_SWEEPS, self.depth)):
                     at = place.take(nodes, mode="wrap")  # "wrap" skips a bounds check
@@ -85,7 +96,9 @@ class Router:
                     nodes = self._step(nodes, flat.take(at, mode="wrap"), has_missing)
                 leaves[rows] = nodes
                 moving = self.is_split.take(nodes).nonzero()[0]
-                rows, begins, nodes = rows.take(moving), begins.take(moving), nodes.take(moving)
+                rows = rows.take(moving)
+                begins = begins.take(moving)
+                nodes = nodes.take(moving)
         return leaves
 
     def _step(self, nodes: Array, values: Array, has_missing: bool) -> Array:
@@ -127,7 +140,8 @@ class Predictor:
         return probabilities(self.tree)
 
     def leaves(self, X: Any, who: str = "the tree") -> Array:
-        source, used = to_source(X), self.router.used
+        source = to_source(X)
+        used = self.router.used
         positions = self._positions(X, source, who)
         if source.n_rows <= _FEW_NEW_ROWS and source.rows:
             leaves = self._walk(source.rows(), dict(zip(used, positions)))
@@ -139,13 +153,15 @@ class Predictor:
 
     def values(self, X: Any) -> tuple[Source, dict[int, int], Array]:
         """X, where each used feature is in it, and (used features, rows) as the router reads them."""
-        source, used = to_source(X), self.router.used
+        source = to_source(X)
+        used = self.router.used
         positions = self._positions(X, source, "the tree")
         return source, dict(zip(used, positions)), self._read(source, positions)
 
     def _positions(self, X: Any, source: Source, who: str) -> list[int]:
         """Where each feature that the tree tests is."""
-        features, used = self.tree.features, self.router.used
+        features = self.tree.features
+        used = self.router.used
         positions = find_columns(X, source, features, self.tree.named, used, who)
         for at, position in zip(used, positions) if source.notations else ():
             check_numbers(features[at], source, position)
@@ -153,7 +169,8 @@ class Predictor:
 
     def _walk(self, rows: Sequence[Any], place: dict[int, int]) -> Array | None:
         """Each row's leaf. None if a row meets a value that training never saw, which `_read` counts and reports."""
-        readers, unseen = self.readers, False
+        readers = self.readers
+        unseen = False
 
         def read(row: Any, at: int) -> float:
             nonlocal unseen

@@ -125,15 +125,20 @@ class Classes:
         cell = y * n_nodes
         cell += node
         counts, weight = self._by_class(cell, weights, n_nodes)
-        each_counts, each_weight = list(counts), weight.tolist()
-        class_rows, rows = each_counts, each_weight
+        each_counts = list(counts)
+        each_weight = weight.tolist()
+        class_rows = each_counts
+        rows = each_weight
         if weights is not parts:
             unweighted, size = self._by_class(cell, parts, n_nodes)
-            class_rows, rows = list(unweighted), size.tolist()
+            class_rows = list(unweighted)
+            rows = size.tolist()
         if weights is None and not preferred:  # whole counts tie exactly, so there is no round-off to allow for
-            labels, are_pure = counts.argmax(axis=1), np.maximum.reduce(counts.T) == weight
+            labels = counts.argmax(axis=1)
+            are_pure = np.maximum.reduce(counts.T) == weight
         else:
-            labels, are_pure = majority(counts, weight, preferred), np.add.reduce(counts.T > 0) == 1
+            labels = majority(counts, weight, preferred)
+            are_pure = np.add.reduce(counts.T > 0) == 1
         each: list[Summary] = list(map(ClassCounts, each_weight, rows, each_counts, class_rows, labels.tolist()))
         return each, are_pure.tolist(), counts
 
@@ -179,7 +184,8 @@ class Numbers:
 
     def _above_least(self, y: Array, node: Array, n_nodes: int) -> tuple[Array, Array, Array]:
         """Each node's least number, how far each row is above that, and how far each node's greatest is."""
-        least, spread = np.full(n_nodes, np.inf), np.zeros(n_nodes)
+        least = np.full(n_nodes, np.inf)
+        spread = np.zeros(n_nodes)
         np.minimum.at(least, node, y)
         above = y - least.take(node)
         if self.steps_per_unit:

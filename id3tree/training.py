@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.wording import keyed
+from ._support.notices import keyed
 from .growth.rows import Rows, root_rows
 from .growth.settings import Settings
 from .inputs.columns import MISSING
@@ -37,12 +37,17 @@ class Validation:
 
     def totals(self, grown: Tree, loss: Callable[[Array, Array], Array]) -> Array:
         """For each node, the weighted sum of a `loss(nodes, y)` over the rows that reach it."""
-        parents, totals = np.array([parent.number for parent in grown.parents]), np.zeros(len(grown.nodes))
-        nodes, y, weights = self.leaves, self.y, self.weights
+        parents = np.array([parent.number for parent in grown.parents])
+        totals = np.zeros(len(grown.nodes))
+        nodes = self.leaves
+        y = self.y
+        weights = self.weights
         while len(nodes):  # every row climbs from its leaf to the root
             np.add.at(totals, nodes, weights * loss(nodes, y))
             climbing = nodes.nonzero()[0]
-            nodes, y, weights = parents[nodes[climbing]], y[climbing], weights[climbing]
+            nodes = parents[nodes[climbing]]
+            y = y[climbing]
+            weights = weights[climbing]
         return totals
 
 
@@ -67,13 +72,15 @@ class Training:
 
     def hold_out(self, fraction: float) -> None:
         """Move about that fraction of each class, but never the whole of one, to the validation rows."""
-        place, y = shuffled_places(self.table, self.rows, self.weights), self.table.y[self.rows]
+        place = shuffled_places(self.table, self.rows, self.weights)
+        y = self.table.y[self.rows]
         held = np.floor((place + 1) * fraction) > np.floor(place * fraction)
         for label in np.setdiff1d(y[held], y[~held]) if len(self.table.classes) else ():
             held[place == place[y == label].min()] = False
         if not held.any():
             raise _too_few(len(held))
-        (self.rows, self.weights), self.held_out = self._some(~held), self._some(held)
+        self.held_out = self._some(held)
+        self.rows, self.weights = self._some(~held)
 
     def deal_folds(self) -> None:
         """Deal the rows like cards. Each fold holds out one hand, and is trained on the others."""
@@ -96,7 +103,9 @@ class Training:
 
     def unseen_categories(self) -> dict[int, Array]:
         """For each column with categories that only the table's other rows have: True for each of those."""
-        table, rows, found = self.table, np.concatenate([self.rows, *(self.held_out or ())[:1]]), {}
+        table = self.table
+        rows = np.concatenate([self.rows, *(self.held_out or ())[:1]])
+        found = {}
         for column, feature in enumerate(table.features):
             if feature.categories and not (feature.ordered or feature.identifier):
                 unseen = np.bincount(table.codes[column].take(rows) + 1, minlength=len(feature.categories) + 1)[1:] == 0

@@ -10,10 +10,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.wording import listing, say
+from ._support.language import say
+from ._support.notices import listing
 from .information import ENTROPY, IMPURITIES, TIE
+from .inputs.features import Feature, Value
 from .inputs.frame import Name
-from .inputs.table import Feature, Value
 from .targets import Summary
 
 
@@ -178,17 +179,23 @@ class Node:
 
     def divide(self, split: Split, branches: Sequence["Node"]) -> "Node":
         """Give the node a split and its subtrees. Of equally heavy branches, the first counts as the heaviest."""
-        self.stop, self.split, self.branches = None, split, branches
-        heaviest, tie = -np.inf, TIE * self.summary.weight
+        self.stop = None
+        self.split = split
+        self.branches = branches
+        heaviest = -np.inf
+        tie = TIE * self.summary.weight
         for at, branch in enumerate(branches):
             if not (weight := branch.summary.weight):
                 branch.summary.by_class.label = self.label  # an empty leaf has nothing else to go by
             elif weight > heaviest + tie and not split.learns_missing:
-                split.default, heaviest = at, weight
+                split.default = at
+                heaviest = weight
         return self
 
     def as_leaf(self, stop: Stop) -> "Node":
-        self.stop, self.split, self.branches = stop, None, ()
+        self.stop = stop
+        self.split = None
+        self.branches = ()
         return self
 
     @property
@@ -254,7 +261,8 @@ class Node:
 
 
 def _linked(flat: list[tuple[Any, ...]]) -> Node:
-    nodes, claimed = [Node(*values[:-1]) for values in flat], 1
+    nodes = [Node(*values[:-1]) for values in flat]
+    claimed = 1
     for node, values in zip(nodes, flat):
         node.branches = nodes[claimed : claimed + values[-1]] or ()
         claimed += values[-1]
@@ -397,7 +405,8 @@ class Tree:
 
     def importances(self) -> Array:
         """(features,): each feature's share of all the gain, a split counting by the weight that it was scored on."""
-        gains, grown = np.zeros(len(self.features)), (self.grown or self).nodes
+        gains = np.zeros(len(self.features))
+        grown = (self.grown or self).nodes
         for node in self.nodes:
             if node.split:
                 gains[node.split.column] += grown[node.origin].weight * node.split.gain

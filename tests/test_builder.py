@@ -38,7 +38,7 @@ def small_blocks(patch, size):
     for name, module in list(sys.modules.items()):
         if name.startswith("id3tree") and hasattr(module, "BLOCK"):
             patch.setattr(module, "BLOCK", size)
-    patch.setattr("id3tree.search.blocks._FEW_VALUES", 6)
+    patch.setattr("id3tree.search.counting.blocks._FEW_VALUES", 6)
 
 
 def ways_of_counting(block):
@@ -49,9 +49,9 @@ def ways_of_counting(block):
         yield
     for sparse in (False, True):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("id3tree.search.counting._FREE_BINS", -np.inf)
-            patch.setattr("id3tree.search.sorting._WORTH_SKIPPING", 0)
-            patch.setattr("id3tree.search.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
+            patch.setattr("id3tree.search.counting.bins._FREE_BINS", -np.inf)
+            patch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", 0)
+            patch.setattr("id3tree.search.counting.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
             yield
 
 
@@ -186,7 +186,7 @@ def test_skipping_cuts_changes_nothing_with_many_heavy_candidates(scale, monkeyp
     weights[:3] = 0.3
     model = C45Classifier(pruning=None, max_depth=1)
     skipping = [candidate.gain for candidate in model.fit(X, y, weights).tree_.root.candidates]
-    monkeypatch.setattr("id3tree.search.sorting._WORTH_SKIPPING", np.inf)
+    monkeypatch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", np.inf)
     assert skipping == pytest.approx([c.gain for c in model.fit(X, y, weights).tree_.root.candidates], abs=1e-11)
 
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from id3tree import C45Classifier, DataNotice, ID3Classifier, datasets, read_csv
+from id3tree.inputs.features import Feature
 from id3tree.inputs.matching import reader
-from id3tree.inputs.table import Feature
 from id3tree.inputs.target import class_costs
 
 

@@ -23,10 +23,11 @@ from id3tree import (
     datasets,
     information,
     load,
-    pruning,
+    pruning_methods,
     read_csv,
 )
-from id3tree._support.wording import percent, speaking
+from id3tree._support.language import speaking
+from id3tree._support.numbers import percent
 from id3tree.export.diagram.charts import samples, stripe
 from id3tree.export.diagram.labels import rgb
 
@@ -504,7 +505,7 @@ def test_a_new_impurity_and_a_new_way_of_pruning_get_general_words(draw, monkeyp
         draft.cut_back("halve", lambda node: node.summary.loss + 2.5, 0)
 
     monkeypatch.setitem(information.IMPURITIES, "mine", replace(information.GINI, name="spread"))
-    monkeypatch.setitem(pruning.METHODS, "halve", pruning.Method(halve))
+    monkeypatch.setitem(pruning_methods.METHODS, "halve", pruning_methods.Method(halve))
     picture = draw(*fitted("iris", ID3Classifier("mine", pruning="halve")), show_pruned=True)
     assert "150 rows · spread 0.667 · reduced by 0.333" in picture.boxes["0"].texts
     assert re.search(r"pruning's estimates: as a leaf \d.50, if split \d", " ".join(picture.texts))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import id3tree
-from id3tree.cli import COMMANDS
+from id3tree.cli.commands import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

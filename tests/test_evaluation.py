@@ -19,7 +19,7 @@ from id3tree import (
     evaluate,
     size_table,
 )
-from id3tree.classifiers import CLASSIFIERS
+from id3tree.learners import CLASSIFIERS
 
 TRAIN = {"x": [1, 2, 3, 4, 5]}, list("aaabb")
 TEST = {"x": [1, 1, 1, 5, 5, 5, 1, 1]}, ["a", "a", "b", "b", "b", "a", "c", None]

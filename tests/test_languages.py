@@ -11,7 +11,7 @@ import pytest
 from teaching_cases import LEARNERS, learners, table_for
 
 import id3tree
-from id3tree._support.wording import catalogue, languages
+from id3tree._support.language import catalogue, languages
 from id3tree.teach import worked_solution
 
 PACKAGE = Path(id3tree.__file__).parent

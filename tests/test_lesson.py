@@ -9,7 +9,7 @@ import pytest
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, ID3Classifier
-from id3tree._support.wording import catalogue
+from id3tree._support.language import catalogue
 from id3tree.teach import lesson
 from id3tree.teach.page import told_apart
 

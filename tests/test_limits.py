@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from id3tree import ID3Classifier, read_csv
-from id3tree._support import wording
+from id3tree._support import progress
 from id3tree.inputs import files, frame
 
 
@@ -71,7 +71,7 @@ def test_memory_grows_in_proportion():
 @pytest.mark.parametrize(("terminal", "slow"), [(True, True), (True, False), (False, True)])
 def test_only_long_work_on_a_terminal_shows_progress(cli, monkeypatch, terminal, slow):
     clock = itertools.count(step=2 * slow)
-    monkeypatch.setattr(wording, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: next(clock)))
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     results = cli("fit", "iris", "-o", "m.json"), cli("predict", "m.json", "iris", "--explain")
     assert all("\r" not in result.out for result in results)

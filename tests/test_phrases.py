@@ -6,7 +6,9 @@ import random
 import pytest
 
 from id3tree import CARTClassifier, ID3Classifier
-from id3tree._support.wording import counted, joined, shortened, speaking, width, wrapped
+from id3tree._support.language import joined, speaking
+from id3tree._support.numbers import counted
+from id3tree._support.text import shortened, width, wrapped
 from id3tree.export.phrases import branch_condition, condition, support
 
 

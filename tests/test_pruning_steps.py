@@ -10,8 +10,8 @@ from teaching_cases import LEARNERS, MODELS, learners, mixed_table, table_for
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, ID3Classifier, datasets
-from id3tree._support.wording import speaking
-from id3tree.pruning import METHODS, Method
+from id3tree._support.language import speaking
+from id3tree.pruning_methods import METHODS, Method
 from id3tree.teach import worked_solution
 from id3tree.teach.document import Tabular
 from id3tree.teach.timeline import pruning_steps

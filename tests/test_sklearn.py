@@ -5,7 +5,7 @@ import pytest
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
-from id3tree.classifiers import CLASSIFIERS, REGRESSORS
+from id3tree.learners import CLASSIFIERS, REGRESSORS
 
 sklearn = pytest.importorskip("sklearn")
 

@@ -13,7 +13,7 @@ from teaching_cases import LEARNERS, MODELS, table_for, value_of
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CARTRegressor, CompactTreeClassifier, ID3Classifier, datasets
-from id3tree._support.wording import width
+from id3tree._support.text import width
 from id3tree.export.standings import ranked, standings
 from id3tree.information import GINI, IMPURITIES
 from id3tree.teach import worked_solution

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import id3tree
-from id3tree._support.wording import catalogue, speaking
-from id3tree.classifiers import CLASSIFIERS
+from id3tree._support.language import catalogue, speaking
+from id3tree.learners import CLASSIFIERS
 from id3tree.teach.workbench import build
 from id3tree.teach.workbench.engine import FILES, Engine
 from id3tree.teach.workbench.notes import worded

@@ -46,7 +46,8 @@ def running_sums(counts: Array, dtype: type = np.int64) -> Array:
 
 def before_and_after(running: Array, bounds: Array, sizes: Array, dtype: type) -> Array:
     """(..., 2, n), from running sums: in each run, the sum up to and including each element, and that of the rest."""
-    at_bounds, after_each = running.take(bounds, -1), running[..., 1:]
+    at_bounds = running.take(bounds, -1)
+    after_each = running[..., 1:]
     sums: Array = np.empty((*running.shape[:-1], 2, running.shape[-1] - 1), dtype)
     np.subtract(after_each, at_bounds[..., :-1].repeat(sizes, -1), sums[..., 0, :])
     np.subtract(at_bounds[..., 1:].repeat(sizes, -1), after_each, sums[..., 1, :])

@@ -7,11 +7,14 @@ from pathlib import Path
 from shlex import quote
 from subprocess import list2cmdline
 
-from .._support.wording import counted, joined, languages, printable, speaking, text_table
-from ..classifiers import ID3Classifier
+from .._support.language import joined, languages, speaking
+from .._support.numbers import counted
+from .._support.text import printable
+from .._support.text_tables import text_table
 from ..export.spreadsheet import csv_text
 from ..information import IMPURITIES
-from . import tell
+from ..learners import ID3Classifier
+from .commands import tell
 from .data import add_outputs, add_training_data, check_outputs, training_data, write_text
 from .learning import add_learning, learner, rows_like
 

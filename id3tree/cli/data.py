@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import datasets
-from .._support.wording import joined, listing, notice
+from .._support.language import joined
+from .._support.notices import listing, notice
 from ..export.files import check_writable, write_file
 from ..inputs import files
 from ..inputs.columns import to_column
@@ -21,7 +22,7 @@ from ..inputs.target import Labels
 from ..inputs.times import DATE_ORDERS
 from ..predict import predictor_of
 from ..tree import Tree
-from . import tell
+from .commands import tell
 
 
 def add_data(command: ArgumentParser) -> ArgumentGroup:
@@ -59,7 +60,8 @@ def open_sheet(name: str, options: Namespace, known: Collection[str] = (), categ
         return files.read_sheet(datasets.path(name))
     if name != "-" and not os.path.exists(name):
         raise ValueError(f"there is no file {name!r}, and the bundled tables are {', '.join(datasets.CREDITS)}")
-    file, hints = sys.stdin.buffer if name == "-" else name, Hints(options.header, known, categories)
+    file = sys.stdin.buffer if name == "-" else name
+    hints = Hints(options.header, known, categories)
     return files.read_sheet(file, options.encoding, options.sep, options.sheet, hints)
 
 
@@ -80,8 +82,10 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
     """Also settles the options that name columns, now that the columns are known."""
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
     text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
-    everything, conventions = text == ["all"] and "all" not in sheet.names, _conventions(options)
-    categorical, as_numbers = "all" if everything else text, bool(options.regression)
+    everything = text == ["all"] and "all" not in sheet.names
+    conventions = _conventions(options)
+    categorical = "all" if everything else text
+    as_numbers = bool(options.regression)
     X, y = files.labelled_frame(sheet, options.target, conventions, categorical, ignored, as_numbers=as_numbers)
     named = set() if everything else files.columns_named(sheet, text, "--categorical")
     options.categorical = [name for name in X.columns if name in named]
@@ -96,7 +100,9 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
 
 def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> tuple[Frame, Any]:
     """A second file, read as the tree's training file was. With no target, or an empty one, y is None."""
-    sheet, conventions, classes = open_for_tree(name, options, tree), _conventions(options), tree.classes.tolist()
+    sheet = open_for_tree(name, options, tree)
+    conventions = _conventions(options)
+    classes = tree.classes.tolist()
     named = options.target and column_named(sheet.names, options.target)
     target = named or column_named(sheet.names, tree.target_name)
     if target is None and not sheet.has_header and len(sheet.names) > len(tree.features):
@@ -107,7 +113,8 @@ def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool
             raise ValueError(problem)
         notice(f"{problem}, so only the shares are compared")
         return new_rows(sheet, tree, options), None
-    sheet, as_text = files.without_unlabelled(sheet, target, conventions), str in map(type, classes)
+    sheet = files.without_unlabelled(sheet, target, conventions)
+    as_text = str in map(type, classes)
     labels = files.labels_of(sheet, target, conventions, as_text, classes, as_numbers=tree.is_regression)
     return new_rows(sheet, tree, options, every_feature), labels
 
@@ -121,7 +128,8 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
 
     With `every_feature`, also any other features that the file has, for trees that are yet to be grown.
     """
-    features, names = tree.features, sheet.names
+    features = tree.features
+    names = sheet.names
     matched = columns_for([*(feature.name for feature in features), tree.target_name], names)[:-1]
     if not sheet.has_header or not (tree.named or any(matched)):
         matched = _by_position(sheet, tree)
@@ -142,7 +150,8 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
 
 
 def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
-    names, wanted = sheet.names, [str(feature.name) for feature in tree.features]
+    names = sheet.names
+    wanted = [str(feature.name) for feature in tree.features]
     if len(names) == len(wanted):
         return list(names)
     if {*wanted, tree.target_name} <= set(names):  # laid out like the training file, which had no header either

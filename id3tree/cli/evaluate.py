@@ -2,14 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .._support.wording import notice
-from ..classifiers import load
+from .._support.notices import notice
 from ..estimator import TreeLearner
-from ..evaluation import Evaluation, evaluate, size_table
+from ..evaluation.cross_validate import evaluate
+from ..evaluation.sizes import size_table
 from ..export.spreadsheet import Record, Records
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
-from . import tell
+from ..loading import load
+from ..scoring.result import Evaluation
+from .commands import tell
 from .data import add_outputs, add_training_data, check_outputs, labelled_like, training_data
 from .fit import TOO_MANY_LEAVES, is_compact, probability_names, to_shrink, with_added
 from .learning import LEARNING_OPTIONS, add_learning, learner, option_for, rows_like
@@ -41,7 +43,8 @@ def run_evaluate(options: Namespace) -> None:
     if options.sizes:
         sizes = size_table(model, X, y, test=rows_like(options.test, options, model, X, y), **folds)
         return _show(sizes, sizes, options)
-    validation, test = rows_like(options.validation, options, model, X, y), None
+    validation = rows_like(options.validation, options, model, X, y)
+    test = None
     if options.test:  # the tree says which columns the file needs, and of which types
         test = labelled_like(options.test, options, model.fit(X, y, validation=validation).tree_)
     result = evaluate(model, X, y, test=test, validation=validation, **folds)

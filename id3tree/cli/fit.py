@@ -9,17 +9,22 @@ from typing import Any
 
 from .. import datasets
 from .._support.arrays import Array
-from .._support.wording import counted, languages, notice, printable, progress
-from ..classifiers import load
+from .._support.language import languages
+from .._support.notices import notice
+from .._support.numbers import counted
+from .._support.progress import progress
+from .._support.text import printable
 from ..estimator import TreeClassifier, TreeLearner
 from ..export.files import write_file
 from ..export.phrases import notes, prediction_text
 from ..export.spreadsheet import csv_text, write_csv
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
+from ..loading import load
 from ..predict import predictor_of
 from ..tree import Stop, Tree
-from . import data, tell
+from . import data
+from .commands import tell
 from .learning import POSITIVE_HELP, add_learning, assignments, learner, rows_like
 
 _PICTURES = (".svg", ".png", ".pdf", ".dot")
@@ -65,7 +70,7 @@ def run_fit(options: Namespace) -> None:
 
 
 def _fit_rules(options: Namespace, model: TreeLearner, X: Frame, y: Labels, validation: Any) -> None:
-    from ..export.rule_pruning import prune_rules
+    from ..rule_pruning.prune import prune_rules
 
     if not isinstance(model, TreeClassifier) or options.sql_output != "class":
         raise ValueError("--prune-rules gives only classes: not numbers, probabilities or leaves")
@@ -97,9 +102,11 @@ def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
 
 def _advice(model: TreeLearner) -> str | None:
     """Why a tree came out as one leaf or as hundreds, and what to try."""
-    tree, root = model.tree_, model.tree_.root
+    tree = model.tree_
+    root = model.tree_.root
     if root.stop and model.max_leaf_nodes != 1 and root.stop not in (Stop.MAX_DEPTH, Stop.CHOSEN):
-        why, remedy = root.stop.reason, "more rows, other columns, or lower limits"
+        why = root.stop.reason
+        remedy = "more rows, other columns, or lower limits"
         if root.pruning:
             method = root.pruning.method
             why = "no split saves a training error" if method == "collapse" else "pruning cut every split"

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from .._support.wording import notice
-from ..classifiers import CLASSIFIERS, REGRESSORS
+from .._support.notices import notice
 from ..estimator import TreeLearner
 from ..information import IMPURITIES
 from ..inputs.frame import Frame
 from ..inputs.target import Labels, to_classes, to_labels
-from ..pruning import METHODS
+from ..learners import CLASSIFIERS, REGRESSORS
+from ..pruning_methods import METHODS
 from ..tree import class_position
 from .data import labelled_like
 

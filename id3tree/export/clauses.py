@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..inputs.features import Feature, Value, category
 from ..inputs.matching import reader
 from ..inputs.numerals import to_number
-from ..inputs.table import Feature, Value, category
 from ..inputs.times import Time
 from ..tree import CategorySplit, Node, Tree
 from .phrases import Condition, branch_condition
@@ -42,7 +42,9 @@ def to_clauses(tree: Tree, results: list[str], write: Callable[..., str]) -> lis
 
     `write` turns a condition into a test. A `negated` one passes every other row, even for want of a value.
     """
-    verdict, leaves, asked_first = list(results), tree.leaves_under(), _columns_to_ask_first(tree)
+    verdict = list(results)
+    leaves = tree.leaves_under()
+    asked_first = _columns_to_ask_first(tree)
     for node in reversed(tree.nodes):  # a subtree whose leaves all agree needs no tests
         if found := {verdict[child] for child in node.children}:
             verdict[node.number] = found.pop() if len(found) == 1 else _MIXED
@@ -51,7 +53,9 @@ def to_clauses(tree: Tree, results: list[str], write: Callable[..., str]) -> lis
         """Each subtree, in the order to try them, with its test. `is_known` has the answers for `asked_first`."""
         split = node.split
         assert split is not None
-        feature, branches, default = tree.features[split.column], node.branches, node.branches[split.default]
+        feature = tree.features[split.column]
+        branches = node.branches
+        default = node.branches[split.default]
         if split.column in is_known and not is_known[split.column]:
             branches = [default]
         elif split.column in is_known and isinstance(split, CategorySplit):
@@ -122,7 +126,8 @@ def refuses_text(feature: Feature) -> bool:
 
 def other_forms(feature: Feature) -> dict[Value, list[Value]]:
     """For each category, the other cells that `predict` takes for it: one loader gives True and 7, another text."""
-    read, categories = reader(feature), feature.categories or ()
+    read = reader(feature)
+    categories = feature.categories or ()
     forms: dict[Value, list[Value]] = {value: [] for value in categories}
     guesses = ((cell, value) for value in categories for cell in _retyped(value))
     for cell, value in dict.fromkeys([*feature.spellings, *guesses]):

@@ -7,7 +7,8 @@ that are neither typed values, plain numerals nor ISO 8601. A `column` here is a
 from ..inputs.times import Time, time_text
 
 NUMERAL = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
-_DAY, _MINUTE = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]", "[0-2][0-9]:[0-5][0-9]"  # as GLOB patterns too
+_DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
+_MINUTE = "[0-2][0-9]:[0-5][0-9]"  # as GLOB patterns too
 _CLOCK = f"{_MINUTE}(:[0-5][0-9]([.][0-9]+)?)?"
 _TYPES = {Time.DATE: "DATE", Time.DATETIME: "TIMESTAMP", Time.TIME_OF_DAY: "TIME"}
 _ISO_8601 = {
@@ -22,7 +23,9 @@ class Dialect:
     """Standard SQL. In the templates, the first {} is a column."""
 
     title: str
-    name_quote, double, text_type = '"', "DOUBLE", "TEXT"
+    name_quote = '"'
+    double = "DOUBLE"
+    text_type = "TEXT"
     times = _TYPES | {Time.INSTANT: "TIMESTAMPTZ"}  # the kinds of time that it can store
     is_text = "TYPEOF({}) IN ('text', 'blob', 'VARCHAR')"
     matches = "REGEXP_MATCHES(CAST({} AS TEXT), '{}')"
@@ -86,7 +89,8 @@ class MySQL(Dialect):
     """By default it takes "x" for text and \\ for an escape, and ignores case, accents and trailing spaces."""
 
     title = "MySQL and MariaDB"
-    name_quote, text_type = "`", "CHAR"
+    name_quote = "`"
+    text_type = "CHAR"
     times = _TYPES | {Time.DATETIME: "DATETIME(6)", Time.TIME_OF_DAY: "TIME(6)"}
     is_text = "CHARSET({}) <> 'binary'"
     matches = "(CAST({} AS CHAR) REGEXP '{}')"
@@ -142,7 +146,8 @@ class SQLite(Dialect):
         return f"'{text}'" if kind is Time.DATE or "." in text else f"'{text}.000000'"
 
     def is_no_time(self, column: str, kind: Time) -> str:
-        text, day = f"CAST({column} AS TEXT)", self.time(column, Time.DATE)
+        text = f"CAST({column} AS TEXT)"
+        day = self.time(column, Time.DATE)
         if kind is Time.TIME_OF_DAY:
             return f"NOT ({_is_clock(text)})"
         year, month, on = (f"SUBSTR({text}, {place})" for place in ("1, 4", "6, 2", "9, 2"))

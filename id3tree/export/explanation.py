@@ -9,7 +9,8 @@ from itertools import pairwise
 from operator import and_
 from typing import Any
 
-from .._support.wording import printable, say
+from .._support.language import say
+from .._support.text import printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict import Predictor, path, predictor_of
@@ -61,7 +62,8 @@ class Explanation:
 
 
 def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
-    tree, router = predictor.tree, predictor.router
+    tree = predictor.tree
+    router = predictor.router
     source, positions, matrix = predictor.values(X)
     cells = {}
     for at, position in positions.items():
@@ -79,9 +81,12 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
     for row, values in enumerate(matrix.T):
         read = dict(zip(router.used, values.tolist()))
         own = {at: plain(column[row]) for at, column in cells.items()}
-        nodes, steps = path(tree.root, read.__getitem__), []
+        nodes = path(tree.root, read.__getitem__)
+        steps = []
         for node, child in pairwise(nodes):
-            at, split, branch = node.number, node.split, child.number - node.branches[0].number
+            at = node.number
+            split = node.split
+            branch = child.number - node.branches[0].number
             assert split is not None
             text = _step(tree, split, branch, branch_text(at, branch), own[split.column], read[split.column])
             steps.append(Step(at, split.feature, own[split.column], text))
@@ -97,13 +102,15 @@ def conclusion(tree: Tree, leaf: Node) -> str:
     evidence = [support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason]
     if tree.cutoff is not None:
         evidence += [*rates(tree, leaf, tree.positive), say("support.cutoff", cutoff=f"{tree.cutoff:.4g}")]
-    target, label = printable(tree.target_name), prediction_text(tree, leaf)
+    target = printable(tree.target_name)
+    label = prediction_text(tree, leaf)
     return say("explanation.conclusion", target=target, label=label, evidence=say("support.and").join(evidence))
 
 
 def _step(tree: Tree, split: Split, branch: int, side: str, value: Any, read: float) -> str:
     """`side` words the branch. `value` is the row's cell, and `read` is its number, its category's code, or NaN."""
-    feature, name = tree.features[split.column], printable(split.feature)
+    feature = tree.features[split.column]
+    name = printable(split.feature)
     missing = "explanation.missing_learned" if split.learns_missing else "explanation.missing"
     if split.is_on_missing and math.isnan(read) and (value is None or feature.categories is None):
         return say("condition.is_missing", name=name)
@@ -170,18 +177,22 @@ def _on_the_way(tree: Tree, node: Node, column: int) -> Condition:
 
 
 def _worded(tree: Tree, leaf: Node, tests: list[Condition], cells: dict[int, Any], read: dict[int, float]) -> Changes:
-    changes, texts = Changes(tests), []
+    changes = Changes(tests)
+    texts = []
     for test in changes:
-        feature, number = test.feature, read[test.column]
+        feature = test.feature
+        number = read[test.column]
         if feature.categories is not None:
             now = category_text(cells[test.column])
         else:
             now = say("condition.missing") if math.isnan(number) else value_text(feature, number)
-        test.above, test.at_most = _exact(test.above), _exact(test.at_most)
+        test.above = _exact(test.above)
+        test.at_most = _exact(test.at_most)
         name = f"{feature.name} ({feature.notation.unit})" if feature.notation.unit else feature.name
         shown = replace(test, feature=replace(feature, name=name), missing=test.is_only_missing)
         texts.append(say("changes.change", condition=shown.text(_WIDEST_LIST), value=now))
-    changes.leaf, changes.prediction = leaf.number, predictor_of(tree).predictions.item(leaf.number)
+    changes.leaf = leaf.number
+    changes.prediction = predictor_of(tree).predictions.item(leaf.number)
     outcome = {"target": printable(tree.target_name), "label": prediction_text(tree, leaf), "evidence": support(leaf)}
     changes.text = say("changes.all", changes=say("changes.and").join(texts), **outcome)
     return changes

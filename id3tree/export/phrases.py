@@ -8,8 +8,10 @@ from operator import attrgetter
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import amount, counted, number_text, percent, printable, say, shortened, threshold_text, width
-from ..inputs.table import Feature, Value
+from .._support.language import say
+from .._support.numbers import amount, counted, number_text, percent, threshold_text
+from .._support.text import printable, shortened, width
+from ..inputs.features import Feature, Value
 from ..inputs.times import time_text
 from ..predict import predictor_of
 from ..targets import Mean
@@ -54,7 +56,8 @@ class Condition:
 
     def categories(self) -> list[Value]:
         """Every category of the feature that passes. None stands for a missing value, where that is a category."""
-        code_of, named = self.feature.code_of, set(self.values)
+        code_of = self.feature.code_of
+        named = set(self.values)
         passing = _known(value for value in code_of if value not in named) if self.excludes else self.values
         return [*passing, None] if self.missing and None in code_of else list(passing)
 
@@ -67,7 +70,8 @@ class Condition:
             both.values = tuple(sorted({*self.values, *later.values}, key=self.feature.code_of.__getitem__))
         else:
             listed, other = (later, self) if self.excludes else (self, later)
-            named, both.excludes = set(other.values), False
+            named = set(other.values)
+            both.excludes = False
             both.values = tuple(value for value in listed.values if (value in named) != other.excludes)
         return both
 
@@ -92,7 +96,8 @@ class Condition:
 
     def value_texts(self) -> list[str]:
         """The categories, or one phrase that stands for many."""
-        values, code_of = self.values, self.feature.code_of
+        values = self.values
+        code_of = self.feature.code_of
         if self.excludes and not self.unseen:  # an empty branch
             return [say("condition.other_values", n=f"{len(code_of) - len(values) - (None in code_of):,}")]
         return list(map(category_text, values))
@@ -119,7 +124,8 @@ class Condition:
 
         `values_as` names the list, if it is written out somewhere else.
         """
-        name, values = printable(self.feature.name), self.value_texts()
+        name = printable(self.feature.name)
+        values = self.value_texts()
         name = name if most is None else shortened(name, most)
         if self.is_only_missing or self.is_any_value:
             return say("condition.is_missing" if self.is_only_missing else "condition.is_known", name=name)
@@ -145,8 +151,10 @@ def condition(tree: Tree, node: Node, branch: int, in_full: bool = False) -> Con
     assert node.split is not None
     feature = tree.features[node.split.column]
     test = branch_condition(feature, node.split, branch, in_full)
-    code, child = feature.code_of.get(None, math.nan), node.branches[branch]
-    test.missing, test.unseen = node.split.branch(code) == branch, node.split.default == branch
+    code = feature.code_of.get(None, math.nan)
+    child = node.branches[branch]
+    test.missing = node.split.branch(code) == branch
+    test.unseen = node.split.default == branch
     while test.notes_missing and child.depth:  # a split further up may have sent missing values another way
         parent = tree.parents[child.number]
         if parent.split and parent.split.column == test.column:
@@ -237,7 +245,8 @@ def support(node: Node) -> str:
         return say("support.none")
     if isinstance(node.summary, Mean):
         return counted(node.rows, "row")
-    rows, share = counted(node.rows, "row"), node.counts.item(node.label) / node.weight
+    rows = counted(node.rows, "row")
+    share = node.counts.item(node.label) / node.weight
     if node.summary.by_class.knows_class_rows:
         right = node.class_rows.item(node.label)
         rows = say("support.rows", right=amount(right), rows=rows)
@@ -250,7 +259,8 @@ def rates(tree: Tree, node: Node, positive: int | None) -> list[str]:
     """The share of a node's rows that have the positive class, and the probability that any cut-off is applied to."""
     if positive is None:
         return []
-    found, label = [], printable(tree.classes.item(positive))
+    found = []
+    label = printable(tree.classes.item(positive))
     if node.rows and node.summary.by_class.knows_class_rows:
         found.append(say("support.rate", label=label, rate=percent(node.class_rows.item(positive) / node.rows)))
     if tree.cutoff is not None:
@@ -267,7 +277,8 @@ def cutoff_notes(tree: Tree) -> list[str]:
 
 def notes(tree: Tree) -> list[str]:
     """What someone who is handed only the predictions should know: any cut-off, and whether they are all the same."""
-    leaves, found = tree.root.leaves(), cutoff_notes(tree)
+    leaves = tree.root.leaves()
+    found = cutoff_notes(tree)
     if len({leaf.summary.prediction for leaf in leaves}) == 1:
         found.append(say("note.constant", label=prediction_text(tree, leaves[0])))
         if len(tree.classes) == 2:

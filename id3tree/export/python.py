@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from enum import Enum
 
-from .._support.wording import printable
-from ..inputs.table import Feature
+from .._support.text import printable
+from ..inputs.features import Feature
 from ..inputs.times import to_time
 from ..predict import probabilities
 from ..tree import Tree
@@ -86,7 +86,8 @@ class _Program:
     """Writes the bodies of functions, and notes the helpers and constants that they use."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.helpers = tree, {"category"}
+        self.tree = tree
+        self.helpers = {"category"}
         self.constants: list[str] = []
         self.readings: list[str] = []  # the lines that every body starts with
         self.variables: dict[int, str] = {}  # for each column that the tree tests
@@ -108,7 +109,8 @@ class _Program:
         return "\n".join(lines) + "\n"
 
     def _test(self, condition: Condition, negated: bool = False) -> str:
-        feature, variable = condition.feature, self.variables[condition.column]
+        feature = condition.feature
+        variable = self.variables[condition.column]
         if condition.at_most and condition.at_most.is_on_missing:
             text = f"{variable} is not None" if feature.time else f"{variable} == {variable}"  # NaN alone differs
         elif split := condition.at_most or condition.above:
@@ -125,9 +127,11 @@ class _Program:
         """Add the lines that take a cell from the row, and turn it into what the tests compare."""
         cell = f"row[{feature.name!r}]"
         if feature.time:
-            helper, cell = "moment", f"{cell}, {feature.time.value!r}"
+            helper = "moment"
+            cell = f"{cell}, {feature.time.value!r}"
         elif feature.categories is None:
-            helper, cell = "number", f"{cell}, letters=''" if refuses_text(feature) else cell
+            helper = "number"
+            cell = f"{cell}, letters=''" if refuses_text(feature) else cell
         else:
             helper = "category"
         self.helpers.add(helper)

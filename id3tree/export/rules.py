@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from .._support.wording import counted, number_text, printable, say
+from .._support.language import say
+from .._support.numbers import counted, number_text
+from .._support.text import printable
 from ..tree import Node, Stop, Tree
 from .phrases import Condition, condition, cutoff_notes, mean_text, notes, prediction_text, rates, support, value_list
 
@@ -25,7 +27,8 @@ class Rule:
         return _all_of(list(map(str, self.conditions)))
 
     def worded(self, premise: str) -> str:
-        target, label = printable(self.tree.target_name), prediction_text(self.tree, self.leaf)
+        target = printable(self.tree.target_name)
+        label = prediction_text(self.tree, self.leaf)
         return say("rule_list.rule", conditions=premise, target=target, label=label)
 
     def __repr__(self) -> str:
@@ -53,7 +56,8 @@ def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Conditi
 
 
 def to_text(tree: Tree, max_depth: int | None = None) -> str:
-    positive, leaves = _rare_class(tree), tree.leaves_under()
+    positive = _rare_class(tree)
+    leaves = tree.leaves_under()
 
     def outcome(node: Node) -> str:
         if node.split:
@@ -77,7 +81,9 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
 
 
 def to_rules(tree: Tree) -> str:
-    rules, positive, footnotes = rules_of(tree), _rare_class(tree), notes(tree)
+    rules = rules_of(tree)
+    positive = _rare_class(tree)
+    footnotes = notes(tree)
     figures = [[_figures(rule.leaf, tree), *rates(tree, rule.leaf, positive)] for rule in rules]
     if tree.depth:
         footnotes.append(say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows"))
@@ -90,7 +96,8 @@ def listed(rules: list[Rule], figures: list[str], footnotes: list[str], *last_li
     """A line for each rule with its figures, then whatever was too long for those lines, then the notes."""
     lists: dict[str, int] = {}
     paths: dict[str, int] = {}
-    lines, texts = [], {}
+    lines = []
+    texts = {}
     for key, test in {id(test): test for rule in rules for test in rule.conditions}.items():  # rules share them
         name = None
         if len(values := test.value_texts()) > _MOST_VALUES:

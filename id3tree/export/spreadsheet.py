@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from .._support.wording import counted, text_table
+from .._support.numbers import counted
+from .._support.text_tables import text_table
 from ..inputs.numerals import is_numeral
 from .files import PathName, write_file
 
@@ -61,7 +62,8 @@ def write_csv(path: PathName, text: str) -> None:
 
 
 def csv_text(names: Sequence[str], columns: Iterable[Sequence[str]]) -> str:
-    header, cells = _inert(names), [_inert(column) for column in columns]
+    header = _inert(names)
+    cells = [_inert(column) for column in columns]
     # Some Python versions leave a carriage return unquoted, and readers take it for the end of the row.
     has_return = any("\r" in "".join(texts) for texts in (header, *cells))
     out = io.StringIO()

@@ -6,9 +6,13 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from .._support.wording import check_choice, listing, number_text, printable, say
+from .._support.checks import check_choice
+from .._support.language import say
+from .._support.notices import listing
+from .._support.numbers import number_text
+from .._support.text import printable
 from ..inputs.columns import EXACT_INTEGERS
-from ..inputs.table import Feature, Value
+from ..inputs.features import Feature, Value
 from ..inputs.times import Time
 from ..predict import probabilities
 from ..tree import Tree
@@ -32,11 +36,14 @@ def to_sql(tree: Tree, output: str = "class", positive: Any = None, dialect: str
         results = list(map(_number, probabilities(tree)[:, label].tolist()))
         remarks = [_WEIGHTED] if tree.is_weighted else []
     elif output == "leaf":
-        results, remarks = [str(node.number) for node in tree.nodes], []
+        results = [str(node.number) for node in tree.nodes]
+        remarks = []
     elif tree.is_regression:
-        results, remarks = [_number(node.summary.prediction) for node in tree.nodes], notes(tree)
+        results = [_number(node.summary.prediction) for node in tree.nodes]
+        remarks = notes(tree)
     else:
-        results, remarks = query.classes([node.label for node in tree.nodes]), notes(tree)
+        results = query.classes([node.label for node in tree.nodes])
+        remarks = notes(tree)
     expression = query.expression(to_clauses(tree, results, query.test))
     if output == "probability" or (output == "class" and tree.is_regression):
         expression = f"CAST({expression} AS {query.dialect.double})"
@@ -58,7 +65,8 @@ class _Query:
 
     def __init__(self, tree: Tree, dialect: str | None) -> None:
         check_choice("dialect", dialect, tuple(DIALECTS))
-        self.tree, self.dialect = tree, DIALECTS[dialect]
+        self.tree = tree
+        self.dialect = DIALECTS[dialect]
         self.columns: dict[int, _Column] = {}
 
     def classes(self, labels: list[int]) -> list[str]:
@@ -118,12 +126,15 @@ class _Column:
     """How a query reads one feature, whichever type the table's loader gave it."""
 
     def __init__(self, feature: Feature, features: list[Feature], dialect: Dialect) -> None:
-        self.feature, self.dialect, self.name = feature, dialect, dialect.name(str(feature.name))
+        self.feature = feature
+        self.dialect = dialect
+        self.name = dialect.name(str(feature.name))
         # A loader would rename one of `a` and `A`, and the query would then read the wrong column.
         alike = [one.name for one in features if dialect.identity(str(one.name)) == dialect.identity(str(feature.name))]
         if len(alike) > 1:
             raise ValueError(f"in {dialect.title}, the columns {listing(alike)} have one name; rename them")
-        self.forms, known = other_forms(feature), [value for value in feature.code_of if value is not None]
+        self.forms = other_forms(feature)
+        known = [value for value in feature.code_of if value is not None]
         if feature.time is Time.INSTANT and feature.time not in dialect.times:
             raise self._refusal("holds times with a zone; name a dialect that has them, or drop the zone")
         is_duration = feature.time is Time.DURATION and feature.time not in dialect.times
@@ -141,7 +152,9 @@ class _Column:
 
     def faults(self) -> list[str]:
         """Tests for a column that is absent, and for a cell that is not what the column must hold."""
-        feature, dialect, found = self.feature, self.dialect, []
+        feature = self.feature
+        dialect = self.dialect
+        found = []
         is_read = self.is_number or feature.time
         if isinstance(dialect, Portable) and (not is_read or str(feature.name)[-1:].isdigit()):
             found.append(f"{self._is_absent()} /* no such column */")
@@ -154,7 +167,9 @@ class _Column:
         return found
 
     def among(self, values: list[Value]) -> str:
-        dialect, text, tests = self.dialect, self.dialect.exact_text.format(self.name), []
+        dialect = self.dialect
+        text = self.dialect.exact_text.format(self.name)
+        tests = []
         cells = [cell for value in values if value is not None for cell in (value, *self.forms[value])]
         if cells and self.is_number:
             tests.append(among(self.reading, [_number(float(cell)) for cell in cells if isinstance(cell, int | float)]))

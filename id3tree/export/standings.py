@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._support.wording import say
+from .._support.language import say
 from ..information import ENTROPY, TIE
 from ..tree import Candidate, Node, Tree
 
@@ -20,7 +20,8 @@ def ranked(node: Node) -> list[Candidate]:
     def compare(one: float, other: float) -> int:
         return 0 if are_tied(node, one, other) else -1 if one > other else 1
 
-    candidates, highest_first = list(node.candidates), cmp_to_key(compare)
+    candidates = list(node.candidates)
+    highest_first = cmp_to_key(compare)
     competing = sorted((c for c in candidates if c.merit is not None), key=lambda c: highest_first(c.merit or 0))
     return competing + sorted((c for c in candidates if c.merit is None), key=lambda c: highest_first(c.gain))
 

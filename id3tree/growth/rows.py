@@ -93,12 +93,14 @@ class Batch:
             node -= 1
         else:
             sizes = np.bincount(self.node, minlength=len(self.counts))
-            starts, sizes = (sizes.cumsum() - sizes)[at], sizes[at]
+            starts = (sizes.cumsum() - sizes)[at]
+            sizes = sizes[at]
             kept = self.node.argsort(kind="stable")[starts.repeat(sizes) + places_in_runs(sizes)]
             node = np.arange(len(nodes)).repeat(sizes)
         part = None if self.part is None else self.part.take(kept)
         row_weight = None if self.row_weight is None else self.row_weight.take(kept)
-        row, counts = self.row.take(kept), self.counts.T.take(at, 1).T
+        row = self.row.take(kept)
+        counts = self.counts.T.take(at, 1).T
         self._last_picked = nodes, self.with_rows(row, node, part, row_weight, counts)
         return self._last_picked[1]
 
@@ -110,7 +112,8 @@ class Batch:
 def root_rows(table: Table, settings: Settings, samples: list[tuple[Array, Array | None]] | None = None) -> list[Rows]:
     """The rows at the root of one tree for each sample of (rows, weights); by default, for the whole table."""
     rows, weights = zip(*samples or [(np.arange(len(table.y)), table.weights)])
-    node, row_weight = np.arange(len(rows)).repeat(list(map(len, rows))), None
+    node = np.arange(len(rows)).repeat(list(map(len, rows)))
+    row_weight = None
     if any(given is not None for given in weights):
         row_weight = np.concatenate([np.ones(len(r)) if given is None else given for r, given in zip(rows, weights)])
     batch = Batch(table, settings, {}, 0, np.concatenate(rows), node, None, row_weight, node[:0])
@@ -119,7 +122,8 @@ def root_rows(table: Table, settings: Settings, samples: list[tuple[Array, Array
 
 def rows_of_nodes(batch: Batch, n_nodes: int) -> list[Rows]:
     """Fill in a new batch's `counts`, and describe each of its nodes."""
-    y, amounts = batch.table.y.take(batch.row), (batch.weights, batch.part, batch.settings.preferred_class)
+    y = batch.table.y.take(batch.row)
+    amounts = (batch.weights, batch.part, batch.settings.preferred_class)
     summaries, pure, batch.counts = batch.table.target.summarise(y, batch.node, n_nodes, *amounts)
     whole = repeat(True) if batch.part is None else (np.bincount(batch.node, batch.part == 1, n_nodes) > 0).tolist()
     return list(map(Rows, repeat(batch), range(n_nodes), repeat(batch.depth), summaries, pure, whole))
@@ -134,15 +138,18 @@ def partition(rows: Rows, split: Split) -> Request[list[Rows]]:
 
 def _partition_all(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
     """The children of all the nodes are numbered together, node by node, and make the next batch."""
-    table, bounds = batch.table, [0, *accumulate([split.n_branches for split in splits])]
-    columns, first_child = np.array([split.column for split in splits]), np.array(bounds[:-1])
+    table = batch.table
+    bounds = [0, *accumulate([split.n_branches for split in splits])]
+    columns = np.array([split.column for split in splits])
+    first_child = np.array(bounds[:-1])
     codes = table.codes.take((columns * len(table.y)).take(batch.node) + batch.row)
     child = first_child.take(batch.node)
     child += _branches(batch, splits, columns, codes)
     children = batch.with_rows(batch.row, child, batch.part, batch.row_weight, batch.counts)
     children.depth += 1
     if table.has_missing and len(unknown := (codes == MISSING).nonzero()[0]):
-        parent, smallest_to_share = batch.node[unknown], batch.settings.smallest_to_share
+        parent = batch.node[unknown]
+        smallest_to_share = batch.settings.smallest_to_share
         if smallest_to_share is None:
             child[unknown] = (first_child + [split.default for split in splits])[parent]
         else:
@@ -166,10 +173,13 @@ def _branches(batch: Batch, splits: Sequence[Split], columns: Array, codes: Arra
     # Each split by category gets a range of keys, one for MISSING and one for each code. The others get none.
     keys: list[int] = []
     branches: list[int] = []
-    first_key, otherwise, width = [0] * len(splits), [0] * len(splits), batch.table.most_branches + 1
+    first_key = [0] * len(splits)
+    otherwise = [0] * len(splits)
+    width = batch.table.most_branches + 1
     for node, split in enumerate(splits):
         if isinstance(split, CategorySplit):
-            first_key[node], otherwise[node] = (first := (node + 1) * width), split.otherwise
+            first_key[node] = (first := (node + 1) * width)
+            otherwise[node] = split.otherwise
             for code in split.branch_of:
                 keys.append(first + code)
             branches += split.branch_of.values()
@@ -183,7 +193,8 @@ def shares(weight: Array, bounds: Array) -> Array:
 
     The branches of several splits may lie end to end; `bounds` says where each split's begin, and where the last's end.
     """
-    first, n_branches = bounds[:-1], bounds[1:] - bounds[:-1]
+    first = bounds[:-1]
+    n_branches = bounds[1:] - bounds[:-1]
     share: Array = weight / np.maximum(np.add.reduceat(weight, first), 1e-300).repeat(n_branches)
     if n_branches.max() > MOST_SHARES:
         heaviest_first = np.lexsort((-share.round(11), first.repeat(n_branches)))
@@ -200,14 +211,16 @@ def _share_out(children: Batch, unknown: Array, parent: Array, bounds: Array, sm
     share = shares(np.bincount(children.node, children.weights, bounds[-1]), bounds)
     heaviest = first_best_in_runs(share, bounds[:-1], bounds[1:] - bounds[:-1], TIE)[parent]
     is_shared = (arriving >= smallest_to_share - TIE) & (share[heaviest] > 0)
-    children.node[unknown], part[unknown] = heaviest, np.where(is_shared, arriving * share[heaviest], arriving)
+    children.node[unknown] = heaviest
+    part[unknown] = np.where(is_shared, arriving * share[heaviest], arriving)
 
     # Each row is now on its heaviest branch. Add a copy of it on every other branch that has a share.
     share[heaviest] = 0
     others = share.nonzero()[0]
     first_other = others.searchsorted(bounds)
     n_parts = (first_other[1:] - first_other[:-1])[parent] * is_shared
-    child, copied = others[first_other[parent].repeat(n_parts) + places_in_runs(n_parts)], unknown.repeat(n_parts)
+    child = others[first_other[parent].repeat(n_parts) + places_in_runs(n_parts)]
+    copied = unknown.repeat(n_parts)
     children.row = np.concatenate([children.row, children.row[copied]])
     children.node = np.concatenate([children.node, child])
     children.part = np.concatenate([part, arriving.repeat(n_parts) * share[child]])

@@ -13,7 +13,7 @@ from itertools import repeat
 from types import CoroutineType, coroutine
 from typing import Any, TypeVar
 
-from .._support.wording import progress
+from .._support.progress import progress
 
 T = TypeVar("T")
 Call = Coroutine[Any, Any, T]

@@ -113,16 +113,20 @@ def stored_times(data: Any) -> Times | None:
     """The quick way, for a column that its library stores as counts of time. None for any other."""
     if isinstance(data, Times):
         return data
-    library, dtype = library_of(data), getattr(data, "dtype", None)
+    library = library_of(data)
+    dtype = getattr(data, "dtype", None)
     if library == "polars" and str(dtype).startswith(("Date", "Duration")):
-        counts, zone = data.to_numpy(), getattr(dtype, "time_zone", None)
+        counts = data.to_numpy()
+        zone = getattr(dtype, "time_zone", None)
     elif library == "pyarrow" or (getattr(dtype, "kind", "O") in "Mm" and hasattr(dtype, "pyarrow_dtype")):
         array = arrow_array(data)
         if not str(array.type).startswith(("timestamp", "date", "duration")):
             return None
-        counts, zone = array.to_numpy(zero_copy_only=False), getattr(array.type, "tz", None)
+        counts = array.to_numpy(zero_copy_only=False)
+        zone = getattr(array.type, "tz", None)
     elif (kind := getattr(dtype, "kind", "O")) in "Mm" and not is_masked(data):
-        counts, zone = np.asarray(data, f"{kind}8[us]"), getattr(dtype, "tz", None)
+        counts = np.asarray(data, f"{kind}8[us]")
+        zone = getattr(dtype, "tz", None)
     else:
         return None
     counts = counts.astype(f"{counts.dtype.kind}8[us]", copy=False)
@@ -198,7 +202,8 @@ def ranks(numbers: Array) -> tuple[Array, list[Array]]:
     Only the order of numbers matters to a tree, and small integers sort and count quickly.
     """
     if numbers.dtype.kind != "f":
-        least, greatest = numbers.item(numbers.argmin()), numbers.item(numbers.argmax())  # quicker than min and max
+        least = numbers.item(numbers.argmin())
+        greatest = numbers.item(numbers.argmax())  # quicker than min and max
         if greatest - least < numbers.shape[1] and max(-least, greatest) < _GREATEST_COUNTED:
             return _by_counting(numbers.astype(np.intp), least, greatest - least + 1)
     return _by_sorting(numbers)

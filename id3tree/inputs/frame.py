@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import listing, say
-from . import refusal
+from .._support.language import say
+from .._support.notices import listing
 from .columns import Coded, Column, Times, is_masked, library_of, plain, to_column
+from .messages import refusal
 from .numerals import Notation
 
 Name = str | int  # of a column

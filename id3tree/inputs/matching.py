@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import listing, say
-from . import refusal, report
+from .._support.language import say
+from .._support.notices import listing
 from .columns import Coded, exact_categories, factorize, is_number, plain, stored_times, to_column
+from .features import Feature, Value, category
 from .frame import Frame, Name, Source
+from .messages import refusal, report
 from .numerals import is_no_number, is_numeral, to_number, unit_in
 from .spelling import columns_for, folded, may_mean_missing, one_word, tidy
-from .table import Feature, Value, category
 from .times import DAY, WIDER, Time, seconds_of
 from .timetext import TimeReader
 
@@ -45,7 +46,8 @@ def find_columns(
 def _names_differ(given: list[Name], names: list[Name]) -> str:
     """In scikit-learn's words, which its checks look for."""
     message = "The feature names should match those that were passed during fit.\n"
-    unseen, absent = sorted(map(str, set(given) - set(names))), sorted(map(str, set(names) - set(given)))
+    unseen = sorted(map(str, set(given) - set(names)))
+    absent = sorted(map(str, set(names) - set(given)))
     for title, listed in (("unseen at fit time", unseen), ("seen at fit time, yet now missing", absent)):
         if listed:
             message += f"Feature names {title}:\n" + "".join(f"- {name}\n" for name in listed[:5])
@@ -56,7 +58,9 @@ def check_numbers(feature: Feature, source: Source, position: int) -> None:
     """A file's numbers are read without their signs, so those must be the signs that training had."""
     if position not in source.notations or feature.categories is not None or feature.time:
         return
-    unit, trained, numbers = source.notations[position].unit, feature.notation, source.data(position)
+    unit = source.notations[position].unit
+    trained = feature.notation
+    numbers = source.data(position)
     _check_unit(feature, unit)
     if trained.unit == "%" and not unit and ((numbers != 0) & (abs(numbers) <= 1)).any():
         raise refusal("input.lost_percent", column=feature.name)
@@ -101,7 +105,8 @@ def read_feature(feature: Feature, source: Source, position: int, read: Callable
     uncoded = np.isnan(codes[:-1]).nonzero()[0].tolist()
     if unseen := [at for at in uncoded if not _is_missing(cells.values[at], bool(typed))]:
         # Without a notice, a column that is written another way than in training would predict badly in silence.
-        rows, missing = cells.counts(), {text for text, value in feature.spellings if value is None}
+        rows = cells.counts()
+        missing = {text for text, value in feature.spellings if value is None}
         if unseen := [at for at in unseen if rows[at] and cells.values[at] not in missing]:
             names = listing(sorted((cells.values[at] for at in unseen), key=str), 3)
             report("input.unseen", column=feature.name, n=int(rows[unseen].sum()), total=len(cells), names=names)
@@ -116,7 +121,9 @@ class _CategoryReader:
     """Finds a cell among a feature's categories. Its tables are built on first use, and never changed after."""
 
     def __init__(self, feature: Feature, typed: bool) -> None:
-        self.feature, self.typed, self.code_of = feature, typed, feature.code_of
+        self.feature = feature
+        self.typed = typed
+        self.code_of = feature.code_of
         self.missing = self.code_of.get(None, np.nan)
         self.spelled = {text: self.code_of.get(value, np.nan) for text, value in feature.spellings}
 
@@ -167,7 +174,8 @@ def _seconds(feature: Feature, data: Any) -> Array:
     time_reader = TimeReader(feature.name, known_format=feature.time_format)
     times = stored_times(data) or time_reader.times(exact_categories(data))
     if WIDER.get(feature.time, feature.time) != WIDER.get(times.kind, times.kind) and not np.isnan(times.seconds).all():
-        trained, found = say(f"input_time.{feature.time}"), say(f"input_time.{times.kind}")
+        trained = say(f"input_time.{feature.time}")
+        found = say(f"input_time.{times.kind}")
         raise refusal("input.other_time", column=feature.name, trained=trained, kind=found)
     return np.floor(times.seconds / DAY) * DAY if feature.time is Time.DATE else times.seconds
 
@@ -189,7 +197,8 @@ def _number(feature: Feature, value: Any) -> float:
     if is_number(value) or isinstance(value, bool):
         return float(value)
     if isinstance(value, str):
-        notation, text = feature.notation, tidy(value)
+        notation = feature.notation
+        text = tidy(value)
         if is_numeral(text):
             _check_unit(feature, unit_in(text))
         # As the training file wrote its numbers, or else with a decimal point. Any other comma is in doubt.

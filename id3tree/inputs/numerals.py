@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from .._support.arrays import Array
-from . import refusal, report
 from .columns import Coded, is_unique_text
+from .messages import refusal, report
 from .spelling import MISSING_WORDS, narrow
 
 # Among numbers or dates, these can only mean that there is none.
@@ -76,7 +76,8 @@ class Numerals:
             """NaN for a missing value, and None for text."""
             return np.nan if is_no_number(cell) else to_number(cell, mark) if cell[-1] in _ENDINGS else None
 
-        self.name, self.cells = name, cells
+        self.name = name
+        self.cells = cells
         numbers = {mark: [read(cell, mark) for cell in cells.values] for mark in marks}
         n_texts = min(found.count(None) for found in numbers.values())
         # Only the marks that read the most cells are kept. One is proven if it alone reads them all.
@@ -114,9 +115,12 @@ class Numerals:
     def column(self, mark: str, place: Callable[[int], str], required: bool) -> Array | None:
         """The numbers, or None for a text column. A few stray cells among numbers are an error."""
         read = self.numbers.get(mark) or next(iter(self.numbers.values()))
-        values, text = np.array(read, float), np.array([number is None for number in read], bool)
+        values = np.array(read, float)
+        text = np.array([number is None for number in read], bool)
         times = self.cells.counts()
-        n_text, n_numbers, distinct = times[text].sum(), times[values == values].sum(), np.sum(values == values)
+        n_text = times[text].sum()
+        n_numbers = times[values == values].sum()
+        distinct = np.sum(values == values)
         if not n_text:
             if not (n_numbers or required or MISSING_WORDS.issuperset(self.cells.values)):
                 return None  # `None` and `-` with no number beside them are categories
@@ -145,7 +149,8 @@ class Numerals:
             first.pop("", None)
         if len(first) > 1:
             one, other, *_ = first.values()
-            cells, row = self.cells.values, self.cells.first_row(other)
+            cells = self.cells.values
+            row = self.cells.first_row(other)
             raise refusal("input.mixed_units", place=place(row), column=self.name, first=cells[one], cell=cells[other])
 
 
@@ -162,7 +167,8 @@ class Notation:
     def of(cls, cells: Collection[str], decimal: str) -> "Notation":
         """From a column's distinct cells, each a number or missing."""
         used = set("".join(cell.strip(" ") for cell in cells if not is_no_number(cell.strip())))
-        marks, signs = used & {".", ","}, "".join(sign for sign in SIGNS if sign in used)
+        marks = used & {".", ","}
+        signs = "".join(sign for sign in SIGNS if sign in used)
         return cls(decimal if marks else ".", "".join(marks - {decimal}), signs)
 
     @property

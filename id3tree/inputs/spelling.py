@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from .._support.wording import listing
-from . import report
+from .._support.notices import listing
 from .columns import Coded
+from .messages import report
 
 MISSING_WORDS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
@@ -104,6 +104,7 @@ def name_or_position(names: list[str], wanted: object) -> str | None:
 
 def columns_for(wanted: Iterable[object], names: list[str]) -> list[str | None]:
     """The column for each wanted name. One that has a wanted name exactly stands for no other."""
-    texts, exact = [str(name) for name in wanted], set(names)
+    texts = [str(name) for name in wanted]
+    exact = set(names)
     spare = list(exact.difference(texts))
     return [name if name in exact else column_named(spare, name) for name in texts]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import keyed, listing
+from .._support.notices import keyed, listing
 from .columns import MISSING, Coded, cells_of, factorize, is_number, library_of, plain, to_categories, to_column
 from .frame import MAX_NUMBERED_CLASSES
 from .numerals import to_number

@@ -4,7 +4,9 @@ from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 from typing import Any
 
-MINUTE, HOUR, DAY = 60, 3_600, 86_400
+MINUTE = 60
+HOUR = 3_600
+DAY = 86_400
 DATE_ORDERS = ("dmy", "mdy", "ymd")  # of day, month and year
 _START = datetime(1970, 1, 1)
 _START_IN_UTC = _START.replace(tzinfo=UTC)

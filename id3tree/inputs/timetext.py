@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._support.wording import say
-from . import refusal, report
+from .._support.language import say
 from .columns import Coded, Times, is_unique_text
+from .messages import refusal, report
 from .numerals import is_no_number
 from .spelling import narrow, tidy
 from .times import DAY, HOUR, MINUTE, WIDER, Time, seconds_of, seconds_to_day

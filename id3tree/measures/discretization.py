@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import BLOCK, Array
-from .._support.wording import check_choice
+from .._support.checks import check_choice
 from ..growth.rows import Rows, partition, root_rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Settings
 from ..information import ENTROPY
 from ..inputs.columns import MISSING, Coded, Times, stored_times, to_column
+from ..inputs.features import Feature
 from ..inputs.frame import is_row_or_column, to_source
-from ..inputs.table import Feature, Table, to_table
+from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import Time, to_time
 from ..inputs.timetext import TimeReader
-from ..search import best_split
+from ..search.best_split import best_split
 from ..search.splits import midpoint
 
 _CELLS_AT_ONCE = 4 * BLOCK  # of the columns that are cut together; more would take memory and save no time
@@ -88,7 +89,8 @@ def _cut_together(columns: Sequence[Array], y: Array, only_one: bool) -> list[li
     if not cuttable:
         return [[] for _ in columns]
     codes = np.concatenate(columns).clip(0).astype(np.int32)[None]  # rows with no value are in no root
-    values, classes = np.arange(codes.max() + 1.0), np.arange(y.max() + 1)
+    values = np.arange(codes.max() + 1.0)
+    classes = np.arange(y.max() + 1)
     table = Table([Feature("codes")], codes, [values], classes, np.tile(y.astype(np.intp), len(columns)), None)
     roots = root_rows(table, Settings(), [(known[at] + at * len(y), None) for at in cuttable])
     found = dict(zip(cuttable, run([_cuts(rows, present[at], only_one) for rows, at in zip(roots, cuttable)])))

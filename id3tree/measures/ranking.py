@@ -12,16 +12,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, places_in_runs
-from .._support.wording import check_choice, html_table, printable, text_table, threshold_text
+from .._support.checks import check_choice
+from .._support.numbers import threshold_text
+from .._support.text import printable
+from .._support.text_tables import html_table, text_table
 from ..growth.rows import root_rows
 from ..growth.settings import Settings
 from ..information import ENTROPY, IMPURITIES, TIE, Impurity, without_round_off
 from ..inputs.columns import MISSING
+from ..inputs.features import Feature
 from ..inputs.frame import Name, to_source
-from ..inputs.table import Feature, Table, check_not_empty, to_table
+from ..inputs.table import Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import time_text
-from ..search import score_features
+from ..search.best_split import score_features
 from .discretization import in_intervals, supervised_cuts, thresholds_after
 
 NUMERIC = ("threshold", "mdl", "distinct")
@@ -31,7 +35,9 @@ GAIN_NAMES = {"information_gain": "gain", "gain_ratio": "gain", "gini": "Gini ga
 _SLIGHT_ROWS = 3
 # Luck matters less as a table grows, and shuffling costs more. So n rows are shuffled `_SHUFFLES` / √n times, or fewer
 # if that would come to more than `_SHUFFLED_CELLS`. Even the fewest err by only a third of what luck itself varies by.
-_SHUFFLES, _FEWEST_SHUFFLES, _MOST_SHUFFLES = 4000, 10, 1000
+_SHUFFLES = 4000
+_FEWEST_SHUFFLES = 10
+_MOST_SHUFFLES = 1000
 _SHUFFLED_CELLS = 10_000_000
 _CELLS_AT_ONCE = 16 * BLOCK
 _DEVIATIONS = 12  # a count this many standard deviations from its mean is too unlikely to show in any digit
@@ -101,15 +107,19 @@ def rank_features(
     scores = _score(table, criterion, numeric)
     chance = _chance(table, columns, criterion, numeric, scores)
 
-    ranking, in_bits = Ranking(), IMPURITIES[criterion] is ENTROPY
-    ranking.criterion, ranking.cut_texts = criterion, {}
+    ranking = Ranking()
+    in_bits = IMPURITIES[criterion] is ENTROPY
+    ranking.criterion = criterion
+    ranking.cut_texts = {}
     score = scores.score
     chance_gain = chance * scores.split_information if criterion == "gain_ratio" else chance
     slight = _SLIGHT_ROWS * float(IMPURITIES[criterion].of(np.bincount(table.y))) / len(table.y)
     for at in [columns[place] for place in _order(score[columns], chance[columns], chance_gain[columns], slight)]:
-        name, cuts = table.features[at].name, scores.cuts.get(at, [])
+        name = table.features[at].name
+        cuts = scores.cuts.get(at, [])
         ratio, split = (scores.ratio.item(at), scores.split_information.item(at)) if in_bits else (None, None)
-        excess, thresholds = score.item(at) - chance.item(at), thresholds_after(table, at, cuts)
+        excess = score.item(at) - chance.item(at)
+        thresholds = thresholds_after(table, at, cuts)
         excess = excess if abs(excess) > TIE else 0.0
         ranking.append(RankedFeature(name, scores.gain.item(at), ratio, split, (*thresholds,), chance.item(at), excess))
         ranking.cut_texts[name] = ", ".join(_cut_text(table, at, *cut) for cut in zip(cuts, thresholds))
@@ -133,9 +143,11 @@ def _score(table: Table, criterion: str, numeric: str) -> _Scores:
         numbers = table.numeric.nonzero()[0].tolist()
         cuts = dict(zip(numbers, supervised_cuts([table.codes[at] for at in numbers], table.y)))
     if numeric != "threshold":  # a number's category is its interval where the column was cut, or else its own value
-        codes, values = table.codes.copy(), list(table.values)
+        codes = table.codes.copy()
+        values = list(table.values)
         for at, after in cuts.items():
-            codes[at], values[at] = in_intervals(table.codes[at], after), range(len(after) + 1)
+            codes[at] = in_intervals(table.codes[at], after)
+            values[at] = range(len(after) + 1)
         features = [Feature(f.name, f.categories or (), f.identifier, f.has_missing) for f in table.features]
         table = replace(table, features=features, codes=codes, values=values)
     settings = Settings(criterion="gain_ratio" if IMPURITIES[criterion] is ENTROPY else criterion)
@@ -151,7 +163,8 @@ def _score(table: Table, criterion: str, numeric: str) -> _Scores:
 
 def _chance(table: Table, columns: list[int], criterion: str, numeric: str, scores: _Scores) -> Array:
     """By formula where there is one, and else by shuffling: cuts move with the classes, and error is not a sum."""
-    impurity, chance = IMPURITIES[criterion], np.zeros(len(table.features))
+    impurity = IMPURITIES[criterion]
+    chance = np.zeros(len(table.features))
     has_formula = (~table.numeric | (numeric == "distinct")) & (impurity.combine is np.add)
     if exact := [at for at in columns if has_formula[at]]:
         chance[exact] = _expected_gains(table, exact, impurity)
@@ -163,7 +176,8 @@ def _chance(table: Table, columns: list[int], criterion: str, numeric: str, scor
 
 
 def _cut_text(table: Table, column: int, code: int, threshold: float) -> str:
-    values, time = table.values[column], table.features[column].time
+    values = table.values[column]
+    time = table.features[column].time
     if time:
         return time_text(threshold, time)
     return threshold_text(threshold, values.item(code + 1) - values.item(code))
@@ -175,7 +189,8 @@ def _order(score: Array, chance: Array, chance_gain: Array, slight: float) -> li
     So a correction too small to mean anything does not upset the textbook's order. Ties go to the leftmost column.
     """
     order: list[int] = []
-    scores, by_chance = score.tolist(), chance_gain.tolist()
+    scores = score.tolist()
+    by_chance = chance_gain.tolist()
     for at in (chance - score).argsort(kind="stable").tolist():
         place = len(order)
         while place and abs(by_chance[above := order[place - 1]] - by_chance[at]) <= slight:
@@ -206,13 +221,16 @@ def _shuffled_scores(table: Table, columns: list[int], criterion: str, numeric: 
     # Columns whose values have the same counts have the same luck, so the first of them stands for all.
     first_alike: dict[tuple[bool, bytes], int] = {}
     alike = [first_alike.setdefault((table.numeric[at], _counts_in_order(table, at).tobytes()), at) for at in columns]
-    tried, n_rows, y = list(first_alike.values()), len(table.y), np.sort(table.y)
+    tried = list(first_alike.values())
+    n_rows = len(table.y)
+    y = np.sort(table.y)
 
     affordable = _SHUFFLED_CELLS // (n_rows * len(tried))
     n_shuffles = max(min(round(_SHUFFLES / sqrt(n_rows)), _MOST_SHUFFLES, affordable), _FEWEST_SHUFFLES)
     random = np.random.RandomState(0)  # unlike NumPy's newer generators, it gives the same in every version
     orders = np.array([random.permutation(n_rows) for _ in range(n_shuffles)])
-    means, step = np.zeros(len(table.features)), max(1, _CELLS_AT_ONCE // orders.size)
+    means = np.zeros(len(table.features))
+    step = max(1, _CELLS_AT_ONCE // orders.size)
     for some in (tried[first : first + step] for first in range(0, len(tried), step)):
         scores = _score(_shuffled_copies(table, some, orders, y), criterion, numeric)
         means[some] = scores.score.reshape(len(some), n_shuffles).mean(axis=1)
@@ -246,7 +264,8 @@ def _expected_totals(sizes: Array, class_counts: Array, impurity: Impurity) -> A
         reach = _DEVIATIONS * (np.sqrt(mean) + 1)
         least = np.maximum(np.maximum(sizes + in_class - n_rows, 0), mean - reach).astype(np.intp)
         n_counts = np.minimum(np.minimum(sizes, in_class), mean + reach).astype(np.intp) - least + 1
-        starts, count = n_counts.cumsum() - n_counts, least.repeat(n_counts) + places_in_runs(n_counts)
+        starts = n_counts.cumsum() - n_counts
+        count = least.repeat(n_counts) + places_in_runs(n_counts)
         others = sizes.repeat(n_counts) - count
         # Each count's probability goes as 1 / the product of the factorials of: drawn or left, of the class or not.
         log_odds = -log_factorial[np.array([count, in_class - count, others, n_rows - in_class - others])].sum(axis=0)

@@ -7,17 +7,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import listing, printable, shortened, width, wrapped
-from ..inputs.table import Feature
+from .._support.notices import listing
+from .._support.text import printable, shortened, width, wrapped
+from ..inputs.features import Feature
 from ..inputs.times import DAY, HOUR, MINUTE, Time, time_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
 
-BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#555555"
-_LONGEST_NAME, _LONGEST_TICK = 32, 20  # in columns
-_NOTE_COLUMNS_PER_INCH, _TICK_COLUMNS_PER_INCH = 14, 10
+BLUE = "#0072B2"
+ORANGE = "#D55E00"
+GREY = "#555555"
+_LONGEST_NAME = 32
+_LONGEST_TICK = 20  # in columns
+_NOTE_COLUMNS_PER_INCH = 14
+_TICK_COLUMNS_PER_INCH = 10
 _CALENDAR = (Time.DATE, Time.DATETIME, Time.INSTANT)
 _CLOCK_STEPS = (1, 5, 15, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY)
 _MOST_CLOCK_TICKS = 5
@@ -98,7 +103,8 @@ def mark_ticks(axis: "Axis", feature: Feature, whole_numbers: bool = False) -> N
     from matplotlib import dates, ticker
 
     if feature.categories is not None:
-        names, style = [shortened(printable(value), _LONGEST_TICK) for value in feature.categories], as_typed()
+        names = [shortened(printable(value), _LONGEST_TICK) for value in feature.categories]
+        style = as_typed()
         room = axis.axes.bbox.width / axis.axes.figure.dpi * _TICK_COLUMNS_PER_INCH / len(names)
         if axis is axis.axes.xaxis and max(map(width, names)) > room:
             style |= {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}

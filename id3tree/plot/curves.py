@@ -4,19 +4,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._support.wording import counted, listing, say, speaking
+from .._support.language import say, speaking
+from .._support.notices import listing
+from .._support.numbers import counted
 from ..builder import step
-from ..classifiers import ID3Classifier
 from ..estimator import TreeLearner
-from ..evaluation import check_arguments, evaluate, size_table
-from ..evaluation.folds import make_folds
+from ..evaluation.cross_validate import check_arguments, evaluate
+from ..evaluation.sizes import size_table
 from ..export.diagram.boxes import impurity_name
 from ..export.phrases import cut_text
 from ..export.standings import ranked
+from ..folds import make_folds
 from ..growth.rows import Rows
 from ..growth.scheduler import run
 from ..information import TIE
 from ..inputs.frame import Name
+from ..learners import ID3Classifier
 from ..measures.ranking import rank_features
 from ..search.trials import trials
 from ..tree import Node, ThresholdSplit
@@ -25,8 +28,10 @@ from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_BARS, _MOST_MARKED = 25, 40
-_LEARNING_STEPS, _FEWEST_TO_PRUNE = 12, 8
+_MOST_BARS = 25
+_MOST_MARKED = 40
+_LEARNING_STEPS = 12
+_FEWEST_TO_PRUNE = 8
 _LOG_TICKS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000)
 _MOST_LINEAR = 20  # more leaves than this go on a logarithmic axis, since the best tree is usually among the smallest
 
@@ -90,7 +95,8 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
     if not scores:
         raise ValueError("there are no gains to plot: no feature was scored at the root")
     names, lengths = zip(*scores[:_MOST_BARS])
-    ax, chance = axes(ax, 1.3 + 0.3 * len(names)), chance[:_MOST_BARS]
+    ax = axes(ax, 1.3 + 0.3 * len(names))
+    chance = chance[:_MOST_BARS]
     ax.barh(range(len(names)), lengths, color="#56B4E9")
     ends = np.maximum(lengths, chance or 0)
     for place, (length, end) in enumerate(zip(lengths, ends)):
@@ -106,13 +112,16 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
 
 
 def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
-    table, criterion = rows.batch.table, rows.batch.settings.criterion
+    table = rows.batch.table
+    criterion = rows.batch.settings.criterion
     column = feature_position(table.features, name)
-    feature, tried = table.features[column], next((trial.thresholds for trial in trials(rows, [column])), None)
+    feature = table.features[column]
+    tried = next((trial.thresholds for trial in trials(rows, [column])), None)
     best = tried and tried.split(tried.best)
     if not tried or not isinstance(best, ThresholdSplit):
         raise ValueError(f"{feature.name!r} has no thresholds to try: that takes different numbers, dates or times")
-    ax, values = axes(ax, 3.2), places(feature, table.values[column].astype(float))
+    ax = axes(ax, 3.2)
+    values = places(feature, table.values[column].astype(float))
     # The gain is the same anywhere between two neighbouring values.
     ends = values.take([*tried.lower, tried.upper[-1]], mode="clip")  # a split on missing is past the last value
     ax.plot(ends, [*tried.gains, tried.gains[-1]], BLUE, drawstyle="steps-post")
@@ -137,8 +146,11 @@ def pruning_curve(
     """
     table = size_table(model, X, y, folds, **how)
     columns = {name: np.array([size[name] for size in table]) for name in table[0]}
-    leaves, picked, score = columns["leaves"], columns["chosen"].argmax(), "r2" if "r2" in columns else "accuracy"
-    ax, marker = axes(ax, 4.0 if score == "r2" else 5.6), 3 if len(leaves) <= _MOST_MARKED else 0
+    leaves = columns["leaves"]
+    picked = columns["chosen"].argmax()
+    score = "r2" if "r2" in columns else "accuracy"
+    ax = axes(ax, 4.0 if score == "r2" else 5.6)
+    marker = 3 if len(leaves) <= _MOST_MARKED else 0
     panels = {score: ax}
     if score != "r2":
         from mpl_toolkits.axes_grid1 import make_axes_locatable  # type: ignore[import-untyped]
@@ -147,7 +159,8 @@ def pruning_curve(
         ax.tick_params(labelbottom=False)
     with speaking(lang):
         for name, panel in panels.items():
-            unseen, error = columns[name], columns[f"{name}_se"]
+            unseen = columns[name]
+            error = columns[f"{name}_se"]
             panel.plot(leaves, columns[f"training_{name}"], "o-", color=ORANGE, markersize=marker)
             panel.plot(leaves, unseen, "s-", color=BLUE, markersize=marker)
             panel.fill_between(leaves, unseen - error, unseen + error, color=BLUE, alpha=0.15, linewidth=0)
@@ -174,10 +187,12 @@ def learning_curve(
     Each fold trains on more and more of its rows. The folds are those of `evaluate`, with its `seed` and `group_by`.
     """
     check_arguments("learning_curve", model, None, None, None)
-    table, random = model.read_table(X, y), np.random.default_rng(how.get("seed", 0))
+    table = model.read_table(X, y)
+    random = np.random.default_rng(how.get("seed", 0))
     in_x = np.arange(len(table.y)) if table.source_rows is None else table.source_rows
     pairs = [(random.permutation(in_x[train]), in_x[test]) for train, test in make_folds(table, X, folds, **how).pairs]
-    most, score = min(len(train) for train, _ in pairs), "accuracy" if len(table.classes) else "r2"
+    most = min(len(train) for train, _ in pairs)
+    score = "accuracy" if len(table.classes) else "r2"
     # The curve bends most at the start, so the sizes are closest there. Pruning needs a few rows to hold some out.
     least = min(_FEWEST_TO_PRUNE if model.pruning else 1, most)
     sizes = np.unique(np.rint(np.linspace(least**0.5, most**0.5, _LEARNING_STEPS) ** 2).astype(int))

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import counted, joined, say, speaking
+from .._support.language import joined, say, speaking
+from .._support.numbers import counted
 from ..export.diagram.labels import chosen_colours, class_colours, key_names, rgb, tint
 from ..export.phrases import value_text
+from ..inputs.coding import code_columns
 from ..inputs.frame import to_source
 from ..inputs.matching import find_columns, read_feature, reader
-from ..inputs.table import code_columns
 from ..inputs.target import known_targets
 from ..model import Model
 from ..predict import leaves_of, predictor_of
@@ -22,9 +23,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
 
-_MOST_CATEGORIES, _MOST_STEPS, _MOST_POINTS, _MOST_HELD_NAMED = 30, 20, 5000, 4
+_MOST_CATEGORIES = 30
+_MOST_STEPS = 20
+_MOST_POINTS = 5000
+_MOST_HELD_NAMED = 4
 _MOST_CELLS = 400  # along an axis; finer ones could not be seen
-_MARGIN, _STRIP = 0.05, 0.15  # shares of an axis: beyond the least and the greatest value, and for missing values
+_MARGIN = 0.05
+_STRIP = 0.15  # shares of an axis: beyond the least and the greatest value, and for missing values
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
 _BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}  # the legend, in a figure of our own
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
@@ -34,11 +39,14 @@ class Column:
     """A feature's values as prediction reads them: numbers, seconds or codes, with NaN for missing or new."""
 
     def __init__(self, tree: Tree, X: Any, at: int) -> None:
-        source, feature = to_source(X), tree.features[at]
+        source = to_source(X)
+        feature = tree.features[at]
         (position,) = find_columns(X, source, tree.features, tree.named, [at], "the tree")
         if feature.categories is not None and at not in tree.tested_columns():  # the model has not kept its values
             (feature,), _, _ = code_columns(to_source({"": source.data(position)}), [feature.name], slice(None), {0})
-        self.feature, self.at, self.n_categories = feature, at, len(feature.categories or ())
+        self.feature = feature
+        self.at = at
+        self.n_categories = len(feature.categories or ())
         self.values = read_feature(feature, source, position, reader(feature)).astype(float)
         self.known = known = np.sort(self.values[np.isfinite(self.values)])
         self.typical: Any = np.nan  # a value that some row has, so that a date is a whole day and a count is whole
@@ -51,32 +59,42 @@ class Cells(Column):
 
     def __init__(self, tree: Tree, X: Any, at: int) -> None:
         super().__init__(tree, X, at)
-        feature, known, n, advice = self.feature, self.known, self.n_categories, "choose others with features="
+        feature = self.feature
+        known = self.known
+        n = self.n_categories
+        advice = "choose others with features="
         if n > _MOST_CATEGORIES:
             raise ValueError(f"{feature.name!r} has {n:,} categories; an axis can show {_MOST_CATEGORIES}, so {advice}")
         if not len(known):
             raise ValueError(f"no row has a value of {feature.name!r} to draw; {advice}")
         are_grades = not feature.time and not np.any(known % 1) and np.ptp(known) < min(_MOST_STEPS, len(known) / 10)
-        self.has_steps, edges = bool(n or are_grades), np.arange(n + 1) - 0.5
+        self.has_steps = bool(n or are_grades)
+        edges = np.arange(n + 1) - 0.5
         if not n:
             margin = 0.5 if are_grades else _MARGIN * (np.ptp(known) or (1 if feature.time else abs(known[0])) or 1)
-            low, high = known[0] - margin, known[-1] + margin
+            low = known[0] - margin
+            high = known[-1] + margin
             cuts = [node.split.threshold or 0 for node in tree.nodes if node.split and node.split.column == at]
             edges = np.unique(np.clip([low, *cuts, high], low, high))
             edges = edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS)
-        self.middles, self.edges = (edges[:-1] + edges[1:]) / 2, places(feature, edges)
-        self.end, self.strip = self.edges[-1], _STRIP * np.ptp(self.edges) if np.isnan(self.values).any() else 0
+        self.middles = (edges[:-1] + edges[1:]) / 2
+        self.edges = places(feature, edges)
+        self.end = self.edges[-1]
+        self.strip = _STRIP * np.ptp(self.edges) if np.isnan(self.values).any() else 0
         if self.strip:
-            self.middles, self.edges = np.append(self.middles, np.nan), np.append(self.edges, self.end + self.strip)
+            self.middles = np.append(self.middles, np.nan)
+            self.edges = np.append(self.edges, self.end + self.strip)
 
     def points(self, rows: Array, random: np.random.Generator) -> Array:
         """Where some rows go."""
-        values, jitter = self.values[rows], random.uniform(-_JITTER, _JITTER, len(rows))
+        values = self.values[rows]
+        jitter = random.uniform(-_JITTER, _JITTER, len(rows))
         in_strip = self.end + self.strip * (0.5 + jitter)
         return np.where(np.isnan(values), in_strip, places(self.feature, values) + jitter * self.has_steps)
 
     def mark(self, axis: "Axis") -> None:
-        ax, is_across = axis.axes, axis is axis.axes.xaxis
+        ax = axis.axes
+        is_across = axis is axis.axes.xaxis
         ax.set(**{"xlim" if is_across else "ylim": self.edges[[0, -1]]})
         mark_ticks(axis, self.feature, self.has_steps)
         if self.strip:
@@ -104,9 +122,11 @@ def regions(
     """
     if not isinstance(model, Model):
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
-    tree, tested = model.tree_, model.tree_.tested_columns()
+    tree = model.tree_
+    tested = model.tree_.tested_columns()
     shown = _shown(tree, features)
-    cells, chosen = [Cells(tree, X, at) for at in shown], chosen_colours(tree, colours)
+    cells = [Cells(tree, X, at) for at in shown]
+    chosen = chosen_colours(tree, colours)
     held = [Column(tree, X, at) for at in _by_importance(tree) if at in tested and at not in shown]
     middles = np.meshgrid(*(each.middles for each in cells))  # of the cells, each of which is predicted as a row
     rows = np.zeros((middles[0].size, len(tree.features)))
@@ -114,10 +134,12 @@ def regions(
     rows[:, shown] = np.column_stack(list(map(np.ravel, middles)))
     leaves = leaves_of(tree, rows).reshape(middles[0].shape)
 
-    is_own, ax = ax is None, axes(ax, 4.4)
+    is_own = ax is None
+    ax = axes(ax, 4.4)
     with speaking(lang):
         points, targets, notes = _rows_to_draw(tree, cells, y)
-        predicted, size = predictor_of(tree).answers, float(np.clip(300 / np.sqrt(len(targets) + 1), 4, 45))
+        predicted = predictor_of(tree).answers
+        size = float(np.clip(300 / np.sqrt(len(targets) + 1), 4, 45))
         dots: dict[str, Any] = {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
         if len(cells) == 1:
             ax.plot(cells[0].edges.repeat(2)[1:-1], predicted[leaves].repeat(2), color=ORANGE, linewidth=2.5)
@@ -134,7 +156,8 @@ def regions(
                 dots.update(color=palette[label], marker=_MARKERS[label % len(_MARKERS)])
                 handles[palette[label]] = ax.scatter(*points[:, targets == label], **dots)
             names = key_names(list(map(short_name, tree.classes.tolist())), palette)
-            entries, placing = [(handles[colour], name) for colour, name in names.items()], _BESIDE if is_own else {}
+            entries = [(handles[colour], name) for colour, name in names.items()]
+            placing = _BESIDE if is_own else {}
             legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, markerscale=6 / size**0.5, **placing)
         for each, axis in zip(cells, (ax.xaxis, ax.yaxis)):
             each.mark(axis)
@@ -154,7 +177,8 @@ def _by_importance(tree: Tree) -> list[int]:
 def _shown(tree: Tree, wanted: Sequence[Any] | None) -> list[int]:
     """The features that the user named; or else the most important, in the order of the table's columns."""
     if wanted is None:
-        order, n = _by_importance(tree), 1 if tree.is_regression and len(tree.tested_columns()) < 2 else 2
+        order = _by_importance(tree)
+        n = 1 if tree.is_regression and len(tree.tested_columns()) < 2 else 2
         # Last come those with too many categories to draw, and those whose categories the model has not kept.
         order.sort(key=lambda at: (found := tree.features[at].categories) == () or len(found or ()) > _MOST_CATEGORIES)
         shown = sorted(order[:n])
@@ -171,7 +195,9 @@ def _rows_to_draw(tree: Tree, cells: list[Cells], y: Any) -> tuple[Array, Array,
     if y is None:
         return np.empty((len(cells), 0)), np.empty(0, int), []
     targets, is_known = known_targets(y, len(cells[0].values), tree.classes, "plotted")
-    rows, random, notes = np.flatnonzero(is_known & (tree.is_regression | (targets >= 0))), np.random.default_rng(0), []
+    rows = np.flatnonzero(is_known & (tree.is_regression | (targets >= 0)))
+    random = np.random.default_rng(0)
+    notes = []
     if len(rows) < len(targets):
         notes.append(say("plot.not_drawn", rows=counted(len(targets) - len(rows), "row")))
     if len(rows) > _MOST_POINTS:
@@ -197,7 +223,8 @@ def _shade(ax: "Axes", cells: list[Cells], leaves: Array, shades: Array) -> Any:
 def _held_notes(held: list[Column]) -> list[str]:
     settings = []
     for column in held[:_MOST_HELD_NAMED]:
-        feature, text = column.feature, None
+        feature = column.feature
+        text = None
         if not np.isnan(value := column.typical):
             text = feature.categories[int(value)] if feature.categories else value_text(feature, value)
         settings.append(f"{short_name(feature.name)} = {short_name(text)}")

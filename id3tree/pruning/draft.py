@@ -26,7 +26,8 @@ class Decision:
 class Draft:
     def __init__(self, grown: Tree, log: list[Decision] | None = None) -> None:
         """Every decision is added to the `log`, if there is one."""
-        self.grown, self.log = grown, log
+        self.grown = grown
+        self.log = log
         copies = [Node(node.summary, node.depth, node.stop, node.candidates, node.split) for node in grown.nodes]
         for number, node in enumerate(copies):
             node.origin = number

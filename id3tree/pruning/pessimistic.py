@@ -29,7 +29,8 @@ def estimated_errors(n: float, errors: float, confidence: float) -> float:
     flawless = -n * expm1(log(confidence) / n)
     if not errors:
         return flawless
-    z, g = normal_quantile(confidence), min(max(errors, 1) + 0.5, n)
+    z = normal_quantile(confidence)
+    g = min(max(errors, 1) + 0.5, n)
     wilson = n * ((g + z * z / 2 + z * sqrt(g * (1 - g / n) + z * z / 4)) / (n + z * z))
     return flawless + min(errors, 1) * (wilson - flawless)
 
@@ -53,11 +54,13 @@ def prune_pessimistic(draft: Draft, training: Training) -> None:
     def estimate(node: Node) -> float:
         return estimated_errors(node.weight, node.errors, confidence)
 
-    confidence, rows_at = training.params["confidence"], rows_at_nodes(draft.root, training.root_rows())
+    confidence = training.params["confidence"]
+    rows_at = rows_at_nodes(draft.root, training.root_rows())
     settled: dict[Node, float] = {}  # the estimate for each subtree that has been pruned
 
     def total(node: Node) -> float:
-        found, below = 0.0, [node]
+        found = 0.0
+        below = [node]
         for part in below:
             if part in settled or not part.split:
                 found += settled[part] if part in settled else estimate(part)
@@ -70,7 +73,9 @@ def prune_pessimistic(draft: Draft, training: Training) -> None:
         raisable = [node for node, child in heaviest.items() if child.split and node.origin not in draft.protected]
         if_raised = dict(zip(raisable, run([_with_rows(heaviest[node], rows_at[node]) for node in raisable])))
         for node in heaviest:
-            as_leaf, as_subtree, raised = estimate(node), total(node), if_raised.get(node)
+            as_leaf = estimate(node)
+            as_subtree = total(node)
+            raised = if_raised.get(node)
             as_raised = total(raised) if raised else inf
             if raised and as_raised + SLACK < as_leaf and as_raised <= as_subtree + SLACK:
                 draft.note(node, Pruning("pessimistic", as_leaf, as_subtree, "raised", as_raised), raised)
@@ -96,7 +101,9 @@ async def _with_rows(old: Node, rows: Rows) -> Node:
     node = Node(rows.summary, rows.depth, stop if rows.summary.rows else Stop.EMPTY)
     if node.rows and node.rows == old.rows and node.weight == old.weight:  # no row of a sibling comes here
         return old
-    node.candidates, node.pruning, node.origin = old.candidates, old.pruning, old.origin
+    node.candidates = old.candidates
+    node.pruning = old.pruning
+    node.origin = old.origin
     if old.split and node.rows:
         subsets = await partition(rows, old.split)
         subtrees = [_with_rows(child, subset) for child, subset in zip(old.branches, subsets)]

@@ -18,7 +18,8 @@ def prune_early(draft: Draft, training: Training) -> None:
     A split does not depend on what is grown below it. So stopping on the way down and cutting there afterwards give
     the same tree, and this way what was passed up can be shown.
     """
-    errors, nodes = training.validation_on(draft.grown).errors(draft.grown), [draft.root]
+    errors = training.validation_on(draft.grown).errors(draft.grown)
+    nodes = [draft.root]
     for node in nodes:
         if node.split:
             after = sum([errors[child.origin] for child in node.branches])

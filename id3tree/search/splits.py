@@ -8,7 +8,8 @@ from .._support.arrays import Array, dictionary, distinct, places_in_runs
 from ..growth.rows import Batch
 from ..growth.settings import Branching
 from ..inputs.columns import MISSING
-from ..inputs.table import Feature, Table
+from ..inputs.features import Feature
+from ..inputs.table import Table
 from ..inputs.times import time_between
 from ..tree import CategorySplit, Split, ThresholdSplit
 from .tables import Scores
@@ -19,8 +20,11 @@ _GREATEST_MARGIN = 1e308  # a model file cannot hold infinity
 
 def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None]:
     """Given a feature for each node: its best split there, or None if it has none."""
-    table, at = batch.table, columns * len(columns) + np.arange(len(columns))
-    gains, lower, upper = scores.gain.take(at), scores.lower.take(at), scores.upper.take(at)
+    table = batch.table
+    at = columns * len(columns) + np.arange(len(columns))
+    gains = scores.gain.take(at)
+    lower = scores.lower.take(at)
+    upper = scores.upper.take(at)
     splits: list[Split | None] = [
         split_between(table, column, gain, low, high) if high and gain >= 0 else None
         for column, gain, low, high in zip(columns.tolist(), gains.tolist(), lower.tolist(), upper.tolist())
@@ -30,18 +34,21 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
         each_value = batch.settings.branching is Branching.EACH_VALUE
         won = zip(nodes.tolist(), columns[nodes].tolist(), gains[nodes].tolist())
         for (node, column, gain), first, last, n in zip(won, bounds, bounds[1:], n_groups):
-            feature, branch_of = table.features[column], dict(zip(codes[first:last], branches[first:last]))
+            feature = table.features[column]
+            branch_of = dict(zip(codes[first:last], branches[first:last]))
             categories = feature.categories or ()
             has_empty = each_value and n < len(categories)
             splits[node] = CategorySplit(feature.name, column, gain, categories, branch_of, n + has_empty, has_empty)
     if scores.penalty is not None and scores.choice_bits is not None:
         for split, penalty, bits in zip(splits, scores.penalty.take(at).tolist(), scores.choice_bits.take(at).tolist()):
             if split:
-                split.penalty, split.choice_bits = penalty, bits
+                split.penalty = penalty
+                split.choice_bits = bits
     if scores.missing_side is not None:
         for split, side in zip(splits, scores.missing_side.take(at).tolist()):
             if split and side >= 0:
-                split.default, split.learns_missing = side, True
+                split.default = side
+                split.learns_missing = True
     return splits
 
 
@@ -56,7 +63,8 @@ def split_between(table: Table, column: int, gain: float, lower: int, upper: int
         return CategorySplit(feature.name, column, gain, feature.categories, branch_of, 2, False)
     if is_on_missing:
         return ThresholdSplit(feature.name, column, gain, inf, 0.0)
-    below, above = values.item(lower), values.item(upper)
+    below = values.item(lower)
+    above = values.item(upper)
     margin = above - below if above - below < inf else _GREATEST_MARGIN
     return ThresholdSplit(feature.name, column, gain, midpoint(feature, below, above), margin)
 
@@ -75,7 +83,8 @@ def midpoint(feature: Feature, below: float, above: float) -> float:
 
 def _categories_present(batch: Batch, scores: Scores, columns: Array, nodes: Array) -> tuple[list[int], ...]:
     """For some nodes, end to end: their rows' categories, and each one's branch. Then their bounds and branches."""
-    table, width = batch.table, batch.table.most_branches
+    table = batch.table
+    width = batch.table.most_branches
     first_key = np.zeros(len(columns), np.int64)  # 0 for the other nodes
     first_key[nodes] = np.arange(1, len(nodes) + 1, dtype=np.int64) * width
     codes = table.codes.take((columns * len(table.y)).take(batch.node) + batch.row)

@@ -10,7 +10,7 @@ from .._support.arrays import Array, add_up, before_and_after, running_sums
 from ..growth.rows import Batch
 from ..growth.settings import ROUND_OFF
 from ..information import ENTROPY
-from .blocks import ColumnBlock, NodeBlock
+from .counting.blocks import ColumnBlock, NodeBlock
 
 
 @dataclass(slots=True, eq=False)
@@ -36,16 +36,22 @@ class CountTables(ABC):
 
     def __init__(self, columns: ColumnBlock, nodes: NodeBlock, layout: Layout, running_rows: Array | None) -> None:
         """`running_rows` is (values + 1,): the rows before each value, if the settings ask for a least number."""
-        self.settings, self.nodes, self.layout, self.running_rows = nodes.settings, nodes, layout, running_rows
+        self.settings = nodes.settings
+        self.nodes = nodes
+        self.layout = layout
+        self.running_rows = running_rows
         self.n_classes = nodes.n_classes  # the most that any of the nodes has
-        self.n_table_classes, self.has_missing = len(columns.table.classes), columns.has_missing
+        self.n_table_classes = len(columns.table.classes)
+        self.has_missing = columns.has_missing
         # Weights are summed as integers, which is exact, and handed on as floats, which can be squared.
         self.dtype = np.intp if nodes.counts is None else np.float64
 
         # The rest have an element for each candidate.
         self.node = layout.node + nodes.first if nodes.first else layout.node
         self.column = columns.columns[layout.column]
-        self.bounds, self.starts, self.ends = layout.bounds, layout.bounds[:-1], layout.bounds[1:]  # of its values
+        self.bounds = layout.bounds
+        self.starts = layout.bounds[:-1]
+        self.ends = layout.bounds[1:]  # of its values
         self.sizes = self.ends - self.starts
         self.n = nodes.n[layout.node]  # the count of the whole node: its weight, scaled so that it adds up exactly
         numeric = columns.takes_thresholds  # or one answer for all
@@ -81,12 +87,15 @@ class CountTables(ABC):
 
     def codes(self, values: Array, candidates: Array) -> Array:
         """The codes that the training table has for some values, given the candidate of each."""
-        keys, starts = self.layout.keys, self.layout.key_starts
+        keys = self.layout.keys
+        starts = self.layout.key_starts
         return keys[values if starts is None else starts[values]] - self.layout.key_offsets[candidates]
 
     def codes_around(self, values: Array) -> tuple[Array, Array]:
         """Given a value of each candidate: its code, and that of the next value."""
-        keys, starts, offsets = self.layout.keys, self.layout.key_starts, self.layout.key_offsets
+        keys = self.layout.keys
+        starts = self.layout.key_starts
+        offsets = self.layout.key_offsets
         after = values + 1 if starts is None else starts[values + 1]
         return keys[after - 1] - offsets, keys.take(after, mode="clip") - offsets
 
@@ -107,7 +116,8 @@ class CountTables(ABC):
 
     def merges(self, values: Array, candidates: Array, group: Array, most_groups: int) -> Array:
         """As `BestSplits` holds them, given each value's candidate and its group within that candidate."""
-        codes, group = self.codes(values, candidates), candidates * most_groups + group
+        codes = self.codes(values, candidates)
+        group = candidates * most_groups + group
         first = np.empty(len(self.starts) * most_groups, np.intp)
         first[group[::-1]] = codes[::-1]  # written last to first, so that each group is left with its first code
         return np.array([candidates, codes, first[group]]).compress(first[group] != codes, axis=1)
@@ -180,7 +190,8 @@ class Scores:
     """Each feature's best split of each node. The arrays are (features, nodes)."""
 
     def __init__(self, batch: Batch) -> None:
-        settings, shape = batch.settings, (len(batch.table.features), len(batch.counts))
+        settings = batch.settings
+        shape = (len(batch.table.features), len(batch.counts))
         self.gain = np.empty(shape)  # per row; -inf where the feature offers no split
         self.gain.fill(-np.inf)
         self.split_information = np.zeros(shape) if settings.by_ratio else None
@@ -196,7 +207,8 @@ class Scores:
         at = tables.column * self.gain.shape[1] + tables.node  # each candidate's place in the flattened scores
         self.gain.put(at, gain)
         if self.penalty is not None and self.choice_bits is not None and penalty is not None:
-            self.penalty.ravel()[at], self.choice_bits.ravel()[at] = penalty, best.choice_bits
+            self.penalty.ravel()[at] = penalty
+            self.choice_bits.ravel()[at] = best.choice_bits
         if self.missing_side is not None and best.missing_side is not None:
             self.missing_side.ravel()[at] = best.missing_side
         if self.split_information is not None and best.split_entropy is not None:

@@ -49,9 +49,11 @@ def every_threshold(tables: CountTables) -> EveryThreshold:
     # the right side holds those rows alone: that is the split on missing itself.
     missing = tables.node_counts() - tables.known_counts()
     left_and_missing, right_and_missing = _sides(*tables.by_threshold(missing), tables.rows_by_threshold(True))
-    if_left, if_right = _remainder(tables, left_and_missing, right), _remainder(tables, left, right_and_missing)
+    if_left = _remainder(tables, left_and_missing, right)
+    if_right = _remainder(tables, left, right_and_missing)
     if_right[tables.ends - 1] = np.inf  # a table's last element is its missing values, or else its greatest value
-    any_missing, n_allowed = missing.any(axis=0), _count_allowed(tables, if_right)
+    any_missing = missing.any(axis=0)
+    n_allowed = _count_allowed(tables, if_right)
     if n_allowed is not None:
         n_allowed += any_missing * _count_allowed(tables, if_left)
     goes_right = if_right <= if_left + (TIE * tables.n).repeat(tables.sizes)
@@ -66,7 +68,8 @@ def _sides(counts: Array, impurities: Array, rows: Array | None) -> list[Side]:
 
 
 def _remainder(tables: CountTables, left: Side, right: Side) -> Array:
-    settings, remainder = tables.settings, np.add(left.impurity, right.impurity)
+    settings = tables.settings
+    remainder = np.add(left.impurity, right.impurity)
     if settings.min_branch:
         least = tables.count_for(settings.min_branch)
         if settings.side_share:

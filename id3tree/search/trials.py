@@ -10,12 +10,13 @@ from .._support.arrays import Array
 from ..growth.rows import Batch, Rows
 from ..information import SQUARED_ERROR, TIE, without_round_off
 from ..inputs.columns import MISSING
-from ..inputs.table import Feature, Table
+from ..inputs.features import Feature
+from ..inputs.table import Table
 from ..targets import Summary
 from ..tree import Candidate, Split, ThresholdSplit
-from . import candidates_of, gain_of, merits, score_features
-from .blocks import usable_columns
-from .counting import count_table
+from .best_split import candidates_of, gain_of, merits, score_features
+from .counting.bins import count_table
+from .counting.blocks import usable_columns
 from .splits import split_between, splits_of
 from .tables import CountTables, Scores
 from .thresholds import every_threshold
@@ -51,7 +52,8 @@ class Thresholds:
     def split(self, at: int) -> Split:
         split = split_between(self.table, self.column, self.gains.item(at), self.lower.item(at), self.upper.item(at))
         if (side := self.missing_side.item(at)) >= 0:
-            split.default, split.learns_missing = side, True
+            split.default = side
+            split.learns_missing = True
         return split
 
 
@@ -82,12 +84,15 @@ def trials(rows: Rows, columns: Collection[int] | None = None) -> list[Trial]:
     batch = rows.alone()
     scores = score_features(batch)
     (candidates,) = candidates_of(batch, scores, merits(scores, batch.settings))
-    by_column, found = {candidate.column: candidate for candidate in candidates}, []
+    by_column = {candidate.column: candidate for candidate in candidates}
+    found = []
     for column in [at for at in usable_columns(batch.table, batch.settings) if columns is None or at in columns]:
         tables, trial = _counted(batch, column)
-        trial.candidate, trial.skip_reason = by_column.get(column), _skip_reason(trial)
+        trial.candidate = by_column.get(column)
+        trial.skip_reason = _skip_reason(trial)
         if scores.penalty is not None and scores.choice_bits is not None:
-            trial.penalty, trial.choice_bits = scores.penalty.item(column), scores.choice_bits.item(column)
+            trial.penalty = scores.penalty.item(column)
+            trial.choice_bits = scores.choice_bits.item(column)
         if not trial.skip_reason and tables.takes_thresholds is True:
             trial.thresholds = _thresholds(batch, tables, trial, scores)
             trial.split = trial.thresholds.split(trial.thresholds.best) if trial.thresholds else None
@@ -104,24 +109,28 @@ def trials(rows: Rows, columns: Collection[int] | None = None) -> list[Trial]:
 
 def with_split(rows: Rows, trial: Trial, split: Split) -> Trial:
     """The trial of one given split of its feature. The split gets its gain, before any penalty."""
-    table, settings = rows.batch.table, rows.batch.settings
+    table = rows.batch.table
+    settings = rows.batch.settings
     branches = _branches(table, split, trial.codes)
     counts = np.zeros((max(branches.max() + 1, 2), trial.value_counts.shape[1]))
     np.add.at(counts, branches, trial.value_counts)
     if trial.missing_counts is not None:
         counts[split.default] += trial.missing_counts
-    impurity, weight = settings.impurity, np.array(rows.summary.weight)
+    impurity = settings.impurity
+    weight = np.array(rows.summary.weight)
     gain = without_round_off(gain_of(impurity, counts.sum(axis=0), impurity.total(counts.T).sum(), weight))
     if settings.criterion == SQUARED_ERROR:
         gain = gain * rows.alone().as_two_classes()[1]
-    split.penalty, split.gain = 0.0, gain.item()
+    split.penalty = 0.0
+    split.gain = gain.item()
     return replace(trial, split=split, counts=counts)
 
 
 def branch_summaries(rows: Rows, split: Split) -> list[Summary]:
     """The rows that a split is scored on, summed up for each branch. The split need not be in a tree."""
     batch = rows.alone()
-    table, codes = batch.table, batch.table.codes[split.column].take(batch.row)
+    table = batch.table
+    codes = batch.table.codes[split.column].take(batch.row)
     branch = np.full(len(codes), split.default if split.learns_missing else split.n_branches)
     branch[codes != MISSING] = _branches(table, split, codes[codes != MISSING])
     amounts = batch.weights, batch.part, batch.settings.preferred_class
@@ -137,7 +146,8 @@ def _branches(table: Table, split: Split, codes: Array) -> Array:
 def _counted(batch: Batch, column: int) -> tuple[CountTables, Trial]:
     """A feature's count table, as the search holds it and in the table's own classes and weights."""
     tables, classes = count_table(batch, column)
-    values, missing = tables.by_value()[0].nonzero()[0], tables.node_counts() - tables.known_counts()
+    values = tables.by_value()[0].nonzero()[0]
+    missing = tables.node_counts() - tables.known_counts()
     counts = np.zeros((len(values) + 1, len(batch.table.classes) or 2))
     counts[:, classes] = np.hstack([tables.counts_of(values), missing]).T * (tables.weight / tables.n).item()
     missing_counts = counts[-1] if batch.settings.learns_missing and missing.any() else None
@@ -162,10 +172,12 @@ def _thresholds(batch: Batch, tables: CountTables, trial: Trial, scores: Scores)
     if not len(tried):
         return None
     codes = np.append(trial.codes, len(batch.table.values[trial.column]))
-    left, side = trial.value_counts.cumsum(axis=0)[tried], np.full(len(tried), -1)
+    left = trial.value_counts.cumsum(axis=0)[tried]
+    side = np.full(len(tried), -1)
     counts = tables.known_counts()
     if every.missing_side is not None and trial.missing_counts is not None:
-        side, counts = every.missing_side[tried], tables.node_counts()
+        side = every.missing_side[tried]
+        counts = tables.node_counts()
         left[side == 0] += trial.missing_counts
     gains = without_round_off(gain_of(batch.settings.impurity, counts, every.remainder[tried], tables.n)) * scores.unit
     best = int(codes[tried + 1].searchsorted(min(scores.upper.item(trial.column), codes[-1])))

@@ -7,17 +7,19 @@ from math import isclose
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import joined, number_text, printable, say
+from .._support.language import joined, say
+from .._support.numbers import number_text
+from .._support.text import printable
 from ..export.phrases import branch_condition, category_text, cut_text, mean_text, prediction_text
 from ..export.standings import are_tied, standings
 from ..growth.rows import MOST_SHARES, shares
 from ..growth.settings import Branching
 from ..information import ENTROPY, TIE
 from ..inputs.columns import MISSING
-from ..inputs.table import Feature
+from ..inputs.features import Feature
 from ..predict import predictor_of
-from ..search import average_gain
-from ..search.groups import MOST_VALUES_TRIED
+from ..search.best_split import average_gain
+from ..search.subsets import MOST_VALUES_TRIED
 from ..search.trials import SkipReason, Thresholds, Trial, branch_summaries, with_split
 from ..targets import ClassCounts, Summary
 from ..tree import CategorySplit, Node, Stop, ThresholdSplit, Tree
@@ -74,7 +76,8 @@ def unknown_weight(node: Node, trial: Trial) -> float:
 
 def node_impurity(trace: Trace, at: int) -> list[Block]:
     """The entropy, Gini index or error of a node's rows; or their mean and squared error. A pure node needs none."""
-    node, rows = trace.grown.nodes[at], say("symbol.rows")
+    node = trace.grown.nodes[at]
+    rows = say("symbol.rows")
     if node.stop in (Stop.PURE, Stop.EMPTY):
         return []
     if trace.is_regression:
@@ -84,7 +87,8 @@ def node_impurity(trace: Trace, at: int) -> list[Block]:
 
 def _mean_and_error(trace: Trace, at: int, rows: str, summary: Summary, which: Array | slice) -> list[Block]:
     """For a node's rows, or those of them `which` take a branch. A few rows are added up one by one."""
-    mean, error = mean_text(summary.by_number.mean, trace.grown), any_size(summary.loss)
+    mean = mean_text(summary.by_number.mean, trace.grown)
+    error = any_size(summary.loss)
     total = any_size(summary.by_number.mean * summary.weight)
     if trace.lists_rows and summary.rows <= MOST_TERMS:
         batch = trace.rows(at).alone()
@@ -104,11 +108,13 @@ def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
 
 def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
     """A heading, and then a line for each: its count of each class and their total, or its size and its mean."""
-    total, shown = say("working.weight" if trace.is_weighted else "working.total"), summaries[:MOST_BRANCHES]
+    total = say("working.weight" if trace.is_weighted else "working.total")
+    shown = summaries[:MOST_BRANCHES]
     if trace.is_regression:
         lines = ([precise(one.weight), mean_text(one.by_number.mean, trace.grown)] for one in shown)
         return [[total if trace.is_weighted else say("working.rows"), say("working.mean")], *lines]
-    names, present = class_titles(trace.grown), np.sum([one.by_class.counts for one in summaries], axis=0).nonzero()[0]
+    names = class_titles(trace.grown)
+    present = np.sum([one.by_class.counts for one in summaries], axis=0).nonzero()[0]
     lines = ([*map(precise, one.by_class.counts[present].tolist()), precise(one.weight)] for one in shown)
     return [[*(names[at] for at in present), total], *lines]
 
@@ -128,7 +134,8 @@ def count_table(trace: Trace, at: int, trial: Trial) -> Tabular:
 
 def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     """From the count table to the number that the criterion compares."""
-    node, name = trace.grown.nodes[at], printable(trial.feature.name)
+    node = trace.grown.nodes[at]
+    name = printable(trial.feature.name)
     blocks, steps = (_squared_errors if trace.is_regression else _impurities)(trace, at, trial)
     if trial.penalty:
         blocks.append(penalty(trace, node, trial))
@@ -141,7 +148,8 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     if (information := trial.candidate.split_information) is not None:  # the rows with no value are one more branch
         sizes = np.append(branch_counts(trial).sum(axis=1), unknown_weight(node, trial))
         blocks.append(figures.impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes))
-        offset, ratio = trace.settings.ratio_offset, bits(trace.score(gain, information))
+        offset = trace.settings.ratio_offset
+        ratio = bits(trace.score(gain, information))
         below = f" / ({bits(information)} + {offset:g})" if offset else f"/{bits(information)}"
         symbol = say("symbol.score" if offset else "symbol.gain_ratio", name=name)
         blocks.append(Equation(symbol, f"{bits(gain)}{below} = {ratio}"))
@@ -150,9 +158,14 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
 
 def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
     """The working of each branch and of their weighted mean; and the sum that gives the gain."""
-    node, name, impurity = trace.grown.nodes[at], printable(trial.feature.name), trace.settings.impurity
-    counts, unknown = branch_counts(trial), unknown_weight(node, trial)
-    sizes, impurities, rows = counts.sum(axis=1), impurity.of(counts.T), say("symbol.rows")
+    node = trace.grown.nodes[at]
+    name = printable(trial.feature.name)
+    impurity = trace.settings.impurity
+    counts = branch_counts(trial)
+    unknown = unknown_weight(node, trial)
+    sizes = counts.sum(axis=1)
+    impurities = impurity.of(counts.T)
+    rows = say("symbol.rows")
     blocks: list[Block] = []
     if unknown:
         rows = say("symbol.known")
@@ -172,13 +185,16 @@ def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
 def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
     """The same for a target of numbers. Each branch has its own mean, and their squared errors simply add up."""
     assert trial.split is not None
-    node, summaries, blocks = trace.grown.nodes[at], branch_summaries(trace.rows(at), trial.split), list[Block]()
+    node = trace.grown.nodes[at]
+    summaries = branch_summaries(trace.rows(at), trial.split)
+    blocks = list[Block]()
     if trace.lists_rows and node.rows <= 2 * MOST_TERMS:  # for more rows, the table says enough
         values = trace.table.column(trial.column, trace.rows(at).alone().row)
         branches = np.array(list(map(trial.split.branch, values.tolist())))
         for branch, (name, summary) in enumerate(zip(branch_names(trial), summaries)):
             blocks += _mean_and_error(trace, at, name, summary, branches == branch) if summary.loss else []
-    terms, after = " + ".join(any_size(one.loss) for one in summaries), any_size(sum(one.loss for one in summaries))
+    terms = " + ".join(any_size(one.loss) for one in summaries)
+    after = any_size(sum(one.loss for one in summaries))
     symbol = trace.term("after_symbol", rows=say("symbol.rows"), name=printable(trial.feature.name))
     steps = f"({any_size(node.errors)} − {after}) / {precise(node.weight)}"
     return [*blocks, Equation(symbol, f"{terms} = {after}")], steps
@@ -186,7 +202,8 @@ def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], s
 
 def penalty(trace: Trace, node: Node, trial: Trial) -> Equation:
     """The bits needed to say which split was picked, for each row. For numbers, they inflate the error that is left."""
-    cost, n = trial.choice_bits, precise(node.weight)
+    cost = trial.choice_bits
+    n = precise(node.weight)
     choices = f"log₂ {round(2**cost):,}" if cost < _MOST_BITS_COUNTED else bits(cost)
     steps = f"({choices}) / {n} = "
     if trace.is_regression:
@@ -210,7 +227,8 @@ def alternatives(trace: Trace, at: int, trial: Trial, most_thresholds: int | Non
 
 def gain_columns(trace: Trace, node: Node, splits: list[tuple[Array, float]], heading: str = "") -> list[list[str]]:
     """For each split's (branches, classes) and gain. Books compare entropies by gain, but others by what is left."""
-    impurity, after = trace.settings.impurity, [trace.term("after")]
+    impurity = trace.settings.impurity
+    after = [trace.term("after")]
     heading = heading or (say("alternatives.before_penalty") if trace.settings.choice_penalty else trace.term("gain"))
     gains = [heading, *(trace.figure(gain) for _, gain in splits)]
     if impurity is ENTROPY:
@@ -224,7 +242,8 @@ def gain_columns(trace: Trace, node: Node, splits: list[tuple[Array, float]], he
 
 def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: int | None) -> list[Block]:
     """All of them in order, or else the `most` best."""
-    n, best = len(cuts.gains), threshold_at(cuts, cuts.best)
+    n = len(cuts.gains)
+    best = threshold_at(cuts, cuts.best)
     ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - node.summary.tie)
     shown = sorted(np.rint(-cuts.gains / (10 * node.summary.tie)).argsort(kind="stable")[:most].tolist())
     learns_missing = trial.missing_counts is not None
@@ -234,7 +253,9 @@ def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: 
         say("alternatives.tie", n=ties) if ties > 1 else "",
         say("alternatives.best_few", n=len(shown)) if len(shown) < n else "",
     )
-    names, known, splits = [say("threshold_heading.threshold")], branch_counts(trial).sum(axis=0), []
+    names = [say("threshold_heading.threshold")]
+    known = branch_counts(trial).sum(axis=0)
+    splits = []
     for at in shown:
         side = "alternatives.missing_above" if cuts.missing_side[at] else "alternatives.missing_below"
         name = threshold_at(cuts, at)
@@ -246,7 +267,9 @@ def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: 
 
 
 def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
-    node, codes, best = trace.grown.nodes[at], trial.codes.tolist(), trial.split
+    node = trace.grown.nodes[at]
+    codes = trial.codes.tolist()
+    best = trial.split
     assert isinstance(best, CategorySplit)
     if len(codes) > _MOST_VALUES_LISTED:
         if np.count_nonzero(trial.value_counts.sum(axis=0)) <= 2:
@@ -255,7 +278,8 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
             return [say("alternatives.approximate", n=f"{len(codes):,}")]
         return [say("alternatives.subsets", n=len(codes), ways=2 ** (len(codes) - 1) - 1)]
 
-    names, splits = [[say("alternatives.one_side"), say("alternatives.other_side")]], []
+    names = [[say("alternatives.one_side"), say("alternatives.other_side")]]
+    splits = []
     for size in range(1, len(codes) // 2 + 1):
         for subset in combinations(codes, size):
             if 2 * size < len(codes) or codes[0] in subset:  # or two halves would be listed twice
@@ -312,11 +336,14 @@ def why_a_leaf(trace: Trace, node: Node, reason: str = "") -> str:
 
 def _why_it_predicts(trace: Trace, node: Node) -> str:
     """A leaf of the final tree may go by a cut-off, or lean on its parent. Any other goes by its own rows alone."""
-    tree, leaf = trace.final, trace.final_leaves.get(node.origin)
+    tree = trace.final
+    leaf = trace.final_leaves.get(node.origin)
     if trace.is_regression:
-        mean, predicted = mean_text(node.mean, tree), prediction_text(tree, leaf or node)
+        mean = mean_text(node.mean, tree)
+        predicted = prediction_text(tree, leaf or node)
         return say("at_leaf.shrunk" if leaf and mean != predicted else "at_leaf.mean", mean=mean, predicted=predicted)
-    names, tied = class_titles(tree), (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
+    names = class_titles(tree)
+    tied = (node.counts >= node.counts.max() - TIE * node.weight).nonzero()[0]
     if leaf and tree.cutoff is not None and tree.positive is not None:
         p = bits(predictor_of(tree).probabilities[leaf.number, tree.positive])
         key = "at_leaf.reaches_cutoff" if leaf.label == tree.positive else "at_leaf.below_cutoff"
@@ -363,7 +390,8 @@ def score(trace: Trace, trial: Trial) -> float:
 
 def split_name(trial: Trial) -> str:
     """The feature, with its threshold or the smaller of its two subsets."""
-    split, name = trial.split, printable(trial.feature.name)
+    split = trial.split
+    name = printable(trial.feature.name)
     if not isinstance(split, CategorySplit):
         return f"{name} {branch_names(trial)[0]}"
     if len(split.groups) != 2 or len(split.branch_of) == 2:
@@ -378,14 +406,17 @@ def not_candidates(skipped: dict[SkipReason, list[Feature]]) -> list[Block]:
 
 def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
     """Which split was made and why, and where the rows with no value for it go."""
-    node, made = trace.grown.nodes[at], trace.trial_made(at, trials)
+    node = trace.grown.nodes[at]
+    made = trace.trial_made(at, trials)
     assert node.split is not None
     rule = ""
     if weak := [candidate.feature for candidate in node.candidates if candidate.merit is None]:
         average = bits(float(average_gain(np.array([candidate.gain for candidate in node.candidates]))))
         rule = say("choosing.below_average", average=average, names=feature_list(weak))
-    best, (_, tied, rival) = trace.best_first(at, trials)[0], standings(node)
-    own, top = score(trace, made), score(trace, best)
+    best = trace.best_first(at, trials)[0]
+    (_, tied, rival) = standings(node)
+    own = score(trace, made)
+    top = score(trace, best)
     words = {"name": printable(made.feature.name), "measure": compared(trace), "score": trace.figure(own)}
     words |= {"split": split_name(made), "best": split_name(best), "top": trace.figure(top)}
     if node.split.chosen:
@@ -426,7 +457,8 @@ def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     if not unknown_weight(trace.grown.nodes[at], made):
         return []
     sizes = branch_counts(made).sum(axis=1)
-    share, names = shares(sizes, np.array([0, len(sizes)])), branch_names(made)
+    share = shares(sizes, np.array([0, len(sizes)]))
+    names = branch_names(made)
     whole = np.allclose(sizes, sizes.round(), 1e-12, 0)  # then 5/15 shows where it comes from, and 1/3 would not
     parts = []
     for branch in share.nonzero()[0].tolist():
@@ -435,7 +467,8 @@ def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
     if len(sizes) > MOST_SHARES:
         sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
-    (rows, held), least = trace.rows_at(at), trace.settings.smallest_to_share or 0
+    (rows, held) = trace.rows_at(at)
+    least = trace.settings.smallest_to_share or 0
     if (held[trace.table.codes[made.column, rows] == MISSING] < least - TIE).any():
         sentences.append(say("sharing.too_small", least=f"{least:g}"))
     return [paragraph(*sentences)]

@@ -9,7 +9,9 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from .._support.wording import html_table, numeric_columns, say, spoken, text_table, width, wrapped
+from .._support.language import say, spoken
+from .._support.text import width, wrapped
+from .._support.text_tables import html_table, numeric_columns, text_table
 from ..export.files import PathName, write_file
 
 
@@ -189,7 +191,8 @@ def _latex(block: Block) -> str:
 
 def _maths(steps: str) -> str:
     steps = re.sub(f"({_NUMBER})/({_NUMBER})", r"\\frac{\1}{\2}", steps)
-    pieces, closers = [], []
+    pieces = []
+    closers = []
     for piece in re.split(r"([√^]?\(|\))", steps):  # the brackets of a root or a power become braces
         if piece.endswith("("):
             closers.append("}" if piece in _ENCLOSING else ")")

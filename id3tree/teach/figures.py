@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import isclose
 
 from .._support.arrays import Array
-from .._support.wording import catalogue, joined, printable, say, shortened, spoken
+from .._support.language import catalogue, joined, say, spoken
+from .._support.text import printable, shortened
 from ..growth.settings import ROUND_OFF
 from ..information import Impurity
 from ..tree import Tree

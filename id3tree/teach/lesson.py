@@ -9,12 +9,15 @@ from zlib import crc32
 
 import numpy as np
 
-from .._support.wording import check_range, notice, printable, say, speaking, spoken
+from .._support.checks import check_range
+from .._support.language import say, speaking, spoken
+from .._support.notices import notice
+from .._support.text import printable
 from ..estimator import TreeLearner
 from ..export.files import PathName, write_file
 from ..export.standings import are_tied
 from ..growth.scheduler import no_garbage_collection
-from ..search import average_gain
+from ..search.best_split import average_gain
 from ..search.trials import Trial
 from ..tree import Node, Stop
 from . import at_node
@@ -34,14 +37,16 @@ from .page import (
     words,
 )
 from .solution import introduction, leaning, outcome
-from .steps import Step
+from .steps.step import Step
 from .trace import Trace, validation_rows
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for
 _MOST_OPTIONS = 6  # in a question
-_MOST_CANDIDATES, _MOST_LEVELS = 2000, 30  # on the whole page, unless more levels are asked for
+_MOST_CANDIDATES = 2000
+_MOST_LEVELS = 30  # on the whole page, unless more levels are asked for
 _MOST_AT_A_NODE = 40
-_FULL_CURVES, _FEW_POINTS = 120, 16  # after so many candidates, a gain curve has only so many points
+_FULL_CURVES = 120
+_FEW_POINTS = 16  # after so many candidates, a gain curve has only so many points
 _SCRIPTS = ("timeline.js", "quiz.js", "panel.js", "lesson.js")
 
 
@@ -110,7 +115,9 @@ class _Contents:
     """All that a lesson holds: the tree as it grew, each step of pruning, and the working of the first levels."""
 
     def __init__(self, trace: Trace, levels: int | None) -> None:
-        self.trace, self.fates, self.drawn = trace, Fates(trace), PageTree(trace.grown)
+        self.trace = trace
+        self.fates = Fates(trace)
+        self.drawn = PageTree(trace.grown)
         self.names = class_titles(trace.grown)
         budget = _MOST_CANDIDATES // max(1, len(self.names) // 3)  # each class lengthens a candidate's working
         # Columns that are not shown are counted too.
@@ -125,7 +132,8 @@ class _Contents:
         self.embedded = sorted({row for listed in self.lists.values() for row in listed["shown"]})
 
     def notes(self) -> str:
-        trace, grown = self.trace, self.trace.grown
+        trace = self.trace
+        grown = self.trace.grown
         notes = [say("lesson_notes.rows" if trace.lists_rows else "lesson_notes.no_rows", n=f"{len(self.embedded):,}")]
         if trace.lists_rows and trace.validation:
             notes.append(say("lesson_notes.validation"))
@@ -134,7 +142,8 @@ class _Contents:
         return paragraph(*notes)
 
     def data(self, most_questions: int) -> Json:
-        trace, fates = self.trace, self.fates
+        trace = self.trace
+        fates = self.fates
         questions = (_question(panel) for panel in self.panels.values() if panel.node.split)
         methods = [event.step for event in fates.events if event.kind == "method" and event.step]
         notes = {at: fates.notes(at) for at in fates.nodes} if fates.steps else {}
@@ -157,7 +166,9 @@ class _Contents:
 
     def _final(self) -> Json:
         """The final tree. If that is the grown tree, its nodes have only what "Try a row" needs."""
-        grown, final, drawn = self.trace.grown, self.trace.final, PageTree(self.trace.final)
+        grown = self.trace.grown
+        final = self.trace.final
+        drawn = PageTree(self.trace.final)
         nodes = {n.origin: drawn.routing(n) | ({} if final is grown else self._node(n, drawn)) for n in final.nodes}
         told = plain_blocks([*outcome(self.trace), *leaning(self.trace)])
         return {"root": final.root.origin, "nodes": nodes, "outcome": told, "fields": drawn.fields()}
@@ -221,7 +232,8 @@ def _question(panel: Panel) -> Json | None:
 
 def _rules(panel: Panel) -> list[str]:
     """Whatever has a say at this node besides the count tables, so that a reader who is right is marked right."""
-    settings, rules = panel.trace.settings, []
+    settings = panel.trace.settings
+    rules = []
     if panel.trace.is_regression:
         rules.append(say("quiz_rule.means"))
     if any(trial.penalty for trial in panel.tried):
@@ -237,7 +249,9 @@ def _rules(panel: Panel) -> list[str]:
 
 
 def _option(panel: Panel, pick: Trial, best: Trial) -> Json:
-    figure, score, top = panel.trace.figure, at_node.score(panel.trace, pick), at_node.score(panel.trace, best)
+    figure = panel.trace.figure
+    score = at_node.score(panel.trace, pick)
+    top = at_node.score(panel.trace, best)
     if pick.candidate is None or pick.candidate.merit is None:
         verdict = "out"
     elif pick is best:

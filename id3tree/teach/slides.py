@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .._support.wording import check_choice, counted, notice, printable, say, shortened, speaking
+from .._support.checks import check_choice
+from .._support.language import say, speaking
+from .._support.notices import notice
+from .._support.numbers import counted
+from .._support.text import printable, shortened
 from ..estimator import TreeLearner
 from ..export.diagram.rendering import FORMATS, draw, joined_pdf
 from ..export.files import PathName, write_file
-from ..pruning import METHODS
+from ..pruning_methods import METHODS
 from . import at_node, stage
 from .document import Equation
 from .figures import class_titles, feature_list, with_more
@@ -19,7 +23,8 @@ from .timeline import Timeline
 from .trace import Trace, row_table, validation_rows
 
 _MOST_SPLITS = 20  # unless more levels are asked for
-_MOST_ROWS, _MOST_FEATURES = 18, 12  # in a table on one slide
+_MOST_ROWS = 18
+_MOST_FEATURES = 12  # in a table on one slide
 
 
 def slides(
@@ -76,7 +81,8 @@ def slides_of(
 
 
 def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
-    timeline, nodes = Timeline(trace), trace.grown.nodes
+    timeline = Timeline(trace)
+    nodes = trace.grown.nodes
     shown = trace.first_nodes(levels, _MOST_SPLITS * len(trace.columns))
     splits = [at for at in timeline.nodes if nodes[at].split]
     told = [at for at in splits if at in shown]
@@ -116,7 +122,8 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
 
 def _opening(trace: Trace) -> Iterator[Slide]:
     """The table; the rule, and the root's impurity; and the whole working of the root's split."""
-    root, rows = trace.grown.root, trace.training.rows
+    root = trace.grown.root
+    rows = trace.training.rows
     contents = at_node.contents(root, class_titles(trace.grown))
     table = [with_more(row_table(trace, rows[:_MOST_ROWS]).cells, len(rows))] if trace.lists_rows else []
     yield Slide(say("solution.title", target=printable(trace.grown.target_name)), [*table, contents])

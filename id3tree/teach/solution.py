@@ -3,16 +3,18 @@
 from numbers import Integral
 from typing import Any
 
-from .._support.wording import counted, printable, say, speaking
-from ..classifiers import CLASSIFIERS, REGRESSORS
+from .._support.language import say, speaking
+from .._support.numbers import counted
+from .._support.text import printable
+from ..compact.look_ahead import SPLITS_TRIED
+from ..compact.shrinkage import BORROWED_ROWS, borrowed_rows
 from ..estimator import TreeLearner
 from ..export.phrases import cutoff_notes, mean_text, prediction_text
 from ..export.rules import to_text
 from ..growth.settings import Branching
+from ..learners import CLASSIFIERS, REGRESSORS
 from ..predict import predictor_of
-from ..pruning import METHODS
-from ..shrinkage import BORROWED_ROWS, borrowed_rows
-from ..strategies import SPLITS_TRIED
+from ..pruning_methods import METHODS
 from ..tree import Stop, Tree, rarest
 from . import at_node
 from .document import Block, Document, Equation, Heading, Listing, paragraph
@@ -53,7 +55,8 @@ def worked_solution(
 
 def solution_of(trace: Trace, node: int | None = None, levels: int | None = None) -> Document:
     """The same, from a trace that has been made already, in the language being spoken."""
-    tree, timeline = trace.grown, Timeline(trace)
+    tree = trace.grown
+    timeline = Timeline(trace)
     blocks: list[Block] = [Heading(1, say("solution.title", target=printable(tree.target_name))), introduction(trace)]
     if node is not None:
         if levels is not None:
@@ -74,7 +77,8 @@ def solution_of(trace: Trace, node: int | None = None, levels: int | None = None
     blocks += [Heading(2, say("solution.tree")), paragraph(*outcome(trace), predicting)]
     depth = None
     if left_out := sum(at not in shown for at in timeline.nodes):
-        depth, grown = tree.nodes[shown[-1]].depth + 1, tree.nodes[timeline.nodes[-1]].depth + 1
+        depth = tree.nodes[shown[-1]].depth + 1
+        grown = tree.nodes[timeline.nodes[-1]].depth + 1
         blocks.append(say("solution.cut_short", shown=depth, levels=grown, n=f"{left_out:,}"))
     blocks.append(Listing(to_text(trace.final, depth)))
     if working := leaning(trace):
@@ -134,7 +138,9 @@ def _node(trace: Trace, at: int, alone: bool) -> list[Block]:
 
 def introduction(trace: Trace) -> str:
     """The rules by which the tree was grown. A rule that cannot matter on this table is left out."""
-    settings, model, params = trace.settings, trace.model, trace.training.params
+    settings = trace.settings
+    model = trace.model
+    params = trace.training.params
     kinds = reversed([*CLASSIFIERS.items(), *REGRESSORS.items()])  # the compact regressor is a kind of CART's
     algorithm = say(f"algorithm_name.{next((name for name, kind in kinds if isinstance(model, kind)), 'id3')}")
     rule = trace.term("rule", algorithm=algorithm)
@@ -182,7 +188,8 @@ def outcome(trace: Trace) -> list[str]:
 
 def leaning(trace: Trace) -> list[Block]:
     """How the first nodes of a compact tree lean on their parents, for their probabilities or their numbers."""
-    tree, names = trace.final, class_titles(trace.final)
+    tree = trace.final
+    names = class_titles(trace.final)
     if not (tree.shrinkage and tree.root.split):
         return []
     if trace.is_regression:
@@ -190,7 +197,8 @@ def leaning(trace: Trace) -> list[Block]:
         for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
             numbers = parent.summary.prediction, node.mean, parent.mean
             start, own, above = (signed(mean_text(number, tree)) for number in numbers)
-            n, name = precise(parent.weight), say("leaning.prediction", node=node.origin)
+            n = precise(parent.weight)
+            name = say("leaning.prediction", node=node.origin)
             steps = f"{start} + ({own} − {above}) × {n} / ({n} + {precise(tree.shrinkage)})"
             blocks.append(Equation(name, f"{steps} = {prediction_text(tree, node)}"))
         return blocks
@@ -201,8 +209,10 @@ def leaning(trace: Trace) -> list[Block]:
     label = rarest(tree.root.class_rows) if tree.positive is None else tree.positive
     blocks = [say("leaning.probabilities", rows=BORROWED_ROWS, r=bits(BORROWED_ROWS / tree.shrinkage))]
     for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
-        counts, above = node.counts / costs, shares[parent.number]
-        s, p = bits(borrowed_rows(counts[None], above[None], tree.shrinkage).item()), bits(shares[node.number, label])
+        counts = node.counts / costs
+        above = shares[parent.number]
+        s = bits(borrowed_rows(counts[None], above[None], tree.shrinkage).item())
+        p = bits(shares[node.number, label])
         steps = f"({precise(counts[label])} + {s} × {bits(above[label])}) / ({precise(counts.sum())} + {s})"
         blocks.append(Equation(say("leaning.probability", label=names[label], node=node.origin), f"{steps} = {p}"))
     return blocks

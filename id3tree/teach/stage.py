@@ -9,20 +9,30 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import ceil
 
-from .._support.wording import amount, counted, numeric_columns, printable, say, shortened, width, wrapped
-from ..export.diagram import Edges, blank_graph, filled, font_for, labels
+from .._support.language import say
+from .._support.numbers import amount, counted
+from .._support.text import printable, shortened, width, wrapped
+from .._support.text_tables import numeric_columns
+from ..export.diagram import labels
 from ..export.diagram.charts import class_bar
 from ..export.diagram.labels import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY, Attributes, block, cell, line
+from ..export.diagram.picture import Edges, blank_graph, filled, font_for
 from ..export.phrases import branch_condition, mean_text, prediction_text
 from ..tree import Node, Tree
 from .document import Block, Equation, Tabular
 from .figures import any_size, class_counts, class_titles
 
 # Sizes are in points. Text is measured in columns, of which a Chinese character takes two.
-SMALLEST_TYPE, _TITLE_TYPE = 14, 16
-COLUMN_WIDTH, BOLD_WIDTH, LINE_HEIGHT = 0.58, 0.68, 1.45  # as shares of the type's size, with room for a wide font
+SMALLEST_TYPE = 14
+_TITLE_TYPE = 16
+COLUMN_WIDTH = 0.58
+BOLD_WIDTH = 0.68
+LINE_HEIGHT = 1.45  # as shares of the type's size, with room for a wide font
 _COLUMNS = 14  # of a line in a box or on an edge
-_BAR, _PADDING, _BETWEEN_BOXES, _EDGE_LENGTH = (32, 7), 8, 6, 20
+_BAR = (32, 7)
+_PADDING = 8
+_BETWEEN_BOXES = 6
+_EDGE_LENGTH = 20
 _LARGEST_ZOOM = 1.5
 _MOST_CLASSES = 3  # whose counts a box lists
 
@@ -67,7 +77,8 @@ class Box:
 
 
 def _details(tree: Tree, node: Node) -> list[str]:
-    number, rows = say("slide.node", node=node.origin), counted(node.rows, "row")
+    number = say("slide.node", node=node.origin)
+    rows = counted(node.rows, "row")
     if tree.is_regression:
         mean = say("slide.mean", mean=mean_text(node.mean, tree))
         return [mean, say("slide.error", n=any_size(node.errors)), f"{number} · {rows}"]
@@ -85,7 +96,10 @@ class Sketch:
     """A scene in one manner. Levels follow each other `along` one axis, and a split's branches lie across it."""
 
     def __init__(self, scene: Scene, most_branches: int, has_details: bool, along: int) -> None:
-        self.scene, self.most_branches, self.has_details, self.along = scene, most_branches, has_details, along
+        self.scene = scene
+        self.most_branches = most_branches
+        self.has_details = has_details
+        self.along = along
         self.top = self._box(scene.path[-1], None)
         self._open(self.top)
 
@@ -101,7 +115,8 @@ class Sketch:
         """Add the nodes above, and then open other splits a level at a time, while there is room. Count them."""
         path = self.scene.path
         for at in reversed(range(len(path) - 1)):
-            below, self.top = self.top, self._box(path[at], None)
+            below = self.top
+            self.top = self._box(path[at], None)
             self._open(self.top)
             heirs = [box for box in self.top.branches if box.node is below.node]
             for box in heirs:
@@ -129,7 +144,8 @@ class Sketch:
             box.branches.append(Box(f"{box.name}more", "…", [], [say("working.more", n=f"{left_out:,}")]))
 
     def _box(self, node: Node, parent: Node | None) -> Box:
-        scene, names = self.scene, class_titles(self.scene.tree)
+        scene = self.scene
+        names = class_titles(self.scene.tree)
         box = Box(str(node.origin), names[node.label] if names else prediction_text(scene.tree, node), [], [], node)
         if node.split and node.origin not in scene.as_leaves:
             box.can_open = node.origin not in scene.waiting
@@ -137,14 +153,17 @@ class Sketch:
         if self.has_details:
             box.details = [shortened(text, _COLUMNS + 10) for text in _details(scene.tree, node)]
         if parent and parent.split:
-            feature, branch = scene.tree.features[parent.split.column], parent.branches.index(node)
+            feature = scene.tree.features[parent.split.column]
+            branch = parent.branches.index(node)
             condition = branch_condition(feature, parent.split, branch).short(2 * _COLUMNS)
             box.condition = labels.wrapped_list(condition, _COLUMNS)
         return box
 
     def _extent(self, box: Box) -> Pair:
         """Across and along: the room for a box, its condition, and all that is shown below it."""
-        size, condition, below = box.size, _text_size(box.condition), list(map(self._extent, box.branches))
+        size = box.size
+        condition = _text_size(box.condition)
+        below = list(map(self._extent, box.branches))
         own = max(size[1 - self.along], condition[1 - self.along]) + _BETWEEN_BOXES
         deepest = max((along + _EDGE_LENGTH for _, along in below), default=0)
         return max(own, sum(across for across, _ in below)), condition[self.along] + size[self.along] + deepest
@@ -152,7 +171,8 @@ class Sketch:
     def drawn(self, corner: Pair, room: Pair, colours: list[str]) -> tuple[dict[str, Attributes], Edges]:
         """Graphviz's nodes and edges, pinned to their places in a part of the page. A small tree is enlarged."""
         zoom = max(1, min(room[0] / self.size[0], room[1] / self.size[1], _LARGEST_ZOOM))
-        left, small_type = corner[0] + (room[0] - zoom * self.size[0]) / 2, int(zoom * SMALLEST_TYPE)
+        left = corner[0] + (room[0] - zoom * self.size[0]) / 2
+        small_type = int(zoom * SMALLEST_TYPE)
         nodes: dict[str, Attributes] = {}
         edges: Edges = {}
 
@@ -162,9 +182,11 @@ class Sketch:
 
         def place(box: Box, start: float, depth: float) -> float:
             """Return where it is across: midway between its outer branches, as far as its own room allows."""
-            room, size = self._extent(box)[0], box.size
+            room = self._extent(box)[0]
+            size = box.size
             depth += _text_size(box.condition)[self.along]
-            end, below = depth + size[self.along], depth + size[self.along] + _EDGE_LENGTH
+            end = depth + size[self.along]
+            below = depth + size[self.along] + _EDGE_LENGTH
             rooms = [self._extent(child)[0] for child in box.branches]
             first = start + (room - sum(rooms)) / 2
             places = [place(child, first + sum(rooms[:at]), below) for at, child in enumerate(box.branches)]
@@ -173,7 +195,8 @@ class Sketch:
             middle = min(max(middle, start + half), start + room - half)
             nodes[box.name] = self._look(box, colours, zoom) | {"pos": point(middle, (depth + end) / 2)}
             for child, across in zip(box.branches, places):
-                tail, head = point(middle, end), point(across, below)
+                tail = point(middle, end)
+                head = point(across, below)
                 edges[box.name, child.name] = {
                     "pos": f"{tail} {tail} {head} {head}",
                     "lp": point(across, below + _text_size(child.condition)[self.along] / 2),
@@ -187,7 +210,8 @@ class Sketch:
         return nodes, edges
 
     def _look(self, box: Box, colours: list[str], zoom: float) -> Attributes:
-        node, (wide, high) = box.node, box.size
+        node = box.node
+        (wide, high) = box.size
         look = inches(zoom * wide, zoom * high) | {"margin": "0", "tooltip": " ", "color": EDGE}
         size = int(zoom * (_TITLE_TYPE if box.details else SMALLEST_TYPE))
         parts = [labels.line(text, size, BLACK, bold=bool(box.details)) for text in box.title_lines]
@@ -218,11 +242,17 @@ def inches(wide: float, high: float) -> Attributes:
 
 
 # In points, as presentation programs have them.
-_PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = 960, 540, 24
-_TOP, _WIDTH, _HEIGHT = 60, _PAGE_WIDTH - 2 * _MARGIN, 470  # of all that is under the title
+_PAGE_WIDTH = 960
+_PAGE_HEIGHT = 540
+_MARGIN = 24
+_TOP = 60
+_WIDTH = _PAGE_WIDTH - 2 * _MARGIN
+_HEIGHT = 470  # of all that is under the title
 _TREE_WIDTHS = (480, 400, 320, 240)  # beside words, which take the rest
-_SIZES, _TITLE_SIZE = (22, 20, 18, 16, 15, SMALLEST_TYPE), 22
-_BETWEEN_CELLS, _NARROWEST_CELL = 2, 12  # columns
+_SIZES = (22, 20, 18, 16, 15, SMALLEST_TYPE)
+_TITLE_SIZE = 22
+_BETWEEN_CELLS = 2
+_NARROWEST_CELL = 12  # columns
 
 Line = tuple[str, float]  # a finished cell, and its height
 
@@ -237,7 +267,8 @@ class Slide:
 
 def pages(slide: Slide, font: str | None, plain: bool) -> list[str]:
     """The DOT source of each page. Words that do not fit beside the tree follow it, on pages of their own."""
-    sources, rest = [], _full_pages(slide.blocks, "" if slide.scene else slide.conclusion)
+    sources = []
+    rest = _full_pages(slide.blocks, "" if slide.scene else slide.conclusion)
     if slide.scene:
         colours = [] if slide.scene.tree.is_regression else labels.class_colours(slide.scene.tree, plain)
         sketch, wide, words = _beside_tree(slide, slide.scene)
@@ -245,7 +276,8 @@ def pages(slide: Slide, font: str | None, plain: bool) -> list[str]:
         if slide.conclusion:
             beside = words or _one_page([], slide.conclusion, _WIDTH - wide - _MARGIN)
             nodes["caption"] = _area(beside, 2 * _MARGIN + wide, _TOP, _WIDTH - wide - _MARGIN, _HEIGHT)
-        sources, rest = [_page(slide.title, nodes, edges, font)], [] if words else rest
+        sources = [_page(slide.title, nodes, edges, font)]
+        rest = [] if words else rest
     for words in rest:
         title = say("slide.continued", title=slide.title) if sources else slide.title
         sources.append(_page(title, {"caption": _area(words, _MARGIN, _TOP, _WIDTH, _HEIGHT)}, {}, font))
@@ -365,7 +397,8 @@ def _span(widths: list[int]) -> int:
 
 def _table(table: Tabular, columns: int, size: int) -> list[Line]:
     """Headings wrap first. Then the widest text is shortened, but never a number. At last, columns are left out."""
-    widths, is_numeric = [max(map(width, column)) for column in zip(*table.cells)], numeric_columns(table.cells)
+    widths = [max(map(width, column)) for column in zip(*table.cells)]
+    is_numeric = numeric_columns(table.cells)
     natural = _column_widths(table)
     for least in (natural, [needed if numeric else _NARROWEST_CELL for needed, numeric in zip(natural, is_numeric)]):
         while _span(widths) > columns and (spare := [(wide, at) for at, wide in enumerate(widths) if wide > least[at]]):
@@ -384,7 +417,8 @@ def _table(table: Tabular, columns: int, size: int) -> list[Line]:
     def row(texts: list[list[str]]) -> Line:
         cells = []
         for parts, room, numeric in zip(texts, rooms, is_numeric):
-            side, markup = "right" if numeric else "left", "<br/>".join(line(part, size, BLACK) for part in parts)
+            side = "right" if numeric else "left"
+            markup = "<br/>".join(line(part, size, BLACK) for part in parts)
             cells += [block(between, 1), cell(markup, f'align="{side}" balign="{side}" width="{room}"')]
         return on_left(cells[1:], ceil(size * LINE_HEIGHT) * max(map(len, texts)))
 

@@ -3,11 +3,11 @@
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from .._support.wording import say
-from .steps import Step
+from .._support.language import say
 from .steps.by_estimate import Budget, ChiSquared, Collapse, Compact, Pessimistic, Worth
 from .steps.by_leaves import BestFirst, CrossValidation, WeakestLink
 from .steps.by_validation import Early, ReducedError
+from .steps.step import Step
 from .trace import Trace
 
 # The working for each name in `pruning.METHODS`. Any other method gets a plain `Step`, which states its estimates.
@@ -38,7 +38,8 @@ class Timeline:
     """Nodes come in the order that they grew. Pre-pruning is told at each node, and every other method afterwards."""
 
     def __init__(self, trace: Trace) -> None:
-        self.grown, self.steps = trace.grown, pruning_steps(trace)
+        self.grown = trace.grown
+        self.steps = pruning_steps(trace)
         self.ended_by: dict[int, Step] = {}  # for each node that is cut to a leaf or removed, the first step to do so
         for step in reversed(self.steps):
             if step.outcome != "kept":

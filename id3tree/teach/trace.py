@@ -12,20 +12,22 @@ from typing import Any, cast
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import number_text, printable, say, shortened
-from ..classifiers import ID3Classifier
+from .._support.language import say
+from .._support.numbers import number_text
+from .._support.text import printable, shortened
 from ..estimator import TreeLearner
-from ..export import rule_pruning
 from ..export.phrases import class_names, value_text
 from ..export.standings import ranked
 from ..growth.rows import Rows, rows_at_nodes
 from ..information import ENTROPY, SQUARED_ERROR, TIE
 from ..inputs.columns import MISSING, Coded, plain
+from ..inputs.features import Feature
 from ..inputs.frame import to_source
-from ..inputs.table import Feature
+from ..learners import ID3Classifier
 from ..predict import predictor_of
 from ..pruning.draft import Decision
-from ..search.blocks import usable_columns
+from ..rule_pruning import prune
+from ..search.counting.blocks import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split
 from ..training import Validation
 from ..tree import Candidate, CategorySplit, Node, Split, Tree
@@ -59,10 +61,12 @@ class Trace:
             model = ID3Classifier(pruning=None if validation is None or prune_rules else "reduced_error")
         if not isinstance(model, TreeLearner):
             raise TypeError(f"model must be one of id3tree's learners, not {type(model).__name__}")
-        self.model, self.lists_rows = model.unfitted_copy(), lists_rows
+        self.model = model.unfitted_copy()
+        self.lists_rows = lists_rows
         for_tree = None if prune_rules and not model.needs_validation else validation
         self.training = training = self.model.prepare(X, y, sample_weight, for_tree)
-        self.table, self.settings = training.table, training.settings
+        self.table = training.table
+        self.settings = training.settings
         self.is_regression = not len(self.table.classes)
         self.impurity_name = SQUARED_ERROR if self.is_regression else self.settings.impurity.name
         check_has_formula(self.settings.impurity.name)
@@ -70,7 +74,8 @@ class Trace:
         self.final = self.model.prune(self.grown, training)
         self.model.adopt(self.final, self.table)
         if "tree_" in vars(model):
-            own, again = model.tree_, self.final
+            own = model.tree_
+            again = self.final
             if not (_are_same(own, again) and (own.grown is None or _are_same(own.grown, again.grown or again))):
                 raise ValueError(
                     "the working would be of another tree than this fitted model's: pass the table, sample_weight= and "
@@ -79,17 +84,19 @@ class Trace:
         self.columns = usable_columns(self.table, self.settings)  # those that the search looks at
         self._rows = {self.grown.root: training.root_rows()}
         self.final_leaves = {node.origin: node for node in self.final.nodes if not node.split}
-        self.rules = rule_pruning.prune_rules(cast(Any, self.model), X, y, validation) if prune_rules else None
+        self.rules = prune.prune_rules(cast(Any, self.model), X, y, validation) if prune_rules else None
         if not lists_rows:
             self._hide_untested_categories()
 
     def _hide_untested_categories(self) -> None:
         """They may be people's names. Each is called by its number, so that the arithmetic can still be shown."""
-        features, tested = self.table.features, self.final.tested_columns()
+        features = self.table.features
+        tested = self.final.tested_columns()
         hidden = {at for at in self.columns if features[at].categories and at not in tested}
         nodes = list(self.grown.nodes)
         if hidden & self.grown.tested_columns():  # pruning and validation must read the real categories first
-            _, tried = self.validation, [top for d in self.decisions for top in (d.subtree, d.raised) if top]
+            _ = self.validation
+            tried = [top for d in self.decisions for top in (d.subtree, d.raised) if top]
             nodes += [node for top in tried for node in top.subtree()]
         for at in hidden:
             values = enumerate(features[at].categories or (), 1)
@@ -169,7 +176,8 @@ class Trace:
 
         Of more than `most` features, only the best are worked out, and the one that the node splits on.
         """
-        node, columns = self.grown.nodes[at], None
+        node = self.grown.nodes[at]
+        columns = None
         if most is not None and len(self.columns) > most:
             columns = {candidate.column for candidate in ranked(node)[:most]}
             columns |= {node.split.column} if node.split else set()
@@ -237,7 +245,8 @@ _MOST_COLUMNS = 30
 
 def row_labels(trace: Trace, rows: Array) -> list[str]:
     """The table's own labels for some of its rows, such as D7; or else their places in it, counting from 1."""
-    table, at = trace.table, trace.label_column
+    table = trace.table
+    at = trace.label_column
     if at is not None:
         return [str(table.values[at][code]).removesuffix(".0") for code in table.codes[at, rows]]
     return [str(place + 1) for place in (rows if table.source_rows is None else table.source_rows[rows])]
@@ -266,13 +275,15 @@ def _validation_cells(trace: Trace, column: int | None, rows: Array) -> list[Any
 
 def row_table(trace: Trace, rows: Array) -> Tabular:
     """Some rows of the training table, without the columns that only name them."""
-    table, columns = trace.table, []
+    table = trace.table
+    columns = []
     for at in [at for at, feature in enumerate(table.features) if not feature.identifier][: _MOST_COLUMNS + 1]:
         cells = [None if code == MISSING else table.values[at][code] for code in table.codes[at, rows].tolist()]
         columns.append(_column(table.features[at], cells))
     listed = _table(trace, row_labels(trace, rows), columns, table.y[rows])
     if trace.is_weighted:
-        weights, training = np.zeros(len(table.y)), trace.training
+        weights = np.zeros(len(table.y))
+        training = trace.training
         for some_rows, their_weights in filter(None, [(training.rows, training.weights), training.held_out]):
             weights[some_rows] = their_weights
         for line, cell in zip(listed.cells, [say("working.weight"), *map(precise, weights[rows].tolist())]):
@@ -284,8 +295,10 @@ def validation_rows(trace: Trace) -> list[Block]:
     """The rows that pruning goes by, if it goes by any: how many, and the first few."""
     if (validation := trace.validation) is None:
         return []
-    rows, held_out = validation.weights.nonzero()[0], trace.training.held_out
-    count, shown = say("listing.held_out" if held_out else "listing.validation", n=f"{len(rows):,}"), rows[:MOST_ROWS]
+    rows = validation.weights.nonzero()[0]
+    held_out = trace.training.held_out
+    count = say("listing.held_out" if held_out else "listing.validation", n=f"{len(rows):,}")
+    shown = rows[:MOST_ROWS]
     if not trace.lists_rows:
         return [count]
     if held_out:

@@ -5,10 +5,12 @@ An impurity or a way of pruning that has no words of its own in the catalogue ge
 
 from math import isclose
 
-from ..._support.wording import amount, catalogue, counted, joined, printable, say, shortened, spoken, width
+from ..._support.language import catalogue, joined, say, spoken
+from ..._support.numbers import amount, counted
+from ..._support.text import printable, shortened, width
 from ...information import ENTROPY, IMPURITIES
 from ...predict import predictor_of
-from ...pruning import METHODS
+from ...pruning_methods import METHODS
 from ...tree import Node, Pruning, Split, Stop, Tree
 from ..phrases import class_names, cutoff_notes, support
 from ..standings import merit_name, ranked, standings
@@ -30,8 +32,11 @@ def named_with_target(tree: Tree) -> list[str]:
 class Boxes:
     def __init__(self, view: View, samples: dict[Node, Sample], style: str, chosen: dict[int, str]) -> None:
         """There is a sample for each split whose rows are known. The user has `chosen` the colours of some classes."""
-        self.view, self.samples, tree = view, samples, view.final
-        self.plain, self.is_report = style == "plain", style == "report"
+        self.view = view
+        self.samples = samples
+        tree = view.final
+        self.plain = style == "plain"
+        self.is_report = style == "report"
         self.names = class_names(tree)
         self.colours = [] if tree.is_regression else class_colours(tree, self.plain, chosen)
         self.knows_class_rows = not tree.is_regression and tree.root.summary.by_class.knows_class_rows
@@ -59,7 +64,8 @@ class Boxes:
             parts = [self.title(at, f"{printable(node.split.feature)} …"), bar]
             parts += map(line, [mostly, self.folded_leaves([at]), counted(node.rows, "row")])
             return self.finished(at, parts) | {"style": DASHED, "color": MID_GREY}
-        colour, stop = self.colours[node.label], node.stop or Stop.PRUNED
+        colour = self.colours[node.label]
+        stop = node.stop or Stop.PRUNED
         parts = [self.title(at, self.names[node.label])]
         if node.rows and not self.plain:
             parts.append(bar)
@@ -96,7 +102,8 @@ class Boxes:
         if tree.cutoff is None or tree.positive is None or self.tree_of(node) is not tree:
             return []
         p = predictor_of(tree).probabilities[node.number, tree.positive]
-        label, sign = shortened(class_names(tree)[tree.positive], 16), "≥" if node.label == tree.positive else "<"
+        label = shortened(class_names(tree)[tree.positive], 16)
+        sign = "≥" if node.label == tree.positive else "<"
         return [f"P({label}) = {p:.3g} {sign} {tree.cutoff:.3g}"]
 
     def folded_leaves(self, places: list[int]) -> str:
@@ -113,7 +120,9 @@ class Boxes:
 
         The grey edges below such a leaf need their feature's name.
         """
-        was_cut, pruning, texts = self.view.is_cut(at), node.pruning, []
+        was_cut = self.view.is_cut(at)
+        pruning = node.pruning
+        texts = []
         if was_cut and (split := self.view.tree.nodes[at].split):
             texts.append(say("diagram.was_split", name=_name(split.feature)))
         if pruning and not self.is_report and not rows_before_raising(self.view.tree, node):
@@ -128,7 +137,8 @@ class Boxes:
 
     def finished(self, at: int, parts: list[str], note: str = "", colour: str = GREY_TEXT) -> Attributes:
         """With the node's number as its last line. A report numbers only leaves, as the table of leaves does."""
-        node, numbers = self.view.node(at), []
+        node = self.view.node(at)
+        numbers = []
         if not self.is_report:
             numbers = ["diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"]
         elif not node.split and self.tree_of(node) is self.view.final:
@@ -150,7 +160,8 @@ class Boxes:
 
     def counting_notes(self) -> list[str]:
         """What decides a leaf's class, if it is not simply the commonest."""
-        tree, notes = self.view.final, cutoff_notes(self.view.final)
+        tree = self.view.final
+        notes = cutoff_notes(self.view.final)
         if not self.knows_class_rows:
             notes.append(say("diagram_note.only_weights"))
         elif tree.is_weighted:
@@ -159,7 +170,9 @@ class Boxes:
 
     def notes(self) -> list[str]:
         """A sentence for each thing in this picture that would puzzle a reader."""
-        view, tree, notes = self.view, self.view.tree, []
+        view = self.view
+        tree = self.view.tree
+        notes = []
         nodes = list(map(view.node, view.shown))
         splits = [split for at in view.opened if (split := view.node(at).split) and not self.is_report]
         if splits and len(tree.root.candidates) > 2:  # the root's own box names two
@@ -218,14 +231,16 @@ def side_by_side(*texts: str) -> list[str]:
 
 def split_lines(tree: Tree, node: Node, split: Split) -> list[str]:
     """Its rows and scores, how it came to be picked, and the best of the other features."""
-    rows, impurity = counted(node.rows, "row"), f"{impurity_name(tree.criterion)} {figure(tree, tree.impurity(node))}"
+    rows = counted(node.rows, "row")
+    impurity = f"{impurity_name(tree.criterion)} {figure(tree, tree.impurity(node))}"
     if before := rows_before_raising(tree, node):  # its scores are of other rows, so they are left out
         return [*side_by_side(rows, impurity), say("diagram.raised", rows=counted(before, "row"))]
     key = "diagram.gain" if IMPURITIES.get(tree.criterion) is ENTROPY else "diagram.reduced_by"
     gain = say(key, amount=_score(tree, node, split.gain))
 
     # Then what was compared, if it was not the gain; who picked the split, if it was not simply best; and its rival.
-    found, words = standings(node), []
+    found = standings(node)
+    words = []
     merit = _score(tree, node, found.winner.merit or found.winner.gain_ratio)
     if tree.criterion == "gain_ratio":
         words.append(f"{merit_name(tree, found.winner)} {merit}")
@@ -263,7 +278,8 @@ def every_score(tree: Tree, node: Node, most: int = 12) -> str:
 def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
     """What was estimated, and then the figures that were compared."""
     if pruning.method in catalogue(spoken())["diagram_reason"]:
-        level, found = f"{pruning.as_leaf:.3g}", f"{pruning.as_subtree:.3g}"
+        level = f"{pruning.as_leaf:.3g}"
+        found = f"{pruning.as_subtree:.3g}"
         return say(f"diagram_reason.{pruning.method}", as_leaf=level, as_subtree=found).splitlines()
     method = METHODS.get(pruning.method)  # a saved model may name one that is not here
     name = pruning.method if pruning.method in catalogue(spoken())["diagram_unit"] else "other"
@@ -271,7 +287,8 @@ def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
     unit = say(f"diagram_unit.{name}", errors=errors, impurity=impurity_name(grown.criterion))
     if grown.is_weighted and not (method and method.needs_validation):  # the user's validation rows have no weights
         unit = say("diagram.by_weight", unit=unit)
-    heading, was_raised = say("diagram.estimates", unit=unit), pruning.outcome == "raised"
+    heading = say("diagram.estimates", unit=unit)
+    was_raised = pruning.outcome == "raised"
 
     compared = (pruning.as_raised or 0.0) if was_raised else pruning.as_leaf, pruning.as_subtree
     decimals = 0 if all(round(estimate, 9) % 1 == 0 for estimate in compared) else 2

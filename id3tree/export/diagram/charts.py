@@ -8,24 +8,30 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._support.arrays import Array
-from ..._support.wording import amount, percent, printable, say, shortened
+from ..._support.language import say
+from ..._support.numbers import amount, percent
+from ..._support.text import printable, shortened
 from ...growth.rows import root_rows, rows_at_nodes
 from ...growth.settings import Settings
 from ...inputs.columns import MISSING
-from ...inputs.table import Feature, Table
+from ...inputs.features import Feature
+from ...inputs.table import Table
 from ...inputs.target import known_targets
 from ...predict import predictor_of
 from ...tree import CategorySplit, Node, Split, Tree
 from ..phrases import value_text
 from .labels import AXIS, CUT, aligned, blank, block, cell, line, painted, rgb, table, tint, unstretched
 
-_WIDTH, _LONGEST_BAR = 176, 96  # sizes are in points
+_WIDTH = 176
+_LONGEST_BAR = 96  # sizes are in points
 _HEADROOM = 4  # by which the cut is taller than any bar
 _CUT_WIDTH = 5  # with the space around it
 _BREAK = 7  # in the axis, before a bar that gathers a tail
 _DIGIT_WIDTH = 6  # in the text under the axis
-_BINS, _MOST_VALUES = 22, 8
-_DOT, _DOTS_ACROSS = 3, 54  # a dot's size in points, and how many fit along the axis
+_BINS = 22
+_MOST_VALUES = 8
+_DOT = 3
+_DOTS_ACROSS = 54  # a dot's size in points, and how many fit along the axis
 _STRENGTHS = (0.35, 0.55, 0.75, 1.0)  # of a dot's colour, which grows with the rows that it stands for
 _TAIL = 0.025  # of the rows, at either end
 
@@ -62,18 +68,21 @@ def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, 
     for column, read in zip(predictor.router.used, matrix):
         known = np.isfinite(read).nonzero()[0]
         if tree.features[column].categories is None:
-            codes[column, known], values[column] = known, read
+            codes[column, known] = known
+            values[column] = read
         else:
             codes[column, known] = read[known]
     features = [replace(feature, has_missing=True) for feature in tree.features]
     table = Table(features, codes, values, tree.classes, y, None)
     table.has_missing = True
-    rows, weights = np.flatnonzero(is_known if tree.is_regression else y != MISSING), None
+    rows = np.flatnonzero(is_known if tree.is_regression else y != MISSING)
+    weights = None
     if tree.smallest_to_share is not None and tree.costs is None and tree.is_weighted:
         weights = (tree.root.counts / np.maximum(tree.root.class_rows, 1))[y[rows]]
     (at_root,) = root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])
 
-    opened, found = {node for node in tree.nodes if node.origin in origins}, {}
+    opened = {node for node in tree.nodes if node.origin in origins}
+    found = {}
     for node, here in rows_at_nodes(tree.root, at_root, opened).items():
         if node.split and node in opened and here.summary.rows:
             batch = here.alone()
@@ -107,9 +116,13 @@ class Chart:
 
     def parts(self) -> list[str]:
         """For the box's label. Rows with a missing value have a bar of their own."""
-        split, is_known, parts = self.split, np.isfinite(self.sample.values), []
-        known, missing = self.sample.where(is_known), self.sample.where(~is_known)
-        groups, notes = list[Group](), list[str]()
+        split = self.split
+        is_known = np.isfinite(self.sample.values)
+        parts = []
+        known = self.sample.where(is_known)
+        missing = self.sample.where(~is_known)
+        groups = list[Group]()
+        notes = list[str]()
         if split.is_on_missing:
             groups = [Group(0, say("condition.known"), known)]
         elif isinstance(split, CategorySplit):
@@ -125,7 +138,8 @@ class Chart:
 
     def _named_bars(self, groups: list[Group]) -> str:
         """Where some groups share a branch, a line divides the branches."""
-        most, rows = max(group.sample.parts.sum() for group in groups), []
+        most = max(group.sample.parts.sum() for group in groups)
+        rows = []
         has_lines = len({group.branch for group in groups}) < len(groups)
         for before, (branch, name, sample) in zip([groups[0], *groups], groups):
             if has_lines and branch != before.branch:
@@ -140,20 +154,24 @@ class Chart:
     def _along_axis(self, threshold: float, sample: Sample) -> str:
         """The axis has the range of the values under it. Beyond a break in it, one bin gathers a long tail."""
         values = sample.values
-        lowest, highest = float(values.min(initial=threshold)), float(values.max(initial=threshold))
+        lowest = float(values.min(initial=threshold))
+        highest = float(values.max(initial=threshold))
         low, high = _without_long_tails(values, threshold)
         bins, n_left, n_bins = self._bins(values, threshold, low, high)
         breaks = [at for at, has_tail in [(1, lowest < low), (n_bins - 1, high < highest)] if has_tail]
-        pitch, each = _WIDTH // n_bins, np.arange(n_bins + 1)
+        pitch = _WIDTH // n_bins
+        each = np.arange(n_bins + 1)
         starts = each * pitch + _CUT_WIDTH * (each >= n_left) + _BREAK * np.searchsorted(breaks, each, "right")
 
         points = blank(self.height + _HEADROOM + 1, starts.item(-1))
         self.paint(points[_HEADROOM:-1], sample, bins, starts, n_left)
-        points[:, starts[n_left] - 4 : starts[n_left] - 2], points[-1] = CUT, AXIS
+        points[:, starts[n_left] - 4 : starts[n_left] - 2] = CUT
+        points[-1] = AXIS
         for at in breaks:
             points[-1, starts[at] - _BREAK : starts[at]] = ""
 
-        on_left, on_right = sorted({lowest, low}), sorted({high, highest})
+        on_left = sorted({lowest, low})
+        on_right = sorted({high, highest})
         texts = _axis_texts(self.feature, on_left + on_right)
         under = _under_axis(" … ".join(texts[: len(on_left)]), " … ".join(texts[len(on_left) :]), _WIDTH)
         ends = [[cell(line(text, 9), 'align="right"'), block(3, 1)] for text in self.target_ends()]
@@ -162,7 +180,8 @@ class Chart:
 
     def _bins(self, values: Array, threshold: float, low: float, high: float) -> tuple[Array, int, int]:
         """Each value's bin, how many bins are left of the cut, and how many there are. No bin straddles the cut."""
-        halves, cut = np.clip(values, low, high) / 2, threshold / 2
+        halves = np.clip(values, low, high) / 2
+        cut = threshold / 2
         step = self.bin_width(halves, high / 2 - low / 2)
         n_left = max(1, int(np.ceil((cut - low / 2) / step + 1e-6)))
         bins = np.ceil((halves - cut) / step - 1e-6).astype(int) + n_left - 1
@@ -192,7 +211,8 @@ class Chart:
 
     def paint(self, points: Array, sample: Sample, bins: Array, starts: Array, n_left: int) -> None:
         """A bar for each bin. `starts` says where each bin begins, and where the last ends."""
-        n_classes, wide = len(self.colours), starts[-1] - starts[-2] - 1
+        n_classes = len(self.colours)
+        wide = starts[-1] - starts[-2] - 1
         counts = np.bincount(bins * n_classes + sample.y, sample.parts, len(starts) * n_classes).reshape(-1, n_classes)
         totals = counts.sum(axis=1)
         for at in totals.nonzero()[0]:
@@ -216,7 +236,8 @@ class MeanChart(Chart):
 
     def __post_init__(self) -> None:
         low, high = _without_long_tails(self.sample.y, float(np.median(self.sample.y)))
-        self.low, self.high = min(low, *self.means), max(high, *self.means)
+        self.low = min(low, *self.means)
+        self.high = max(high, *self.means)
 
     def places(self, y: Array, n_places: int) -> Array:
         """From 0 for the low end of the scale. A far value is put at the end that it is beyond."""
@@ -224,7 +245,8 @@ class MeanChart(Chart):
         return np.asarray(np.rint(shares * (n_places - 1)).astype(int))
 
     def target_ends(self) -> list[str]:
-        below, above = self.sample.y.min() < self.low, self.sample.y.max() > self.high
+        below = self.sample.y.min() < self.low
+        above = self.sample.y.max() > self.high
         return [("≤ " if below else "") + self.text(self.low), ("≥ " if above else "") + self.text(self.high)]
 
     def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
@@ -232,7 +254,8 @@ class MeanChart(Chart):
         summary = np.append(np.quantile(sample.y, [0, 0.25, 0.75, 1]), sample.y.mean())
         least, lower, upper, greatest, mean = self.places(summary, _LONGEST_BAR - 1)
         points = blank(9, _LONGEST_BAR)
-        points[4, least : greatest + 2], points[1:-1, lower : upper + 2] = AXIS, tint(self.colours[0], 0.5)
+        points[4, least : greatest + 2] = AXIS
+        points[1:-1, lower : upper + 2] = tint(self.colours[0], 0.5)
         points[:, mean : mean + 2] = self.colours[1]
         return points, self.text(summary[-1])
 
@@ -240,7 +263,8 @@ class MeanChart(Chart):
         return span / _DOTS_ACROSS or 1.0
 
     def paint(self, points: Array, sample: Sample, bins: Array, starts: Array, n_left: int) -> None:
-        upwards, n_levels = points[::-1], self.height // _DOT
+        upwards = points[::-1]
+        n_levels = self.height // _DOT
         dots, counts = np.unique(bins * n_levels + self.places(sample.y, n_levels), return_counts=True)
         colours = [tint(self.colours[0], strength) for strength in _STRENGTHS]
         crowding = np.rint(np.log(counts) / np.log(counts.max(initial=4)) * (len(colours) - 1)).astype(int)
@@ -257,7 +281,8 @@ def _categories(split: CategorySplit, sample: Sample) -> tuple[list[Group], list
     They are each branch's commonest, then each one's second, and so on, so that the bars show every side of a split.
     """
     codes, category = np.unique(sample.values.astype(int), return_inverse=True)
-    totals, branches = np.bincount(category, sample.parts), np.array(list(map(split.branch, codes.tolist())))
+    totals = np.bincount(category, sample.parts)
+    branches = np.array(list(map(split.branch, codes.tolist())))
     by_branch = np.lexsort((-totals, branches))
     place_in_branch = np.arange(len(branches)) - np.searchsorted(branches[by_branch], branches[by_branch])
     shown = np.sort(by_branch[np.lexsort((-totals[by_branch], place_in_branch))[:_MOST_VALUES]])
@@ -274,17 +299,20 @@ def _without_long_tails(values: Array, threshold: float) -> tuple[float, float]:
     A few far values, as amounts of money have, would squeeze all the rest into one or two bins. So a tail that is
     longer than all the rest is left out of the range.
     """
-    lowest, highest = values.min(initial=threshold), values.max(initial=threshold)
+    lowest = values.min(initial=threshold)
+    highest = values.max(initial=threshold)
     low = min(float(np.quantile(values, _TAIL, method="lower")), values[values <= threshold].max(initial=lowest))
     high = max(float(np.quantile(values, 1 - _TAIL, method="higher")), values[values > threshold].min(initial=highest))
     rest = high / 2 - low / 2  # halved, so that no difference overflows
-    has_low_tail, has_high_tail = low / 2 - lowest / 2 > rest, highest / 2 - high / 2 > rest
+    has_low_tail = low / 2 - lowest / 2 > rest
+    has_high_tail = highest / 2 - high / 2 > rest
     return float(low if has_low_tail else lowest), float(high if has_high_tail else highest)
 
 
 def _under_axis(low: str, high: str, length: int) -> str:
     """The two ends are side by side, unless they are too long for that, as dates with times are."""
-    left, right = cell(line(low, 9), 'align="left"'), cell(line(high, 9), 'align="right"')
+    left = cell(line(low, 9), 'align="left"')
+    right = cell(line(high, 9), 'align="right"')
     return table([[left, right]] if len(low + high) * _DIGIT_WIDTH < length else [[left], [right]])
 
 

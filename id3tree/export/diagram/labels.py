@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..._support.arrays import Array
-from ..._support.wording import joined, say, shortened, width, wrapped
+from ..._support.language import joined, say
+from ..._support.text import shortened, width, wrapped
 from ...tree import Tree
 
 Attributes = dict[str, str]  # of a box or an edge
@@ -23,9 +24,14 @@ _GREYS = ("#222222", "#C4C4C4", "#777777", "#E4E4E4", "#4D4D4D", "#9E9E9E")
 _NAMED = {"red": "#B2182B", "orange": "#E69F00", "yellow": "#F0E442", "green": "#009E73", "blue": "#0072B2"}
 _NAMED |= {"purple": "#AA4499", "black": "#000000", "grey": "#999999", "gray": "#999999"}
 OTHER = "#BBBBBB"
-BLACK, GREY_TEXT = "#000000", "#555555"
-EDGE, MID_GREY, FADED, MARK = "#B3BAC4", "#777777", "#A0A0A0", "#111111"  # FADED is for what was pruned
-AXIS, CUT = "#999999", "#222222"  # in charts
+BLACK = "#000000"
+GREY_TEXT = "#555555"
+EDGE = "#B3BAC4"
+MID_GREY = "#777777"
+FADED = "#A0A0A0"
+MARK = "#111111"  # FADED is for what was pruned
+AXIS = "#999999"
+CUT = "#222222"  # in charts
 
 TOOLTIP_COLUMNS = 500
 _KEYS_PER_ROW = 5

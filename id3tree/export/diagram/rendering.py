@@ -16,7 +16,8 @@ _DOTS_PER_INCH = 144  # of a PNG: sharp on today's screens, and 1920 × 1080 for
 _OBJECT = re.compile(rb"(\d+) 0 obj\b(.*?)(?:\bstream\r?\n(.*?)endstream\s*)?endobj", re.DOTALL)
 _REFERENCE = re.compile(rb"\b(\d+) 0 R\b")
 _PARENT = re.compile(rb"/Parent\s+\d+ 0 R")
-_CATALOGUE, _PAGE_LIST = 1, 2  # the numbers of the joined file's own two objects
+_CATALOGUE = 1
+_PAGE_LIST = 2  # the numbers of the joined file's own two objects
 
 Objects = dict[int, tuple[bytes, bytes | None]]  # by number: the object, and the data of its stream if it has one
 
@@ -77,7 +78,8 @@ def joined_pdf(files: Sequence[bytes]) -> bytes:
 
     parts = [b"%PDF-1.7\n%\xb5\xed\xae\xfb\n"]  # high bytes tell programs that the file is not text
     parts += [b"%d 0 obj\n%s\nendobj\n" % numbered for numbered in enumerate(objects, 1)]
-    (*starts, end), size = accumulate(map(len, parts)), len(objects) + 1
+    (*starts, end) = accumulate(map(len, parts))
+    size = len(objects) + 1
     parts += [b"xref\n0 %d\n0000000000 65535 f \n" % size, *(b"%010d 00000 n \n" % at for at in starts)]
     return b"".join(parts) + b"trailer\n<< /Size %d /Root %d 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (size, _CATALOGUE, end)
 
@@ -88,7 +90,8 @@ def _objects(file: bytes) -> Objects:
         number, text, data = found.groups()
         objects[int(number)] = text, data
         if re.search(rb"/Type\s*/ObjStm", text):  # small objects packed together, after a list of numbers and offsets
-            packed, first = zlib.decompressobj().decompress(data), int(re.findall(rb"/First\s+(\d+)", text)[0])
+            packed = zlib.decompressobj().decompress(data)
+            first = int(re.findall(rb"/First\s+(\d+)", text)[0])
             index = list(map(int, packed[:first].split()))
             for inner, (start, end) in zip(index[::2], pairwise([*index[1::2], len(packed)])):
                 objects[inner] = packed[first + start : first + end], None
@@ -97,7 +100,8 @@ def _objects(file: bytes) -> Objects:
 
 def _page_and_its_parts(objects: Objects, first_number: int) -> list[bytes]:
     (page,) = [number for number, (text, _) in objects.items() if re.search(rb"/Type\s*/Page\b", text)]
-    wanted, copies = [page], []
+    wanted = [page]
+    copies = []
 
     def renumbered(reference: re.Match[bytes]) -> bytes:
         if (number := int(reference[1])) not in wanted:

@@ -7,7 +7,9 @@ from math import log
 
 import numpy as np
 
-from ..._support.wording import amount, counted, percent, printable, say, shortened
+from ..._support.language import say
+from ..._support.numbers import amount, counted, percent
+from ..._support.text import printable, shortened
 from ...tree import Node, Split
 from ..phrases import class_names, cutoff_notes, mean_text
 from . import labels
@@ -16,7 +18,9 @@ from .charts import Chart, MeanChart, Sample
 from .labels import BLACK, MID_GREY, Attributes, block, cell, line, lines, tint
 from .view import View
 
-_BLUE, _THE_REST, _MEANS = "#0B5394", "#C9CED6", "#D55E00"
+_BLUE = "#0B5394"
+_THE_REST = "#C9CED6"
+_MEANS = "#D55E00"
 _PALEST = 0.03  # strengths of the colour, from 0 for white to 1
 _AT_OVERALL = 0.3
 _KEY_STEPS = 5
@@ -60,7 +64,8 @@ class MeanBoxes(Boxes):
             return self.finished(at, [line(say("support.none"))]) | {"style": DASHED}
         fill = self.shade(((self.value(node) - self.lowest) / (self.extent or 1)) ** self.power)
         is_dark = labels.rgb(fill)[0] @ _BRIGHTNESS < 128 and not self.view.is_gone(at)
-        ink, (headline, *others) = "#FFFFFF" if is_dark else BLACK, self.end_lines(at, node)
+        ink = "#FFFFFF" if is_dark else BLACK
+        (headline, *others) = self.end_lines(at, node)
         parts = [line(headline, 18, ink, bold=True), *lines(self.label, 22, 11, ink, bold=True)]
         if self.is_report:
             others.append(self.share(node))
@@ -76,7 +81,8 @@ class MeanBoxes(Boxes):
         return [*texts, say("diagram.deviation", amount=figure(self.view.tree, self.view.tree.impurity(node) ** 0.5))]
 
     def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
-        feature, means = self.view.tree.features[split.column], [child.mean for child in node.branches]
+        feature = self.view.tree.features[split.column]
+        means = [child.mean for child in node.branches]
         return MeanChart(split, feature, sample, self.colours_at(at), means=means, text=self.text)
 
     def figures(self, node: Node, split: Split) -> list[str]:
@@ -118,7 +124,8 @@ class RateBoxes(MeanBoxes):
         if view.final.target_name != "class":  # a bare Yes does not say what the rate is of
             self.names = named_with_target(view.final)
         rest = chosen.get(1 - positive, _THE_REST) if len(self.names) == 2 else _THE_REST
-        self.label, self.colours = shortened(self.names[positive], 50), [chosen.get(positive, _BLUE), rest]
+        self.label = shortened(self.names[positive], 50)
+        self.colours = [chosen.get(positive, _BLUE), rest]
 
     def value(self, node: Node) -> float:
         return float(node.class_rows[self.positive] / (node.rows or 1))
@@ -142,7 +149,8 @@ class RateBoxes(MeanBoxes):
         return box | {"label": labels.stack([banner, box["label"][1:-1]]), "color": BLACK, "penwidth": "4"}
 
     def end_lines(self, at: int, node: Node) -> list[str]:
-        count, tree = amount(node.class_rows.item(self.positive)), self.view.final
+        count = amount(node.class_rows.item(self.positive))
+        tree = self.view.final
         texts = [percent(self.value(node)), say("support.rows", right=count, rows=counted(node.rows, "row"))]
         if tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
             texts += self.probability(node)  # weights or shrinkage have put it across the cut-off from the rate
@@ -154,10 +162,13 @@ class RateBoxes(MeanBoxes):
         return Chart(split, self.view.tree.features[split.column], two_classes, self.colours_at(at), shows_rates=True)
 
     def summary(self) -> list[str]:
-        tree, root, flagged = self.view.final, self.view.final.root, self.flagged(self.view.final.root)
+        tree = self.view.final
+        root = self.view.final.root
+        flagged = self.flagged(self.view.final.root)
         names = {"target": shortened(printable(tree.target_name), 40)}
         names["label"] = shortened(class_names(tree)[self.positive], 40)
-        count, rows = root.class_rows.item(self.positive), counted(root.rows, "row")
+        count = root.class_rows.item(self.positive)
+        rows = counted(root.rows, "row")
         overall = say("report.overall", rate=percent(self.value(root)), count=amount(count), rows=rows, **names)
         share = percent(sum(leaf.rows for leaf in flagged) / root.rows)
         caught = percent(sum(leaf.class_rows.item(self.positive) for leaf in flagged) / (count or 1))

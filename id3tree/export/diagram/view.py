@@ -18,7 +18,8 @@ class View:
     """
 
     def __init__(self, final: Tree, max_depth: int | None, path: list[int], show_pruned: bool, positive: int | None):
-        self.final, self.path = final, path
+        self.final = final
+        self.path = path
         self.tree = final.grown if show_pruned and final.grown else final
         self.standing = dict(enumerate(final.nodes)) if self.tree is final else self._standing_in_grown()
         self.opened = self._unfold(max_depth, positive)
@@ -62,12 +63,15 @@ class View:
         Those that pruning removed wait for all that it kept, and then open a level at a time. A report goes by the
         rows of its `positive` class, so that a small group at high risk is not folded away.
         """
-        opened, ends, waiting = {}, 1, [(0, 0.0, 0)]
+        opened = {}
+        ends = 1
+        waiting = [(0, 0.0, 0)]
         most = _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES
         while waiting:
             turn, _, at = heappop(waiting)
             node = self.tree.nodes[at]
-            branches, children = self.tree.branch_order(node), node.branches
+            branches = self.tree.branch_order(node)
+            children = node.branches
             sizes = [child.rows if positive is None else child.class_rows.item(positive) for child in children]
             if len(branches) > most:  # the largest are shown, and one more box stands for the rest
                 largest = sorted(branches, key=lambda b: (children[b].number not in self.path, -sizes[b]))
@@ -77,7 +81,8 @@ class View:
             else:
                 fits = node.depth < max_depth
             if branches and (fits or at in self.path):
-                opened[at], ends = branches, ends + len(branches) - 1
+                opened[at] = branches
+                ends = ends + len(branches) - 1
                 for child, size in ((children[branch].number, sizes[branch]) for branch in branches):
                     is_removed = self.is_gone(child) or self.is_cut(child)
                     heappush(waiting, (turn + is_removed, -size, child))

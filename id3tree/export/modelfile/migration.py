@@ -10,7 +10,8 @@ Json = dict[str, Any]
 
 def from_version_1(document: Json) -> Json:
     """Version 1 left each node's class and default branch to be worked out, and its C4.5 had more rules."""
-    params, is_c45 = document["params"], document["estimator"] == "C45Classifier"
+    params = document["params"]
+    is_c45 = document["estimator"] == "C45Classifier"
     if is_c45:  # the tree is kept as it is, and these say only how a later `fit` would grow another
         refined = params.pop("refined", None)
         if params.get("min_branch") is None:
@@ -18,7 +19,8 @@ def from_version_1(document: Json) -> Json:
     for feature in document["features"]:
         if feature["categories"] is None:  # it read numbers in any unit
             feature["notation"] = {"decimal": ".", "thousands": "", "signs": "", "any_unit": True}
-    nodes, grown = document["nodes"], document.get("grown")
+    nodes = document["nodes"]
+    grown = document.get("grown")
     for tree in filter(None, (nodes, grown)):
         _complete(tree)
     if grown:
@@ -42,7 +44,8 @@ def _shrink(nodes: list[Json], borrowed: float) -> None:
     nodes[0]["probabilities"] = [count / sum(nodes[0]["counts"]) for count in nodes[0]["counts"]]
     for parent in nodes:
         for node in (nodes[child] for child in parent.get("children", ())):
-            counts, weight = node["counts"], sum(node["counts"])
+            counts = node["counts"]
+            weight = sum(node["counts"])
             shares = [(count + borrowed * p) / (weight + borrowed) for count, p in zip(counts, parent["probabilities"])]
             if weight and _first_heaviest(shares) != node["label"]:
                 shares = [count / weight for count in counts]

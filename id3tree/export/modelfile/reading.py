@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.wording import listing
+from ..._support.notices import listing
 from ...information import IMPURITIES, SQUARED_ERROR
+from ...inputs.features import Feature
 from ...inputs.frame import checked_names
 from ...inputs.numerals import SIGNS, Notation
-from ...inputs.table import Feature
 from ...inputs.target import class_array
 from ...inputs.times import Time
 from ...targets import ClassCounts, ClassWeights, Mean, Summary
 from ...tree import Candidates, CategorySplit, Node, Pruning, Split, Stop, ThresholdSplit, Tree
-from . import SCALARS, VERSION
 from .migration import from_version_1, from_version_2
+from .writing import SCALARS, VERSION
 
 _NUMBER = (int, float)
 _NONE = type(None)
@@ -42,7 +42,8 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
         if document["version"] == 2:
             document = from_version_2(document)
         _require(document["version"] == VERSION, "its version is unknown")
-        estimator, params = _field(document, "estimator", str), _field(document, "params", dict)
+        estimator = _field(document, "estimator", str)
+        params = _field(document, "params", dict)
         unknown = set(params) - set(known[estimator]) if estimator in known else [estimator]
         _require(not unknown, f"its estimator or a parameter is unknown: {listing(unknown)}")
         json.dumps(params, allow_nan=False)  # refuses what could not be saved again; `fit` checks the rest
@@ -111,10 +112,12 @@ def _flag(fields: Any, name: str) -> bool:
 def _tree(document: dict[str, Any]) -> Tree:
     features = [_feature(fields) for fields in _field(document, "features", list)]
     checked_names([feature.name for feature in features])
-    classes, criterion = class_array(_distinct(document, "classes", *SCALARS)), _field(document, "criterion", str)
+    classes = class_array(_distinct(document, "classes", *SCALARS))
+    criterion = _field(document, "criterion", str)
     is_known = criterion in IMPURITIES if len(classes) else criterion == SQUARED_ERROR
     _require(features and is_known, "it has no features, or an unknown criterion")
-    target, named = _field(document, "target", str), _field(document, "named", bool)
+    target = _field(document, "target", str)
+    named = _field(document, "named", bool)
     amounts = _amount(document, "shrinkage"), _optional(document, "smallest_to_share")
 
     def tree(name: str, grown: Tree | None) -> Tree:
@@ -142,7 +145,8 @@ def _feature(fields: Any) -> Feature:
         feature.categories = tuple(_distinct(fields, "categories", *SCALARS, _NONE))
         feature.ordered = _flag(fields, "ordered")
     elif (time := _field(fields, "time", str, _NONE)) is not None:
-        feature.time, feature.time_format = Time(time), _field(fields, "time_format", str, _NONE)
+        feature.time = Time(time)
+        feature.time_format = _field(fields, "time_format", str, _NONE)
     elif "notation" in fields:
         feature.notation = _notation(fields["notation"])
     if (span := _field(fields, "span", list, _NONE)) is not None:
@@ -164,11 +168,13 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
     summaries = _class_counts(listed, n_classes) if n_classes else list(map(_mean, listed))
     _require(len(listed) and summaries[0].weight, "its root is absent or empty")
     _require(all(bool(summary.rows) == bool(summary.weight) for summary in summaries), "its rows and counts disagree")
-    nodes, names = [Node(summary, 0) for summary in summaries], [feature.name for feature in features]
+    nodes = [Node(summary, 0) for summary in summaries]
+    names = [feature.name for feature in features]
     searched = [fields for fields in listed if "gains" in fields]
     kinds = {"gains": [_NONE], "split_information": [], "merits": [_NONE]} if by_ratio else {"gains": [_NONE]}
     all_scores = np.array([_numbers(searched, name, len(features), *nulls) for name, nulls in kinds.items()])
-    scores, places = np.where(np.isnan(all_scores), -np.inf, all_scores).swapaxes(0, 1), count()
+    scores = np.where(np.isnan(all_scores), -np.inf, all_scores).swapaxes(0, 1)
+    places = count()
 
     claimed = 1
     for at, (node, fields) in enumerate(zip(nodes, listed)):
@@ -202,11 +208,13 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
 
 
 def _class_counts(listed: list[Any], n_classes: int) -> list[Summary]:
-    counts, summaries = _numbers(listed, "counts", n_classes), list[Summary]()
+    counts = _numbers(listed, "counts", n_classes)
+    summaries = list[Summary]()
     with_rows = [fields for fields in listed if fields.get("class_rows") is not None]
     class_rows = iter(_numbers(with_rows, "class_rows", n_classes))
     for fields, own, weight in zip(listed, counts, counts.sum(axis=1).tolist()):
-        rows, label = float(_amount(fields, "rows")), _amount(fields, "label", n_classes, (int,))
+        rows = float(_amount(fields, "rows"))
+        label = _amount(fields, "label", n_classes, (int,))
         if "class_rows" not in fields:
             summary = ClassCounts(weight, rows, own, own, label)
         elif fields["class_rows"] is None:
@@ -227,7 +235,8 @@ def _mean(fields: Any) -> Summary:
 def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
     feature = features[column := _amount(fields, "column", len(features), (int,))]
     _require(not feature.identifier, "a split is on a column that was left out")
-    named, learns_missing = (feature.name, column, _amount(fields, "gain")), _flag(fields, "learns_missing")
+    named = (feature.name, column, _amount(fields, "gain"))
+    learns_missing = _flag(fields, "learns_missing")
     split: Split
     if feature.categories is None:
         _require(n_children == 2, "a numeric split must have two children")
@@ -235,7 +244,8 @@ def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
         threshold = math.inf if is_on_missing else float(_field(fields, "threshold", *_NUMBER))
         split = ThresholdSplit(*named, threshold, _amount(fields, "margin", math.inf))
     else:
-        groups, code_of = _field(fields, "groups", list), feature.code_of
+        groups = _field(fields, "groups", list)
+        code_of = feature.code_of
         is_on_missing = learns_missing and groups[1:] == [[]]
         listed = groups[:1] if is_on_missing else groups
         _require(all(type(group) is list and group for group in listed), "a group of categories is empty")
@@ -245,9 +255,11 @@ def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
         most_children = len(groups) + (len(branch_of) < len(code_of))
         _require(2 <= len(groups) <= n_children <= most_children, "a split's groups and children do not match")
         split = CategorySplit(*named, feature.categories, branch_of, n_children, n_children > len(groups))
-    split.default, split.learns_missing = _amount(fields, "default", n_children, (int,)), learns_missing
+    split.default = _amount(fields, "default", n_children, (int,))
+    split.learns_missing = learns_missing
     _require(split.default == 1 or not is_on_missing, "a split on missing sends no row to its second branch")
-    split.chosen, split.penalty = _flag(fields, "chosen"), _optional(fields, "penalty") or 0.0
+    split.chosen = _flag(fields, "chosen")
+    split.penalty = _optional(fields, "penalty") or 0.0
     return split
 
 

@@ -12,14 +12,16 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..._support.wording import check_choice, listing, say
-from .. import refusal, report
+from ..._support.checks import check_choice
+from ..._support.language import say
+from ..._support.notices import listing
 from ..columns import EXACT_INTEGERS, Coded, factorize, is_unique_text
+from ..features import Feature
 from ..frame import MAX_FILE_BYTES, Frame, Name
 from ..matching import reader
+from ..messages import refusal, report
 from ..numerals import Notation, Numerals, check_no_units, is_no_number, is_numeral, plain_numbers
 from ..spelling import categories_of, may_mean_missing, name_or_position, tidied, tidy
-from ..table import Feature
 from ..target import Labels, class_array
 from ..times import DATE_ORDERS
 from ..timetext import TimeReader
@@ -158,13 +160,15 @@ def typed_frame(
     sheet: Sheet, names: list[str], conventions: Conventions, text: Collection[str], features: Mapping[str, Feature]
 ) -> Frame:
     """Some columns of a sheet. The user (`text`), a tree (`features`) or the file may say a type; else the cells do."""
-    columns, frame = dict(zip(sheet.names, sheet.columns)), Frame({}, len(sheet.lines))
+    columns = dict(zip(sheet.names, sheet.columns))
+    frame = Frame({}, len(sheet.lines))
     unsure: dict[str, tuple[Feature, Numerals]] = {}  # these wait until the other columns have shown the decimal mark
     marks = set()  # the decimal marks that some column leaves no doubt about
     known = {name for name in names if name in features or sheet.declared.get(name) == "numbers"}
     for name in names:
         feature = features.get(name) or Feature(name, () if sheet.declared.get(name) == "categories" else None)
-        joined, decimal = columns[name], "." if name in sheet.declared else conventions.decimal
+        joined = columns[name]
+        decimal = "." if name in sheet.declared else conventions.decimal
         is_text = name in text or feature.categories is not None
         is_text = is_text or (name not in features and _has_long_codes(name, joined))
         mark = decimal or ("," if "," in joined else ".")
@@ -172,7 +176,8 @@ def typed_frame(
             report("input.no_values", column=name)
         doubtful = not decimal and mark in joined and _LIKE_THOUSANDS.fullmatch(joined)
         if not (is_text or feature.time or doubtful) and (numbers := plain_numbers(joined, mark)) is not None:
-            frame.data[feature.name], frame.notations[feature.name] = numbers, Notation(mark if mark in joined else ".")
+            frame.data[feature.name] = numbers
+            frame.notations[feature.name] = Notation(mark if mark in joined else ".")
             marks.add(mark if mark in joined and not decimal else None)
             continue
         cells = frame.data[feature.name] = frame.spellings[feature.name] = factorize(joined.split("\0"))
@@ -258,7 +263,9 @@ def labels_of(
         required = {target: Feature(target)} if as_numbers else {}
         values = typed_frame(sheet, [target], conventions, (), required).data[target]
     if not isinstance(values, np.ndarray):
-        cells, keep_case, known = _cells(sheet, target), conventions.keep_case, [str(label) for label in classes]
+        cells = _cells(sheet, target)
+        keep_case = conventions.keep_case
+        known = [str(label) for label in classes]
         if known and not keep_case:
             codes = map(reader(Feature(target, tuple(known)), typed=True), cells.values)
             cells = cells.renamed([cell if isnan(at) else known[int(at)] for cell, at in zip(cells.values, codes)])

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from .. import refusal
 from ..frame import check_size, checked_names
+from ..messages import refusal
 from ..times import seconds_to_day
 from ..timetext import is_century_in_doubt
 from .sheet import Declared, Line, Sheet, gather, lines_of, place_of
@@ -160,7 +160,8 @@ def _iso_dates(sheet: Sheet, at: int, declared: str) -> list[str]:
     def part(found: re.Match[str]) -> str:
         return found[1] or _DATE_PARTS.get(found[0][:4]) or _DATE_PARTS.get(found[0][0], found[0])
 
-    format, cells = re.sub(r"'([^']+)'|([A-Za-z])\2*", part, declared.replace("%", "%%")), sheet.cells(at)
+    format = re.sub(r"'([^']+)'|([A-Za-z])\2*", part, declared.replace("%", "%%"))
+    cells = sheet.cells(at)
     written = {"": ""}
     for row, cell in enumerate(cells):
         if cell not in written:

@@ -12,9 +12,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..._support.wording import progress, say
-from .. import refusal, report
+from ..._support.language import say
+from ..._support.progress import progress
 from ..frame import check_size, checked_names
+from ..messages import refusal, report
 from ..numerals import is_no_number, is_numeral, plain_numbers
 from ..spelling import MISSING_WORDS, tidy
 from ..timetext import may_hold_times, readings
@@ -103,7 +104,8 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     sample = _without_titles(sample, origin)
     if len(sample) > 1 and re.fullmatch(r"[-=:+ ]*(?:---|===)[-=:+ ]*", "".join(sample[1][1])):
         del sample[1]  # a line ruled under the header
-    first, below = sample[0][1], [cells for _, cells in sample[1:]]
+    first = sample[0][1]
+    below = [cells for _, cells in sample[1:]]
     if sep == " " and below and all(len(cells) == len(first) + 1 and cells[0].isdecimal() for cells in below):
         first.insert(0, "")  # R and pandas print row numbers under no heading
     heading = [tidy(cell) for cell in first]
@@ -168,14 +170,16 @@ def _is_header(first: list[str], body: list[list[str]], origin: str, hints: Hint
             return True  # columns named by number
     # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
     others = [cells for cells in body if [*map(tidy, cells)] != first]
-    repeated, body = len(others) < len(body), others
+    repeated = len(others) < len(body)
+    body = others
     like = unlike = 0
     for at, cell in enumerate(first):
         times = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
         below = [value for value in times if not is_no_number(value)]
         if cell in MISSING_WORDS:
             continue
-        measure, measures = _measure(cell), {_measure(value.upper()) for value in below[:20]}
+        measure = _measure(cell)
+        measures = {_measure(value.upper()) for value in below[:20]}
         if measure == "number" or (measure and measure in measures) or cell.casefold() in times:
             like += 1
         elif below and None not in measures and not is_no_number(cell):
@@ -276,7 +280,8 @@ def _ragged(row: Line, width: int, origin: str) -> ValueError:
 def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> Sheet:
     """From text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
     if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's hint
-        sep, text = sep or text[4], text[5:]
+        sep = sep or text[4]
+        text = text[5:]
     sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH], hints)
     if len(sep) != 1 or sep in '"\r\n\0':
         raise refusal("input.separator", sep=sep)
@@ -321,7 +326,8 @@ def _agreement(widths: Counter[int]) -> int:
 def _aligned(text: str) -> tuple[str, str]:
     """Text with runs of spaces, and its separator, as `csv` can read them. Single spaces may lie within cells."""
     text = "\n".join(map(str.strip, text.split("\n")))
-    wide, sample = re.compile(r" *\t[ \t]*| {2,}"), text[:_SAMPLE_LENGTH]
+    wide = re.compile(r" *\t[ \t]*| {2,}")
+    sample = text[:_SAMPLE_LENGTH]
     if _agreement(_widths(wide.sub("\t", sample), "\t")) > _agreement(_widths(sample.replace("\t", " "), " ")):
         return wide.sub("\t", text), "\t"
     return text.replace("\t", " "), " "
@@ -333,7 +339,8 @@ def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
     unpad = sep == " " or f'{sep} "' in text or '  "' in text or '\n "' in text or text.startswith(' "')
     reader = csv.reader(chain(lines_of(text), [_END]), delimiter=sep, skipinitialspace=unpad)
     line = 1
-    again, passed = lines_of(text), 0  # for a second look at the rows that take several lines
+    again = lines_of(text)
+    passed = 0  # for a second look at the rows that take several lines
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END):

@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ..._support.wording import listing, number_text
-from .. import refusal, report
+from ..._support.notices import listing
+from ..._support.numbers import number_text
 from ..frame import check_size
+from ..messages import refusal, report
 from ..numerals import to_number
 from ..spelling import name_or_position
 from .sheet import Hints, Sheet, find_table
@@ -101,7 +102,9 @@ def _open_document_extent(xml: bytes) -> tuple[int, int, int]:
         times = int(found[1]) if (found := re.search(rb'repeated="(\d+)', settings)) else 1
         row, column = (row, column + times) if tag == b"-cell" else (row + times if tag == b"-row" else 0, 0)
         if b"value-type" in settings:
-            n_filled, height, width = n_filled + 1, max(height, row), max(width, column)
+            n_filled = n_filled + 1
+            height = max(height, row)
+            width = max(width, column)
     return n_filled, height, width
 
 

@@ -10,7 +10,8 @@ import warnings
 from collections.abc import Sequence
 from io import BytesIO
 
-from ..._support.wording import DataNotice, say
+from ..._support.language import say
+from ..._support.notices import DataNotice
 from ...inputs.files import read_sheet
 from ...inputs.files.sheet import Hints
 from ...inputs.numerals import to_number

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import Path
 
-from ..._support.wording import check_choice, speaking
+from ..._support.checks import check_choice
+from ..._support.language import speaking
 from ...information import TIE
 from .answer_sheet import is_date, number_in, options_in
 from .stories import Problem
@@ -119,7 +120,8 @@ class _FollowThrough(Worksheet):
 
     def __init__(self, answers: dict[int, str], takes_figures: bool) -> None:
         super().__init__()
-        self.answers, self.takes_figures = answers, takes_figures
+        self.answers = answers
+        self.takes_figures = takes_figures
         self.replies: list[_Reply] = []
 
     def ask(self, question: Question) -> Answer:
@@ -150,7 +152,8 @@ def grade(scheme: Scheme, answers: dict[int, str]) -> list[Graded]:
                 TOPICS[scheme.topic].work(sheet, scheme.problem)
             by_choices, by_figures = (sheet.replies for sheet in sheets)
 
-    graded, shown = [], []
+    graded = []
+    shown = []
     for number, (key, chosen, own) in enumerate(zip(by_key, by_choices, by_figures, strict=True), 1):
         verdict = key.verdict()
         if verdict is Verdict.WRONG and (chosen.is_right() or own.is_right()):

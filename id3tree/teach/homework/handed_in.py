@@ -14,7 +14,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from ..._support.wording import listing, notice, printable, shortened
+from ..._support.notices import listing, notice
+from ..._support.text import printable, shortened
 from .answer_sheet import NotASheet, read_answer_sheet
 from .roster import folder_name, run_together, spelling
 

@@ -9,7 +9,11 @@ from html import escape
 from pathlib import Path
 from random import Random
 
-from ..._support.wording import check_choice, check_range, joined, notice, printable, progress, say, speaking, spoken
+from ..._support.checks import check_choice, check_range
+from ..._support.language import joined, say, speaking, spoken
+from ..._support.notices import notice
+from ..._support.progress import progress
+from ..._support.text import printable
 from ...export.files import PathName, write_all
 from ...inputs.target import Labels
 from ..document import Block, Document, Heading, Listing, Tabular, paragraph
@@ -117,7 +121,8 @@ def make_exercise(seed: int | None = None, *, topic: str = "id3", lang: str | No
     """
     check_choice("topic", topic, tuple(TOPICS))
     seed = _checked_seed(seed)
-    rng, chosen = Random(seed), WHOLE_TREE if topic == "id3" else TOPICS[topic]
+    rng = Random(seed)
+    chosen = WHOLE_TREE if topic == "id3" else TOPICS[topic]
     with speaking(lang):
         return Assignment(chosen, *chosen.draw_problem(rng, chosen.draw_story(rng))).exercise(seed)
 
@@ -142,7 +147,8 @@ class ClassSet:
         files = {"keys/seed.txt": f"{self.seed}\n"}
         if format == "moodle":
             with speaking(self.lang):
-                files["quiz.xml"], format = _moodle_quiz(self.topic, list(self.assignments.values())), "md"
+                files["quiz.xml"] = _moodle_quiz(self.topic, list(self.assignments.values()))
+                format = "md"
         for name, student in self.students.items():
             with speaking(self.lang):
                 exercise = (assignment := self.assignments[name]).exercise(self.seed, student)
@@ -180,7 +186,8 @@ def make_class_set(
     if count is not None:
         check_range("count", count, 1, _MOST_STUDENTS, whole=True)
         names = [f"{number:02}" for number in range(1, count + 1)]  # no wider for a larger class, so that it can grow
-    chosen, students = TOPICS[topic], folders_for(() if names is None else names)
+    chosen = TOPICS[topic]
+    students = folders_for(() if names is None else names)
     check_range("the number of names", len(students), 1, _MOST_STUDENTS)
     if (seed := _checked_seed(seed)) < _GUESSABLE_SEEDS:
         notice("students could find so short a seed by trying, and make the keys: leave it out for marked work")
@@ -223,7 +230,8 @@ def _moodle_quiz(topic: str, assignments: list[Assignment]) -> str:
         parts = [Document(assignment.statement())._repr_html_()]
         for number, versions in enumerate(zip(*(sheet.questions for sheet in assignment.worksheets)), 1):
             parts.append(f"<p>{escape(versions[0].numbered(number))} {_answer_box(versions)}</p>")
-        name, text = say("homework.variant", target=target, number=f"{place:03}"), "\n".join(parts)
+        name = say("homework.variant", target=target, number=f"{place:03}")
+        text = "\n".join(parts)
         questions.append(
             f'<question type="cloze"><name><text>{escape(name)}</text></name>'
             f'<questiontext format="html"><text>{escape(text)}</text></questiontext>'
@@ -234,7 +242,8 @@ def _moodle_quiz(topic: str, assignments: list[Assignment]) -> str:
 
 def _answer_box(versions: Sequence[Question]) -> str:
     """Moodle marks each box alone, so it accepts the answer of any way of breaking a tie."""
-    question, right = versions[0], list(dict.fromkeys(version.answer for version in versions))
+    question = versions[0]
+    right = list(dict.fromkeys(version.answer for version in versions))
     advice = {
         answer: "#" + _literal(say(f"homework_mistake.{mistake}")) for mistake, answer in reversed(question.mistakes)
     }

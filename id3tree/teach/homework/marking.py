@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from ..._support.wording import joined, notice, printable, say, shortened, speaking
+from ..._support.language import joined, say, speaking
+from ..._support.notices import notice
+from ..._support.text import printable, shortened
 from ...export.files import PathName, first_clash, write_all
 from ..document import Block, Document, Heading, Tabular, paragraph
 from .grading import NOT_UNDERSTOOD, SCHEME_FILE, Graded, Scheme, Verdict, grade
@@ -58,13 +60,15 @@ def mark(keys: PathName, handed_in: PathName, *, encoding: str | None = None, la
     Canvas. `encoding` is for the sheets that are not Unicode.
     Feedback is in the language of the sheets, unless `lang` names another.
     """
-    keys, handed_in = Path(keys), Path(handed_in)
+    keys = Path(keys)
+    handed_in = Path(handed_in)
     folders = [path.parent.name for path in keys.glob(f"*/{SCHEME_FILE}")]
     folders.sort(key=lambda name: name.zfill(20) if name.isdecimal() else name)  # so that 99 comes before 100
     schemes = {name: Scheme.read(keys / name / SCHEME_FILE) for name in folders}
     if not schemes:
         raise ValueError(f"{keys} holds no keys: name the folder 'keys' of a class set, and then what was handed in")
-    found, marks = submissions(handed_in, folders, encoding), {}
+    found = submissions(handed_in, folders, encoding)
+    marks = {}
     for name, scheme in schemes.items():
         with speaking(lang or scheme.lang):
             marks[name] = one = _mark(scheme, found[name], encoding)
@@ -74,8 +78,10 @@ def mark(keys: PathName, handed_in: PathName, *, encoding: str | None = None, la
 
 
 def _mark(scheme: Scheme, submission: Submission, encoding: str | None) -> Mark:
-    student, out_of = scheme.student, len(scheme.solutions[0])
-    title, notes = Heading(1, say("feedback.title", student=printable(student))), submission.doubts
+    student = scheme.student
+    out_of = len(scheme.solutions[0])
+    title = Heading(1, say("feedback.title", student=printable(student)))
+    notes = submission.doubts
 
     def unmarked(status: str, cause: str, *told: Block) -> Mark:
         return Mark(student, None, out_of, status, note="; ".join([cause, *notes]), feedback=Document([title, *told]))

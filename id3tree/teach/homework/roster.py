@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..._support.wording import listing, notice
+from ..._support.notices import listing, notice
 from ...inputs.files import File, read_sheet
 from ...inputs.files.sheet import Hints
 from ...inputs.spelling import tidy

@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from ..._support.wording import say
+from ..._support.language import say
 from ...inputs.target import Labels, class_array
 
 Row = dict[str, Any]  # a value for each feature, with None for a missing one; and, once it is labelled, for `TARGET`
@@ -62,7 +62,8 @@ class Story:
 
     def table(self, rng: Random, n_rows: int, copies: int = 1, noise: float = 0.0) -> list[Row]:
         """Rows labelled by a hidden rule, plus some noise. No row has more than so many `copies`."""
-        favour, rows = self.hidden_rule(rng), rng.sample(self.every_row * copies, n_rows)
+        favour = self.hidden_rule(rng)
+        rows = rng.sample(self.every_row * copies, n_rows)
         return labelled_by(rng, rows, [favour(row) + noise * rng.random() for row in rows])
 
     def problem(self, rows: list[Row], unseen: Sequence[Row] = ()) -> "Problem":

@@ -13,11 +13,11 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
-from ..._support.wording import joined, say
-from ...classifiers import CARTClassifier, CARTRegressor, ID3Classifier
+from ..._support.language import joined, say
 from ...estimator import TreeLearner
 from ...export.rules import rules_of
 from ...information import TIE
+from ...learners import CARTClassifier, CARTRegressor, ID3Classifier
 from ...tree import CategorySplit, Node, Stop
 from ..document import Listing
 from ..figures import bits
@@ -83,7 +83,8 @@ def _ask_feature(sheet: Worksheet, problem: Problem, scores: dict[str, float], w
 def _draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 8) -> Problem:
     """Rows labelled by a tree of that shape, and two more to predict: one for each level of the tree."""
     first, second = rng.sample(list(story.features), 2)
-    undecided, enough = rng.randrange(len(story.features[first])), rng.randrange(1, len(story.features[second]))
+    undecided = rng.randrange(len(story.features[first]))
+    enough = rng.randrange(1, len(story.features[second]))
 
     def rank(row: Row) -> tuple[int, int]:
         return story.features[first].index(row[first]), story.features[second].index(row[second])
@@ -170,7 +171,9 @@ _LEAST_SPLIT_INFORMATION = 0.85  # dividing by less would magnify the rounding o
 
 
 def _work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
-    before, gains, ratios = _ask_entropy(sheet, problem), {}, {}
+    before = _ask_entropy(sheet, problem)
+    gains = {}
+    ratios = {}
     for name in problem.features:
         gains[name] = gain = sheet.gain(say("ask.gain", feature=name), before, branches_on(name, problem.rows), {})
         information = sheet.entropy(say("ask.split_information", feature=name), entropy(problem.rows, name))
@@ -201,8 +204,10 @@ def _draw_numeric(rng: Random, story: Story) -> Problem:
 
 
 def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
-    (name, category), (row,) = problem.features, problem.unseen
-    before, gains = _ask_entropy(sheet, problem), {}
+    (name, category) = problem.features
+    (row,) = problem.unseen
+    before = _ask_entropy(sheet, problem)
+    gains = {}
     for place, (low, high) in enumerate(pairwise(problem.features[name]), 1):
         prompt = say("ask.threshold_gain", feature=name, place=place)
         gains[(low + high) / 2] = sheet.gain(prompt, before, _sides(problem.rows, name, (low + high) / 2), {})
@@ -235,7 +240,9 @@ def _draw_regression(rng: Random, story: Story) -> Problem:
     """Five numbers, with two rows each. The target steps up at one of the thresholds, and has some noise."""
     story = story.keeping([]).with_numbers(rng, 5)
     ((name, numbers),) = story.features.items()
-    step, low, rise = rng.choice(numbers[1:]), rng.randint(1, 5), rng.randint(3, 6)
+    step = rng.choice(numbers[1:])
+    low = rng.randint(1, 5)
+    rise = rng.randint(3, 6)
     rows = [{name: x, TARGET: low + rise * (x >= step) + rng.randint(0, 5)} for x in rng.sample(numbers * 2, 10)]
     # Every mean has at most three decimals, since Σy² − n × mean² would magnify any rounding of it.
     sides = [side for x in numbers[:-1] for side in _sides(rows, name, x)]
@@ -253,11 +260,14 @@ def _total_distance(rows: list[Row], centre: float, power: int) -> float:
 
 
 def _work_regression(sheet: Worksheet, problem: Problem) -> None:
-    rows, (row,), ((name, numbers),) = problem.rows, problem.unseen, problem.features.items()
+    rows = problem.rows
+    (row,) = problem.unseen
+    ((name, numbers),) = problem.features.items()
     mean = sheet.figure(say("ask.mean", target=problem.target), _mean(rows), {})
     error = _total_distance(rows, mean, power=2)
     mistakes = {"mean_error": error / len(rows), "not_squared": _total_distance(rows, mean, power=1)}
-    before, scores = sheet.figure(say("ask.squared_error"), error, mistakes), {}
+    before = sheet.figure(say("ask.squared_error"), error, mistakes)
+    scores = {}
     for place, (low, high) in enumerate(pairwise(numbers), 1):
         sides = _sides(rows, name, (low + high) / 2)
         errors = [_total_distance(side, _mean(side), power=2) for side in sides]
@@ -281,7 +291,8 @@ def _work_regression(sheet: Worksheet, problem: Problem) -> None:
 
 def _draw_missing(rng: Random, story: Story) -> Problem:
     """The features lack 2, 4 and 6 values, so their gains are scaled by different shares. No row lacks two."""
-    rows, counts = story.table(rng, 15), rng.sample([2, 4, 6], 3)
+    rows = story.table(rng, 15)
+    counts = rng.sample([2, 4, 6], 3)
     names = [name for name, count in zip(story.features, counts) for _ in range(count)]
     for row, name in zip(rng.sample(rows, len(names)), names):
         row[name] = None
@@ -299,7 +310,8 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
     for name in problem.features:
         branches = branches_on(name, rows)
         known = [row for row in rows if row[name] is not None]
-        share, left = len(known) / len(rows), weighted_mean(entropy, branches)
+        share = len(known) / len(rows)
+        left = weighted_mean(entropy, branches)
         unscaled[name] = entropy(known) - left
         mistakes = {
             "not_scaled": unscaled[name],
@@ -316,8 +328,11 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
     sheet.require(root not in sheet.leaders(unscaled))  # the scaling decides the root
 
     # The rest is about the largest branch, since naming a branch would give the root away.
-    branches, lacking, yes = branches_on(root, rows), rows_with(rows, {root: None}), say("answer_word.yes")
-    largest, is_yes = max(branches, key=len), {TARGET: yes}
+    branches = branches_on(root, rows)
+    lacking = rows_with(rows, {root: None})
+    yes = say("answer_word.yes")
+    largest = max(branches, key=len)
+    is_yes = {TARGET: yes}
     wrong_parts = {"share_of_all": len(largest) / len(rows), "equal_shares": 1 / len(branches), "whole_rows": 1}
     part = sheet.figure(say("ask.part"), len(largest) / sum(map(len, branches)), wrong_parts)
     wrong_parts["parts_dropped"] = 0
@@ -354,7 +369,8 @@ def _grown(problem: Problem) -> tuple[ID3Classifier, dict[Node, Row], list[Node]
 def _draw_pruning(rng: Random, story: Story) -> Problem:
     problem = _draw_table(rng, story)
     model, _, splits = grown = _grown(problem)
-    tree, yes = model.tree_, say("answer_word.yes")
+    tree = model.tree_
+    yes = say("answer_word.yes")
     require(len(splits) == 3 and all(2 * node.errors < node.weight for node in splits))
     require(all(node.stop in (None, Stop.PURE) for node in tree.nodes))
 
@@ -388,11 +404,14 @@ def _prune(
     sheet: Worksheet, problem: Problem, model: ID3Classifier, paths: dict[Node, Row], splits: list[Node]
 ) -> list[bool]:
     """Ask the questions, and return whether each split is kept."""
-    tree, keep, cut = model.tree_, say("answer_word.keep"), say("answer_word.cut")
+    tree = model.tree_
+    keep = say("answer_word.keep")
+    cut = say("answer_word.cut")
     reaching = {node: rows_with(problem.validation, path) for node, path in paths.items()}
     as_leaf = {node: sum(row[TARGET] != tree.classes[node.label] for row in rows) for node, rows in reaching.items()}
     errors: dict[Node, float] = dict(as_leaf)  # of each subtree, once it has been dealt with
-    leaves, training_errors = dict.fromkeys(paths, 1), {node: node.errors for node in paths}
+    leaves = dict.fromkeys(paths, 1)
+    training_errors = {node: node.errors for node in paths}
 
     def uncut(node: Node) -> float:
         return sum(map(uncut, node.branches)) if node.split else as_leaf[node]
@@ -407,7 +426,8 @@ def _prune(
         assert node.split
         place = "homework.lower_split" if paths[node] else "homework.root_split"
         prompt = say("ask.subtree_errors", split=say(place, feature=node.split.feature, path=described(paths[node])))
-        below, n_rows = sum(errors[branch] for branch in node.branches), len(reaching[node])
+        below = sum(errors[branch] for branch in node.branches)
+        n_rows = len(reaching[node])
         training_below = sum(training_errors[branch] for branch in node.branches)
         mistakes = {"earlier_cuts": uncut(node), "counted_right": n_rows - below, "training_rows": training_below}
         if_kept = sheet.figure(prompt, below, mistakes, exact=True)
@@ -422,7 +442,8 @@ def _prune(
         are_kept.append(sheet.choice(say("ask.keep_or_cut"), scores, [keep, cut]) == keep)
         errors[node] = if_kept if are_kept[-1] else if_cut
         if are_kept[-1]:
-            leaves[node], training_errors[node] = sum(leaves[branch] for branch in node.branches), training_below
+            leaves[node] = sum(leaves[branch] for branch in node.branches)
+            training_errors[node] = training_below
     sheet.figure(say("ask.leaves"), leaves[tree.root], {}, exact=True)
     ask_accuracy(say("ask.accuracy"), errors[tree.root], 1 - training_errors[tree.root] / len(problem.rows))
     return are_kept
@@ -441,7 +462,8 @@ def _draw_whole_tree(rng: Random, story: Story) -> Problem:
 
 def _work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
     model = ID3Classifier().fit(*problem.for_fitting(problem.rows))
-    tree, splits = model.tree_, [node for node in model.tree_.nodes if node.split]
+    tree = model.tree_
+    splits = [node for node in model.tree_.nodes if node.split]
     for node in splits:
         best, runner_up, *_ = *sorted((candidate.gain for candidate in node.candidates), reverse=True), 0
         sheet.require(best - runner_up >= MARGIN)

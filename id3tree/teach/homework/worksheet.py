@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.wording import number_text, say
+from ..._support.language import say
+from ..._support.numbers import number_text
 from ...information import IMPURITIES, TIE
 from ..document import Block
 from ..figures import bits
@@ -115,7 +116,8 @@ class Worksheet:
 
     def gain(self, prompt: str, before: float, branches: Branches, more: Figures, share: float = 1.0) -> float:
         """`before` is the answer given for the entropy before the split, and `share` that of the rows with a value."""
-        unsplit, left = entropy([row for branch in branches for row in branch]), weighted_mean(entropy, branches)
+        unsplit = entropy([row for branch in branches for row in branch])
+        left = weighted_mean(entropy, branches)
         mistakes = _logarithm_mistakes(unsplit - left)
         mistakes |= {"unweighted": unsplit - fmean(map(entropy, branches)), "entropy_left": left}
         gain = before - left if abs(before - left) > TIE else 0.0
@@ -123,7 +125,8 @@ class Worksheet:
 
     def gini(self, prompt: str, branches: Branches, more: Figures) -> float:
         """The weighted Gini index after a split. A node that is not split is one branch."""
-        index, as_entropy = weighted_mean(gini, branches), weighted_mean(entropy, branches)
+        index = weighted_mean(gini, branches)
+        as_entropy = weighted_mean(entropy, branches)
         mistakes = {"squares_only": 1 - index, "half_gini": index / 2, "entropy_for_gini": as_entropy}
         if len(branches) > 1:
             unsplit = gini([row for branch in branches for row in branch])

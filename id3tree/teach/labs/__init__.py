@@ -18,14 +18,15 @@ import numpy as np
 
 from ... import datasets
 from ..._support.arrays import Array
-from ..._support.wording import check_choice, shortened
-from ...classifiers import CARTClassifier, ID3Classifier
+from ..._support.checks import check_choice
+from ..._support.text import shortened
 from ...estimator import TreeClassifier
 from ...export.phrases import condition
 from ...information import ERROR, GINI
 from ...inputs.columns import is_number, plain
 from ...inputs.frame import Frame
-from ...measures import conditional_entropy, entropy, gain_ratio, information_gain, split_information
+from ...learners import CARTClassifier, ID3Classifier
+from ...measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
 from ...measures.ranking import rank_features
 from ...tree import CategorySplit, Node, Tree
 
@@ -368,7 +369,8 @@ def check_id3(answer: Function) -> None:
 
 def check_predict(answer: Function) -> None:
     X, y = datasets.load("play-tennis")
-    model, tree = ID3Classifier().fit(X, y), _package_tree(*_bundled("play-tennis"))
+    model = ID3Classifier().fit(X, y)
+    tree = _package_tree(*_bundled("play-tennis"))
 
     def right(_: Any, row: Row, default: str) -> Any:
         return default if "Foggy" in row.values() else model.predict([row]).item()

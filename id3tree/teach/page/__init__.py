@@ -11,19 +11,21 @@ from typing import Any
 
 import numpy as np
 
-from ..._support.wording import catalogue, counted, printable, say, shortened, spoken
+from ..._support.language import catalogue, say, spoken
+from ..._support.numbers import counted
+from ..._support.text import printable, shortened
 from ...export.diagram.labels import class_colours
 from ...export.explanation import conclusion
 from ...export.phrases import branch_condition, mean_text, prediction_text, support, value_text
 from ...information import IMPURITIES, TIE
-from ...inputs.table import Feature
+from ...inputs.features import Feature
 from ...inputs.times import MINUTE, Time
 from ...search.trials import Thresholds, Trial
 from ...tree import CategorySplit, Node, Stop, Tree
 from .. import at_node
 from ..document import Block
 from ..figures import any_size, class_titles, feature_list, part_of_row, precise, without_dust
-from ..steps import Step
+from ..steps.step import Step
 from ..timeline import Timeline
 from ..trace import Trace, row_table
 
@@ -53,11 +55,13 @@ class PageTree:
     """A tree as the pages draw it. A node is known by its number in the grown tree, which pruning does not change."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.classes = tree, told_apart(class_titles(tree))
+        self.tree = tree
+        self.classes = told_apart(class_titles(tree))
         self.features = told_apart([printable(feature.name) for feature in tree.features])
         predictions = [node.summary.prediction for node in tree.nodes]
         self.impurity = tree.criterion if tree.is_regression else IMPURITIES[tree.criterion].name
-        self.least, self.greatest = min(predictions), max(predictions)
+        self.least = min(predictions)
+        self.greatest = max(predictions)
 
     def legend(self) -> Json:
         """For numbers there is one colour, and a node's bar shows how great its prediction is."""
@@ -71,7 +75,8 @@ class PageTree:
             label = 0 if self.tree.is_regression else node.label
             title = prediction_text(self.tree, node) if self.tree.is_regression else self.classes[label]
             return self._shares(node) | {"title": title, "label": label, "rows": support(node)}
-        feature, name = self.tree.features[node.split.column], self.features[node.split.column]
+        feature = self.tree.features[node.split.column]
+        name = self.features[node.split.column]
         tests = [branch_condition(feature, node.split, branch) for branch in range(len(node.branches))]
         edges = [test.short(_WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
@@ -162,13 +167,16 @@ class Panel:
     """One node's working. `trials` has each feature's best split, or the `most` best; then any that the user gave."""
 
     def __init__(self, trace: Trace, at: int, most: int | None = None) -> None:
-        self.trace, self.at, self.node = trace, at, trace.grown.nodes[at]
+        self.trace = trace
+        self.at = at
+        self.node = trace.grown.nodes[at]
         self.tried, self.skipped = trace.trials(at, most)
         self.made = trace.trial_made(at, self.tried) if self.node.split else None
         self.trials = [*self.tried, self.made] if self.made and self.made not in self.tried else self.tried
 
     def scores(self) -> Json:
-        trace, made = self.trace, self.made
+        trace = self.trace
+        made = self.made
         heading, *lines = at_node.scoreboard(trace, self.at, self.trials).cells
         if len(self.trials) > len(self.tried):
             lines[-1][0] = say("page_node.given", name=lines[-1][0])
@@ -220,7 +228,8 @@ class Panel:
 
     def _points(self, trial: Trial, cuts: Thresholds, shown: list[int]) -> list[Json]:
         """The gain at some of the thresholds, and what each leaves on either side. `x` is as a field holds it."""
-        feature, points = trial.feature, []
+        feature = trial.feature
+        points = []
         sides = self._means(cuts, shown) if self.trace.is_regression else self._counts(trial, cuts, shown)
         for at, *pair in zip(shown, *sides):
             text = at_node.threshold_at(cuts, at)
@@ -229,7 +238,8 @@ class Panel:
                 x = feature.code_of[split.groups[0][-1]] if isinstance(split, CategorySplit) else split.threshold
             else:
                 x = float(text)
-            gain, missing = self.trace.figure(cuts.gains.item(at)), cuts.missing_side.item(at)
+            gain = self.trace.figure(cuts.gains.item(at))
+            missing = cuts.missing_side.item(at)
             points.append({"x": x, "text": text, "gain": gain, "sides": pair, "missing": missing})
         return points
 
@@ -242,8 +252,11 @@ class Panel:
 
     def _means(self, cuts: Thresholds, shown: list[int]) -> Iterator[Iterable[object]]:
         """The same for numbers: its size and mean, and its squared error. They follow from Σw, Σwd and Σwd²."""
-        table, batch, mean = cuts.table, self.trace.rows(self.at).alone(), self.node.summary.by_number.mean
-        d, w = table.y[batch.row] - mean, 1.0 if batch.weights is None else batch.weights
+        table = cuts.table
+        batch = self.trace.rows(self.at).alone()
+        mean = self.node.summary.by_number.mean
+        d = table.y[batch.row] - mean
+        w = 1.0 if batch.weights is None else batch.weights
         place = table.codes[cuts.column][batch.row].astype(int) + 1  # so that missing values come first
         sums = np.column_stack([np.bincount(place, w * d**power) for power in range(3)])
         left = sums[1:].cumsum(axis=0)[cuts.lower[shown]] + np.outer(cuts.missing_side[shown] == 0, sums[0])
@@ -259,9 +272,11 @@ class Panel:
         if trial is None or (cuts := trial.thresholds) is None:
             return None
         if categories := trial.feature.categories:
-            values, text = np.arange(len(categories)), printable(categories[int(threshold)])
+            values = np.arange(len(categories))
+            text = printable(categories[int(threshold)])
         else:
-            values, text = cuts.table.values[column], value_text(trial.feature, threshold)
+            values = cuts.table.values[column]
+            text = value_text(trial.feature, threshold)
         is_between = (values[cuts.lower] <= threshold) & (threshold < values.take(cuts.upper, mode="clip"))
         found = is_between.nonzero()[0].tolist()
         return self._points(trial, cuts, found)[0] | {"x": threshold, "text": text} if found else None
@@ -294,7 +309,8 @@ class Fates(Timeline):
 
     def notes(self, at: int) -> list[tuple[Step, str]]:
         """Each step that concerns a node, and what it means for the node. The last may be the one that removes it."""
-        steps, end = self._about[at], self.ended_by.get(at)
+        steps = self._about[at]
+        end = self.ended_by.get(at)
         notes = [(step, say("page_node.in_step", number=step.number, summary=step.summary)) for step in steps]
         if end and self.fate(at) and not any(end in (step, step.undone_by) for step in steps):
             notes.append((end, self.fate(at)))
@@ -302,7 +318,8 @@ class Fates(Timeline):
 
     def why_a_leaf(self, node: Node) -> str:
         """For a leaf of the tree at any stage of pruning."""
-        reason, end = "", self.ended_by.get(node.origin)
+        reason = ""
+        end = self.ended_by.get(node.origin)
         if node.stop is Stop.PRUNED and end:
             reason = say("page_node.stopped" if end.is_while_growing else "page_node.cut", number=end.number)
         return at_node.why_a_leaf(self.trace, node, reason)

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._support.wording import say
-from ...export.rule_pruning import Estimate, RuleSet
+from ..._support.language import say
+from ...compact.prices import BIT_WORTH, PARAMETER_BITS, Prices
+from ...compact.worth import PRICE_SHARE, ROOT_SHARE, Worths
 from ...information import TIE
-from ...pruning import compact
 from ...pruning.chi_squared import chi_squared_test
-from ...pruning.compact import Prices, Worths
 from ...pruning.pessimistic import SLACK, estimated_errors, normal_quantile
+from ...rule_pruning.prune import Estimate, RuleSet
 from ...tree import Node
 from ..document import Block, Equation, Listing, Tabular, paragraph
 from ..figures import MOST_TERMS, any_size, bits, class_titles, fraction, precise, signed, some, with_more
 from ..trace import MOST_ROWS, Trace
-from . import Step
+from .step import Step
 
 
 class Collapse(Step):
@@ -24,7 +24,8 @@ class Collapse(Step):
 
     def _figures(self) -> str:
         pruning = self.decision.pruning
-        as_leaf, as_subtree = self._errors(pruning.as_leaf), self._errors(pruning.as_subtree)
+        as_leaf = self._errors(pruning.as_leaf)
+        as_subtree = self._errors(pruning.as_subtree)
         return say("pessimistic.collapse_figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
 
     def _working(self) -> list[Block]:
@@ -44,7 +45,9 @@ class Pessimistic(Step):
         return say("pessimistic.figures_raised", node=self.node, as_raised=f"{pruning.as_raised:.2f}", **figures)
 
     def _working(self) -> list[Block]:
-        node, pruning, raised = self.decision.subtree, self.decision.pruning, self.decision.raised
+        node = self.decision.subtree
+        pruning = self.decision.pruning
+        raised = self.decision.raised
         blocks = as_a_leaf(self.trace, node)
         blocks += [say("pessimistic.subtree"), *self._leaves(node, say("pessimistic.of_subtree"), pruning.as_subtree)]
         if raised and pruning.as_raised is not None:
@@ -53,7 +56,8 @@ class Pessimistic(Step):
         return blocks
 
     def _leaves(self, subtree: Node, name: str, total: float) -> list[Block]:
-        leaves, confidence = subtree.leaves(), self.trace.training.params["confidence"]
+        leaves = subtree.leaves()
+        confidence = self.trace.training.params["confidence"]
         estimates = [bits(estimated_errors(leaf.weight, leaf.errors, confidence)) for leaf in leaves]
         cells = [[say("pessimistic.leaf"), "N", "E", "U(N, E)"]]
         for leaf, estimate in zip(leaves[:MOST_TERMS], estimates):
@@ -80,7 +84,8 @@ def as_a_leaf(trace: Trace, node: Node) -> list[Block]:
 
 def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
     """The steps of `estimated_errors`, which gives each result."""
-    n, z = precise(leaf.weight), bits(normal_quantile(confidence) + 0.0)
+    n = precise(leaf.weight)
+    z = bits(normal_quantile(confidence) + 0.0)
 
     def value(errors: float) -> str:
         return bits(estimated_errors(leaf.weight, errors, confidence))
@@ -108,13 +113,16 @@ class ChiSquared(Step):
         return [say("chi_squared.rule", level=f"{self.decision.pruning.as_leaf:g}"), say("chi_squared.expected")]
 
     def _figures(self) -> str:
-        test, level = chi_squared_test(self.decision.subtree), self.decision.pruning.as_leaf
+        test = chi_squared_test(self.decision.subtree)
+        level = self.decision.pruning.as_leaf
         key = "chi_squared.significant" if test.p_value < level else "chi_squared.chance"
         return say(key, statistic=bits(test.statistic), n=test.degrees, p=any_size(test.p_value), level=f"{level:g}")
 
     def _working(self) -> list[Block]:
-        node, names = self.decision.subtree, class_titles(self.trace.grown)
-        test, branches = chi_squared_test(node), [child for child in node.branches if child.weight]
+        node = self.decision.subtree
+        names = class_titles(self.trace.grown)
+        test = chi_squared_test(node)
+        branches = [child for child in node.branches if child.weight]
         cells = [[say("at_node.node"), *(names[at] for at in node.counts.nonzero()[0])]]
         for child, observed, expected in zip(branches[:MOST_TERMS], test.observed, test.expected):
             cells.append([str(child.origin), *(f"{precise(o)} ({precise(e)})" for o, e in zip(observed, expected))])
@@ -139,46 +147,53 @@ class Worth(Step):
         return say("worth.figures", node=self.node, worth=bits(-self.decision.pruning.as_subtree))
 
     def _working(self) -> list[Block]:
-        node, worths = self.decision.subtree, Worths.for_training(self.trace.training)
+        node = self.decision.subtree
+        worths = Worths.for_training(self.trace.training)
         assert node.split is not None
-        left, noise = any_size(sum(child.errors for child in node.branches)), any_size(worths.noise(node))
-        own = f"{1 - compact.ROOT_SHARE:g} × {left} / {precise(max(node.weight - 2, 1))}"
+        left = any_size(sum(child.errors for child in node.branches))
+        noise = any_size(worths.noise(node))
+        own = f"{1 - ROOT_SHARE:g} × {left} / {precise(max(node.weight - 2, 1))}"
         n = precise(max(node.weight, 1))
         choices = f"log₂ {worths.n_features} + {bits(node.split.choice_bits)} + (log₂ {n}) / 2"
-        fit, price, worth = bits(worths.fit(node)), bits(worths.price(node)), -self.decision.pruning.as_subtree
+        fit = bits(worths.fit(node))
+        price = bits(worths.price(node))
+        worth = -self.decision.pruning.as_subtree
         below = "".join(f" + {signed(bits(-c.pruning.as_subtree))}" for c in node.branches if c.split and c.pruning)
         return [
-            Equation("v", f"{own} + {compact.ROOT_SHARE:g} × {any_size(worths.root_variance)} = {noise}"),
+            Equation("v", f"{own} + {ROOT_SHARE:g} × {any_size(worths.root_variance)} = {noise}"),
             Equation(say("worth.fit"), f"({any_size(node.errors)} − {left}) / (2 × {noise}) = {fit}"),
-            Equation(say("worth.price"), f"{compact.PRICE_SHARE:g} × {bits(np.log(2))} × ({choices}) = {price}"),
+            Equation(say("worth.price"), f"{PRICE_SHARE:g} × {bits(np.log(2))} × ({choices}) = {price}"),
             Equation(say("worth.total"), f"{fit} − {price}{below} = {bits(worth)}"),
         ]
 
 
 class Compact(Step):
     @property
-    def prices(self) -> compact.Prices:
+    def prices(self) -> Prices:
         return Prices.for_training(self.trace.grown.root.summary, self.trace.training)
 
     def introduction(self) -> list[Block]:
-        root, worth = self.trace.grown.root, f"{compact.BIT_WORTH:g}"
+        root = self.trace.grown.root
+        worth = f"{BIT_WORTH:g}"
         per_bit = f"{worth} / ({fraction(root.errors, root.weight)}) = {bits(self.prices.per_bit)}"
         return [
             paragraph(say("compact.prices"), say("compact.bit_worth", worth=worth)),
             Equation(say("compact.per_bit"), per_bit),
-            say("compact.split_price", slack=f"{SLACK:g}", parameter=f"{compact.PARAMETER_BITS:g}"),
+            say("compact.split_price", slack=f"{SLACK:g}", parameter=f"{PARAMETER_BITS:g}"),
             *bound(self.prices.confidence),
             say(f"compact_rule.{self.method}", limit=self.trace.model.max_leaf_nodes),
         ]
 
     def _figures(self) -> str:
         pruning = self.decision.pruning
-        as_leaf, as_subtree = self._errors(f"{pruning.as_leaf:.2f}"), f"{pruning.as_subtree:.2f}"
+        as_leaf = self._errors(f"{pruning.as_leaf:.2f}")
+        as_subtree = f"{pruning.as_subtree:.2f}"
         return say("compact.figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
 
     def _as_leaf(self, node: Node) -> list[Block]:
         prices = self.prices
-        errors, listing = estimated_errors(node.weight, node.errors, prices.confidence), node.weight * node.entropy
+        errors = estimated_errors(node.weight, node.errors, prices.confidence)
+        listing = node.weight * node.entropy
         price = f"{bits(errors)} + {bits(prices.per_bit)} × {bits(listing)} = {bits(prices.leaves([node])[node])}"
         return [
             *as_a_leaf(self.trace, node),
@@ -187,9 +202,10 @@ class Compact(Step):
         ]
 
     def _working(self) -> list[Block]:
-        node, prices = self.decision.subtree, self.prices
+        node = self.decision.subtree
+        prices = self.prices
         feature, choices, parameters = prices.split_bits(node)
-        factors = f"({len(node.branches)} − 1) × ({np.count_nonzero(node.counts)} − 1) × {compact.PARAMETER_BITS:g}"
+        factors = f"({len(node.branches)} − 1) × ({np.count_nonzero(node.counts)} − 1) × {PARAMETER_BITS:g}"
         described = f"{bits(prices.per_bit)} × ({bits(feature)} + {bits(choices)} + {bits(parameters)})"
         sizes = f"log₂ {precise(max(node.weight, 1))}"
         terms = [prices.split(node), *map(self._price, node.branches)]

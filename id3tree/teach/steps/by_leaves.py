@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..._support.wording import say
-from ...pruning.by_size import cross_validated_sizes, weakest_links
+from ..._support.language import say
+from ...pruning.cost_complexity import weakest_links
+from ...pruning.cross_validation import cross_validated_sizes
 from ...pruning.draft import Decision
 from ...tree import Node, Stop
 from ..document import Block, Equation, paragraph
 from ..figures import MOST_TERMS, any_size, precise, some, with_more, without_dust
 from ..trace import Trace
-from . import Step
+from .step import Step
 
 
 class WeakestLink(Step):
@@ -19,7 +20,8 @@ class WeakestLink(Step):
     @classmethod
     def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
         """The pruner reaches the same tree in one pass from the bottom up, so its log is in another order."""
-        logged, nodes = {decision.subtree.origin: decision for decision in decisions}, dict[int, Node]()
+        logged = {decision.subtree.origin: decision for decision in decisions}
+        nodes = dict[int, Node]()
         for decision in decisions:  # put back what it cut
             branches = [nodes.get(child.origin, child) for child in decision.subtree.branches]
             nodes[decision.subtree.origin] = replace(decision.subtree, branches=branches)
@@ -27,7 +29,8 @@ class WeakestLink(Step):
         cut = {origin for origin, decision in logged.items() if decision.pruning.outcome == "cut"}
 
         # The links that are cut lie in the subtrees that go. `weakest_links` measures each against its own weight.
-        standing, links = [root], []
+        standing = [root]
+        links = []
         for node in standing:
             if node.origin in cut:
                 links += [(link.alpha * node.weight, link.origin) for link in weakest_links(node)]
@@ -43,7 +46,8 @@ class WeakestLink(Step):
     @property
     def alpha(self) -> float:
         """The error rate that a cut here would add, for each leaf that it would save."""
-        node, leaves = self.decision.subtree, self.decision.subtree.leaves()
+        node = self.decision.subtree
+        leaves = self.decision.subtree.leaves()
         added = without_dust(node.errors - sum(leaf.errors for leaf in leaves), node.errors)
         return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
@@ -59,7 +63,8 @@ class WeakestLink(Step):
         return {"loss": loss, "alpha": f"{self.trace.model.ccp_alpha:g}"}
 
     def _working(self) -> list[Block]:
-        node, total = self.decision.subtree, self.trace.grown.root.weight
+        node = self.decision.subtree
+        total = self.trace.grown.root.weight
         written = any_size if self.trace.is_regression else precise
         errors = [without_dust(leaf.errors, node.errors) for leaf in node.leaves()]
         as_leaf, as_subtree = (f"{written(loss)}/{precise(total)}" for loss in (node.errors, sum(errors)))
@@ -81,7 +86,8 @@ class BestFirst(Step):
 
     @classmethod
     def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence[Step]:
-        steps, leaves = [cls(trace, decision) for decision in decisions], 1
+        steps = [cls(trace, decision) for decision in decisions]
+        leaves = 1
         for step in steps:
             step.leaves = leaves + len(step.decision.subtree.branches) - 1
             leaves = step.leaves if step.outcome == "kept" else leaves
@@ -103,7 +109,8 @@ class BestFirst(Step):
     def _working(self) -> list[Block]:
         node = self.decision.subtree
         assert node.split is not None
-        added, gain = len(node.branches) - 1, self.trace.figure(node.split.gain)
+        added = len(node.branches) - 1
+        gain = self.trace.figure(node.split.gain)
         return [
             Equation(say("best_first.worth"), f"{precise(node.weight)} × {gain} = {self._worth}"),
             Equation(say("best_first.leaves"), f"{self.leaves - added} − 1 + {added + 1} = {self.leaves}"),
@@ -114,8 +121,11 @@ class CrossValidation(BestFirst):
     """The same, up to the number of leaves that cross-validation picks."""
 
     def introduction(self) -> list[Block]:
-        trace, sizes = self.trace, cross_validated_sizes(self.trace.grown, self.trace.training)
-        mean, error, best = sizes.mean, sizes.standard_error, int(sizes.mean.argmin())
+        trace = self.trace
+        sizes = cross_validated_sizes(self.trace.grown, self.trace.training)
+        mean = sizes.mean
+        error = sizes.standard_error
+        best = int(sizes.mean.argmin())
         by_class = "loss_name.brier" if trace.training.params.get("class_weight") is None else "loss_name.cost"
         loss = say("loss_name.squared_error" if trace.is_regression else by_class)
         cells = [[say("cross_validating.leaves"), loss, say("cross_validating.error")]]

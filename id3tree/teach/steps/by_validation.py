@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._support.arrays import Array
-from ..._support.wording import say
+from ..._support.language import say
 from ...export.phrases import mean_text
 from ...pruning.draft import Decision
 from ...training import Validation
@@ -14,7 +14,7 @@ from ...tree import Node
 from ..document import Block, Equation, Tabular, by_columns, paragraph
 from ..figures import any_size, class_titles, fraction, precise, with_more, without_dust
 from ..trace import MOST_ROWS, Trace, target_texts, validation_labels
-from . import Step
+from .step import Step
 
 
 @dataclass(eq=False)
@@ -40,7 +40,8 @@ class ReducedError(Step):
 
     def _sides(self) -> list[tuple[str, float, list[Node]]]:
         """Before and after the change: its name, the loss on this node's rows, and the leaves that they reach."""
-        node, pruning = self.decision.subtree, self.decision.pruning
+        node = self.decision.subtree
+        pruning = self.decision.pruning
         as_leaf = say("validating.as_leaf"), pruning.as_leaf, [node]
         if self.is_while_growing:
             return [as_leaf, (say("validating.with_split"), pruning.as_subtree, list(node.branches))]
@@ -64,7 +65,8 @@ class ReducedError(Step):
             blocks.append(self._row_table(validation, rows))
         if self.node:  # at the root, there is no rest of the tree
             blocks.append(say("validating.sums_numbers" if self.trace.is_regression else "validating.sums"))
-        total, here = float(validation.weights.sum()), float(validation.weights[rows].sum())
+        total = float(validation.weights.sum())
+        here = float(validation.weights[rows].sum())
         elsewhere = without_dust(total - here - self.wrong_elsewhere, total)
         for side, wrong, _ in self._sides():
             right = without_dust(here - wrong, total)
@@ -77,7 +79,8 @@ class ReducedError(Step):
         return blocks
 
     def _row_table(self, validation: Validation, rows: Array) -> Tabular:
-        shown, names = rows[:MOST_ROWS], class_titles(self.trace.grown)
+        shown = rows[:MOST_ROWS]
+        names = class_titles(self.trace.grown)
         columns = [
             [say("working.row"), *validation_labels(self.trace, shown)],
             [say("validating.truth"), *target_texts(self.trace, validation.y[shown], names)],
@@ -85,7 +88,8 @@ class ReducedError(Step):
         if (validation.weights[rows] != 1).any():  # rows that were held out keep their weights
             columns.append([say("working.weight"), *map(precise, validation.weights[shown].tolist())])
         for side, _, leaves in self._sides():
-            by_origin, cells = {leaf.origin: leaf for leaf in leaves}, [side]
+            by_origin = {leaf.origin: leaf for leaf in leaves}
+            cells = [side]
             for end, truth in zip(validation.leaves[shown].tolist(), validation.y[shown].tolist()):
                 leaf = next(by_origin[node.number] for node in self.trace.path(end) if node.number in by_origin)
                 if self.trace.is_regression:

@@ -8,7 +8,9 @@ import numpy as np
 
 from ... import datasets
 from ..._support.arrays import Array
-from ..._support.wording import counted, printable, say, spoken
+from ..._support.language import say, spoken
+from ..._support.numbers import counted
+from ..._support.text import printable
 from ...inputs.files.sheet import Sheet
 from ...tree import Node, Stop
 from .. import at_node
@@ -30,19 +32,24 @@ class Bench:
     sheet_notes: list[str]
 
     def __init__(self, work: Work, earlier: "Bench | None") -> None:
-        self.setup, self.sheet_key = work.setup, (spoken(), work.source, work.layout)
+        self.setup = work.setup
+        self.sheet_key = (spoken(), work.source, work.layout)
         self.key = spoken(), replace(work, plan={}, selected=())  # all that it depends on
         if earlier and earlier.sheet_key == self.sheet_key:
-            self.sheet, self.sheet_notes = earlier.sheet, earlier.sheet_notes
+            self.sheet = earlier.sheet
+            self.sheet_notes = earlier.sheet_notes
         else:
             with noting() as self.sheet_notes:
                 self.sheet = opened(work.source, work.layout)
         with noting() as self.notes:
             self.table = table = EditedTable(self.sheet, work.edits, work.options)
-            ids, places = np.array(list(table.rows)), np.array(table.places)
+            ids = np.array(list(table.rows))
+            places = np.array(table.places)
             held = _held_out_rows(np.asarray(table.y), ids[places], work.setup.held_out)
-            self.training, self.test = (table.X[~held], table.y[~held]), (table.X[held], table.y[held])
-            self.training_places, self.held_out_ids = places[~held], ids[places[held]]
+            self.training = (table.X[~held], table.y[~held])
+            self.test = (table.X[held], table.y[held])
+            self.training_places = places[~held]
+            self.held_out_ids = ids[places[held]]
             self.own = self._last = WorkedTree(self, AppliedPlan())  # the algorithm's tree
         self._planner = Planner(self.own.trace.training)
 
@@ -54,7 +61,8 @@ class Bench:
         return self._last
 
     def table_view(self) -> Json:
-        table, tree = self.table, self.own.tree
+        table = self.table
+        tree = self.own.tree
         kinds = {feature.name: say(f"workbench_column.{feature.kind}") for feature in tree.features}
         sizes = {"rows": counted(len(table.rows), "row"), "classes": counted(len(tree.classes), "class")}
         return {
@@ -74,7 +82,8 @@ class Bench:
 def _held_out_rows(y: Array, ids: Array, per_cent: int) -> Array:
     """True for that share of each class. Each row has a fixed lot, so an edit moves few rows in or out."""
     draw = Random(0).random
-    lots, held = np.array([draw() for _ in range(ids[-1] + 1)])[ids], np.zeros(len(y), bool)
+    lots = np.array([draw() for _ in range(ids[-1] + 1)])[ids]
+    held = np.zeros(len(y), bool)
     for label in set(y.tolist()):
         rows = (y == label).nonzero()[0]
         n = min((len(rows) * per_cent + 50) // 100, len(rows) - 1)
@@ -86,10 +95,12 @@ class WorkedTree:
     """The tree for one plan, and what has been worked out about it so far."""
 
     def __init__(self, bench: Bench, applied: AppliedPlan, trace: Trace | None = None) -> None:
-        self.bench, self.applied = bench, applied
+        self.bench = bench
+        self.applied = applied
         self.trace = trace or Trace(*bench.training, bench.setup.model().set_params(splits=applied.splits or None))
         self.trace.table.source_rows = bench.training_places  # so that the working numbers rows as the page does
-        self.tree, self.drawn = self.trace.final, PageTree(self.trace.final)
+        self.tree = self.trace.final
+        self.drawn = PageTree(self.trace.final)
         self.routes = applied.routes(self.trace.grown)
         self.nodes = {self.routes[node.origin]: node for node in self.tree.nodes}
         self.unfit: dict[Node, list[str]] = {}  # for a node, why choices at it or below it are not used
@@ -136,7 +147,9 @@ class WorkedTree:
 
     def panel(self, node: Node, trial: int | None = None) -> Json:
         """With the working of one trial: by default, of the split that was made."""
-        trace, panel, names = self.trace, self.panel_of(node), self.drawn.classes
+        trace = self.trace
+        panel = self.panel_of(node)
+        names = self.drawn.classes
         view = panel.scores()
         view |= {"contents": at_node.contents(node, names), "pruned": node.stop is Stop.PRUNED}
         if self.is_open(node):
@@ -170,7 +183,8 @@ class WorkedTree:
 
 def _top(root: Node, most: int) -> list[Node]:
     """The splits whose branches are the first so many nodes."""
-    splits, nodes = [], [root]
+    splits = []
+    nodes = [root]
     for node in nodes:
         if node.branches and len(nodes) + len(node.branches) <= most:
             splits.append(node)

@@ -20,12 +20,15 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ... import __version__
-from ..._support.wording import languages, speaking
+from ..._support.language import languages, speaking
 from .. import page
 
-_PACKAGE, _SITE = Path(__file__).parents[2], Path(__file__).with_name("site")
+_PACKAGE = Path(__file__).parents[2]
+_SITE = Path(__file__).with_name("site")
 _TAB_WORDS = ("workbench_table", "workbench_move", "workbench_settings", "workbench_files")
-_PAGE, _FILES, _MANIFEST = "index.html", "id3tree-workbench", "manifest.json"  # the site is one page and one folder
+_PAGE = "index.html"
+_FILES = "id3tree-workbench"
+_MANIFEST = "manifest.json"  # the site is one page and one folder
 _INCIDENTAL = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # what git and file managers leave in a folder
 _NEVER_RUN = re.compile(r"/tests/|\.(pyi|pxd|h|a)$")  # in a wheel
 _PYC_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)  # of a compiled module that Python need not check against a source
@@ -39,7 +42,8 @@ class Part(NamedTuple):
 
 
 # The wheels must be built for this Pyodide, so these versions change together.
-_PYTHON, _PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+_PYTHON = "3.14"
+_PLATFORM = "pyemscripten_2026_0_wasm32"
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 PARTS = (
     Part("pyodide", "314.0.8", "MPL-2.0, with Python under PSF-2.0", _PYODIDE_FILES),
@@ -137,7 +141,8 @@ def _put_in_place(site: Path, target: Path) -> None:
             folder.mkdir()
             unmake.callback(folder.rmdir)
         with TemporaryDirectory(prefix=".", dir=target) as beside, ExitStack() as undo:
-            new, files = shutil.copytree(site, Path(beside, "new")), target / _FILES
+            new = shutil.copytree(site, Path(beside, "new"))
+            files = target / _FILES
             for here, there in (files, Path(beside, "old")), (new / _FILES, files), (new / _PAGE, target / _PAGE):
                 if here.exists():
                     undo.callback(here.replace(there).rename, here)

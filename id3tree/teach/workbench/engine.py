@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..._support.wording import say, speaking, spoken
+from ..._support.language import say, speaking, spoken
 from ...growth.settings import Branching
 from ...inputs.times import time_text
 from ..lesson import lesson_of
@@ -101,7 +101,8 @@ class Engine:
 
         It may also be "missing". Without one, a two-way split keeps the groups that are on show.
         """
-        feature, panel = self.shown.tree.features[column], self.shown.panel_of(self.shown.nearest(route))
+        feature = self.shown.tree.features[column]
+        panel = self.shown.panel_of(self.shown.nearest(route))
         cut: Any = None
         if threshold == "missing":
             cut = ON_MISSING
@@ -133,12 +134,15 @@ class Engine:
 
     def _adopt(self, work: Work, shows_own: bool = False) -> Json:
         """Make this the work, and return its view. The table is large, so it is sent only when it may have changed."""
-        bench, view = self.bench, {}
+        bench = self.bench
+        view = {}
         if bench is None or bench.key != (spoken(), replace(work, plan={}, selected=())):
             bench = Bench(work, bench)
             view = {"table": bench.table_view(), "settings": work.setup.form()}
         yours = bench.tree_for(work.plan)
-        self.work, self.bench, self.shows_own = work, bench, shows_own
+        self.work = work
+        self.bench = bench
+        self.shows_own = shows_own
         self.shown = shown = bench.own if shows_own else yours
         selected = shown.nearest(work.selected)
         return view | {

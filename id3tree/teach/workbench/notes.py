@@ -4,7 +4,9 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..._support.wording import DataNotice, Message, catalogue, printable, say, spoken
+from ..._support.language import catalogue, say, spoken
+from ..._support.notices import DataNotice, Message
+from ..._support.text import printable
 
 
 def key_of(problem: BaseException) -> str:
@@ -14,7 +16,8 @@ def key_of(problem: BaseException) -> str:
 
 def worded(problem: BaseException) -> str:
     """The workbench's own sentence for it; or else its cause from the catalogue, and what to do about it."""
-    known, key = catalogue(spoken()), key_of(problem)
+    known = catalogue(spoken())
+    key = key_of(problem)
     section, _, name = key.rpartition(".")
     if key == "range":
         return say(f"workbench_range.{problem.args[0].values['name']}")

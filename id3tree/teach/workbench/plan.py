@@ -9,12 +9,12 @@ from enum import StrEnum
 from math import inf
 from typing import Any, NamedTuple
 
-from ..._support.wording import say
+from ..._support.language import say
+from ...chosen_splits import Path, as_chosen
 from ...export.phrases import cut_text
 from ...growth.rows import Rows, rows_at_nodes
 from ...growth.scheduler import run
-from ...inputs.table import Feature
-from ...strategies import Path, as_chosen
+from ...inputs.features import Feature
 from ...training import Training
 from ...tree import Node, Split, ThresholdSplit, Tree
 from .notes import worded
@@ -82,7 +82,8 @@ class AppliedPlan:
 
     def routes(self, grown: Tree) -> list[Route]:
         """The route of each node."""
-        paths, routes = [Path()], [Route()]
+        paths = [Path()]
+        routes = [Route()]
         for node, path, route in zip(grown.nodes, paths, routes):  # breadth-first, so parents come first
             for branch in range(len(node.branches)):
                 assert node.split is not None
@@ -95,11 +96,13 @@ class Planner:
     """Applies plans. It remembers each split that it has tried, so that one more move costs one more split."""
 
     def __init__(self, training: Training) -> None:
-        self.settings, self.root = training.settings, training.root_rows()
+        self.settings = training.settings
+        self.root = training.root_rows()
         self._tried: dict[tuple[int, Any], tuple[Node, list[Rows]]] = {}
 
     def apply(self, plan: Plan) -> AppliedPlan:
-        applied, on_the_way = AppliedPlan(), {route[:depth] for route in plan for depth in range(len(route))}
+        applied = AppliedPlan()
+        on_the_way = {route[:depth] for route in plan for depth in range(len(route))}
         waiting = [(self.root, Path(), Route(), Move(Kind.ALGORITHM))]
         for rows, path, route, default in waiting:
             move = plan.get(route, default)
@@ -109,7 +112,8 @@ class Planner:
                     node, subsets = self._split(rows, path, choice)
                     applied.splits[path] = choice
                 except ValueError as error:
-                    applied.refused[route], move = worded(error), default
+                    applied.refused[route] = worded(error)
+                    move = default
             if move.kind is Kind.OPEN:
                 applied.open.add(route)
             if move.kind in (Kind.OPEN, Kind.LEAF):

@@ -13,13 +13,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ... import datasets
-from ..._support.wording import say
-from ...classifiers import CLASSIFIERS
+from ..._support.language import say
 from ...estimator import TreeClassifier
 from ...export.spreadsheet import csv_text
-from ...inputs import refusal
 from ...inputs.files import Conventions, labelled_frame, read_sheet, without_unlabelled
 from ...inputs.files.sheet import Hints, Sheet
+from ...inputs.messages import refusal
+from ...learners import CLASSIFIERS
 from ..page import Json
 from .plan import Move, Plan, Route
 
@@ -62,7 +62,8 @@ class Setup:
 
     def form(self) -> list[Json]:
         """A field for each setting. One with no `options` takes a number."""
-        allowed, none = CLASSIFIERS[self.algorithm]().choices(), say("workbench_choice.none")
+        allowed = CLASSIFIERS[self.algorithm]().choices()
+        none = say("workbench_choice.none")
         options: dict[str, list[tuple[Any, str]]] = {
             name: [(value, say(f"workbench_choice.{value}")) for value in allowed.get(name, CLASSIFIERS)]
             for name in ("algorithm", "criterion", "identifiers")
@@ -137,7 +138,8 @@ class EditedTable:
         # Once it is edited it is no longer the file, so messages count rows as the page does.
         self.sheet = sheet = replace(sheet, columns=columns, lines=lines, line_word="row") if edits else sheet
 
-        ignore, categorical = options.get("ignore", []), options.get("categorical", [])
+        ignore = options.get("ignore", [])
+        categorical = options.get("categorical", [])
         kept = [name for name in sheet.names if name not in ignore] or sheet.names
         self.target = options.get("target") or kept[-1]
         conventions = Conventions(options.get("decimal"), options.get("date_order"))
@@ -156,7 +158,8 @@ class EditedTable:
 
 def _edited_rows(sheet: Sheet, edits: list[Json]) -> dict[int, list[str]]:
     """Each row's cells, by its id."""
-    rows, removed = [list(row) for row in zip(*map(sheet.cells, range(len(sheet.names))))], set()
+    rows = [list(row) for row in zip(*map(sheet.cells, range(len(sheet.names))))]
+    removed = set()
     for edit in edits:
         if edit["kind"] == "add":
             rows.append([""] * len(sheet.names))

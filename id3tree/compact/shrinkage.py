@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ._support.arrays import Array, changes
-from .predict import probabilities
-from .pruning.compact import minority_share
-from .pruning.draft import Draft
-from .targets import ClassCounts
-from .tree import Tree
+from .._support.arrays import Array, changes
+from ..predict import probabilities
+from ..pruning.draft import Draft
+from ..targets import ClassCounts
+from ..tree import Tree
+from .prices import minority_share
 
 # A node borrows enough rows from its parent to hold this many of the rarer classes.
 BORROWED_ROWS = 2
@@ -21,8 +21,10 @@ DOUBTED_ROWS = 15
 def shrink_probabilities(tree: Tree) -> None:
     """A node borrows s rows' worth of its parent's probabilities:  p = (counts + s × the parent's p) / (weight + s)."""
     counts = np.array([node.counts for node in tree.nodes])
-    weights, parents = counts.sum(axis=1, keepdims=True), np.array([parent.number for parent in tree.parents])
-    shares, depths = counts / np.maximum(weights, 1e-300), np.array([node.depth for node in tree.nodes])
+    weights = counts.sum(axis=1, keepdims=True)
+    parents = np.array([parent.number for parent in tree.parents])
+    shares = counts / np.maximum(weights, 1e-300)
+    depths = np.array([node.depth for node in tree.nodes])
     tree.shrinkage = BORROWED_ROWS / minority_share(tree.root.summary)
     for at in np.split(np.arange(len(counts)), changes(depths).nonzero()[0][1:])[1:]:
         borrowed = borrowed_rows(counts[at], shares[parents[at]], tree.shrinkage)[:, None]
@@ -49,11 +51,13 @@ def borrowed_rows(counts: Array, above: Array, usually: float) -> Array:
 
 def with_costs(tree: Tree, costs: Array) -> Tree:
     """The same splits, with each class's counts and probabilities multiplied by its cost."""
-    weighted, shares = tree if tree.grown else Draft(tree).finish(), probabilities(tree) * costs
+    weighted = tree if tree.grown else Draft(tree).finish()
+    shares = probabilities(tree) * costs
     counts = np.array([node.counts for node in tree.nodes]) * costs
     for node, by_class, weight in zip(weighted.nodes, counts, counts.sum(axis=1).tolist()):
         node.summary = ClassCounts(weight, node.rows, by_class, node.class_rows, node.label)
-    weighted.costs, weighted.probabilities = costs, shares / shares.sum(axis=1, keepdims=True)
+    weighted.costs = costs
+    weighted.probabilities = shares / shares.sum(axis=1, keepdims=True)
     weighted.shrinkage = tree.shrinkage
     return weighted
 

@@ -12,16 +12,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import amount, counted, printable, say
+from .._support.language import say
+from .._support.numbers import amount, counted
+from .._support.text import printable
 from ..estimator import TreeClassifier
+from ..export.phrases import Condition
+from ..export.rules import Rule, listed, merged, rules_of
+from ..export.sql import rules_to_sql
 from ..information import TIE
 from ..inputs.target import class_costs, known_targets
 from ..predict import predictor_of
 from ..pruning.pessimistic import estimated_errors
 from ..tree import Tree
-from .phrases import Condition
-from .rules import Rule, listed, merged, rules_of
-from .sql import rules_to_sql
 
 _CONFIDENCE = 0.25  # C4.5's, for a learner that has none of its own
 
@@ -87,7 +89,8 @@ class RuleSet(list[Rule]):
 
     def _labels(self, X: Any) -> Array:
         n_rows, columns = _columns(self.tree, X)
-        labels, waiting = np.full(n_rows, self.default_label), np.arange(n_rows)
+        labels = np.full(n_rows, self.default_label)
+        waiting = np.arange(n_rows)
         for rule in self:
             met = np.arange(len(waiting))
             for test in rule.conditions:
@@ -125,7 +128,8 @@ def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, An
 def _pruned(rule: Rule, judge: "_Judge") -> list[Step]:
     """Drop the condition that the rule is best without, for as long as that does not lower its estimate."""
     steps: list[Step] = []
-    label, passing = rule.leaf.label, list(map(judge.passing, rule.conditions))
+    label = rule.leaf.label
+    passing = list(map(judge.passing, rule.conditions))
     while True:
         # The rows that pass all the conditions before each one, and all those after it.
         before = list(accumulate(passing, and_, initial=judge.every_row))
@@ -150,7 +154,8 @@ def _worth_keeping(rules: list[Rule], judge: "_Judge") -> tuple[list[Rule], int,
         default = int(np.argmax([judge.weight(left & of_class) for of_class in judge.of_class]))
         right_below = judge.of_class[default]  # the rows that would be right, if they went on to the rules below
         for at, rule in reversed(list(enumerate(rules))):
-            decided, right_here = covers[rule] & ~taken[at], judge.of_class[rule.leaf.label]
+            decided = covers[rule] & ~taken[at]
+            right_here = judge.of_class[rule.leaf.label]
             saved[rule] = judge.weight(decided & right_here) - judge.weight(decided & right_below)
             if saved[rule] > TIE:
                 right_below = covers[rule] & right_here | ~covers[rule] & right_below
@@ -182,13 +187,15 @@ class _Judge:
     """The rows that the rules are judged on."""
 
     def __init__(self, tree: Tree, X: Any, y: Any, class_weight: Any, confidence: float | None) -> None:
-        (n_rows, self.columns), self.confidence = _columns(tree, X), confidence
+        (n_rows, self.columns) = _columns(tree, X)
+        self.confidence = confidence
         labels, is_known = known_targets(y, n_rows, tree.classes, "training" if confidence else "validation")
         self.every_row = _row_set(is_known)
         self.of_class = [_row_set(labels == label) for label in range(len(tree.classes))]
         self.passed: dict[tuple[object, ...], int] = {}
         # Plain accuracy would drop every rule for a rare class that the user has asked the tree to find.
-        labels, self.costs = labels[labels >= 0], None
+        labels = labels[labels >= 0]
+        self.costs = None
         if class_weight is not None or tree.cutoff is not None:
             factors = class_costs(tree.classes, labels, None, class_weight or {})
             if tree.cutoff is not None:
@@ -207,7 +214,8 @@ class _Judge:
         return sum(cost * (rows & of_class).bit_count() for cost, of_class in zip(self.costs, self.of_class))
 
     def estimate(self, rows: int, label: int) -> Estimate:
-        covered, right = self.weight(rows), self.weight(rows & self.of_class[label])
+        covered = self.weight(rows)
+        right = self.weight(rows & self.of_class[label])
         errors = estimated_errors(covered, covered - right, self.confidence) if self.confidence else covered - right
         return Estimate(covered, right, 1 - errors / covered if covered else 0.0)
 

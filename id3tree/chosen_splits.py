@@ -4,7 +4,6 @@ Below that, each calls the builder as it is. A node is named by its path: the br
 """
 
 from collections.abc import Mapping, Set
-from copy import copy
 from dataclasses import replace
 from math import inf
 from numbers import Integral
@@ -12,17 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from ._support.wording import keyed, listing, say
-from .builder import id3, reason_not_to_split, step
+from ._support.language import say
+from ._support.notices import keyed, listing
+from .builder import id3, step
 from .growth.rows import Rows, partition
 from .growth.scheduler import each
 from .growth.settings import Branching, Settings
-from .information import TIE
 from .inputs.matching import reader
-from .pruning.compact import Prices, offers_of, share_leaves
-from .search import best_few_splits
 from .search.trials import SkipReason, Trial, branch_summaries, trials, with_split
-from .tree import Candidates, CategorySplit, Node, Split, Stop, ThresholdSplit
+from .tree import CategorySplit, Node, Split, Stop, ThresholdSplit
 
 Path = tuple[int, ...]
 
@@ -43,9 +40,11 @@ async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], pa
     node, split = await step(rows, settings)  # even if it is overruled, so that the two can be compared
     if path in choices and node.candidates != ():
         if choices[path] is None:
-            node.stop, split = Stop.CHOSEN, None
+            node.stop = Stop.CHOSEN
+            split = None
         else:
-            node.stop, split = None, _chosen_split(rows, choices[path], path)
+            node.stop = None
+            split = _chosen_split(rows, choices[path], path)
     n_branches = 0 if split is None else split.n_branches
     for other, choice in choices.items():
         if node.stop and (other != path or choice is not None):
@@ -87,7 +86,9 @@ def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
             raise _cannot(path, choice, made)
         with_split(rows, trial, split := made)
     elif trial.candidate:  # the search picked the threshold or subsets, so its penalty stands
-        split.gain, split.penalty, split.choice_bits = trial.candidate.gain, trial.penalty, trial.choice_bits
+        split.gain = trial.candidate.gain
+        split.penalty = trial.penalty
+        split.choice_bits = trial.choice_bits
     split.chosen = True
     return split
 
@@ -99,7 +100,8 @@ def _at_threshold(trial: Trial, given: Any) -> Split | str:
     """
     if trial.thresholds is None:
         return "no_threshold"
-    table, feature = trial.thresholds.table, trial.feature
+    table = trial.thresholds.table
+    feature = trial.feature
     threshold = inf if given == inf else reader(feature)(given)
     values = trial.codes if feature.categories else table.values[trial.column][trial.codes].astype(float)
     n_left = int(np.count_nonzero(values <= threshold))
@@ -115,7 +117,8 @@ def _at_threshold(trial: Trial, given: Any) -> Split | str:
 
 def _in_groups(rows: Rows, trial: Trial, on_left: Set[Any]) -> Split | str:
     """The split of these categories against the others, or the reason that there is none."""
-    settings, read = rows.batch.settings, reader(trial.feature)
+    settings = rows.batch.settings
+    read = reader(trial.feature)
     is_grouped = settings.branching is not Branching.EACH_VALUE and not trial.feature.ordered
     if not (is_grouped and isinstance(trial.split, CategorySplit)):
         return "no_grouping"
@@ -136,47 +139,3 @@ def _named(path: Path) -> str:
 def _cannot(path: Path, choice: Any, key: str, why: str = "") -> ValueError:
     wish = f"make {_named(path)} a leaf" if choice is None else f"split {_named(path)} on {choice!r}"
     return ValueError(keyed(f"cannot_split.{key}", f"cannot {wish}: {why or say(f'cannot_split.{key}')}"))
-
-
-SPLITS_TRIED = (4, 2)  # at the root, and on each of its branches
-
-# For 1, 2, 3, ... leaves at most: the least price, and the unpruned tree that can be cut back to that price.
-Trees = list[tuple[float, Node]]
-
-
-async def look_ahead(rows: Rows, settings: Settings, prices: Prices, max_leaves: int) -> Node:
-    """Under a budget of leaves, the split of greatest gain may not lead to the best tree. So try several."""
-    return copy((await _best_trees(rows, settings, prices, max_leaves))[-1][1])
-
-
-async def _best_trees(rows: Rows, settings: Settings, prices: Prices, max_leaves: int) -> Trees:
-    if rows.depth == len(SPLITS_TRIED):
-        node = await id3(rows, settings)
-        return [(price, node) for price, _ in offers_of(node, prices, max_leaves)[node]]
-
-    node, split = await step(rows, settings)
-    splits = []
-    if split and isinstance(node.candidates, Candidates):
-        found = await best_few_splits(rows, SPLITS_TRIED[rows.depth])
-        splits = [split for split in found if not reason_not_to_split(split, node.candidates, settings)]
-    as_leaf = prices.leaves([node])[node]
-
-    async def trees_with(split: Split) -> Trees:
-        subsets = await partition(rows, split)
-        below = await each([_best_trees(subset, settings, prices, max(max_leaves - 1, 1)) for subset in subsets])
-
-        def tree(shares: tuple[int, ...]) -> Node:
-            branches = [trees[share - 1][1] for trees, share in zip(below, shares or [1] * len(below))]
-            return replace(node).divide(split, branches)
-
-        branch_prices = [[price for price, _ in trees] for trees in below]
-        offers = share_leaves(as_leaf, prices.split(tree(())), branch_prices, max_leaves)
-        return [(price, tree(shares)) for price, shares in offers]
-
-    tried = await each([trees_with(split) for split in splits]) or [[(as_leaf, node)]]
-    best: Trees = []
-    for size in range(max(map(len, tried))):
-        rivals = [trees[min(size, len(trees) - 1)] for trees in tried]
-        least = min(price for price, _ in rivals)
-        best.append(next(rival for rival in rivals if rival[0] <= least + TIE))  # of tied trees, the greedy one
-    return best

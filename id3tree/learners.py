@@ -1,13 +1,15 @@
 """The four classifiers and the two regressors. Each is the same `fit` and builder, with its own `Settings`."""
 
 from dataclasses import KW_ONLY, dataclass, replace
-from os import PathLike
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.wording import check_range
+from ._support.checks import check_range
+from .compact.look_ahead import look_ahead
+from .compact.prices import Prices
+from .compact.shrinkage import shrink_means, shrink_probabilities, with_costs
 from .estimator import TreeClassifier, TreeLearner, relabel
 from .growth.rows import Rows
 from .growth.scheduler import Call
@@ -15,10 +17,7 @@ from .growth.settings import Branching, Settings
 from .information import SQUARED_ERROR
 from .inputs.target import to_numbers
 from .predict import probabilities
-from .pruning import METHODS
-from .pruning.compact import Prices
-from .shrinkage import shrink_means, shrink_probabilities, with_costs
-from .strategies import look_ahead
+from .pruning_methods import METHODS
 from .targets import majority
 from .training import Training
 from .tree import Node, Tree
@@ -222,14 +221,3 @@ CLASSIFIERS: dict[str, type[TreeClassifier]] = {
     "compact": CompactTreeClassifier,
 }
 REGRESSORS: dict[str, type[TreeLearner]] = {"cart": CARTRegressor, "compact": CompactTreeRegressor}
-
-
-def load(path: str | PathLike[str]) -> TreeLearner:
-    """Open a model written by `save`. The file is only data: loading it runs no code."""
-    from .export.modelfile.reading import read_model
-
-    kinds = {kind.__name__: kind for kind in (*CLASSIFIERS.values(), *REGRESSORS.values())}
-    tree, kind, params = read_model(path, {name: list(kind._defaults()) for name, kind in kinds.items()})
-    model = kinds[kind](**params)
-    model.adopt(tree)
-    return model

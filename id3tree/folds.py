@@ -11,11 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array
-from .._support.wording import counted, listing, notice
-from ..inputs.columns import MISSING
-from ..inputs.frame import to_source
-from ..inputs.table import Table, code_columns
+from ._support.arrays import Array
+from ._support.notices import listing, notice
+from ._support.numbers import counted
+from .inputs.coding import code_columns
+from .inputs.columns import MISSING
+from .inputs.frame import to_source
+from .inputs.table import Table
 
 
 @dataclass
@@ -50,7 +52,8 @@ def make_folds(table: Table, X: Any, folds: Any, seed: int = 0, group_by: Any = 
 
 def _dealt(y: Array, n_folds: int, seed: int, card_of: Array | slice = slice(None)) -> list[tuple[Array, Array]]:
     """Shuffle, sort by the target, and deal like cards, so that the folds are alike. A card is a row or a group."""
-    order, fold_of = np.random.default_rng(seed).permutation(len(y)), np.empty(len(y), np.intp)
+    order = np.random.default_rng(seed).permutation(len(y))
+    fold_of = np.empty(len(y), np.intp)
     fold_of[order[y[order].argsort(kind="stable")]] = np.arange(len(y)) % n_folds
     fold_of = fold_of[card_of]
     return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(n_folds)]

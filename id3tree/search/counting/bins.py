@@ -9,15 +9,16 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from .._support.arrays import BLOCK, Array, add_up, running_sums
-from ..growth.rows import Batch
+from ..._support.arrays import BLOCK, Array, add_up, running_sums
+from ...growth.rows import Batch
+from ..tables import CountTables, DenseTables, Layout
 from .blocks import ColumnBlock, NodeBlock, column_blocks, node_blocks, takes_thresholds
 from .sorting import count_by_sorting
-from .tables import CountTables, DenseTables, Layout
 
 # These were found by timing. Bins are the faster up to a few for each key, and sorting is slower with weights.
 _FREE_BINS = 15_000
-_BINS_PER_KEY, _BINS_PER_WEIGHTED_KEY = 3, 6
+_BINS_PER_KEY = 3
+_BINS_PER_WEIGHTED_KEY = 6
 
 
 def count_tables(batch: Batch) -> Iterator[CountTables]:
@@ -42,7 +43,8 @@ def count_table(batch: Batch, column: int) -> tuple[CountTables, Array]:
 
 
 def _count(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterable[CountTables]:
-    n_keys, n_bins = len(nodes.row) * len(columns.columns), nodes.n_classes * len(nodes.n) * columns.n_values
+    n_keys = len(nodes.row) * len(columns.columns)
+    n_bins = nodes.n_classes * len(nodes.n) * columns.n_values
     values_repeat = n_keys <= 32 * BLOCK and 4 * columns.n_values <= len(columns.table.y) * len(columns.columns)
     bins_per_key = _BINS_PER_KEY if nodes.counts is None else _BINS_PER_WEIGHTED_KEY
     if n_bins <= _FREE_BINS + values_repeat * n_keys * bins_per_key:
@@ -51,7 +53,8 @@ def _count(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Ite
 
 
 def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
-    n_columns, bins_per_class = len(columns.columns), len(nodes.n) * columns.n_values
+    n_columns = len(columns.columns)
+    bins_per_class = len(nodes.n) * columns.n_values
     keys = (nodes.y * bins_per_class + nodes.node * columns.n_values).repeat(n_columns)
     keys += columns.bins.take(nodes.row, 0).ravel()
     counts = None if nodes.counts is None else nodes.counts.repeat(n_columns)
@@ -64,7 +67,8 @@ def count_in_bins(columns: ColumnBlock, nodes: NodeBlock) -> DenseTables:
     node, column = np.divmod(np.arange(len(nodes.n) * n_columns + 1), n_columns)
     first_bin = node * columns.n_values + columns.offsets[column]
     used = (add_up(counted) > 0).nonzero()[0]
-    table, bounds = counted.take(used, 1), used.searchsorted(first_bin)
+    table = counted.take(used, 1)
+    bounds = used.searchsorted(first_bin)
     if columns.has_missing:  # a candidate's last bin holds its missing values, which count nothing
         last = bounds[1:] - 1
         table[:, last[first_bin[1:] - used[last] == 1]] = 0

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import counted, printable, shortened, text_table
+from .._support.numbers import counted
+from .._support.text import printable, shortened
+from .._support.text_tables import text_table
 from ..export.spreadsheet import Records, measured
 from ..inputs.frame import Name
 
@@ -201,7 +203,8 @@ class Evaluation:
             lines = [*self._accuracy_lines(names), *self._tree_lines(), "", *self._probability_lines(names)]
             tables = [self._mistakes(names), self._by_class(names)]
         else:
-            lines, tables = [*self._error_lines(), *self._tree_lines()], []
+            lines = [*self._error_lines(), *self._tree_lines()]
+            tables = []
         if self.leaf_table:
             tables.append(repr(self.leaf_table))
         return "\n\n".join(["\n".join([heading, *lines]), *tables])
@@ -264,7 +267,9 @@ class Evaluation:
         return "Commonest mistakes\n" + text_table([["actual", "predicted", "rows"], *rows]) if rows else "No mistakes"
 
     def _by_class(self, names: list[str]) -> str:
-        rows, precision, recall = self.confusion.sum(axis=1), self.precision, self.recall
+        rows = self.confusion.sum(axis=1)
+        precision = self.precision
+        recall = self.recall
         listed = sorted((-rows).argsort(kind="stable")[:_MOST_LISTED].tolist())
         cells = [[names[at], _figure(precision[at]), _figure(recall[at]), str(rows[at])] for at in listed]
         left_out = len(names) - len(listed)

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
-from .._support.wording import amount, counted, listing, percent, printable
+from .._support.notices import listing
+from .._support.numbers import amount, counted, percent
+from .._support.text import printable
 from ..export.phrases import mean_text
 from ..export.rules import rules_of
 from ..export.spreadsheet import Record, Records, measured
@@ -38,7 +40,8 @@ class _Estimate:
 
     def interval(self, chance: float = _CHANCE, slack: float = 0.0) -> tuple[float, float]:
         """Wilson's interval for a rate, with `slack` more rows either way; or Student's for a mean."""
-        n, z = self.rows, NormalDist().inv_cdf(1 - chance / 2)
+        n = self.rows
+        z = NormalDist().inv_cdf(1 - chance / 2)
         if self.squared_error is None and n:
             return _wilson(max(self.total - slack, 0), n, -z), _wilson(min(self.total + slack, n), n, z)
         if self.squared_error is None or n < 2:
@@ -71,10 +74,12 @@ def leaf_table(tree: Tree, X: Any = None, y: Any = None, positive: Any = None) -
     figure = "mean" if tree.is_regression else "rate"
     rules = {rule.leaf: rule.premise() for rule in rules_of(tree)}
     then = {leaf: _in_training(tree, leaf, at) for leaf in rules}
-    table, predictor = Records(), predictor_of(tree)
+    table = Records()
+    predictor = predictor_of(tree)
     rows_so_far = total_so_far = 0.0
     for leaf in sorted(rules, key=lambda leaf: (-then[leaf].value if leaf.rows else np.inf, -leaf.rows)):
-        rows_so_far, total_so_far = rows_so_far + leaf.rows, total_so_far + then[leaf].total
+        rows_so_far = rows_so_far + leaf.rows
+        total_so_far = total_so_far + then[leaf].total
         record = Record(leaf=leaf.number, rule=rules[leaf], prediction=predictor.predictions.item(leaf.number))
         record |= _figures("", figure, then[leaf], tree.root.rows) | {"running_share": rows_so_far / tree.root.rows}
         if at is not None:
@@ -115,16 +120,19 @@ def _compare(table: Records, tree: Tree, then: dict[Node, _Estimate], X: Any, y:
     source, positions, matrix = predictor_of(tree).values(X)
     if not source.n_rows:
         raise ValueError("there are no new rows to compare with the training rows")
-    columns, figure = dict(zip(positions, matrix)), "mean" if tree.is_regression else "rate"
+    columns = dict(zip(positions, matrix))
+    figure = "mean" if tree.is_regression else "rate"
     targets = None if y is None else known_targets(y, source.n_rows, tree.classes, "new")
     # Each leaf is a test of its own, so each gets a part of the chance of a false alarm (Bonferroni's rule).
     chance = _CHANCE / (len(table) * (1 if y is None else 2))
     records = {record.leaf: record for record in table}
     for leaf, rows, parts in _sent_down(tree, columns, source.n_rows):
-        record, share = records[leaf.number], _Estimate(float(parts.sum()), source.n_rows)
+        record = records[leaf.number]
+        share = _Estimate(float(parts.sum()), source.n_rows)
         moved = ["share"] if share.differs_from(_Estimate(leaf.rows, tree.root.rows), chance) else []
         if targets:
-            actual, parts = targets[0][rows], parts * targets[1][rows]  # a row with no label counts for nothing
+            actual = targets[0][rows]
+            parts = parts * targets[1][rows]  # a row with no label counts for nothing
             if tree.is_regression:
                 now = _Estimate(float(parts @ actual), float(parts.sum()))
                 now.squared_error = float(parts @ (actual - now.value) ** 2)
@@ -162,7 +170,8 @@ def _sent_down(tree: Tree, columns: dict[int, Array], n_rows: int) -> Iterator[t
 def _outside_range(tree: Tree, columns: dict[int, Array]) -> Iterator[str]:
     """A few rows just outside are to be expected. Many of them, or one far outside, suggest new units or a new era."""
     for at, values in columns.items():
-        feature, values = tree.features[at], values[~np.isnan(values)]
+        feature = tree.features[at]
+        values = values[~np.isnan(values)]
         if feature.span is None or not len(values):
             continue
         least, greatest = feature.span

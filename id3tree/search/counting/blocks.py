@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._support.arrays import BLOCK, Array, add_up, running_sums, sort_with_order
-from ..growth.rows import Batch
-from ..growth.settings import Branching, Settings
-from ..inputs.columns import MISSING
-from ..inputs.table import Table
+from ..._support.arrays import BLOCK, Array, add_up, running_sums, sort_with_order
+from ...growth.rows import Batch
+from ...growth.settings import Branching, Settings
+from ...inputs.columns import MISSING
+from ...inputs.table import Table
 
 _FEW_VALUES = 256
 
@@ -32,18 +32,21 @@ class ColumnBlock:
 
     def __init__(self, table: Table, columns: list[int], kinds: list[bool]) -> None:
         """`kinds` says whether each column takes thresholds."""
-        self.table, self.columns = table, np.array(columns)
+        self.table = table
+        self.columns = np.array(columns)
         self.takes_thresholds: Array | bool = kinds[0] if len(set(kinds)) == 1 else np.array(kinds)
         self.has_missing = table.has_missing and any(table.features[at].lacks_codes for at in columns)
         widths = [len(table.values[at]) + self.has_missing for at in columns]
-        self.offsets, self.n_values = running_sums(np.array(widths), np.intp), sum(widths)
+        self.offsets = running_sums(np.array(widths), np.intp)
+        self.n_values = sum(widths)
         self.class_bits = (max(len(table.classes) - 1, 0) + self.has_missing).bit_length()
         self.value_bits = (max(widths) - 1).bit_length()
 
     @cached_property
     def bins(self) -> Array:
         """(rows, columns): each value's place among all the values of all the columns."""
-        codes, offsets = self.table.codes.take(self.columns, 0).T, self.offsets.astype(np.int32)
+        codes = self.table.codes.take(self.columns, 0).T
+        offsets = self.offsets.astype(np.int32)
         bins: Array = np.add(codes, offsets[:-1], order="C")
         if self.has_missing:
             bins += (codes == MISSING) * (offsets[1:] - offsets[:-1])
@@ -62,7 +65,8 @@ class ColumnBlock:
 
 def column_blocks(batch: Batch) -> list[ColumnBlock]:
     """Numbers apart from categories, and few values apart from many, where there is enough work to repay it."""
-    table, columns = batch.table, usable_columns(batch.table, batch.settings)
+    table = batch.table
+    columns = usable_columns(batch.table, batch.settings)
     n_cells = max(len(table.y), len(batch.row)) * len(columns)
     if n_cells > BLOCK // 4:
         _keep_freed_memory()
@@ -132,9 +136,14 @@ class NodeBlock:
 
 
 def node_blocks(batch: Batch) -> list[NodeBlock]:
-    settings, row, node, n_classes = batch.settings, batch.row, batch.node, len(batch.table.classes)
+    settings = batch.settings
+    row = batch.row
+    node = batch.node
+    n_classes = len(batch.table.classes)
     n = weight = add_up(batch.counts.T)
-    u, counts, second = batch.as_two_classes()[0], batch.weights, None
+    u = batch.as_two_classes()[0]
+    counts = batch.weights
+    second = None
     part = batch.part if settings.min_samples_leaf > 1 else None
     if counts is not None or u is not None:
         counts = np.ceil((1.0 if counts is None else counts) / weight.take(node) * _SCALED_WEIGHT)
@@ -142,20 +151,25 @@ def node_blocks(batch: Batch) -> list[NodeBlock]:
     if u is None:
         y = batch.table.y.take(row)
     else:
-        y, n_classes, second = np.zeros(len(row), np.intp), 2, np.rint(u * counts)
+        y = np.zeros(len(row), np.intp)
+        n_classes = 2
+        second = np.rint(u * counts)
     if n_classes > 3:  # impurity does not care which class is which, so each node numbers just those that it has
         number = np.add.accumulate(batch.counts.T > 0, dtype=np.intp)
-        y, n_classes = number.take(y * len(n) + node) - 1, int(number[-1].max())
+        y = number.take(y * len(n) + node) - 1
+        n_classes = int(number[-1].max())
     most_rows = BLOCK if counts is None else BLOCK // 2  # weights take more room
     if len(row) <= most_rows:
         return [NodeBlock(settings, 0, n_classes, n, weight, row, node, y, counts, second, part)]
 
-    bounds, blocks = running_sums(np.bincount(node), np.intp), []
+    bounds = running_sums(np.bincount(node), np.intp)
+    blocks = []
     block_of_node = bounds[1:] // most_rows + np.arange(len(n)) // _MOST_NODES
     # Within a block the rows keep the table's order, in which memory is read fastest.
     order = sort_with_order(block_of_node.take(node), block_of_node.item(-1) + 1)[1]
     for first, last in pairwise([0, *(np.diff(block_of_node).nonzero()[0] + 1).tolist(), len(n)]):
-        at, totals = order[bounds[first] : bounds[last]], (n[first:last], weight[first:last])
+        at = order[bounds[first] : bounds[last]]
+        totals = (n[first:last], weight[first:last])
         amounts = (None if array is None else array[at] for array in (counts, second, part))
         blocks.append(NodeBlock(settings, first, n_classes, *totals, row[at], node[at] - first, y[at], *amounts))
     return blocks

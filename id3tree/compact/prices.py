@@ -1,0 +1,68 @@
+"""The compact trees' pruning. For classes, it prices a tree partly in errors and partly in bits.
+
+Errors alone miss every split that changes a probability without changing a class, which is all of them where a class is
+rare. Bits count those: a leaf pays the bits to list its rows' classes, and a split the bits to describe it.
+"""
+
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+from ..information import ENTROPY, TIE
+from ..pruning.draft import Draft
+from ..pruning.pessimistic import SLACK, estimated_errors
+from ..targets import Summary
+from ..training import Training
+from ..tree import Node
+
+# What a bit is worth, in errors, times the share of the rows outside the largest class. Where few rows are outside
+# it there are few errors to save, and bits count for more.
+BIT_WORTH = 0.33
+# A further branch must state a probability for each class but one. Each takes this share of log₂ n bits.
+PARAMETER_BITS = 0.25
+
+
+def minority_share(root: Summary) -> float:
+    """The share of the table's weight that is outside its largest class."""
+    return max((root.weight - float(root.by_class.counts.max())) / root.weight, TIE)
+
+
+@dataclass(frozen=True)
+class Prices:
+    """All in errors."""
+
+    confidence: float
+    per_bit: float
+    n_features: int
+
+    @classmethod
+    def for_training(cls, root: Summary, training: Training) -> "Prices":
+        return cls(training.params["confidence"], BIT_WORTH / minority_share(root), _n_features(training))
+
+    def leaves(self, nodes: list[Node]) -> dict[Node, float]:
+        """Each node's price as a leaf: its pessimistic errors, and the bits that its rows' classes take."""
+        bits = np.maximum(ENTROPY.total(np.array([node.counts for node in nodes]).T), 0).tolist()
+        return {
+            node: estimated_errors(node.weight, node.errors, self.confidence) + self.per_bit * n_h
+            for node, n_h in zip(nodes, bits)
+        }
+
+    def split_bits(self, node: Node) -> tuple[float, float, float]:
+        """The bits to name the split's feature, its threshold or subsets, and its branches' probabilities."""
+        assert node.split is not None
+        parameters = (len(node.branches) - 1) * (np.count_nonzero(node.counts) - 1)
+        choice_bits = node.split.penalty * node.weight
+        return log2(self.n_features), choice_bits, parameters * PARAMETER_BITS * log2(max(node.weight, 1))
+
+    def split(self, node: Node) -> float:
+        return SLACK + self.per_bit * sum(self.split_bits(node))
+
+
+def prune_compact(draft: Draft, training: Training) -> None:
+    prices = Prices.for_training(draft.root.summary, training)
+    draft.cut_back("compact", prices.leaves(draft.root.subtree()).__getitem__, 0.0, prices.split)
+
+
+def _n_features(training: Training) -> int:
+    return max(sum(not feature.identifier for feature in training.table.features), 1)

@@ -1,0 +1,48 @@
+"""Every way to prune, under the name that `pruning=` takes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .compact.budget import prune_to_budget
+from .compact.prices import prune_compact
+from .compact.worth import prune_by_worth
+from .pruning.best_first import keep_best_first
+from .pruning.chi_squared import prune_chi_squared
+from .pruning.cost_complexity import prune_cost_complexity
+from .pruning.cross_validation import prune_cross_validation
+from .pruning.draft import Draft
+from .pruning.pessimistic import collapse, prune_pessimistic
+from .pruning.validation import prune_early, prune_reduced_error
+from .training import Training
+
+
+@dataclass(frozen=True)
+class Method:
+    prune: Callable[[Draft, Training], None]
+    parameter: str | None = None  # the learner's parameter that says how much it prunes
+    default: float | None = None  # for that parameter, if the learner leaves it as None
+    is_general: bool = True  # whether learners offer it as `pruning=`
+    needs_classes: bool = False
+    needs_validation: bool = False
+    needs_folds: bool = False
+    counts_rows: bool = False  # whether it reads a weight as a number of rows
+    after: str | None = None  # another method, which clears the way for it
+
+
+# Every method, under the name that a node's `pruning.method` gives. A learner that uses several
+# takes them in this order.
+METHODS = {
+    "collapse": Method(collapse, is_general=False),
+    "pessimistic": Method(
+        prune_pessimistic, "confidence", 0.25, needs_classes=True, counts_rows=True, after="collapse"
+    ),
+    "reduced_error": Method(prune_reduced_error, needs_validation=True),
+    "early": Method(prune_early, needs_validation=True),
+    "cross_validation": Method(prune_cross_validation, needs_folds=True),
+    "chi_squared": Method(prune_chi_squared, "significance", 0.05, needs_classes=True, counts_rows=True),
+    "compact": Method(prune_compact, "confidence", is_general=False),
+    "worth": Method(prune_by_worth, is_general=False),
+    "budget": Method(prune_to_budget, "max_leaf_nodes", is_general=False),
+    "best_first": Method(keep_best_first, "max_leaf_nodes"),
+    "cost_complexity": Method(prune_cost_complexity, "ccp_alpha"),  # last, so that its path can start from the rest
+}

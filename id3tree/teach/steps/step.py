@@ -1,0 +1,109 @@
+"""One decision of pruning. The modules here word the methods, with the figures that the method itself logged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar
+
+from ..._support.language import catalogue, say, spoken
+from ..._support.text import printable, shortened
+from ...pruning.draft import Decision
+from ...tree import Node
+from ..document import Block, paragraph
+from ..figures import any_size, bits, precise
+from ..trace import Trace
+
+
+@dataclass(eq=False)
+class Step:
+    """A step that states the two estimates. A subclass for each method adds the arithmetic behind them.
+
+    Its words are made each time they are read, in the language then being spoken.
+    """
+
+    is_while_growing: ClassVar[bool] = False  # whether it is told as the tree grows, and not afterwards
+
+    trace: Trace = field(repr=False)
+    decision: Decision
+    number: int = field(default=0, init=False)  # its place among all the steps, from 1
+    undone_by: "Step | None" = field(default=None, init=False, repr=False)  # the later step that removes a kept split
+
+    @classmethod
+    def for_decisions(cls, trace: Trace, decisions: list[Decision]) -> Sequence["Step"]:
+        """The steps for all that one method decided."""
+        return [cls(trace, decision) for decision in decisions]
+
+    @property
+    def node(self) -> int:
+        """Its number in the grown tree."""
+        return self.decision.subtree.origin
+
+    @property
+    def method(self) -> str:
+        return self.decision.pruning.method
+
+    @property
+    def outcome(self) -> str:
+        """One of "kept", "cut" to a leaf, and "raised", which puts its heaviest branch in its place."""
+        return self.decision.pruning.outcome
+
+    @property
+    def raised(self) -> list[Node]:
+        """The nodes that the step moves up, with the rows that they then hold."""
+        return self.decision.raised.subtree() if self.outcome == "raised" and self.decision.raised else []
+
+    @cached_property
+    def removed(self) -> list[int]:
+        """The nodes that leave the tree now. A cut node stays, as a leaf; one whose branch is raised goes."""
+        if self.outcome == "kept":
+            return []
+        staying = {node.origin for node in self.raised} or {self.node}
+        return sorted(node.origin for node in self.decision.subtree.subtree() if node.origin not in staying)
+
+    @property
+    def method_name(self) -> str:
+        return say(f"method_name.{self.method}") if self.method in catalogue(spoken())["method_name"] else self.method
+
+    @property
+    def title(self) -> str:
+        assert self.decision.subtree.split is not None
+        name = shortened(printable(self.decision.subtree.split.feature), 40)
+        return say("step.title", number=self.number, node=self.node, name=name)
+
+    @property
+    def summary(self) -> str:
+        """One line: the figures that were compared, and what came of it."""
+        undone = say("step.undone", number=self.undone_by.number, node=self.undone_by.node) if self.undone_by else ""
+        return paragraph(self._figures(), self._verdict(), undone)
+
+    @property
+    def blocks(self) -> list[Block]:
+        """The whole arithmetic, ending with the summary."""
+        return [*self._working(), self.summary]
+
+    def introduction(self) -> list[Block]:
+        """The method's rule, to be said once before its first step."""
+        return [say("step.rule")]
+
+    def _figures(self) -> str:
+        pruning = self.decision.pruning
+        return say("step.figures", node=self.node, as_leaf=bits(pruning.as_leaf), as_subtree=bits(pruning.as_subtree))
+
+    def _working(self) -> list[Block]:
+        return []
+
+    def _verdict(self) -> str:
+        if self.decision.protected:
+            return say("step.protected", node=self.node)
+        if self.outcome == "cut":
+            return say("step.cut", node=self.node)
+        if self.raised:
+            return say("step.raised", node=self.node, heir=self.raised[0].origin)
+        return say("step.kept", node=self.node)
+
+    def _errors(self, amount: float | str) -> str:
+        """With its unit."""
+        n = amount if isinstance(amount, str) else precise(amount)
+        if self.trace.is_regression:
+            return say("step.squared_error", n=any_size(float(amount)))
+        return say("step.weighted_errors", n=n) if self.trace.is_weighted else say("step.errors", n=n)
