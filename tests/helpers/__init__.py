@@ -1,0 +1,1 @@
+"""What the tests share: oracles, tables, and the means to run exports and browsers."""
