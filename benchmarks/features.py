@@ -1,8 +1,11 @@
 """Time each feature that has no peer, on a small and a large input.
 
-python benchmarks/features.py
+python benchmarks/features.py [JOB ...] [--rows N ...]
+
+A job is the start of a line's name in the results, such as fit or "read .csv"; or else homework. The default is all.
 """
 
+import argparse
 import tempfile
 import warnings
 from functools import partial
@@ -68,13 +71,30 @@ def homework_ms(topic, count, folder):
     return best_ms(set_it, lambda: list(teach.mark(keys, keys)))
 
 
+def time_calls(jobs, sizes, folder):
+    by_size = [table_calls(rows, folder / str(rows)) for rows in sizes]
+    names = [name for name in by_size[0] if not jobs or name.startswith(tuple(jobs))]
+    if not names:
+        raise SystemExit(f"there is no such job; choose from: {'; '.join(by_size[0])}; homework")
+    heading("In ms, on 12 columns", "call", *(f"{rows:,} rows" for rows in sizes))
+    for name in names:
+        row(name, *best_ms(*(calls[name] for calls in by_size), budget=0.2))
+
+
+def time_homework(folder):
+    heading("Homework for 200 students, in ms", "topic", "set", "mark")
+    for topic in TOPICS:
+        row(topic, *homework_ms(topic, 200, folder))
+
+
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*")
+    parser.add_argument("--rows", nargs="+", type=int, default=[150, 100_000], help="the sizes of table to time")
+    options = parser.parse_args()
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch:
-        small, large = (table_calls(rows, Path(scratch) / str(rows)) for rows in (150, 100_000))
-        heading("In ms, on 12 columns", "call", "150 rows", "100,000")
-        for name in small:
-            row(name, *best_ms(small[name], large[name], budget=0.2))
-        heading("Homework for 200 students, in ms", "topic", "set", "mark")
-        for topic in TOPICS:
-            row(topic, *homework_ms(topic, 200, Path(scratch)))
+        if options.jobs != ["homework"]:
+            time_calls(options.jobs, options.rows, Path(scratch))
+        if not options.jobs or "homework" in options.jobs:
+            time_homework(Path(scratch))
