@@ -1,6 +1,8 @@
-"""Time id3tree beside scikit-learn and YDF, in one run. A ratio above 1 means that id3tree is faster.
+"""Time id3tree beside scikit-learn, YDF and rpart, in one run. A ratio above 1 means that id3tree is faster.
 
-python benchmarks/speed.py [PART ...] [--tables unseen|tuning|FOLDER] [--quick]
+python benchmarks/speed.py [PART ...] [--tables unseen|tuning|FOLDER] [--only TABLE ...] [--leaves N] [--quick]
+
+rpart takes part in `pruning`, `leaves` and `leaves_generated` if Rscript is installed.
 """
 
 import argparse
@@ -20,7 +22,6 @@ import numpy as np
 import pandas as pd
 import tables
 from peers import in_r, peers_for
-from sklearn.datasets import make_friedman1
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from timing import best_ms, heading, row
@@ -29,13 +30,20 @@ import id3tree
 from id3tree import C45Classifier, CARTClassifier, CARTRegressor, CompactTreeClassifier, ID3Classifier
 
 
-def summary(title, columns, named_tables, measure):
-    """A line of ratios for each table, and then their geometric mean and their range."""
+def summary(title, columns, named_tables, measure, only):
+    """A line of ratios for each table, and then their geometric mean and their range.
+
+    If `only` names any tables, the others are skipped.
+    """
     heading(title, "table", *columns)
     ratios = []
     for name, *table in named_tables:
-        ratios.append(measure(*table))
-        row(name, *ratios[-1])
+        if not only or name in only:
+            ratios.append(measure(*table))
+            row(name, *ratios[-1])
+    if not ratios:
+        print("There is no such table here.")
+        return
     for name, combine in {f"geometric mean of {len(ratios)}": geometric_mean, "least": min, "greatest": max}.items():
         row(name, *map(combine, zip(*ratios)))
 
@@ -57,11 +65,13 @@ _FIT_AND_PREDICT = "ID3 fit", "on sklearn", "CART fit", "predict", "one row"
 
 
 def trees(options):
-    summary("The faster peer's time over ours", _FIT_AND_PREDICT, tables.named(options.tables), _fit_and_predict)
+    public = tables.named(options.tables)
+    summary("The faster peer's time over ours", _FIT_AND_PREDICT, public, _fit_and_predict, options.only)
 
 
 def generated(options):
-    summary("The faster peer's time over ours", _FIT_AND_PREDICT, tables.generated(options.rows), _fit_and_predict)
+    made = tables.generated(options.rows)
+    summary("The faster peer's time over ours", _FIT_AND_PREDICT, made, _fit_and_predict, options.only)
 
 
 def learners(options):
@@ -70,7 +80,8 @@ def learners(options):
         id3, *others = best_ms(*(partial(model.fit, X, y) for model in models), budget=0.2)
         return [ms / id3 for ms in others]
 
-    summary("Time to fit, over ID3's", ["C4.5", "compact", "8 leaves"], tables.named(options.tables), over_id3)
+    columns = ["C4.5", "compact", "8 leaves"]
+    summary("Time to fit, over ID3's", columns, tables.named(options.tables), over_id3, options.only)
 
 
 def encoded(X):
@@ -88,7 +99,8 @@ def folds(options):
         return [theirs / ours]
 
     small = (table for table in tables.named(options.tables) if len(table[2]) < 2000)
-    summary("cross_val_score on an encoded array, over evaluate on the data frame", ["ratio"], small, ratio)
+    title = "cross_val_score on an encoded array, over evaluate on the data frame"
+    summary(title, ["ratio"], small, ratio, options.only)
 
 
 RPART = """
@@ -110,21 +122,89 @@ def pruning(options):
         return [theirs / ours, *([in_r(RPART, X, y=y).item() / ours] if shutil.which("Rscript") else [])]
 
     small = (table for table in tables.named(options.tables) if len(table[2]) < 2000)
-    summary("Their time to choose a size by 10 folds, over ours", ["GridSearchCV", "rpart"], small, ratios)
+    title = "Their time to choose a size by 10 folds, over ours"
+    summary(title, ["GridSearchCV", "rpart"], small, ratios, options.only)
+
+
+def _fit_regression(X, y):
+    ratios = []
+    for least in (1, 5):
+        ours, theirs = (kind(min_samples_leaf=least) for kind in (CARTRegressor, DecisionTreeRegressor))
+        ours, theirs = best_ms(partial(ours.fit, X, y), lambda theirs=theirs: theirs.fit(encoded(X), y), budget=0.2)
+        ratios.append(theirs / ours)
+    return ratios
+
+
+_FIT_REGRESSION = "scikit-learn's time to fit a regression tree, over ours", ["unpruned", "5 in a leaf"]
 
 
 def regression(options):
-    def ratios(X, y):
-        found = []
-        for least in (1, 5):
-            ours, theirs = (kind(min_samples_leaf=least) for kind in (CARTRegressor, DecisionTreeRegressor))
-            ours, theirs = best_ms(partial(ours.fit, X, y), lambda theirs=theirs: theirs.fit(encoded(X), y), budget=0.2)
-            found.append(theirs / ours)
-        return found
+    summary(*_FIT_REGRESSION, tables.public("numbers"), _fit_regression, options.only)
 
-    title, columns = "scikit-learn's time to fit a regression tree, over ours", ["unpruned", "5 in a leaf"]
-    summary(title, columns, tables.public("numbers"), ratios)
-    summary(title, columns, [("100,000 x 20", *make_friedman1(100_000, 20, noise=1, random_state=0))], ratios)
+
+def regression_generated(options):
+    summary(*_FIT_REGRESSION, [("100,000 x 20", *tables.friedman(100_000))], _fit_regression, options.only)
+
+
+# rpart has no limit on leaves. Its own way to a small tree is `cp`, which stops it growing what it would prune. So it
+# is timed at the cp of its largest tree within the limit. That favours it, since the search for this cp is not timed.
+# Its cross-validation, competing splits and surrogate splits are turned off, and a leaf may hold one row, as in ours.
+RPART_WITH_LIMIT = """
+library(rpart)
+if (are_classes) rows$y <- factor(rows$y)
+fit <- function(cp) rpart(y ~ ., rows, cp = cp, minsplit = 2, minbucket = 1, xval = 0, maxcompete = 0, maxsurrogate = 0)
+count_leaves <- function(tree) sum(tree$frame$var == "<leaf>")
+
+# Bisect on the logarithm of cp. The tree at `high` is always within the limit.
+low <- 1e-6
+high <- 1
+for (turn in 1:12) {
+  middle <- sqrt(low * high)
+  n_leaves <- count_leaves(fit(middle))
+  if (n_leaves > max_leaves) low <- middle else high <- middle
+  if (n_leaves == max_leaves) break
+}
+
+seconds <- c()
+while (sum(seconds) < 0.2 || (length(seconds) < 3 && sum(seconds) < 3)) {
+  start <- Sys.time()
+  tree <- fit(high)
+  seconds <- c(seconds, as.numeric(Sys.time() - start, units = "secs"))
+}
+result <- cbind(1000 * min(seconds), count_leaves(tree))
+"""
+
+
+def _fit_with_limit(max_leaves, are_classes, X, y):
+    """scikit-learn's time over ours. If R is installed, also rpart's time over ours, and its number of leaves."""
+    kinds = (CARTClassifier, DecisionTreeClassifier) if are_classes else (CARTRegressor, DecisionTreeRegressor)
+    ours, scikit = (kind(max_leaf_nodes=max_leaves) for kind in kinds)
+    scikit.set_params(random_state=0)
+    our_ms, scikit_ms = best_ms(partial(ours.fit, X, y), lambda: scikit.fit(encoded(X), y), budget=0.2)
+    if not shutil.which("Rscript"):
+        return [scikit_ms / our_ms]
+    settings = f"max_leaves <- {max_leaves}; are_classes <- {str(are_classes).upper()}"
+    rpart_ms, rpart_leaves = in_r(settings + RPART_WITH_LIMIT, pd.DataFrame(X), y=y)[0]
+    return [scikit_ms / our_ms, rpart_ms / our_ms, rpart_leaves]
+
+
+def _with_limit(options, of_classes, of_numbers):
+    columns = ["sklearn", "rpart", "its leaves"] if shutil.which("Rscript") else ["sklearn"]
+    for target, named_tables in ("classes", of_classes), ("numbers", of_numbers):
+        title = f"Their time to fit CART with at most {options.leaves} leaves, over ours, for {target}"
+        ratios = partial(_fit_with_limit, options.leaves, target == "classes")
+        summary(title, columns, named_tables, ratios, options.only)
+
+
+def leaves(options):
+    _with_limit(options, tables.named(options.tables), tables.public("numbers"))
+
+
+def leaves_generated(options):
+    sizes = 10_000, 100_000
+    of_classes = ((f"{rows:,} x 20", *tables.continuous(rows)) for rows in sizes)
+    of_numbers = ((f"{rows:,} x 20", *tables.friedman(rows)) for rows in sizes)
+    _with_limit(options, of_classes, of_numbers)
 
 
 def measure(options):
@@ -194,11 +274,14 @@ def missing(options):
 
 
 if __name__ == "__main__":
-    every = trees, generated, learners, folds, pruning, regression, measure, startup, scale, missing
+    every = trees, generated, learners, folds, pruning, regression, regression_generated, leaves, leaves_generated
+    every += measure, startup, scale, missing
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--tables", default="unseen", help="unseen (the default), tuning, or a folder of CSV files")
+    parser.add_argument("--only", nargs="+", metavar="TABLE", help="just these tables, named as the results name them")
+    parser.add_argument("--leaves", type=int, default=16, help="the limit in leaves and leaves_generated (default: 16)")
     parser.add_argument("--quick", dest="rows", action="store_const", const=100_000, default=1_000_000)
     options = parser.parse_args()
     warnings.simplefilter("ignore")

@@ -55,6 +55,11 @@ def continuous(rows, columns=20, classes=2, missing=0.0):
     return X, y
 
 
+def friedman(rows):
+    """20 columns of numbers, of which 5 decide a target of numbers."""
+    return datasets.make_friedman1(rows, 20, noise=1, random_state=0)
+
+
 def categorical(rows, values, columns=10):
     rng = np.random.default_rng(0)
     codes = rng.integers(values, size=(rows, columns))
