@@ -10,12 +10,22 @@ from operator import and_
 from typing import Any
 
 from .._support.language import say
-from .._support.text import printable
+from .._support.text import printable, shortened
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict import Predictor, path, predictor_of
 from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
-from .phrases import Condition, category_text, condition, cut_text, prediction_text, rates, support, value_text
+from .phrases import (
+    Condition,
+    category_text,
+    condition,
+    cut_text,
+    prediction_text,
+    rates,
+    support,
+    value_list,
+    value_text,
+)
 
 _EMPTYING = 1e9  # the distance of deleting a value: that is poor advice, so any other change is preferred
 _WIDEST_LIST = 200  # columns, for the values of a branch
@@ -180,22 +190,47 @@ def _worded(tree: Tree, leaf: Node, tests: list[Condition], cells: dict[int, Any
     changes = Changes(tests)
     texts = []
     for test in changes:
-        feature = test.feature
-        number = read[test.column]
-        if feature.categories is not None:
-            now = category_text(cells[test.column])
-        else:
-            now = say("condition.missing") if math.isnan(number) else value_text(feature, number)
         test.above = _exact(test.above)
         test.at_most = _exact(test.at_most)
-        name = f"{feature.name} ({feature.notation.unit})" if feature.notation.unit else feature.name
-        shown = replace(test, feature=replace(feature, name=name), missing=test.is_only_missing)
-        texts.append(say("changes.change", condition=shown.text(_WIDEST_LIST), value=now))
+        texts.append(_change_text(test, cells[test.column], read[test.column]))
     changes.leaf = leaf.number
     changes.prediction = predictor_of(tree).predictions.item(leaf.number)
     outcome = {"target": printable(tree.target_name), "label": prediction_text(tree, leaf), "evidence": support(leaf)}
     changes.text = say("changes.all", changes=say("changes.and").join(texts), **outcome)
     return changes
+
+
+def _change_text(test: Condition, cell: Any, number: float) -> str:
+    """One column's change, as the words after "If". `cell` is the row's value, and `number` is that as it was read."""
+    feature = test.feature
+    name = f"{feature.name} ({feature.notation.unit})" if feature.notation.unit else feature.name
+    name = shortened(printable(name), _WIDEST_LIST)
+    if feature.categories is None:
+        now = None if math.isnan(number) else value_text(feature, number)
+    else:
+        now = None if cell is None else category_text(cell)
+    if now is None and test.is_any_value:
+        return say("changes.filled_in", name=name)
+    return say("changes.change", name=name, wanted=_wanted_text(test), value=now or say("condition.missing"))
+
+
+def _wanted_text(test: Condition) -> str:
+    """What a value must be to pass, such as "<= 77.5" or "sunny"."""
+    if test.is_only_missing:
+        return say("condition.missing")
+    if test.feature.categories is None:
+        ends = [replace(end, missing=False) for end in test.ends()]
+        limits = [end.short().replace("≤", "<=") for end in ends if not end.is_any_value]
+        return say("changes.between", lower=limits[0], upper=limits[1]) if len(limits) == 2 else limits[0]
+    values = test.value_texts()
+    listed = value_list(values, _WIDEST_LIST)
+    if not values and not test.excludes:
+        return say("changes.new_value")
+    if test.excludes and test.unseen:
+        return say("changes.not_among", values="{" + listed + "}")
+    if len(values) == 1:
+        return say("changes.equal", value=listed)
+    return say("changes.among", values="{" + listed + "}")
 
 
 def _exact(split: ThresholdSplit | None) -> ThresholdSplit | None:

@@ -236,10 +236,28 @@ def test_changes_are_the_fewest_that_give_another_class(kind):
 
 def test_changes_are_the_smallest_and_in_the_units_of_the_file():
     model = ID3Classifier().fit(*read_csv(io.StringIO("pay,ok\n$0,no\n$2.00002,yes\n$50,yes\n$90,no\n")))
-    assert (
-        str(model.explain({"pay": 5}).changes) == "With pay ($) <= 1.00001 (now 5), it would be ok = no (1 of 1 row)."
-    )
-    assert repr(model.explain({"pay": 60})).endswith("\nWith pay ($) > 70 (now 60), it would be ok = no (1 of 1 row).")
+    outcome = "the predicted ok would be no (1 of 1 row)."
+    assert str(model.explain({"pay": 5}).changes) == f"If pay ($) were <= 1.00001 instead of 5, {outcome}"
+    assert repr(model.explain({"pay": 60})).endswith(f"\nIf pay ($) were > 70 instead of 60, {outcome}")
+
+
+@pytest.mark.parametrize(
+    ("values", "labels", "now", "change"),
+    [
+        (["lo", "hi", None], "aab", "lo", "missing instead of lo"),
+        (["lo", "hi", None], "bba", None, "not missing"),
+        (["lo", "hi"], "ab", "lo", "hi instead of lo"),
+        (["lo", "mid", "hi"], "abb", "lo", "one of {hi, mid} instead of lo"),
+        ([1, 2, None], "aab", 1, "missing instead of 1"),
+        ([1, 2, None], "bba", None, "not missing"),
+        ([1, 2, None], "aba", None, "> 1.5 instead of missing"),
+        ([1, 2, 3], "aba", 1, "> 1.5 and <= 2.5 instead of 1"),
+    ],
+)
+def test_a_change_reads_as_a_sentence(values, labels, now, change):
+    model = CARTClassifier().fit({"grade": values}, list(labels))
+    text = str(model.explain({"grade": now}).changes)
+    assert text.startswith(f"If grade were {change}, the predicted class would be b (")
 
 
 def test_explaining_many_rows_words_each_branch_once(monkeypatch):
