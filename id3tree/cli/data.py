@@ -1,17 +1,14 @@
-"""The files of a command: the tables that it reads, for training or for prediction, and whatever it writes."""
+"""The tables that a command reads: for training, or to go with a tree that has been trained."""
 
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 from argparse import _ArgumentGroup as ArgumentGroup
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from .. import datasets
-from .._support.language import joined
 from .._support.notices import listing, notice
-from ..export.files import check_writable, write_file
 from ..inputs import files
 from ..inputs.columns import to_column
 from ..inputs.files.sheet import Hints, Sheet
@@ -22,7 +19,6 @@ from ..inputs.target import Labels
 from ..inputs.times import DATE_ORDERS
 from ..predict import predictor_of
 from ..tree import Tree
-from .commands import tell
 
 
 def add_data(command: ArgumentParser) -> ArgumentGroup:
@@ -162,30 +158,3 @@ def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
     raise ValueError(
         f"{sheet.origin} has {len(names)} columns, but the model has {len(wanted)}: add a header that names them"
     )
-
-
-def add_outputs(command: ArgumentParser, kinds: str) -> None:
-    command.add_argument("-o", "--output", action="append", default=[], metavar="FILE", help=f"{kinds}; repeatable")
-
-
-def check_outputs(options: Namespace, suffixes: tuple[str, ...]) -> None:
-    """Before any work, so that a slip costs no time and no file."""
-    inputs = [name for option in ("data", "model", "validation", "test") if (name := vars(options).get(option))]
-    for path in map(Path, options.output):
-        for name in inputs if path.exists() else []:
-            file = datasets.path(name) if is_bundled(name) else Path(name)
-            given = os.fstat(0) if name == "-" else file.stat() if file.exists() else None
-            if given and os.path.samestat(path.stat(), given):
-                raise ValueError(f"-o {path} would overwrite this command's own input")
-        if path.suffix.lower() not in suffixes:
-            raise ValueError(f"-o {path}: the name must end in {joined(suffixes, 'or')}")
-        if not path.parent.is_dir():
-            raise ValueError(f"-o {path}: there is no folder {path.parent}")
-        if path.is_dir():
-            raise ValueError(f"-o {path} is a folder")
-        check_writable(path)
-
-
-def write_text(path: str, text: str) -> None:
-    write_file(path, text.rstrip("\n") + "\n")
-    tell(f"wrote {path}")

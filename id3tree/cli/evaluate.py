@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from .._support.notices import notice
-from ..estimator import TreeLearner
 from ..evaluation.cross_validate import evaluate
 from ..evaluation.sizes import size_table
 from ..export.spreadsheet import Record, Records
@@ -11,13 +10,14 @@ from ..inputs.frame import Frame
 from ..inputs.target import Labels
 from ..loading import load
 from ..scoring.result import Evaluation
-from .commands import tell
-from .data import add_outputs, add_training_data, check_outputs, labelled_like, training_data
-from .fit import TOO_MANY_LEAVES, is_compact, probability_names, to_shrink, with_added
+from .advice import advice_on_scores
+from .console import tell
+from .data import add_training_data, labelled_like, training_data
 from .learning import LEARNING_OPTIONS, add_learning, learner, option_for, rows_like
+from .outputs import add_outputs, check_outputs, probability_names, with_added
 
 
-def add_evaluate(command: ArgumentParser) -> None:
+def add_options(command: ArgumentParser) -> None:
     command.epilog = "If DATA is a saved model, this prints its leaves and, given --test, how they do on those rows."
     add_training_data(command)
     how = command.add_mutually_exclusive_group()
@@ -31,7 +31,7 @@ def add_evaluate(command: ArgumentParser) -> None:
     add_learning(command)
 
 
-def run_evaluate(options: Namespace) -> None:
+def run(options: Namespace) -> None:
     check_outputs(options, (".csv",))
     if options.data.lower().endswith(".json"):
         return _evaluate_saved(options)
@@ -49,7 +49,7 @@ def run_evaluate(options: Namespace) -> None:
         test = labelled_like(options.test, options, model.fit(X, y, validation=validation).tree_)
     result = evaluate(model, X, y, test=test, validation=validation, **folds)
     _show(result, _predictions(result, *(test or (X, y))) if options.output else Records(), options)
-    if tip := _advice(model, result):
+    if tip := advice_on_scores(model, result):
         notice(tip)
 
 
@@ -76,12 +76,3 @@ def _predictions(result: Evaluation, X: Frame, y: Labels) -> Records:
     names = with_added([*map(str, X.columns), str(y.name)], added)
     rows = zip(X, y.tolist(), result.predictions.tolist(), result.probabilities.tolist())
     return Records(Record(zip(names, [*row.values(), label, guess, *shares])) for row, label, guess, shares in rows)
-
-
-def _advice(model: TreeLearner, result: Evaluation) -> str | None:
-    if result.leaves >= TOO_MANY_LEAVES and not model.pruning_methods():
-        return f"these trees are large and unpruned, so they may have learned noise. {to_shrink(model)}"
-    if len(result.classes) != 2 or result.confusion[:, result.positive_at].any():
-        return None
-    remedy = "a lower --cutoff" if result.roots else "other features" if is_compact(model) else "--algorithm compact"
-    return f"no row was predicted {result.positive}. Try {remedy}"

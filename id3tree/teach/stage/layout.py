@@ -300,7 +300,7 @@ def _beside_tree(slide: Slide, scene: Scene) -> tuple[Sketch, float, list[Line]]
 
 def _page(title: str, nodes: dict[str, Attributes], edges: Edges, font: str | None) -> str:
     title = shortened(title, int(_WIDTH / (_TITLE_SIZE * BOLD_WIDTH)) + 6)
-    heading = [_line(title, _TITLE_SIZE, bold=True), (block(_WIDTH, 1, EDGE), 1)]
+    heading = [text_line(title, _TITLE_SIZE, bold=True), (block(_WIDTH, 1, EDGE), 1)]
     boxes = {"page": _area([], 0, 0, _PAGE_WIDTH, _PAGE_HEIGHT), "title": _area(heading, _MARGIN, 14, _WIDTH, 36)}
     graph = blank_graph(font_for(font, repr([boxes, nodes, edges])))
     # The layout "nop2" moves nothing. The viewport is the page: its size, its zoom, and the node at its centre.
@@ -319,8 +319,8 @@ def _area(lines: list[Line], left: float, top: float, wide: float, high: float) 
 def _one_page(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
     """In the largest type that cuts no table short and, if it can, breaks no formula. Empty if none fits."""
     for on_one_line, size in product((True, False), _SIZES):
-        if all(_least_columns(part, on_one_line) * size * COLUMN_WIDTH <= wide for part in blocks):
-            lines = _set(blocks, conclusion, wide, size)
+        if all(least_columns(part, on_one_line) * size * COLUMN_WIDTH <= wide for part in blocks):
+            lines = typeset(blocks, conclusion, wide, size)
             if sum(height for _, height in lines) <= _HEIGHT:
                 return lines
     return []
@@ -329,14 +329,14 @@ def _one_page(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
 def _full_pages(blocks: list[Block], conclusion: str) -> list[list[Line]]:
     """One page if the words fit on it, and otherwise as many as the smallest type needs."""
     found: list[list[Line]] = []
-    for markup, height in _one_page(blocks, conclusion, _WIDTH) or _set(blocks, conclusion, _WIDTH, SMALLEST_TYPE):
+    for markup, height in _one_page(blocks, conclusion, _WIDTH) or typeset(blocks, conclusion, _WIDTH, SMALLEST_TYPE):
         if not found or sum(used for _, used in found[-1]) + height > _HEIGHT:
             found.append([])
         found[-1].append((markup, height))
     return found
 
 
-def _least_columns(part: Block, on_one_line: bool) -> int:
+def least_columns(part: Block, on_one_line: bool) -> int:
     if isinstance(part, Tabular):
         return _span(_column_widths(part))
     if not isinstance(part, Equation):
@@ -345,7 +345,7 @@ def _least_columns(part: Block, on_one_line: bool) -> int:
     return width(" = ".join(sides)) if on_one_line else max(map(width, sides)) + 4
 
 
-def _set(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[Line]:
+def typeset(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[Line]:
     lines: list[Line] = []
     columns = int(wide / (size * COLUMN_WIDTH))
     for part in filter(None, blocks):
@@ -354,17 +354,17 @@ def _set(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[L
         if isinstance(part, Tabular):
             lines += _table(part, columns, size)
         elif isinstance(part, Equation):
-            lines += [_line(text, size) for text in _formula(part, columns)]
+            lines += [text_line(text, size) for text in _formula(part, columns)]
         else:
             texts = [part] if isinstance(part, str) else part.text.split("\n")
-            lines += [_line(piece, size) for text in texts for piece in _prose(text, columns)]
+            lines += [text_line(piece, size) for text in texts for piece in _prose(text, columns)]
     if conclusion:
         lines.append((block(1, size // 2), size // 2))
-        lines += [_line(text, size, bold=True) for text in _prose(conclusion, int(wide / (size * BOLD_WIDTH)))]
+        lines += [text_line(text, size, bold=True) for text in _prose(conclusion, int(wide / (size * BOLD_WIDTH)))]
     return lines
 
 
-def _line(text: str, size: int, bold: bool = False) -> Line:
+def text_line(text: str, size: int, bold: bool = False) -> Line:
     height = ceil(size * LINE_HEIGHT)
     return cell(line(text, size, BLACK, bold), f'align="left" height="{height}"'), height
 

@@ -27,7 +27,8 @@ from ..document import Block
 from ..figures import any_size, class_titles, feature_list, part_of_row, precise, without_dust
 from ..steps.step import Step
 from ..timeline import Timeline
-from ..trace import Trace, row_table
+from ..trace import Trace
+from ..row_lists import row_table
 
 Json = dict[str, Any]
 

@@ -23,7 +23,7 @@ from ..search.subsets import MOST_VALUES_TRIED
 from ..search.trials import SkipReason, Thresholds, Trial, branch_summaries, with_split
 from ..targets import ClassCounts, Summary
 from ..tree import CategorySplit, Node, Stop, ThresholdSplit, Tree
-from . import figures
+from .figures import signed, impurity_equation
 from .document import Block, Equation, Tabular, by_columns, paragraph
 from .figures import (
     MOST_TERMS,
@@ -92,10 +92,10 @@ def _mean_and_error(trace: Trace, at: int, rows: str, summary: Summary, which: A
     total = any_size(summary.by_number.mean * summary.weight)
     if trace.lists_rows and summary.rows <= MOST_TERMS:
         batch = trace.rows(at).alone()
-        numbers = [figures.signed(number_text(y)) for y in trace.table.y[batch.row[which]]]
+        numbers = [signed(number_text(y)) for y in trace.table.y[batch.row[which]]]
         times = [""] * len(numbers) if batch.weights is None else [f"{precise(w)} × " for w in batch.weights[which]]
         total = f"({' + '.join(w + y for w, y in zip(times, numbers))})"
-        error = f"{' + '.join(f'{w}({y} − {figures.signed(mean)})²' for w, y in zip(times, numbers))} = {error}"
+        error = f"{' + '.join(f'{w}({y} − {signed(mean)})²' for w, y in zip(times, numbers))} = {error}"
     return [
         Equation(say("symbol.mean", rows=rows), f"{total} / {precise(summary.weight)} = {mean}"),
         Equation(trace.term("symbol", rows=rows), error),
@@ -103,7 +103,7 @@ def _mean_and_error(trace: Trace, at: int, rows: str, summary: Summary, which: A
 
 
 def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
-    return figures.impurity_equation(trace.settings.impurity, trace.term("symbol", rows=rows), counts)
+    return impurity_equation(trace.settings.impurity, trace.term("symbol", rows=rows), counts)
 
 
 def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
@@ -147,7 +147,7 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
         return [*blocks, say("scoring.no_gain", name=name)]
     if (information := trial.candidate.split_information) is not None:  # the rows with no value are one more branch
         sizes = np.append(branch_counts(trial).sum(axis=1), unknown_weight(node, trial))
-        blocks.append(figures.impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes))
+        blocks.append(impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes))
         offset = trace.settings.ratio_offset
         ratio = bits(trace.score(gain, information))
         below = f" / ({bits(information)} + {offset:g})" if offset else f"/{bits(information)}"
@@ -293,7 +293,6 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
     return [text, table, say("alternatives.too_small" if passed_over else "alternatives.best_subsets")]
 
 
-# What was decided: the winner, ties, a chosen split, and leaves.
 
 _MOST_CONDITIONS = 5
 
@@ -303,14 +302,14 @@ def path_to(tree: Tree, at: int) -> str:
     conditions: list[str] = []
     while at and len(conditions) < _MOST_CONDITIONS:
         parent = tree.parents[at]
-        conditions.append(_condition(tree, parent, at - parent.branches[0].number))
+        conditions.append(branch_text(tree, parent, at - parent.branches[0].number))
         at = parent.number
     if at:
         conditions.append("…")
     return say("working.comma").join(reversed(conditions)) or say("at_node.all_rows")
 
 
-def _condition(tree: Tree, node: Node, branch: int) -> str:
+def branch_text(tree: Tree, node: Node, branch: int) -> str:
     assert node.split is not None
     return branch_condition(tree.features[node.split.column], node.split, branch).text(40)
 
@@ -443,7 +442,7 @@ def branch_table(trace: Trace, at: int) -> Tabular:
     for branch, child in enumerate(node.branches[:MOST_BRANCHES]):
         label = prediction_text(trace.final, trace.final_leaves.get(child.number, child))
         then = say("at_node.pure_leaf", label=label) if child.stop is Stop.PURE else say("at_node.see_below")
-        cells.append([_condition(trace.grown, node, branch), str(child.number), *counts[branch + 1], then])
+        cells.append([branch_text(trace.grown, node, branch), str(child.number), *counts[branch + 1], then])
     return with_more(cells, len(node.branches))
 
 

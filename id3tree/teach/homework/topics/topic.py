@@ -50,37 +50,36 @@ class Topic:
                 return problem, [first, *others]
 
 
-def _require_variety(story: Story, rows: list[Row]) -> None:
+def require_variety(story: Story, rows: list[Row]) -> None:
     """With every value in it, each student's count tables have the same number of lines. Neither class may be rare."""
     require(all({row[name] for row in rows} >= set(values) for name, values in story.features.items()))
     require(len(rows) - max(map(len, branches_on(TARGET, rows))) >= 4)
 
 
-def _draw_table(rng: Random, story: Story, n_rows: int = 14, copies: int = 1, noise: float = 0.0) -> Problem:
+def draw_table(rng: Random, story: Story, n_rows: int = 14, copies: int = 1, noise: float = 0.0) -> Problem:
     rows = story.table(rng, n_rows, copies, noise)
-    _require_variety(story, rows)
+    require_variety(story, rows)
     return story.problem(rows)
 
 
-def _ask_entropy(sheet: Worksheet, problem: Problem) -> float:
+def ask_entropy(sheet: Worksheet, problem: Problem) -> float:
     return sheet.entropy(say("ask.entropy", target=problem.target, rows=len(problem.rows)), entropy(problem.rows))
 
 
-def _lowest(scores: dict[Any, float], mistake: str) -> list[tuple[str, Any]]:
+def wrong_way_round(scores: dict[Any, float], mistake: str) -> list[tuple[str, Any]]:
     """What would be chosen by a student who compares the scores the wrong way round."""
     return [(mistake, choice) for choice, score in scores.items() if score <= min(scores.values()) + TIE]
 
 
-def _ask_feature(sheet: Worksheet, problem: Problem, scores: dict[str, float], worst: str, is_root: bool = True) -> str:
+def ask_feature(sheet: Worksheet, problem: Problem, scores: dict[str, float], worst: str, is_root: bool = True) -> str:
     """Which feature has the highest score? The root may not tie, since another root could mean more work."""
     prompt = say("ask.root" if is_root else "ask.branch_winner")
-    return str(sheet.choice(prompt, scores, list(problem.features), _lowest(scores, worst), may_tie=not is_root))
+    return str(sheet.choice(prompt, scores, list(problem.features), wrong_way_round(scores, worst), may_tie=not is_root))
 
 
-# id3 and gini: grow a tree that has a root and one more split.
 
 
-def _draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 8) -> Problem:
+def draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 8) -> Problem:
     """Rows labelled by a tree of that shape, and two more to predict: one for each level of the tree."""
     first, second = rng.sample(list(story.features), 2)
     undecided = rng.randrange(len(story.features[first]))
@@ -94,11 +93,11 @@ def _draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 
     pure = rng.sample([row for row in rows if rank(row)[0] != undecided], n_pure + 1)
     unseen = rng.sample([mixed.pop(), pure.pop()], 2)
     rows = [labelled(row, rank(row) >= (undecided, enough)) for row in rng.sample(mixed + pure, n_mixed + n_pure)]
-    _require_variety(story, rows)
+    require_variety(story, rows)
     return story.problem(rows, unseen)
 
 
-def _work_two_levels(sheet: Worksheet, problem: Problem, by_gini: bool = False) -> None:
+def work_two_levels(sheet: Worksheet, problem: Problem, by_gini: bool = False) -> None:
     root = _ask_split(sheet, problem, problem.rows, None, by_gini)
     sheet.require_weighting_matters()
     mixed = {branch[0][root]: 1.0 for branch in branches_on(root, problem.rows) if entropy(branch)}
@@ -118,7 +117,7 @@ def _ask_split(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | 
     if by_gini:
         sheet.gini(say("ask.branch_gini" if root else "ask.gini", target=problem.target, rows=len(rows)), [rows], {})
     else:
-        before = sheet.entropy(say("ask.branch_entropy"), entropy(rows)) if root else _ask_entropy(sheet, problem)
+        before = sheet.entropy(say("ask.branch_entropy"), entropy(rows)) if root else ask_entropy(sheet, problem)
     scores = {}
     for place, name in enumerate([name for name in problem.features if name != root], 1):
         branches = branches_on(name, rows)
@@ -129,13 +128,12 @@ def _ask_split(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | 
             from_root = {"root_entropy": entropy(problem.rows) - weighted_mean(entropy, branches)}
             prompt = say("ask.branch_gain" if root else "ask.gain", feature=name, place=place)
             scores[name] = sheet.gain(prompt, before, branches, from_root if root else {})
-    return _ask_feature(sheet, problem, scores, "highest_gini" if by_gini else "lowest_gain", is_root=not root)
+    return ask_feature(sheet, problem, scores, "highest_gini" if by_gini else "lowest_gain", is_root=not root)
 
 
-# cart: make two splits of two branches each. A feature with three values offers three such splits.
 
 
-def _work_cart(sheet: Worksheet, problem: Problem) -> None:
+def work_cart(sheet: Worksheet, problem: Problem) -> None:
     def ask(prompt: str, rows: list[Row], name: str, value: str) -> float:
         sides = [[row for row in rows if (row[name] == value) == alone] for alone in (True, False)]
         sheet.require(all(sides))
@@ -150,7 +148,7 @@ def _work_cart(sheet: Worksheet, problem: Problem) -> None:
         for value, name in feature_of.items()
     }
     sheet.require_weighting_matters()
-    alone = sheet.choice(say("ask.value_alone"), scores, list(scores), _lowest(scores, "highest_gini"))
+    alone = sheet.choice(say("ask.value_alone"), scores, list(scores), wrong_way_round(scores, "highest_gini"))
 
     # The other branch still has two values of the root's feature, so that feature may be used again.
     root = feature_of[alone]
@@ -162,16 +160,15 @@ def _work_cart(sheet: Worksheet, problem: Problem) -> None:
         ask(say("ask.branch_gini_alone", place=place), rows, other, value)
         for place, value in enumerate(problem.features[other], 1)
     )
-    _ask_feature(sheet, problem, {name: -best[name] for name in problem.features}, "highest_gini", is_root=False)
+    ask_feature(sheet, problem, {name: -best[name] for name in problem.features}, "highest_gini", is_root=False)
 
 
-# gain-ratio: choose a root, on a table where plain gain would choose another.
 
 _LEAST_SPLIT_INFORMATION = 0.85  # dividing by less would magnify the rounding of the gain
 
 
-def _work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
-    before = _ask_entropy(sheet, problem)
+def work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
+    before = ask_entropy(sheet, problem)
     gains = {}
     ratios = {}
     for name in problem.features:
@@ -193,20 +190,19 @@ def _divided(top: float, bottom: float) -> float:
     return top / bottom if bottom else -math.inf
 
 
-# numeric: find the best threshold, and weigh it against a categorical feature.
 
 
-def _draw_numeric(rng: Random, story: Story) -> Problem:
-    problem = _draw_table(rng, story.with_numbers(rng, 6), n_rows=12, noise=0.3)
+def draw_numeric(rng: Random, story: Story) -> Problem:
+    problem = draw_table(rng, story.with_numbers(rng, 6), n_rows=12, noise=0.3)
     name, numbers = next(iter(problem.features.items()))
     problem.unseen = [{name: rng.randint(numbers[0], numbers[-1])} | rng.choice(story.every_row)]
     return problem
 
 
-def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
+def work_numeric(sheet: Worksheet, problem: Problem) -> None:
     (name, category) = problem.features
     (row,) = problem.unseen
-    before = _ask_entropy(sheet, problem)
+    before = ask_entropy(sheet, problem)
     gains = {}
     for place, (low, high) in enumerate(pairwise(problem.features[name]), 1):
         prompt = say("ask.threshold_gain", feature=name, place=place)
@@ -215,7 +211,7 @@ def _work_numeric(sheet: Worksheet, problem: Problem) -> None:
     threshold = _ask_threshold(sheet, problem, gains, "lowest_gain")
     other_gain = sheet.gain(say("ask.gain", feature=category), before, branches_on(category, problem.rows), {})
     scores = {name: gains.get(threshold, max(gains.values())), category: other_gain}
-    if _ask_feature(sheet, problem, scores, "lowest_gain") == name:
+    if ask_feature(sheet, problem, scores, "lowest_gain") == name:
         sheet.prediction(row, _sides(problem.rows, name, threshold)[row[name] > threshold])
     else:
         sheet.prediction(row, rows_with(problem.rows, {category: row[category]}))
@@ -229,14 +225,13 @@ def _ask_threshold(sheet: Worksheet, problem: Problem, scores: dict[float, float
     name, numbers = next(iter(problem.features.items()))
     neighbours = dict(zip(scores, pairwise(numbers)))
     beside = [("not_midpoint", value) for best in sheet.leaders(scores) for value in neighbours[best]]
-    mistakes = [*beside, *_lowest(scores, worst)]
+    mistakes = [*beside, *wrong_way_round(scores, worst)]
     return float(sheet.choice(say("ask.best_threshold", feature=name), scores, [], mistakes, may_tie=True))
 
 
-# regression: find the threshold that leaves the least squared error, and predict a mean.
 
 
-def _draw_regression(rng: Random, story: Story) -> Problem:
+def draw_regression(rng: Random, story: Story) -> Problem:
     """Five numbers, with two rows each. The target steps up at one of the thresholds, and has some noise."""
     story = story.keeping([]).with_numbers(rng, 5)
     ((name, numbers),) = story.features.items()
@@ -259,7 +254,7 @@ def _total_distance(rows: list[Row], centre: float, power: int) -> float:
     return float(sum(abs(row[TARGET] - centre) ** power for row in rows))
 
 
-def _work_regression(sheet: Worksheet, problem: Problem) -> None:
+def work_regression(sheet: Worksheet, problem: Problem) -> None:
     rows = problem.rows
     (row,) = problem.unseen
     ((name, numbers),) = problem.features.items()
@@ -286,24 +281,23 @@ def _work_regression(sheet: Worksheet, problem: Problem) -> None:
     sheet.figure(say("ask.prediction", row=described(row)), means[row[name] > threshold], {})
 
 
-# missing: choose a root, and share the rows that have no value for it among its branches.
 
 
-def _draw_missing(rng: Random, story: Story) -> Problem:
+def draw_missing(rng: Random, story: Story) -> Problem:
     """The features lack 2, 4 and 6 values, so their gains are scaled by different shares. No row lacks two."""
     rows = story.table(rng, 15)
     counts = rng.sample([2, 4, 6], 3)
     names = [name for name, count in zip(story.features, counts) for _ in range(count)]
     for row, name in zip(rng.sample(rows, len(names)), names):
         row[name] = None
-    _require_variety(story, rows)
+    require_variety(story, rows)
     for name in story.features:  # whichever root a student takes, it has one largest branch
         sizes = sorted(map(len, branches_on(name, rows)))
         require(sizes[-1] > sizes[-2])
     return story.problem(rows)
 
 
-def _work_missing(sheet: Worksheet, problem: Problem) -> None:
+def work_missing(sheet: Worksheet, problem: Problem) -> None:
     rows = problem.rows
     gains: dict[str, float] = {}
     unscaled: dict[str, float] = {}
@@ -324,7 +318,7 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
         before = sheet.entropy(say("ask.known_entropy", feature=name), entropy(known))
         gains[name] = sheet.gain(say("ask.scaled_gain", feature=name), before, branches, mistakes, share)
     sheet.require_weighting_matters()
-    root = _ask_feature(sheet, problem, gains, "lowest_gain")
+    root = ask_feature(sheet, problem, gains, "lowest_gain")
     sheet.require(root not in sheet.leaders(unscaled))  # the scaling decides the root
 
     # The rest is about the largest branch, since naming a branch would give the root away.
@@ -344,7 +338,6 @@ def _work_missing(sheet: Worksheet, problem: Problem) -> None:
         sheet.figure(prompt, n_whole + n_lacking * part, mistakes)
 
 
-# pruning: prune a given tree of three splits by its errors on validation rows.
 
 # Which splits are meant to be kept, from the bottom up. They vary, so no fixed list of answers does well.
 _PLANS = [(0, 1, 1), (1, 0, 1), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
@@ -366,8 +359,8 @@ def _grown(problem: Problem) -> tuple[ID3Classifier, dict[Node, Row], list[Node]
     return model, paths, sorted([node for node in paths if node.split], key=order)
 
 
-def _draw_pruning(rng: Random, story: Story) -> Problem:
-    problem = _draw_table(rng, story)
+def draw_pruning(rng: Random, story: Story) -> Problem:
+    problem = draw_table(rng, story)
     model, _, splits = grown = _grown(problem)
     tree = model.tree_
     yes = say("answer_word.yes")
@@ -394,7 +387,7 @@ def _draw_pruning(rng: Random, story: Story) -> Problem:
     raise UnsuitableTable
 
 
-def _work_pruning(sheet: Worksheet, problem: Problem) -> None:
+def work_pruning(sheet: Worksheet, problem: Problem) -> None:
     model, paths, splits = _grown(problem)
     sheet.given = [say("homework.grown_tree"), Listing(model.to_text())]
     _prune(sheet, problem, model, paths, splits)
@@ -449,10 +442,9 @@ def _prune(
     return are_kept
 
 
-# The single ID3 exercise: grow a tree of two or three levels, and write its rules. A person marks it.
 
 
-def _draw_whole_tree(rng: Random, story: Story) -> Problem:
+def draw_whole_tree(rng: Random, story: Story) -> Problem:
     """Teachers keep seeds from year to year, so the draws here must stay as they are, and in this order."""
     story = story.keeping(rng.sample(list(story.features), 4))
     favour = story.hidden_rule(rng)
@@ -460,7 +452,7 @@ def _draw_whole_tree(rng: Random, story: Story) -> Problem:
     return story.problem(labelled_by(rng, rows, list(map(favour, rows))), [a, b])
 
 
-def _work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
+def work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
     model = ID3Classifier().fit(*problem.for_fitting(problem.rows))
     tree = model.tree_
     splits = [node for node in model.tree_.nodes if node.split]
@@ -471,7 +463,7 @@ def _work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
     sheet.require(tree.depth in (2, 3) and len(splits) <= 4 <= tree.n_leaves)
     sheet.require(len(set(model.apply(problem.unseen))) > 1)
 
-    _ask_entropy(sheet, problem)
+    ask_entropy(sheet, problem)
     gains = joined([f"{candidate.feature} {bits(candidate.gain)}" for candidate in tree.root.candidates])
     sheet.ask(Question(say("ask.gains", features=joined(list(problem.features))), gains))
     sheet.ask(Question(say("ask.root"), str(model.split_order()[0])))
@@ -481,20 +473,20 @@ def _work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
         sheet.ask(Question(say("ask.prediction", row=described(row)), str(model.explain(row))))
 
 
-WHOLE_TREE = Topic("id3", (), _draw_whole_tree, _work_whole_tree, ID3Classifier)
+WHOLE_TREE = Topic("id3", (), draw_whole_tree, work_whole_tree, ID3Classifier)
 
 _TWO_SPLITS = partial(CARTClassifier, max_depth=2)
 _STUMP = partial(ID3Classifier, max_depth=1)
 _TOPICS = [
-    Topic("id3", (3, 3, 2, 2), _draw_two_levels, _work_two_levels, ID3Classifier),
-    Topic("gain-ratio", (3, 3, 2, 2), _draw_table, _work_gain_ratio, partial(_STUMP, "gain_ratio")),
+    Topic("id3", (3, 3, 2, 2), draw_two_levels, work_two_levels, ID3Classifier),
+    Topic("gain-ratio", (3, 3, 2, 2), draw_table, work_gain_ratio, partial(_STUMP, "gain_ratio")),
     Topic(
-        "gini", (3, 3, 2, 2), _draw_two_levels, partial(_work_two_levels, by_gini=True), partial(ID3Classifier, "gini")
+        "gini", (3, 3, 2, 2), draw_two_levels, partial(work_two_levels, by_gini=True), partial(ID3Classifier, "gini")
     ),
-    Topic("cart", (3, 3), partial(_draw_table, copies=2, noise=0.5), _work_cart, _TWO_SPLITS),
-    Topic("numeric", (3,), _draw_numeric, _work_numeric, _STUMP),
-    Topic("missing", (3, 3, 2), _draw_missing, _work_missing, _STUMP),
-    Topic("pruning", (3, 3, 2, 2), _draw_pruning, _work_pruning, partial(ID3Classifier, pruning="reduced_error")),
-    Topic("regression", (), _draw_regression, _work_regression, partial(CARTRegressor, max_depth=1)),
+    Topic("cart", (3, 3), partial(draw_table, copies=2, noise=0.5), work_cart, _TWO_SPLITS),
+    Topic("numeric", (3,), draw_numeric, work_numeric, _STUMP),
+    Topic("missing", (3, 3, 2), draw_missing, work_missing, _STUMP),
+    Topic("pruning", (3, 3, 2, 2), draw_pruning, work_pruning, partial(ID3Classifier, pruning="reduced_error")),
+    Topic("regression", (), draw_regression, work_regression, partial(CARTRegressor, max_depth=1)),
 ]
 TOPICS = {topic.name: topic for topic in _TOPICS}

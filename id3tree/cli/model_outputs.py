@@ -1,0 +1,81 @@
+"""Write a model in each of its forms. `fit` and `export` share these options."""
+
+from argparse import ArgumentParser, Namespace
+from argparse import _ArgumentGroup as ArgumentGroup
+from pathlib import Path
+from typing import Any
+
+from .._support.language import languages
+from .._support.notices import notice
+from .._support.text import printable
+from ..estimator import TreeLearner
+from ..export.files import write_file
+from ..export.phrases import notes
+from ..inputs.frame import Frame
+from ..inputs.target import Labels
+from .console import tell
+from .learning import assignments
+from .outputs import add_outputs
+
+_PICTURES = (".svg", ".png", ".pdf", ".dot")
+MODEL_SUFFIXES = (*_PICTURES, ".json", ".txt", ".sql", ".py", ".csv")
+_DRAWING = ("direction", "font", "style", "colours", "title", "lang", "show_pruned")  # as `render` names them
+
+
+def add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
+    """For the commands that write a model in any of its forms. Return the group of options for drawing."""
+    others = ".json (model), .txt (rules), .sql, .py or .csv (leaves)"
+    add_outputs(command, f"{' '.join(_PICTURES)} (diagram), {others}")
+    add = command.add_argument_group("SQL").add_argument
+    add("--dialect", choices=["sqlite", "duckdb", "postgresql", "mysql"], help="default: both SQLite and DuckDB")
+    add("--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row")
+
+    add = (group := command.add_argument_group("drawing")).add_argument
+    add("--draw-depth", type=int, metavar="N", help="levels to draw (default: as many as stay readable)")
+    add("--direction", choices=["TB", "LR"], default="TB", help="top to bottom, or left to right")
+    add("--font", metavar="NAME", help="default: Arial, with your system's font for Chinese")
+    styles = "plain is for print; report shows each leaf's rate of the --positive class, and no scores"
+    add("--style", choices=["colour", "plain", "report"], default="colour", help=styles)
+    colours = "colours for some classes, such as bad=#b2182b,good=grey"
+    add("--colours", type=lambda text: assignments(text, str, colours), metavar="COLOURS", help=colours)
+    add("--title", metavar="TEXT", help="a heading above the picture")
+    add("--lang", choices=languages(), help="the language of the picture (default: en)")
+    add("--show-pruned", action="store_true", help="show what was cut, in grey")
+    return group
+
+
+def write_model(
+    model: TreeLearner, options: Namespace, X: Frame | None = None, y: Labels | None = None, highlight: Any = None
+) -> None:
+    if options.positive is not None:
+        model.tree_.class_named(options.positive)  # a slip in its name is an error, even where no output uses it
+    # The model goes first and pictures last, so that the least is lost if SQL is refused or Graphviz is absent.
+    suffixes = {path: Path(path).suffix.lower() for path in options.output}
+    for path, suffix in sorted(suffixes.items(), key=lambda named: (named[1] != ".json", named[1] in _PICTURES)):
+        if suffix in _PICTURES:
+            drawing = {name: getattr(options, name) for name in _DRAWING if getattr(options, name) is not None}
+            positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
+            model.render(path, X, y, highlight=highlight, max_depth=options.draw_depth, positive=positive, **drawing)
+        elif suffix == ".json":
+            model.save(path)
+        elif suffix == ".csv":
+            model.leaf_table(positive=options.positive).save(path)
+        else:
+            text = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}[suffix]()
+            write_file(path, text.rstrip("\n") + "\n")
+        tell(f"wrote {path}")
+    gives_classes = {".txt", ".py", ".sql"} if options.sql_output == "class" else {".txt", ".py"}
+    if gives_classes & set(suffixes.values()) and (said := notes(model.tree_)):
+        notice(" ".join(said))  # such as that every row gets one class
+
+
+def _sql_file(model: TreeLearner, options: Namespace) -> str:
+    """The expression, under a comment that says what it gives, and on which engine."""
+    from ..export.dialects import DIALECTS
+
+    expression = model.to_sql(options.sql_output, positive=options.positive, dialect=options.dialect)
+    gives = "prediction" if options.sql_output == "class" else options.sql_output
+    if gives == "probability":
+        gives += f" of {printable(model.classes_.tolist()[model.tree_.class_named(options.positive)])}"
+    dialect = f"{options.dialect or 'portable'} ({DIALECTS[options.dialect].title})"
+    return f"-- Dialect: {dialect}. For each row, this expression gives the {gives}.\n{expression}"

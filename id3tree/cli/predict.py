@@ -1,0 +1,57 @@
+"""The command `predict`: a saved model's predictions for a table, as CSV."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from .._support.notices import notice
+from .._support.progress import progress
+from .._support.text import printable
+from ..estimator import TreeClassifier
+from ..export.spreadsheet import csv_text, write_csv
+from ..loading import load
+from ..predict import predictor_of
+from .console import tell
+from .data import add_data, new_rows, open_for_tree
+from .outputs import add_outputs, check_outputs, probability_names, with_added
+
+
+def add_options(command: ArgumentParser) -> None:
+    command.add_argument("model", metavar="MODEL", help="a .json file written by fit")
+    add_data(command)
+    add_outputs(command, ".csv, instead of standard output")
+    command.add_argument("--proba", action="store_true", help="add each class's probability")
+    command.add_argument("--explain", action="store_true", help="add each row's path")
+    command.add_argument("--changes", action="store_true", help="add the fewest changes that give another class")
+
+
+def run(options: Namespace) -> None:
+    check_outputs(options, (".csv",))
+    model = load(options.model)
+    if model.tree_.is_regression and (options.proba or options.changes):
+        raise ValueError("--proba and --changes are for classes, but this model predicts numbers")
+    sheet = open_for_tree(options.data, options, model.tree_)
+    X = new_rows(sheet, model.tree_, options)
+    if len(sheet.names) == 1 and len(X) and sheet.lines[-1] - sheet.lines[0] >= len(X):
+        notice(f"{sheet.origin} has one column, and its blank lines were skipped; write ? for a missing value")
+    added = {"prediction": [str(label) for label in model.predict(X).tolist()]}
+    if options.proba and isinstance(model, TreeClassifier):
+        names = probability_names(model.classes_, model.class_weight is not None)
+        added |= {name: [f"{p:.8g}" for p in column] for name, column in zip(names, model.predict_proba(X).T.tolist())}
+    if options.explain or options.changes:
+        from ..export.explanation import explain_rows
+
+        with progress(f"explaining: row {{:,}} of {len(X):,}") as report:
+            for done, explanation in enumerate(explain_rows(predictor_of(model.tree_), X), 1):
+                if options.explain:
+                    added.setdefault("explanation", []).append(str(explanation).replace("\n", "; "))
+                if options.changes:
+                    added.setdefault("changes", []).append(str(explanation.changes))
+                report(done)
+    text = csv_text(with_added(sheet.names, added), [*map(sheet.cells, range(len(sheet.names))), *added.values()])
+    for path in options.output:
+        write_csv(path, text)
+        tell(f"wrote {path}")
+    if not options.output:
+        if sys.stdout.isatty():
+            text = "".join(f"{printable(row)}\n" for row in text[:-1].split("\n"))
+        sys.stdout.write(text)
