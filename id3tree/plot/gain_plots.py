@@ -1,0 +1,128 @@
+"""Plots of the gains at the root: a bar for each feature, or a curve over one feature's thresholds."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._support.language import say, speaking
+from .._support.notices import listing
+from ..builder import step
+from ..estimator import TreeLearner
+from ..export.diagram.boxes import impurity_name
+from ..export.phrases import cut_text
+from ..export.standings import ranked
+from ..growth.rows import Rows
+from ..growth.scheduler import run
+from ..information import TIE
+from ..inputs.frame import Name
+from ..learners import ID3Classifier
+from ..measures.ranking import rank_features
+from ..search.trials import trials
+from ..tree import Node, ThresholdSplit
+from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_BARS = 25
+
+
+def gains(
+    model: Any = None,
+    X: Any = None,
+    y: Any = None,
+    *,
+    feature: Name | None = None,
+    ax: "Axes | None" = None,
+    lang: str | None = None,
+    **ranking: Any,
+) -> "Axes":
+    """A bar for each feature or, given a numeric `feature`, the gain of every threshold on it.
+
+    `gains(X, y)` shows `rank_features`, whose options it takes, with a mark at what each would gain by chance.
+    `gains(model, X, y)` shows what that learner compares at the root. A fitted model needs no X and y for bars.
+    """
+    if model is not None and not isinstance(model, TreeLearner):
+        model, X, y = None, model, y if X is None else X
+    if model is not None and ranking:
+        raise TypeError(f"a model has its own options, so gains does not take {listing(ranking)} with one")
+    if X is None and (model is None or feature is not None):
+        raise TypeError("gains needs the table: gains(X, y), or gains(model, X, y)")
+    with speaking(lang):
+        if feature is not None:
+            return _thresholds(ax, (model or ID3Classifier(**ranking)).prepare(X, y).root_rows(), feature)
+        if model is None:
+            rows = rank_features(X, y, **ranking)
+            scores = [(r.feature, (r.gain_ratio or 0.0) if rows.criterion == "gain_ratio" else r.gain) for r in rows]
+            return _bars(ax, scores, rows.criterion, [row.chance for row in rows])
+        if X is None:
+            return _candidate_bars(ax, (model.tree_.grown or model.tree_).root, model.tree_.criterion)
+        training = model.prepare(X, y)
+        ((root, _),) = run([step(training.root_rows(), training.settings)])
+        return _candidate_bars(ax, root, training.settings.criterion)
+
+
+def _candidate_bars(ax: "Axes | None", root: Node, criterion: str) -> "Axes":
+    """Those that below-average gain puts out of the running for the best ratio come last, and are pale."""
+    candidates = ranked(root)
+    # The compact tree adds a constant to the split information. Any candidate in the running shows how much.
+    offset = next((c.gain / c.merit - c.split_information for c in candidates if c.merit and c.split_information), 0.0)
+    scores = [(c.feature, c.merit or c.gain / max((c.split_information or 0) + offset, TIE)) for c in candidates]
+    ax = _bars(ax, scores, "tempered" if offset > 1e-6 else criterion, [])
+    if out := [bar for bar, candidate in zip(ax.containers[-1], candidates) if candidate.merit is None]:
+        for bar in out:
+            bar.set_alpha(0.3)
+        legend(ax, [(out[0], say("plot.below_average"))])
+    return ax
+
+
+def _score_name(criterion: str) -> str:
+    if criterion in ("information_gain", "gain_ratio", "tempered"):
+        return say(f"plot_score.{criterion}")
+    return say("diagram.fall_in", impurity=impurity_name(criterion))
+
+
+def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, chance: list[float]) -> "Axes":
+    if not scores:
+        raise ValueError("there are no gains to plot: no feature was scored at the root")
+    names, lengths = zip(*scores[:_MOST_BARS])
+    ax = axes(ax, 1.3 + 0.3 * len(names))
+    chance = chance[:_MOST_BARS]
+    ax.barh(range(len(names)), lengths, color="#56B4E9")
+    ends = np.maximum(lengths, chance or 0)
+    for place, (length, end) in enumerate(zip(lengths, ends)):
+        ax.annotate(f"{length:.3g}", (end, place), (5, 0), textcoords="offset points", va="center", fontsize="small")
+    ax.set_yticks(range(len(names)), list(map(short_name, names)), **as_typed())
+    ax.set(xlim=(0, 1.15 * ends.max() or 1), ylim=(len(names) - 0.4, -0.6))
+    notes = [say("plot.best_features", n=len(names), total=f"{len(scores):,}")] if len(scores) > len(names) else []
+    label_axes(ax, _score_name(criterion), "", notes)
+    if chance:
+        (marks,) = ax.plot(chance, range(len(names)), "|", color="black", markersize=13, markeredgewidth=2)
+        legend(ax, [(marks, say("plot.chance"))])
+    return ax
+
+
+def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
+    table = rows.batch.table
+    criterion = rows.batch.settings.criterion
+    column = feature_position(table.features, name)
+    feature = table.features[column]
+    tried = next((trial.thresholds for trial in trials(rows, [column])), None)
+    best = tried and tried.split(tried.best)
+    if not tried or not isinstance(best, ThresholdSplit):
+        raise ValueError(f"{feature.name!r} has no thresholds to try: that takes different numbers, dates or times")
+    ax = axes(ax, 3.2)
+    values = places(feature, table.values[column].astype(float))
+    # The gain is the same anywhere between two neighbouring values.
+    ends = values.take([*tried.lower, tried.upper[-1]], mode="clip")  # a split on missing is past the last value
+    ax.plot(ends, [*tried.gains, tried.gains[-1]], BLUE, drawstyle="steps-post")
+    (mark,) = ax.plot(np.minimum(places(feature, np.array([best.threshold])), ends[-1]), [best.gain], "o", color=ORANGE)
+    ax.update_datalim([(values[0], 0), (values[0], 1.25 * best.gain)])  # room for the legend
+    ax.autoscale_view()
+    mark_ticks(ax.xaxis, feature)
+    criterion = "information_gain" if criterion == "gain_ratio" else criterion  # a threshold is picked by its gain
+    label_axes(ax, short_name(feature.name), _score_name(criterion))
+    key = "plot.best_on_missing" if best.is_on_missing else "plot.best_threshold"
+    words = say(key, gain=f"{best.gain:.3g}", threshold="" if best.is_on_missing else cut_text(best, feature))
+    legend(ax, [(mark, words)], loc="upper right", frameon=False)
+    return ax
