@@ -7,22 +7,18 @@ from string import Template
 from typing import Any
 from zlib import crc32
 
-import numpy as np
-
 from .._support.checks import check_range
 from .._support.language import say, speaking, spoken
 from .._support.notices import notice
 from .._support.text import printable
 from ..estimator import TreeLearner
 from ..export.files import PathName, write_file
-from ..export.standings import are_tied
 from ..growth.scheduler import no_garbage_collection
-from ..search.best_split import average_gain
-from ..search.trials import Trial
 from ..tree import Node, Stop
 from . import at_node
 from .document import paragraph
-from .figures import bits, class_titles
+from .figures import class_titles
+from .overview import introduction, leaning, outcome
 from .page import (
     FOLDER,
     MOST_POINTS,
@@ -34,14 +30,14 @@ from .page import (
     Panel,
     listed_rows,
     plain_blocks,
+    question_at,
     words,
 )
-from .solution import introduction, leaning, outcome
+from .row_lists import validation_rows
 from .steps.step import Step
-from .trace import Trace, validation_rows
+from .trace import Trace
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for
-_MOST_OPTIONS = 6  # in a question
 _MOST_CANDIDATES = 2000
 _MOST_LEVELS = 30  # on the whole page, unless more levels are asked for
 _MOST_AT_A_NODE = 40
@@ -144,7 +140,7 @@ class _Contents:
     def data(self, most_questions: int) -> Json:
         trace = self.trace
         fates = self.fates
-        questions = (_question(panel) for panel in self.panels.values() if panel.node.split)
+        questions = (question_at(panel) for panel in self.panels.values() if panel.node.split)
         methods = [event.step for event in fates.events if event.kind == "method" and event.step]
         notes = {at: fates.notes(at) for at in fates.nodes} if fates.steps else {}
         return self.drawn.legend() | {
@@ -210,55 +206,3 @@ class _Contents:
             "heir": changed[0].origin if step.outcome == "raised" else None,
             "undone": step.undone_by.number - 1 if step.undone_by else None,
         }
-
-
-def _question(panel: Panel) -> Json | None:
-    """Which split of this node is best? None if no answer could be wrong, or a table is too long to show."""
-    trace = panel.trace
-    best_first = trace.best_first(panel.at, panel.tried)[:_MOST_OPTIONS]
-    if any(len(at_node.branch_counts(trial)) > at_node.MOST_BRANCHES for trial in best_first):
-        return None
-    options = [_option(panel, trial, best_first[0]) for trial in panel.tried if trial in best_first]
-    if len({option["right"] for option in options}) < 2:
-        return None
-    return {
-        "node": panel.at,
-        "where": at_node.path_to(trace.grown, panel.at),
-        "asks": say("quiz_marking.question", measure=at_node.compared(trace)),
-        "rules": _rules(panel),
-        "options": options,
-    }
-
-
-def _rules(panel: Panel) -> list[str]:
-    """Whatever has a say at this node besides the count tables, so that a reader who is right is marked right."""
-    settings = panel.trace.settings
-    rules = []
-    if panel.trace.is_regression:
-        rules.append(say("quiz_rule.means"))
-    if any(trial.penalty for trial in panel.tried):
-        rules.append(say("quiz_rule.penalty"))
-    if any(at_node.unknown_weight(panel.node, trial) for trial in panel.tried):
-        rules.append(say("quiz_rule.missing_ratio" if settings.by_ratio else "quiz_rule.missing"))
-    if settings.by_ratio and settings.ratio_offset:
-        rules.append(say("quiz_rule.offset", offset=f"{settings.ratio_offset:g}"))
-    if any(candidate.merit is None for candidate in panel.node.candidates):
-        average = average_gain(np.array([candidate.gain for candidate in panel.node.candidates]))
-        rules.append(say("quiz_rule.average", average=bits(float(average))))
-    return rules
-
-
-def _option(panel: Panel, pick: Trial, best: Trial) -> Json:
-    figure = panel.trace.figure
-    score = at_node.score(panel.trace, pick)
-    top = at_node.score(panel.trace, best)
-    if pick.candidate is None or pick.candidate.merit is None:
-        verdict = "out"
-    elif pick is best:
-        verdict = "right"
-    else:
-        verdict = "tied" if are_tied(panel.node, score, top) or figure(score) == figure(top) else "wrong"
-    names = {"name": at_node.split_name(pick), "best": at_node.split_name(best)}
-    figures = {"score": figure(score), "top": figure(top), "less": figure(top - score)}
-    says = say(f"quiz_marking.{verdict}", measure=at_node.compared(panel.trace), **names, **figures)
-    return {"trial": panel.trials.index(pick), "right": verdict in ("right", "tied"), "says": says}

@@ -16,11 +16,12 @@ from ..pruning_methods import METHODS
 from . import at_node, stage
 from .document import Equation
 from .figures import class_titles, feature_list, with_more
-from .solution import introduction, leaning, outcome, size
+from .overview import introduction, leaning, outcome, size
+from .row_lists import row_table, validation_rows
 from .stage import Scene, Slide
-from .steps.by_estimate import rule_steps
+from .steps.rules import rule_steps
 from .timeline import Timeline
-from .trace import Trace, row_table, validation_rows
+from .trace import Trace
 
 _MOST_SPLITS = 20  # unless more levels are asked for
 _MOST_ROWS = 18

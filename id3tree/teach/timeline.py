@@ -4,8 +4,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from .._support.language import say
-from .steps.by_estimate import Budget, ChiSquared, Collapse, Compact, Pessimistic, Worth
+from .steps.by_estimate import ChiSquared, Collapse, Pessimistic
 from .steps.by_leaves import BestFirst, CrossValidation, WeakestLink
+from .steps.by_price import Budget, Compact, Worth
 from .steps.by_validation import Early, ReducedError
 from .steps.step import Step
 from .trace import Trace

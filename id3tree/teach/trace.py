@@ -13,26 +13,19 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.numbers import number_text
-from .._support.text import printable, shortened
 from ..estimator import TreeLearner
-from ..export.phrases import class_names, value_text
 from ..export.standings import ranked
 from ..growth.rows import Rows, rows_at_nodes
-from ..information import ENTROPY, SQUARED_ERROR, TIE
-from ..inputs.columns import MISSING, Coded, plain
+from ..information import ENTROPY, SQUARED_ERROR
 from ..inputs.features import Feature
-from ..inputs.frame import to_source
 from ..learners import ID3Classifier
-from ..predict import predictor_of
 from ..pruning.draft import Decision
 from ..rule_pruning import prune
 from ..search.counting.blocks import usable_columns
 from ..search.trials import SkipReason, Trial, trials, with_split
 from ..training import Validation
 from ..tree import Candidate, CategorySplit, Node, Split, Tree
-from .document import Block, Tabular, by_columns
-from .figures import any_size, bits, check_has_formula, part_of_row, precise, with_more
+from .figures import any_size, bits, check_has_formula
 
 
 class Trace:
@@ -235,113 +228,3 @@ def _are_same(one: Tree, other: Tree) -> bool:
 
 def _test(split: Split | None) -> object:
     return split and (split.column, split.branch_of if isinstance(split, CategorySplit) else split.threshold)
-
-
-# The rows of a trace, as the working lists them.
-
-MOST_ROWS = 30
-_MOST_COLUMNS = 30
-
-
-def row_labels(trace: Trace, rows: Array) -> list[str]:
-    """The table's own labels for some of its rows, such as D7; or else their places in it, counting from 1."""
-    table = trace.table
-    at = trace.label_column
-    if at is not None:
-        return [str(table.values[at][code]).removesuffix(".0") for code in table.codes[at, rows]]
-    return [str(place + 1) for place in (rows if table.source_rows is None else table.source_rows[rows])]
-
-
-def validation_labels(trace: Trace, rows: Array) -> list[str]:
-    """For positions among the validation rows. Those with no label of their own are V1, V2 and so on."""
-    if trace.training.held_out:
-        return row_labels(trace, trace.training.held_out[0][rows])
-    own = _validation_cells(trace, trace.label_column, rows)
-    return [f"V{row + 1}" if label is None else str(label).removesuffix(".0") for row, label in zip(rows, own)]
-
-
-def _validation_cells(trace: Trace, column: int | None, rows: Array) -> list[Any]:
-    """A training column's cells in some of the user's validation rows, as they were given. It need not be there."""
-    assert trace.training.validation is not None
-    source = to_source(trace.training.validation[0])
-    if column is not None and source.names and trace.table.named:
-        name = trace.table.features[column].name
-        column = list(source.names).index(name) if name in source.names else None
-    if column is None:
-        return [None] * len(rows)
-    cells = source.column(column)
-    return list(map(plain, (cells.decoded() if isinstance(cells, Coded) else cells)[rows].tolist()))
-
-
-def row_table(trace: Trace, rows: Array) -> Tabular:
-    """Some rows of the training table, without the columns that only name them."""
-    table = trace.table
-    columns = []
-    for at in [at for at, feature in enumerate(table.features) if not feature.identifier][: _MOST_COLUMNS + 1]:
-        cells = [None if code == MISSING else table.values[at][code] for code in table.codes[at, rows].tolist()]
-        columns.append(_column(table.features[at], cells))
-    listed = _table(trace, row_labels(trace, rows), columns, table.y[rows])
-    if trace.is_weighted:
-        weights = np.zeros(len(table.y))
-        training = trace.training
-        for some_rows, their_weights in filter(None, [(training.rows, training.weights), training.held_out]):
-            weights[some_rows] = their_weights
-        for line, cell in zip(listed.cells, [say("working.weight"), *map(precise, weights[rows].tolist())]):
-            line.append(cell)
-    return listed
-
-
-def validation_rows(trace: Trace) -> list[Block]:
-    """The rows that pruning goes by, if it goes by any: how many, and the first few."""
-    if (validation := trace.validation) is None:
-        return []
-    rows = validation.weights.nonzero()[0]
-    held_out = trace.training.held_out
-    count = say("listing.held_out" if held_out else "listing.validation", n=f"{len(rows):,}")
-    shown = rows[:MOST_ROWS]
-    if not trace.lists_rows:
-        return [count]
-    if held_out:
-        return [count, with_more(row_table(trace, held_out[0][shown]).cells, len(rows))]
-    assert trace.training.validation is not None
-    _, places, read = predictor_of(trace.grown).values(trace.training.validation[0])
-    columns = []
-    for at, values in zip(places, read):  # only the columns that the tree reads; a new category shows as it was given
-        feature = trace.grown.features[at]
-        cells = _validation_cells(trace, at, shown) if feature.categories else list(map(plain, values[shown].tolist()))
-        columns.append(_column(feature, cells))
-    listed = _table(trace, validation_labels(trace, shown), columns, validation.y[shown])
-    return [count, with_more(listed.cells, len(rows))]
-
-
-def _column(feature: Feature, cells: list[Any]) -> list[str]:
-    def text(cell: Any) -> str:
-        return value_text(feature, float(cell)) if feature.categories is None else shortened(printable(cell), 40)
-
-    return [printable(feature.name), *("" if cell is None else text(cell) for cell in cells)]
-
-
-def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array) -> Tabular:
-    if len(columns) > _MOST_COLUMNS:
-        columns = [*columns[:_MOST_COLUMNS], ["…"] * (len(numbers) + 1)]
-    target = [printable(trace.grown.target_name), *target_texts(trace, y, class_names(trace.grown))]
-    return by_columns([[say("working.row"), *numbers], *columns, target])
-
-
-def target_texts(trace: Trace, y: Array, names: list[str]) -> list[str]:
-    """Some rows' numbers, or the `names` of their classes."""
-    names = [*names, say("validating.new_class")]  # a class that training never saw is -1
-    return [number_text(value) if trace.is_regression else names[value] for value in y.tolist()]
-
-
-def rows_here(trace: Trace, at: int) -> str:
-    """The whole rows at a node, and then each part of a row."""
-    rows, held = trace.rows_at(at)
-    first = (held < 1 - TIE).argsort(kind="stable")[:MOST_ROWS]
-    items = [
-        label if part >= 1 - TIE else say("listing.part", part=part_of_row(part), row=label)
-        for label, part in zip(row_labels(trace, rows[first]), held[first].tolist())
-    ]
-    if len(rows) > MOST_ROWS:
-        items.append(say("working.more", n=f"{len(rows) - MOST_ROWS:,}"))
-    return say("listing.whole", rows=say("joined.comma").join(items))

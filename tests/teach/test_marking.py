@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from id3tree import DataNotice, teach
-from id3tree.teach.homework.answer_sheet import is_date, number_in, options_in
+from id3tree.teach.homework.answer_text import is_date, number_in, options_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from ..._support.checks import check_choice
 from ..._support.language import speaking
 from ...information import TIE
-from .answer_sheet import is_date, number_in, options_in
+from .answer_text import is_date, number_in, options_in
 from .stories import Problem
 from .topics import TOPICS
 from .worksheet import TOLERANCE, Answer, Mistake, Question, Worksheet

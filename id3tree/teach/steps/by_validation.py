@@ -13,7 +13,8 @@ from ...training import Validation
 from ...tree import Node
 from ..document import Block, Equation, Tabular, by_columns, paragraph
 from ..figures import any_size, class_titles, fraction, precise, with_more, without_dust
-from ..trace import MOST_ROWS, Trace, target_texts, validation_labels
+from ..row_lists import MOST_ROWS, target_texts, validation_labels
+from ..trace import Trace
 from .step import Step
 
 

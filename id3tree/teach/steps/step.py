@@ -1,4 +1,4 @@
-"""One decision of pruning. The modules here word the methods, with the figures that the method itself logged."""
+"""One decision of pruning, in words. Each method of pruning has a subclass in the modules beside this one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -15,10 +15,12 @@ from ...inputs.files.sheet import Sheet
 from ...tree import Node, Stop
 from .. import at_node
 from ..page import Fates, Json, PageTree, Panel, field_for, listed_rows, plain_blocks
-from ..trace import Trace, validation_rows
+from ..row_lists import validation_rows
+from ..trace import Trace
 from .notes import noting
 from .plan import AppliedPlan, Plan, Planner, Route
-from .work import LIMITS, EditedTable, Work, opened
+from .table import LIMITS, EditedTable, opened
+from .work import Work
 
 _MOST_WHOLE = 80  # nodes. A larger tree is folded, or a node's own branches would lie screens away from it
 _MOST_FOLDED = 15  # nodes from the root down, and as many from the selected node down

@@ -15,12 +15,14 @@ from ..._support.language import say, speaking, spoken
 from ...growth.settings import Branching
 from ...inputs.times import time_text
 from ..lesson import lesson_of
+from ..overview import introduction
 from ..page import Json
-from ..solution import introduction, solution_of
+from ..solution import solution_of
 from .bench import Bench, WorkedTree
 from .notes import key_of, noting, worded
 from .plan import ON_MISSING, Kind, Move, Route, cut_of
-from .work import Setup, Work, opened, sheet_names
+from .table import opened, sheet_names
+from .work import Setup, Work
 
 
 class Engine:

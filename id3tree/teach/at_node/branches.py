@@ -1,0 +1,81 @@
+"""The branches of a split that was tried: their names, their counts, and the count table."""
+
+import numpy as np
+
+from ..._support.arrays import Array
+from ..._support.language import say
+from ..._support.text import printable
+from ...export.phrases import branch_condition, category_text, cut_text, mean_text
+from ...search.trials import Thresholds, Trial, branch_summaries
+from ...targets import ClassCounts, Summary
+from ...tree import CategorySplit, Node, ThresholdSplit
+from ..document import Tabular
+from ..figures import class_titles, precise, with_more, without_dust
+from ..trace import Trace
+
+MOST_BRANCHES = 30
+
+
+def threshold_at(cuts: Thresholds, at: int) -> str:
+    """For ordered categories, it is the last one on the left."""
+    split = cuts.split(at)
+    if split.is_on_missing:
+        return say("alternatives.on_missing")
+    if isinstance(split, ThresholdSplit):
+        return cut_text(split, cuts.table.features[cuts.column])
+    return category_text(split.groups[0][-1])
+
+
+def branch_counts(trial: Trial) -> Array:
+    """(branches, classes), of the rows that were scored."""
+    assert trial.counts is not None
+    return trial.counts
+
+
+def branch_names(trial: Trial, most: int | None = None) -> list[str]:
+    """One for each line of the trial's `counts`, or for the first `most`."""
+    assert trial.split is not None
+    branches = range(len(branch_counts(trial)))[:most]
+    return [branch_condition(trial.feature, trial.split, at).short(60) for at in branches]
+
+
+def unknown_weight(node: Node, trial: Trial) -> float:
+    """Of the node's rows that the trial leaves out, because they have no value for its feature."""
+    return without_dust(node.weight - branch_counts(trial).sum(), node.weight)
+
+
+def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
+    """A heading, and then a line for each: its count of each class and their total, or its size and its mean."""
+    total = say("working.weight" if trace.is_weighted else "working.total")
+    shown = summaries[:MOST_BRANCHES]
+    if trace.is_regression:
+        lines = ([precise(one.weight), mean_text(one.by_number.mean, trace.grown)] for one in shown)
+        return [[total if trace.is_weighted else say("working.rows"), say("working.mean")], *lines]
+    names = class_titles(trace.grown)
+    present = np.sum([one.by_class.counts for one in summaries], axis=0).nonzero()[0]
+    lines = ([*map(precise, one.by_class.counts[present].tolist()), precise(one.weight)] for one in shown)
+    return [[*(names[at] for at in present), total], *lines]
+
+
+def count_table(trace: Trace, at: int, trial: Trial) -> Tabular:
+    """A line for each branch. The last column is its impurity, or its squared error."""
+    if trace.is_regression and trial.split:
+        summaries = branch_summaries(trace.rows(at), trial.split)
+        mixed = [one.loss for one in summaries]
+    else:
+        summaries = [ClassCounts(counts.sum(), counts.sum(), counts, counts, 0) for counts in branch_counts(trial)]
+        mixed = trace.settings.impurity.of(branch_counts(trial).T).tolist()
+    first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
+    last = [trace.term("name"), *map(trace.figure, mixed[:MOST_BRANCHES])]
+    return with_more([[a, *b, c] for a, b, c in zip(first, summary_columns(trace, summaries), last)], len(summaries))
+
+
+def split_name(trial: Trial) -> str:
+    """The feature, with its threshold or the smaller of its two subsets."""
+    split = trial.split
+    name = printable(trial.feature.name)
+    if not isinstance(split, CategorySplit):
+        return f"{name} {branch_names(trial)[0]}"
+    if len(split.groups) != 2 or len(split.branch_of) == 2:
+        return name
+    return branch_condition(trial.feature, split, int(len(split.groups[1]) < len(split.groups[0]))).text(40)

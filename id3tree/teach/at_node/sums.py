@@ -1,0 +1,133 @@
+"""The sums behind one feature's score, written out: the impurity before and after the split, and the gain."""
+
+import numpy as np
+
+from ..._support.arrays import Array
+from ..._support.language import say
+from ..._support.numbers import number_text
+from ..._support.text import printable
+from ...export.phrases import mean_text
+from ...information import ENTROPY
+from ...search.trials import Trial, branch_summaries
+from ...targets import Summary
+from ...tree import Node, Stop
+from ..document import Block, Equation
+from ..figures import MOST_TERMS, any_size, bits, fraction, impurity_equation, precise, signed, some, without_dust
+from ..trace import Trace
+from .branches import MOST_BRANCHES, branch_counts, branch_names, unknown_weight
+
+_MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm alone
+
+
+def node_impurity(trace: Trace, at: int) -> list[Block]:
+    """The entropy, Gini index or error of a node's rows; or their mean and squared error. A pure node needs none."""
+    node = trace.grown.nodes[at]
+    rows = say("symbol.rows")
+    if node.stop in (Stop.PURE, Stop.EMPTY):
+        return []
+    if trace.is_regression:
+        return _mean_and_error(trace, at, rows, node.summary, slice(None))
+    return [_impurity_of(trace, rows, node.counts)]
+
+
+def _mean_and_error(trace: Trace, at: int, rows: str, summary: Summary, which: Array | slice) -> list[Block]:
+    """For a node's rows, or those of them `which` take a branch. A few rows are added up one by one."""
+    mean = mean_text(summary.by_number.mean, trace.grown)
+    error = any_size(summary.loss)
+    total = any_size(summary.by_number.mean * summary.weight)
+    if trace.lists_rows and summary.rows <= MOST_TERMS:
+        batch = trace.rows(at).alone()
+        numbers = [signed(number_text(y)) for y in trace.table.y[batch.row[which]]]
+        times = [""] * len(numbers) if batch.weights is None else [f"{precise(w)} × " for w in batch.weights[which]]
+        total = f"({' + '.join(w + y for w, y in zip(times, numbers))})"
+        error = f"{' + '.join(f'{w}({y} − {signed(mean)})²' for w, y in zip(times, numbers))} = {error}"
+    return [
+        Equation(say("symbol.mean", rows=rows), f"{total} / {precise(summary.weight)} = {mean}"),
+        Equation(trace.term("symbol", rows=rows), error),
+    ]
+
+
+def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
+    return impurity_equation(trace.settings.impurity, trace.term("symbol", rows=rows), counts)
+
+
+def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
+    """From the count table to the number that the criterion compares."""
+    node = trace.grown.nodes[at]
+    name = printable(trial.feature.name)
+    blocks, steps = (_squared_errors if trace.is_regression else _impurities)(trace, at, trial)
+    if trial.penalty:
+        blocks.append(penalty(trace, node, trial))
+        steps += f" − {trace.figure(trial.penalty)}"
+    assert trial.split is not None
+    gain = trial.candidate.gain if trial.candidate else trial.split.gain - trial.penalty
+    blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {trace.figure(gain)}"))
+    if trial.candidate is None:
+        return [*blocks, say("scoring.no_gain", name=name)]
+    if (information := trial.candidate.split_information) is not None:  # the rows with no value are one more branch
+        sizes = np.append(branch_counts(trial).sum(axis=1), unknown_weight(node, trial))
+        blocks.append(impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes))
+        offset = trace.settings.ratio_offset
+        ratio = bits(trace.score(gain, information))
+        below = f" / ({bits(information)} + {offset:g})" if offset else f"/{bits(information)}"
+        symbol = say("symbol.score" if offset else "symbol.gain_ratio", name=name)
+        blocks.append(Equation(symbol, f"{bits(gain)}{below} = {ratio}"))
+    return blocks
+
+
+def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
+    """The working of each branch and of their weighted mean; and the sum that gives the gain."""
+    node = trace.grown.nodes[at]
+    name = printable(trial.feature.name)
+    impurity = trace.settings.impurity
+    counts = branch_counts(trial)
+    unknown = unknown_weight(node, trial)
+    sizes = counts.sum(axis=1)
+    impurities = impurity.of(counts.T)
+    rows = say("symbol.rows")
+    blocks: list[Block] = []
+    if unknown:
+        rows = say("symbol.known")
+        amounts = {"unknown": precise(unknown), "total": precise(node.weight)}
+        blocks.append(say("scoring.missing", name=name, known=rows, **amounts))
+        blocks.append(_impurity_of(trace, rows, counts.sum(axis=0)))
+    names = branch_names(trial, MOST_BRANCHES)
+    for branch in impurities[:MOST_BRANCHES].nonzero()[0][:MOST_TERMS].tolist():
+        blocks.append(_impurity_of(trace, names[branch], counts[branch]))
+    terms = (f"{fraction(size, sizes.sum())} × {bits(mixed) if mixed else 0}" for size, mixed in zip(sizes, impurities))
+    after = bits(sizes @ impurities / sizes.sum())
+    blocks.append(Equation(trace.term("after_symbol", rows=rows, name=name), f"{' + '.join(some(terms))} = {after}"))
+    steps = f"{bits(float(impurity.of(counts.sum(axis=0))))} − {after}"
+    return blocks, f"{fraction(sizes.sum(), node.weight)} × ({steps})" if unknown else steps
+
+
+def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
+    """The same for a target of numbers. Each branch has its own mean, and their squared errors simply add up."""
+    assert trial.split is not None
+    node = trace.grown.nodes[at]
+    summaries = branch_summaries(trace.rows(at), trial.split)
+    blocks = list[Block]()
+    if trace.lists_rows and node.rows <= 2 * MOST_TERMS:  # for more rows, the table says enough
+        values = trace.table.column(trial.column, trace.rows(at).alone().row)
+        branches = np.array(list(map(trial.split.branch, values.tolist())))
+        for branch, (name, summary) in enumerate(zip(branch_names(trial), summaries)):
+            blocks += _mean_and_error(trace, at, name, summary, branches == branch) if summary.loss else []
+    terms = " + ".join(any_size(one.loss) for one in summaries)
+    after = any_size(sum(one.loss for one in summaries))
+    symbol = trace.term("after_symbol", rows=say("symbol.rows"), name=printable(trial.feature.name))
+    steps = f"({any_size(node.errors)} − {after}) / {precise(node.weight)}"
+    return [*blocks, Equation(symbol, f"{terms} = {after}")], steps
+
+
+def penalty(trace: Trace, node: Node, trial: Trial) -> Equation:
+    """The bits needed to say which split was picked, for each row. For numbers, they inflate the error that is left."""
+    cost = trial.choice_bits
+    n = precise(node.weight)
+    choices = f"log₂ {round(2**cost):,}" if cost < _MOST_BITS_COUNTED else bits(cost)
+    steps = f"({choices}) / {n} = "
+    if trace.is_regression:
+        assert trial.split is not None
+        left = without_dust(node.errors - node.weight * trial.split.gain, node.errors)
+        steps = f"{any_size(left)} / {n} × (4^(({choices}) / ({n} − ({choices}) − 1)) − 1) = "
+        steps = steps if left and cost < 50 * (node.weight - cost - 1) else ""  # or else the search caps it
+    return Equation(say("scoring.penalty", name=printable(trial.feature.name)), steps + trace.figure(trial.penalty))

@@ -1,0 +1,114 @@
+"""The topic "pruning": prune a given tree of three splits by its errors on validation rows."""
+
+from contextlib import suppress
+from random import Random
+
+from ...._support.language import say
+from ....learners import ID3Classifier
+from ....tree import CategorySplit, Node, Stop
+from ...document import Listing
+from ..stories import TARGET, Problem, Row, Story, described, labelled, rows_with
+from ..worksheet import UnsuitableTable, Worksheet, require
+from .shared import draw_table
+
+# Which splits are meant to be kept, from the bottom up. They vary, so no fixed list of answers does well.
+_PLANS = [(0, 1, 1), (1, 0, 1), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
+
+
+def _grown(problem: Problem) -> tuple[ID3Classifier, dict[Node, Row], list[Node]]:
+    """The tree, the values that lead to each node, and the splits from the bottom up."""
+    model = ID3Classifier().fit(*problem.for_fitting(problem.rows))
+    paths: dict[Node, Row] = {model.tree_.root: {}}
+    for node in model.tree_.nodes:
+        if isinstance(node.split, CategorySplit):
+            for (value,), branch in zip(node.split.groups, node.branches):
+                paths[branch] = paths[node] | {str(node.split.feature): value}
+
+    def order(node: Node) -> tuple[int, list[int]]:
+        """By the story's order of values. The tree's own is alphabetical, and so depends on the language."""
+        return -node.depth, [problem.features[name].index(value) for name, value in paths[node].items()]
+
+    return model, paths, sorted([node for node in paths if node.split], key=order)
+
+
+def draw_pruning(rng: Random, story: Story) -> Problem:
+    problem = draw_table(rng, story)
+    model, _, splits = grown = _grown(problem)
+    tree = model.tree_
+    yes = say("answer_word.yes")
+    require(len(splits) == 3 and all(2 * node.errors < node.weight for node in splits))
+    require(all(node.stop in (None, Stop.PURE) for node in tree.nodes))
+
+    # New rows are labelled as if the splits that are meant to be cut had only fitted noise.
+    plan = dict(zip(splits, rng.choice(_PLANS)))
+    new_rows = [row for row in story.every_row if not rows_with(problem.rows, row)]
+    labels = []
+    for row, at in zip(new_rows, model.apply(new_rows)):
+        end = tree.nodes[at]
+        while end is not tree.root and not plan[tree.parents[end.number]]:
+            end = tree.parents[end.number]
+        labels.append((row, tree.classes[end.label] == yes))
+    for _ in range(20):  # a suitable tree is the harder to find, so try it with several sets of validation rows
+        flipped = rng.uniform(0.1, 0.4)
+        problem.validation = [
+            labelled(row, is_yes != (rng.random() < flipped)) for row, is_yes in rng.sample(labels, 16)
+        ]
+        with suppress(UnsuitableTable):
+            require(_prune(Worksheet(), problem, *grown) == list(plan.values()))
+            return problem
+    raise UnsuitableTable
+
+
+def work_pruning(sheet: Worksheet, problem: Problem) -> None:
+    model, paths, splits = _grown(problem)
+    sheet.given = [say("homework.grown_tree"), Listing(model.to_text())]
+    _prune(sheet, problem, model, paths, splits)
+
+
+def _prune(
+    sheet: Worksheet, problem: Problem, model: ID3Classifier, paths: dict[Node, Row], splits: list[Node]
+) -> list[bool]:
+    """Ask the questions, and return whether each split is kept."""
+    tree = model.tree_
+    keep = say("answer_word.keep")
+    cut = say("answer_word.cut")
+    reaching = {node: rows_with(problem.validation, path) for node, path in paths.items()}
+    as_leaf = {node: sum(row[TARGET] != tree.classes[node.label] for row in rows) for node, rows in reaching.items()}
+    errors: dict[Node, float] = dict(as_leaf)  # of each subtree, once it has been dealt with
+    leaves = dict.fromkeys(paths, 1)
+    training_errors = {node: node.errors for node in paths}
+
+    def uncut(node: Node) -> float:
+        return sum(map(uncut, node.branches)) if node.split else as_leaf[node]
+
+    def ask_accuracy(prompt: str, n_wrong: float, on_training_rows: float) -> None:
+        wrong = n_wrong / len(problem.validation)
+        sheet.figure(prompt, 1 - wrong, {"error_rate": wrong, "training_rows": on_training_rows})
+
+    ask_accuracy(say("ask.accuracy_before"), uncut(tree.root), 1)
+    are_kept = []
+    for node in splits:
+        assert node.split
+        place = "homework.lower_split" if paths[node] else "homework.root_split"
+        prompt = say("ask.subtree_errors", split=say(place, feature=node.split.feature, path=described(paths[node])))
+        below = sum(errors[branch] for branch in node.branches)
+        n_rows = len(reaching[node])
+        training_below = sum(training_errors[branch] for branch in node.branches)
+        mistakes = {"earlier_cuts": uncut(node), "counted_right": n_rows - below, "training_rows": training_below}
+        if_kept = sheet.figure(prompt, below, mistakes, exact=True)
+        mistakes = {
+            "validation_majority": min(as_leaf[node], n_rows - as_leaf[node]),
+            "counted_right": n_rows - as_leaf[node],
+            "training_rows": node.errors,
+        }
+        if_cut = sheet.figure(say("ask.leaf_errors"), as_leaf[node], mistakes, exact=True)
+        sheet.require(if_kept != if_cut)  # books differ on whether to cut then
+        scores = {keep: float(if_kept < if_cut), cut: float(if_kept >= if_cut)}
+        are_kept.append(sheet.choice(say("ask.keep_or_cut"), scores, [keep, cut]) == keep)
+        errors[node] = if_kept if are_kept[-1] else if_cut
+        if are_kept[-1]:
+            leaves[node] = sum(leaves[branch] for branch in node.branches)
+            training_errors[node] = training_below
+    sheet.figure(say("ask.leaves"), leaves[tree.root], {}, exact=True)
+    ask_accuracy(say("ask.accuracy"), errors[tree.root], 1 - training_errors[tree.root] / len(problem.rows))
+    return are_kept

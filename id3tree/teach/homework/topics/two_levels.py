@@ -1,0 +1,60 @@
+"""The topics "id3" and "gini": grow a tree that has a root and one more split."""
+
+from random import Random
+
+from ...._support.language import say
+from ..stories import Problem, Row, Story, branches_on, labelled, rows_with
+from ..worksheet import Worksheet, entropy, weighted_mean
+from .shared import ask_entropy, ask_feature, require_variety
+
+
+def draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 8) -> Problem:
+    """Rows labelled by a tree of that shape, and two more to predict: one for each level of the tree."""
+    first, second = rng.sample(list(story.features), 2)
+    undecided = rng.randrange(len(story.features[first]))
+    enough = rng.randrange(1, len(story.features[second]))
+
+    def rank(row: Row) -> tuple[int, int]:
+        return story.features[first].index(row[first]), story.features[second].index(row[second])
+
+    rows = story.every_row
+    mixed = rng.sample([row for row in rows if rank(row)[0] == undecided], n_mixed + 1)
+    pure = rng.sample([row for row in rows if rank(row)[0] != undecided], n_pure + 1)
+    unseen = rng.sample([mixed.pop(), pure.pop()], 2)
+    rows = [labelled(row, rank(row) >= (undecided, enough)) for row in rng.sample(mixed + pure, n_mixed + n_pure)]
+    require_variety(story, rows)
+    return story.problem(rows, unseen)
+
+
+def work_two_levels(sheet: Worksheet, problem: Problem, by_gini: bool = False) -> None:
+    root = _ask_split(sheet, problem, problem.rows, None, by_gini)
+    sheet.require_weighting_matters()
+    mixed = {branch[0][root]: 1.0 for branch in branches_on(root, problem.rows) if entropy(branch)}
+    values = list(dict.fromkeys(value for values in problem.features.values() for value in values))
+    value = sheet.choice(say("ask.mixed_branch"), mixed, values)
+    rows = rows_with(problem.rows, {root: value})
+    sheet.require(all(len(branches_on(name, rows)) > 1 for name in problem.features if name != root))
+    second = _ask_split(sheet, problem, rows, root, by_gini)
+    sheet.require(weighted_mean(entropy, branches_on(second, rows)) == 0)
+    for row in problem.unseen:
+        path = [root, second] if row[root] == value else [root]
+        sheet.prediction(row, rows_with(problem.rows, {name: row[name] for name in path}))
+
+
+def _ask_split(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | None, by_gini: bool) -> str:
+    """The best feature for some rows. Below the `root` they are numbered, since their names would give it away."""
+    if by_gini:
+        sheet.gini(say("ask.branch_gini" if root else "ask.gini", target=problem.target, rows=len(rows)), [rows], {})
+    else:
+        before = sheet.entropy(say("ask.branch_entropy"), entropy(rows)) if root else ask_entropy(sheet, problem)
+    scores = {}
+    for place, name in enumerate([name for name in problem.features if name != root], 1):
+        branches = branches_on(name, rows)
+        if by_gini:
+            prompt = say("ask.branch_gini_after" if root else "ask.gini_after", feature=name, place=place)
+            scores[name] = -sheet.gini(prompt, branches, {})
+        else:
+            from_root = {"root_entropy": entropy(problem.rows) - weighted_mean(entropy, branches)}
+            prompt = say("ask.branch_gain" if root else "ask.gain", feature=name, place=place)
+            scores[name] = sheet.gain(prompt, before, branches, from_root if root else {})
+    return ask_feature(sheet, problem, scores, "highest_gini" if by_gini else "lowest_gain", is_root=not root)

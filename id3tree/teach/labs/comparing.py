@@ -1,0 +1,95 @@
+"""Try a student's function on some cases, beside the right answers, and look for a known mistake that fits."""
+
+import math
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from ..._support.text import shortened
+from ...inputs.columns import is_number, plain
+
+Function = Callable[..., Any]
+Case = tuple[Any, ...]  # the arguments of one call
+
+_LONGEST_VALUE = 160
+_TOLERANCE = 6e-4  # so that rounding to three decimals passes
+
+
+class NotDone(Exception):
+    """The task still has its placeholder."""
+
+
+class Wrong(Exception):
+    """Its arguments are what is wrong with an answer, and perhaps the name of some advice in advice.toml."""
+
+
+def compare(
+    answer: Any, right: Function, cases: Mapping[str, Case] | list[Case], mistakes: dict[str, Function]
+) -> None:
+    """Raise `Wrong` at the first case on which the answer is not right.
+
+    cases: simplest first. Those too long to print in full are given under a description.
+    mistakes: for each known mistake, a function that makes it.
+    """
+    if answer is ... or answer is None:
+        raise NotDone
+    if not callable(answer):
+        raise Wrong("give the check the function itself, with no brackets after its name.")
+    if not isinstance(cases, Mapping):
+        cases = {" and ".join(map(shown, case)): case for case in cases}
+    for description, case in cases.items():
+        if (result := _tried(answer, case)) is ...:
+            raise NotDone
+        if isinstance(result, Exception):
+            if "ellipsis" in str(result).lower():
+                raise Wrong("some ... is still in it, or in an earlier task that it uses.")
+            error = type(result).__name__
+            raise Wrong(f"on {description} it raised {error}: {result}", error)
+        if result is None:
+            raise Wrong(f"on {description} it gave None. Is a `return` missing?")
+        if not is_same(result, expected := right(*case)):
+            text = f"on {description} it gave {shown(result)}, but should give {shown(expected)}."
+            raise Wrong(text, _likely(mistakes, cases, answer) or "hint")
+
+
+def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], answer: Function) -> str | None:
+    """The first mistake that explains every result. Crashes and NaNs are passed over, as they may be a second one."""
+    results = [(case, _tried(answer, case)) for case in cases.values()]
+    clear = [(case, r) for case, r in results if not isinstance(r, Exception) and r == r]
+    fitting = (name for name, mistake in mistakes.items() if all(is_same(r, _tried(mistake, c)) for c, r in clear))
+    return next(fitting, None) if clear else None
+
+
+def _tried(function: Function, case: Case) -> Any:
+    """What a call returns, or else the error that it raises."""
+    try:
+        with np.errstate(all="ignore"):
+            return _as_python(function(*deepcopy(case)))
+    except Exception as error:
+        return error
+
+
+def _as_python(value: Any) -> Any:
+    """NumPy's values as Python's, which print plainly and compare as a whole."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {plain(key): _as_python(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_python, value))
+    return tuple(map(_as_python, value)) if isinstance(value, tuple) else value
+
+
+def is_same(one: Any, other: Any) -> bool:
+    if is_number(one) and is_number(other):
+        return math.isclose(one, other, abs_tol=_TOLERANCE)
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return type(one) is type(other) and bool(one == other)
+
+
+def shown(value: Any) -> str:
+    value = _as_python(value)
+    return f"{value + 0:.4g}" if isinstance(value, float) else shortened(repr(value), _LONGEST_VALUE)

@@ -1,0 +1,98 @@
+"""What is said of the whole tree: first the rules that it grew by, and at the end how it came out."""
+
+from .._support.language import say
+from .._support.numbers import counted
+from .._support.text import printable
+from ..compact.look_ahead import SPLITS_TRIED
+from ..compact.shrinkage import BORROWED_ROWS, borrowed_rows
+from ..export.phrases import cutoff_notes, mean_text, prediction_text
+from ..growth.settings import Branching
+from ..learners import CLASSIFIERS, REGRESSORS
+from ..predict import predictor_of
+from ..tree import Tree, rarest
+from .document import Block, Equation, paragraph
+from .figures import MOST_TERMS, bits, class_counts, class_titles, precise, signed
+from .steps.by_validation import validation_scores
+from .trace import Trace
+
+
+def introduction(trace: Trace) -> str:
+    """The rules by which the tree was grown. A rule that cannot matter on this table is left out."""
+    settings = trace.settings
+    model = trace.model
+    params = trace.training.params
+    kinds = reversed([*CLASSIFIERS.items(), *REGRESSORS.items()])  # the compact regressor is a kind of CART's
+    algorithm = say(f"algorithm_name.{next((name for name, kind in kinds if isinstance(model, kind)), 'id3')}")
+    rule = trace.term("rule", algorithm=algorithm)
+    if settings.by_ratio:
+        key = "introduction.by_score" if settings.ratio_offset else "introduction.by_ratio"
+        rule = say(key, algorithm=algorithm, offset=f"{settings.ratio_offset:g}")
+
+    used = [trace.table.features[at] for at in trace.columns]
+    has_thresholds = any(feature.categories is None or feature.ordered for feature in used)
+    pays = settings.choice_penalty and (has_thresholds or settings.branching is not Branching.EACH_VALUE)
+    matters = {
+        "introduction.penalty_numbers" if trace.is_regression else "introduction.penalty": pays,
+        "introduction.look_ahead": getattr(model, "looks_ahead", False),
+        "introduction.chosen": model.splits,
+        "introduction.prefer": params.get("prefer") is not None,
+        f"branching_rule.{settings.branching.name.lower()}": any(f.categories and not f.ordered for f in used),
+        "introduction.thresholds": has_thresholds,
+        "introduction.min_branch": settings.min_branch,
+        "introduction.sides": has_thresholds and settings.side_share * trace.grown.root.weight > settings.min_branch,
+        "introduction.min_leaf": settings.min_samples_leaf > 1,
+        "introduction.missing_side": settings.learns_missing and any(f.has_missing and not f.categories for f in used),
+        "introduction.missing_category": any(None in feature.code_of for feature in used),
+        "introduction.weighted": trace.is_weighted,
+        "introduction.held_out": trace.training.held_out,
+    }
+    values = {"levels": len(SPLITS_TRIED), "label": printable(params.get("prefer")), "n": precise(settings.min_branch)}
+    values |= {"share": f"{settings.side_share:.2%}", "cap": f"{settings.side_cap:g}", "leaf": model.min_samples_leaf}
+    rules = [say(key, **values) for key in matters if matters[key]]
+    return paragraph(rule, trace.term("meaning"), *rules, say("introduction.rounding"))
+
+
+def size(tree: Tree) -> str:
+    return say("solution.size", leaves=counted(tree.n_leaves, "leaf"), depth=tree.depth)
+
+
+def outcome(trace: Trace) -> list[str]:
+    """Its size and validation accuracy, and then whatever prediction does that training did not."""
+    final = trace.final
+    key = "solution.pruned" if len(final.nodes) < len(trace.grown.nodes) else "solution.whole"
+    sentences = [say(key, before=size(trace.grown), after=size(final)), validation_scores(trace)]
+    if final.costs is not None:
+        sentences.append(say("solution.costs", costs=class_counts(class_titles(final), final.costs)))
+    return [*sentences, *cutoff_notes(final)]
+
+
+def leaning(trace: Trace) -> list[Block]:
+    """How the first nodes of a compact tree lean on their parents, for their probabilities or their numbers."""
+    tree = trace.final
+    names = class_titles(trace.final)
+    if not (tree.shrinkage and tree.root.split):
+        return []
+    if trace.is_regression:
+        blocks: list[Block] = [say("leaning.means", rows=precise(tree.shrinkage))]
+        for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
+            numbers = parent.summary.prediction, node.mean, parent.mean
+            start, own, above = (signed(mean_text(number, tree)) for number in numbers)
+            n = precise(parent.weight)
+            name = say("leaning.prediction", node=node.origin)
+            steps = f"{start} + ({own} − {above}) × {n} / ({n} + {precise(tree.shrinkage)})"
+            blocks.append(Equation(name, f"{steps} = {prediction_text(tree, node)}"))
+        return blocks
+
+    costs = 1 if tree.costs is None else tree.costs  # they are applied afterwards, so take them off again
+    shares = predictor_of(tree).probabilities / costs
+    shares /= shares.sum(axis=1, keepdims=True)
+    label = rarest(tree.root.class_rows) if tree.positive is None else tree.positive
+    blocks = [say("leaning.probabilities", rows=BORROWED_ROWS, r=bits(BORROWED_ROWS / tree.shrinkage))]
+    for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
+        counts = node.counts / costs
+        above = shares[parent.number]
+        s = bits(borrowed_rows(counts[None], above[None], tree.shrinkage).item())
+        p = bits(shares[node.number, label])
+        steps = f"({precise(counts[label])} + {s} × {bits(above[label])}) / ({precise(counts.sum())} + {s})"
+        blocks.append(Equation(say("leaning.probability", label=names[label], node=node.origin), f"{steps} = {p}"))
+    return blocks

@@ -1,0 +1,6 @@
+"""How a slide looks. What it says is decided in `teach/slides.py`."""
+
+from .layout import Slide, pages
+from .sketch import Scene
+
+__all__ = ["Scene", "Slide", "pages"]

@@ -1,0 +1,118 @@
+"""Set a slide's paragraphs, formulas and tables as lines of Graphviz's markup.
+
+Sizes are in points. Text is measured in columns, of which a Chinese character takes two.
+"""
+
+import re
+from math import ceil
+
+from ..._support.text import shortened, width, wrapped
+from ..._support.text_tables import numeric_columns
+from ...export.diagram import labels
+from ...export.diagram.labels import BLACK, MID_GREY, block, cell, line
+from ..document import Block, Equation, Tabular
+
+# Sizes are in points. Text is measured in columns, of which a Chinese character takes two.
+SMALLEST_TYPE = 14
+COLUMN_WIDTH = 0.58
+BOLD_WIDTH = 0.68
+LINE_HEIGHT = 1.45  # as shares of the type's size, with room for a wide font
+_BETWEEN_CELLS = 2
+_NARROWEST_CELL = 12  # columns
+
+Line = tuple[str, float]  # a finished cell, and its height
+
+
+def least_columns(part: Block, on_one_line: bool) -> int:
+    if isinstance(part, Tabular):
+        return _span(_column_widths(part))
+    if not isinstance(part, Equation):
+        return 0
+    sides = [part.name, *part.steps.split(" = ")]
+    return width(" = ".join(sides)) if on_one_line else max(map(width, sides)) + 4
+
+
+def typeset(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[Line]:
+    lines: list[Line] = []
+    columns = int(wide / (size * COLUMN_WIDTH))
+    for part in filter(None, blocks):
+        if lines:
+            lines.append((block(1, size // 2), size // 2))
+        if isinstance(part, Tabular):
+            lines += _table(part, columns, size)
+        elif isinstance(part, Equation):
+            lines += [text_line(text, size) for text in _formula(part, columns)]
+        else:
+            texts = [part] if isinstance(part, str) else part.text.split("\n")
+            lines += [text_line(piece, size) for text in texts for piece in _prose(text, columns)]
+    if conclusion:
+        lines.append((block(1, size // 2), size // 2))
+        lines += [text_line(text, size, bold=True) for text in _prose(conclusion, int(wide / (size * BOLD_WIDTH)))]
+    return lines
+
+
+def text_line(text: str, size: int, bold: bool = False) -> Line:
+    height = ceil(size * LINE_HEIGHT)
+    return cell(line(text, size, BLACK, bold), f'align="left" height="{height}"'), height
+
+
+def _prose(text: str, columns: int) -> list[str]:
+    """A short formula within it, such as g = 0.15, stays on one line."""
+    text = re.sub(" ([=≤>×−+]|<=) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+    return wrapped(text, columns - 2 if "“" in text else columns)  # Chinese fonts draw quotation marks twice as wide
+
+
+def _formula(equation: Equation, columns: int) -> list[str]:
+    """It breaks before an equals sign. Only a sum that is wider than the whole page breaks between its terms."""
+    lines = [shortened(equation.name, columns)]
+    for side in (f"= {side}" for side in equation.steps.split(" = ")):
+        for piece in [side] if width(side) + 2 <= columns else re.split(r" (?=[+−] )", side):
+            if width(f"{lines[-1]} {piece}") > columns:
+                lines.append("\N{NO-BREAK SPACE}")
+            lines[-1] += f" {piece}"
+    return lines
+
+
+def _column_widths(table: Tabular) -> list[int]:
+    """With each heading wrapped as far as it can be."""
+    return [max(map(width, [*heading.split(), *body]), default=0) for heading, *body in zip(*table.cells)]
+
+
+def _span(widths: list[int]) -> int:
+    return sum(widths) + _BETWEEN_CELLS * len(widths) - 1
+
+
+def _table(table: Tabular, columns: int, size: int) -> list[Line]:
+    """Headings wrap first. Then the widest text is shortened, but never a number. At last, columns are left out."""
+    widths = [max(map(width, column)) for column in zip(*table.cells)]
+    is_numeric = numeric_columns(table.cells)
+    natural = _column_widths(table)
+    for least in (natural, [needed if numeric else _NARROWEST_CELL for needed, numeric in zip(natural, is_numeric)]):
+        while _span(widths) > columns and (spare := [(wide, at) for at, wide in enumerate(widths) if wide > least[at]]):
+            widths[max(spare)[1]] -= 1
+    if _span(widths) > columns and len(widths) > 3:  # the last column, which is the class or the score, stays
+        return _table(Tabular([[*row[:-3], "…", row[-1]] for row in table.cells]), columns, size)
+
+    rooms = [round((wide + 0.5) * size * COLUMN_WIDTH) for wide in widths]
+    between = round((_BETWEEN_CELLS - 0.5) * size * COLUMN_WIDTH)
+    span = sum(rooms) + between * (len(rooms) - 1)
+
+    def on_left(cells: list[str], height: int) -> Line:
+        """Each row is a table of its own, so that a long table can run on to another page."""
+        return cell(labels.aligned(labels.fixed([cells], span, height), "left")), height
+
+    def row(texts: list[list[str]]) -> Line:
+        cells = []
+        for parts, room, numeric in zip(texts, rooms, is_numeric):
+            side = "right" if numeric else "left"
+            markup = "<br/>".join(line(part, size, BLACK) for part in parts)
+            cells += [block(between, 1), cell(markup, f'align="{side}" balign="{side}" width="{room}"')]
+        return on_left(cells[1:], ceil(size * LINE_HEIGHT) * max(map(len, texts)))
+
+    heading, *body = table.cells
+    return [
+        row([wrapped(shortened(text, 3 * wide), wide) for text, wide in zip(heading, widths)]),
+        on_left([block(span, 1, MID_GREY)], 1),
+        (block(1, 4), 4),
+        *(row([[shortened(text, wide)] for text, wide in zip(texts, widths)]) for texts in body),
+    ]

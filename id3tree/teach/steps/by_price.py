@@ -1,0 +1,120 @@
+"""The steps of the compact trees, which keep a split only if it is worth its price."""
+
+import numpy as np
+
+from ..._support.language import say
+from ...compact.prices import BIT_WORTH, PARAMETER_BITS, Prices
+from ...compact.worth import PRICE_SHARE, ROOT_SHARE, Worths
+from ...information import TIE
+from ...pruning.pessimistic import SLACK, estimated_errors
+from ...tree import Node
+from ..document import Block, Equation, paragraph
+from ..figures import any_size, bits, fraction, precise, signed, some
+from .by_estimate import as_a_leaf, bound
+from .step import Step
+
+
+class Worth(Step):
+    """The compact regressor's pruning. A subtree's estimate is minus its worth."""
+
+    def introduction(self) -> list[Block]:
+        variance = any_size(Worths.for_training(self.trace.training).root_variance)
+        return [say("worth.rule"), say("worth.noise_rule", variance=variance)]
+
+    def _figures(self) -> str:
+        return say("worth.figures", node=self.node, worth=bits(-self.decision.pruning.as_subtree))
+
+    def _working(self) -> list[Block]:
+        node = self.decision.subtree
+        worths = Worths.for_training(self.trace.training)
+        assert node.split is not None
+        left = any_size(sum(child.errors for child in node.branches))
+        noise = any_size(worths.noise(node))
+        own = f"{1 - ROOT_SHARE:g} × {left} / {precise(max(node.weight - 2, 1))}"
+        n = precise(max(node.weight, 1))
+        choices = f"log₂ {worths.n_features} + {bits(node.split.choice_bits)} + (log₂ {n}) / 2"
+        fit = bits(worths.fit(node))
+        price = bits(worths.price(node))
+        worth = -self.decision.pruning.as_subtree
+        below = "".join(f" + {signed(bits(-c.pruning.as_subtree))}" for c in node.branches if c.split and c.pruning)
+        return [
+            Equation("v", f"{own} + {ROOT_SHARE:g} × {any_size(worths.root_variance)} = {noise}"),
+            Equation(say("worth.fit"), f"({any_size(node.errors)} − {left}) / (2 × {noise}) = {fit}"),
+            Equation(say("worth.price"), f"{PRICE_SHARE:g} × {bits(np.log(2))} × ({choices}) = {price}"),
+            Equation(say("worth.total"), f"{fit} − {price}{below} = {bits(worth)}"),
+        ]
+
+
+class Compact(Step):
+    @property
+    def prices(self) -> Prices:
+        return Prices.for_training(self.trace.grown.root.summary, self.trace.training)
+
+    def introduction(self) -> list[Block]:
+        root = self.trace.grown.root
+        worth = f"{BIT_WORTH:g}"
+        per_bit = f"{worth} / ({fraction(root.errors, root.weight)}) = {bits(self.prices.per_bit)}"
+        return [
+            paragraph(say("compact.prices"), say("compact.bit_worth", worth=worth)),
+            Equation(say("compact.per_bit"), per_bit),
+            say("compact.split_price", slack=f"{SLACK:g}", parameter=f"{PARAMETER_BITS:g}"),
+            *bound(self.prices.confidence),
+            say(f"compact_rule.{self.method}", limit=self.trace.model.max_leaf_nodes),
+        ]
+
+    def _figures(self) -> str:
+        pruning = self.decision.pruning
+        as_leaf = self._errors(f"{pruning.as_leaf:.2f}")
+        as_subtree = f"{pruning.as_subtree:.2f}"
+        return say("compact.figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
+
+    def _as_leaf(self, node: Node) -> list[Block]:
+        prices = self.prices
+        errors = estimated_errors(node.weight, node.errors, prices.confidence)
+        listing = node.weight * node.entropy
+        price = f"{bits(errors)} + {bits(prices.per_bit)} × {bits(listing)} = {bits(prices.leaves([node])[node])}"
+        return [
+            *as_a_leaf(self.trace, node),
+            Equation(say("compact.class_bits"), f"{precise(node.weight)} × {bits(node.entropy)} = {bits(listing)}"),
+            Equation(say("compact.leaf_price", node=node.origin), price),
+        ]
+
+    def _working(self) -> list[Block]:
+        node = self.decision.subtree
+        prices = self.prices
+        feature, choices, parameters = prices.split_bits(node)
+        factors = f"({len(node.branches)} − 1) × ({np.count_nonzero(node.counts)} − 1) × {PARAMETER_BITS:g}"
+        described = f"{bits(prices.per_bit)} × ({bits(feature)} + {bits(choices)} + {bits(parameters)})"
+        sizes = f"log₂ {precise(max(node.weight, 1))}"
+        terms = [prices.split(node), *map(self._price, node.branches)]
+        total = bits(self.decision.pruning.as_subtree)
+        stepless = [child for child in node.branches if not self.trace.grown.nodes[child.origin].split]
+        return [
+            *(block for leaf in (node, *stepless) for block in self._as_leaf(leaf)),  # the rest have their own steps
+            say("compact.as_subtree", choices=bits(choices)),
+            Equation(say("compact.feature_bits"), f"log₂ {prices.n_features} = {bits(feature)}"),
+            Equation(say("compact.branch_bits"), f"{factors} × {sizes} = {bits(parameters)}"),
+            Equation(say("compact.own_price"), f"{SLACK:g} + {described} = {bits(terms[0])}"),
+            Equation(say("compact.subtree_price"), f"{' + '.join(some(map(bits, terms)))} = {total}"),
+        ]
+
+    def _price(self, branch: Node) -> float:
+        """Of what is left of a subtree after pruning."""
+        for decision in self.trace.decisions:
+            pruning = decision.pruning
+            if (decision.subtree.origin, pruning.method, pruning.outcome) == (branch.origin, self.method, "kept"):
+                return pruning.as_subtree
+        return self.prices.leaves([branch])[branch]
+
+
+class Budget(Compact):
+    """From the top down. A cut node's `as_subtree` is the best that it could do with the whole budget."""
+
+    def _figures(self) -> str:
+        pruning = self.decision.pruning
+        if self.outcome == "kept" or pruning.as_subtree >= pruning.as_leaf - TIE:
+            return super()._figures() if self.outcome == "kept" else say("compact.none_cheaper", node=self.node)
+        return paragraph(super()._figures(), say("compact.over_budget"))
+
+    def _working(self) -> list[Block]:
+        return super()._working() if self.outcome == "kept" else self._as_leaf(self.decision.subtree)
