@@ -11,7 +11,7 @@ TOO_MANY_LEAVES = 100
 def advice_on_tree(model: TreeLearner) -> str | None:
     """Why a tree came out as one leaf or as hundreds, and what to try."""
     tree = model.tree_
-    root = model.tree_.root
+    root = tree.root
     if root.stop and model.max_leaf_nodes != 1 and root.stop not in (Stop.MAX_DEPTH, Stop.CHOSEN):
         why = root.stop.reason
         remedy = "more rows, other columns, or lower limits"
@@ -38,9 +38,15 @@ def to_shrink(model: TreeLearner) -> str:
 
 
 def advice_on_scores(model: TreeLearner, result: Evaluation) -> str | None:
+    """What to try if the trees are huge, or never predict the class of interest."""
     if result.leaves >= TOO_MANY_LEAVES and not model.pruning_methods():
         return f"these trees are large and unpruned, so they may have learned noise. {to_shrink(model)}"
     if len(result.classes) != 2 or result.confusion[:, result.positive_at].any():
         return None
-    remedy = "a lower --cutoff" if result.roots else "other features" if is_compact(model) else "--algorithm compact"
+    if result.roots:
+        remedy = "a lower --cutoff"
+    elif is_compact(model):
+        remedy = "other features"
+    else:
+        remedy = "--algorithm compact"
     return f"no row was predicted {result.positive}. Try {remedy}"

@@ -26,11 +26,15 @@ COMMANDS = {
     "workbench": "Build a static site where students grow trees on their own tables.",
 }
 
+_KILLED_BY = 128  # shells report a process that a signal ended as this plus the signal's number
+_SIGPIPE = 13  # Windows has no `signal.SIGPIPE`
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
-    if argv is None:  # the process is ours, so let a request to end it unwind the stack, which removes half a file
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if argv is None:
+        # Run as a program. Exit by an exception when asked to stop, so that a half-written file is removed.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_KILLED_BY + number))
     arguments = _parse(sys.argv[1:] if argv is None else argv)
     said: set[str] = set()
 
@@ -46,9 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments.run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        return finish(141)
+        return finish(_KILLED_BY + _SIGPIPE)
     except KeyboardInterrupt:
-        return 130
+        return _KILLED_BY + signal.SIGINT.value
     except MemoryError:
         return finish(1, "there is not enough memory for this table")
     except OSError as error:

@@ -13,9 +13,11 @@ def tell(line: str) -> None:
 
 
 def prepare_streams() -> None:
-    # A stream that was closed before the command began is None. Results that cannot be written must be an error.
+    # A stream that was closed before the command began is None, so the null device stands in for it. For stdout it
+    # is opened read-only on purpose: results that go nowhere must be an error.
     for name, mode in ("stdin", "r"), ("stdout", "r"), ("stderr", "w"):
-        setattr(sys, name, getattr(sys, name) or open(os.devnull, mode))  # noqa: SIM115
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
         # Unbuffered, as under PYTHONUNBUFFERED, Python drops the rest of a write that the system takes only part of.
         sys.stdout = open(sys.stdout.fileno(), "w", buffering=1, closefd=False)  # noqa: SIM115
@@ -24,6 +26,7 @@ def prepare_streams() -> None:
 
 
 def finish(status: int, cause: object = None) -> int:
+    """Flush the results, report the cause of any failure, and return the exit status."""
     try:
         sys.stdout.flush()
     except OSError:  # drop what is left, or Python would try again as it exits, and report that in its own way

@@ -24,7 +24,8 @@ from ..tree import Tree
 def add_data(command: ArgumentParser) -> ArgumentGroup:
     kinds = "a CSV, Excel, ARFF or C4.5 .names file, - for standard input, or a bundled table"
     command.add_argument("data", metavar="DATA", help=f"{kinds}: {', '.join(datasets.CREDITS)}")
-    add = (group := command.add_argument_group("reading the table")).add_argument
+    group = command.add_argument_group("reading the table")
+    add = group.add_argument
     add("--encoding", metavar="NAME", help="such as cp1252 or gbk (default: UTF-8, or UTF-16 if the file is marked so)")
     add("--sep", metavar="CHAR", help="the separator, or tab, or space")
     add("--sheet", metavar="NAME", help="of a workbook, by name or from 1 (default: the first with a table)")
@@ -69,15 +70,18 @@ def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
     """A few rows say little about whether the first is a header, but the tree knows its names and its categories."""
     categories = {str(value).casefold() for feature in tree.features for value in feature.categories or ()}
     names = [str(feature.name) for feature in tree.features]
-    telling = [name for name in names if name.casefold() not in categories and not is_numeral(name)]
-    words = {value for value in categories - {name.casefold() for name in names} if not is_numeral(value)}
-    return open_sheet(name, options, telling, words)
+    # Only a word that is a name or a category, and not both, tells a header from a row of data.
+    only_names = [name for name in names if name.casefold() not in categories and not is_numeral(name)]
+    folded_names = {name.casefold() for name in names}
+    only_categories = {value for value in categories - folded_names if not is_numeral(value)}
+    return open_sheet(name, options, only_names, only_categories)
 
 
 def training_data(options: Namespace) -> tuple[Frame, Labels]:
-    """Also settles the options that name columns, now that the columns are known."""
+    """Read X and y. Also update the options that name columns, now that the columns are known."""
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
-    text, ignored = (_names(sheet, given) for given in (options.categorical, options.ignore))
+    text = _names(sheet, options.categorical)
+    ignored = _names(sheet, options.ignore)
     everything = text == ["all"] and "all" not in sheet.names
     conventions = _conventions(options)
     categorical = "all" if everything else text
@@ -90,7 +94,8 @@ def training_data(options: Namespace) -> tuple[Frame, Labels]:
             others = set(sheet.names) - files.columns_named(sheet, [given], flag)
             if y.name not in others:
                 raise ValueError(f"{flag} cannot be the target, {y.name!r}")
-            setattr(options, option, files.labelled_frame(sheet, y.name, conventions, (), others - {y.name})[0])
+            column, _ = files.labelled_frame(sheet, y.name, conventions, (), others - {y.name})
+            setattr(options, option, column)
     return X, y
 
 
@@ -99,8 +104,8 @@ def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool
     sheet = open_for_tree(name, options, tree)
     conventions = _conventions(options)
     classes = tree.classes.tolist()
-    named = options.target and column_named(sheet.names, options.target)
-    target = named or column_named(sheet.names, tree.target_name)
+    target = column_named(sheet.names, options.target) if options.target else None
+    target = target or column_named(sheet.names, tree.target_name)
     if target is None and not sheet.has_header and len(sheet.names) > len(tree.features):
         target = sheet.names[-1]
     if target is None or not "".join(sheet.cells(sheet.names.index(target))).strip("? "):
@@ -116,7 +121,11 @@ def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool
 
 
 def _names(sheet: Sheet, given: list[str]) -> list[str]:
-    return [name for item in given for name in ([item] if item in sheet.names else item.split(","))]
+    """The columns in a repeatable option. Commas separate them, unless the whole text is a column's name."""
+    names = []
+    for item in given:
+        names += [item] if item in sheet.names else item.split(",")
+    return names
 
 
 def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool = False) -> Frame:
@@ -126,7 +135,8 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
     """
     features = tree.features
     names = sheet.names
-    matched = columns_for([*(feature.name for feature in features), tree.target_name], names)[:-1]
+    # The target is matched too, so that no feature claims its column.
+    *matched, _ = columns_for([*(feature.name for feature in features), tree.target_name], names)
     if not sheet.has_header or not (tree.named or any(matched)):
         matched = _by_position(sheet, tree)
     used = predictor_of(tree).router.used
@@ -146,6 +156,7 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
 
 
 def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:
+    """The sheet's column for each of the tree's features, when there are no names to go by."""
     names = sheet.names
     wanted = [str(feature.name) for feature in tree.features]
     if len(names) == len(wanted):

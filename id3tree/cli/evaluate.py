@@ -48,7 +48,9 @@ def run(options: Namespace) -> None:
     if options.test:  # the tree says which columns the file needs, and of which types
         test = labelled_like(options.test, options, model.fit(X, y, validation=validation).tree_)
     result = evaluate(model, X, y, test=test, validation=validation, **folds)
-    _show(result, _predictions(result, *(test or (X, y))) if options.output else Records(), options)
+    scored_rows = test or (X, y)
+    predictions = _predictions(result, *scored_rows) if options.output else Records()
+    _show(result, predictions, options)
     if tip := advice_on_scores(model, result):
         notice(tip)
 
@@ -60,7 +62,8 @@ def _evaluate_saved(options: Namespace) -> None:
     model = load(options.data)
     X, y = labelled_like(options.test, options, model.tree_) if options.test else (None, None)
     result = None if y is None else model.evaluate(X, y, positive=options.positive)
-    leaves = (result and result.leaf_table) or model.leaf_table(X, positive=options.positive)
+    tested_leaves = result.leaf_table if result else None
+    leaves = tested_leaves or model.leaf_table(X, positive=options.positive)
     _show(result or leaves, leaves, options)
 
 

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from .._support.language import joined, languages
 from .._support.numbers import counted
+from ..teach import make_class_set, make_exercise
+from ..teach.homework.roster import read_names
+from ..teach.homework.topics import TOPICS
 from .console import tell
 from .outputs import PAPER_FORMATS
 
 
 def add_options(command: ArgumentParser) -> None:
-    from ..teach.homework.topics import TOPICS
 
     command.add_argument("-o", "--output", required=True, metavar="DIR")
     command.add_argument("--topic", choices=list(TOPICS), default="id3", help="what to practise (default: id3)")
@@ -25,8 +27,6 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..teach import make_class_set, make_exercise
-    from ..teach.homework.roster import read_names
 
     if options.count is None and options.names is None:
         made = make_exercise(options.seed, topic=options.topic, lang=options.lang)
@@ -38,7 +38,7 @@ def run(options: Namespace) -> None:
     sheets.save(options.output, options.format)
     students, keys, quiz = (Path(options.output, name) for name in ("students", "keys", "quiz.xml"))
     tell(f"wrote {counted(len(sheets.students), 'sheet')} to hand out in {students}")
-    if names:  # a title that was taken for a name shows here
+    if names:  # so that the teacher notices if the file's title was taken for a name
         tell(f"the first is for {names[0]!r}, and the last for {names[-1]!r}")
     tell(f"wrote the keys and the seed in {keys}")
     if options.format == "moodle":

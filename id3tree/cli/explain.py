@@ -36,9 +36,9 @@ def run(options: Namespace) -> None:
     from ..teach.trace import Trace
 
     check_outputs(options, (*_SOLUTIONS, ".pdf") if options.prune_rules else (*_SOLUTIONS, ".pdf", ".html"))
-    solutions, pages, decks = (
-        [path for path in options.output if path.lower().endswith(ending)] for ending in (_SOLUTIONS, ".html", ".pdf")
-    )
+    solutions = [path for path in options.output if path.lower().endswith(_SOLUTIONS)]
+    pages = [path for path in options.output if path.lower().endswith(".html")]
+    decks = [path for path in options.output if path.lower().endswith(".pdf")]
     prints = not (options.output or options.steps)
     if options.quiz is not None and not pages:
         raise ValueError("--quiz goes with a lesson page, such as -o quiz.html")
@@ -60,7 +60,9 @@ def run(options: Namespace) -> None:
             write_text(path, lesson_of(trace, options.levels, False if options.quiz is None else options.quiz))
             if not options.no_rows:
                 tell(f"note: {path} holds training rows; --no-rows leaves them out")
-        formats = dict.fromkeys(decks) | ({options.steps: options.steps_format} if options.steps else {})
+        formats = dict.fromkeys(decks)  # a PDF file's name says its format
+        if options.steps:
+            formats[options.steps] = options.steps_format
         for path, format in formats.items():
             written = slides_of(trace, path, options.levels, format, options.font, options.style)
             tell(f"wrote {path}" if written == [Path(path)] else f"wrote {counted(len(written), 'slide')} in {path}")

@@ -17,6 +17,7 @@ from .learning import add_learning, learner, rows_like
 from .model_outputs import MODEL_SUFFIXES, add_model_outputs, write_model
 from .outputs import check_outputs, write_text
 
+_MOST_NAMES = 30  # in a list of columns or classes
 _KINDS = {
     "numbers": "Numeric",
     "times": "Dates and times",
@@ -47,8 +48,9 @@ def run(options: Namespace) -> None:
     score = f"training {'R²' if tree.is_regression else 'accuracy'} {model.score(X, y):.3f}"
     report = f"{_what_was_read(options.data, X, tree)}\n\n{model.to_text()}\n\n"
     report += f"{size}, {score} (`id3tree evaluate` measures it on unseen rows)"
+    highlight = None if options.highlight is None else X[[options.highlight - 1]]
     try:  # files first, so that a reader who closes the pipe early still gets them
-        write_model(model, options, X, y, None if options.highlight is None else X[[options.highlight - 1]])
+        write_model(model, options, X, y, highlight)
     finally:
         print(report)
     if tip := advice_on_tree(model):
@@ -72,7 +74,9 @@ def _fit_rules(options: Namespace, model: TreeLearner, X: Frame, y: Labels, vali
 
 def _what_was_read(name: str, X: Frame, tree: Tree) -> str:
     def some(texts: list[str]) -> str:
-        return ", ".join(texts[:30]) + (f" and {len(texts) - 30:,} more" if len(texts) > 30 else "")
+        listed = ", ".join(texts[:_MOST_NAMES])
+        left_out = len(texts) - _MOST_NAMES
+        return f"{listed} and {left_out:,} more" if left_out > 0 else listed
 
     classes = [printable(label) for label in tree.classes.tolist()]
     lines = [f"Read {counted(len(X), 'row')} from {'standard input' if name == '-' else printable(name)}"]

@@ -64,14 +64,17 @@ def option_for(name: str) -> str:
 
 
 def learner(options: Namespace, X: Frame, y: Labels) -> TreeLearner:
-    given = {name: value for name in _PARAMETERS if (value := getattr(options, name)) is not None}
+    """The unfitted learner that the options ask for."""
+    given = {name: getattr(options, name) for name in _PARAMETERS if getattr(options, name) is not None}
     if options.regression or _is_measurement(y):
         model = _regressor(options, str(y.name))
     else:
         model = CLASSIFIERS[options.algorithm or "id3"]()
-        if y.dtype.kind in "iuf" and (n := len(set(y.tolist()))) > _FEW_NUMBERS:
+        n = len(set(y.tolist())) if _holds_numbers(y) else 0
+        if n > _FEW_NUMBERS:
             notice(f"took the {n} different numbers in {y.name!r} for classes; to predict a number, add --regression")
-    if isinstance(costs := options.class_weight, dict):
+    costs = options.class_weight
+    if isinstance(costs, dict):
         classes = to_classes(to_labels(y))
         named = [classes.item(class_position(classes, name, "a class in --class-weight")) for name in costs]
         given["class_weight"] = dict(zip(named, costs.values()))
@@ -95,12 +98,16 @@ def learner(options: Namespace, X: Frame, y: Labels) -> TreeLearner:
     return model
 
 
+def _holds_numbers(y: Labels) -> bool:
+    return y.dtype.kind in "iuf"  # NumPy's letters for integer, unsigned and float
+
+
 def _is_measurement(y: Labels) -> bool:
     """Numbers that a classifier would refuse."""
     try:
         to_classes(to_labels(y))
     except ValueError:
-        return y.dtype.kind in "iuf"
+        return _holds_numbers(y)
     return False
 
 
@@ -122,14 +129,15 @@ def rows_like(name: str | None, options: Namespace, model: TreeLearner, X: Frame
     if name is None:
         return None
     stump = type(model)(max_depth=0, categorical=model.categorical, identifiers=model.identifiers)
-    return labelled_like(name, options, stump.grow([stump.prepare(X, y)])[0], every_feature=True)
+    (tree,) = stump.grow([stump.prepare(X, y)])  # a single leaf, grown only to learn the columns and their types
+    return labelled_like(name, options, tree, every_feature=True)
 
 
 def assignments(text: str, convert: Callable[[str], Any], example: str) -> dict[str, Any]:
     """A value for each of some classes, from text such as `yes=5,no=1`. A class's name may hold commas."""
     pairs = re.findall(r"(.*?)=([^=,]*)(?:,|$)", text)
     with suppress(ValueError):
-        if ",".join(map("=".join, pairs)) == text:
+        if ",".join(f"{name}={value}" for name, value in pairs) == text:  # so nothing was skipped
             return {name.strip(): convert(value.strip()) for name, value in pairs}
     raise ArgumentTypeError(f"takes {example}, not {text!r}")
 

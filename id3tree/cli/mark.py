@@ -27,7 +27,10 @@ def run(options: Namespace) -> None:
 
     marks = mark(options.keys, options.handed_in, encoding=options.encoding, lang=options.lang)
     paths = marks.save(options.output, options.format)
-    cells = [[getattr(one, name) for one in marks] for name in _MARK_COLUMNS]
-    students, *results = (["" if cell is None else str(cell) for cell in column] for column in cells)
-    sys.stdout.write(csv_text(_MARK_COLUMNS, [kept_as_text(students), *results]))
+    columns = {}
+    for name in _MARK_COLUMNS:
+        cells = [getattr(one, name) for one in marks]
+        columns[name] = ["" if cell is None else str(cell) for cell in cells]
+    columns["student"] = kept_as_text(columns["student"])
+    sys.stdout.write(csv_text(_MARK_COLUMNS, list(columns.values())))
     tell(f"wrote feedback for {counted(len(marks), 'student')} in {paths[0].parent}")

@@ -30,7 +30,8 @@ def add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
     add("--dialect", choices=["sqlite", "duckdb", "postgresql", "mysql"], help="default: both SQLite and DuckDB")
     add("--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row")
 
-    add = (group := command.add_argument_group("drawing")).add_argument
+    group = command.add_argument_group("drawing")
+    add = group.add_argument
     add("--draw-depth", type=int, metavar="N", help="levels to draw (default: as many as stay readable)")
     add("--direction", choices=["TB", "LR"], default="TB", help="top to bottom, or left to right")
     add("--font", metavar="NAME", help="default: Arial, with your system's font for Chinese")
@@ -49,9 +50,9 @@ def write_model(
 ) -> None:
     if options.positive is not None:
         model.tree_.class_named(options.positive)  # a slip in its name is an error, even where no output uses it
-    # The model goes first and pictures last, so that the least is lost if SQL is refused or Graphviz is absent.
     suffixes = {path: Path(path).suffix.lower() for path in options.output}
-    for path, suffix in sorted(suffixes.items(), key=lambda named: (named[1] != ".json", named[1] in _PICTURES)):
+    for path in sorted(suffixes, key=lambda path: _turn(suffixes[path])):
+        suffix = suffixes[path]
         if suffix in _PICTURES:
             drawing = {name: getattr(options, name) for name in _DRAWING if getattr(options, name) is not None}
             positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
@@ -61,12 +62,20 @@ def write_model(
         elif suffix == ".csv":
             model.leaf_table(positive=options.positive).save(path)
         else:
-            text = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}[suffix]()
+            writers = {".txt": model.to_rules, ".sql": lambda: _sql_file(model, options), ".py": model.to_python}
+            text = writers[suffix]()
             write_file(path, text.rstrip("\n") + "\n")
         tell(f"wrote {path}")
     gives_classes = {".txt", ".py", ".sql"} if options.sql_output == "class" else {".txt", ".py"}
     if gives_classes & set(suffixes.values()) and (said := notes(model.tree_)):
         notice(" ".join(said))  # such as that every row gets one class
+
+
+def _turn(suffix: str) -> int:
+    """The model goes first and pictures last, so that the least is lost if SQL is refused or Graphviz is absent."""
+    if suffix == ".json":
+        return 0
+    return 2 if suffix in _PICTURES else 1
 
 
 def _sql_file(model: TreeLearner, options: Namespace) -> str:

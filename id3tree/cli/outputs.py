@@ -20,14 +20,12 @@ def add_outputs(command: ArgumentParser, kinds: str) -> None:
 
 
 def check_outputs(options: Namespace, suffixes: tuple[str, ...]) -> None:
-    """Before any work, so that a slip costs no time and no file."""
-    inputs = [name for option in ("data", "model", "validation", "test") if (name := vars(options).get(option))]
+    """Call it before any work, so that a mistyped name wastes no time and overwrites no input."""
+    given = [vars(options).get(option) for option in ("data", "model", "validation", "test")]
+    inputs = [name for name in given if name]
     for path in map(Path, options.output):
-        for name in inputs if path.exists() else []:
-            file = datasets.path(name) if is_bundled(name) else Path(name)
-            given = os.fstat(0) if name == "-" else file.stat() if file.exists() else None
-            if given and os.path.samestat(path.stat(), given):
-                raise ValueError(f"-o {path} would overwrite this command's own input")
+        if path.exists() and any(_is_same_file(path, name) for name in inputs):
+            raise ValueError(f"-o {path} would overwrite this command's own input")
         if path.suffix.lower() not in suffixes:
             raise ValueError(f"-o {path}: the name must end in {joined(suffixes, 'or')}")
         if not path.parent.is_dir():
@@ -35,6 +33,13 @@ def check_outputs(options: Namespace, suffixes: tuple[str, ...]) -> None:
         if path.is_dir():
             raise ValueError(f"-o {path} is a folder")
         check_writable(path)
+
+
+def _is_same_file(output: Path, input_name: str) -> bool:
+    if input_name == "-":  # the shell may have opened the same file as standard input, which is descriptor 0
+        return os.path.samestat(output.stat(), os.fstat(0))
+    file = datasets.path(input_name) if is_bundled(input_name) else Path(input_name)
+    return file.exists() and output.samefile(file)
 
 
 def write_text(path: str, text: str) -> None:

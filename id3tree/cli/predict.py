@@ -31,12 +31,14 @@ def run(options: Namespace) -> None:
         raise ValueError("--proba and --changes are for classes, but this model predicts numbers")
     sheet = open_for_tree(options.data, options, model.tree_)
     X = new_rows(sheet, model.tree_, options)
-    if len(sheet.names) == 1 and len(X) and sheet.lines[-1] - sheet.lines[0] >= len(X):
+    lines_spanned = sheet.lines[-1] - sheet.lines[0] + 1 if len(X) else 0
+    if len(sheet.names) == 1 and lines_spanned > len(X):
         notice(f"{sheet.origin} has one column, and its blank lines were skipped; write ? for a missing value")
     added = {"prediction": [str(label) for label in model.predict(X).tolist()]}
     if options.proba and isinstance(model, TreeClassifier):
         names = probability_names(model.classes_, model.class_weight is not None)
-        added |= {name: [f"{p:.8g}" for p in column] for name, column in zip(names, model.predict_proba(X).T.tolist())}
+        for name, column in zip(names, model.predict_proba(X).T.tolist()):
+            added[name] = [f"{p:.8g}" for p in column]
     if options.explain or options.changes:
         from ..export.explanation import explain_rows
 
@@ -47,11 +49,13 @@ def run(options: Namespace) -> None:
                 if options.changes:
                     added.setdefault("changes", []).append(str(explanation.changes))
                 report(done)
-    text = csv_text(with_added(sheet.names, added), [*map(sheet.cells, range(len(sheet.names))), *added.values()])
+    own_columns = [sheet.cells(at) for at in range(len(sheet.names))]
+    text = csv_text(with_added(sheet.names, added), [*own_columns, *added.values()])
     for path in options.output:
         write_csv(path, text)
         tell(f"wrote {path}")
     if not options.output:
-        if sys.stdout.isatty():
-            text = "".join(f"{printable(row)}\n" for row in text[:-1].split("\n"))
+        if sys.stdout.isatty():  # a terminal would obey any control characters in the cells
+            rows = text.removesuffix("\n").split("\n")
+            text = "".join(f"{printable(row)}\n" for row in rows)
         sys.stdout.write(text)

@@ -5,13 +5,14 @@ from argparse import ArgumentParser, Namespace
 from .._support.language import joined
 from .._support.text import printable
 from .._support.text_tables import text_table
+from ..export.standings import standings
 from ..information import IMPURITIES
 from ..learners import ID3Classifier
+from ..measures.ranking import GAIN_NAMES, NUMERIC, rank_features
 from .data import add_training_data, training_data
 
 
 def add_options(command: ArgumentParser) -> None:
-    from ..measures.ranking import NUMERIC
 
     add_training_data(command)
     command.add_argument("--numeric", choices=NUMERIC, default="threshold", help="how to score numbers and dates")
@@ -19,8 +20,6 @@ def add_options(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..export.standings import standings
-    from ..measures.ranking import GAIN_NAMES, rank_features
 
     X, y = training_data(options)
     shared = {"categorical": options.categorical, "identifiers": options.identifiers}
@@ -29,8 +28,8 @@ def run(options: Namespace) -> None:
     places = {name: str(place) for place, name in enumerate(tree.split_order(), 1)}
     order = ["split order", *(places.get(row.feature, "-") for row in ranking)]
     cells = ranking.cells()
-    at = cells[0].index("excess") + 1
-    print(text_table([[*row[:at], place, *row[at:]] for row, place in zip(cells, order)]))
+    after_excess = cells[0].index("excess") + 1
+    print(text_table([[*row[:after_excess], place, *row[after_excess:]] for row, place in zip(cells, order)]))
     print("\nChance is the mean with the classes shuffled. The order is by excess, or by score where chance is alike.")
     if tree.root.split:
         winner, tied, _ = standings(tree.root)
