@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 BLUE = "#0072B2"
 ORANGE = "#D55E00"
 GREY = "#555555"
+# Text is measured in columns, of which a Chinese character takes two.
 _LONGEST_NAME = 32
-_LONGEST_TICK = 20  # in columns
+_LONGEST_TICK = 20
 _NOTE_COLUMNS_PER_INCH = 14
 _TICK_COLUMNS_PER_INCH = 10
 _CALENDAR = (Time.DATE, Time.DATETIME, Time.INSTANT)
@@ -41,7 +42,8 @@ def axes(ax: "Axes | None", height: float = 4.0) -> "Axes":
         from matplotlib import pyplot
     except ImportError as error:
         raise ImportError('id3tree.plot needs matplotlib: pip install matplotlib, or the extra "plot"') from error
-    return pyplot.subplots(figsize=(6.4, height), layout="constrained")[1]
+    _, ax = pyplot.subplots(figsize=(6.4, height), layout="constrained")
+    return ax
 
 
 def as_typed() -> dict[str, Any]:
@@ -49,7 +51,8 @@ def as_typed() -> dict[str, Any]:
     from matplotlib import font_manager, rcParams
 
     installed = set(font_manager.get_font_names())
-    fonts = [*rcParams["font.family"], *[font for font in _CHINESE_FONTS if font in installed][:1]]
+    chinese = [font for font in _CHINESE_FONTS if font in installed]
+    fonts = [*rcParams["font.family"], *chinese[:1]]
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
 
 

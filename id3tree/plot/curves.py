@@ -29,7 +29,9 @@ def pruning_curve(
     The Axes has the accuracy or R² of each size. For classes, a panel under it has the loss that picks the size.
     """
     table = size_table(model, X, y, folds, **how)
-    columns = {name: np.array([size[name] for size in table]) for name in table[0]}
+    columns = {}
+    for name in table[0]:
+        columns[name] = np.array([size[name] for size in table])
     leaves = columns["leaves"]
     picked = columns["chosen"].argmax()
     score = "r2" if "r2" in columns else "accuracy"
@@ -59,7 +61,8 @@ def pruning_curve(
         legend(ax, list(zip(ax.lines[-len(names) :], names)))
     if leaves[-1] > _MOST_LINEAR:
         ax.set_xscale("log")
-        ax.set_xticks(ticks := [n for n in _LOG_TICKS if n <= leaves[-1]], [f"{n:,}" for n in ticks])
+        ticks = [n for n in _LOG_TICKS if n <= leaves[-1]]
+        ax.set_xticks(ticks, [f"{n:,}" for n in ticks])
     return ax
 
 
@@ -79,8 +82,12 @@ def learning_curve(
     score = "accuracy" if len(table.classes) else "r2"
     # The curve bends most at the start, so the sizes are closest there. Pruning needs a few rows to hold some out.
     least = min(_FEWEST_TO_PRUNE if model.pruning else 1, most)
-    sizes = np.unique(np.rint(np.linspace(least**0.5, most**0.5, _LEARNING_STEPS) ** 2).astype(int))
-    results = [evaluate(model, X, y, [(train[:size], test) for train, test in pairs]) for size in sizes]
+    square_roots = np.linspace(least**0.5, most**0.5, _LEARNING_STEPS)
+    sizes = np.unique(np.rint(square_roots**2).astype(int))
+    results = []
+    for size in sizes:
+        smaller_folds = [(train[:size], test) for train, test in pairs]
+        results.append(evaluate(model, X, y, smaller_folds))
     ax = axes(ax)
     ax.plot(sizes, [getattr(result, score) for result in results], "s-", color=BLUE, markersize=4)
     with speaking(lang):

@@ -18,13 +18,14 @@ from ..inputs.frame import Name
 from ..learners import ID3Classifier
 from ..measures.ranking import rank_features
 from ..search.trials import trials
-from ..tree import Node, ThresholdSplit
+from ..tree import Candidate, Node, ThresholdSplit
 from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_BARS = 25
+_LEAST_OFFSET = 1e-6  # a smaller one is round-off
 
 
 def gains(
@@ -43,17 +44,25 @@ def gains(
     `gains(model, X, y)` shows what that learner compares at the root. A fitted model needs no X and y for bars.
     """
     if model is not None and not isinstance(model, TreeLearner):
-        model, X, y = None, model, y if X is None else X
+        # Called as gains(X, y), so each argument given by position belongs one place to the right.
+        if X is not None:
+            y = X
+        X = model
+        model = None
     if model is not None and ranking:
         raise TypeError(f"a model has its own options, so gains does not take {listing(ranking)} with one")
     if X is None and (model is None or feature is not None):
         raise TypeError("gains needs the table: gains(X, y), or gains(model, X, y)")
     with speaking(lang):
         if feature is not None:
-            return _thresholds(ax, (model or ID3Classifier(**ranking)).prepare(X, y).root_rows(), feature)
+            learner = model or ID3Classifier(**ranking)
+            return _thresholds(ax, learner.prepare(X, y).root_rows(), feature)
         if model is None:
             rows = rank_features(X, y, **ranking)
-            scores = [(r.feature, (r.gain_ratio or 0.0) if rows.criterion == "gain_ratio" else r.gain) for r in rows]
+            if rows.criterion == "gain_ratio":
+                scores = [(row.feature, row.gain_ratio or 0.0) for row in rows]
+            else:
+                scores = [(row.feature, row.gain) for row in rows]
             return _bars(ax, scores, rows.criterion, [row.chance for row in rows])
         if X is None:
             return _candidate_bars(ax, (model.tree_.grown or model.tree_).root, model.tree_.criterion)
@@ -63,17 +72,28 @@ def gains(
 
 
 def _candidate_bars(ax: "Axes | None", root: Node, criterion: str) -> "Axes":
-    """Those that below-average gain puts out of the running for the best ratio come last, and are pale."""
+    """A candidate with below-average gain cannot win on its ratio. Such candidates come last, and are pale."""
     candidates = ranked(root)
-    # The compact tree adds a constant to the split information. Any candidate in the running shows how much.
-    offset = next((c.gain / c.merit - c.split_information for c in candidates if c.merit and c.split_information), 0.0)
-    scores = [(c.feature, c.merit or c.gain / max((c.split_information or 0) + offset, TIE)) for c in candidates]
-    ax = _bars(ax, scores, "tempered" if offset > 1e-6 else criterion, [])
-    if out := [bar for bar, candidate in zip(ax.containers[-1], candidates) if candidate.merit is None]:
+    offset = _ratio_offset(candidates)
+    scores = []
+    for candidate in candidates:
+        divisor = max((candidate.split_information or 0) + offset, TIE)
+        scores.append((candidate.feature, candidate.merit or candidate.gain / divisor))
+    ax = _bars(ax, scores, "tempered" if offset > _LEAST_OFFSET else criterion, [])
+    out = [bar for bar, candidate in zip(ax.containers[-1], candidates) if candidate.merit is None]
+    if out:
         for bar in out:
             bar.set_alpha(0.3)
         legend(ax, [(out[0], say("plot.below_average"))])
     return ax
+
+
+def _ratio_offset(candidates: list[Candidate]) -> float:
+    """The compact tree's merit is gain / (split information + offset). Solve that for the offset."""
+    for candidate in candidates:
+        if candidate.merit and candidate.split_information:
+            return candidate.gain / candidate.merit - candidate.split_information
+    return 0.0
 
 
 def _score_name(criterion: str) -> str:
@@ -108,7 +128,7 @@ def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
     column = feature_position(table.features, name)
     feature = table.features[column]
     tried = next((trial.thresholds for trial in trials(rows, [column])), None)
-    best = tried and tried.split(tried.best)
+    best = tried.split(tried.best) if tried else None
     if not tried or not isinstance(best, ThresholdSplit):
         raise ValueError(f"{feature.name!r} has no thresholds to try: that takes different numbers, dates or times")
     ax = axes(ax, 3.2)
@@ -116,7 +136,8 @@ def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
     # The gain is the same anywhere between two neighbouring values.
     ends = values.take([*tried.lower, tried.upper[-1]], mode="clip")  # a split on missing is past the last value
     ax.plot(ends, [*tried.gains, tried.gains[-1]], BLUE, drawstyle="steps-post")
-    (mark,) = ax.plot(np.minimum(places(feature, np.array([best.threshold])), ends[-1]), [best.gain], "o", color=ORANGE)
+    best_place = np.minimum(places(feature, np.array([best.threshold])), ends[-1])
+    (mark,) = ax.plot(best_place, [best.gain], "o", color=ORANGE)
     ax.update_datalim([(values[0], 0), (values[0], 1.25 * best.gain)])  # room for the legend
     ax.autoscale_view()
     mark_ticks(ax.xaxis, feature)

@@ -11,6 +11,7 @@ from .._support.numbers import counted
 from ..export.diagram.labels import chosen_colours, class_colours, key_names, rgb, tint
 from ..export.phrases import value_text
 from ..inputs.coding import code_columns
+from ..inputs.features import Feature
 from ..inputs.frame import to_source
 from ..inputs.matching import find_columns, read_feature, reader
 from ..inputs.target import known_targets
@@ -28,8 +29,9 @@ _MOST_STEPS = 20
 _MOST_POINTS = 5000
 _MOST_HELD_NAMED = 4
 _MOST_CELLS = 400  # along an axis; finer ones could not be seen
-_MARGIN = 0.05
-_STRIP = 0.15  # shares of an axis: beyond the least and the greatest value, and for missing values
+_MARGIN = 0.05  # the share of an axis that is added beyond the least and the greatest value
+_STRIP = 0.15  # the share that is added for missing values
+_ROWS_PER_STEP = 10  # whole numbers are drawn as steps only if there are more rows than this for each
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
 _BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}  # the legend, in a figure of our own
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
@@ -48,7 +50,8 @@ class Column:
         self.at = at
         self.n_categories = len(feature.categories or ())
         self.values = read_feature(feature, source, position, reader(feature)).astype(float)
-        self.known = known = np.sort(self.values[np.isfinite(self.values)])
+        known = np.sort(self.values[np.isfinite(self.values)])
+        self.known = known
         self.typical: Any = np.nan  # a value that some row has, so that a date is a whole day and a count is whole
         if len(known):
             self.typical = np.bincount(known.astype(int)).argmax() if self.n_categories else known[len(known) // 2]
@@ -67,16 +70,10 @@ class Cells(Column):
             raise ValueError(f"{feature.name!r} has {n:,} categories; an axis can show {_MOST_CATEGORIES}, so {advice}")
         if not len(known):
             raise ValueError(f"no row has a value of {feature.name!r} to draw; {advice}")
-        are_grades = not feature.time and not np.any(known % 1) and np.ptp(known) < min(_MOST_STEPS, len(known) / 10)
+        are_whole = not feature.time and not np.any(known % 1)
+        are_grades = are_whole and np.ptp(known) < min(_MOST_STEPS, len(known) / _ROWS_PER_STEP)
         self.has_steps = bool(n or are_grades)
-        edges = np.arange(n + 1) - 0.5
-        if not n:
-            margin = 0.5 if are_grades else _MARGIN * (np.ptp(known) or (1 if feature.time else abs(known[0])) or 1)
-            low = known[0] - margin
-            high = known[-1] + margin
-            cuts = [node.split.threshold or 0 for node in tree.nodes if node.split and node.split.column == at]
-            edges = np.unique(np.clip([low, *cuts, high], low, high))
-            edges = edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS)
+        edges = np.arange(n + 1) - 0.5 if n else self._edges_at_thresholds(tree)
         self.middles = (edges[:-1] + edges[1:]) / 2
         self.edges = places(feature, edges)
         self.end = self.edges[-1]
@@ -84,6 +81,18 @@ class Cells(Column):
         if self.strip:
             self.middles = np.append(self.middles, np.nan)
             self.edges = np.append(self.edges, self.end + self.strip)
+
+    def _edges_at_thresholds(self, tree: Tree) -> Array:
+        known = self.known
+        span = np.ptp(known)
+        if not span:  # every row has the same value, but the axis still needs a length
+            span = 1 if self.feature.time or known[0] == 0 else abs(known[0])
+        margin = 0.5 if self.has_steps else _MARGIN * span
+        low = known[0] - margin
+        high = known[-1] + margin
+        cuts = [node.split.threshold or 0 for node in tree.nodes if node.split and node.split.column == self.at]
+        edges: Array = np.unique(np.clip([low, *cuts, high], low, high))
+        return edges if len(edges) <= _MOST_CELLS else np.linspace(low, high, _MOST_CELLS)
 
     def points(self, rows: Array, random: np.random.Generator) -> Array:
         """Where some rows go."""
@@ -98,10 +107,11 @@ class Cells(Column):
         ax.set(**{"xlim" if is_across else "ylim": self.edges[[0, -1]]})
         mark_ticks(axis, self.feature, self.has_steps)
         if self.strip:
-            last = self.end - (0 if self.has_steps else self.strip / 2)  # one nearer would run into the word
+            last = self.end - (0 if self.has_steps else self.strip / 2)  # a later tick would overlap "missing"
             axis.set_ticks([tick for tick in axis.get_majorticklocs() if self.edges[0] <= tick < last])
             axis.set_ticks([self.end + self.strip / 2], [say("condition.missing")], minor=True, **as_typed())
-            (ax.axvline if is_across else ax.axhline)(self.end, color="black", linewidth=0.8)
+            draw_line = ax.axvline if is_across else ax.axhline
+            draw_line(self.end, color="black", linewidth=0.8)
 
 
 def regions(
@@ -123,7 +133,7 @@ def regions(
     if not isinstance(model, Model):
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
     tree = model.tree_
-    tested = model.tree_.tested_columns()
+    tested = tree.tested_columns()
     shown = _shown(tree, features)
     cells = [Cells(tree, X, at) for at in shown]
     chosen = chosen_colours(tree, colours)
@@ -142,7 +152,8 @@ def regions(
         size = float(np.clip(300 / np.sqrt(len(targets) + 1), 4, 45))
         dots: dict[str, Any] = {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
         if len(cells) == 1:
-            ax.plot(cells[0].edges.repeat(2)[1:-1], predicted[leaves].repeat(2), color=ORANGE, linewidth=2.5)
+            step_ends = cells[0].edges.repeat(2)[1:-1]  # each cell's left edge, and then its right
+            ax.plot(step_ends, predicted[leaves].repeat(2), color=ORANGE, linewidth=2.5)
             ax.scatter(points[0], targets, color=tint(BLUE, 0.5), **dots)
         elif tree.is_regression:
             mesh = _shade(ax, cells, leaves, predicted)
@@ -161,7 +172,8 @@ def regions(
             legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, markerscale=6 / size**0.5, **placing)
         for each, axis in zip(cells, (ax.xaxis, ax.yaxis)):
             each.mark(axis)
-        across, up, *_ = [short_name(tree.features[at].name) for at in shown] + [short_name(tree.target_name)]
+        across = short_name(tree.features[shown[0]].name)
+        up = short_name(tree.features[shown[1]].name if len(shown) == 2 else tree.target_name)
         label_axes(ax, across, up, _held_notes(held) + notes)
     return ax
 
@@ -179,15 +191,20 @@ def _shown(tree: Tree, wanted: Sequence[Any] | None) -> list[int]:
     if wanted is None:
         order = _by_importance(tree)
         n = 1 if tree.is_regression and len(tree.tested_columns()) < 2 else 2
-        # Last come those with too many categories to draw, and those whose categories the model has not kept.
-        order.sort(key=lambda at: (found := tree.features[at].categories) == () or len(found or ()) > _MOST_CATEGORIES)
+        order.sort(key=lambda at: _is_hard_to_draw(tree.features[at]))
         shown = sorted(order[:n])
     else:
-        shown = [feature_position(tree.features, name) for name in ([wanted] if isinstance(wanted, str) else wanted)]
+        names = [wanted] if isinstance(wanted, str) else wanted
+        shown = [feature_position(tree.features, name) for name in names]
     is_usable = len(set(shown)) == len(shown) and not any(tree.features[at].identifier for at in shown)
     if not is_usable or len(shown) not in ((1, 2) if tree.is_regression else (2,)):
         raise ValueError("regions need two different features that are not identifiers, or for a regressor one")
     return shown
+
+
+def _is_hard_to_draw(feature: Feature) -> bool:
+    """It has too many categories, or the model has not kept them."""
+    return feature.categories is not None and not 0 < len(feature.categories) <= _MOST_CATEGORIES
 
 
 def _rows_to_draw(tree: Tree, cells: list[Cells], y: Any) -> tuple[Array, Array, list[str]]:
@@ -225,7 +242,8 @@ def _held_notes(held: list[Column]) -> list[str]:
     for column in held[:_MOST_HELD_NAMED]:
         feature = column.feature
         text = None
-        if not np.isnan(value := column.typical):
+        value = column.typical
+        if not np.isnan(value):
             text = feature.categories[int(value)] if feature.categories else value_text(feature, value)
         settings.append(f"{short_name(feature.name)} = {short_name(text)}")
     if len(held) > len(settings):
