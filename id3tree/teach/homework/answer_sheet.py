@@ -47,7 +47,8 @@ def read_answer_sheet(content: bytes, n_questions: int, encoding: str | None) ->
             raise ValueError(f"has the answer {answer!r} with no question before it")
         if not found or not 1 <= int(found[1]) <= n_questions:
             raise ValueError(f"has the answer {answer!r} for {name!r}, which is not a question on the sheet")
-        if answers.setdefault(int(found[1]), answer) != answer:
+        first_answer = answers.setdefault(int(found[1]), answer)
+        if first_answer != answer:
             raise ValueError(f"has two different answers for {name}")
     return answers
 
@@ -89,13 +90,15 @@ def _split_line(line: str) -> list[str]:
     if separator not in ":=：":  # those only follow the question, and may come again in the working
         rest = _DECIMAL_COMMA.sub(r"\1.", rest)[: csv.field_size_limit()]
         cells = next(csv.reader([rest], delimiter=separator, skipinitialspace=True))
-    return [cell.strip(' \t"') for cell in [name, *cells, "", ""][:3]]
+    answer, working, *_ = [*cells, "", ""]
+    return [cell.strip(' \t"') for cell in (name, answer, working)]
 
 
 def _pairs(rows: Rows) -> list[tuple[str, str]]:
     """Each row's question and answer, from the columns that are headed so, or else from the first two."""
     for at, row in enumerate(rows):
-        if set(HEADINGS) <= set(headings := [plain(cell).removesuffix("s") for cell in row]):
+        headings = [plain(cell).removesuffix("s") for cell in row]
+        if set(HEADINGS) <= set(headings):
             return [_pair(below, headings) for below in rows[at + 1 :]]
     return [_pair([*row, "", ""], [*HEADINGS, ""]) for row in rows]
 

@@ -40,21 +40,27 @@ def is_date(cell: str) -> bool:
 
 def number_in(cell: str, is_count: bool = False) -> float | None:
     """No answer reaches a thousand, so a comma can only be a decimal mark. As a count, "2 of 5" is 2."""
-    if is_date(cell) or not (found := _NUMBER.fullmatch(plain(cell).replace(",", "."))):
+    if is_date(cell):
         return None
-    top, bottom = (to_number(text.replace(" ", ""), ".") for text in (found["top"], found["bottom"] or "1"))
+    found = _NUMBER.fullmatch(plain(cell).replace(",", "."))
+    if not found:
+        return None
+    top = to_number(found["top"].replace(" ", ""), ".")
+    bottom = to_number(found["bottom"] or "1", ".")
     if top is None or not bottom:
         return None
     if is_count and top <= bottom and not found["whole"]:
         bottom = 1
-    return (float(found["whole"] or 0) + top / bottom) / (100 if found["percent"] else 1)
+    value = float(found["whole"] or 0) + top / bottom
+    return value / 100 if found["percent"] else value
 
 
 def options_in(cell: str, options: Sequence[str]) -> set[str]:
     """The options that it names: one, or several that are said to tie. Empty if any word is not an option."""
     known = {plain(option): option for option in options}
     for role in _ROLES:
-        if (word := say(f"answer_word.{role}")) in options:
+        word = say(f"answer_word.{role}")
+        if word in options:
             known |= dict.fromkeys(say(f"also_typed.{role}").split("; "), word)
     parting = "|".join(["[,;/&、]", *say("also_typed.or").split("; ")])
     stages = _stages(cell)

@@ -35,13 +35,15 @@ class Assignment:
 
     def _table(self, rows: list[Row], prefix: str = "") -> Tabular:
         heading, *lines = cells(*self.problem.for_fitting(rows))
-        return Tabular([[say("homework.row"), *heading], *([f"{prefix}{n}", *row] for n, row in enumerate(lines, 1))])
+        numbered = [[f"{prefix}{number}", *line] for number, line in enumerate(lines, 1)]
+        return Tabular([[say("homework.row"), *heading], *numbered])
 
     def _answers(self) -> list[Block]:
         main, *others = (sheet.questions for sheet in self.worksheets)
         blocks: list[Block] = []
         for number, question in enumerate(main, 1):
-            if "\n" in (answer := question.written()):
+            answer = question.written()
+            if "\n" in answer:
                 blocks += [question.numbered(number), Listing(answer)]
             else:
                 blocks.append(say("homework.answer", question=question.numbered(number), answer=answer))
@@ -59,10 +61,9 @@ class Assignment:
         problem = self.problem
         X, y = problem.for_fitting(problem.rows)
         validation = problem.for_fitting(problem.validation) if problem.validation else None
-        title, key_title = (
-            Heading(1, say(f"homework.{name}", seed=seed, student=printable(student), target=problem.target))
-            for name in (("student_title", "student_key_title") if student else ("title", "key_title"))
-        )
+        words = {"seed": seed, "student": printable(student), "target": problem.target}
+        title = Heading(1, say("homework.student_title" if student else "homework.title", **words))
+        key_title = Heading(1, say("homework.student_key_title" if student else "homework.key_title", **words))
         handing_in = [say("homework.follow_through"), say("homework.handing_in")] if student else []
         questions = [question.numbered(number) for number, question in enumerate(self.worksheets[0].questions, 1)]
         sheet = Document([title, *self.statement(), *handing_in, *questions])
@@ -93,7 +94,9 @@ class Exercise:
 
     def handout(self, format: str) -> dict[str, str]:
         """The text of each file that the student gets."""
-        tables = {"data.csv": (self.X, self.y)} | ({"validation.csv": self.validation} if self.validation else {})
+        tables = {"data.csv": (self.X, self.y)}
+        if self.validation:
+            tables["validation.csv"] = self.validation
         files = {name: csv_file(cells(*table), self.questions.lang) for name, table in tables.items()}
         return files | {f"questions.{format}": self.questions.written_as(format)}
 

@@ -89,8 +89,9 @@ class _Reply:
         self.named = options_in(self.typed, question.options) if question.options else set()
         self.value = None if question.options else number_in(self.typed, is_count=question.exact)
         # 70 stands for 70%, unless a known mistake gives 70 itself.
-        if self.value and self.value >= 10 and not question.exact and float(question.answer) <= 1:
-            self.value /= 1 if self.mistakes() else 100
+        may_be_percentage = not question.options and not question.exact and float(question.answer) <= 1
+        if may_be_percentage and self.value and self.value >= 10 and not self.mistakes():
+            self.value /= 100
 
     def matches(self, answer: Answer, tolerance: float = TOLERANCE) -> bool:
         if isinstance(answer, str):
@@ -126,8 +127,10 @@ class _FollowThrough(Worksheet):
 
     def ask(self, question: Question) -> Answer:
         reply = _Reply(question, self.answers.get(len(self.replies) + 1, ""))
-        if taken := next((answer for answer in question.tied if reply.matches(answer)), None):
-            reply.question = question = replace(question, answer=taken)
+        taken = next((answer for answer in question.tied if reply.matches(answer)), None)
+        if taken:  # go on with the student's way of breaking the tie
+            question = replace(question, answer=taken)
+            reply.question = question
         self.questions.append(question)
         self.replies.append(reply)
         if reply.is_right():
@@ -165,7 +168,8 @@ def grade(scheme: Scheme, answers: dict[int, str]) -> list[Graded]:
     # Made-up figures can agree with each other. They earn no marks for that, unless there is real work to follow.
     figures = [one for one in graded if not one.question.options]
     miscounts = [one for one in figures if one.question.exact and one.verdict is Verdict.WRONG and not one.mistakes]
-    if len(miscounts) > _MOST_MISCOUNTS or not any(one.verdict is Verdict.RIGHT or one.mistakes for one in figures):
+    has_real_work = any(one.verdict is Verdict.RIGHT or one.mistakes for one in figures)
+    if len(miscounts) > _MOST_MISCOUNTS or not has_real_work:
         return [replace(one, verdict=Verdict.WRONG) if one.verdict is Verdict.FOLLOWS else one for one in graded]
     return graded
 
@@ -177,10 +181,9 @@ def _against_key(scheme: Scheme, answers: dict[int, str]) -> list[_Reply]:
         right = [reply for reply in replies if reply.is_right()]
         return sum(bool(reply.question.tied) for reply in right), len(right)
 
-    attempts = [
-        [_Reply(question, answers.get(number, "")) for number, question in enumerate(solution, 1)]
-        for solution in scheme.solutions
-    ]
+    attempts = []
+    for solution in scheme.solutions:
+        attempts.append([_Reply(question, answers.get(number, "")) for number, question in enumerate(solution, 1)])
     return max(attempts, key=merit)
 
 

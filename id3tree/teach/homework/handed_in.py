@@ -70,7 +70,8 @@ def submissions(path: Path, students: list[str], encoding: str | None) -> dict[s
         raise ValueError(f"{path} is neither a folder nor a whole zip file") from None
     except (UnicodeError, LookupError):
         raise ValueError(f"the names in {path} are not {encoding or 'UTF-8'}: unzip it first") from None
-    return _by_student(_in_zip(archive, "") if archive else list(_in_folder(path, PurePosixPath())), _Class(students))
+    files = _in_zip(archive, "") if archive else list(_in_folder(path, PurePosixPath()))
+    return _by_student(files, _Class(students))
 
 
 def _in_folder(folder: Path, place: PurePosixPath) -> Iterator[HandedInFile]:
@@ -98,7 +99,7 @@ def _in_zip(archive: ZipFile, place: str) -> list[HandedInFile]:
 
 
 class _Class:
-    """Tells whose a name is."""
+    """The students of a class, looked up by the names that their files come under."""
 
     def __init__(self, students: list[str]) -> None:
         self.students = students
@@ -118,10 +119,12 @@ class _Class:
         """The name that a file came under, any account number, and the file under the name that the student gave it."""
         top, *below = file.path.parts
         name = top if below or self.named(top) else file.path.stem
-        found = None if self.named(name) else next(filter(None, (form.fullmatch(top) for form in _DOWNLOADS)), None)
-        if not found:
-            return name, "", file
-        return found["name"], found["id"], replace(file, path=PurePosixPath(*below or [found["file"] or top]))
+        if not self.named(name):
+            for form in _DOWNLOADS:
+                if found := form.fullmatch(top):
+                    own_path = below or [found["file"] or top]
+                    return found["name"], found["id"], replace(file, path=PurePosixPath(*own_path))
+        return name, "", file
 
 
 def _by_student(files: list[HandedInFile], known: _Class) -> dict[str, Submission]:
@@ -138,11 +141,18 @@ def _by_student(files: list[HandedInFile], known: _Class) -> dict[str, Submissio
     for file in files:
         name, account, renamed = known.sender(file)
         owners = known.named(name)
-        if account and not owners and len(owners := known.named(known.sender(renamed)[0])) == 1:
-            found[owners[0]].doubts.append(f"{str(file.path)!r} was matched only by the name that its sender gave it")
+        if account and not owners:  # the account is under another name, but the file may be named after a student
+            own_name, _, _ = known.sender(renamed)
+            owners = known.named(own_name)
+            if len(owners) == 1:
+                doubt = f"{str(file.path)!r} was matched only by the name that its sender gave it"
+                found[owners[0]].doubts.append(doubt)
         if len(owners) == 1:
-            found[owners[0]].files += filter(HandedInFile.may_hold_answers, [renamed])
-            accounts[owners[0]] |= {account} - {""}
+            (owner,) = owners
+            if renamed.may_hold_answers():
+                found[owner].files.append(renamed)
+            if account:
+                accounts[owner].add(account)
         else:
             strangers[file.path.parts[0]] = name
     for student, numbers in accounts.items():
@@ -172,13 +182,18 @@ def read_answers(files: list[HandedInFile], n_questions: int, encoding: str | No
             raise ValueError(f"more than {_MOST_FILES} files were handed in")
         try:
             if file.path.suffix.lower() == ".zip":
-                waiting += filter(HandedInFile.may_hold_answers, _in_zip(ZipFile(BytesIO(file.read())), file.path.name))
+                members = _in_zip(ZipFile(BytesIO(file.read())), file.path.name)
+                waiting += [member for member in members if member.may_hold_answers()]
             elif answers := read_answer_sheet(file.read(), n_questions, encoding):
-                filled[file.path.name if file.path.name not in filled else f"{file.path} ({count + 1})"] = answers
+                name = f"{file.path} ({count + 1})" if file.path.name in filled else file.path.name
+                filled[name] = answers
         except (ValueError, OSError, *_ZIP_ERRORS) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error).removeprefix("the input").lstrip(", ")
             fault = shortened(printable(f"{file.path.name}: {cause}"), 300)
-            (not_sheets if isinstance(error, NotASheet) else faults).append(fault)
+            if isinstance(error, NotASheet):
+                not_sheets.append(fault)
+            else:
+                faults.append(fault)
     if not filled and (faults or not_sheets):
         raise ValueError([*faults, *not_sheets][0])
     answers = next(iter(filled.values()), {})

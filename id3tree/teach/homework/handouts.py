@@ -64,7 +64,8 @@ class ClassSet:
                 format = "md"
         for name, student in self.students.items():
             with speaking(self.lang):
-                exercise = (assignment := self.assignments[name]).exercise(self.seed, student)
+                assignment = self.assignments[name]
+                exercise = assignment.exercise(self.seed, student)
             solutions = [sheet.questions for sheet in assignment.worksheets]
             handout = exercise.handout(format) | {"answers.csv": self._answer_file([""] * len(solutions[0]))}
             scheme = Scheme(student, self.lang, solutions, self.topic, assignment.problem)
@@ -102,7 +103,8 @@ def make_class_set(
     chosen = TOPICS[topic]
     students = folders_for(() if names is None else names)
     check_range("the number of names", len(students), 1, _MOST_STUDENTS)
-    if (seed := _checked_seed(seed)) < _GUESSABLE_SEEDS:
+    seed = _checked_seed(seed)
+    if seed < _GUESSABLE_SEEDS:
         notice("students could find so short a seed by trying, and make the keys: leave it out for marked work")
     assignments: dict[str, Assignment] = {}
     tables: set[tuple[tuple[str, ...], ...]] = set()
@@ -112,7 +114,9 @@ def make_class_set(
             rng = Random(f"{seed} {topic} {place}")  # text is hashed, so one student's draws say nothing of another's
             while folder not in assignments:
                 problem, worksheets = chosen.draw_problem(rng, story)
-                if (table := tuple(sorted(map(tuple, cells(*problem.for_fitting(problem.rows)))))) not in tables:
+                lines = cells(*problem.for_fitting(problem.rows))
+                table = tuple(sorted(map(tuple, lines)))  # the same rows in another order are the same table
+                if table not in tables:
                     tables.add(table)
                     assignments[folder] = Assignment(chosen, problem, worksheets)
             report(len(assignments))

@@ -63,7 +63,7 @@ def mark(keys: PathName, handed_in: PathName, *, encoding: str | None = None, la
     keys = Path(keys)
     handed_in = Path(handed_in)
     folders = [path.parent.name for path in keys.glob(f"*/{SCHEME_FILE}")]
-    folders.sort(key=lambda name: name.zfill(20) if name.isdecimal() else name)  # so that 99 comes before 100
+    folders.sort(key=lambda name: name.zfill(20) if name.isdecimal() else name)  # padded, so that 99 comes before 100
     schemes = {name: Scheme.read(keys / name / SCHEME_FILE) for name in folders}
     if not schemes:
         raise ValueError(f"{keys} holds no keys: name the folder 'keys' of a class set, and then what was handed in")
@@ -96,7 +96,12 @@ def _mark(scheme: Scheme, submission: Submission, encoding: str | None) -> Mark:
     faults = [one for one in graded if not one.earns_mark]
     unclear = [f"{label(one.number)} {_typed(one)!r}: {_cause(one)}" for one in faults if one.verdict in NOT_UNDERSTOOD]
     note = "; ".join([*notes, *unread, *unclear])
-    status = "check" if note else "marked" if answers else "blank"
+    if note:
+        status = "check"
+    elif answers:
+        status = "marked"
+    else:
+        status = "blank"
     first_wrong = label(faults[0].number) if faults else ""
     mistake = faults[0].mistakes[0] if faults and faults[0].mistakes else ""
     told = Document([title, *_feedback(graded)])
@@ -114,7 +119,7 @@ def _feedback(graded: list[Graded]) -> list[Block]:
     blocks.append(paragraph(given, say("feedback.expected", answer=first.question.written()), _cause(first)))
 
     alike: dict[str, list[str]] = {}
-    for one in graded[first.number :]:
+    for one in graded[first.number :]:  # those after the first fault, since questions count from 1
         if text := _cause(one):
             alike.setdefault(text, []).append(label(one.number))
     blocks.append(Heading(2, say("feedback.every_answer")))

@@ -25,7 +25,8 @@ _CONVERTED = re.compile(r"(?![1-9]\d{0,10}$)[-+(.]?\d[\d.,:/% ()e+-]*|true|false
 def read_names(file: File, encoding: str | None = None) -> list[str]:
     """One name on each line or row, below any heading. A comma is part of the name, as in "Lee, Ann"."""
     sheet = read_sheet(file, encoding, "\t", hints=Hints(header=False))
-    names = [name for cell in sheet.cells(0) if (name := cell.strip(" ,;")) and not name.startswith(("# ", "```"))]
+    stripped = [cell.strip(" ,;") for cell in sheet.cells(0)]
+    names = [name for name in stripped if name and not name.startswith(("# ", "```"))]  # Markdown's marks are no names
     parts = [re.split(" ?[,;] ?", spelling(name)) for name in names[: _LONGEST_TITLE + 1]]
     heading = next((at for at, cells in enumerate(parts) if any(map(_HEADING.fullmatch, cells))), None)
     has_quoted_cells = any(re.search('[,;]"', name) for name in names)
@@ -58,14 +59,17 @@ def run_together(name: str) -> set[str]:
     """The name with no spaces, accents or punctuation, starting from each word: Ann Lee gives annlee and leeann."""
     bare = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
     words = re.findall(r"[^\W_]+", bare.casefold())
-    return {"".join(words[at:] + words[:at]) for at in range(len(words))} if any(map(str.isalpha, words)) else set()
+    if not any(word.isalpha() for word in words):
+        return set()
+    return {"".join(words[at:] + words[:at]) for at in range(len(words))}
 
 
 def check_no_other_spelling(keys: Path, folders: Iterable[str]) -> None:
     """Writing 01 beside 001, or Ann beside ann, would give one student two sheets."""
     by_spelling = {spelling(folder): folder for folder in folders}
     for path in sorted(keys.glob("*")):
-        if (folder := by_spelling.get(spelling(path.name), path.name)) != path.name:
+        folder = by_spelling.get(spelling(path.name), path.name)
+        if folder != path.name:
             raise ValueError(f"{path} is already there, and {folder} would be the same student: choose another folder")
 
 
@@ -76,7 +80,8 @@ def folders_for(names: Iterable[str]) -> dict[str, str]:
     folders: dict[str, str] = {}
     taken: dict[str, str] = {}
     for given in names:
-        if not (name := tidy(str(given))):
+        name = tidy(str(given))
+        if not name:
             raise ValueError(f"name number {len(folders) + 1} is blank")
         folder = folder_name(name)
         if other := taken.get(spelling(folder)):

@@ -115,5 +115,7 @@ def described(row: Row) -> str:
 
 def cells(X: list[Row], y: Labels) -> list[list[str]]:
     """The heading and the rows, with a question mark for a missing value."""
-    rows = [["?" if value is None else str(value) for value in (*row.values(), label)] for row, label in zip(X, y)]
+    rows = []
+    for row, label in zip(X, y):
+        rows.append(["?" if value is None else str(value) for value in (*row.values(), label)])
     return [[*X[0], str(y.name)], *rows]

@@ -48,7 +48,9 @@ class Question:
     def written(self) -> str:
         """Its answer, as the key prints it."""
         answer = self.answer
-        return answer if isinstance(answer, str) else number_text(answer) if self.exact else bits(answer)
+        if isinstance(answer, str):
+            return answer
+        return number_text(answer) if self.exact else bits(answer)
 
 
 def label(number: int) -> str:
@@ -81,7 +83,7 @@ class Worksheet:
         require(condition)
 
     def figure(self, prompt: str, answer: float, mistakes: Figures, exact: bool = False) -> float:
-        """A mistake may make no difference, as when equal branches are not weighted. If it makes any, it must show."""
+        """Ask for a number. A mistake that changes it must change it clearly, or the table is unsuitable."""
         differing = [(mistake, value) for mistake, value in mistakes.items() if abs(value - answer) > TIE]
         self.require(all(abs(value - answer) >= CLEARANCE for _, value in differing))
         return float(self.ask(Question(prompt, answer, differing, exact=exact)))

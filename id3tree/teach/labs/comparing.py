@@ -40,7 +40,8 @@ def compare(
     if not isinstance(cases, Mapping):
         cases = {" and ".join(map(shown, case)): case for case in cases}
     for description, case in cases.items():
-        if (result := _tried(answer, case)) is ...:
+        result = _tried(answer, case)
+        if result is ...:
             raise NotDone
         if isinstance(result, Exception):
             if "ellipsis" in str(result).lower():
@@ -49,7 +50,8 @@ def compare(
             raise Wrong(f"on {description} it raised {error}: {result}", error)
         if result is None:
             raise Wrong(f"on {description} it gave None. Is a `return` missing?")
-        if not is_same(result, expected := right(*case)):
+        expected = right(*case)
+        if not is_same(result, expected):
             text = f"on {description} it gave {shown(result)}, but should give {shown(expected)}."
             raise Wrong(text, _likely(mistakes, cases, answer) or "hint")
 
@@ -57,9 +59,14 @@ def compare(
 def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], answer: Function) -> str | None:
     """The first mistake that explains every result. Crashes and NaNs are passed over, as they may be a second one."""
     results = [(case, _tried(answer, case)) for case in cases.values()]
-    clear = [(case, r) for case, r in results if not isinstance(r, Exception) and r == r]
-    fitting = (name for name, mistake in mistakes.items() if all(is_same(r, _tried(mistake, c)) for c, r in clear))
-    return next(fitting, None) if clear else None
+    # Only NaN differs from itself.
+    clear = [(case, result) for case, result in results if not isinstance(result, Exception) and result == result]
+    if not clear:
+        return None
+    for name, mistake in mistakes.items():
+        if all(is_same(result, _tried(mistake, case)) for case, result in clear):
+            return name
+    return None
 
 
 def _tried(function: Function, case: Case) -> Any:
@@ -92,4 +99,6 @@ def is_same(one: Any, other: Any) -> bool:
 
 def shown(value: Any) -> str:
     value = _as_python(value)
-    return f"{value + 0:.4g}" if isinstance(value, float) else shortened(repr(value), _LONGEST_VALUE)
+    if isinstance(value, float):
+        return f"{value + 0:.4g}"  # adding 0 turns -0.0 into 0.0
+    return shortened(repr(value), _LONGEST_VALUE)

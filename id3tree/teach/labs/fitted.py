@@ -25,7 +25,8 @@ def _fitted_tree(answer: Any) -> Tree:
 
 def check_chosen_root(answer: Any) -> None:
     tree = _fitted_tree(answer)
-    if answer.splits is None or not (split := tree.root.split):
+    split = tree.root.split
+    if answer.splits is None or not split:
         raise Wrong("no split was chosen. Pass `splits=`; the root's key is the empty path, `()`.")
     if split.feature != "sepal width (cm)":
         raise Wrong(f"the root asks about {split.feature}, and not sepal width (cm). Its key is the empty path, `()`.")

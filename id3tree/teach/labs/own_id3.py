@@ -57,16 +57,17 @@ def check_best_feature(answer: Function) -> None:
         return max(features, key=scores.__getitem__)
 
     mistakes: dict[str, Function] = {
-        "last_tied": lambda r, y, f: best(gains(r, y), f[::-1]),
-        "any_feature": lambda r, y, f: best(gains(r, y), list(r[0])),
-        "worst": lambda r, y, f: min(f, key=gains(r, y).__getitem__),
-        "gain": lambda r, y, f: gains(r, y)[best(gains(r, y), f)],
-        "gain_ratio": lambda r, y, f: best(gains(r, y, gain_ratio), f),
+        "last_tied": lambda rows, labels, features: best(gains(rows, labels), features[::-1]),
+        "any_feature": lambda rows, labels, features: best(gains(rows, labels), list(rows[0])),
+        "worst": lambda rows, labels, features: min(features, key=gains(rows, labels).__getitem__),
+        "gain": lambda rows, labels, features: gains(rows, labels)[best(gains(rows, labels), features)],
+        "gain_ratio": lambda rows, labels, features: best(gains(rows, labels, gain_ratio), features),
     }
-    tennis = _bundled("play-tennis")
+    tennis_rows, tennis_labels = _bundled("play-tennis")
+    features = list(tennis_rows[0])
     cases = {
-        "play-tennis": (*tennis, list(tennis[0][0])),
-        "play-tennis without Outlook": (*tennis, list(tennis[0][0])[1:]),
+        "play-tennis": (tennis_rows, tennis_labels, features),
+        "play-tennis without Outlook": (tennis_rows, tennis_labels, [name for name in features if name != "Outlook"]),
         "a table where a and b tie": (*_table("xx yy", "NY"), ["a", "b"]),
         "a table where a and b both gain nothing": (*_table("xx xy yx yy", "NYYN"), ["a", "b"]),
         "a table where b has a value for each row": (*_table("xp xq xr ys yt xu", "NNNYYY"), ["a", "b"]),
@@ -102,7 +103,11 @@ def check_predict(answer: Function) -> None:
     def right(_: Any, row: Row, default: str) -> Any:
         return default if "Foggy" in row.values() else model.predict([row]).item()
 
-    mistakes: dict[str, Function] = {"subtree": lambda tree, row, default: tree[1].get(row[tree[0]], default)}
+    def stops_at_subtree(tree: Any, row: Row, default: str) -> Any:
+        feature, branches = tree
+        return branches.get(row[feature], default)
+
+    mistakes: dict[str, Function] = {"subtree": stops_at_subtree}
     rows = [X[2], X[0], X[3], X[0] | {"Outlook": "Foggy"}, X[0] | {"Humidity": "Foggy"}]
     cases = {f"the play-tennis tree and {row}": (tree, row, "Maybe") for row in rows}
     compare(answer, right, cases, mistakes)

@@ -36,7 +36,7 @@ def check_gini(answer: Function) -> None:
     mistakes: dict[str, Function] = {
         "squares_only": lambda shares: 1 - gini(shares),
         "square_of_sum": lambda shares: 0,
-        "error_rate": lambda s: float(ERROR.of(np.array(s))),
+        "error_rate": lambda shares: float(ERROR.of(np.array(shares))),
         "entropy": entropy,
         "two_classes": lambda shares: 2 * shares[0] * (1 - shares[0]),
         "each_square": lambda shares: gini(shares) + len(shares) - 1,
@@ -60,12 +60,12 @@ def _unweighted(feature: Array, labels: Array) -> float:
 def check_conditional_entropy(answer: Function) -> None:
     mistakes: dict[str, Function] = {
         "unweighted": _unweighted,
-        "plain_sum": lambda f, y: sum(_group_entropies(f, y)),
-        "counts": lambda f, y: conditional_entropy(f, y) * len(y),
-        "swapped": lambda f, y: conditional_entropy(y, f),
-        "all_labels": lambda f, y: entropy(labels=y),
+        "plain_sum": lambda feature, labels: sum(_group_entropies(feature, labels)),
+        "counts": lambda feature, labels: conditional_entropy(feature, labels) * len(labels),
+        "swapped": lambda feature, labels: conditional_entropy(labels, feature),
+        "all_labels": lambda feature, labels: entropy(labels=labels),
         "gain": information_gain,
-        "natural_log": lambda f, y: conditional_entropy(f, y) * log(2),
+        "natural_log": lambda feature, labels: conditional_entropy(feature, labels) * log(2),
     }
     compare(answer, conditional_entropy, _UNEQUAL_GROUPS, mistakes)
 
@@ -73,11 +73,11 @@ def check_conditional_entropy(answer: Function) -> None:
 def check_information_gain(answer: Function) -> None:
     mistakes: dict[str, Function] = {
         "entropy_left": conditional_entropy,
-        "sign": lambda f, y: -information_gain(f, y),
-        "feature_entropy": lambda f, y: split_information(f) - conditional_entropy(f, y),
-        "from_one": lambda f, y: 1 - conditional_entropy(f, y),
-        "unweighted": lambda f, y: entropy(labels=y) - _unweighted(f, y),
-        "natural_log": lambda f, y: information_gain(f, y) * log(2),
+        "sign": lambda feature, labels: -information_gain(feature, labels),
+        "feature_entropy": lambda feature, labels: split_information(feature) - conditional_entropy(feature, labels),
+        "from_one": lambda feature, labels: 1 - conditional_entropy(feature, labels),
+        "unweighted": lambda feature, labels: entropy(labels=labels) - _unweighted(feature, labels),
+        "natural_log": lambda feature, labels: information_gain(feature, labels) * log(2),
     }
     compare(answer, information_gain, _UNEQUAL_GROUPS, mistakes)
 
@@ -85,9 +85,9 @@ def check_information_gain(answer: Function) -> None:
 def check_gain_ratio(answer: Function) -> None:
     mistakes: dict[str, Function] = {
         "not_divided": information_gain,
-        "label_entropy": lambda f, y: information_gain(f, y) / entropy(labels=y),
-        "number_of_values": lambda f, y: information_gain(f, y) / len(set(f)),
-        "upside_down": lambda f, y: 1 / gain_ratio(f, y),
+        "label_entropy": lambda feature, labels: information_gain(feature, labels) / entropy(labels=labels),
+        "number_of_values": lambda feature, labels: information_gain(feature, labels) / len(set(feature)),
+        "upside_down": lambda feature, labels: 1 / gain_ratio(feature, labels),
     }
     compare(answer, gain_ratio, _UNEQUAL_GROUPS, mistakes)
 
@@ -102,8 +102,8 @@ def check_best_columns(answer: Function) -> None:
 
     mistakes: dict[str, Function] = {
         "as_categories": lambda table, labels, k: ranked(table, labels, "distinct")[:k],
-        "worst": lambda t, y, k: ranked(t, y)[::-1][:k],
-        "reversed": lambda t, y, k: ranked(t, y)[:k][::-1],
+        "worst": lambda table, labels, k: ranked(table, labels)[::-1][:k],
+        "reversed": lambda table, labels, k: ranked(table, labels)[:k][::-1],
         "every_column": lambda table, labels, k: ranked(table, labels),
     }
     cases = {f"iris with a column of noise, and k = {k}": (noisy, y, k) for k in (1, 3)}
@@ -134,9 +134,9 @@ def check_best_threshold(answer: Function) -> None:
         return min(_between(sorted(set(values))), key=lambda cut: information_gain(values <= cut, labels))
 
     mistakes: dict[str, Function] = {
-        "gain": lambda v, y: information_gain(v <= best(v, y), y),
+        "gain": lambda values, labels: information_gain(values <= best(values, labels), labels),
         "worst": worst,
-        "not_midpoint": lambda v, y: v[v < best(v, y)].max(),
+        "not_midpoint": lambda values, labels: values[values < best(values, labels)].max(),
         "first": lambda values, _: _between(sorted(set(values)))[0],
     }
     X, y = datasets.load("iris")

@@ -42,6 +42,7 @@ def check(task: str, answer: Any, *given: Any) -> None:
         print(f"○ {task}: not done yet. Replace each ... with your own code, and run the cell again.")
     except Wrong as fault:
         text, *mistakes = fault.args
-        print(f"✗ {task}: {text}", *(_ADVICE[task][name] for name in mistakes if name in _ADVICE[task]), sep="\n  ")
+        advice = [_ADVICE[task][name] for name in mistakes if name in _ADVICE[task]]
+        print(f"✗ {task}: {text}", *advice, sep="\n  ")
     else:
         print(f"✓ {task}: right.")

@@ -8,7 +8,8 @@ from .shared import ask_feature, wrong_way_round
 
 def work_cart(sheet: Worksheet, problem: Problem) -> None:
     def ask(prompt: str, rows: list[Row], name: str, value: str) -> float:
-        sides = [[row for row in rows if (row[name] == value) == alone] for alone in (True, False)]
+        """The Gini index after splitting one value from the others."""
+        sides = [[row for row in rows if row[name] == value], [row for row in rows if row[name] != value]]
         sheet.require(all(sides))
         three_ways = {"three_ways": weighted_mean(gini, branches_on(name, rows))}
         return sheet.gini(prompt, [side for side in sides if side], three_ways)
@@ -16,7 +17,7 @@ def work_cart(sheet: Worksheet, problem: Problem) -> None:
     rows = problem.rows
     feature_of = {value: name for name, values in problem.features.items() for value in values}
     sheet.gini(say("ask.gini", target=problem.target, rows=len(rows)), [rows], {})
-    scores = {
+    scores = {  # the highest wins, so each Gini index is negated
         value: -ask(say("ask.gini_alone", feature=name, value=value), rows, name, value)
         for value, name in feature_of.items()
     }

@@ -38,7 +38,7 @@ def work_missing(sheet: Worksheet, problem: Problem) -> None:
             "entropy_of_all": share * (entropy(rows) - left),
             "share_of_all": share * (entropy(known) - share * left),
         }
-        if not gains:
+        if not gains:  # the share is asked for only once, for the first feature
             share = sheet.figure(say("ask.known_share", feature=name), share, {"share_missing": 1 - share})
         before = sheet.entropy(say("ask.known_entropy", feature=name), entropy(known))
         gains[name] = sheet.gain(say("ask.scaled_gain", feature=name), before, branches, mistakes, share)

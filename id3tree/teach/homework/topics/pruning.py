@@ -12,7 +12,9 @@ from ..worksheet import UnsuitableTable, Worksheet, require
 from .shared import draw_table
 
 # Which splits are meant to be kept, from the bottom up. They vary, so no fixed list of answers does well.
-_PLANS = [(0, 1, 1), (1, 0, 1), (0, 0, 1), (0, 1, 0), (1, 0, 0)]
+_KEEP = True
+_CUT = False
+_PLANS = [(_CUT, _KEEP, _KEEP), (_KEEP, _CUT, _KEEP), (_CUT, _CUT, _KEEP), (_CUT, _KEEP, _CUT), (_KEEP, _CUT, _CUT)]
 
 
 def _grown(problem: Problem) -> tuple[ID3Classifier, dict[Node, Row], list[Node]]:
@@ -33,7 +35,7 @@ def _grown(problem: Problem) -> tuple[ID3Classifier, dict[Node, Row], list[Node]
 
 def draw_pruning(rng: Random, story: Story) -> Problem:
     problem = draw_table(rng, story)
-    model, _, splits = grown = _grown(problem)
+    model, paths, splits = _grown(problem)
     tree = model.tree_
     yes = say("answer_word.yes")
     require(len(splits) == 3 and all(2 * node.errors < node.weight for node in splits))
@@ -54,7 +56,7 @@ def draw_pruning(rng: Random, story: Story) -> Problem:
             labelled(row, is_yes != (rng.random() < flipped)) for row, is_yes in rng.sample(labels, 16)
         ]
         with suppress(UnsuitableTable):
-            require(_prune(Worksheet(), problem, *grown) == list(plan.values()))
+            require(_prune(Worksheet(), problem, model, paths, splits) == list(plan.values()))
             return problem
     raise UnsuitableTable
 
@@ -73,7 +75,9 @@ def _prune(
     keep = say("answer_word.keep")
     cut = say("answer_word.cut")
     reaching = {node: rows_with(problem.validation, path) for node, path in paths.items()}
-    as_leaf = {node: sum(row[TARGET] != tree.classes[node.label] for row in rows) for node, rows in reaching.items()}
+    as_leaf = {}  # the validation errors that each node would make as a leaf
+    for node, rows in reaching.items():
+        as_leaf[node] = sum(row[TARGET] != tree.classes[node.label] for row in rows)
     errors: dict[Node, float] = dict(as_leaf)  # of each subtree, once it has been dealt with
     leaves = dict.fromkeys(paths, 1)
     training_errors = {node: node.errors for node in paths}
@@ -104,9 +108,10 @@ def _prune(
         if_cut = sheet.figure(say("ask.leaf_errors"), as_leaf[node], mistakes, exact=True)
         sheet.require(if_kept != if_cut)  # books differ on whether to cut then
         scores = {keep: float(if_kept < if_cut), cut: float(if_kept >= if_cut)}
-        are_kept.append(sheet.choice(say("ask.keep_or_cut"), scores, [keep, cut]) == keep)
-        errors[node] = if_kept if are_kept[-1] else if_cut
-        if are_kept[-1]:
+        is_kept = sheet.choice(say("ask.keep_or_cut"), scores, [keep, cut]) == keep
+        are_kept.append(is_kept)
+        errors[node] = if_kept if is_kept else if_cut
+        if is_kept:
             leaves[node] = sum(leaves[branch] for branch in node.branches)
             training_errors[node] = training_below
     sheet.figure(say("ask.leaves"), leaves[tree.root], {}, exact=True)

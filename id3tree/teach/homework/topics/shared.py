@@ -8,11 +8,14 @@ from ....information import TIE
 from ..stories import TARGET, Problem, Row, Story, branches_on
 from ..worksheet import Worksheet, entropy, require
 
+_FEWEST_IN_A_CLASS = 4
+
 
 def require_variety(story: Story, rows: list[Row]) -> None:
     """With every value in it, each student's count tables have the same number of lines. Neither class may be rare."""
     require(all({row[name] for row in rows} >= set(values) for name, values in story.features.items()))
-    require(len(rows) - max(map(len, branches_on(TARGET, rows))) >= 4)
+    commoner_class = max(map(len, branches_on(TARGET, rows)))
+    require(len(rows) - commoner_class >= _FEWEST_IN_A_CLASS)
 
 
 def draw_table(rng: Random, story: Story, n_rows: int = 14, copies: int = 1, noise: float = 0.0) -> Problem:

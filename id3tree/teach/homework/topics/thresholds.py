@@ -23,19 +23,21 @@ def draw_numeric(rng: Random, story: Story) -> Problem:
 
 
 def work_numeric(sheet: Worksheet, problem: Problem) -> None:
-    (name, category) = problem.features
+    name, category = problem.features
     (row,) = problem.unseen
     before = ask_entropy(sheet, problem)
     gains = {}
     for place, (low, high) in enumerate(pairwise(problem.features[name]), 1):
         prompt = say("ask.threshold_gain", feature=name, place=place)
-        gains[(low + high) / 2] = sheet.gain(prompt, before, _sides(problem.rows, name, (low + high) / 2), {})
+        midpoint = (low + high) / 2
+        gains[midpoint] = sheet.gain(prompt, before, _sides(problem.rows, name, midpoint), {})
     sheet.require_weighting_matters()
     threshold = _ask_threshold(sheet, problem, gains, "lowest_gain")
     other_gain = sheet.gain(say("ask.gain", feature=category), before, branches_on(category, problem.rows), {})
     scores = {name: gains.get(threshold, max(gains.values())), category: other_gain}
     if ask_feature(sheet, problem, scores, "lowest_gain") == name:
-        sheet.prediction(row, _sides(problem.rows, name, threshold)[row[name] > threshold])
+        left, right = _sides(problem.rows, name, threshold)
+        sheet.prediction(row, right if row[name] > threshold else left)
     else:
         sheet.prediction(row, rows_with(problem.rows, {category: row[category]}))
 
@@ -59,7 +61,10 @@ def draw_regression(rng: Random, story: Story) -> Problem:
     step = rng.choice(numbers[1:])
     low = rng.randint(1, 5)
     rise = rng.randint(3, 6)
-    rows = [{name: x, TARGET: low + rise * (x >= step) + rng.randint(0, 5)} for x in rng.sample(numbers * 2, 10)]
+    rows = []
+    for x in rng.sample(numbers * 2, 10):
+        level = low + rise if x >= step else low
+        rows.append({name: x, TARGET: level + rng.randint(0, 5)})
     # Every mean has at most three decimals, since Σy² − n × mean² would magnify any rounding of it.
     sides = [side for x in numbers[:-1] for side in _sides(rows, name, x)]
     require(all(1000 * sum(row[TARGET] for row in side) % len(side) == 0 for side in sides))
@@ -98,5 +103,6 @@ def work_regression(sheet: Worksheet, problem: Problem) -> None:
         scores[(low + high) / 2] = -sheet.figure(prompt, sum(errors), mistakes)
     threshold = _ask_threshold(sheet, problem, scores, "highest_error")
     left, right = _sides(rows, name, threshold)
-    means = [sheet.figure(say("ask.left_mean"), _mean(left), {}), sheet.figure(say("ask.right_mean"), _mean(right), {})]
-    sheet.figure(say("ask.prediction", row=described(row)), means[row[name] > threshold], {})
+    left_mean = sheet.figure(say("ask.left_mean"), _mean(left), {})
+    right_mean = sheet.figure(say("ask.right_mean"), _mean(right), {})
+    sheet.figure(say("ask.prediction", row=described(row)), right_mean if row[name] > threshold else left_mean, {})

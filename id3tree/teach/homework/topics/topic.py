@@ -37,9 +37,11 @@ class Topic:
         while True:
             with suppress(UnsuitableTable):
                 problem = self.draw(rng, story)
-                self.work(first := Worksheet(), problem)
-                ties = [{n: other} for n, question in enumerate(first.questions, 1) for other in question.tied[1:]]
-                others = list(map(Worksheet, ties))
+                first = Worksheet()
+                self.work(first, problem)
+                others = []
+                for number, question in enumerate(first.questions, 1):
+                    others += [Worksheet(ties_taken={number: answer}) for answer in question.tied[1:]]
                 for sheet in others:
                     self.work(sheet, problem)
                 return problem, [first, *others]

@@ -45,9 +45,11 @@ def _ask_split(sheet: Worksheet, problem: Problem, rows: list[Row], root: str | 
     """The best feature for some rows. Below the `root` they are numbered, since their names would give it away."""
     if by_gini:
         sheet.gini(say("ask.branch_gini" if root else "ask.gini", target=problem.target, rows=len(rows)), [rows], {})
+    elif root:
+        before = sheet.entropy(say("ask.branch_entropy"), entropy(rows))
     else:
-        before = sheet.entropy(say("ask.branch_entropy"), entropy(rows)) if root else ask_entropy(sheet, problem)
-    scores = {}
+        before = ask_entropy(sheet, problem)
+    scores = {}  # the highest wins, so a Gini index is negated
     for place, name in enumerate([name for name in problem.features if name != root], 1):
         branches = branches_on(name, rows)
         if by_gini:

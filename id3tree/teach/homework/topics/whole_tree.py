@@ -23,12 +23,13 @@ def draw_whole_tree(rng: Random, story: Story) -> Problem:
 def work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
     model = ID3Classifier().fit(*problem.for_fitting(problem.rows))
     tree = model.tree_
-    splits = [node for node in model.tree_.nodes if node.split]
+    splits = [node for node in tree.nodes if node.split]
     for node in splits:
-        best, runner_up, *_ = *sorted((candidate.gain for candidate in node.candidates), reverse=True), 0
-        sheet.require(best - runner_up >= MARGIN)
+        best_first = sorted((candidate.gain for candidate in node.candidates), reverse=True)
+        runner_up = best_first[1] if len(best_first) > 1 else 0
+        sheet.require(best_first[0] - runner_up >= MARGIN)
     sheet.require(all(node.stop in (None, Stop.PURE) for node in tree.nodes))
-    sheet.require(tree.depth in (2, 3) and len(splits) <= 4 <= tree.n_leaves)
+    sheet.require(tree.depth in (2, 3) and len(splits) <= 4 and tree.n_leaves >= 4)
     sheet.require(len(set(model.apply(problem.unseen))) > 1)
 
     ask_entropy(sheet, problem)
