@@ -47,7 +47,8 @@ def paragraph(*sentences: str) -> str:
 
 
 _COLUMNS = 100
-_STYLE, _PREAMBLE = (Path(__file__).with_name(name).read_text("utf-8") for name in ("document.css", "preamble.tex"))
+_STYLE = Path(__file__).with_name("document.css").read_text("utf-8")
+_PREAMBLE = Path(__file__).with_name("preamble.tex").read_text("utf-8")
 
 
 @dataclass(repr=False)
@@ -69,8 +70,13 @@ class Document:
     def to_latex(self) -> str:
         """A whole document. Its first line names the program that compiles it."""
         body = "\n\n".join(map(_latex, self.blocks))
-        beyond_latin = {unicodedata.east_asian_width(sign) in "WF" for sign in set(body) if sign > "\xff"}
-        fonts = [_CJK if is_wide else _OTHER_SCRIPTS for is_wide in sorted(beyond_latin, reverse=True)]
+        beyond_latin = {sign for sign in set(body) if sign > "\xff"}
+        wide = {sign for sign in beyond_latin if unicodedata.east_asian_width(sign) in ("W", "F")}
+        fonts = []
+        if wide:
+            fonts.append(_CJK)
+        if beyond_latin - wide:
+            fonts.append(_OTHER_SCRIPTS)
         program = f"% !TeX program = {'xelatex' if fonts else 'pdflatex'}"
         return "\n".join([program, _PREAMBLE.rstrip(), *fonts, r"\begin{document}", "", body, "", r"\end{document}"])
 
@@ -98,14 +104,20 @@ class Document:
 
     def _joined(self, texts: list[str], line_break: str) -> str:
         """With a blank line between blocks, except between equations."""
-        close = [isinstance(a, Equation) and isinstance(b, Equation) for a, b in zip(self.blocks, self.blocks[1:])]
-        return texts[0] + "".join((line_break if tight else "\n\n") + text for tight, text in zip(close, texts[1:]))
+        pieces = [texts[0]]
+        for previous, block, text in zip(self.blocks, self.blocks[1:], texts[1:]):
+            are_equations = isinstance(previous, Equation) and isinstance(block, Equation)
+            pieces += [line_break if are_equations else "\n\n", text]
+        return "".join(pieces)
 
 
 def _text(block: Block) -> str:
     match block:
         case Heading(level, text):
-            return f"{text}\n{'=-'[level - 1] * min(width(text), _COLUMNS)}" if level < 3 else f"[{text}]"
+            if level > 2:
+                return f"[{text}]"
+            underline = "=" if level == 1 else "-"
+            return f"{text}\n{underline * min(width(text), _COLUMNS)}"
         case Equation(name, steps):
             return f"  {name} = {steps}"
         case Tabular(cells):
@@ -196,11 +208,14 @@ def _maths(steps: str) -> str:
     for piece in re.split(r"([√^]?\(|\))", steps):  # the brackets of a root or a power become braces
         if piece.endswith("("):
             closers.append("}" if piece in _ENCLOSING else ")")
-        pieces.append(closers.pop() if piece == ")" and closers else _ENCLOSING.get(piece, piece))
+        if piece == ")" and closers:
+            pieces.append(closers.pop())
+        else:
+            pieces.append(_ENCLOSING.get(piece, piece))
     return re.sub("|".join(_MATHS), lambda sign: _MATHS[sign[0]], "".join(pieces))
 
 
 def _latex_literal(text: str) -> str:
-    """Also parts the pairs, such as -- and <<, that a font would join into another sign."""
-    text = re.sub(r"([-<>,'])(?=\1)", "\\1\0", text)
+    """Escape text for LaTeX. Also keep apart pairs such as -- and <<, which a font would join into another sign."""
+    text = re.sub(r"([-<>,'])(?=\1)", "\\1\0", text)  # NUL marks the place, since a backslash would be escaped next
     return text.translate(str.maketrans(_TEXT)).replace("\0", r"\/")

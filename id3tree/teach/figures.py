@@ -12,7 +12,9 @@ from ..information import Impurity
 from ..tree import Tree
 from .document import Equation, Tabular
 
-MOST_TERMS = 12
+MOST_TERMS = 12  # in a sum that is written out
+LONGEST_NAME = 40  # of a feature, a value or a condition, in columns
+_LONGEST_LIST = 300
 _LARGEST_DENOMINATOR = 1000
 
 
@@ -25,7 +27,9 @@ def any_size(value: float) -> str:
     """A figure that may be huge or tiny, such as a squared error or an alpha."""
     if value and not 0.01 <= abs(value) < 1e15:
         return f"{value:.4g}"
-    return bits(value) if abs(value) < 1e4 else f"{value:,.{1 if abs(value) < 1e6 else 0}f}"
+    if abs(value) < 1e4:
+        return bits(value)
+    return f"{value:,.1f}" if abs(value) < 1e6 else f"{value:,.0f}"
 
 
 def signed(number: str) -> str:
@@ -77,12 +81,12 @@ def check_has_formula(name: str) -> None:
 
 
 def feature_list(names: Iterable[object], last: str = "and") -> str:
-    """Chinese has no spaces to set the user's words apart, and so puts them in quotation marks."""
-    return shortened(joined([say("working.quoted", name=printable(name)) for name in names], last), 300)
+    """Names joined by "and" or "or". In Chinese, which has no spaces to set them apart, each is quoted."""
+    return shortened(joined([say("working.quoted", name=printable(name)) for name in names], last), _LONGEST_LIST)
 
 
 def class_titles(tree: Tree) -> list[str]:
-    """Among so many counts, a class that is a bare number would be lost."""
+    """The classes' names. A class that is a number is worded as a class, so that it is not read as a count."""
     return [
         say("working.numbered_class", label=label) if type(label) in (int, float) else printable(label)
         for label in tree.classes.tolist()
@@ -92,17 +96,21 @@ def class_titles(tree: Tree) -> list[str]:
 def class_counts(names: list[str], counts: Array, written: Callable[[float], str] = precise) -> str:
     """Such as "No: 5, Yes: 9"."""
     present = [(name, count) for name, count in zip(names, counts.tolist()) if count]
-    parts = [say("working.class_count", label=shortened(name, 40), count=written(count)) for name, count in present]
+    parts = [
+        say("working.class_count", label=shortened(name, LONGEST_NAME), count=written(count)) for name, count in present
+    ]
     return say("working.comma").join(some(parts))
 
 
 def with_more(cells: list[list[str]], n_lines: int) -> Tabular:
     """A table that says how many of its `n_lines` were left out, if any were."""
     left_out = n_lines - (len(cells) - 1)
-    more = [[say("working.more", n=f"{left_out:,}"), *[""] * (len(cells[0]) - 1)]] if left_out else []
-    return Tabular(cells + more)
+    if not left_out:
+        return Tabular(list(cells))
+    blanks = [""] * (len(cells[0]) - 1)
+    return Tabular([*cells, [say("working.more", n=f"{left_out:,}"), *blanks]])
 
 
 def without_dust(difference: float, total: float) -> float:
-    """Weights that should cancel leave round-off."""
+    """The difference, or exactly 0 if it is only the round-off left by sums that should cancel."""
     return float(difference) if difference > ROUND_OFF * total else 0.0

@@ -38,11 +38,12 @@ from .steps.step import Step
 from .trace import Trace
 
 QUESTIONS = 10  # in a quiz, unless another number is asked for
+# The limits on the whole page, unless more levels are asked for.
 _MOST_CANDIDATES = 2000
-_MOST_LEVELS = 30  # on the whole page, unless more levels are asked for
-_MOST_AT_A_NODE = 40
-_FULL_CURVES = 120
-_FEW_POINTS = 16  # after so many candidates, a gain curve has only so many points
+_MOST_LEVELS = 30
+_MOST_AT_A_NODE = 40  # candidates
+_FULL_CURVES = 120  # the first so many candidates get a full gain curve
+_FEW_POINTS = 16  # and the curves of the rest have only so many points
 _SCRIPTS = ("timeline.js", "quiz.js", "panel.js", "lesson.js")
 
 
@@ -116,7 +117,7 @@ class _Contents:
         self.drawn = PageTree(trace.grown)
         self.names = class_titles(trace.grown)
         budget = _MOST_CANDIDATES // max(1, len(self.names) // 3)  # each class lengthens a candidate's working
-        # Columns that are not shown are counted too.
+        # `first_nodes` charges for every column, but a node shows only its best, so a wide table gets a larger budget.
         budget = budget * max(len(trace.columns), _MOST_AT_A_NODE) // _MOST_AT_A_NODE
         self.worked = trace.first_nodes(levels, budget)
         if levels is None:
@@ -129,7 +130,7 @@ class _Contents:
 
     def notes(self) -> str:
         trace = self.trace
-        grown = self.trace.grown
+        grown = trace.grown
         notes = [say("lesson_notes.rows" if trace.lists_rows else "lesson_notes.no_rows", n=f"{len(self.embedded):,}")]
         if trace.lists_rows and trace.validation:
             notes.append(say("lesson_notes.validation"))
@@ -142,7 +143,11 @@ class _Contents:
         fates = self.fates
         questions = (question_at(panel) for panel in self.panels.values() if panel.node.split)
         methods = [event.step for event in fates.events if event.kind == "method" and event.step]
-        notes = {at: fates.notes(at) for at in fates.nodes} if fates.steps else {}
+        notes = {}  # for each node that pruning concerns: each step's position, and what it means for the node
+        if fates.steps:
+            for at in fates.nodes:
+                if told := fates.notes(at):
+                    notes[at] = [(step.number - 1, note) for step, note in told]
         return self.drawn.legend() | {
             "grown": {node.number: self._node(node, self.drawn) for node in trace.grown.nodes},
             "final": self._final(),
@@ -151,7 +156,7 @@ class _Contents:
             "decisions": list(map(self._decision, fates.steps)),
             "rules": {step.method: plain_blocks(step.introduction()) for step in methods},
             "validation": plain_blocks(validation_rows(trace)),
-            "fates": {at: [(step.number - 1, note) for step, note in told] for at, told in notes.items() if told},
+            "fates": notes,
             "questions": list(filter(None, questions))[:most_questions],
             "rows": listed_rows(trace, self.embedded) if self.lists else None,
         }
@@ -164,8 +169,12 @@ class _Contents:
         """The final tree. If that is the grown tree, its nodes have only what "Try a row" needs."""
         grown = self.trace.grown
         final = self.trace.final
-        drawn = PageTree(self.trace.final)
-        nodes = {n.origin: drawn.routing(n) | ({} if final is grown else self._node(n, drawn)) for n in final.nodes}
+        drawn = PageTree(final)
+        nodes = {}
+        for node in final.nodes:
+            nodes[node.origin] = drawn.routing(node)
+            if final is not grown:
+                nodes[node.origin] |= self._node(node, drawn)
         told = plain_blocks([*outcome(self.trace), *leaning(self.trace)])
         return {"root": final.root.origin, "nodes": nodes, "outcome": told, "fields": drawn.fields()}
 
@@ -200,7 +209,7 @@ class _Contents:
             "title": step.title,
             "outcome": step.outcome,
             "summary": step.summary,
-            "sums": plain_blocks(step.blocks[:-1] if step.node in self.worked else [say("page_node.beyond")]),
+            "sums": plain_blocks(step.working() if step.node in self.worked else [say("page_node.beyond")]),
             "removed": step.removed,
             "changed": {node.origin: self._node(node, self.drawn) for node in changed},
             "heir": changed[0].origin if step.outcome == "raised" else None,

@@ -1,5 +1,7 @@
 """What is said of the whole tree: first the rules that it grew by, and at the end how it came out."""
 
+from collections.abc import Sequence
+
 from .._support.language import say
 from .._support.numbers import counted
 from .._support.text import printable
@@ -9,7 +11,7 @@ from ..export.phrases import cutoff_notes, mean_text, prediction_text
 from ..growth.settings import Branching
 from ..learners import CLASSIFIERS, REGRESSORS
 from ..predict import predictor_of
-from ..tree import Tree, rarest
+from ..tree import Node, Tree, rarest
 from .document import Block, Equation, paragraph
 from .figures import MOST_TERMS, bits, class_counts, class_titles, precise, signed
 from .steps.by_validation import validation_scores
@@ -22,7 +24,8 @@ def introduction(trace: Trace) -> str:
     model = trace.model
     params = trace.training.params
     kinds = reversed([*CLASSIFIERS.items(), *REGRESSORS.items()])  # the compact regressor is a kind of CART's
-    algorithm = say(f"algorithm_name.{next((name for name, kind in kinds if isinstance(model, kind)), 'id3')}")
+    kind_name = next((name for name, kind in kinds if isinstance(model, kind)), "id3")
+    algorithm = say(f"algorithm_name.{kind_name}")
     rule = trace.term("rule", algorithm=algorithm)
     if settings.by_ratio:
         key = "introduction.by_score" if settings.ratio_offset else "introduction.by_ratio"
@@ -69,29 +72,41 @@ def outcome(trace: Trace) -> list[str]:
 def leaning(trace: Trace) -> list[Block]:
     """How the first nodes of a compact tree lean on their parents, for their probabilities or their numbers."""
     tree = trace.final
-    names = class_titles(trace.final)
     if not (tree.shrinkage and tree.root.split):
         return []
+    first_nodes = tree.nodes[1 : MOST_TERMS + 1]  # the root has no parent
     if trace.is_regression:
-        blocks: list[Block] = [say("leaning.means", rows=precise(tree.shrinkage))]
-        for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
-            numbers = parent.summary.prediction, node.mean, parent.mean
-            start, own, above = (signed(mean_text(number, tree)) for number in numbers)
-            n = precise(parent.weight)
-            name = say("leaning.prediction", node=node.origin)
-            steps = f"{start} + ({own} − {above}) × {n} / ({n} + {precise(tree.shrinkage)})"
-            blocks.append(Equation(name, f"{steps} = {prediction_text(tree, node)}"))
-        return blocks
+        return _leaning_means(tree, first_nodes, tree.shrinkage)
+    return _leaning_probabilities(tree, first_nodes, tree.shrinkage)
+
+
+def _leaning_means(tree: Tree, nodes: Sequence[Node], shrinkage: float) -> list[Block]:
+    blocks: list[Block] = [say("leaning.means", rows=precise(shrinkage))]
+    for node in nodes:
+        parent = tree.parents[node.number]
+        start = signed(mean_text(parent.summary.prediction, tree))
+        own = signed(mean_text(node.mean, tree))
+        above = signed(mean_text(parent.mean, tree))
+        n = precise(parent.weight)
+        name = say("leaning.prediction", node=node.origin)
+        steps = f"{start} + ({own} − {above}) × {n} / ({n} + {precise(shrinkage)})"
+        blocks.append(Equation(name, f"{steps} = {prediction_text(tree, node)}"))
+    return blocks
+
+
+def _leaning_probabilities(tree: Tree, nodes: Sequence[Node], shrinkage: float) -> list[Block]:
+    names = class_titles(tree)
 
     costs = 1 if tree.costs is None else tree.costs  # they are applied afterwards, so take them off again
     shares = predictor_of(tree).probabilities / costs
     shares /= shares.sum(axis=1, keepdims=True)
     label = rarest(tree.root.class_rows) if tree.positive is None else tree.positive
-    blocks = [say("leaning.probabilities", rows=BORROWED_ROWS, r=bits(BORROWED_ROWS / tree.shrinkage))]
-    for node, parent in zip(tree.nodes[1 : MOST_TERMS + 1], tree.parents[1:]):
+    blocks: list[Block] = [say("leaning.probabilities", rows=BORROWED_ROWS, r=bits(BORROWED_ROWS / shrinkage))]
+    for node in nodes:
+        parent = tree.parents[node.number]
         counts = node.counts / costs
         above = shares[parent.number]
-        s = bits(borrowed_rows(counts[None], above[None], tree.shrinkage).item())
+        s = bits(borrowed_rows(counts[None], above[None], shrinkage).item())
         p = bits(shares[node.number, label])
         steps = f"({precise(counts[label])} + {s} × {bits(above[label])}) / ({precise(counts.sum())} + {s})"
         blocks.append(Equation(say("leaning.probability", label=names[label], node=node.origin), f"{steps} = {p}"))

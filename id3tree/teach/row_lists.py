@@ -15,7 +15,7 @@ from ..inputs.features import Feature
 from ..inputs.frame import to_source
 from ..predict import predictor_of
 from .document import Block, Tabular, by_columns
-from .figures import part_of_row, precise, with_more
+from .figures import LONGEST_NAME, part_of_row, precise, with_more
 from .trace import Trace
 
 MOST_ROWS = 30
@@ -28,19 +28,21 @@ def row_labels(trace: Trace, rows: Array) -> list[str]:
     at = trace.label_column
     if at is not None:
         return [str(table.values[at][code]).removesuffix(".0") for code in table.codes[at, rows]]
-    return [str(place + 1) for place in (rows if table.source_rows is None else table.source_rows[rows])]
+    places = rows if table.source_rows is None else table.source_rows[rows]
+    return [str(place + 1) for place in places]
 
 
 def validation_labels(trace: Trace, rows: Array) -> list[str]:
     """For positions among the validation rows. Those with no label of their own are V1, V2 and so on."""
     if trace.training.held_out:
-        return row_labels(trace, trace.training.held_out[0][rows])
+        held_rows, _ = trace.training.held_out
+        return row_labels(trace, held_rows[rows])
     own = _validation_cells(trace, trace.label_column, rows)
     return [f"V{row + 1}" if label is None else str(label).removesuffix(".0") for row, label in zip(rows, own)]
 
 
 def _validation_cells(trace: Trace, column: int | None, rows: Array) -> list[Any]:
-    """A training column's cells in some of the user's validation rows, as they were given. It need not be there."""
+    """A training column's cells in some of the user's validation rows, as given. All None if they lack it."""
     assert trace.training.validation is not None
     source = to_source(trace.training.validation[0])
     if column is not None and source.names and trace.table.named:
@@ -49,14 +51,16 @@ def _validation_cells(trace: Trace, column: int | None, rows: Array) -> list[Any
     if column is None:
         return [None] * len(rows)
     cells = source.column(column)
-    return list(map(plain, (cells.decoded() if isinstance(cells, Coded) else cells)[rows].tolist()))
+    values = cells.decoded() if isinstance(cells, Coded) else cells
+    return [plain(value) for value in values[rows].tolist()]
 
 
 def row_table(trace: Trace, rows: Array) -> Tabular:
     """Some rows of the training table, without the columns that only name them."""
     table = trace.table
     columns = []
-    for at in [at for at, feature in enumerate(table.features) if not feature.identifier][: _MOST_COLUMNS + 1]:
+    listed_columns = [at for at, feature in enumerate(table.features) if not feature.identifier]
+    for at in listed_columns[: _MOST_COLUMNS + 1]:  # one too many, so that `_table` sees that some are left out
         cells = [None if code == MISSING else table.values[at][code] for code in table.codes[at, rows].tolist()]
         columns.append(_column(table.features[at], cells))
     listed = _table(trace, row_labels(trace, rows), columns, table.y[rows])
@@ -72,7 +76,8 @@ def row_table(trace: Trace, rows: Array) -> Tabular:
 
 def validation_rows(trace: Trace) -> list[Block]:
     """The rows that pruning goes by, if it goes by any: how many, and the first few."""
-    if (validation := trace.validation) is None:
+    validation = trace.validation
+    if validation is None:
         return []
     rows = validation.weights.nonzero()[0]
     held_out = trace.training.held_out
@@ -95,9 +100,13 @@ def validation_rows(trace: Trace) -> list[Block]:
 
 def _column(feature: Feature, cells: list[Any]) -> list[str]:
     def text(cell: Any) -> str:
-        return value_text(feature, float(cell)) if feature.categories is None else shortened(printable(cell), 40)
+        if cell is None:
+            return ""
+        if feature.categories is None:
+            return value_text(feature, float(cell))
+        return shortened(printable(cell), LONGEST_NAME)
 
-    return [printable(feature.name), *("" if cell is None else text(cell) for cell in cells)]
+    return [printable(feature.name), *map(text, cells)]
 
 
 def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array) -> Tabular:
@@ -116,7 +125,8 @@ def target_texts(trace: Trace, y: Array, names: list[str]) -> list[str]:
 def rows_here(trace: Trace, at: int) -> str:
     """The whole rows at a node, and then each part of a row."""
     rows, held = trace.rows_at(at)
-    first = (held < 1 - TIE).argsort(kind="stable")[:MOST_ROWS]
+    is_partial = held < 1 - TIE
+    first = is_partial.argsort(kind="stable")[:MOST_ROWS]
     items = [
         label if part >= 1 - TIE else say("listing.part", part=part_of_row(part), row=label)
         for label, part in zip(row_labels(trace, rows[first]), held[first].tolist())

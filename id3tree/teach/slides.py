@@ -15,7 +15,7 @@ from ..export.files import PathName, write_file
 from ..pruning_methods import METHODS
 from . import at_node, stage
 from .document import Equation
-from .figures import class_titles, feature_list, with_more
+from .figures import LONGEST_NAME, class_titles, feature_list, with_more
 from .overview import introduction, leaning, outcome, size
 from .row_lists import row_table, validation_rows
 from .stage import Scene, Slide
@@ -24,8 +24,10 @@ from .timeline import Timeline
 from .trace import Trace
 
 _MOST_SPLITS = 20  # unless more levels are asked for
+# What fits on one slide.
 _MOST_ROWS = 18
-_MOST_FEATURES = 12  # in a table on one slide
+_MOST_FEATURES = 12
+_MOST_PENALTIES = 4
 
 
 def slides(
@@ -64,10 +66,13 @@ def slides_of(
     format = format or ("pdf" if one_file else "svg")
     check_choice("format", format, ("pdf",) if one_file else tuple(suffix[1:] for suffix in FORMATS))
     check_choice("style", style, ("colour", "color", "plain"))
-    sources = [source for slide in _script(trace, levels) for source in stage.pages(slide, font, style == "plain")]
+    sources = []
+    for slide in _script(trace, levels):
+        sources += stage.pages(slide, font, plain=style == "plain")
     pages = [draw(source, format) for source in sources]
 
-    (path.parent if one_file else path).mkdir(parents=True, exist_ok=True)
+    directory = path.parent if one_file else path
+    directory.mkdir(parents=True, exist_ok=True)
     if format == "pdf":
         write_file(path if one_file else path / "slides.pdf", joined_pdf(pages))
     if one_file:
@@ -101,11 +106,12 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
             if METHODS[step.method].needs_validation and trace.lists_rows:
                 yield Slide(say("slide.validation"), validation_rows(trace))
         elif step and at in shown:
-            refused |= {at} if step.outcome == "cut" else set()
+            if step.outcome == "cut":
+                refused.add(at)
             subtree = step.decision.subtree  # as it then stood; pre-pruning tries a split with its branches as leaves
             as_leaves = [child.origin for child in subtree.branches] if step.is_while_growing else []
             scene = Scene(trace.grown, [subtree], as_leaves=as_leaves, going=set(step.removed))
-            yield Slide(f"{step.method_name} · {step.title}", step.blocks[:-1], step.summary, scene)
+            yield Slide(f"{step.method_name} · {step.title}", step.working(), step.summary, scene)
         elif at in told:
             scene = Scene(trace.grown, trace.path(at), waiting=range(at + 1, len(nodes)), as_leaves=set(refused))
             yield _split(trace, scene, told.index(at) + 1, len(told))
@@ -132,7 +138,8 @@ def _opening(trace: Trace) -> Iterator[Slide]:
     why = "" if root.split else at_node.why_a_leaf(trace, root)
     yield Slide(say("slide.rule"), [introduction(trace), contents, *at_node.node_impurity(trace, 0)], why)
     if root.split:
-        made = trace.trial_made(0, trace.trials(0, _MOST_FEATURES)[0])
+        trials, _ = trace.trials(0, _MOST_FEATURES)
+        made = trace.trial_made(0, trials)
         title = say("slide.in_full", name=at_node.split_name(made), measure=at_node.compared(trace))
         yield Slide(title, [at_node.count_table(trace, 0, made), *at_node.scoring(trace, 0, made)])
 
@@ -141,14 +148,15 @@ def _split(trace: Trace, scene: Scene, number: int, n_splits: int) -> Slide:
     """How the best features scored, and why this one was taken."""
     node = scene.path[-1]
     assert node.split is not None
-    trials = trace.best_first(node.number, trace.trials(node.number, _MOST_FEATURES)[0])
+    tried, _ = trace.trials(node.number, _MOST_FEATURES)
+    trials = trace.best_first(node.number, tried)
     scores = with_more(at_node.scoreboard(trace, node.number, trials).cells, max(len(node.candidates), len(trials)))
     where = say("solution.node", node=node.number, path=at_node.path_to(trace.grown, node.number))
     why, *sharing = at_node.choice(trace, node.number, trials)
     mixed = node.errors if trace.is_regression else trace.grown.impurity(node)
     impurity = Equation(trace.term("symbol", rows=say("symbol.rows")), trace.figure(mixed))
-    penalties = [at_node.penalty(trace, node, trial) for trial in trials[:4] if trial.penalty]
+    penalties = [at_node.penalty(trace, node, trial) for trial in trials[:_MOST_PENALTIES] if trial.penalty]
     if spent := [trial.feature.name for trial in trials if trial.candidate is None]:
         sharing = [say("slide.no_gain", names=feature_list(spent)), *sharing]
-    title = say("slide.split", number=number, n=n_splits, name=shortened(printable(node.split.feature), 40))
+    title = say("slide.split", number=number, n=n_splits, name=shortened(printable(node.split.feature), LONGEST_NAME))
     return Slide(title, [where, impurity, scores, *penalties, *sharing], str(why), scene)

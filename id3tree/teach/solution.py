@@ -70,7 +70,8 @@ def solution_of(trace: Trace, node: int | None = None, levels: int | None = None
     predicting = say("solution.predicting") if is_shared else ""
     blocks += [Heading(2, say("solution.tree")), paragraph(*outcome(trace), predicting)]
     depth = None
-    if left_out := sum(at not in shown for at in timeline.nodes):
+    left_out = sum(at not in shown for at in timeline.nodes)
+    if left_out:
         depth = tree.nodes[shown[-1]].depth + 1
         grown = tree.nodes[timeline.nodes[-1]].depth + 1
         blocks.append(say("solution.cut_short", shown=depth, levels=grown, n=f"{left_out:,}"))
@@ -83,21 +84,24 @@ def solution_of(trace: Trace, node: int | None = None, levels: int | None = None
 
 
 def _events(trace: Trace, timeline: Timeline, nodes: range, alone: bool) -> list[Block]:
-    """Those that concern some nodes. The steps of other nodes keep their numbers, and are counted."""
+    """The working of the events at some nodes. Steps of pruning at other nodes are only counted."""
     blocks: list[Block] = []
     for kind, at, step in timeline.events:
         if step and kind == "method":
             hidden = [other.node not in nodes for other in timeline.steps if other.method == step.method]
             if step.is_while_growing or not (alone and all(hidden)):
                 blocks += [Heading(2, step.method_name), *step.introduction()]
-                blocks += validation_rows(trace) if METHODS[step.method].needs_validation else []
+                if METHODS[step.method].needs_validation:
+                    blocks += validation_rows(trace)
             if any(hidden) and not alone and not step.is_while_growing:
                 blocks.append(say("solution.deeper_steps", n=f"{sum(hidden):,}"))
         elif step and at in nodes:
             title = say("solution.early_test", node=at) if step.is_while_growing else step.title
             blocks += [Heading(3, title), *step.blocks]
-        elif at in nodes and (alone or not at or trace.grown.nodes[at].stop is not Stop.PURE):
-            blocks += [*_node(trace, at, alone), timeline.fate(at)]
+        elif at in nodes:
+            is_in_parents_table = at > 0 and trace.grown.nodes[at].stop is Stop.PURE
+            if alone or not is_in_parents_table:
+                blocks += [*_node(trace, at, alone), timeline.fate(at)]
     return [block for block in blocks if block]
 
 
@@ -118,7 +122,8 @@ def _node(trace: Trace, at: int, alone: bool) -> list[Block]:
         blocks.append(Heading(3, printable(trial.feature.name)))
         blocks += at_node.alternatives(trace, at, trial, None if alone else _MOST_THRESHOLDS)
         blocks += [at_node.count_table(trace, at, trial), *at_node.scoring(trace, at, trial)]
-    if node.split and (made := trace.trial_made(at, trials)) not in trials:
+    made = trace.trial_made(at, trials) if node.split else None
+    if made and made not in trials:  # the user chose a threshold that the search did not pick
         blocks.append(Heading(3, say("solution.chosen", name=at_node.split_name(made))))
         if trace.settings.choice_penalty:
             blocks.append(say("solution.no_penalty"))

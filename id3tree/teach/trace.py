@@ -69,7 +69,8 @@ class Trace:
         if "tree_" in vars(model):
             own = model.tree_
             again = self.final
-            if not (_are_same(own, again) and (own.grown is None or _are_same(own.grown, again.grown or again))):
+            grew_alike = own.grown is None or _are_same(own.grown, again.grown or again)
+            if not (_are_same(own, again) and grew_alike):
                 raise ValueError(
                     "the working would be of another tree than this fitted model's: pass the table, sample_weight= and "
                     "validation= that fit was given, and fit again if its settings have changed"
@@ -88,15 +89,18 @@ class Trace:
         hidden = {at for at in self.columns if features[at].categories and at not in tested}
         nodes = list(self.grown.nodes)
         if hidden & self.grown.tested_columns():  # pruning and validation must read the real categories first
-            _ = self.validation
-            tried = [top for d in self.decisions for top in (d.subtree, d.raised) if top]
-            nodes += [node for top in tried for node in top.subtree()]
+            _ = self.validation  # reading it caches it
+            for decision in self.decisions:
+                nodes += decision.subtree.subtree()
+                if decision.raised:
+                    nodes += decision.raised.subtree()
         for at in hidden:
             values = enumerate(features[at].categories or (), 1)
             names = tuple(None if value is None else say("working.hidden", n=number) for number, value in values)
             features[at] = replace(features[at], categories=names)
         for node in nodes:
-            if isinstance(split := node.split, CategorySplit) and split.column in hidden:
+            split = node.split
+            if isinstance(split, CategorySplit) and split.column in hidden:
                 node.split = replace(split, categories=features[split.column].categories or ())
 
     @cached_property
@@ -113,7 +117,7 @@ class Trace:
 
     @cached_property
     def is_weighted(self) -> bool:
-        return self.training.weights is not None and not np.allclose(self.training.weights, 1, 1e-9, 0)
+        return self.training.weights is not None and not np.allclose(self.training.weights, 1, rtol=1e-9, atol=0)
 
     @cached_property
     def label_column(self) -> int | None:
@@ -137,11 +141,14 @@ class Trace:
         """The nodes of the first levels: by default, of as many as hold about `budget` candidates."""
         if levels is not None and not (isinstance(levels, Integral) and levels >= 1):
             raise ValueError(f"levels must be a whole number of at least 1, not {levels!r}")
-        ends = list({node.depth: node.number + 1 for node in self.grown.nodes}.values())
+        # Nodes are numbered a level at a time, so a level ends just after the last node of its depth.
+        end_by_depth = {node.depth: node.number + 1 for node in self.grown.nodes}
+        ends = list(end_by_depth.values())
         if levels is None:
-            spent = list(accumulate((node.candidates != ()) * len(self.columns) for node in self.grown.nodes))
+            costs = (0 if node.candidates == () else len(self.columns) for node in self.grown.nodes)
+            spent = list(accumulate(costs))
             levels = max(1, sum(spent[end - 1] <= budget for end in ends))
-        return range(ends[:levels][-1])
+        return range(ends[min(levels, len(ends)) - 1])
 
     def path(self, at: int) -> list[Node]:
         """From the root down to a node."""
@@ -162,7 +169,8 @@ class Trace:
         """A node's rows in order, as positions in `table`, and how much of each it holds."""
         batch = self.rows(at).alone()
         order = batch.row.argsort()
-        return batch.row[order], np.ones(len(order)) if batch.part is None else batch.part[order]
+        parts = np.ones(len(order)) if batch.part is None else batch.part[order]
+        return batch.row[order], parts
 
     def trials(self, at: int, most: int | None = None) -> tuple[list[Trial], dict[SkipReason, list[Feature]]]:
         """Each feature's best split of a node, in column order; and the features that offer none, by their reason.
@@ -173,14 +181,19 @@ class Trace:
         columns = None
         if most is not None and len(self.columns) > most:
             columns = {candidate.column for candidate in ranked(node)[:most]}
-            columns |= {node.split.column} if node.split else set()
+            if node.split:
+                columns.add(node.split.column)
         found: list[Trial] = []
         skipped: dict[SkipReason, list[Feature]] = {}
+        if node.candidates == ():  # the node was never searched
+            return found, skipped
         used = {above.split.column for above in self.path(at)[:-1] if above.split}
-        for trial in trials(self.rows(at), columns) if node.candidates != () else ():
+        for trial in trials(self.rows(at), columns):
+            # It goes without saying that a feature which was split on above may have only one value left.
+            is_used_up = trial.skip_reason is SkipReason.ONE_VALUE and trial.column in used
             if trial.split:
                 found.append(trial)
-            elif not (trial.skip_reason is SkipReason.ONE_VALUE and trial.column in used):  # which goes without saying
+            elif not is_used_up:
                 skipped.setdefault(trial.skip_reason or SkipReason.TOO_SMALL, []).append(trial.feature)
         return found, skipped
 
@@ -202,7 +215,8 @@ class Trace:
         information = None
         if self.settings.by_ratio:  # as in the search, the rows with no value count as one more branch
             sizes = np.asarray(made.counts).sum(axis=1)
-            information = float(ENTROPY.of(np.append(sizes, max(self.grown.nodes[at].weight - sizes.sum(), 0))))
+            unknown = max(self.grown.nodes[at].weight - sizes.sum(), 0)
+            information = float(ENTROPY.of(np.append(sizes, unknown)))
         merit = self.score(made.split.gain, information)
         candidate = Candidate(split.feature, split.column, made.split.gain, information, merit)
         return replace(made, candidate=candidate, skip_reason=None, penalty=0.0, thresholds=None)
@@ -227,4 +241,7 @@ def _are_same(one: Tree, other: Tree) -> bool:
 
 
 def _test(split: Split | None) -> object:
-    return split and (split.column, split.branch_of if isinstance(split, CategorySplit) else split.threshold)
+    """What a split asks of a row, in a form that can be compared."""
+    if split is None:
+        return None
+    return split.column, (split.branch_of if isinstance(split, CategorySplit) else split.threshold)

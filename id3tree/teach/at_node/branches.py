@@ -10,14 +10,15 @@ from ...search.trials import Thresholds, Trial, branch_summaries
 from ...targets import ClassCounts, Summary
 from ...tree import CategorySplit, Node, ThresholdSplit
 from ..document import Tabular
-from ..figures import class_titles, precise, with_more, without_dust
+from ..figures import LONGEST_NAME, class_titles, precise, with_more, without_dust
 from ..trace import Trace
 
 MOST_BRANCHES = 30
+_LONGEST_BRANCH_NAME = 60
 
 
 def threshold_at(cuts: Thresholds, at: int) -> str:
-    """For ordered categories, it is the last one on the left."""
+    """One of the thresholds, as text. For ordered categories, it is the last category on the left."""
     split = cuts.split(at)
     if split.is_on_missing:
         return say("alternatives.on_missing")
@@ -27,7 +28,7 @@ def threshold_at(cuts: Thresholds, at: int) -> str:
 
 
 def branch_counts(trial: Trial) -> Array:
-    """(branches, classes), of the rows that were scored."""
+    """The count table of the rows that were scored, with the shape (branches, classes)."""
     assert trial.counts is not None
     return trial.counts
 
@@ -36,11 +37,11 @@ def branch_names(trial: Trial, most: int | None = None) -> list[str]:
     """One for each line of the trial's `counts`, or for the first `most`."""
     assert trial.split is not None
     branches = range(len(branch_counts(trial)))[:most]
-    return [branch_condition(trial.feature, trial.split, at).short(60) for at in branches]
+    return [branch_condition(trial.feature, trial.split, at).short(_LONGEST_BRANCH_NAME) for at in branches]
 
 
 def unknown_weight(node: Node, trial: Trial) -> float:
-    """Of the node's rows that the trial leaves out, because they have no value for its feature."""
+    """The weight of the rows that the trial leaves out, because they have no value for its feature."""
     return without_dust(node.weight - branch_counts(trial).sum(), node.weight)
 
 
@@ -67,7 +68,9 @@ def count_table(trace: Trace, at: int, trial: Trial) -> Tabular:
         mixed = trace.settings.impurity.of(branch_counts(trial).T).tolist()
     first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
     last = [trace.term("name"), *map(trace.figure, mixed[:MOST_BRANCHES])]
-    return with_more([[a, *b, c] for a, b, c in zip(first, summary_columns(trace, summaries), last)], len(summaries))
+    middle = summary_columns(trace, summaries)
+    cells = [[name, *counts, impurity] for name, counts, impurity in zip(first, middle, last)]
+    return with_more(cells, len(summaries))
 
 
 def split_name(trial: Trial) -> str:
@@ -78,4 +81,6 @@ def split_name(trial: Trial) -> str:
         return f"{name} {branch_names(trial)[0]}"
     if len(split.groups) != 2 or len(split.branch_of) == 2:
         return name
-    return branch_condition(trial.feature, split, int(len(split.groups[1]) < len(split.groups[0]))).text(40)
+    left, right = split.groups
+    smaller = 1 if len(right) < len(left) else 0
+    return branch_condition(trial.feature, split, smaller).text(LONGEST_NAME)

@@ -49,13 +49,15 @@ def scoreboard(trace: Trace, at: int, trials: list[Trial]) -> Tabular:
     splits = [(branch_counts(trial), trial.split.gain) for trial in trials if trial.split]
     columns = [[say("choosing.feature"), *map(split_name, trials)]]
     columns += gain_columns(trace, trace.grown.nodes[at], splits, "" if has_penalty else trace.term("gain"))
+    candidates = [trial.candidate for trial in trials]  # None for a feature that has no score
     if has_penalty:
-        columns.append([say("choosing.penalty"), *(trace.figure(trial.penalty) for trial in trials)])
-        columns.append([trace.term("gain"), *(trace.figure(t.candidate.gain) if t.candidate else "-" for t in trials)])
+        penalties = [trace.figure(trial.penalty) for trial in trials]
+        gains = [trace.figure(candidate.gain) if candidate else "-" for candidate in candidates]
+        columns += [[say("choosing.penalty"), *penalties], [trace.term("gain"), *gains]]
     if trace.settings.by_ratio:
-        information = (bits(t.candidate.split_information or 0) if t.candidate else "-" for t in trials)
-        columns.append([say("choosing.split_information"), *information])
-        columns.append([compared(trace), *(bits(score(trace, t)) if t.candidate else "-" for t in trials)])
+        information = [bits(candidate.split_information or 0) if candidate else "-" for candidate in candidates]
+        ratios = [bits(score(trace, trial)) if trial.candidate else "-" for trial in trials]
+        columns += [[say("choosing.split_information"), *information], [compared(trace), *ratios]]
     return by_columns(columns)
 
 
@@ -65,8 +67,12 @@ def score(trace: Trace, trial: Trial) -> float:
 
 
 def not_candidates(skipped: dict[SkipReason, list[Feature]]) -> list[Block]:
-    names = {reason: feature_list((feature.name for feature in found), "or") for reason, found in skipped.items()}
-    return [say(f"skipped.{reason}", names=listed) for reason, listed in names.items()]
+    """A sentence for each reason why some features offer no split."""
+    sentences: list[Block] = []
+    for reason, features in skipped.items():
+        names = feature_list([feature.name for feature in features], "or")
+        sentences.append(say(f"skipped.{reason}", names=names))
+    return sentences
 
 
 def choice(trace: Trace, at: int, trials: list[Trial]) -> list[Block]:
@@ -114,8 +120,10 @@ def branch_table(trace: Trace, at: int) -> Tabular:
 
 def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     """Where a split sends the training rows that have no value for its feature: to one side, or to each in part."""
-    if (split := made.split) and split.learns_missing and not split.is_on_missing:
-        other = with_split(trace.rows(at), made, other_split := replace(split, default=1 - split.default))
+    split = made.split
+    if split and split.learns_missing and not split.is_on_missing:
+        other_split = replace(split, default=1 - split.default)  # the same split, with those rows on the other side
+        other = with_split(trace.rows(at), made, other_split)
         sides = {"branch": branch_names(made)[split.default], "other": branch_names(other)[other_split.default]}
         gains = {"gain": trace.figure(split.gain), "other_gain": trace.figure(other_split.gain)}
         return [say("sharing.learned", name=printable(made.feature.name), measure=trace.term("gain"), **sides, **gains)]
@@ -124,7 +132,8 @@ def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     sizes = branch_counts(made).sum(axis=1)
     share = shares(sizes, np.array([0, len(sizes)]))
     names = branch_names(made)
-    whole = np.allclose(sizes, sizes.round(), 1e-12, 0)  # then 5/15 shows where it comes from, and 1/3 would not
+    # With whole rows, write 5/15 and not 1/3, so that the reader sees which counts the share comes from.
+    whole = np.allclose(sizes, sizes.round(), rtol=1e-12, atol=0)
     parts = []
     for branch in share.nonzero()[0].tolist():
         part = fraction(sizes[branch], sizes[share > 0].sum()) if whole else part_of_row(share[branch])
@@ -132,8 +141,9 @@ def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     sentences = [say("sharing.rule", name=printable(made.feature.name), parts=joined(parts))]
     if len(sizes) > MOST_SHARES:
         sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
-    (rows, held) = trace.rows_at(at)
+    rows, held = trace.rows_at(at)
     least = trace.settings.smallest_to_share or 0
-    if (held[trace.table.codes[made.column, rows] == MISSING] < least - TIE).any():
+    is_missing = trace.table.codes[made.column, rows] == MISSING
+    if (held[is_missing] < least - TIE).any():
         sentences.append(say("sharing.too_small", least=f"{least:g}"))
     return [paragraph(*sentences)]

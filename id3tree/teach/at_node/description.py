@@ -10,7 +10,7 @@ from ...information import TIE
 from ...predict import predictor_of
 from ...tree import Node, Stop, Tree
 from ..document import paragraph
-from ..figures import bits, class_counts, class_titles, precise
+from ..figures import LONGEST_NAME, bits, class_counts, class_titles, precise
 from ..trace import Trace
 
 _MOST_CONDITIONS = 5
@@ -21,7 +21,8 @@ def path_to(tree: Tree, at: int) -> str:
     conditions: list[str] = []
     while at and len(conditions) < _MOST_CONDITIONS:
         parent = tree.parents[at]
-        conditions.append(branch_text(tree, parent, at - parent.branches[0].number))
+        branch = at - parent.branches[0].number  # a split's branches are numbered one after another
+        conditions.append(branch_text(tree, parent, branch))
         at = parent.number
     if at:
         conditions.append("…")
@@ -30,7 +31,7 @@ def path_to(tree: Tree, at: int) -> str:
 
 def branch_text(tree: Tree, node: Node, branch: int) -> str:
     assert node.split is not None
-    return branch_condition(tree.features[node.split.column], node.split, branch).text(40)
+    return branch_condition(tree.features[node.split.column], node.split, branch).text(LONGEST_NAME)
 
 
 def contents(node: Node, names: list[str]) -> str:
@@ -41,7 +42,7 @@ def contents(node: Node, names: list[str]) -> str:
         weight = "" if isclose(node.weight, node.rows) else say("at_node.weight_alone", weight=precise(node.weight))
         return paragraph(say("at_node.rows_alone", n=precise(node.rows)), weight)
     rows = say("at_node.rows", n=precise(node.rows), counts=class_counts(names, node.class_rows))
-    if node.counts is node.class_rows or np.allclose(node.counts, node.class_rows, 1e-9, 0):
+    if node.counts is node.class_rows or np.allclose(node.counts, node.class_rows, rtol=1e-9, atol=0):
         return rows
     return paragraph(rows, say("at_node.weight", weight=precise(node.weight), counts=class_counts(names, node.counts)))
 
@@ -53,7 +54,7 @@ def why_a_leaf(trace: Trace, node: Node, reason: str = "") -> str:
 
 
 def _why_it_predicts(trace: Trace, node: Node) -> str:
-    """A leaf of the final tree may go by a cut-off, or lean on its parent. Any other goes by its own rows alone."""
+    """A node predicts from its own rows. A leaf of the final tree may also use a cut-off, or lean on its parent."""
     tree = trace.final
     leaf = trace.final_leaves.get(node.origin)
     if trace.is_regression:

@@ -41,10 +41,14 @@ def alternatives(trace: Trace, at: int, trial: Trial, most_thresholds: int | Non
 
 
 def gain_columns(trace: Trace, node: Node, splits: list[tuple[Array, float]], heading: str = "") -> list[list[str]]:
-    """For each split's (branches, classes) and gain. Books compare entropies by gain, but others by what is left."""
+    """The columns that compare some splits, each given as its count table and its gain.
+
+    With entropy, books list only the gain. With any other impurity they list what is left after the split too.
+    """
     impurity = trace.settings.impurity
     after = [trace.term("after")]
-    heading = heading or (say("alternatives.before_penalty") if trace.settings.choice_penalty else trace.term("gain"))
+    if not heading:
+        heading = say("alternatives.before_penalty") if trace.settings.choice_penalty else trace.term("gain")
     gains = [heading, *(trace.figure(gain) for _, gain in splits)]
     if impurity is ENTROPY:
         return [gains]
@@ -60,7 +64,9 @@ def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: 
     n = len(cuts.gains)
     best = threshold_at(cuts, cuts.best)
     ties = np.count_nonzero(cuts.gains >= cuts.gains[cuts.best] - node.summary.tie)
-    shown = sorted(np.rint(-cuts.gains / (10 * node.summary.tie)).argsort(kind="stable")[:most].tolist())
+    rounded = np.rint(cuts.gains / (10 * node.summary.tie))  # so that round-off does not reorder tied gains
+    best_first = (-rounded).argsort(kind="stable")
+    shown = sorted(best_first[:most].tolist())
     learns_missing = trial.missing_counts is not None
     text = paragraph(
         say("alternatives.each_side") if learns_missing else "",
@@ -75,10 +81,14 @@ def _thresholds(trace: Trace, node: Node, trial: Trial, cuts: Thresholds, most: 
         side = "alternatives.missing_above" if cuts.missing_side[at] else "alternatives.missing_below"
         name = threshold_at(cuts, at)
         names.append(say(side, cut=name) if learns_missing and not cuts.split(at).is_on_missing else name)
-        splits.append((np.array([cuts.left[at], np.maximum(known - cuts.left[at], 0)]), cuts.gains.item(at)))
+        on_left = cuts.left[at]
+        on_right = np.maximum(known - on_left, 0)
+        splits.append((np.array([on_left, on_right]), cuts.gains.item(at)))
     left = [say("threshold_heading.left"), *(precise(counts[0].sum()) for counts, _ in splits)]
     right = [say("threshold_heading.right"), *(precise(counts[1].sum()) for counts, _ in splits)]
-    return [text, by_columns([names, left, right, *gain_columns(trace, node, splits)])] if n > 1 else [text]
+    if n <= 1:
+        return [text]
+    return [text, by_columns([names, left, right, *gain_columns(trace, node, splits)])]
 
 
 def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
@@ -87,7 +97,8 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
     best = trial.split
     assert isinstance(best, CategorySplit)
     if len(codes) > _MOST_VALUES_LISTED:
-        if np.count_nonzero(trial.value_counts.sum(axis=0)) <= 2:
+        n_classes = np.count_nonzero(trial.value_counts.sum(axis=0))
+        if n_classes <= 2:
             return [say("alternatives.by_mean" if trace.is_regression else "alternatives.sorted", n=f"{len(codes):,}")]
         if len(codes) > MOST_VALUES_TRIED:
             return [say("alternatives.approximate", n=f"{len(codes):,}")]
@@ -97,7 +108,7 @@ def _subsets(trace: Trace, at: int, trial: Trial) -> list[Block]:
     splits = []
     for size in range(1, len(codes) // 2 + 1):
         for subset in combinations(codes, size):
-            if 2 * size < len(codes) or codes[0] in subset:  # or two halves would be listed twice
+            if 2 * size < len(codes) or codes[0] in subset:  # a subset and its other half are the same split
                 split = replace(best, branch_of={code: int(code not in subset) for code in codes})
                 tried = with_split(trace.rows(at), trial, split)
                 names.append(branch_names(tried))

@@ -16,6 +16,7 @@ from ..figures import MOST_TERMS, any_size, bits, fraction, impurity_equation, p
 from ..trace import Trace
 from .branches import MOST_BRANCHES, branch_counts, branch_names, unknown_weight
 
+_LARGEST_POWER = 50  # the search caps the power of 4 in a penalty here, and the formula then no longer gives it
 _MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm alone
 
 
@@ -39,8 +40,10 @@ def _mean_and_error(trace: Trace, at: int, rows: str, summary: Summary, which: A
         batch = trace.rows(at).alone()
         numbers = [signed(number_text(y)) for y in trace.table.y[batch.row[which]]]
         times = [""] * len(numbers) if batch.weights is None else [f"{precise(w)} × " for w in batch.weights[which]]
-        total = f"({' + '.join(w + y for w, y in zip(times, numbers))})"
-        error = f"{' + '.join(f'{w}({y} − {signed(mean)})²' for w, y in zip(times, numbers))} = {error}"
+        terms = " + ".join(w + y for w, y in zip(times, numbers))
+        squares = " + ".join(f"{w}({y} − {signed(mean)})²" for w, y in zip(times, numbers))
+        total = f"({terms})"
+        error = f"{squares} = {error}"
     return [
         Equation(say("symbol.mean", rows=rows), f"{total} / {precise(summary.weight)} = {mean}"),
         Equation(trace.term("symbol", rows=rows), error),
@@ -55,7 +58,7 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     """From the count table to the number that the criterion compares."""
     node = trace.grown.nodes[at]
     name = printable(trial.feature.name)
-    blocks, steps = (_squared_errors if trace.is_regression else _impurities)(trace, at, trial)
+    blocks, steps = _squared_errors(trace, at, trial) if trace.is_regression else _impurities(trace, at, trial)
     if trial.penalty:
         blocks.append(penalty(trace, node, trial))
         steps += f" − {trace.figure(trial.penalty)}"
@@ -64,7 +67,9 @@ def scoring(trace: Trace, at: int, trial: Trial) -> list[Block]:
     blocks.append(Equation(trace.term("gain_symbol", name=name), f"{steps} = {trace.figure(gain)}"))
     if trial.candidate is None:
         return [*blocks, say("scoring.no_gain", name=name)]
-    if (information := trial.candidate.split_information) is not None:  # the rows with no value are one more branch
+    information = trial.candidate.split_information
+    if information is not None:
+        # In the split information, the rows with no value count as one more branch.
         sizes = np.append(branch_counts(trial).sum(axis=1), unknown_weight(node, trial))
         blocks.append(impurity_equation(ENTROPY, say("symbol.split_information", name=name), sizes))
         offset = trace.settings.ratio_offset
@@ -92,13 +97,16 @@ def _impurities(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
         blocks.append(say("scoring.missing", name=name, known=rows, **amounts))
         blocks.append(_impurity_of(trace, rows, counts.sum(axis=0)))
     names = branch_names(trial, MOST_BRANCHES)
-    for branch in impurities[:MOST_BRANCHES].nonzero()[0][:MOST_TERMS].tolist():
+    mixed_branches = np.flatnonzero(impurities[:MOST_BRANCHES]).tolist()  # a pure branch needs no working
+    for branch in mixed_branches[:MOST_TERMS]:
         blocks.append(_impurity_of(trace, names[branch], counts[branch]))
     terms = (f"{fraction(size, sizes.sum())} × {bits(mixed) if mixed else 0}" for size, mixed in zip(sizes, impurities))
     after = bits(sizes @ impurities / sizes.sum())
     blocks.append(Equation(trace.term("after_symbol", rows=rows, name=name), f"{' + '.join(some(terms))} = {after}"))
     steps = f"{bits(float(impurity.of(counts.sum(axis=0))))} − {after}"
-    return blocks, f"{fraction(sizes.sum(), node.weight)} × ({steps})" if unknown else steps
+    if unknown:  # the gain is scaled by the share of the rows that have a value
+        steps = f"{fraction(sizes.sum(), node.weight)} × ({steps})"
+    return blocks, steps
 
 
 def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], str]:
@@ -111,7 +119,8 @@ def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], s
         values = trace.table.column(trial.column, trace.rows(at).alone().row)
         branches = np.array(list(map(trial.split.branch, values.tolist())))
         for branch, (name, summary) in enumerate(zip(branch_names(trial), summaries)):
-            blocks += _mean_and_error(trace, at, name, summary, branches == branch) if summary.loss else []
+            if summary.loss:
+                blocks += _mean_and_error(trace, at, name, summary, branches == branch)
     terms = " + ".join(any_size(one.loss) for one in summaries)
     after = any_size(sum(one.loss for one in summaries))
     symbol = trace.term("after_symbol", rows=say("symbol.rows"), name=printable(trial.feature.name))
@@ -128,6 +137,9 @@ def penalty(trace: Trace, node: Node, trial: Trial) -> Equation:
     if trace.is_regression:
         assert trial.split is not None
         left = without_dust(node.errors - node.weight * trial.split.gain, node.errors)
-        steps = f"{any_size(left)} / {n} × (4^(({choices}) / ({n} − ({choices}) − 1)) − 1) = "
-        steps = steps if left and cost < 50 * (node.weight - cost - 1) else ""  # or else the search caps it
+        is_capped = cost >= _LARGEST_POWER * (node.weight - cost - 1)
+        if left and not is_capped:
+            steps = f"{any_size(left)} / {n} × (4^(({choices}) / ({n} − ({choices}) − 1)) − 1) = "
+        else:
+            steps = ""
     return Equation(say("scoring.penalty", name=printable(trial.feature.name)), steps + trace.figure(trial.penalty))

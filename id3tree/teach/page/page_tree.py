@@ -1,7 +1,5 @@
 """A tree as the pages draw it: each node's box, and what is needed to try a row on it."""
 
-from itertools import takewhile
-
 from ..._support.language import catalogue, say, spoken
 from ..._support.numbers import counted
 from ..._support.text import printable, shortened
@@ -17,7 +15,7 @@ from .assets import Json
 
 _COLOUR_OF_MEANS = "#0072B2"
 _WIDEST_LABEL = 48  # columns
-_WIDEST_TEST = 120
+_WIDEST_TEST = 120  # columns
 _CONTEXT = 8  # characters shown before the place where two labels part
 
 
@@ -80,7 +78,8 @@ class PageTree:
 
     def routing(self, node: Node) -> Json:
         """What "Try a row" needs to send a row on from a node, or what it says at a leaf."""
-        if (split := node.split) is None:
+        split = node.split
+        if split is None:
             return {"conclusion": conclusion(self.tree, node)}
         routing: Json = {"column": split.column, "default": split.default, "learns_missing": split.learns_missing}
         if isinstance(split, CategorySplit):
@@ -88,7 +87,7 @@ class PageTree:
         return routing | {"threshold": None if split.is_on_missing else split.threshold}
 
     def fields(self) -> list[Json]:
-        """Those of "Try a row": one for each feature that the tree tests."""
+        """The input fields of "Try a row": one for each feature that the tree tests."""
         splits = [node.split for node in self.tree.nodes if node.split]
         precise = {split.column for split in splits if split.threshold and split.threshold % MINUTE > 0}
         columns = sorted(self.tree.tested_columns())
@@ -113,6 +112,14 @@ def score_text(impurity: str, term: str, value: str) -> str:
     return say(f"page_gain.{impurity}" if term == "gain" else f"page_impurity.{impurity}", value=value)
 
 
+def _shared_length(texts: list[str]) -> int:
+    """How many characters all the texts begin with."""
+    for at, letters in enumerate(zip(*texts)):
+        if len(set(letters)) > 1:
+            return at
+    return min(map(len, texts))
+
+
 def told_apart(texts: list[str]) -> list[str]:
     """Short labels. Those that would then read alike show the place where they differ instead."""
     labels = [shortened(text, _WIDEST_LABEL) for text in texts]
@@ -121,9 +128,12 @@ def told_apart(texts: list[str]) -> list[str]:
         alike.setdefault(label, []).append(at)
     for group in alike.values():
         if len({texts[at] for at in group}) > 1:
-            shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*(texts[at] for at in group)))
-            start = max(len(list(shared)) - _CONTEXT, 0)
-            rests = [texts[at][start:] for at in group]
-            for at, rest in zip(group, told_apart(rests) if start else rests):
-                labels[at] = f"…{rest.removeprefix('…')}" if start else rest
+            start = _shared_length([texts[at] for at in group]) - _CONTEXT
+            if start <= 0:  # they part so early that there is nothing to skip
+                for at in group:
+                    labels[at] = texts[at]
+                continue
+            rests = told_apart([texts[at][start:] for at in group])
+            for at, rest in zip(group, rests):
+                labels[at] = f"…{rest.removeprefix('…')}"
     return labels if len(set(labels)) == len(set(texts)) else texts

@@ -47,12 +47,16 @@ class Panel:
             notes.append(say("page_node.no_score", names=feature_list(unscored, "or")))
         if len(self.node.candidates) > len(self.tried):
             notes.append(say("page_node.best_only", shown=len(self.tried), n=f"{len(self.node.candidates):,}"))
+        longest = max(scores, default=0) or 1  # the bars are drawn to scale, unless every score is 0
+        first = None  # the trial whose working is open at first
+        if lines:
+            first = self.trials.index(made or trace.best_first(self.at, self.tried)[0])
         return {
             "impurity": plain_blocks(at_node.node_impurity(trace, self.at)),
             "heading": heading,
             "lines": lines,
-            "lengths": [round(score / (max(scores) or 1), 3) for score in scores],
-            "first": self.trials.index(made or trace.best_first(self.at, self.tried)[0]) if lines else None,
+            "lengths": [round(score / longest, 3) for score in scores],
+            "first": first,
             "notes": plain_blocks([*notes, *at_node.not_candidates(self.skipped)]),
         }
 
@@ -68,10 +72,12 @@ class Panel:
     def _curve(self, trial: Trial, cuts: Thresholds, most_points: int) -> Json | None:
         """The split on missing itself comes last among the thresholds, and has no place on the curve."""
         has_on_missing = cuts.split(-1).is_on_missing
-        if not (n := len(cuts.gains) - has_on_missing):
+        n = len(cuts.gains) - 1 if has_on_missing else len(cuts.gains)
+        if n == 0:
             return None
         best = cuts.best if cuts.best < n else int(cuts.gains[:n].argmax())
-        shown = sorted({best, *np.linspace(0, n - 1, min(n, most_points)).round().astype(int).tolist()})
+        evenly_spaced = np.linspace(0, n - 1, min(n, most_points)).round().astype(int)
+        shown = sorted({best, *evenly_spaced.tolist()})
         key = "page_node.drag_some" if len(shown) < n else "page_node.drag"
         notes = [say(key, tried=counted(n, "threshold"), shown=len(shown))]
         if trial.penalty:
@@ -106,13 +112,18 @@ class Panel:
 
     def _counts(self, trial: Trial, cuts: Thresholds, shown: list[int]) -> Iterator[Iterable[object]]:
         """For each side, at each threshold: its class counts and its impurity. The page words them, for speed."""
-        decimals = max(6 - int(np.log10(self.node.weight)), 0)
-        for side in cuts.left[shown], at_node.branch_counts(trial).sum(axis=0) - cuts.left[shown]:
+        decimals = max(6 - int(np.log10(self.node.weight)), 0)  # seven significant digits, which hide round-off
+        left = cuts.left[shown]
+        right = at_node.branch_counts(trial).sum(axis=0) - left
+        for side in left, right:
             counts = side.round(decimals).clip(0)
             yield zip(counts.tolist(), self.trace.settings.impurity.of(counts.T).round(3).tolist())
 
     def _means(self, cuts: Thresholds, shown: list[int]) -> Iterator[Iterable[object]]:
-        """The same for numbers: its size and mean, and its squared error. They follow from Σw, Σwd and Σwd²."""
+        """The same for numbers: each side's size and mean, and its squared error.
+
+        They follow from Σw, Σwd and Σwd², where w is a row's weight and d its distance from the node's mean.
+        """
         table = cuts.table
         batch = self.trace.rows(self.at).alone()
         mean = self.node.summary.by_number.mean
@@ -120,8 +131,12 @@ class Panel:
         w = 1.0 if batch.weights is None else batch.weights
         place = table.codes[cuts.column][batch.row].astype(int) + 1  # so that missing values come first
         sums = np.column_stack([np.bincount(place, w * d**power) for power in range(3)])
-        left = sums[1:].cumsum(axis=0)[cuts.lower[shown]] + np.outer(cuts.missing_side[shown] == 0, sums[0])
-        for side in left, sums.sum(axis=0) - left:
+        of_missing = sums[0]
+        up_to_each_value = sums[1:].cumsum(axis=0)
+        missing_go_left = cuts.missing_side[shown] == 0
+        left = up_to_each_value[cuts.lower[shown]] + np.outer(missing_go_left, of_missing)
+        right = sums.sum(axis=0) - left
+        for side in left, right:
             n, total, squares = side.T
             means = [mean_text(value, self.trace.grown) for value in (mean + total / n).tolist()]
             errors = [any_size(without_dust(error, self.node.errors)) for error in squares - total**2 / n]
@@ -130,8 +145,9 @@ class Panel:
     def point_at(self, column: int, threshold: float) -> Json | None:
         """The point for a threshold that was typed. None if it leaves too few rows on one side."""
         trial = next((trial for trial in self.tried if trial.column == column), None)
-        if trial is None or (cuts := trial.thresholds) is None:
+        if trial is None or trial.thresholds is None:
             return None
+        cuts = trial.thresholds
         if categories := trial.feature.categories:
             values = np.arange(len(categories))
             text = printable(categories[int(threshold)])
@@ -140,13 +156,17 @@ class Panel:
             text = value_text(trial.feature, threshold)
         is_between = (values[cuts.lower] <= threshold) & (threshold < values.take(cuts.upper, mode="clip"))
         found = is_between.nonzero()[0].tolist()
-        return self._points(trial, cuts, found)[0] | {"x": threshold, "text": text} if found else None
+        if not found:
+            return None
+        return self._points(trial, cuts, found)[0] | {"x": threshold, "text": text}
 
     def rows(self) -> Json:
         """The first few of its rows, as positions in the table, and how much of each it holds."""
         found, held = self.trace.rows_at(self.at)
         key = "page_node.first_rows" if len(found) > MOST_ROWS else "page_node.rows"
-        parts = list(map(part_of_row, held[:MOST_ROWS].tolist())) if held[:MOST_ROWS].min() < 1 - TIE else None
+        held = held[:MOST_ROWS]
+        are_whole = held.min() >= 1 - TIE
+        parts = None if are_whole else [part_of_row(part) for part in held.tolist()]
         title = say(key, shown=MOST_ROWS, n=f"{len(found):,}")
         return {"title": title, "shown": found[:MOST_ROWS].tolist(), "parts": parts}
 

@@ -33,7 +33,7 @@ def question_at(panel: Panel) -> Json | None:
 
 
 def _rules(panel: Panel) -> list[str]:
-    """Whatever has a say at this node besides the count tables, so that a reader who is right is marked right."""
+    """The rules that affect the winner at this node. A reader needs them, besides the count tables, to answer."""
     settings = panel.trace.settings
     rules = []
     if panel.trace.is_regression:
@@ -58,8 +58,10 @@ def _option(panel: Panel, pick: Trial, best: Trial) -> Json:
         verdict = "out"
     elif pick is best:
         verdict = "right"
+    elif are_tied(panel.node, score, top) or figure(score) == figure(top):  # or alike to the digits that are shown
+        verdict = "tied"
     else:
-        verdict = "tied" if are_tied(panel.node, score, top) or figure(score) == figure(top) else "wrong"
+        verdict = "wrong"
     names = {"name": at_node.split_name(pick), "best": at_node.split_name(best)}
     figures = {"score": figure(score), "top": figure(top), "less": figure(top - score)}
     says = say(f"quiz_marking.{verdict}", measure=at_node.compared(panel.trace), **names, **figures)

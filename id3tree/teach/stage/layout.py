@@ -96,7 +96,8 @@ def _one_page(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
 def _full_pages(blocks: list[Block], conclusion: str) -> list[list[Line]]:
     """One page if the words fit on it, and otherwise as many as the smallest type needs."""
     found: list[list[Line]] = []
-    for markup, height in _one_page(blocks, conclusion, _WIDTH) or typeset(blocks, conclusion, _WIDTH, SMALLEST_TYPE):
+    lines = _one_page(blocks, conclusion, _WIDTH) or typeset(blocks, conclusion, _WIDTH, SMALLEST_TYPE)
+    for markup, height in lines:
         if not found or sum(used for _, used in found[-1]) + height > _HEIGHT:
             found.append([])
         found[-1].append((markup, height))

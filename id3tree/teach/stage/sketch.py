@@ -16,16 +16,23 @@ from ...tree import Node, Tree
 from ..figures import any_size, class_counts, class_titles
 from .typesetting import BOLD_WIDTH, COLUMN_WIDTH, LINE_HEIGHT, SMALLEST_TYPE
 
+# Sizes are in points.
 _TITLE_TYPE = 16
 _COLUMNS = 14  # of a line in a box or on an edge
-_BAR = (32, 7)
+_LEAST_BAR_WIDTH = 32
+_BAR_HEIGHT = 7
 _PADDING = 8
 _BETWEEN_BOXES = 6
 _EDGE_LENGTH = 20
 _LARGEST_ZOOM = 1.5
 _MOST_CLASSES = 3  # whose counts a box lists
 
+_POINTS_PER_INCH = 72
+
 Pair = tuple[float, float]
+# The axis along which a tree's levels follow each other, as a position in a pair (width, height).
+_RIGHTWARDS = 0
+_DOWNWARDS = 1
 
 
 @dataclass
@@ -60,9 +67,14 @@ class Box:
     @property
     def size(self) -> Pair:
         """A box with no details has a smaller title too."""
-        title = _text_size(self.title_lines, _TITLE_TYPE, BOLD_WIDTH) if self.details else _text_size(self.title_lines)
-        details = _text_size(self.details)
-        return max(title[0], details[0], _BAR[0]) + _PADDING, title[1] + _BAR[1] + details[1] + _PADDING
+        if self.details:
+            title_width, title_height = _text_size(self.title_lines, _TITLE_TYPE, BOLD_WIDTH)
+        else:
+            title_width, title_height = _text_size(self.title_lines)
+        details_width, details_height = _text_size(self.details)
+        wide = max(title_width, details_width, _LEAST_BAR_WIDTH)
+        high = title_height + _BAR_HEIGHT + details_height
+        return wide + _PADDING, high + _PADDING
 
 
 def _details(tree: Tree, node: Node) -> list[str]:
@@ -78,11 +90,14 @@ def _details(tree: Tree, node: Node) -> list[str]:
 
 
 def _text_size(lines: list[str], size: int = SMALLEST_TYPE, column: float = COLUMN_WIDTH) -> Pair:
-    return (max(map(width, lines)) + 1) * size * column if lines else 0, len(lines) * size * LINE_HEIGHT
+    if not lines:
+        return 0, 0
+    columns = max(map(width, lines)) + 1
+    return columns * size * column, len(lines) * size * LINE_HEIGHT
 
 
 class Sketch:
-    """A scene in one manner. Levels follow each other `along` one axis, and a split's branches lie across it."""
+    """One way to draw a scene. Levels follow each other `along` one axis, and a split's branches lie across it."""
 
     def __init__(self, scene: Scene, most_branches: int, has_details: bool, along: int) -> None:
         self.scene = scene
@@ -95,13 +110,14 @@ class Sketch:
     @property
     def size(self) -> Pair:
         across, along = self._extent(self.top)
-        return (across, along) if self.along else (along, across)
+        return (across, along) if self.along == _DOWNWARDS else (along, across)
 
     def fits(self, room: Pair) -> bool:
-        return self.size[0] <= room[0] and self.size[1] <= room[1]
+        wide, high = self.size
+        return wide <= room[0] and high <= room[1]
 
     def fill(self, room: Pair) -> int:
-        """Add the nodes above, and then open other splits a level at a time, while there is room. Count them."""
+        """Add the nodes above, and then open other splits a level at a time, while they fit. Count the boxes."""
         path = self.scene.path
         for at in reversed(range(len(path) - 1)):
             below = self.top
@@ -117,7 +133,8 @@ class Sketch:
         for box in boxes:
             if not box.branches:
                 self._open(box)
-                box.branches = box.branches if self.fits(room) else []
+                if not self.fits(room):
+                    box.branches = []
             boxes += box.branches
         return len(boxes)
 
@@ -166,7 +183,7 @@ class Sketch:
         edges: Edges = {}
 
         def point(across: float, along: float) -> str:
-            x, y = (across, along) if self.along else (along, across)
+            x, y = (across, along) if self.along == _DOWNWARDS else (along, across)
             return f"{left + zoom * x:.1f},{-corner[1] - zoom * y:.1f}"  # Graphviz counts upwards
 
         def place(box: Box, start: float, depth: float) -> float:
@@ -175,7 +192,7 @@ class Sketch:
             size = box.size
             depth += _text_size(box.condition)[self.along]
             end = depth + size[self.along]
-            below = depth + size[self.along] + _EDGE_LENGTH
+            below = end + _EDGE_LENGTH
             rooms = [self._extent(child)[0] for child in box.branches]
             first = start + (room - sum(rooms)) / 2
             places = [place(child, first + sum(rooms[:at]), below) for at, child in enumerate(box.branches)]
@@ -200,13 +217,13 @@ class Sketch:
 
     def _look(self, box: Box, colours: list[str], zoom: float) -> Attributes:
         node = box.node
-        (wide, high) = box.size
+        wide, high = box.size
         look = inches(zoom * wide, zoom * high) | {"margin": "0", "tooltip": " ", "color": EDGE}
         size = int(zoom * (_TITLE_TYPE if box.details else SMALLEST_TYPE))
         parts = [labels.line(text, size, BLACK, bold=bool(box.details)) for text in box.title_lines]
         if node:
             if colours:
-                parts.append(class_bar(node.counts, colours, int(zoom * (wide - _PADDING - 4)), _BAR[1]))
+                parts.append(class_bar(node.counts, colours, int(zoom * (wide - _PADDING - 4)), _BAR_HEIGHT))
             if not node.split or node.origin in self.scene.as_leaves:
                 colour = colours[node.label] if colours else MID_GREY
                 look |= {"fillcolor": labels.tint(colour), "color": colour}
@@ -219,12 +236,19 @@ class Sketch:
 
 
 def sketch_of(scene: Scene, room: Pair) -> Sketch:
-    """The fullest manner in which the node under discussion fits; for a whole tree, that which shows most of it."""
-    sketches = [Sketch(scene, *manner) for manner in product((12, 6, 3), (True, False), (1, 0))]
-    sketches = [sketch for sketch in sketches if sketch.fits(room)] or sketches[-1:]
-    n_boxes = {sketch: sketch.fill(room) for sketch in (sketches[:1] if scene.is_marked else sketches)}
-    return max(n_boxes, key=n_boxes.__getitem__)
+    """The fullest sketch in which the node under discussion fits; for a whole tree, the one that shows most of it."""
+    fullest_first = [
+        Sketch(scene, most_branches, has_details, along)
+        for most_branches, has_details, along in product((12, 6, 3), (True, False), (_DOWNWARDS, _RIGHTWARDS))
+    ]
+    fitting = [sketch for sketch in fullest_first if sketch.fits(room)]
+    if not fitting:
+        fitting = [fullest_first[-1]]
+    if scene.is_marked:
+        fitting = [fitting[0]]
+    n_boxes = {sketch: sketch.fill(room) for sketch in fitting}
+    return max(fitting, key=lambda sketch: n_boxes[sketch])
 
 
 def inches(wide: float, high: float) -> Attributes:
-    return {"width": f"{wide / 72:.3f}", "height": f"{high / 72:.3f}"}
+    return {"width": f"{wide / _POINTS_PER_INCH:.3f}", "height": f"{high / _POINTS_PER_INCH:.3f}"}

@@ -12,18 +12,19 @@ from ...export.diagram import labels
 from ...export.diagram.labels import BLACK, MID_GREY, block, cell, line
 from ..document import Block, Equation, Tabular
 
-# Sizes are in points. Text is measured in columns, of which a Chinese character takes two.
 SMALLEST_TYPE = 14
+# These three are shares of the type's size, with room for a wide font.
 COLUMN_WIDTH = 0.58
 BOLD_WIDTH = 0.68
-LINE_HEIGHT = 1.45  # as shares of the type's size, with room for a wide font
-_BETWEEN_CELLS = 2
+LINE_HEIGHT = 1.45
+_BETWEEN_CELLS = 2  # columns
 _NARROWEST_CELL = 12  # columns
 
 Line = tuple[str, float]  # a finished cell, and its height
 
 
 def least_columns(part: Block, on_one_line: bool) -> int:
+    """The narrowest space in which a block can be set. A paragraph can wrap to any width."""
     if isinstance(part, Tabular):
         return _span(_column_widths(part))
     if not isinstance(part, Equation):
@@ -65,8 +66,10 @@ def _prose(text: str, columns: int) -> list[str]:
 def _formula(equation: Equation, columns: int) -> list[str]:
     """It breaks before an equals sign. Only a sum that is wider than the whole page breaks between its terms."""
     lines = [shortened(equation.name, columns)]
-    for side in (f"= {side}" for side in equation.steps.split(" = ")):
-        for piece in [side] if width(side) + 2 <= columns else re.split(r" (?=[+−] )", side):
+    for step in equation.steps.split(" = "):
+        side = f"= {step}"
+        pieces = [side] if width(side) + 2 <= columns else re.split(r" (?=[+−] )", side)
+        for piece in pieces:
             if width(f"{lines[-1]} {piece}") > columns:
                 lines.append("\N{NO-BREAK SPACE}")
             lines[-1] += f" {piece}"
@@ -82,14 +85,24 @@ def _span(widths: list[int]) -> int:
     return sum(widths) + _BETWEEN_CELLS * len(widths) - 1
 
 
+def _narrow(widths: list[int], least: list[int], columns: int) -> None:
+    """Keep narrowing the widest of the `widths` until the table fits, or each is down to its `least`."""
+    while _span(widths) > columns:
+        can_shrink = [(wide, at) for at, wide in enumerate(widths) if wide > least[at]]
+        if not can_shrink:
+            return
+        _, widest = max(can_shrink)
+        widths[widest] -= 1
+
+
 def _table(table: Tabular, columns: int, size: int) -> list[Line]:
     """Headings wrap first. Then the widest text is shortened, but never a number. At last, columns are left out."""
     widths = [max(map(width, column)) for column in zip(*table.cells)]
     is_numeric = numeric_columns(table.cells)
     natural = _column_widths(table)
-    for least in (natural, [needed if numeric else _NARROWEST_CELL for needed, numeric in zip(natural, is_numeric)]):
-        while _span(widths) > columns and (spare := [(wide, at) for at, wide in enumerate(widths) if wide > least[at]]):
-            widths[max(spare)[1]] -= 1
+    shortest = [needed if numeric else _NARROWEST_CELL for needed, numeric in zip(natural, is_numeric)]
+    _narrow(widths, natural, columns)
+    _narrow(widths, shortest, columns)
     if _span(widths) > columns and len(widths) > 3:  # the last column, which is the class or the score, stays
         return _table(Tabular([[*row[:-3], "…", row[-1]] for row in table.cells]), columns, size)
 
@@ -110,9 +123,11 @@ def _table(table: Tabular, columns: int, size: int) -> list[Line]:
         return on_left(cells[1:], ceil(size * LINE_HEIGHT) * max(map(len, texts)))
 
     heading, *body = table.cells
-    return [
-        row([wrapped(shortened(text, 3 * wide), wide) for text, wide in zip(heading, widths)]),
-        on_left([block(span, 1, MID_GREY)], 1),
-        (block(1, 4), 4),
-        *(row([[shortened(text, wide)] for text, wide in zip(texts, widths)]) for texts in body),
+    lines = [
+        row([wrapped(shortened(text, 3 * wide), wide) for text, wide in zip(heading, widths)]),  # about three lines
+        on_left([block(span, 1, MID_GREY)], 1),  # a rule under the heading
+        (block(1, 4), 4),  # and a gap
     ]
+    for texts in body:
+        lines.append(row([[shortened(text, wide)] for text, wide in zip(texts, widths)]))
+    return lines

@@ -20,7 +20,7 @@ class Collapse(Step):
         as_subtree = self._errors(pruning.as_subtree)
         return say("pessimistic.collapse_figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         terms = " + ".join(some(precise(leaf.errors) for leaf in self.decision.subtree.leaves()))
         return [Equation(say("pessimistic.leaves_errors"), f"{terms} = {precise(self.decision.pruning.as_subtree)}")]
 
@@ -36,7 +36,7 @@ class Pessimistic(Step):
             return say("pessimistic.figures", node=self.node, **figures)
         return say("pessimistic.figures_raised", node=self.node, as_raised=f"{pruning.as_raised:.2f}", **figures)
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         node = self.decision.subtree
         pruning = self.decision.pruning
         raised = self.decision.raised
@@ -61,12 +61,16 @@ class Pessimistic(Step):
 
 def bound(confidence: float) -> list[Block]:
     """What U means, and its formula."""
-    formula = say("pessimistic.formula", confidence=f"{confidence:g}", z=bits(normal_quantile(confidence) + 0.0))
+    formula = say("pessimistic.formula", confidence=f"{confidence:g}", z=_z_text(confidence))
     return [
         paragraph(say("pessimistic.bound"), formula),
         Equation("U(N, 0)", "N × (1 − CF^(1/N))"),
         Equation("U(N, E)", "N × (g + z²/2 + z × √(g × (1 − g/N) + z²/4)) / (N + z²)"),
     ]
+
+
+def _z_text(confidence: float) -> str:
+    return bits(normal_quantile(confidence) + 0.0)  # adding 0 turns −0.0 into 0.0
 
 
 def as_a_leaf(trace: Trace, node: Node) -> list[Block]:
@@ -77,7 +81,7 @@ def as_a_leaf(trace: Trace, node: Node) -> list[Block]:
 def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
     """The steps of `estimated_errors`, which gives each result."""
     n = precise(leaf.weight)
-    z = bits(normal_quantile(confidence) + 0.0)
+    z = _z_text(confidence)
 
     def value(errors: float) -> str:
         return bits(estimated_errors(leaf.weight, errors, confidence))
@@ -95,7 +99,9 @@ def bound_equations(leaf: Node, confidence: float) -> list[Equation]:
     if not leaf.weight:
         return []
     errors = round(leaf.errors, 9)
-    return [line(0), line(1), line(errors)] if 0 < errors < 1 else [line(errors)]
+    if 0 < errors < 1:  # the bound is interpolated between those for no error and for one
+        return [line(0), line(1), line(errors)]
+    return [line(errors)]
 
 
 class ChiSquared(Step):
@@ -110,7 +116,7 @@ class ChiSquared(Step):
         key = "chi_squared.significant" if test.p_value < level else "chi_squared.chance"
         return say(key, statistic=bits(test.statistic), n=test.degrees, p=any_size(test.p_value), level=f"{level:g}")
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         node = self.decision.subtree
         names = class_titles(self.trace.grown)
         test = chi_squared_test(node)

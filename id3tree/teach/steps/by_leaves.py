@@ -37,7 +37,8 @@ class WeakestLink(Step):
             else:
                 standing += node.branches
         cuts = []
-        for _, origin in sorted(link for link in links if link[1] in cut):
+        weakest_first = sorted((alpha, origin) for alpha, origin in links if origin in cut)
+        for _, origin in weakest_first:
             cuts.append(cls(trace, replace(logged[origin], subtree=replace(nodes[origin]))))
             nodes[origin].as_leaf(Stop.PRUNED)
         kept = [cls(trace, logged[node.origin]) for node in standing if node.split]
@@ -47,7 +48,7 @@ class WeakestLink(Step):
     def alpha(self) -> float:
         """The error rate that a cut here would add, for each leaf that it would save."""
         node = self.decision.subtree
-        leaves = self.decision.subtree.leaves()
+        leaves = node.leaves()
         added = without_dust(node.errors - sum(leaf.errors for leaf in leaves), node.errors)
         return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
@@ -62,7 +63,7 @@ class WeakestLink(Step):
         loss = say("loss_name.squared_error" if self.trace.is_regression else "loss_name.errors")
         return {"loss": loss, "alpha": f"{self.trace.model.ccp_alpha:g}"}
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         node = self.decision.subtree
         total = self.trace.grown.root.weight
         written = any_size if self.trace.is_regression else precise
@@ -90,7 +91,8 @@ class BestFirst(Step):
         leaves = 1
         for step in steps:
             step.leaves = leaves + len(step.decision.subtree.branches) - 1
-            leaves = step.leaves if step.outcome == "kept" else leaves
+            if step.outcome == "kept":
+                leaves = step.leaves
         for step in steps:  # cross-validation picks a size that the tree reaches exactly
             step.limit = trace.training.params["max_leaf_nodes"] if cls is BestFirst else leaves
         return steps
@@ -106,7 +108,7 @@ class BestFirst(Step):
         worth = self.trace.term("total", amount=self._worth)
         return say("best_first.figures", node=self.node, worth=worth, leaves=self.leaves, limit=self.limit)
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         node = self.decision.subtree
         assert node.split is not None
         added = len(node.branches) - 1
@@ -129,7 +131,8 @@ class CrossValidation(BestFirst):
         by_class = "loss_name.brier" if trace.training.params.get("class_weight") is None else "loss_name.cost"
         loss = say("loss_name.squared_error" if trace.is_regression else by_class)
         cells = [[say("cross_validating.leaves"), loss, say("cross_validating.error")]]
-        for at in sorted({*range(len(mean))[:MOST_TERMS], sizes.picked, best}):
+        smallest = range(min(len(mean), MOST_TERMS))
+        for at in sorted({*smallest, sizes.picked, best}):
             cells.append([str(sizes.leaves[at]), any_size(mean[at]), any_size(error[at])])
         folds = say("joined.comma").join(map(any_size, sizes.by_fold[:, best]))
         bound = f"{any_size(mean[best])} + {any_size(error[best])} = {any_size(mean[best] + error[best])}"

@@ -24,7 +24,7 @@ class Worth(Step):
     def _figures(self) -> str:
         return say("worth.figures", node=self.node, worth=bits(-self.decision.pruning.as_subtree))
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         node = self.decision.subtree
         worths = Worths.for_training(self.trace.training)
         assert node.split is not None
@@ -36,7 +36,8 @@ class Worth(Step):
         fit = bits(worths.fit(node))
         price = bits(worths.price(node))
         worth = -self.decision.pruning.as_subtree
-        below = "".join(f" + {signed(bits(-c.pruning.as_subtree))}" for c in node.branches if c.split and c.pruning)
+        worths_below = [-child.pruning.as_subtree for child in node.branches if child.split and child.pruning]
+        below = "".join(f" + {signed(bits(one))}" for one in worths_below)
         return [
             Equation("v", f"{own} + {ROOT_SHARE:g} × {any_size(worths.root_variance)} = {noise}"),
             Equation(say("worth.fit"), f"({any_size(node.errors)} − {left}) / (2 × {noise}) = {fit}"),
@@ -79,7 +80,7 @@ class Compact(Step):
             Equation(say("compact.leaf_price", node=node.origin), price),
         ]
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         node = self.decision.subtree
         prices = self.prices
         feature, choices, parameters = prices.split_bits(node)
@@ -99,7 +100,7 @@ class Compact(Step):
         ]
 
     def _price(self, branch: Node) -> float:
-        """Of what is left of a subtree after pruning."""
+        """The price of what is left of a subtree after pruning."""
         for decision in self.trace.decisions:
             pruning = decision.pruning
             if (decision.subtree.origin, pruning.method, pruning.outcome) == (branch.origin, self.method, "kept"):
@@ -112,9 +113,11 @@ class Budget(Compact):
 
     def _figures(self) -> str:
         pruning = self.decision.pruning
-        if self.outcome == "kept" or pruning.as_subtree >= pruning.as_leaf - TIE:
-            return super()._figures() if self.outcome == "kept" else say("compact.none_cheaper", node=self.node)
+        if self.outcome == "kept":
+            return super()._figures()
+        if pruning.as_subtree >= pruning.as_leaf - TIE:
+            return say("compact.none_cheaper", node=self.node)
         return paragraph(super()._figures(), say("compact.over_budget"))
 
-    def _working(self) -> list[Block]:
-        return super()._working() if self.outcome == "kept" else self._as_leaf(self.decision.subtree)
+    def working(self) -> list[Block]:
+        return super().working() if self.outcome == "kept" else self._as_leaf(self.decision.subtree)

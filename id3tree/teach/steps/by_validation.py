@@ -30,14 +30,18 @@ class ReducedError(Step):
         wrong = _loss(trace, [trace.grown.root] if cls.is_while_growing else trace.grown.root.leaves())
         for step in steps:
             pruning = step.decision.pruning
-            step.wrong_elsewhere = without_dust(wrong - step._sides()[0][1], wrong)
+            wrong_here_before = pruning.as_leaf if cls.is_while_growing else pruning.as_subtree
+            step.wrong_elsewhere = without_dust(wrong - wrong_here_before, wrong)
             wrong = step.wrong_elsewhere + (pruning.as_leaf if step.outcome == "cut" else pruning.as_subtree)
         return steps
 
     def introduction(self) -> list[Block]:
         is_shared = self.trace.table.has_missing and not self.trace.settings.learns_missing
-        tie = say("validating.keep_ties" if self.trace.model.keep_ties else "validating.tie")
-        return [paragraph(say(f"validating_rule.{self.method}"), tie, say("validating.routing") if is_shared else "")]
+        routing = say("validating.routing") if is_shared else ""
+        return [paragraph(say(f"validating_rule.{self.method}"), self._tie_rule(), routing)]
+
+    def _tie_rule(self) -> str:
+        return say("validating.keep_ties" if self.trace.model.keep_ties else "validating.tie")
 
     def _sides(self) -> list[tuple[str, float, list[Node]]]:
         """Before and after the change: its name, the loss on this node's rows, and the leaves that they reach."""
@@ -51,10 +55,10 @@ class ReducedError(Step):
     def _figures(self) -> str:
         before, after = (_score(self.trace, self.wrong_elsewhere + wrong) for _, wrong, _ in self._sides())
         figures = {"measure": _measure(self.trace), "node": self.node, "before": before, "after": after}
-        tie = say("validating.keep_ties" if self.trace.model.keep_ties else "validating.tie") if before == after else ""
+        tie = self._tie_rule() if before == after else ""
         return paragraph(say(f"validating_figures.{self.method}", **figures), tie)
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
         validation = self.trace.validation
         assert validation is not None
         below = [other.number for other in self.trace.grown.nodes[self.node].subtree()]
@@ -70,12 +74,14 @@ class ReducedError(Step):
         here = float(validation.weights[rows].sum())
         elsewhere = without_dust(total - here - self.wrong_elsewhere, total)
         for side, wrong, _ in self._sides():
-            right = without_dust(here - wrong, total)
-            steps = f"{fraction(right + elsewhere, total)} = {(right + elsewhere) / total:.4f}"
-            steps = f"({precise(right)} + {precise(elsewhere)}) / {precise(total)} = {steps}" if self.node else steps
             if self.trace.is_regression:
                 whole = _score(self.trace, wrong + self.wrong_elsewhere)
                 steps = f"({any_size(wrong)} + {any_size(self.wrong_elsewhere)}) / {precise(total)} = {whole}"
+            else:
+                right = without_dust(here - wrong, total)
+                steps = f"{fraction(right + elsewhere, total)} = {(right + elsewhere) / total:.4f}"
+                if self.node:
+                    steps = f"({precise(right)} + {precise(elsewhere)}) / {precise(total)} = {steps}"
             blocks.append(Equation(say("validating.accuracy_when", measure=_measure(self.trace), side=side), steps))
         return blocks
 

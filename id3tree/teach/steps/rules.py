@@ -6,7 +6,7 @@ from ..._support.language import say
 from ...pruning.pessimistic import estimated_errors
 from ...rule_pruning.prune import Estimate, RuleSet
 from ..document import Block, Listing, Tabular, paragraph
-from ..figures import bits, fraction, precise, with_more
+from ..figures import LONGEST_NAME, bits, fraction, precise, with_more
 from ..row_lists import MOST_ROWS
 from ..trace import Trace
 from .by_estimate import bound
@@ -14,7 +14,8 @@ from .by_estimate import bound
 
 def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
     """Rule post-pruning, as titles with their working: the method, each of the first rules, and those that are left."""
-    if (rules := trace.rules) is None:
+    rules = trace.rules
+    if rules is None:
         return
     estimating = [say("rule_steps.by_training"), *bound(rules.confidence)] if rules.confidence else []
     shown = say("rule_steps.first", n=MOST_ROWS) if len(rules.steps) > MOST_ROWS else ""
@@ -28,16 +29,17 @@ def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
         blocks: list[Block] = []
         for rule, estimate, without, dropped in rounds:
             cells = [headings, [say("rule_steps.none"), *_cells(rules, estimate)]]
-            cells += [[test.text(40), *_cells(rules, other)] for test, other in zip(rule.conditions, without)]
+            cells += [[test.text(LONGEST_NAME), *_cells(rules, other)] for test, other in zip(rule.conditions, without)]
             verdict = say("rule_steps.stays" if without else "rule_steps.empty")
             if dropped is not None:
-                verdict = say("rule_steps.dropped", condition=rule.conditions[dropped].text(40))
+                verdict = say("rule_steps.dropped", condition=rule.conditions[dropped].text(LONGEST_NAME))
             blocks += [str(rule), Tabular(cells), verdict] if without else [verdict]
         yield say("rule_steps.rule", number=number), blocks
 
     cells = [[say("rule_steps.pruned"), say("rule_steps.accuracy"), say("rule_steps.saved")]]
     for rule, estimate in list(rules.ranked.items())[:MOST_ROWS]:
-        cells.append([str(rule), bits(estimate.accuracy), precise(round(rules.saved[rule], 9) + 0)])
+        saved = round(rules.saved[rule], 9) + 0  # without round-off, and with −0.0 as 0.0
+        cells.append([str(rule), bits(estimate.accuracy), precise(saved)])
     yield say("rule_steps.order"), [say("rule_steps.ordering"), with_more(cells, len(rules.ranked))]
     yield say("rule_steps.final"), [Listing(rules.to_text())]
 

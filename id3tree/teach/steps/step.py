@@ -10,7 +10,7 @@ from ..._support.text import printable, shortened
 from ...pruning.draft import Decision
 from ...tree import Node
 from ..document import Block, paragraph
-from ..figures import any_size, bits, precise
+from ..figures import LONGEST_NAME, any_size, bits, precise
 from ..trace import Trace
 
 
@@ -57,7 +57,7 @@ class Step:
         """The nodes that leave the tree now. A cut node stays, as a leaf; one whose branch is raised goes."""
         if self.outcome == "kept":
             return []
-        staying = {node.origin for node in self.raised} or {self.node}
+        staying = {node.origin for node in self.raised} if self.raised else {self.node}
         return sorted(node.origin for node in self.decision.subtree.subtree() if node.origin not in staying)
 
     @property
@@ -67,7 +67,7 @@ class Step:
     @property
     def title(self) -> str:
         assert self.decision.subtree.split is not None
-        name = shortened(printable(self.decision.subtree.split.feature), 40)
+        name = shortened(printable(self.decision.subtree.split.feature), LONGEST_NAME)
         return say("step.title", number=self.number, node=self.node, name=name)
 
     @property
@@ -79,7 +79,7 @@ class Step:
     @property
     def blocks(self) -> list[Block]:
         """The whole arithmetic, ending with the summary."""
-        return [*self._working(), self.summary]
+        return [*self.working(), self.summary]
 
     def introduction(self) -> list[Block]:
         """The method's rule, to be said once before its first step."""
@@ -89,7 +89,8 @@ class Step:
         pruning = self.decision.pruning
         return say("step.figures", node=self.node, as_leaf=bits(pruning.as_leaf), as_subtree=bits(pruning.as_subtree))
 
-    def _working(self) -> list[Block]:
+    def working(self) -> list[Block]:
+        """The arithmetic that leads to the summary."""
         return []
 
     def _verdict(self) -> str:
@@ -102,7 +103,7 @@ class Step:
         return say("step.kept", node=self.node)
 
     def _errors(self, amount: float | str) -> str:
-        """With its unit."""
+        """An amount of error, with its unit."""
         n = amount if isinstance(amount, str) else precise(amount)
         if self.trace.is_regression:
             return say("step.squared_error", n=any_size(float(amount)))

@@ -82,14 +82,16 @@ class Bench:
 
 
 def _held_out_rows(y: Array, ids: Array, per_cent: int) -> Array:
-    """True for that share of each class. Each row has a fixed lot, so an edit moves few rows in or out."""
+    """True for that share of each class. Each row draws a fixed random number, so an edit moves few rows in or out."""
     draw = Random(0).random
     lots = np.array([draw() for _ in range(ids[-1] + 1)])[ids]
     held = np.zeros(len(y), bool)
     for label in set(y.tolist()):
         rows = (y == label).nonzero()[0]
-        n = min((len(rows) * per_cent + 50) // 100, len(rows) - 1)
-        held[rows[lots[rows].argsort()[:n]]] = True
+        share = (len(rows) * per_cent + 50) // 100  # rounded to the nearest row
+        n_held = min(share, len(rows) - 1)  # every class keeps a row to train on
+        lowest_first = rows[lots[rows].argsort()]
+        held[lowest_first[:n_held]] = True
     return held
 
 
@@ -127,9 +129,12 @@ class WorkedTree:
         """Its leaves, its depth, and its accuracy on the training rows and on those held out."""
         scores: list[str | None] = [f"{self.tree.n_leaves:,}", str(self.tree.depth)]
         for X, y in self.bench.training, self.bench.test:
-            share = self.trace.model.score(X, y) if len(y) else 0
+            if not len(y):
+                scores.append(None)
+                continue
+            share = self.trace.model.score(X, y)
             figures = {"right": f"{round(share * len(y)):,}", "n": f"{len(y):,}", "share": f"{share:.1%}"}
-            scores.append(say("workbench_node.accuracy", **figures) if len(y) else None)
+            scores.append(say("workbench_node.accuracy", **figures))
         return scores
 
     def box(self, node: Node) -> Json:
@@ -142,7 +147,8 @@ class WorkedTree:
         unfolded = [selected, *_top(tree.root, most), *_top(selected, most)]
         for node in (selected, *self.unfit):
             while node is not tree.root:
-                unfolded.append(node := tree.parents[node.number])
+                node = tree.parents[node.number]
+                unfolded.append(node)
         shown = dict.fromkeys([tree.root, *(child for parent in unfolded for child in parent.branches)])
         nodes = {n.origin: self.box(n) | {"route": self.routes[n.origin], "unfit": self.unfit.get(n)} for n in shown}
         return self.drawn.legend() | {"root": tree.root.origin, "nodes": nodes, "selected": selected.origin}
@@ -158,16 +164,19 @@ class WorkedTree:
             view["why"] = say("workbench_node.open", label=names[node.label])
         elif node.stop:
             view["why"] = self.fates.why_a_leaf(node) if view["pruned"] else at_node.why_a_leaf(trace, node)
-        if (before := at_node.contents(panel.node, names)) != view["contents"] or panel.node.stop is not node.stop:
+        before = at_node.contents(panel.node, names)
+        if before != view["contents"] or panel.node.stop is not node.stop:
             view["as_grown"] = before
         view["has_pruning"] = view["pruned"] or panel.node.pruning is not None
         view["chosen"] = trial if trial in range(len(panel.trials)) else view["first"]
         if panel.trials:
-            view["trial"] = panel.trial(shown := panel.trials[view["chosen"]])
+            shown = panel.trials[view["chosen"]]
+            view["trial"] = panel.trial(shown)
             view["field"] = field_for(shown.feature, shown.column)
             view["is_given"] = shown not in panel.tried
         if panel.node.rows:
-            view["rows"] = [listed := panel.rows(), listed_rows(trace, listed["shown"])]
+            listed = panel.rows()
+            view["rows"] = [listed, listed_rows(trace, listed["shown"])]
         return view
 
     def pruning(self, node: Node) -> list[Json]:
@@ -177,14 +186,14 @@ class WorkedTree:
                 "note": note,
                 "name": step.method_name,
                 "rule": plain_blocks([*step.introduction(), *validation_rows(self.trace)]),
-                "sums": plain_blocks(step.blocks[:-1]),
+                "sums": plain_blocks(step.working()),
             }
             for step, note in self.fates.notes(node.origin)[-_MOST_STEPS:]
         ]
 
 
 def _top(root: Node, most: int) -> list[Node]:
-    """The splits whose branches are the first so many nodes."""
+    """The splits to unfold, from `root` down a level at a time, so that at most `most` nodes show."""
     splits = []
     nodes = [root]
     for node in nodes:

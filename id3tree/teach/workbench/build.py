@@ -26,9 +26,10 @@ from .. import page
 _PACKAGE = Path(__file__).parents[2]
 _SITE = Path(__file__).with_name("site")
 _TAB_WORDS = ("workbench_table", "workbench_move", "workbench_settings", "workbench_files")
+# The site is one page, and one folder that holds all its other files.
 _PAGE = "index.html"
 _FILES = "id3tree-workbench"
-_MANIFEST = "manifest.json"  # the site is one page and one folder
+_MANIFEST = "manifest.json"
 _INCIDENTAL = re.compile(r"\..*|Thumbs\.db|desktop\.ini")  # what git and file managers leave in a folder
 _NEVER_RUN = re.compile(r"/tests/|\.(pyi|pxd|h|a)$")  # in a wheel
 _PYC_HEADER = MAGIC_NUMBER + bytes([1]) + bytes(11)  # of a compiled module that Python need not check against a source
@@ -61,7 +62,8 @@ def build_site(folder: str | os.PathLike[str], report: Callable[[str], None] = l
     _check_target(target)
     with TemporaryDirectory() as scratch:
         site = Path(scratch, "site")
-        (runtime := site / _FILES / "runtime").mkdir(parents=True)
+        runtime = site / _FILES / "runtime"
+        runtime.mkdir(parents=True)
         for part in PARTS:
             report(f"fetching {part.name} {part.version}")
             _fetch(part, runtime)
@@ -103,7 +105,8 @@ def compile_archives(runtime: str) -> None:
 
     Engine().on_restore({})
     for path in Path(runtime).glob("*.zip"):
-        with ZipFile(path) as old, ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED) as new:
+        packed = BytesIO()
+        with ZipFile(path) as old, ZipFile(packed, "w", ZIP_DEFLATED) as new:
             for name in old.namelist():
                 module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
                 if name.endswith(".py") and module in sys.modules:
@@ -143,16 +146,19 @@ def _put_in_place(site: Path, target: Path) -> None:
         with TemporaryDirectory(prefix=".", dir=target) as beside, ExitStack() as undo:
             new = shutil.copytree(site, Path(beside, "new"))
             files = target / _FILES
-            for here, there in (files, Path(beside, "old")), (new / _FILES, files), (new / _PAGE, target / _PAGE):
+            moves = [(files, Path(beside, "old")), (new / _FILES, files), (new / _PAGE, target / _PAGE)]
+            for here, there in moves:
                 if here.exists():
-                    undo.callback(here.replace(there).rename, here)
+                    here.replace(there)
+                    undo.callback(there.rename, here)
             undo.pop_all()
         unmake.pop_all()
 
 
 def _fetch(part: Part, runtime: Path) -> None:
     """Put a part's files into that folder, with the user's own npm or pip."""
-    if not (npm := shutil.which("npm")):
+    npm = shutil.which("npm")
+    if not npm:
         raise RuntimeError("building the workbench needs npm (install Node.js, which includes it)")
     command = [npm, "pack", f"{part.name}@{part.version}", "--ignore-scripts", "--pack-destination"]
     if not part.files:

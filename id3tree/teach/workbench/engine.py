@@ -78,7 +78,8 @@ class Engine:
     # Requests that change the work. The answer has the new work, for the page to store.
 
     def on_restore(self, work: Json) -> Json:
-        return self._adopt(restored := Work.restored(work)) | {"work": restored.saved()}
+        restored = Work.restored(work)
+        return self._adopt(restored) | {"work": restored.saved()}
 
     def on_open(self, source: Json, layout: Json, options: Json) -> Json:
         """If the cells can be read but not learned from, the answer has their columns, to choose among."""
@@ -132,7 +133,8 @@ class Engine:
         return self._change(plan=plan, selected=route)
 
     def _change(self, **changes: Any) -> Json:
-        return self._adopt(work := replace(self.work, **changes)) | {"work": work.saved()}
+        work = replace(self.work, **changes)
+        return self._adopt(work) | {"work": work.saved()}
 
     def _adopt(self, work: Work, shows_own: bool = False) -> Json:
         """Make this the work, and return its view. The table is large, so it is sent only when it may have changed."""
@@ -159,7 +161,8 @@ class Engine:
 
 def _model_file(shown: WorkedTree) -> str:
     with TemporaryDirectory() as folder:
-        shown.trace.model.save(path := Path(folder, "model.json"))
+        path = Path(folder, "model.json")
+        shown.trace.model.save(path)
         return path.read_text("utf-8")
 
 

@@ -42,7 +42,8 @@ class Move(NamedTuple):
     def choice(self) -> Any:
         """As `splits` takes it."""
         if isinstance(self.cut, tuple):
-            return self.feature, frozenset(self.cut) or inf
+            # Every known value is below a threshold of infinity, which leaves the missing ones on the other side.
+            return self.feature, (inf if self.cut == ON_MISSING else frozenset(self.cut))
         return self.feature if self.cut is None else (self.feature, self.cut)
 
 
@@ -138,7 +139,8 @@ class Planner:
 
     def _choice(self, rows: Rows, path: Path, move: Move) -> Any:
         """While the cut is the one that the search would pick, it is scored as the search's, with any penalty."""
-        best = self._split(rows, path, move.feature)[0].split
+        node, _ = self._split(rows, path, move.feature)
+        best = node.split
         assert best is not None
         return move.feature if move.cut == cut_of(best, rows.batch.table.features[best.column]) else move.choice
 

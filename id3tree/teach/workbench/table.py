@@ -29,12 +29,13 @@ def opened(source: Json, layout: Json) -> Sheet:
     if isinstance(content, str):
         return replace(read_sheet(io.StringIO(content), *how), origin=source["name"])
     with TemporaryDirectory() as folder, chdir(folder):  # so that messages name the file, and no folder
-        (path := Path(Path(source["name"]).name or "table")).write_bytes(content)
+        path = Path(Path(source["name"]).name or "table")
+        path.write_bytes(content)
         return read_sheet(path, *how)
 
 
 def sheet_names(source: Json) -> list[str]:
-    """Those of a workbook. Any other file has none."""
+    """The names of a workbook's sheets. Any other file has none."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
