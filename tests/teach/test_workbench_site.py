@@ -412,10 +412,20 @@ def test_the_focus_goes_to_the_next_thing_to_do(student):
         assert student.focused() == expected
     student.click("#tab-table")
     for control, expected in (("#remove-3", "remove-4"), ("#hold-out", "show-yours"), ("#add-row", "cell-14-0")):
-        student.each(control, "button => button.focus()")
-        student.keys(ENTER)
-        student.settle()
+        student.click(control)
         assert student.focused() == expected
+
+
+@pytest.mark.parametrize("control", ["#remove-3", "#cell-13-0"], ids=["at the right", "at the bottom"])
+def test_no_scrollbar_lies_over_a_control(student, control):
+    student.resize((1000, 600))  # so that the table scrolls both ways
+    covered = """control => {
+      control.scrollIntoView({ block: "center", inline: "nearest" });
+      const { left, right, top, bottom } = control.getBoundingClientRect();
+      const corners = [left + 2, right - 2].flatMap((x) => [[x, top + 2], [x, bottom - 2]]);
+      return corners.filter(([x, y]) => document.elementFromPoint(x, y) !== control);
+    }"""
+    assert student.each(control, covered) == [[]]
 
 
 def test_an_arrow_key_on_a_closed_list_does_not_act(student):
