@@ -94,6 +94,16 @@ def test_stepping_and_inspecting_by_keyboard(show):
     assert page.each("#rows td:first-child") == ["1", "2", "8", "9", "11"]
 
 
+def test_a_click_counts_though_the_picture_is_resized_during_it(show):
+    page = show(lesson(*TENNIS))
+    page.click("#finish")
+    page.mouse(page.over("#node-3"), PRESS)
+    page.each("#picture", "picture => void (picture.style.marginBottom = '2px')")
+    assert page.in_view("#node-3")
+    page.mouse(RELEASE)
+    assert page.each(SELECTED, ID) == ["node-3"]
+
+
 def test_an_arrow_key_on_the_closed_list_does_not_skip(show):
     page = show(lesson(*TENNIS))
     page.each("#skip", "list => { list.showPicker = () => (list.dataset.opened = true); list.focus(); }")

@@ -71,6 +71,16 @@ function onPress(id, action) {
 /** For a click that redraws the page: the second of a double click would land on whatever the first one put there. */
 const firstClick = (action) => (event) => event.detail > 1 || action();
 
+/** A click is lost if its button is replaced between press and release. So drawing waits for this promise. */
+let released = Promise.resolve();
+document.addEventListener("pointerdown", ({ target, button }) => {
+  if (button !== 0 || !target.closest("button, summary, #curve")) return;
+  released = new Promise((resolve) => {
+    const afterTheClick = () => setTimeout(resolve);
+    for (const end of ["pointerup", "pointercancel", "blur"]) addEventListener(end, afterTheClick, { once: true });
+  });
+});
+
 /** The button `tab-x` shows the sheet `x`. */
 function showTab(name) {
   for (const tab of byId("tabs").children) {

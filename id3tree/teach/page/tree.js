@@ -17,7 +17,12 @@ class TreeView {
     this.legend = make("ul", { id: "legend", tabindex: 0 });
     this.viewport = new Viewport(this.canvas);
     fill(holder, this.viewport.element, make("footer", {}, this.legend, this.viewport.overview, this.viewport.buttons));
-    new ResizeObserver(() => this.tree && keepingFocus(() => this.draw(this.tree))).observe(holder);
+    new ResizeObserver(() => this.refit()).observe(holder);
+  }
+
+  async refit() {
+    await released;
+    if (this.tree) keepingFocus(() => this.draw(this.tree));
   }
 
   /** As `layout` takes it, and with `marks(id)`: any further CSS classes for a node and the edge into it. */

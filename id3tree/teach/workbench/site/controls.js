@@ -38,13 +38,3 @@ async function commit(input, send) {
   input.setAttribute("aria-invalid", true);
   input.title = error;
 }
-
-/** A click is lost if its button is replaced between press and release. So drawing waits for this promise. */
-let released = Promise.resolve();
-document.addEventListener("pointerdown", ({ target, button }) => {
-  if (button !== 0 || !target.closest("button, summary, #curve")) return;
-  released = new Promise((resolve) => {
-    const afterTheClick = () => setTimeout(resolve);
-    for (const end of ["pointerup", "pointercancel", "blur"]) addEventListener(end, afterTheClick, { once: true });
-  });
-});
