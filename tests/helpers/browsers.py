@@ -4,6 +4,7 @@ A page under test is loaded in a frame, since no browser lets its window be as n
 """
 
 import json
+import math
 import os
 import shutil
 import signal
@@ -24,6 +25,7 @@ NAMES = ["chromium", "firefox", "webkit"]
 PHONE, PROJECTOR = (375, 667), (1280, 720)
 PATIENCE = 180  # seconds. Tests wait for conditions, and a busy machine must not fail them
 TAB, ENTER, CONTROL, ESCAPE, LEFT, RIGHT, DOWN = "\ue004", "\ue007", "\ue009", "\ue00c", "\ue012", "\ue014", "\ue015"
+ASIDE = 5  # pixels. Quick clicks that are closer than this make a double click
 AXE = "axe-core@4.14.1"
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"  # the key of an element's id, as WebDriver defines it
 
@@ -92,6 +94,7 @@ class Page:
 
     def __init__(self, name, send):
         self.name, self.send = name, send
+        self.pointer = (0, 0)
         send("SetTimeouts", script=1000 * PATIENCE)
         send("SetWindowRect", width=1400, height=950)
 
@@ -154,6 +157,9 @@ class Page:
     def mouse(self, *actions):
         source = {"type": "pointer", "id": "mouse", "parameters": {"pointerType": "mouse"}, "actions": actions}
         self.send("PerformActions", actions=[source])
+        for action in actions:
+            if action["type"] == "pointerMove":
+                self.pointer = (action["x"], action["y"])
 
     def over(self, selector, x=0):
         """The action that moves the mouse to an element, and `x` pixels right of its middle."""
@@ -167,9 +173,11 @@ class Page:
         return {"type": "pointerMove", "x": middle + x, "y": y, "duration": 0}
 
     def click(self, selector):
-        """A browser counts two quick clicks in one place as a double click, so every other one is a little aside."""
-        self.aside = -getattr(self, "aside", 4)
-        self.mouse(self.over(selector, self.aside), PRESS, RELEASE)
+        """Click right of the middle, or left of it if the mouse is there already: that would be a double click."""
+        move = self.over(selector, ASIDE)
+        if math.dist(self.pointer, (move["x"], move["y"])) < ASIDE:
+            move["x"] -= 2 * ASIDE
+        self.mouse(move, PRESS, RELEASE)
         self.settle()
 
     def double_click(self, selector):
