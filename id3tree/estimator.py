@@ -26,7 +26,8 @@ from .information import IMPURITIES, TIE
 from .inputs.columns import Coded
 from .inputs.frame import to_source
 from .inputs.table import Table, check_not_empty, to_table
-from .inputs.target import class_costs, sample_weights, target_name, to_classes, to_labels
+from .inputs.target import target_name, to_classes, to_labels
+from .inputs.weights import class_costs, sample_weights
 from .model import Model
 from .predict import probabilities
 from .pruning.cost_complexity import PruningPath, pruning_path

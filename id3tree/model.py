@@ -11,7 +11,8 @@ import numpy as np
 from ._support.arrays import Array
 from ._support.scikit_learn import NotFittedError, ScikitLearnProtocol
 from .inputs.frame import Name
-from .inputs.target import known_targets, sample_weights
+from .inputs.target import known_targets
+from .inputs.weights import sample_weights
 from .predict import Predictor, as_table, predictor_of
 from .tree import Tree
 

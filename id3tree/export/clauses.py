@@ -16,7 +16,7 @@ from ..inputs.matching import reader
 from ..inputs.numerals import to_number
 from ..inputs.times import Time
 from ..tree import CategorySplit, Node, Tree
-from .phrases import Condition, branch_condition
+from .conditions import Condition, branch_condition
 
 _MUST_HOLD = {
     None: "categories, spelled as in training",

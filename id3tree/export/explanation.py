@@ -15,17 +15,8 @@ from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict import Predictor, path, predictor_of
 from ..tree import CategorySplit, Node, Split, ThresholdSplit, Tree
-from .phrases import (
-    Condition,
-    category_text,
-    condition,
-    cut_text,
-    prediction_text,
-    rates,
-    support,
-    value_list,
-    value_text,
-)
+from .conditions import Condition, condition
+from .phrases import category_text, cut_text, prediction_text, rates, support, value_list, value_text
 
 _EMPTYING = 1e9  # the distance of deleting a value: that is poor advice, so any other change is preferred
 _WIDEST_LIST = 200  # columns, for the values of a branch

@@ -12,7 +12,8 @@ from ..inputs.times import to_time
 from ..predict import probabilities
 from ..tree import Tree
 from .clauses import holds_numbers, must_hold, other_forms, refuses_text, to_clauses
-from .phrases import Condition, notes
+from .conditions import Condition
+from .phrases import notes
 
 _HEADING = """# Each function takes a row: a mapping of column name to value. None, NaN and "" are missing values.
 # A number or a time may be given as text only in the form shown. Other text raises ValueError.

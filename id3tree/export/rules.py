@@ -6,7 +6,8 @@ from .._support.language import say
 from .._support.numbers import counted, number_text
 from .._support.text import printable
 from ..tree import Node, Stop, Tree
-from .phrases import Condition, condition, cutoff_notes, mean_text, notes, prediction_text, rates, support, value_list
+from .conditions import Condition, condition
+from .phrases import cutoff_notes, mean_text, notes, prediction_text, rates, support, value_list
 
 # A longer list of values, or run of conditions, is numbered and written once below the rules that share it.
 _MOST_VALUES = 50
@@ -22,6 +23,9 @@ class Rule:
     tree: Tree
     leaf: Node
     conditions: tuple[Condition, ...]
+
+    def with_conditions(self, conditions: tuple[Condition, ...]) -> "Rule":
+        return Rule(self.tree, self.leaf, conditions)
 
     def premise(self) -> str:
         return _all_of(list(map(str, self.conditions)))

@@ -17,8 +17,9 @@ from ..inputs.times import Time
 from ..predict import probabilities
 from ..tree import Tree
 from .clauses import Clause, holds_numbers, must_hold, other_forms, refuses_text, to_clauses
+from .conditions import Condition
 from .dialects import DIALECTS, NUMERAL, Dialect, Portable, among
-from .phrases import Condition, notes
+from .phrases import notes
 from .rules import Rule
 
 _WEIGHTED = "This probability is weighted: it is a share of the training weight, not of the rows."

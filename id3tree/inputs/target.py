@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -148,54 +148,3 @@ def known_targets(y: Any, n_rows: int, classes: Array, kind: str) -> tuple[Array
 def target_name(y: Any, otherwise: str = "class") -> str:
     name = getattr(y, "name", None)
     return name if isinstance(name, str) and name else otherwise
-
-
-def sample_weights(sample_weight: Any, n_rows: int | None = None) -> Array | None:
-    """Each row's weight, or None if every row weighs 1."""
-    if sample_weight is None:
-        return None
-    weights = np.asarray(sample_weight, float)
-    if n_rows is not None and weights.ndim == 0:
-        weights = np.full(n_rows, weights)
-    if n_rows is not None and weights.shape != (n_rows,):
-        raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows")
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise ValueError("sample_weight must be finite and not negative")
-    return None if (weights == 1).all() else _in_safe_range(weights)
-
-
-def class_costs(classes: Array, y: Array, weights: Array | None, class_weight: Any) -> Array:
-    """(classes,): the factor for each class's rows, given each row's class and weight.
-
-    Only the ratio of the class weights matters: they move weight between classes, and leave the total as it was.
-    """
-    totals = np.bincount(y, weights, len(classes))
-    factors = _class_weights(classes.tolist(), totals, class_weight)
-    factors = factors / (factors.max() or 1)
-    if not (weighted := (totals * factors).sum()):
-        raise ValueError("every row that has a label has a weight of zero")
-    return np.asarray(factors * (totals.sum() / weighted))
-
-
-def _class_weights(classes: list[Any], totals: Array, class_weight: Any) -> Array:
-    if isinstance(class_weight, str) and class_weight == "balanced":
-        return np.asarray(totals.max() / np.where(totals > 0, totals, np.inf))
-    if not isinstance(class_weight, Mapping):
-        raise ValueError(f"class_weight must be None, 'balanced' or a dict of class to weight, not {class_weight!r}")
-    unknown = [label for label in class_weight if label not in classes]
-    # A fold may lack a rare class, so a stray key is taken for a slip only if some class is left without a weight.
-    if unknown and not all(label in class_weight for label in classes):
-        raise ValueError(f"class_weight names {listing(unknown)}, but the classes are {listing(classes)}")
-    factors = np.array([class_weight.get(label, 1.0) for label in classes], float)
-    if not (np.isfinite(factors) & (factors >= 0)).all():
-        raise ValueError("class_weight must be finite and not negative")
-    return _in_safe_range(factors)
-
-
-def _in_safe_range(weights: Array) -> Array:
-    """Only ratios matter, so extreme weights are brought to where their sums and products stay finite."""
-    greatest = weights.max()
-    if greatest == 0:
-        raise ValueError("every weight is zero: at least one must be a non-zero number")
-    scale = 1.0 if 1e-100 < greatest < 1e100 else greatest
-    return np.asarray(np.where(weights > 0, np.maximum(weights / scale, greatest / scale * 1e-100), 0.0))

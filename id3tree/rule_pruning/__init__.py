@@ -1,1 +1,1 @@
-"""Rule post-pruning, as in Mitchell's *Machine Learning*: make a rule of each leaf, and prune each rule by itself."""
+"""Rule post-pruning: a tree as a short list of rules. Start at `prune.py`."""

@@ -1,103 +1,27 @@
-"""Rule post-pruning, as in Mitchell's *Machine Learning*: make a rule of each leaf, and prune each rule by itself.
+"""Rule post-pruning, as in Mitchell's *Machine Learning*.
 
-A set of rows is kept as an integer with one bit for each row, so that `&` gives the rows in both of two sets at once.
+1. Make a rule of each leaf.
+2. Prune each rule by itself: drop conditions for as long as its estimated accuracy does not fall.
+3. Sort the rules by that accuracy, and drop those that save no errors.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import accumulate
-from operator import and_, or_
-from typing import Any, NamedTuple
+from operator import and_, attrgetter
+from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array
-from .._support.language import say
-from .._support.numbers import amount, counted
-from .._support.text import printable
+from .._support.arrays import BLOCK, Array
 from ..estimator import TreeClassifier
-from ..export.phrases import Condition
-from ..export.rules import Rule, listed, merged, rules_of
-from ..export.sql import rules_to_sql
+from ..export.conditions import Condition
+from ..export.rules import Rule, merged, rules_of
 from ..information import TIE
-from ..inputs.target import class_costs, known_targets
-from ..predict import predictor_of
-from ..pruning.pessimistic import estimated_errors
-from ..tree import Tree
+from .judge import Estimate, Judge
+from .rule_set import RuleSet, Step
 
 _CONFIDENCE = 0.25  # C4.5's, for a learner that has none of its own
-
-
-class Estimate(NamedTuple):
-    """How a rule does on the rows that judge it. Under class weights or a cut-off, the rows are weighted."""
-
-    covered: float
-    right: float
-    accuracy: float  # on validation rows, right / covered; on training rows, C4.5's lower confidence limit for that
-
-
-class Step(NamedTuple):
-    """One round of pruning a rule."""
-
-    rule: Rule
-    estimate: Estimate
-    without: list[Estimate]  # the estimate without each of its conditions
-    dropped: int | None  # the position of the condition that goes; None if they all stay
-
-
-@dataclass(repr=False, eq=False)
-class RuleSet(list[Rule]):
-    """Rules in order. The first that a row meets gives its class, and a row that meets none gets the default."""
-
-    tree: Tree
-    default_label: int  # a position in the tree's classes
-    steps: list[list[Step]]  # the rounds for each rule of the tree
-    ranked: dict[Rule, Estimate]  # the different rules that those left, best first, whether or not they were kept
-    saved: dict[Rule, float]  # the errors that each of them saved, when it was last weighed
-    confidence: float | None  # None if validation rows judged the rules
-
-    @property
-    def default(self) -> Any:
-        return self.tree.classes.item(self.default_label)
-
-    def predict(self, X: Any) -> Array:
-        return self.tree.classes.take(self._labels(X))
-
-    def score(self, X: Any, y: Any) -> float:
-        """The accuracy on the rows that have a label."""
-        labels = self._labels(X)
-        actual, is_known = known_targets(y, len(labels), self.tree.classes, "test")
-        return float(np.mean((labels == actual)[is_known]))
-
-    def to_text(self) -> str:
-        figures = [
-            say("rule_list.estimate", right=amount(right), rows=counted(covered, "row"), accuracy=f"{accuracy:.1%}")
-            for covered, right, accuracy in map(self.ranked.__getitem__, self)
-        ]
-        last = say("rule_list.otherwise", target=printable(self.tree.target_name), label=printable(self.default))
-        basis = "rule_list.by_training" if self.confidence else "rule_list.by_validation"
-        notes = [say("rule_list.in_order"), say(basis)]
-        if self.tree.is_weighted or self.tree.cutoff is not None:
-            notes.append(say("rule_list.by_cost"))
-        return listed(self, figures, notes, last)
-
-    __repr__ = to_text
-
-    def to_sql(self, *, dialect: str | None = None) -> str:
-        """One expression that gives the class. `dialect` is as in a model's `to_sql`."""
-        return rules_to_sql(self.tree, self, self.default_label, dialect)
-
-    def _labels(self, X: Any) -> Array:
-        n_rows, columns = _columns(self.tree, X)
-        labels = np.full(n_rows, self.default_label)
-        waiting = np.arange(n_rows)
-        for rule in self:
-            met = np.arange(len(waiting))
-            for test in rule.conditions:
-                met = met[test.holds(columns[test.column].take(waiting.take(met)))]
-            labels[waiting[met]] = rule.leaf.label
-            waiting = np.delete(waiting, met)
-        return labels
 
 
 def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> RuleSet:
@@ -107,61 +31,24 @@ def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, An
     """
     if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
         raise ValueError("validation must be a pair: (X, y)")
-    tree = (model if "tree_" in vars(model) else model.unfitted_copy().fit(X, y)).tree_
+    fitted = model if "tree_" in vars(model) else model.unfitted_copy().fit(X, y)
+    tree = fitted.tree_
     if tree.is_regression:
         raise ValueError("rules are pruned by their accuracy, which needs classes, but this tree predicts numbers")
-    confidence = None if validation else model.confidence or _CONFIDENCE
-    judge = _Judge(tree, *(validation or (X, y)), model.class_weight, confidence)
-    steps = [_pruned(_standing_alone(rule), judge) for rule in rules_of(tree) if rule.leaf.weight]
+    if validation:
+        confidence = None
+        X, y = validation
+    else:
+        confidence = model.confidence or _CONFIDENCE
+    judge = Judge(tree, X, y, model.class_weight, confidence)
 
-    # Pruning makes some rules alike, and leaves some with no condition. The default does the work of those.
-    lasts = [(_tidied(rounds[-1].rule), rounds[-1].estimate) for rounds in steps]
-    lasts.sort(key=lambda last: (-last[1].accuracy, -last[1].covered))
-    different = {str(rule): (rule, estimate) for rule, estimate in lasts if rule.conditions}
-    ranked = dict(different.values())
-    rules, default, saved = _worth_keeping(list(ranked), judge)
-    found = RuleSet(tree, default, steps, ranked, saved, confidence)
-    found.extend(rules)
-    return found
-
-
-def _pruned(rule: Rule, judge: "_Judge") -> list[Step]:
-    """Drop the condition that the rule is best without, for as long as that does not lower its estimate."""
-    steps: list[Step] = []
-    label = rule.leaf.label
-    passing = list(map(judge.passing, rule.conditions))
-    while True:
-        # The rows that pass all the conditions before each one, and all those after it.
-        before = list(accumulate(passing, and_, initial=judge.every_row))
-        after = list(accumulate(reversed(passing), and_, initial=judge.every_row))[-2::-1]
-        estimate = judge.estimate(before[-1], label)
-        without = [judge.estimate(earlier & later, label) for earlier, later in zip(before, after)]
-        best = max(range(len(without)), key=lambda at: without[at].accuracy, default=None)
-        if best is None or without[best].accuracy < estimate.accuracy - TIE:
-            return [*steps, Step(rule, estimate, without, None)]
-        steps.append(Step(rule, estimate, without, best))
-        rule = replace(rule, conditions=rule.conditions[:best] + rule.conditions[best + 1 :])
-        del passing[best]
-
-
-def _worth_keeping(rules: list[Rule], judge: "_Judge") -> tuple[list[Rule], int, dict[Rule, float]]:
-    """From the last rule up, drop each that saves no error. Return the rest, the default, and what each saved."""
-    covers = {rule: reduce(and_, map(judge.passing, rule.conditions)) for rule in rules}
-    saved: dict[Rule, float] = {}
-    while True:
-        taken = list(accumulate(map(covers.__getitem__, rules), or_, initial=0))  # by the rules above each one
-        left = judge.every_row & ~taken[-1] or judge.every_row  # if the rules leave no row, all have a say
-        default = int(np.argmax([judge.weight(left & of_class) for of_class in judge.of_class]))
-        right_below = judge.of_class[default]  # the rows that would be right, if they went on to the rules below
-        for at, rule in reversed(list(enumerate(rules))):
-            decided = covers[rule] & ~taken[at]
-            right_here = judge.of_class[rule.leaf.label]
-            saved[rule] = judge.weight(decided & right_here) - judge.weight(decided & right_below)
-            if saved[rule] > TIE:
-                right_below = covers[rule] & right_here | ~covers[rule] & right_below
-        if len(kept := [rule for rule in rules if saved[rule] > TIE]) == len(rules):
-            return rules, default, saved
-        rules = kept
+    rules = [_standing_alone(rule) for rule in rules_of(tree) if rule.leaf.weight]
+    steps = _prune_each(rules, judge)
+    ranked = _best_first([rounds[-1] for rounds in steps])
+    kept, default, saved = _worth_keeping(list(ranked), judge)
+    rule_set = RuleSet(tree, default, steps, ranked, saved, confidence)
+    rule_set.extend(kept)
+    return rule_set
 
 
 def _standing_alone(rule: Rule) -> Rule:
@@ -171,60 +58,135 @@ def _standing_alone(rule: Rule) -> Rule:
     """
     conditions = []
     for test in rule.conditions:
-        if not test.excludes:
+        if not test.excludes and (test.unseen or test.missing != test.notes_missing):
             test = replace(test, missing=test.notes_missing, unseen=False)
         conditions += test.ends()
-    return replace(rule, conditions=tuple(conditions))
+    return rule.with_conditions(tuple(conditions))
+
+
+@dataclass(slots=True)
+class _Pruning:
+    """A rule that is being pruned."""
+
+    rule: Rule  # as it now stands
+    passing: list[Array]  # for each of its conditions, the row set that meets it
+    steps: list[Step]
+
+    def step(self, estimate: Estimate, without: list[Estimate]) -> bool:
+        """Drop the condition that the rule is best without, unless its estimate would fall. Return whether one went."""
+        accuracies = [each.accuracy for each in without]
+        if not accuracies or max(accuracies) < estimate.accuracy - TIE:
+            self.steps.append(Step(self.rule, estimate, without, None))
+            return False
+        dropped = accuracies.index(max(accuracies))
+        self.steps.append(Step(self.rule, estimate, without, dropped))
+        conditions = self.rule.conditions
+        self.rule = self.rule.with_conditions(conditions[:dropped] + conditions[dropped + 1 :])
+        del self.passing[dropped]
+        return True
+
+
+def _prune_each(rules: list[Rule], judge: Judge) -> list[list[Step]]:
+    """The steps that prune each rule.
+
+    No rule affects another, so those of one length are estimated together, which is quicker. The longest go first,
+    and a rule that loses a condition joins those of the next length.
+    """
+    prunings = [_Pruning(rule, list(map(judge.passing, rule.conditions)), []) for rule in rules]
+    of_length = defaultdict(list)
+    for pruning in prunings:
+        of_length[len(pruning.passing)].append(pruning)
+
+    for length in range(max(of_length), -1, -1):
+        waiting = of_length[length]
+        batch_size = max(1, BLOCK // ((length + 1) * len(judge.every_row)))  # so that a batch stays in the cache
+        for start in range(0, len(waiting), batch_size):
+            batch = waiting[start : start + batch_size]
+            covered = _covered_without_each(batch, judge.every_row)
+            for pruning, versions in zip(batch, judge.class_weights(covered)):
+                label = pruning.rule.leaf.label
+                *without, estimate = [judge.estimate(weights, label) for weights in versions]
+                if pruning.step(estimate, without):
+                    of_length[length - 1].append(pruning)
+    return [pruning.steps for pruning in prunings]
+
+
+def _covered_without_each(batch: list[_Pruning], every_row: Array) -> Array:
+    """(rules, conditions + 1, words): the rows that a rule covers without each condition, and lastly with them all.
+
+    Without one condition, a rule covers the rows that pass all the conditions before it and all those after it.
+    So one sweep forwards and one backwards find every such set.
+    """
+    by_position = zip(*(pruning.passing for pruning in batch))
+    passing = [np.array(row_sets) for row_sets in by_position]  # for each position in a rule: (rules, words)
+    covered = np.empty((len(passing) + 1, len(batch), len(every_row)), np.uint64)
+    covered[0] = every_row
+    for at in range(len(passing)):
+        np.bitwise_and(covered[at], passing[at], out=covered[at + 1])
+    for at in reversed(range(len(passing) - 1)):
+        covered[at] &= passing[at + 1]
+        passing[at] &= passing[at + 1]  # it now stands for this condition and all those after it
+    return covered.swapaxes(0, 1)
+
+
+def _best_first(last_steps: list[Step]) -> dict[Rule, Estimate]:
+    """The pruned rules by their accuracy, and then by the rows that they cover.
+
+    Pruning makes some rules alike, and only one of those is kept. It leaves others with no condition, and the default
+    does the work of those.
+    """
+    different = {}
+    for step in sorted(last_steps, key=lambda step: (-step.estimate.accuracy, -step.estimate.covered)):
+        if step.rule.conditions:
+            rule = _tidied(step.rule)
+            different[str(rule)] = rule, step.estimate
+    return dict(different.values())
 
 
 def _tidied(rule: Rule) -> Rule:
     """With its ranges whole again, and its conditions in the order of the columns."""
-    none: tuple[Condition, ...] = ()
-    return replace(rule, conditions=reduce(merged, sorted(rule.conditions, key=lambda test: test.column), none))
+    conditions: tuple[Condition, ...] = ()
+    for test in sorted(rule.conditions, key=attrgetter("column")):
+        conditions = merged(conditions, test)
+    return rule.with_conditions(conditions)
 
 
-class _Judge:
-    """The rows that the rules are judged on."""
+def _worth_keeping(rules: list[Rule], judge: Judge) -> tuple[list[Rule], int, dict[Rule, float]]:
+    """The rules that save errors, the default class, and the errors that each rule saved when it was last weighed.
 
-    def __init__(self, tree: Tree, X: Any, y: Any, class_weight: Any, confidence: float | None) -> None:
-        (n_rows, self.columns) = _columns(tree, X)
-        self.confidence = confidence
-        labels, is_known = known_targets(y, n_rows, tree.classes, "training" if confidence else "validation")
-        self.every_row = _row_set(is_known)
-        self.of_class = [_row_set(labels == label) for label in range(len(tree.classes))]
-        self.passed: dict[tuple[object, ...], int] = {}
-        # Plain accuracy would drop every rule for a rare class that the user has asked the tree to find.
-        labels = labels[labels >= 0]
-        self.costs = None
-        if class_weight is not None or tree.cutoff is not None:
-            factors = class_costs(tree.classes, labels, None, class_weight or {})
-            if tree.cutoff is not None:
-                factors = factors * np.where(np.arange(2) == tree.positive, 1 - tree.cutoff, tree.cutoff)
-            self.costs = (factors / factors[labels].mean()).tolist()
-
-    def passing(self, test: Condition) -> int:
-        key = test.column, id(test.above), id(test.at_most), test.values, test.excludes, test.missing, test.unseen
-        if key not in self.passed:  # the rules share most of their conditions
-            self.passed[key] = self.every_row & _row_set(test.holds(self.columns[test.column]))
-        return self.passed[key]
-
-    def weight(self, rows: int) -> float:
-        if self.costs is None:
-            return rows.bit_count()
-        return sum(cost * (rows & of_class).bit_count() for cost, of_class in zip(self.costs, self.of_class))
-
-    def estimate(self, rows: int, label: int) -> Estimate:
-        covered = self.weight(rows)
-        right = self.weight(rows & self.of_class[label])
-        errors = estimated_errors(covered, covered - right, self.confidence) if self.confidence else covered - right
-        return Estimate(covered, right, 1 - errors / covered if covered else 0.0)
+    Dropping a rule changes what the others save, so they are weighed again until none is dropped.
+    """
+    covers = {rule: reduce(and_, map(judge.passing, rule.conditions)) for rule in rules}
+    saved: dict[Rule, float] = {}
+    while True:
+        default, saved_now = _errors_saved(covers, judge)
+        saved |= saved_now
+        kept = {rule: rows for rule, rows in covers.items() if saved[rule] > TIE}
+        if len(kept) == len(covers):
+            return list(kept), default, saved
+        covers = kept
 
 
-def _columns(tree: Tree, X: Any) -> tuple[int, dict[int, Array]]:
-    """The number of rows in a table, and each column that the tree tests, as a condition's `holds` takes it."""
-    source, positions, matrix = predictor_of(tree).values(X)
-    return source.n_rows, dict(zip(positions, matrix))
+def _errors_saved(covers: dict[Rule, Array], judge: Judge) -> tuple[int, dict[Rule, float]]:
+    """For rules in order, each with the rows that it covers: the default class, and the errors that each rule saves.
 
+    Without a rule, the rows that it decides would go on to the rules below. So the rules are weighed from the last up.
+    """
+    decides = {}  # the rows for which each rule is the first that they meet
+    left = judge.every_row
+    for rule, rows in covers.items():
+        decides[rule] = rows & left
+        left = left ^ decides[rule]
+    weights = judge.class_weights(left if np.count_nonzero(left) else judge.every_row)  # if none is left, all vote
+    default = weights.index(max(weights[: len(judge.of_class)]))
 
-def _row_set(is_member: Array) -> int:
-    return int.from_bytes(np.packbits(is_member).tobytes(), "big")
+    saved = {}
+    right_below = judge.of_class[default]  # the rows that the rules below, or the default, would get right
+    for rule in reversed(covers):
+        label = rule.leaf.label
+        right_with_it = judge.class_weights(decides[rule])[label]
+        right_without_it = sum(judge.class_weights(decides[rule] & right_below))
+        saved[rule] = right_with_it - right_without_it
+        if saved[rule] > TIE:  # it stays, and so is one of the rules below the next
+            right_below = (covers[rule] & judge.of_class[label]) | (~covers[rule] & right_below)
+    return default, saved

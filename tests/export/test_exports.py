@@ -25,7 +25,7 @@ from id3tree import (
     read_csv,
 )
 from id3tree.export import explanation
-from id3tree.export.phrases import condition
+from id3tree.export.conditions import condition
 from id3tree.export.rules import rules_of
 from id3tree.predict import predictor_of
 

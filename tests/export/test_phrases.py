@@ -9,7 +9,8 @@ from id3tree import CARTClassifier, ID3Classifier
 from id3tree._support.language import joined, speaking
 from id3tree._support.numbers import counted
 from id3tree._support.text import shortened, width, wrapped
-from id3tree.export.phrases import branch_condition, condition, support
+from id3tree.export.conditions import branch_condition, condition
+from id3tree.export.phrases import support
 
 
 def test_a_date_is_printed_as_a_date():

@@ -14,7 +14,7 @@ import pytest
 from id3tree import C45Classifier, DataNotice, ID3Classifier, datasets, read_csv
 from id3tree.inputs.features import Feature
 from id3tree.inputs.matching import reader
-from id3tree.inputs.target import class_costs
+from id3tree.inputs.weights import class_costs
 
 
 def test_threads_read_categories_as_one_thread_does():

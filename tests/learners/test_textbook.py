@@ -5,7 +5,7 @@ import re
 import pytest
 
 from id3tree import CARTClassifier, ID3Classifier, datasets, gain_ratio, information_gain, rank_features, read_csv
-from id3tree.export.phrases import condition
+from id3tree.export.conditions import condition
 from id3tree.export.standings import standings
 from id3tree.teach import worked_solution
 from id3tree.teach.document import Equation

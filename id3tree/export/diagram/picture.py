@@ -12,7 +12,7 @@ from ..._support.language import speaking
 from ..._support.text import printable, shortened, width
 from ...predict import as_table, predictor_of
 from ...tree import Node, Tree
-from ..phrases import condition
+from ..conditions import condition
 from . import labels
 from .boxes import Boxes
 from .charts import Sample, samples

@@ -5,7 +5,8 @@ import numpy as np
 from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.text import printable
-from ...export.phrases import branch_condition, category_text, cut_text, mean_text
+from ...export.conditions import branch_condition
+from ...export.phrases import category_text, cut_text, mean_text
 from ...search.trials import Thresholds, Trial, branch_summaries
 from ...targets import ClassCounts, Summary
 from ...tree import CategorySplit, Node, ThresholdSplit

@@ -5,7 +5,8 @@ from math import isclose
 import numpy as np
 
 from ..._support.language import say
-from ...export.phrases import branch_condition, mean_text, prediction_text
+from ...export.conditions import branch_condition
+from ...export.phrases import mean_text, prediction_text
 from ...information import TIE
 from ...predict import predictor_of
 from ...tree import Node, Stop, Tree

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...estimator import TreeClassifier
-from ...export.phrases import condition
+from ...export.conditions import condition
 from ...learners import CARTClassifier, ID3Classifier
 from ...tree import Tree
 from .comparing import NotDone, Wrong

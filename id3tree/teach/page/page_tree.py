@@ -3,9 +3,10 @@
 from ..._support.language import catalogue, say, spoken
 from ..._support.numbers import counted
 from ..._support.text import printable, shortened
+from ...export.conditions import branch_condition
 from ...export.diagram.labels import class_colours
 from ...export.explanation import conclusion
-from ...export.phrases import branch_condition, mean_text, prediction_text, support
+from ...export.phrases import mean_text, prediction_text, support
 from ...information import IMPURITIES
 from ...inputs.features import Feature
 from ...inputs.times import MINUTE, Time

@@ -7,11 +7,12 @@ from itertools import product
 from ..._support.language import say
 from ..._support.numbers import amount, counted
 from ..._support.text import printable, shortened, width, wrapped
+from ...export.conditions import branch_condition
 from ...export.diagram import labels
 from ...export.diagram.charts import class_bar
 from ...export.diagram.labels import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY, Attributes
 from ...export.diagram.picture import Edges
-from ...export.phrases import branch_condition, mean_text, prediction_text
+from ...export.phrases import mean_text, prediction_text
 from ...tree import Node, Tree
 from ..figures import any_size, class_counts, class_titles
 from .typesetting import BOLD_WIDTH, COLUMN_WIDTH, LINE_HEIGHT, SMALLEST_TYPE

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ..._support.language import say
 from ...pruning.pessimistic import estimated_errors
-from ...rule_pruning.prune import Estimate, RuleSet
+from ...rule_pruning.judge import Estimate
+from ...rule_pruning.rule_set import RuleSet
 from ..document import Block, Listing, Tabular, paragraph
 from ..figures import LONGEST_NAME, bits, fraction, precise, with_more
 from ..row_lists import MOST_ROWS

@@ -1,0 +1,113 @@
+"""The rows that judge the rules: which of them a rule covers, and how accurate it is on those.
+
+Pruning asks this about a great many rules, so a set of rows is kept as a *row set*: one bit for each row, packed into
+an array of 64-bit words. Then `a & b` is the rows in both sets, `a | b` those in either, and `~a` those not in `a`.
+Each class has words of its own, so that one count of the bits in each word gives the rows of every class.
+"""
+
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._support.arrays import Array
+from ..export.conditions import Condition
+from ..inputs.columns import MISSING
+from ..inputs.target import known_targets
+from ..inputs.weights import class_costs
+from ..predict import predictor_of
+from ..pruning.pessimistic import estimated_errors
+from ..tree import Tree
+
+_BITS_IN_A_WORD = 64
+_NO_ROW = -1  # for a spare bit, at the end of a class's last word
+
+
+class Estimate(NamedTuple):
+    """How a rule does on the rows that judge it. Under class weights or a cut-off, the rows are weighted."""
+
+    covered: float
+    right: float
+    accuracy: float  # on validation rows, right / covered; on training rows, C4.5's lower confidence limit for that
+
+
+class Judge:
+    """The training rows, with the `confidence` of a pessimistic estimate; or validation rows, with None for that."""
+
+    def __init__(self, tree: Tree, X: Any, y: Any, class_weight: Any, confidence: float | None) -> None:
+        n_rows, columns = tested_columns(tree, X)
+        labels, has_label = known_targets(y, n_rows, tree.classes, "training" if confidence else "validation")
+        self._confidence = confidence
+        self._costs = _costs(tree, labels[labels != MISSING], class_weight)
+        self._passing: dict[tuple[object, ...], Array] = {}
+
+        # Rows of a class that the tree does not know come last. No rule gets them right.
+        of_class = [labels == label for label in range(len(tree.classes))]
+        row_at_bit, self._first_words = _in_whole_words([*of_class, has_label & (labels == MISSING)])
+        self._columns = {at: column.take(row_at_bit) for at, column in columns.items()}
+        self.every_row = _row_set(row_at_bit != _NO_ROW)
+        self.of_class = [self.every_row & _row_set(is_member.take(row_at_bit)) for is_member in of_class]
+
+    def passing(self, test: Condition) -> Array:
+        """The row set that meets a condition. The rules share most of their conditions, so each is tested only once."""
+        key = test.column, id(test.above), id(test.at_most), test.values, test.excludes, test.missing, test.unseen
+        if key not in self._passing:
+            self._passing[key] = self.every_row & _row_set(test.holds(self._columns[test.column]))
+        return self._passing[key]
+
+    def class_weights(self, row_sets: Array) -> list[Any]:
+        """For each row set, a list of the weight of each class in it. Without costs, a weight is a number of rows."""
+        counts = np.add.reduceat(np.bitwise_count(row_sets), self._first_words, axis=-1, dtype=np.uint32)
+        weights: list[Any] = (counts if self._costs is None else counts * self._costs).tolist()
+        return weights
+
+    def estimate(self, class_weights: list[float], label: int) -> Estimate:
+        """For a rule that covers these weights, and predicts this class."""
+        covered = sum(class_weights)
+        right = class_weights[label]
+        if not covered:
+            return Estimate(covered, right, 0.0)
+        errors = covered - right
+        if self._confidence:  # a rule was made to fit the training rows, so they flatter it
+            errors = estimated_errors(covered, errors, self._confidence)
+        return Estimate(covered, right, 1 - errors / covered)
+
+
+def tested_columns(tree: Tree, X: Any) -> tuple[int, dict[int, Array]]:
+    """The number of rows in a table, and each column that the tree tests, as a condition's `holds` takes it."""
+    source, positions, matrix = predictor_of(tree).values(X)
+    return source.n_rows, dict(zip(positions, matrix))
+
+
+def _costs(tree: Tree, labels: Array, class_weight: Any) -> Array | None:
+    """What a row of each class weighs, scaled so that the average row weighs 1. None if they all weigh 1.
+
+    Plain accuracy would drop every rule for a rare class that the user has asked the tree to find.
+    """
+    if class_weight is None and tree.cutoff is None:
+        return None
+    costs = class_costs(tree.classes, labels, None, class_weight or {})
+    if tree.cutoff is not None:  # a cut-off of 0.2 says that a positive row is worth 0.8 / 0.2 of the others
+        is_positive = np.arange(2) == tree.positive
+        costs = costs * np.where(is_positive, 1 - tree.cutoff, tree.cutoff)
+    return np.append(costs / costs[labels].mean(), 0.0)  # a class that the tree does not know has no weight
+
+
+def _in_whole_words(groups: list[Array]) -> tuple[Array, Array]:
+    """Give each group of rows its own words. Return the row that each bit stands for, and each group's first word.
+
+    A group is given as a boolean for each row.
+    """
+    members = [is_member.nonzero()[0] for is_member in groups]
+    n_words = [len(rows) // _BITS_IN_A_WORD + 1 for rows in members]
+    *first_words, all_words = accumulate(n_words, initial=0)
+    row_at_bit = np.full(all_words * _BITS_IN_A_WORD, _NO_ROW)
+    for rows, first_word in zip(members, first_words):
+        start = first_word * _BITS_IN_A_WORD
+        row_at_bit[start : start + len(rows)] = rows
+    return row_at_bit, np.array(first_words)
+
+
+def _row_set(is_member: Array) -> Array:
+    """From a boolean for each bit."""
+    return np.packbits(is_member).view(np.uint64)
