@@ -24,7 +24,7 @@ from .growth.scheduler import Call, no_garbage_collection, run
 from .growth.settings import Branching, Settings
 from .information import IMPURITIES, TIE
 from .inputs.columns import Coded
-from .inputs.frame import to_source
+from .inputs.source import to_source
 from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import target_name, to_classes, to_labels
 from .inputs.weights import class_costs, sample_weights

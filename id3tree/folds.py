@@ -16,7 +16,7 @@ from ._support.notices import listing, notice
 from ._support.numbers import counted
 from .inputs.coding import code_columns
 from .inputs.columns import MISSING
-from .inputs.frame import to_source
+from .inputs.source import to_source
 from .inputs.table import Table
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import graphviz
 
     from .export.explanation import Explanation
-    from .export.spreadsheet import Records
+    from .export.records import Records
     from .scoring.result import Evaluation
 
 
@@ -101,7 +101,7 @@ class Model(ScikitLearnProtocol):
 
     def to_text(self, max_depth: int | None = None) -> str:
         """The tree as indented text."""
-        from .export.rules import to_text
+        from .export.text import to_text
 
         return to_text(self.tree_, max_depth)
 

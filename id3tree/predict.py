@@ -12,8 +12,8 @@ import numpy as np
 
 from ._support.arrays import Array, dictionary
 from .inputs.columns import plain
-from .inputs.frame import Source, to_source
 from .inputs.matching import check_numbers, find_columns, read_feature, reader
+from .inputs.source import Source, to_source
 from .tree import CategorySplit, Node, Split, Tree
 
 _ROWS_AT_ONCE = 8192

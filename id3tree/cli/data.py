@@ -10,7 +10,7 @@ from typing import Any
 from .. import datasets
 from .._support.notices import listing, notice
 from ..inputs import files
-from ..inputs.columns import to_column
+from ..inputs.conversion import to_column
 from ..inputs.files.sheet import Hints, Sheet
 from ..inputs.frame import Frame
 from ..inputs.numerals import is_numeral

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from .._support.notices import notice
 from ..evaluation.cross_validate import evaluate
 from ..evaluation.sizes import size_table
-from ..export.spreadsheet import Record, Records
+from ..export.records import Record, Records
 from ..inputs.frame import Frame
 from ..inputs.target import Labels
 from ..loading import load

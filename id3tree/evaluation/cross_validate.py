@@ -11,7 +11,7 @@ from .._support.progress import progress
 from ..estimator import TreeLearner
 from ..folds import Folds, in_time_order, make_folds
 from ..growth.scheduler import no_garbage_collection
-from ..inputs.frame import to_source
+from ..inputs.source import to_source
 from ..inputs.table import Table
 from ..inputs.times import Time
 from ..scoring.fitted import _fold, _positive, _user_costs, on_rows

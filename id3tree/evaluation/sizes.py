@@ -8,7 +8,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.numbers import counted
 from ..estimator import TreeLearner
-from ..export.spreadsheet import Record, Records, measured
+from ..export.records import Record, Records, measured
 from ..folds import make_folds
 from ..pruning.cross_validation import SizeScores, score_sizes, sizes_of
 from ..pruning_methods import METHODS

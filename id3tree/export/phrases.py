@@ -119,3 +119,16 @@ def notes(tree: Tree) -> list[str]:
             key = "note.try_cutoff" if np.ptp(shares) else "note.one_probability"
             found.append(say(key, label=printable(tree.classes.item(positive)), **span))
     return found
+
+
+_RARE = 1 / 3  # of the rows
+
+
+def rare_class(tree: Tree) -> int | None:
+    """Of two classes, the one whose rate each leaf should give: if it is rare, few leaves predict it."""
+    if len(tree.classes) != 2:
+        return None
+    positive = tree.class_named(None)
+    is_rare = tree.root.class_rows.item(positive) < _RARE * tree.root.rows
+    has_mixed_leaf = any(node.counts.all() for node in tree.nodes if not node.split)
+    return positive if tree.positive is not None or (is_rare and has_mixed_leaf) else None

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from .._support.language import say
 from .._support.numbers import counted, number_text
 from .._support.text import printable
-from ..tree import Node, Stop, Tree
+from ..tree import Node, Tree
 from .conditions import Condition, condition
-from .phrases import cutoff_notes, mean_text, notes, prediction_text, rates, support, value_list
+from .phrases import mean_text, notes, prediction_text, rare_class, rates, value_list
 
 # A longer list of values, or run of conditions, is numbered and written once below the rules that share it.
 _MOST_VALUES = 50
 _MOST_CONDITIONS = 40
-_RARE = 1 / 3  # of the rows
-_DEEPEST_INDENT = 40  # deeper lines state their depth, so that the text of a long chain does not grow as its square
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,34 +57,9 @@ def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Conditi
     return (*conditions, later)
 
 
-def to_text(tree: Tree, max_depth: int | None = None) -> str:
-    positive = _rare_class(tree)
-    leaves = tree.leaves_under()
-
-    def outcome(node: Node) -> str:
-        if node.split:
-            return say("tree_text.folded", leaves=counted(leaves[node.number], "leaf"), rows=counted(node.rows, "row"))
-        evidence = [support(node), *rates(tree, node, positive)]
-        if node.stop is Stop.INSEPARABLE:
-            evidence.append(node.stop.reason)
-        return say("tree_text.leaf", label=prediction_text(tree, node), support=say("support.and").join(evidence))
-
-    lines = []
-    for node, parent, branch in tree.walk(max_depth):
-        last = node.split is None or node.depth == max_depth
-        if parent:
-            is_deep = parent.depth > _DEEPEST_INDENT
-            indent = "|   " + say("tree_text.depth", n=node.depth) if is_deep else "|   " * parent.depth
-            line = f"{indent}{condition(tree, parent, branch)}"
-            lines.append(f"{line}: {outcome(node)}" if last else line)
-        elif last:
-            lines.append(outcome(node))
-    return "\n".join(lines + cutoff_notes(tree))
-
-
 def to_rules(tree: Tree) -> str:
     rules = rules_of(tree)
-    positive = _rare_class(tree)
+    positive = rare_class(tree)
     footnotes = notes(tree)
     figures = [[_figures(rule.leaf, tree), *rates(tree, rule.leaf, positive)] for rule in rules]
     if tree.depth:
@@ -139,13 +112,3 @@ def _figures(leaf: Node, tree: Tree) -> str:
     if not tree.is_weighted:
         return figures
     return say("rule_list.weighted", figures=figures, share=f"{leaf.weight / tree.root.weight:.1%}", accuracy=by_weight)
-
-
-def _rare_class(tree: Tree) -> int | None:
-    """Of two classes, the one whose rate each leaf should give: if it is rare, few leaves predict it."""
-    if len(tree.classes) != 2:
-        return None
-    positive = tree.class_named(None)
-    is_rare = tree.root.class_rows.item(positive) < _RARE * tree.root.rows
-    has_mixed_leaf = any(node.counts.all() for node in tree.nodes if not node.split)
-    return positive if tree.positive is not None or (is_rare and has_mixed_leaf) else None

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import BLOCK, Array
-from .columns import EXACT_INTEGERS, MISSING, Coded, exact_categories, ranks, stored_times
+from .columns import EXACT_INTEGERS, MISSING, Coded
+from .conversion import exact_categories, stored_times
 from .features import Feature, Spellings, category
-from .frame import Name, Source
+from .frame import Name
 from .messages import refusal, report
 from .numerals import BARE, check_no_units
+from .ranks import ranks
+from .source import Source
 from .spelling import tidied
 from .timetext import TimeReader
 

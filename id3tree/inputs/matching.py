@@ -10,11 +10,13 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.language import say
 from .._support.notices import listing
-from .columns import Coded, exact_categories, factorize, is_number, plain, stored_times, to_column
+from .columns import Coded, factorize, is_number, plain
+from .conversion import exact_categories, stored_times, to_column
 from .features import Feature, Value, category
-from .frame import Frame, Name, Source
+from .frame import Frame, Name
 from .messages import refusal, report
 from .numerals import is_no_number, is_numeral, to_number, unit_in
+from .source import Source
 from .spelling import columns_for, folded, may_mean_missing, one_word, tidy
 from .times import DAY, WIDER, Time, seconds_of
 from .timetext import TimeReader

@@ -15,8 +15,10 @@ from ..targets import Classes, Numbers
 from .coding import code_columns
 from .columns import MISSING, Coded
 from .features import Feature
-from .frame import Name, Source, check_size
+from .frame import Name
 from .identifiers import mark_identifiers
+from .limits import check_size
+from .source import Source
 
 
 @dataclass(eq=False)

@@ -9,8 +9,9 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.notices import keyed, listing
-from .columns import MISSING, Coded, cells_of, factorize, is_number, library_of, plain, to_categories, to_column
-from .frame import MAX_NUMBERED_CLASSES
+from .columns import MISSING, Coded, factorize, is_number, plain
+from .conversion import cells_of, library_of, to_categories, to_column
+from .limits import MAX_NUMBERED_CLASSES
 from .numerals import to_number
 
 _GREATEST_TARGET = 1e100  # so that sums of weighted squares stay finite

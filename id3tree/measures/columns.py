@@ -7,8 +7,9 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.checks import check_choice
 from ..information import ENTROPY, TIE, without_round_off
-from ..inputs.columns import MISSING, Coded, Times, exact_categories, stored_times, to_categories, to_column
-from ..inputs.frame import is_row_or_column, to_source
+from ..inputs.columns import MISSING, Coded, Times
+from ..inputs.conversion import exact_categories, stored_times, to_categories, to_column
+from ..inputs.source import is_row_or_column, to_source
 from ..inputs.target import to_labels
 from ..inputs.timetext import TimeReader
 from .discretization import in_intervals, supervised_cuts

@@ -13,9 +13,10 @@ from ..growth.rows import Rows, partition, root_rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Settings
 from ..information import ENTROPY
-from ..inputs.columns import MISSING, Coded, Times, stored_times, to_column
+from ..inputs.columns import MISSING, Coded, Times
+from ..inputs.conversion import stored_times, to_column
 from ..inputs.features import Feature
-from ..inputs.frame import is_row_or_column, to_source
+from ..inputs.source import is_row_or_column, to_source
 from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import Time, to_time

@@ -21,7 +21,8 @@ from ..growth.settings import Settings
 from ..information import ENTROPY, IMPURITIES, TIE, Impurity, without_round_off
 from ..inputs.columns import MISSING
 from ..inputs.features import Feature
-from ..inputs.frame import Name, to_source
+from ..inputs.frame import Name
+from ..inputs.source import to_source
 from ..inputs.table import Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import time_text

@@ -8,7 +8,7 @@ from .._support.language import say, speaking
 from .._support.notices import listing
 from ..builder import step
 from ..estimator import TreeLearner
-from ..export.diagram.boxes import impurity_name
+from ..export.diagram.scores import impurity_name
 from ..export.phrases import cut_text
 from ..export.standings import ranked
 from ..growth.rows import Rows

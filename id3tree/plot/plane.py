@@ -8,12 +8,12 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.language import joined, say, speaking
 from .._support.numbers import counted
-from ..export.diagram.labels import chosen_colours, class_colours, key_names, rgb, tint
+from ..export.diagram.colours import chosen_colours, class_colours, key_names, rgb, tint
 from ..export.phrases import value_text
 from ..inputs.coding import code_columns
 from ..inputs.features import Feature
-from ..inputs.frame import to_source
 from ..inputs.matching import find_columns, read_feature, reader
+from ..inputs.source import to_source
 from ..inputs.target import known_targets
 from ..model import Model
 from ..predict import leaves_of, predictor_of

@@ -14,8 +14,8 @@ from .._support.notices import listing
 from .._support.numbers import amount, counted, percent
 from .._support.text import printable
 from ..export.phrases import mean_text
+from ..export.records import Record, Records, measured
 from ..export.rules import rules_of
-from ..export.spreadsheet import Record, Records, measured
 from ..inputs.target import known_targets
 from ..inputs.times import time_text
 from ..predict import predictor_of

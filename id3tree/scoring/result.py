@@ -12,7 +12,7 @@ from .._support.arrays import Array
 from .._support.numbers import counted
 from .._support.text import printable, shortened
 from .._support.text_tables import text_table
-from ..export.spreadsheet import Records, measured
+from ..export.records import Records, measured
 from ..inputs.frame import Name
 
 _MOST_IN_MATRIX = 10  # classes

@@ -12,7 +12,7 @@ from ..export.phrases import class_names, value_text
 from ..information import TIE
 from ..inputs.columns import MISSING, Coded, plain
 from ..inputs.features import Feature
-from ..inputs.frame import to_source
+from ..inputs.source import to_source
 from ..predict import predictor_of
 from .document import Block, Tabular, by_columns
 from .figures import LONGEST_NAME, part_of_row, precise, with_more

@@ -10,7 +10,8 @@ from .._support.notices import notice
 from .._support.numbers import counted
 from .._support.text import printable, shortened
 from ..estimator import TreeLearner
-from ..export.diagram.rendering import FORMATS, draw, joined_pdf
+from ..export.diagram.pdf import joined_pdf
+from ..export.diagram.rendering import FORMATS, draw
 from ..export.files import PathName, write_file
 from ..pruning_methods import METHODS
 from . import at_node, stage

@@ -6,7 +6,7 @@ from typing import Any
 from .._support.language import say, speaking
 from .._support.text import printable
 from ..estimator import TreeLearner
-from ..export.rules import to_text
+from ..export.text import to_text
 from ..pruning_methods import METHODS
 from ..tree import Stop
 from . import at_node

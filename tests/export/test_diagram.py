@@ -28,8 +28,9 @@ from id3tree import (
 )
 from id3tree._support.language import speaking
 from id3tree._support.numbers import percent
-from id3tree.export.diagram.charts import samples, stripe
-from id3tree.export.diagram.labels import rgb
+from id3tree.export.diagram.charts import stripe
+from id3tree.export.diagram.colours import rgb
+from id3tree.export.diagram.samples import samples
 
 ORANGE, BLUE, GREEN = "#e69f00", "#56b4e9", "#009e73"  # Okabe and Ito's
 

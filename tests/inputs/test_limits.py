@@ -11,7 +11,8 @@ import pytest
 
 from id3tree import ID3Classifier, read_csv
 from id3tree._support import progress
-from id3tree.inputs import files, frame
+from id3tree.inputs import limits
+from id3tree.inputs.files import opening
 
 
 @pytest.mark.parametrize(
@@ -34,9 +35,9 @@ def test_a_table_past_a_limit_is_refused(shape, n_classes, message):
 
 def test_a_file_past_a_limit_is_refused(cli, tmp_path, monkeypatch):
     (tmp_path / "t.csv").write_text(text := "x,y\n" + "1,a\n2,b\n" * 50)
-    monkeypatch.setattr(frame, "MAX_ROWS", 99)
+    monkeypatch.setattr(limits, "MAX_ROWS", 99)
     assert "100 rows, and the limit is 99" in cli("fit", "t.csv").err
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(opening, "MAX_FILE_BYTES", 100)
     for file in ("t.csv", io.StringIO(text)):
         with pytest.raises(ValueError, match="the limit is 100 bytes"):
             read_csv(file)

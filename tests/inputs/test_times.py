@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from id3tree import DataNotice, ID3Classifier, read_csv
-from id3tree.inputs.frame import to_source
 from id3tree.inputs.matching import reader
+from id3tree.inputs.source import to_source
 from id3tree.inputs.table import to_table
 from id3tree.inputs.target import to_classes, to_labels
 from id3tree.inputs.times import Time

@@ -11,7 +11,7 @@ from helpers import oracle
 
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, CARTRegressor, CompactTreeClassifier, ID3Classifier, datasets, plot
-from id3tree.export.diagram.labels import class_colours, tint
+from id3tree.export.diagram.colours import class_colours, tint
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 IRIS, TENNIS = datasets.load("iris"), datasets.load("play-tennis")

@@ -20,7 +20,7 @@ from id3tree import (
     ID3Classifier,
     datasets,
 )
-from id3tree.export.diagram.rendering import joined_pdf
+from id3tree.export.diagram.pdf import joined_pdf
 from id3tree.teach import slides, worked_solution
 from id3tree.teach.document import Equation
 

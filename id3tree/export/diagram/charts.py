@@ -1,9 +1,9 @@
 """The chart inside a split's box: how its rows are spread over its feature. Rows are counted, never weighed."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,16 +11,12 @@ from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.numbers import amount, percent
 from ..._support.text import printable, shortened
-from ...growth.rows import root_rows, rows_at_nodes
-from ...growth.settings import Settings
-from ...inputs.columns import MISSING
 from ...inputs.features import Feature
-from ...inputs.table import Table
-from ...inputs.target import known_targets
-from ...predict import predictor_of
-from ...tree import CategorySplit, Node, Split, Tree
+from ...tree import CategorySplit, Split
 from ..phrases import value_text
-from .labels import AXIS, CUT, aligned, blank, block, cell, line, painted, rgb, table, tint, unstretched
+from .colours import AXIS, CUT, rgb, tint
+from .labels import aligned, blank, block, cell, line, painted, table, unstretched
+from .samples import Sample
 
 _WIDTH = 176
 _LONGEST_BAR = 96  # sizes are in points
@@ -36,59 +32,12 @@ _STRENGTHS = (0.35, 0.55, 0.75, 1.0)  # of a dot's colour, which grows with the 
 _TAIL = 0.025  # of the rows, at either end
 
 
-class Sample(NamedTuple):
-    """The rows at one split. Each array has an element for each row."""
-
-    values: Array  # of the split's feature: a number, a category's code, or NaN if it is missing
-    y: Array
-    parts: Array  # how much of the row is here
-
-    def where(self, wanted: Array) -> "Sample":
-        return Sample(*(array[wanted] for array in self))
-
-
 class Group(NamedTuple):
     """Rows that have one bar."""
 
     branch: float
     name: str
     sample: Sample
-
-
-def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, Sample]:
-    """Send a table's rows down as training did, through the splits whose `origin` is given.
-
-    They are read as the tree reads them, and weighted by class as its own were. That is enough to partition them.
-    """
-    predictor = predictor_of(tree)
-    matrix = predictor.values(X)[2]
-    y, is_known = known_targets(y, matrix.shape[1], tree.classes, "given")
-    codes = np.full((len(tree.features), len(y)), MISSING, np.int32)
-    values: list[Any] = [feature.categories or () for feature in tree.features]
-    for column, read in zip(predictor.router.used, matrix):
-        known = np.isfinite(read).nonzero()[0]
-        if tree.features[column].categories is None:
-            codes[column, known] = known
-            values[column] = read
-        else:
-            codes[column, known] = read[known]
-    features = [replace(feature, has_missing=True) for feature in tree.features]
-    table = Table(features, codes, values, tree.classes, y, None)
-    table.has_missing = True
-    rows = np.flatnonzero(is_known if tree.is_regression else y != MISSING)
-    weights = None
-    if tree.smallest_to_share is not None and tree.costs is None and tree.is_weighted:
-        weights = (tree.root.counts / np.maximum(tree.root.class_rows, 1))[y[rows]]
-    (at_root,) = root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])
-
-    opened = {node for node in tree.nodes if node.origin in origins}
-    found = {}
-    for node, here in rows_at_nodes(tree.root, at_root, opened).items():
-        if node.split and node in opened and here.summary.rows:
-            batch = here.alone()
-            parts = np.ones(len(batch.row)) if batch.part is None else batch.part
-            found[node] = Sample(batch.table.column(node.split.column, batch.row), batch.table.y[batch.row], parts)
-    return found
 
 
 def stripe(counts: Array, colours: list[str], length: int) -> Array:

@@ -15,9 +15,10 @@ from ...tree import Node, Tree
 from ..conditions import condition
 from . import labels
 from .boxes import Boxes
-from .charts import Sample, samples
-from .labels import BLACK, EDGE, FADED, MARK, MID_GREY, Attributes, block, cell
+from .colours import BLACK, EDGE, FADED, MARK, MID_GREY, chosen_colours
+from .labels import Attributes, block, cell
 from .rendering import notebook_picture
+from .samples import Sample, samples
 from .shaded import MeanBoxes, RateBoxes
 from .view import View
 
@@ -69,7 +70,7 @@ def to_graphviz(
     while path and path[-1]:  # up from the leaf to the root
         path.append(tree.parents[path[-1]].number)
     with speaking(lang):
-        chosen = labels.chosen_colours(tree, colours)
+        chosen = chosen_colours(tree, colours)
         is_of_rates = style == "report" and not tree.is_regression
         positive = tree.class_named(positive) if is_of_rates or positive is not None else None
         view = View(tree, max_depth, path, show_pruned, positive)

@@ -13,9 +13,12 @@ from ..._support.text import printable, shortened
 from ...tree import Node, Split
 from ..phrases import class_names, cutoff_notes, mean_text
 from . import labels
-from .boxes import DASHED, Boxes, figure, named_with_target, side_by_side
-from .charts import Chart, MeanChart, Sample
-from .labels import BLACK, MID_GREY, Attributes, block, cell, line, lines, tint
+from .boxes import DASHED, Boxes, named_with_target
+from .charts import Chart, MeanChart
+from .colours import BLACK, MID_GREY, rgb, tint
+from .labels import Attributes, block, cell, line, lines
+from .samples import Sample
+from .scores import figure, side_by_side
 from .view import View
 
 _BLUE = "#0B5394"
@@ -63,7 +66,7 @@ class MeanBoxes(Boxes):
         if not node.rows:
             return self.finished(at, [line(say("support.none"))]) | {"style": DASHED}
         fill = self.shade(((self.value(node) - self.lowest) / (self.extent or 1)) ** self.power)
-        is_dark = labels.rgb(fill)[0] @ _BRIGHTNESS < 128 and not self.view.is_gone(at)
+        is_dark = rgb(fill)[0] @ _BRIGHTNESS < 128 and not self.view.is_gone(at)
         ink = "#FFFFFF" if is_dark else BLACK
         (headline, *others) = self.end_lines(at, node)
         parts = [line(headline, 18, ink, bold=True), *lines(self.label, 22, 11, ink, bold=True)]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from ..frame import check_size, checked_names
+from ..frame import checked_names
+from ..limits import check_size
 from ..messages import refusal
 from ..times import seconds_to_day
 from ..timetext import is_century_in_doubt

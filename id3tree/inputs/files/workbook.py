@@ -7,11 +7,12 @@ from typing import Any
 
 from ..._support.notices import listing
 from ..._support.numbers import number_text
-from ..frame import check_size
+from ..limits import check_size
 from ..messages import refusal, report
 from ..numerals import to_number
 from ..spelling import name_or_position
-from .sheet import Hints, Sheet, find_table
+from .layout import find_table
+from .sheet import Hints, Sheet
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # of .xlsx, .xlsb and .ods; of .xls
 _FEW_CELLS = 500_000  # so many take little memory, however empty they are

@@ -4,7 +4,7 @@ from ..._support.language import catalogue, say, spoken
 from ..._support.numbers import counted
 from ..._support.text import printable, shortened
 from ...export.conditions import branch_condition
-from ...export.diagram.labels import class_colours
+from ...export.diagram.colours import class_colours
 from ...export.explanation import conclusion
 from ...export.phrases import mean_text, prediction_text, support
 from ...information import IMPURITIES

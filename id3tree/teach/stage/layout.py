@@ -6,7 +6,8 @@ from itertools import product
 from ..._support.language import say
 from ..._support.text import shortened
 from ...export.diagram import labels
-from ...export.diagram.labels import EDGE, Attributes, block
+from ...export.diagram.colours import EDGE
+from ...export.diagram.labels import Attributes, block
 from ...export.diagram.picture import Edges, blank_graph, filled, font_for
 from ..document import Block
 from .sketch import Scene, Sketch, inches, sketch_of

@@ -10,7 +10,8 @@ from ..._support.text import printable, shortened, width, wrapped
 from ...export.conditions import branch_condition
 from ...export.diagram import labels
 from ...export.diagram.charts import class_bar
-from ...export.diagram.labels import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY, Attributes
+from ...export.diagram.colours import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY
+from ...export.diagram.labels import Attributes
 from ...export.diagram.picture import Edges
 from ...export.phrases import mean_text, prediction_text
 from ...tree import Node, Tree

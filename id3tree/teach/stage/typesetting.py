@@ -9,7 +9,8 @@ from math import ceil
 from ..._support.text import shortened, width, wrapped
 from ..._support.text_tables import numeric_columns
 from ...export.diagram import labels
-from ...export.diagram.labels import BLACK, MID_GREY, block, cell, line
+from ...export.diagram.colours import BLACK, MID_GREY
+from ...export.diagram.labels import block, cell, line
 from ..document import Block, Equation, Tabular
 
 SMALLEST_TYPE = 14

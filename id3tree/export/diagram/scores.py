@@ -1,0 +1,125 @@
+"""The figures in a box: a split's scores and rivals, and the estimates that pruned it.
+
+An impurity or a way of pruning that has no words of its own in the catalogue gets general ones, which are still true.
+"""
+
+from math import isclose
+
+from ..._support.language import catalogue, joined, say, spoken
+from ..._support.numbers import counted
+from ..._support.text import printable, shortened, width
+from ...information import ENTROPY, IMPURITIES
+from ...pruning_methods import METHODS
+from ...tree import Node, Pruning, Split, Tree
+from ..standings import merit_name, ranked, standings
+
+_ONE_LINE = 44  # columns
+
+
+def short_name(feature: object) -> str:
+    return shortened(printable(feature), 28)
+
+
+def impurity_name(criterion: str) -> str:
+    name = IMPURITIES[criterion].name if criterion in IMPURITIES else criterion
+    return say(f"diagram_impurity.{name}") if name in catalogue(spoken())["diagram_impurity"] else name
+
+
+def figure(tree: Tree, number: float) -> str:
+    """An impurity of classes is about 1, but a squared error can be of any size."""
+    if not tree.is_regression:
+        return f"{number:.3f}"
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e6 else f"{number:.3g}"
+
+
+def _score(tree: Tree, node: Node, score: float | None) -> str:
+    """A fall in squared error is easier to read as a share of the node's own."""
+    return f"{(score or 0) / tree.impurity(node):.1%}" if tree.is_regression else f"{score or 0:.3f}"
+
+
+def rows_before_raising(tree: Tree, node: Node) -> float | None:
+    """If pruning has sent a node more rows: how many it had when it was scored."""
+    rows = (tree.grown or tree).nodes[node.origin].rows
+    return None if isclose(rows, node.rows) else rows
+
+
+def side_by_side(*texts: str) -> list[str]:
+    """One line if they fit on it, or else a line for the last."""
+    present = [text for text in texts if text]
+    if len(present) > 1 and width(" · ".join(present)) > _ONE_LINE:
+        return [*side_by_side(*present[:-1]), present[-1]]
+    return [" · ".join(present)] if present else []
+
+
+def split_lines(tree: Tree, node: Node, split: Split) -> list[str]:
+    """Its rows and scores, how it came to be picked, and the best of the other features."""
+    rows = counted(node.rows, "row")
+    impurity = f"{impurity_name(tree.criterion)} {figure(tree, tree.impurity(node))}"
+    if before := rows_before_raising(tree, node):  # its scores are of other rows, so they are left out
+        return [*side_by_side(rows, impurity), say("diagram.raised", rows=counted(before, "row"))]
+    key = "diagram.gain" if IMPURITIES.get(tree.criterion) is ENTROPY else "diagram.reduced_by"
+    gain = say(key, amount=_score(tree, node, split.gain))
+
+    # Then what was compared, if it was not the gain; who picked the split, if it was not simply best; and its rival.
+    found = standings(node)
+    words = []
+    merit = _score(tree, node, found.winner.merit or found.winner.gain_ratio)
+    if tree.criterion == "gain_ratio":
+        words.append(f"{merit_name(tree, found.winner)} {merit}")
+    if split.chosen:
+        words.append(say("diagram.chosen_and_best" if found.is_best else "diagram.chosen"))
+    elif not found.is_best:
+        words.append(say("diagram.looked_ahead"))
+
+    if len(tied := [short_name(each.feature) for each in found.tied]) > 2:
+        words.append(say("diagram.tied_with_many", name=tied[0], n=f"{len(tied) - 1:,}", amount=merit))
+    elif tied:
+        words.append(say("diagram.tied", names=joined(tied), amount=merit))
+    elif found.rival:
+        key = "diagram.runner_up" if found.is_best else "diagram.best" if split.chosen else "diagram.passed_over"
+        words.append(say(key, name=short_name(found.rival.feature), amount=_score(tree, node, found.rival.merit)))
+    elif len(node.candidates) > 1:
+        words.append(say("diagram.others_below_average"))
+    return side_by_side(rows, impurity, gain) + side_by_side(*words)
+
+
+def every_score(tree: Tree, node: Node, most: int = 12) -> str:
+    """The features that competed for a node, best first."""
+    competing = [candidate for candidate in ranked(node) if candidate.merit is not None]
+    if not competing or rows_before_raising(tree, node):
+        return ""
+    entries = [
+        f"{short_name(candidate.feature)} {_score(tree, node, candidate.merit)}" for candidate in competing[:most]
+    ]
+    if len(competing) > most:
+        entries.append(say("plot.more", n=f"{len(competing) - most:,}"))
+    name = say("diagram.fall_in", impurity=impurity_name(tree.criterion))
+    if IMPURITIES.get(tree.criterion) is ENTROPY:
+        name = merit_name(tree, competing[0])
+    return say("diagram_note.every_score", name=name, node=node.origin, scores=say("joined.comma").join(entries))
+
+
+def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
+    """What was estimated, and then the figures that were compared."""
+    if pruning.method in catalogue(spoken())["diagram_reason"]:
+        level = f"{pruning.as_leaf:.3g}"
+        found = f"{pruning.as_subtree:.3g}"
+        return say(f"diagram_reason.{pruning.method}", as_leaf=level, as_subtree=found).splitlines()
+    method = METHODS.get(pruning.method)  # a saved model may name one that is not here
+    name = pruning.method if pruning.method in catalogue(spoken())["diagram_unit"] else "other"
+    errors = say("diagram.squared_errors" if grown.is_regression else "diagram.errors")
+    unit = say(f"diagram_unit.{name}", errors=errors, impurity=impurity_name(grown.criterion))
+    if grown.is_weighted and not (method and method.needs_validation):  # the user's validation rows have no weights
+        unit = say("diagram.by_weight", unit=unit)
+    heading = say("diagram.estimates", unit=unit)
+    was_raised = pruning.outcome == "raised"
+
+    compared = (pruning.as_raised or 0.0) if was_raised else pruning.as_leaf, pruning.as_subtree
+    decimals = 0 if all(round(estimate, 9) % 1 == 0 for estimate in compared) else 2
+    simpler, as_subtree = (figure(grown, x) if grown.is_regression else f"{x:,.{decimals}f}" for x in compared)
+    if was_raised:
+        return [say("diagram.raised_over"), heading, say("diagram.if_raised", as_raised=simpler, as_subtree=as_subtree)]
+    lines = [heading, say("diagram.if_cut", as_leaf=simpler, as_subtree=as_subtree)]
+    if method and method.parameter == "max_leaf_nodes" and pruning.as_subtree < pruning.as_leaf:
+        lines.append(say("diagram.over_the_limit"))
+    return lines

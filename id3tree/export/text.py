@@ -1,0 +1,34 @@
+"""The tree as indented text, with a line for each branch."""
+
+from .._support.language import say
+from .._support.numbers import counted
+from ..tree import Node, Stop, Tree
+from .conditions import condition
+from .phrases import cutoff_notes, prediction_text, rare_class, rates, support
+
+_DEEPEST_INDENT = 40  # deeper lines state their depth, so that the text of a long chain does not grow as its square
+
+
+def to_text(tree: Tree, max_depth: int | None = None) -> str:
+    positive = rare_class(tree)
+    leaves = tree.leaves_under()
+
+    def outcome(node: Node) -> str:
+        if node.split:
+            return say("tree_text.folded", leaves=counted(leaves[node.number], "leaf"), rows=counted(node.rows, "row"))
+        evidence = [support(node), *rates(tree, node, positive)]
+        if node.stop is Stop.INSEPARABLE:
+            evidence.append(node.stop.reason)
+        return say("tree_text.leaf", label=prediction_text(tree, node), support=say("support.and").join(evidence))
+
+    lines = []
+    for node, parent, branch in tree.walk(max_depth):
+        last = node.split is None or node.depth == max_depth
+        if parent:
+            is_deep = parent.depth > _DEEPEST_INDENT
+            indent = "|   " + say("tree_text.depth", n=node.depth) if is_deep else "|   " * parent.depth
+            line = f"{indent}{condition(tree, parent, branch)}"
+            lines.append(f"{line}: {outcome(node)}" if last else line)
+        elif last:
+            lines.append(outcome(node))
+    return "\n".join(lines + cutoff_notes(tree))

@@ -1,0 +1,103 @@
+"""CSV files and their like: find the separator, and cut the text into rows of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from ..limits import check_size
+from ..messages import refusal
+from .layout import find_table
+from .sheet import SAMPLE, Hints, Line, Sheet, lines_of, place_of
+
+_SEPARATORS = "\t;,|"  # in a tie the first wins, since commas are also decimal marks and prose
+_NAMED = {"\\t": "\t", "tab": "\t", "space": " "}
+_SAMPLE_LENGTH = 130_000  # less than the longest cell that `csv` takes
+_END = "\0"  # put after the last line: an unclosed quote swallows it
+
+
+def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> Sheet:
+    """From text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
+    if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's hint
+        sep = sep or text[4]
+        text = text[5:]
+    sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH], hints)
+    if len(sep) != 1 or sep in '"\r\n\0':
+        raise refusal("input.separator", sep=sep)
+    check_size(text.count("\n") - 1, 1)
+    rows = _rows(*_aligned(text), origin) if sep == " " else _rows(text, sep, origin)
+    return find_table(rows, origin, sep, hints)[0]
+
+
+def _separator(sample: str, hints: Hints) -> str:
+    """The one that cuts the most rows into one same number of cells. Spaces, which any cell may hold, come last."""
+    widths = {sep: _widths(sample, sep) for sep in _SEPARATORS}
+    best = max(widths, key=lambda sep: _agreement(widths[sep]))
+    spaced = 0 if _is_one_column(sample, hints) else _agreement(_widths(*_aligned(sample)))
+    is_rare = 2 * _agreement(widths[best]) < spaced
+    pads_columns = best == "\t" and len(widths[best]) > 1
+    marks_decimals = best == "," and not re.search(r"\D,|,\D", sample)
+    if (is_rare or pads_columns or marks_decimals) and spaced > _agreement(widths[best]):
+        return " "
+    return best if widths[best] else ","
+
+
+def _is_one_column(sample: str, hints: Hints) -> bool:
+    """Whether the first line is a single cell with no blank line under it, so that spaces below lie within cells."""
+    first, _, rest = sample.lstrip().partition("\n")
+    first = first.strip().casefold()
+    is_known = first in hints.categories or first in map(str.casefold, hints.names)
+    return is_known or (len(first.split()) == 1 and not first.startswith("#") and not rest.startswith("\n"))
+
+
+def _widths(text: str, sep: str) -> Counter[int]:
+    """How many of the first rows have each number of cells, from two up."""
+    if sep not in text:
+        return Counter()
+    reader = csv.reader(io.StringIO(text), delimiter=sep, skipinitialspace=True)
+    return Counter(len(cells) for cells in islice(reader, SAMPLE) if len(cells) > 1)
+
+
+def _agreement(widths: Counter[int]) -> int:
+    return max(widths.values(), default=0)
+
+
+def _aligned(text: str) -> tuple[str, str]:
+    """Text with runs of spaces, and its separator, as `csv` can read them. Single spaces may lie within cells."""
+    text = "\n".join(map(str.strip, text.split("\n")))
+    wide = re.compile(r" *\t[ \t]*| {2,}")
+    sample = text[:_SAMPLE_LENGTH]
+    if _agreement(_widths(wide.sub("\t", sample), "\t")) > _agreement(_widths(sample.replace("\t", " "), " ")):
+        return wide.sub("\t", text), "\t"
+    return text.replace("\t", " "), " "
+
+
+def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
+    """The rows that are not blank."""
+    # Padding is kept, so that the model knows each cell as it was typed. But `csv` sees no quote behind padding.
+    unpad = sep == " " or f'{sep} "' in text or '  "' in text or '\n "' in text or text.startswith(' "')
+    reader = csv.reader(chain(lines_of(text), [_END]), delimiter=sep, skipinitialspace=unpad)
+    line = 1
+    again = lines_of(text)
+    passed = 0  # for a second look at the rows that take several lines
+    try:
+        for cells in reader:
+            if cells and cells[-1].endswith(_END):
+                if cells != [_END]:
+                    raise csv.Error("it never closes")
+            elif cells and (cells[0].strip() or "".join(cells).strip()):
+                if reader.line_num > line:
+                    _check_quotes("".join(islice(again, line - 1 - passed, reader.line_num - passed)), sep)
+                    passed = reader.line_num
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error:
+        raise refusal("input.quote", place=place_of(origin, line)) from None
+
+
+def _check_quotes(row: str, sep: str) -> None:
+    """Two stray quotes would make one cell of all the rows between them. A real closing quote ends its cell."""
+    unpadded = row if sep == " " else re.sub(rf'" +(?={re.escape(sep)}|\n|$)', '"', row)
+    list(csv.reader(io.StringIO(unpadded), delimiter=sep, skipinitialspace=True, strict=True))

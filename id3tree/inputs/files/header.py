@@ -1,0 +1,70 @@
+"""Whether a table's first row names its columns, and whether the second row does so too."""
+
+from collections import Counter
+
+from ..messages import refusal
+from ..numerals import is_no_number, is_numeral
+from ..spelling import MISSING_WORDS, tidy
+from ..timetext import may_hold_times, readings
+from .sheet import Hints
+
+_ORANGE = {"", "class", "meta", "ignore", "weight"}  # the roles that the program Orange gives to columns
+
+
+def _measure(cell: str) -> str | None:
+    """Whether it is a "number" or a "time", as a name seldom is."""
+    return "number" if is_numeral(cell) else "time" if may_hold_times(cell) and readings(cell) else None
+
+
+def is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints) -> bool:
+    """If the hints do not say, whether the first row is unlike the rest. Each column that can tell gets a vote."""
+    positions = {str(at + 1) for at in range(len(first))}  # --target 1 need not be a name
+    if not ({name.casefold() for name in hints.names} - positions).isdisjoint(map(str.casefold, first)):
+        return True
+    if any(cell.casefold() in hints.categories for cell in first):
+        return False
+    if first[:-1] in ([str(n + start) for n in range(len(first) - 1)] for start in (0, 1)) and len(first) > 3:
+        rest = {tidy(cell) for cells in body for cell in cells[len(first) - 1 : len(first)]}
+        if first[-1] not in rest:
+            return True  # columns named by number
+    # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
+    others = [cells for cells in body if [*map(tidy, cells)] != first]
+    repeated = len(others) < len(body)
+    body = others
+    like = unlike = 0
+    for at, cell in enumerate(first):
+        times = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
+        below = [value for value in times if not is_no_number(value)]
+        if cell in MISSING_WORDS:
+            continue
+        measure = _measure(cell)
+        measures = {_measure(value.upper()) for value in below[:20]}
+        if measure == "number" or (measure and measure in measures) or cell.casefold() in times:
+            like += 1
+        elif below and None not in measures and not is_no_number(cell):
+            return True
+        elif below and 10 * list(times.values()).count(1) <= len(body):  # new values are rare in this column
+            unlike += 1
+    if not repeated and (not like or unlike > 2 * like):
+        return True
+    if like and (repeated or not unlike):
+        return False
+    raise refusal("input.doubtful_header", origin=origin)
+
+
+def is_second_header(heading: list[str], below: list[list[str]], sep: str, hints: Hints) -> bool:
+    """Whether the row under the header names columns too. No cell of such a row comes again in its column."""
+    second = [*map(tidy, below[0])]
+    if sep == "\t" and "class" in below[1] and _ORANGE.issuperset(below[1]):
+        return True  # Orange writes each column's type, and then its role
+    if second == heading or any(_measure(cell) or cell.casefold() in hints.categories for cell in second):
+        return False
+    rest = [{*map(tidy, cells)} - MISSING_WORDS for cells in zip(*below[1:])]
+    columns = [(name, cell, others) for name, cell, others in zip(heading, second, rest) if not is_no_number(cell)]
+    if any(cell in others for _, cell, others in columns):
+        return False
+    if any(name in ("", cell) for name, cell, _ in columns[1:]):
+        return True  # the headings above are merged, sideways or downwards
+    n_over_numbers = sum(bool(others) and all(map(_measure, others)) for *_, others in columns)
+    n_over_categories = sum(0 < 4 * len(others) <= len(below) for *_, others in columns)
+    return bool(second[-1]) and (n_over_numbers > 0 or n_over_categories > 1)  # an unlabelled row does no harm

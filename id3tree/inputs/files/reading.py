@@ -1,0 +1,78 @@
+"""From a file to `(X, y)`: get its cells as text, pick the target, and work out what each column holds."""
+
+from collections.abc import Iterable
+
+from ..._support.notices import listing
+from ..columns import is_unique_text
+from ..frame import Frame, Name
+from ..messages import refusal, report
+from ..spelling import name_or_position
+from ..target import Labels
+from .column_types import Conventions, typed_frame
+from .opening import File, read_sheet
+from .sheet import Hints, Sheet
+from .target_column import labels_of, without_unlabelled
+
+
+def read_csv(
+    file: File,
+    target: Name | None = None,
+    *,
+    encoding: str | None = None,
+    sep: str | None = None,
+    header: bool | None = None,
+    sheet: Name | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    categorical: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    keep_case: bool = False,
+    keep_na: bool = False,
+) -> tuple[Frame, Labels]:
+    """Read a CSV file, an ARFF file, a workbook or C4.5's .names file, from a path or an open file, as `(X, y)`.
+
+    The target is the last column unless named. Rows with no label are set aside. The separator, the header, the decimal
+    mark and the order of dates ("dmy", "mdy" or "ymd") are worked out unless given.
+    `categorical` names columns to keep as text, or is "all"; `ignore` names columns to leave out.
+    """
+    conventions = Conventions(decimal, date_order, keep_case, keep_na)
+    cells = read_sheet(file, encoding, sep, sheet, Hints(header, [] if target is None else [str(target)]))
+    return labelled_frame(cells, target, conventions, categorical, ignore)
+
+
+def labelled_frame(
+    sheet: Sheet,
+    target: Name | None,
+    conventions: Conventions,
+    categorical: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    as_numbers: bool = False,
+) -> tuple[Frame, Labels]:
+    """With `as_numbers`, any cell of the target that is not a number is an error."""
+    if len(sheet.names) < 2:
+        raise refusal("input.one_column", origin=sheet.origin)
+    ignored = columns_named(sheet, ignore, "--ignore")
+    names = [name for name in sheet.names if name not in ignored]
+    guessed = target is None
+    (target,) = (names or sheet.names)[-1:] if target is None else columns_named(sheet, [target], "--target")
+    if not (names := [name for name in names if name != target]):
+        raise refusal("input.all_ignored")
+    text = set(names) if categorical == "all" else columns_named(sheet, categorical, "--categorical")
+
+    sheet = without_unlabelled(sheet, target, conventions)
+    X = typed_frame(sheet, names, conventions, text, {})
+    y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
+    if guessed and y.dtype.kind != "f" and len(y) > 1 and not as_numbers:
+        n_classes = len(set(y.tolist()))
+        if n_classes == 1 or is_unique_text(n_classes, len(y)):
+            report("input.constant_target" if n_classes == 1 else "input.varied_target", column=target, n=n_classes)
+    return X, y
+
+
+def columns_named(sheet: Sheet, names: Iterable[Name], option: str) -> set[str]:
+    found = set()
+    for name in [names] if isinstance(names, str) else names:
+        if (column := name_or_position(sheet.names, name)) is None:
+            raise refusal("input.no_column", column=name, names=listing(sheet.names, 30), option=option)
+        found.add(column)
+    return found
