@@ -1,1 +1,1 @@
-"""A tree written out. Each format has one module, which owns its escaping; `phrases` is what they say alike."""
+"""A tree written out. Each format has its own module; the wording that they share is in `conditions` and `phrases`."""

@@ -35,9 +35,10 @@ def fewest_changes(tree: Tree, cells: dict[int, Any], read: dict[int, float], le
     The search visits the nodes best first: by the fewest changes, then the smallest, then the most training rows.
     A child is never better than its parent, so the first leaf with another answer is the best.
     """
+    # An entry has the three figures to sort by, the node's number, and how far each changed column must move.
     queue: list[tuple[int, float, float, int, dict[int, float]]] = [(0, 0.0, 0.0, 0, {})]
     while queue:
-        *_, number, distances = heappop(queue)  # how far each changed column must move
+        *_, number, distances = heappop(queue)
         node = tree.nodes[number]
         if split := node.split:
             value = read[split.column]
@@ -49,7 +50,8 @@ def fewest_changes(tree: Tree, cells: dict[int, Any], read: dict[int, float], le
                 heappush(queue, (len(moved), sum(moved.values()), -child.rows, child.number, moved))
         elif node.summary.prediction != leaf.summary.prediction:
             tests = [_on_the_way(tree, node, column) for column in sorted(distances)]
-            if all(test.feature.categories is None or test.categories() for test in tests):  # else no row can get there
+            is_reachable = all(test.feature.categories is None or test.categories() for test in tests)
+            if is_reachable:
                 return _worded(tree, node, tests, cells, read)
     return Changes()
 
@@ -57,7 +59,8 @@ def fewest_changes(tree: Tree, cells: dict[int, Any], read: dict[int, float], le
 def _distance(tree: Tree, split: Split, branch: int, value: float) -> float:
     """As a share of the column's range in training. Another category, or filling in a value, counts as 1."""
     groups = split.groups if isinstance(split, CategorySplit) else []
-    if (split.is_on_missing and branch) or groups[branch : branch + 1] == [(None,)]:  # only for missing values
+    is_missing_category = branch < len(groups) and groups[branch] == (None,)
+    if is_missing_category or (split.is_on_missing and branch == 1):
         return _EMPTYING
     if isinstance(split, CategorySplit) or math.isnan(value):
         return 1.0
@@ -69,7 +72,8 @@ def _on_the_way(tree: Tree, node: Node, column: int) -> Condition:
     """All that the path to a node asks of one column."""
     tests = []
     while node.depth:
-        node, child = tree.parents[node.number], node
+        child = node
+        node = tree.parents[child.number]
         if node.split and node.split.column == column:
             tests.append(condition(tree, node, node.branches.index(child), in_full=True))
     return reduce(and_, reversed(tests))
@@ -124,4 +128,6 @@ def _wanted_text(test: Condition) -> str:
 
 def _exact(split: ThresholdSplit | None) -> ThresholdSplit | None:
     """With a threshold that is not rounded in print, since the user will try a value just beside it."""
-    return split and replace(split, margin=min(split.margin, abs(split.threshold) * 1e-12))
+    if split is None:
+        return None
+    return replace(split, margin=min(split.margin, abs(split.threshold) * 1e-12))

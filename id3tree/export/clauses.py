@@ -29,6 +29,8 @@ _MUST_HOLD = {
 _DEEPEST = 8  # beyond this, tests are joined by AND: SQLite cannot parse many nested CASEs
 _LARGE = 32  # leaves: a subtree with more may come last in place of the default branch
 _MIXED = ""  # the result of a subtree whose leaves differ
+_MOST_ASKED_FIRST = 3  # columns, since each may double the text
+_LISTED_PER_NODE = 4  # categories: if a column's empty leaves would list more than this, it is asked about first
 
 
 class Clause(NamedTuple):
@@ -42,18 +44,48 @@ def to_clauses(tree: Tree, results: list[str], write: Callable[..., str]) -> lis
 
     `write` turns a condition into a test. A `negated` one passes every other row, even for want of a value.
     """
-    verdict = list(results)
-    leaves = tree.leaves_under()
-    asked_first = _columns_to_ask_first(tree)
-    for node in reversed(tree.nodes):  # a subtree whose leaves all agree needs no tests
-        if found := {verdict[child] for child in node.children}:
-            verdict[node.number] = found.pop() if len(found) == 1 else _MIXED
+    return _ClauseWriter(tree, results, write).clauses(tree.root, 0, {})
 
-    def ways(node: Node, is_known: dict[int, bool]) -> Iterator[tuple[Node, list[str]]]:
-        """Each subtree, in the order to try them, with its test. `is_known` has the answers for `asked_first`."""
+
+class _ClauseWriter:
+    """In these methods, `is_known` says for each column that was asked about first whether training saw the value."""
+
+    def __init__(self, tree: Tree, results: list[str], write: Callable[..., str]) -> None:
+        self.tree = tree
+        self.write = write
+        self.leaves = tree.leaves_under()
+        self.asked_first = _columns_to_ask_first(tree)
+        self.results = list(results)
+        for node in reversed(tree.nodes):  # a subtree whose leaves all agree needs no tests
+            if below := {self.results[child] for child in node.children}:
+                self.results[node.number] = below.pop() if len(below) == 1 else _MIXED
+
+    def clauses(self, start: Node, nesting: int, is_known: dict[int, bool]) -> list[Clause]:
+        for column in self.asked_first:
+            if column not in is_known:
+                any_category = Condition(self.tree.features[column], column, excludes=True, missing=True)
+                test = self.write(any_category)
+                if_known = self.clauses(start, nesting + 1, is_known | {column: True})
+                otherwise = self.clauses(start, nesting, is_known | {column: False})
+                return _nested(nesting, [test], if_known) + otherwise
+
+        found: list[Clause] = []
+        stack: list[tuple[Node, list[str]]] = [(start, [])]
+        while stack:
+            node, tests = stack.pop()
+            if self.results[node.number] != _MIXED:
+                found.append(Clause(nesting, tests, self.results[node.number]))
+            elif tests and nesting < _DEEPEST:
+                found += _nested(nesting, tests, self.clauses(node, nesting + 1, is_known))
+            else:
+                stack += reversed([(child, tests + more) for child, more in self._subtrees(node, is_known)])
+        return found
+
+    def _subtrees(self, node: Node, is_known: dict[int, bool]) -> Iterator[tuple[Node, list[str]]]:
+        """Each subtree, in the order to try them, with its test. The last needs none."""
         split = node.split
         assert split is not None
-        feature = tree.features[split.column]
+        feature = self.tree.features[split.column]
         branches = node.branches
         default = node.branches[split.default]
         if split.column in is_known and not is_known[split.column]:
@@ -61,37 +93,22 @@ def to_clauses(tree: Tree, results: list[str], write: Callable[..., str]) -> lis
         elif split.column in is_known and isinstance(split, CategorySplit):
             default = branches[split.otherwise]
         # The largest subtree comes last, so that a long chain stays flat whichever way its heavy branches point.
-        last = max(default, *branches, key=lambda subtree: max(leaves[subtree.number], _LARGE))
+        # Subtrees that are not large all tie, and then the default is last.
+        last = max(default, *branches, key=lambda subtree: max(self.leaves[subtree.number], _LARGE))
         for branch, child in enumerate(branches):
-            is_as_default = verdict[child.number] == verdict[default.number] != _MIXED
+            result = self.results[child.number]
+            is_as_default = result != _MIXED and result == self.results[default.number]
             if child not in (default, last) and not is_as_default:
-                yield child, [write(branch_condition(feature, split, branch))]
+                yield child, [self.write(branch_condition(feature, split, branch))]
         if last is not default:
-            yield default, [write(branch_condition(feature, split, branches.index(last)), negated=True)]
+            yield default, [self.write(branch_condition(feature, split, branches.index(last)), negated=True)]
         yield last, []
-
-    def clauses(start: Node, nesting: int, is_known: dict[int, bool]) -> list[Clause]:
-        if waiting := [at for at in asked_first if at not in is_known]:
-            known = Condition(tree.features[waiting[0]], waiting[0], excludes=True, missing=True)  # any category
-            yes = _nested(nesting, [write(known)], clauses(start, nesting + 1, is_known | {waiting[0]: True}))
-            return yes + clauses(start, nesting, is_known | {waiting[0]: False})
-        found: list[Clause] = []
-        stack: list[tuple[Node, list[str]]] = [(start, [])]
-        while stack:
-            node, tests = stack.pop()
-            if verdict[node.number] != _MIXED:
-                found.append(Clause(nesting, tests, verdict[node.number]))
-            elif tests and nesting < _DEEPEST:
-                found += _nested(nesting, tests, clauses(node, nesting + 1, is_known))
-            else:
-                stack += reversed([(child, tests + more) for child, more in ways(node, is_known)])
-        return found
-
-    return clauses(tree.root, 0, {})
 
 
 def _nested(nesting: int, tests: list[str], inner: list[Clause]) -> list[Clause]:
-    return [Clause(nesting, tests, _MIXED), *inner] if len(inner) > 1 else [Clause(nesting, tests, inner[0].result)]
+    if len(inner) == 1:
+        return [Clause(nesting, tests, inner[0].result)]
+    return [Clause(nesting, tests, _MIXED), *inner]
 
 
 def _columns_to_ask_first(tree: Tree) -> list[int]:
@@ -103,7 +120,7 @@ def _columns_to_ask_first(tree: Tree) -> list[int]:
     for node in tree.nodes:
         if isinstance(split := node.split, CategorySplit) and split.has_empty_branch:
             listed[split.column] += len(split.categories) - len(split.branch_of)
-    return [column for column, n in listed.most_common(3) if n > 4 * len(tree.nodes)]  # each may double the text
+    return [column for column, n in listed.most_common(_MOST_ASKED_FIRST) if n > _LISTED_PER_NODE * len(tree.nodes)]
 
 
 def must_hold(feature: Feature) -> str:
@@ -137,13 +154,14 @@ def other_forms(feature: Feature) -> dict[Value, list[Value]]:
 
 
 def _retyped(value: Value) -> Iterator[Value]:
+    """What other loaders might make of the same cell."""
     if value is None:
         yield ""
     elif isinstance(value, bool):
         yield from (str(value), str(value).lower(), str(value).upper())
     elif not isinstance(value, str):
         yield from (str(value), f"{value}.0")
-        if isinstance(value, float) and abs(value) < 1e38:
+        if isinstance(value, float) and abs(value) < 1e38:  # within the range of a 32-bit float
             yield float(np.float32(value))
     elif (number := to_number(value.strip(), ".")) is not None:
         yield category(number)

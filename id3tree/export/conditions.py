@@ -28,8 +28,8 @@ class Condition:
 
     feature: Feature
     column: int
-    above: ThresholdSplit | None = None
-    at_most: ThresholdSplit | None = None
+    above: ThresholdSplit | None = None  # for numbers: the split whose threshold a value must exceed
+    at_most: ThresholdSplit | None = None  # and the one whose threshold it must not
     values: tuple[Value, ...] = ()  # the categories that pass, in the feature's order
     excludes: bool = False  # if so, `values` are the categories that fail: the others would be too many to list
     missing: bool = False  # whether a missing value passes
@@ -57,16 +57,23 @@ class Condition:
 
     def ends(self) -> list["Condition"]:
         """A range as two conditions, one for each end. Any other condition stays as it is."""
-        return [replace(self, at_most=None), replace(self, above=None)] if self.above and self.at_most else [self]
+        if self.above and self.at_most:
+            return [replace(self, at_most=None), replace(self, above=None)]
+        return [self]
 
     def categories(self) -> list[Value]:
         """Every category of the feature that passes. None stands for a missing value, where that is a category."""
         code_of = self.feature.code_of
-        named = set(self.values)
-        passing = _known(value for value in code_of if value not in named) if self.excludes else self.values
-        return [*passing, None] if self.missing and None in code_of else list(passing)
+        passing = list(self.values)
+        if self.excludes:
+            failing = {*self.values, None}
+            passing = [value for value in code_of if value not in failing]
+        if self.missing and None in code_of:
+            passing.append(None)
+        return passing
 
     def __and__(self, later: "Condition") -> "Condition":
+        """The one condition that a row meets if it meets both. They must be on the same feature."""
         both = replace(self, missing=self.missing and later.missing, unseen=self.unseen and later.unseen)
         if self.feature.categories is None:
             both.above = max(filter(None, (self.above, later.above)), key=_THRESHOLD, default=None)
@@ -74,10 +81,13 @@ class Condition:
         elif self.excludes and later.excludes:
             both.values = tuple(sorted({*self.values, *later.values}, key=self.feature.code_of.__getitem__))
         else:
-            listed, other = (later, self) if self.excludes else (self, later)
+            listed, other = (later, self) if self.excludes else (self, later)  # `listed` names the values that pass
             named = set(other.values)
             both.excludes = False
-            both.values = tuple(value for value in listed.values if (value in named) != other.excludes)
+            if other.excludes:
+                both.values = tuple(value for value in listed.values if value not in named)
+            else:
+                both.values = tuple(value for value in listed.values if value in named)
         return both
 
     @property
@@ -96,16 +106,14 @@ class Condition:
         """Whether it asks only that there is a value."""
         if self.feature.categories is None:
             return self.above is None and self.at_most is not None and self.at_most.is_on_missing
-        n_known = len(self.feature.code_of) - (None in self.feature.code_of)
-        return 1 < len(self.values) == n_known and not self.excludes
+        return len(self.values) > 1 and len(self.values) == _n_known(self.feature) and not self.excludes
 
     def value_texts(self) -> list[str]:
         """The categories, or one phrase that stands for many."""
-        values = self.values
-        code_of = self.feature.code_of
         if self.excludes and not self.unseen:  # an empty branch
-            return [say("condition.other_values", n=f"{len(code_of) - len(values) - (None in code_of):,}")]
-        return list(map(category_text, values))
+            n_others = _n_known(self.feature) - len(self.values)
+            return [say("condition.other_values", n=f"{n_others:,}")]
+        return list(map(category_text, self.values))
 
     def short(self, most: int | None = None, whole: bool = False) -> str:
         """Without the feature's name, as on an edge of a picture. A list of values is cut to about `most` columns.
@@ -114,7 +122,8 @@ class Condition:
         """
         if self.is_only_missing or self.is_any_value:
             return say("condition.missing" if self.is_only_missing else "condition.known")
-        if not (split := self.at_most or self.above):
+        split = self.at_most or self.above
+        if split is None:
             text = value_list(self.value_texts(), most)
         elif whole and self.feature.whole and not self.feature.time:
             below = math.floor(split.threshold)
@@ -135,10 +144,7 @@ class Condition:
         if self.is_only_missing or self.is_any_value:
             return say("condition.is_missing" if self.is_only_missing else "condition.is_known", name=name)
         if self.feature.categories is None:
-            at_most = None if self.at_most and self.at_most.is_on_missing else self.at_most  # "<= inf" says nothing
-            text = f"{name} {'<=' if at_most else '>'} {cut_text(at_most or self.above, self.feature)}"
-            if self.above and at_most:
-                text = f"{cut_text(self.above, self.feature)} < {text}"
+            text = self._range_text(name)
         elif not values and not self.excludes:
             return say("condition.is_new", name=name)
         elif len(values) == 1 and not (self.excludes and self.unseen):
@@ -150,20 +156,26 @@ class Condition:
 
     __str__ = text
 
+    def _range_text(self, name: str) -> str:
+        if self.at_most is None or self.at_most.is_on_missing:  # "<= inf" would say nothing
+            return f"{name} > {cut_text(self.above, self.feature)}"
+        text = f"{name} <= {cut_text(self.at_most, self.feature)}"
+        return f"{cut_text(self.above, self.feature)} < {text}" if self.above else text
+
 
 def condition(tree: Tree, node: Node, branch: int, in_full: bool = False) -> Condition:
     """What sends a row down one of a node's branches. It mentions a missing value only if one can get here."""
     assert node.split is not None
     feature = tree.features[node.split.column]
     test = branch_condition(feature, node.split, branch, in_full)
-    code = feature.code_of.get(None, math.nan)
-    child = node.branches[branch]
-    test.missing = node.split.branch(code) == branch
+    missing_code = feature.code_of.get(None, math.nan)
+    test.missing = node.split.branch(missing_code) == branch
     test.unseen = node.split.default == branch
+    child = node.branches[branch]
     while test.notes_missing and child.depth:  # a split further up may have sent missing values another way
         parent = tree.parents[child.number]
         if parent.split and parent.split.column == test.column:
-            test.missing = parent.branches[parent.split.branch(code)] is child
+            test.missing = parent.branches[parent.split.branch(missing_code)] is child
         child = parent
     return test
 
@@ -175,15 +187,27 @@ def branch_condition(feature: Feature, split: Split, branch: int, in_full: bool 
     """
     missing = split.learns_missing and split.default == branch
     if isinstance(split, ThresholdSplit):
-        return Condition(feature, split.column, split if branch else None, None if branch else split, missing=missing)
+        if branch == 0:
+            return Condition(feature, split.column, at_most=split, missing=missing)
+        return Condition(feature, split.column, above=split, missing=missing)
     if branch < len(split.groups) and not (in_full and branch == split.otherwise):
         group = split.groups[branch]
         return Condition(feature, split.column, values=_known(group), missing=missing or None in group)
+
+    # This branch takes the categories that no training row brought here. If those are many, name the others.
     excludes = len(split.categories) - len(split.branch_of) > _MOST_UNUSED_VALUES
-    codes = sorted(split.branch_of) if excludes else range(len(split.categories))
-    values = _known(split.categories[code] for code in codes if (split.branch(code) == branch) != excludes)
+    if excludes:
+        codes = [code for code in sorted(split.branch_of) if split.branch(code) != branch]
+    else:
+        codes = [code for code in range(len(split.categories)) if split.branch(code) == branch]
+    values = _known(split.categories[code] for code in codes)
     missing = None in feature.code_of and split.branch(feature.code_of[None]) == branch
     return Condition(feature, split.column, values=values, excludes=excludes, missing=missing)
+
+
+def _n_known(feature: Feature) -> int:
+    """The number of categories, not counting the one that stands for missing values."""
+    return len(feature.code_of) - 1 if None in feature.code_of else len(feature.code_of)
 
 
 def _known(values: Iterable[Value]) -> tuple[Value, ...]:

@@ -7,8 +7,9 @@ that are neither typed values, plain numerals nor ISO 8601. A `column` here is a
 from ..inputs.times import Time, time_text
 
 NUMERAL = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
+# These two are spelled out digit by digit, so that they serve both as regular expressions and in SQLite's GLOB.
 _DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
-_MINUTE = "[0-2][0-9]:[0-5][0-9]"  # as GLOB patterns too
+_MINUTE = "[0-2][0-9]:[0-5][0-9]"
 _CLOCK = f"{_MINUTE}(:[0-5][0-9]([.][0-9]+)?)?"
 _TYPES = {Time.DATE: "DATE", Time.DATETIME: "TIMESTAMP", Time.TIME_OF_DAY: "TIME"}
 _ISO_8601 = {
@@ -82,7 +83,7 @@ class PostgreSQL(Dialect):
     matches = "(CAST({} AS TEXT) ~ '{}')"
 
     def identity(self, name: str) -> bytes:
-        return name.encode(errors="surrogatepass")[:63]  # it drops the rest
+        return name.encode(errors="surrogatepass")[:63]  # PostgreSQL ignores the bytes after the 63rd
 
 
 class MySQL(Dialect):
@@ -134,7 +135,8 @@ class SQLite(Dialect):
         if kind is Time.DATE:
             return f"SUBSTR({text}, 1, 10)"
         if kind is not Time.INSTANT:  # to the microsecond
-            return f"REPLACE(SUBSTR({text}, 1, {26 if kind is Time.DATETIME else 15}), 'T', ' ')"
+            length = len("2024-01-31 09:30:00.000000" if kind is Time.DATETIME else "09:30:00.000000")
+            return f"REPLACE(SUBSTR({text}, 1, {length}), 'T', ' ')"
         # DATETIME moves a time to UTC, but rounds the fraction of a second. So that is taken out, and put back.
         rest = f"SUBSTR({text}, 20)"
         whole = f"DATETIME(SUBSTR({text}, 1, 19) || LTRIM({rest}, '.0123456789'))"
@@ -150,10 +152,12 @@ class SQLite(Dialect):
         day = self.time(column, Time.DATE)
         if kind is Time.TIME_OF_DAY:
             return f"NOT ({_is_clock(text)})"
-        year, month, on = (f"SUBSTR({text}, {place})" for place in ("1, 4", "6, 2", "9, 2"))
+        year = f"SUBSTR({text}, 1, 4)"
+        month = f"SUBSTR({text}, 6, 2)"
+        day_of_month = f"SUBSTR({text}, 9, 2)"
         february = f"WHEN {month} = '02' THEN CASE CAST({year} AS INTEGER) % 4 WHEN 0 THEN '29' ELSE '28' END"
         last = f"CASE {february} WHEN {month} IN ('04', '06', '09', '11') THEN '30' ELSE '31' END"
-        is_day = f"{day} GLOB '{_DAY}' AND {month} BETWEEN '01' AND '12' AND {on} BETWEEN '01' AND {last}"
+        is_day = f"{day} GLOB '{_DAY}' AND {month} BETWEEN '01' AND '12' AND {day_of_month} BETWEEN '01' AND {last}"
         if kind is Time.INSTANT:
             has_zone = f"({text} GLOB '*Z' OR {text} GLOB '*:*[-+]??:??')"
             return f"NOT ({is_day} AND {has_zone} AND ({column} IS NULL OR DATETIME({text}) IS NOT NULL))"

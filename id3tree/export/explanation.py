@@ -1,4 +1,4 @@
-"""One prediction in the data's own words: the path that led to it, and the fewest changes that would alter it."""
+"""One prediction in the data's own words: the path that led to it, and the evidence at its leaf."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -89,7 +89,7 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
 
 def conclusion(tree: Tree, leaf: Node) -> str:
     """The last line of an explanation: the leaf's prediction, and the evidence for it."""
-    evidence = [support(leaf) if leaf.rows or not leaf.stop else leaf.stop.reason]
+    evidence = [leaf.stop.reason if leaf.stop and not leaf.rows else support(leaf)]
     if tree.cutoff is not None:
         evidence += [*rates(tree, leaf, tree.positive), say("support.cutoff", cutoff=f"{tree.cutoff:.4g}")]
     target = printable(tree.target_name)
@@ -101,20 +101,26 @@ def _step(tree: Tree, split: Split, branch: int, side: str, value: Any, read: fl
     """`side` words the branch. `value` is the row's cell, and `read` is its number, its category's code, or NaN."""
     feature = tree.features[split.column]
     name = printable(split.feature)
+    is_nan = math.isnan(read)
     missing = "explanation.missing_learned" if split.learns_missing else "explanation.missing"
-    if split.is_on_missing and math.isnan(read) and (value is None or feature.categories is None):
+    if split.is_on_missing and is_nan and (value is None or feature.categories is None):
         return say("condition.is_missing", name=name)
+
     if isinstance(split, ThresholdSplit):
-        if math.isnan(read):
+        if is_nan:
             return say(missing, name=name, branch=side)
-        if not feature.time and not split.is_on_missing and (read > float(cut := cut_text(split, feature))) != branch:
-            side = side.replace(cut, value_text(feature, split.threshold))  # rounded, it would not be true
+        if not feature.time and not split.is_on_missing:
+            rounded = cut_text(split, feature)
+            if int(read > float(rounded)) != branch:  # the rounded threshold would put this value on the other side
+                side = side.replace(rounded, value_text(feature, split.threshold))
         return say("explanation.number", name=name, value=value_text(feature, read), side=side)
-    known = value if math.isnan(read) else split.categories[int(read)]
-    if not math.isnan(read) and (split.has_empty_branch or int(read) in split.branch_of):
-        return say("condition.is_missing", name=name) if known is None else f"{name} = {category_text(known)}"
-    if known is None:
+
+    category = value if is_nan else split.categories[int(read)]
+    has_own_branch = not is_nan and (split.has_empty_branch or int(read) in split.branch_of)
+    if has_own_branch:
+        return say("condition.is_missing", name=name) if category is None else f"{name} = {category_text(category)}"
+    if category is None:
         return say(missing, name=name, branch=side)
     never_seen = "explanation.never_seen_learned" if split.learns_missing else "explanation.never_seen"
-    key = never_seen if math.isnan(read) else "explanation.not_seen_here"
-    return say(key, name=name, value=category_text(known), branch=side)
+    key = never_seen if is_nan else "explanation.not_seen_here"
+    return say(key, name=name, value=category_text(category), branch=side)

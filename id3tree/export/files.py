@@ -58,7 +58,10 @@ def first_clash(folder: PathName, files: Mapping[str, str]) -> Path | None:
     """A file that is in the way. One that already holds what would be written is not."""
     for name, text in files.items():
         path = Path(folder, name)
-        if path.is_symlink() or (path.exists() and not (path.is_file() and path.read_bytes() == text.encode())):
+        if path.is_symlink():
+            return path
+        is_already_written = path.is_file() and path.read_bytes() == text.encode()
+        if path.exists() and not is_already_written:
             return path
     return None
 

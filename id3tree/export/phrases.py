@@ -1,6 +1,7 @@
-"""What branches and leaves are called, so that every output says the same, in the language being spoken."""
+"""The words for values and leaves, so that every output says the same, in the language being spoken."""
 
 import math
+import sys
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..targets import Mean
 from ..tree import Node, ThresholdSplit, Tree
 
 _COMMAS = frozenset(",，、")
+_RARE = 1 / 3  # a class with a smaller share of the rows is rare
 
 
 def cut_text(split: ThresholdSplit | None, feature: Feature) -> str:
@@ -65,18 +67,21 @@ def prediction_text(tree: Tree, node: Node) -> str:
 
 def mean_text(number: float, tree: Tree) -> str:
     """Four digits, and more if the number is large beside the target's spread. Whole digits are not rounded away."""
-    last_digit = min(math.sqrt(tree.impurity(tree.root)) / 10 or 1, 1)
-    digits = math.floor(math.log10(abs(number) or 1)) - math.floor(math.log10(last_digit)) + 1
-    return number_text(float(f"{number:.{min(max(digits, 4), 15)}g}"))
+    spread = math.sqrt(tree.impurity(tree.root))
+    precision = min(spread / 10 or 1, 1)  # the last digit shown is worth no more than this
+    first_place = math.floor(math.log10(abs(number) or 1))
+    last_place = math.floor(math.log10(precision))
+    digits = min(max(first_place - last_place + 1, 4), sys.float_info.dig)
+    return number_text(float(f"{number:.{digits}g}"))
 
 
 def support(node: Node) -> str:
     """How many of a node's training rows have its class; and its share of the weight, if that is another figure."""
     if not node.weight:
         return say("support.none")
-    if isinstance(node.summary, Mean):
-        return counted(node.rows, "row")
     rows = counted(node.rows, "row")
+    if isinstance(node.summary, Mean):
+        return rows
     share = node.counts.item(node.label) / node.weight
     if node.summary.by_class.knows_class_rows:
         right = node.class_rows.item(node.label)
@@ -119,9 +124,6 @@ def notes(tree: Tree) -> list[str]:
             key = "note.try_cutoff" if np.ptp(shares) else "note.one_probability"
             found.append(say(key, label=printable(tree.classes.item(positive)), **span))
     return found
-
-
-_RARE = 1 / 3  # of the rows
 
 
 def rare_class(tree: Tree) -> int | None:

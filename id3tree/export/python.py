@@ -93,10 +93,15 @@ class _Program:
         self.readings: list[str] = []  # the lines that every body starts with
         self.variables: dict[int, str] = {}  # for each column that the tree tests
         for at in dict.fromkeys(node.split.column for node in tree.nodes if node.split):
-            name = "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", str(tree.features[at].name)).lower()))
-            is_free = not keyword.iskeyword(name) and name not in (*_RESERVED, *self.variables.values())
-            self.variables[at] = name if name.isidentifier() and is_free else f"_column_{at}"
+            self.variables[at] = self._variable_for(at)
             self._read(self.variables[at], tree.features[at])
+
+    def _variable_for(self, column: int) -> str:
+        """The column's name, as `petal_length` for "Petal Length"; or its position, if Python cannot take that."""
+        text = unicodedata.normalize("NFKC", str(self.tree.features[column].name))  # as Python does to its names
+        name = "_".join(re.findall(r"[^\W_]+", text.lower()))
+        is_free = not keyword.iskeyword(name) and name not in (*_RESERVED, *self.variables.values())
+        return name if name.isidentifier() and is_free else f"_column_{column}"
 
     def body(self, results: Iterable[object]) -> str:
         """For a function that returns the result of the row's leaf. `results` has one for each node."""
@@ -105,8 +110,9 @@ class _Program:
             indent = "    " * (nesting + 1)
             if tests:
                 lines.append(f"{indent}if {' and '.join(tests)}:")
-            if result:
-                lines.append(f"{indent}{'    ' if tests else ''}return {result}")
+                indent += "    "
+            if result:  # otherwise nested clauses follow
+                lines.append(f"{indent}return {result}")
         return "\n".join(lines) + "\n"
 
     def _test(self, condition: Condition, negated: bool = False) -> str:
@@ -137,7 +143,8 @@ class _Program:
             helper = "category"
         self.helpers.add(helper)
         self.readings.append(f"    {variable} = {helper}({cell})")
-        if forms := {form: value for value, others in other_forms(feature).items() for form in others}:
+        forms = {form: value for value, others in other_forms(feature).items() for form in others}
+        if forms:
             self.constants.append(f"FORMS_{variable} = {forms!r}\n")
             self.readings.append(f"    {variable} = FORMS_{variable}.get({variable}, {variable})")
         if feature.categories and holds_numbers(feature):

@@ -1,4 +1,4 @@
-"""The tree in words: as indented text, and as IF-THEN rules, which are data that other code can use too."""
+"""The tree as IF-THEN rules: as objects that other code can use, and as text."""
 
 from dataclasses import dataclass
 
@@ -43,7 +43,8 @@ def rules_of(tree: Tree) -> list[Rule]:
     paths: list[tuple[Condition, ...]] = [()]  # the conditions down to each depth
     for node, parent, branch in tree.walk():
         if parent:
-            paths[node.depth :] = [merged(paths[parent.depth], condition(tree, parent, branch, in_full=True))]
+            del paths[node.depth :]  # those led to the subtree before this one
+            paths.append(merged(paths[parent.depth], condition(tree, parent, branch, in_full=True)))
         if node.split is None:
             rules.append(Rule(tree, node, paths[node.depth]))
     return rules
@@ -71,11 +72,12 @@ def to_rules(tree: Tree) -> str:
 
 def listed(rules: list[Rule], figures: list[str], footnotes: list[str], *last_lines: str) -> str:
     """A line for each rule with its figures, then whatever was too long for those lines, then the notes."""
-    lists: dict[str, int] = {}
-    paths: dict[str, int] = {}
+    lists: dict[str, int] = {}  # each long list of values, and its number
+    paths: dict[str, int] = {}  # each long run of conditions, and its number
     lines = []
     texts = {}
-    for key, test in {id(test): test for rule in rules for test in rule.conditions}.items():  # rules share them
+    shared = {id(test): test for rule in rules for test in rule.conditions}  # so that each is worded only once
+    for key, test in shared.items():
         name = None
         if len(values := test.value_texts()) > _MOST_VALUES:
             number = lists.setdefault(value_list(values), len(lists) + 1)
@@ -89,7 +91,8 @@ def listed(rules: list[Rule], figures: list[str], footnotes: list[str], *last_li
         lines.append(f"{rule.worded(_all_of(tests))}  [{figure}]")
     named_paths = [say("rule_list.path", number=number, conditions=tests) for tests, number in paths.items()]
     named_lists = [say("rule_list.list", number=number, values=values) for values, number in lists.items()]
-    return "\n\n".join("\n".join(part) for part in ([*lines, *last_lines], named_paths, named_lists, footnotes) if part)
+    paragraphs = [[*lines, *last_lines], named_paths, named_lists, footnotes]
+    return "\n\n".join("\n".join(paragraph) for paragraph in paragraphs if paragraph)
 
 
 def _all_of(tests: list[str]) -> str:

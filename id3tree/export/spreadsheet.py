@@ -1,4 +1,4 @@
-"""Tables of results: printed, read in Python, or saved as CSV that is safe to open in a spreadsheet."""
+"""CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from ..inputs.numerals import is_numeral
 from .files import PathName, write_file
 
-# Starts like a formula, and is neither a lone sign nor a plain number.
+# A cell that starts like a formula, and is neither a lone sign nor a plain number. Each cell must follow a NUL,
+# so that a whole column can be searched at once.
 _FORMULA = re.compile(r"(?<=\0)(?:[\t\r]|\s*[=@]|\s*[+-](?!\d*\.?\d*\s*(?:\0|\Z)))")
 
 
@@ -32,4 +33,8 @@ def _inert(cells: Sequence[str]) -> Sequence[str]:
     """An apostrophe before any cell that a spreadsheet would run as a formula."""
     if not _FORMULA.search("\0" + "\0".join(cells)):
         return cells
-    return [f"'{cell}" if _FORMULA.match("\0" + cell, 1) and not is_numeral(cell.strip()) else cell for cell in cells]
+    return [f"'{cell}" if _is_formula(cell) else cell for cell in cells]
+
+
+def _is_formula(cell: str) -> bool:
+    return bool(_FORMULA.match("\0" + cell, pos=1)) and not is_numeral(cell.strip())

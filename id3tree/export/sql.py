@@ -55,8 +55,9 @@ def rules_to_sql(tree: Tree, rules: list[Rule], default: int, dialect: str | Non
     """For rules of which the first that a row meets gives its class."""
     query = _Query(tree, dialect)
     tests = [list(map(query.test_alone, rule.conditions)) for rule in rules]
-    results = query.classes([*(rule.leaf.label for rule in rules), default])
-    expression = query.expression([Clause(0, *clause) for clause in zip([*tests, []], results)])
+    *results, otherwise = query.classes([*(rule.leaf.label for rule in rules), default])
+    clauses = [Clause(0, own_tests, result) for own_tests, result in zip(tests, results)]
+    expression = query.expression([*clauses, Clause(0, [], otherwise)])
     remarks = [] if rules else [say("note.constant", label=printable(tree.classes.item(default)))]
     return query.heading(remarks) + expression
 
@@ -73,8 +74,11 @@ class _Query:
     def classes(self, labels: list[int]) -> list[str]:
         """As literals. The results of a CASE must have one type, so classes of mixed types become text."""
         classes = self.tree.classes.tolist()
-        if set(map(type, classes)) in ({bool}, {int}, {float}):
-            return [_number(classes[at]) if type(classes[at]) is float else str(classes[at]).upper() for at in labels]
+        types = set(map(type, classes))
+        if types == {float}:
+            return [_number(classes[at]) for at in labels]
+        if types in ({bool}, {int}):
+            return [str(classes[at]).upper() for at in labels]
         return [self.dialect.string(str(classes[at])) for at in labels]
 
     def heading(self, remarks: list[str]) -> str:
@@ -90,7 +94,7 @@ class _Query:
     def expression(self, clauses: list[Clause]) -> str:
         """A cell that cannot be read gives NULL, before any other test."""
         lines = [f"  WHEN {fault} THEN NULL" for column in self.columns.values() for fault in column.faults()]
-        for nesting, tests, result in clauses:
+        for nesting, tests, result in clauses:  # a clause with no result opens a nested CASE
             indent = "  " * nesting
             if tests:
                 lines.append(f"{indent}  WHEN {' AND '.join(tests)} THEN {result or 'CASE'}")
@@ -131,16 +135,13 @@ class _Column:
         self.dialect = dialect
         self.name = dialect.name(str(feature.name))
         # A loader would rename one of `a` and `A`, and the query would then read the wrong column.
-        alike = [one.name for one in features if dialect.identity(str(one.name)) == dialect.identity(str(feature.name))]
+        identity = dialect.identity(str(feature.name))
+        alike = [other.name for other in features if dialect.identity(str(other.name)) == identity]
         if len(alike) > 1:
             raise ValueError(f"in {dialect.title}, the columns {listing(alike)} have one name; rename them")
         self.forms = other_forms(feature)
         known = [value for value in feature.code_of if value is not None]
-        if feature.time is Time.INSTANT and feature.time not in dialect.times:
-            raise self._refusal("holds times with a zone; name a dialect that has them, or drop the zone")
-        is_duration = feature.time is Time.DURATION and feature.time not in dialect.times
-        if is_duration or (known and all(re.fullmatch(_DURATION, str(value)) for value in known)):
-            raise self._refusal("holds durations, which are stored in no one way; train on a number of seconds")
+        self._check_times(known)
         self.reading = dialect.time(self.name, feature.time) if feature.time else dialect.number(self.name)
         # Integers too large for a float are compared as text, unless a missing value had made floats of them already.
         large = [value for value in known if type(value) is int and abs(value) >= EXACT_INTEGERS]
@@ -151,13 +152,24 @@ class _Column:
         self.is_text &= not {str(value).lower() for value in known} <= {"true", "false"}
         self.are_numerals = all(re.match(NUMERAL, str(value)) for value in known)
 
+    def _check_times(self, categories: list[Any]) -> None:
+        """Refuse a kind of time that the engine cannot compare."""
+        time = self.feature.time
+        if time is Time.INSTANT and time not in self.dialect.times:
+            raise self._refusal("holds times with a zone; name a dialect that has them, or drop the zone")
+        is_duration = time is Time.DURATION and time not in self.dialect.times
+        if is_duration or (categories and all(re.fullmatch(_DURATION, str(value)) for value in categories)):
+            raise self._refusal("holds durations, which are stored in no one way; train on a number of seconds")
+
     def faults(self) -> list[str]:
         """Tests for a column that is absent, and for a cell that is not what the column must hold."""
         feature = self.feature
         dialect = self.dialect
         found = []
-        is_read = self.is_number or feature.time
-        if isinstance(dialect, Portable) and (not is_read or str(feature.name)[-1:].isdigit()):
+        # SQLite reads an absent column as the text of its name. The tests for numbers and times reject that text,
+        # unless the name could itself pass for a number or a time.
+        would_be_rejected = (self.is_number or feature.time) and not str(feature.name)[-1:].isdigit()
+        if isinstance(dialect, Portable) and not would_be_rejected:
             found.append(f"{self._is_absent()} /* no such column */")
         if feature.time:
             found.append(dialect.is_no_time(self.name, feature.time))
@@ -168,6 +180,7 @@ class _Column:
         return found
 
     def among(self, values: list[Value]) -> str:
+        """A test for these categories, in every form that they may be stored in. None stands for a missing value."""
         dialect = self.dialect
         text = self.dialect.exact_text.format(self.name)
         tests = []
@@ -196,9 +209,13 @@ class _Column:
         return [text, *(other for other in others if other not in self.feature.code_of)]
 
     def _is_absent(self) -> str:
-        """SQLite takes an absent column's quoted name for text. Only as text does a name differ by its case."""
+        """A test that holds if the table has no such column, for which SQLite gives the quoted name as text.
+
+        Column names ignore case, but text does not. So "age" <> "AGE" holds only if there is no column of that name.
+        """
         name = str(self.feature.name)
-        if (other := re.sub("[a-zA-Z]", lambda letter: letter[0].swapcase(), name)) != name:
+        other = re.sub("[a-zA-Z]", lambda letter: letter[0].swapcase(), name)
+        if other != name:
             return f"{self.name} <> {self.dialect.name(other)}"
         if name in self.feature.code_of:
             raise self._refusal("has its own name as a category; name a dialect")
@@ -212,7 +229,9 @@ def _number(number: float) -> str:
     """Digits that every engine reads as exactly this float."""
     text = number_text(number)
     # SQLite rounds twice as it reads, so digits almost halfway between two floats may give it the wrong one.
-    if abs(Fraction(text) - Fraction(number)) / Fraction(math.ulp(number)) > 0.498:
+    share_of_gap = abs(Fraction(text) - Fraction(number)) / Fraction(math.ulp(number))
+    if share_of_gap > 0.498:
         text = f"{number:.17g}"
     # A bare literal is a DECIMAL, which an engine may round to the column's type. An exponent makes it a DOUBLE.
-    return text if "e" in text or len(text.strip("-0.")) <= 7 else text + "e0"
+    is_short = len(text.strip("-0.")) <= 7
+    return text if "e" in text or is_short else text + "e0"

@@ -18,12 +18,17 @@ def ranked(node: Node) -> list[Candidate]:
     """
 
     def compare(one: float, other: float) -> int:
-        return 0 if are_tied(node, one, other) else -1 if one > other else 1
+        if are_tied(node, one, other):
+            return 0
+        return -1 if one > other else 1
 
     candidates = list(node.candidates)
     highest_first = cmp_to_key(compare)
-    competing = sorted((c for c in candidates if c.merit is not None), key=lambda c: highest_first(c.merit or 0))
-    return competing + sorted((c for c in candidates if c.merit is None), key=lambda c: highest_first(c.gain))
+    competing = [candidate for candidate in candidates if candidate.merit is not None]
+    competing.sort(key=lambda candidate: highest_first(candidate.merit or 0))
+    ruled_out = [candidate for candidate in candidates if candidate.merit is None]
+    ruled_out.sort(key=lambda candidate: highest_first(candidate.gain))
+    return competing + ruled_out
 
 
 def are_tied(node: Node, one: float, other: float) -> bool:
@@ -65,7 +70,8 @@ def _as_candidate(node: Node) -> Candidate:
     if all(candidate.split_information is None for candidate in candidates):
         return Candidate(split.feature, split.column, split.gain, None, split.gain)
     information = float(ENTROPY.of(np.array([branch.weight for branch in node.branches])))
-    return Candidate(split.feature, split.column, split.gain, information, information and split.gain / information)
+    gain_ratio = split.gain / information if information else information
+    return Candidate(split.feature, split.column, split.gain, information, gain_ratio)
 
 
 def merit_name(tree: Tree, candidate: Candidate) -> str:

@@ -23,12 +23,12 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
 
     lines = []
     for node, parent, branch in tree.walk(max_depth):
-        last = node.split is None or node.depth == max_depth
+        is_end = node.split is None or node.depth == max_depth
         if parent:
             is_deep = parent.depth > _DEEPEST_INDENT
             indent = "|   " + say("tree_text.depth", n=node.depth) if is_deep else "|   " * parent.depth
             line = f"{indent}{condition(tree, parent, branch)}"
-            lines.append(f"{line}: {outcome(node)}" if last else line)
-        elif last:
+            lines.append(f"{line}: {outcome(node)}" if is_end else line)
+        elif is_end:
             lines.append(outcome(node))
     return "\n".join(lines + cutoff_notes(tree))

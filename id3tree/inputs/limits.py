@@ -3,7 +3,6 @@
 from .._support.language import say
 from .messages import refusal
 
-# The sizes past which a table is refused at once, rather than after memory has run out.
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 100_000
 MAX_CELLS = 200_000_000

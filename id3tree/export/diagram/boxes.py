@@ -1,7 +1,4 @@
-"""The box for each node, with its scores and the estimates that pruned it; and the legend that explains them.
-
-An impurity or a way of pruning that has no words of its own in the catalogue gets general ones, which are still true.
-"""
+"""The box for each node, and the legend that explains the boxes."""
 
 from math import isclose
 
@@ -53,7 +50,9 @@ class Boxes:
         box = self.split(at, node, node.split) if node.split and at in self.view.opened else self.end(at, node)
         if self.view.is_gone(at):
             box |= {"style": DASHED, "fillcolor": "#F7F7F7", "color": FADED}
-        return box | ({"color": MARK, "penwidth": "2.5"} if at in self.view.path else {})
+        if at in self.view.path:
+            box |= {"color": MARK, "penwidth": "2.5"}
+        return box
 
     def more(self, hidden: list[int]) -> Attributes:
         """One box for all the branches of a split that there is no room for."""
@@ -80,20 +79,24 @@ class Boxes:
         box = self.finished(at, [*parts, *map(line, texts + self.history(at, node))], stop.reason)
         if self.plain:
             return box | {"style": "solid", "color": "black", "penwidth": "1.5"}
-        dashed = {} if node.rows else {"style": DASHED}
-        return box | {"fillcolor": tint(colour, 0.2 if node.rows else 0.07), "color": colour} | dashed
+        if not node.rows:
+            return box | {"fillcolor": tint(colour, 0.07), "color": colour, "style": DASHED}
+        return box | {"fillcolor": tint(colour, 0.2), "color": colour}
 
     def split(self, at: int, node: Node, split: Split) -> Attributes:
         parts = [self.title(at, printable(split.feature))]
         if sample := self.samples.get(node):
             parts += self.chart(at, node, split, sample).parts()
-            if not isclose(given := sample.parts.sum(), node.rows, rel_tol=1e-5):  # they are not the training rows
+            given = sample.parts.sum()
+            if not isclose(given, node.rows, rel_tol=1e-5):  # they are not the training rows
                 parts.append(line(say("diagram.chart_of", rows=counted(given, "row")), 9))
         elif not self.is_report and not self.view.final.is_regression:
             parts.append(class_bar(node.class_rows, self.colours_at(at), 140))
         parts += map(line, self.figures(node, split) + self.history(at, node))
         box = self.finished(at, parts, "" if self.is_report else every_score(self.tree_of(node), node))
-        return box | ({"color": "black"} if self.plain else {})
+        if self.plain:
+            box["color"] = "black"
+        return box
 
     def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
         return Chart(split, self.view.tree.features[split.column], sample, self.colours_at(at))
@@ -143,19 +146,23 @@ class Boxes:
     def finished(self, at: int, parts: list[str], note: str = "", colour: str = GREY_TEXT) -> Attributes:
         """With the node's number as its last line. A report numbers only leaves, as the table of leaves does."""
         node = self.view.node(at)
-        numbers = []
         if not self.is_report:
-            numbers = ["diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"]
+            key = "diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"
         elif not node.split and self.tree_of(node) is self.view.final:
-            numbers = ["report.leaf"]
-        label = stack(parts + [line(say(key, node=node.origin, leaf=node.number), 9, colour) for key in numbers])
-        return {"label": label, "tooltip": labels.tooltip("; ".join(filter(None, [self.contents(node), note])))}
+            key = "report.leaf"
+        else:
+            key = None
+        if key:
+            parts = [*parts, line(say(key, node=node.origin, leaf=node.number), 9, colour)]
+        tooltip = "; ".join(filter(None, [self.contents(node), note]))
+        return {"label": stack(parts), "tooltip": labels.tooltip(tooltip)}
 
     def has_leaf_number(self, node: Node) -> bool:
         """Pruning renumbers the leaves that `apply` returns, while `--node` goes by the tree as it was grown."""
         return not node.split and node.number != node.origin and self.tree_of(node) is self.view.final
 
     def tree_of(self, node: Node) -> Tree:
+        """The final tree, or the grown one for a node that pruning removed."""
         final = self.view.final
         return final if node.number < len(final.nodes) and final.nodes[node.number] is node else self.view.tree
 
@@ -193,7 +200,8 @@ class Boxes:
             notes.append(say("diagram_note.parts_of_rows"))
         if any(map(view.is_gone, view.shown)):
             notes.append(say("diagram_note.pruned"))
-        if folded := view.tree.n_leaves - sum(view.tree.nodes[at].split is None for at in view.shown):
+        leaves_shown = sum(tree.nodes[at].split is None for at in view.shown)
+        if folded := tree.n_leaves - leaves_shown:
             key = "diagram_note.folded" if view.tree is view.final else "diagram_note.folded_unpruned"
             notes.append(say(key, folded=f"{folded:,}", leaves=f"{view.tree.n_leaves:,}", depth=f"{view.tree.depth:,}"))
         return list(filter(None, notes))

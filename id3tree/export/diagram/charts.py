@@ -18,16 +18,17 @@ from .colours import AXIS, CUT, rgb, tint
 from .labels import aligned, blank, block, cell, line, painted, table, unstretched
 from .samples import Sample
 
+# Sizes are in points.
 _WIDTH = 176
-_LONGEST_BAR = 96  # sizes are in points
+_LONGEST_BAR = 96
 _HEADROOM = 4  # by which the cut is taller than any bar
 _CUT_WIDTH = 5  # with the space around it
 _BREAK = 7  # in the axis, before a bar that gathers a tail
 _DIGIT_WIDTH = 6  # in the text under the axis
 _BINS = 22
 _MOST_VALUES = 8
-_DOT = 3
-_DOTS_ACROSS = 54  # a dot's size in points, and how many fit along the axis
+_DOT = 3  # the side of a dot in a scatter
+_DOTS_ACROSS = 54  # how many fit along the axis
 _STRENGTHS = (0.35, 0.55, 0.75, 1.0)  # of a dot's colour, which grows with the rows that it stands for
 _TAIL = 0.025  # of the rows, at either end
 
@@ -35,7 +36,7 @@ _TAIL = 0.025  # of the rows, at either end
 class Group(NamedTuple):
     """Rows that have one bar."""
 
-    branch: float
+    branch: float  # infinite for missing values that have no branch of their own, so that they come last
     name: str
     sample: Sample
 
@@ -44,12 +45,14 @@ def stripe(counts: Array, colours: list[str], length: int) -> Array:
     """The colour of each point along a bar. Classes that share a point are mixed, so that none looks too common."""
     ends = np.append(0, counts.cumsum()) / counts.sum() * length
     covered = np.diff(np.clip(ends[:, None] - np.arange(length), 0, 1), axis=0)  # (classes, points)
-    mixed = np.rint(covered.T @ rgb(*colours)).astype(int) @ [0x10000, 0x100, 1]
-    return np.array([f"#{colour:06X}" for colour in mixed.tolist()])
+    mixed = np.rint(covered.T @ rgb(*colours)).astype(int)  # (points, 3)
+    codes = mixed @ [0x10000, 0x100, 1]  # red, green and blue as one number
+    return np.array([f"#{code:06X}" for code in codes.tolist()])
 
 
 def class_bar(counts: Array, colours: list[str], width: int = 76, height: int = 8) -> str:
-    return painted(np.tile(stripe(counts, colours, width) if counts.any() else ["#DDDDDD"] * width, (height, 1)))
+    along = stripe(counts, colours, width) if counts.any() else ["#DDDDDD"] * width
+    return painted(np.tile(along, (height, 1)))
 
 
 @dataclass
@@ -94,7 +97,8 @@ class Chart:
             if has_lines and branch != before.branch:
                 rows += [[block(1, 1)], [cell("", f'colspan="5" height="1" bgcolor="{CUT}"')], [block(1, 1)]]
             points, remark = self.bar(sample, sample.parts.sum() / most)
-            left, right = (cell(text and line(text, 9), 'align="right"') for text in (shortened(name, 22), remark))
+            left = _beside_bar(shortened(name, 22))
+            right = _beside_bar(remark)
             rows.append([left, block(4, 1), cell(aligned(painted(points), "left"), 'align="left"'), block(4, 1), right])
         if ends := self.target_ends():
             rows.append([cell(""), cell(""), cell(_under_axis(ends[0], ends[1], _LONGEST_BAR))])
@@ -107,14 +111,19 @@ class Chart:
         highest = float(values.max(initial=threshold))
         low, high = _without_long_tails(values, threshold)
         bins, n_left, n_bins = self._bins(values, threshold, low, high)
-        breaks = [at for at, has_tail in [(1, lowest < low), (n_bins - 1, high < highest)] if has_tail]
-        pitch = _WIDTH // n_bins
+        breaks = []  # the bins that have a break in the axis before them
+        if lowest < low:
+            breaks.append(1)
+        if high < highest:
+            breaks.append(n_bins - 1)
         each = np.arange(n_bins + 1)
-        starts = each * pitch + _CUT_WIDTH * (each >= n_left) + _BREAK * np.searchsorted(breaks, each, "right")
+        breaks_before = np.searchsorted(breaks, each, "right")
+        starts = each * (_WIDTH // n_bins) + _CUT_WIDTH * (each >= n_left) + _BREAK * breaks_before
 
         points = blank(self.height + _HEADROOM + 1, starts.item(-1))
         self.paint(points[_HEADROOM:-1], sample, bins, starts, n_left)
-        points[:, starts[n_left] - 4 : starts[n_left] - 2] = CUT
+        cut_at = starts[n_left] - _CUT_WIDTH + 1
+        points[:, cut_at : cut_at + 2] = CUT
         points[-1] = AXIS
         for at in breaks:
             points[-1, starts[at] - _BREAK : starts[at]] = ""
@@ -129,17 +138,19 @@ class Chart:
 
     def _bins(self, values: Array, threshold: float, low: float, high: float) -> tuple[Array, int, int]:
         """Each value's bin, how many bins are left of the cut, and how many there are. No bin straddles the cut."""
-        halves = np.clip(values, low, high) / 2
+        halves = np.clip(values, low, high) / 2  # everything is halved, so that no difference overflows
         cut = threshold / 2
         step = self.bin_width(halves, high / 2 - low / 2)
         n_left = max(1, int(np.ceil((cut - low / 2) / step + 1e-6)))
         bins = np.ceil((halves - cut) / step - 1e-6).astype(int) + n_left - 1
+        # Round-off must not put a value on the wrong side of the cut.
         bins = np.where(values > threshold, np.maximum(bins, n_left), np.clip(bins, 0, n_left - 1))
         bins += (values > high).astype(int) - (values < low)  # a tail has a bin of its own
-        first = min(int(bins.min()), 0)
-        return bins - first, n_left - first, max(int(bins.max()), n_left) - first + 1
+        first = min(int(bins.min()), 0)  # -1 if there is a low tail
+        last = max(int(bins.max()), n_left)
+        return bins - first, n_left - first, last - first + 1
 
-    # A chart of numbers differs from this one in the rest.
+    # MeanChart, for a target of numbers, replaces the next four methods.
 
     def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
         """The points of one group's bar, and any words after it. The largest group has a `size` of 1."""
@@ -217,7 +228,8 @@ class MeanChart(Chart):
         dots, counts = np.unique(bins * n_levels + self.places(sample.y, n_levels), return_counts=True)
         colours = [tint(self.colours[0], strength) for strength in _STRENGTHS]
         crowding = np.rint(np.log(counts) / np.log(counts.max(initial=4)) * (len(colours) - 1)).astype(int)
-        for across, up, shade in zip(starts[dots // n_levels], dots % n_levels * _DOT, crowding):
+        dot_bins, dot_levels = np.divmod(dots, n_levels)
+        for across, up, shade in zip(starts[dot_bins], dot_levels * _DOT, crowding):
             upwards[up : up + _DOT, across : across + _DOT] = colours[shade]
         left, right = self.places(np.array(self.means), self.height - 1)
         upwards[left : left + 2, : starts[n_left] - 2] = self.colours[1]
@@ -232,14 +244,21 @@ def _categories(split: CategorySplit, sample: Sample) -> tuple[list[Group], list
     codes, category = np.unique(sample.values.astype(int), return_inverse=True)
     totals = np.bincount(category, sample.parts)
     branches = np.array(list(map(split.branch, codes.tolist())))
-    by_branch = np.lexsort((-totals, branches))
+    by_branch = np.lexsort((-totals, branches))  # by branch, and within a branch the commonest first
     place_in_branch = np.arange(len(branches)) - np.searchsorted(branches[by_branch], branches[by_branch])
-    shown = np.sort(by_branch[np.lexsort((-totals[by_branch], place_in_branch))[:_MOST_VALUES]])
+    in_turn = by_branch[np.lexsort((-totals[by_branch], place_in_branch))]
+    shown = np.sort(in_turn[:_MOST_VALUES])
     groups = [
         Group(branches.item(at), printable(split.categories[codes[at]]), sample.where(category == at)) for at in shown
     ]
+    if len(shown) == len(codes):
+        return groups, []
     key = "diagram.commonest_on_each_side" if place_in_branch.any() else "diagram.commonest_values"
-    return groups, [line(say(key, shown=len(shown), n=f"{len(codes):,}"), 9)] if len(shown) < len(codes) else []
+    return groups, [line(say(key, shown=len(shown), n=f"{len(codes):,}"), 9)]
+
+
+def _beside_bar(text: str) -> str:
+    return cell(line(text, 9) if text else "", 'align="right"')
 
 
 def _without_long_tails(values: Array, threshold: float) -> tuple[float, float]:
@@ -250,8 +269,10 @@ def _without_long_tails(values: Array, threshold: float) -> tuple[float, float]:
     """
     lowest = values.min(initial=threshold)
     highest = values.max(initial=threshold)
-    low = min(float(np.quantile(values, _TAIL, method="lower")), values[values <= threshold].max(initial=lowest))
-    high = max(float(np.quantile(values, 1 - _TAIL, method="higher")), values[values > threshold].min(initial=highest))
+    just_below_cut = values[values <= threshold].max(initial=lowest)
+    just_above_cut = values[values > threshold].min(initial=highest)
+    low = min(float(np.quantile(values, _TAIL, method="lower")), just_below_cut)
+    high = max(float(np.quantile(values, 1 - _TAIL, method="higher")), just_above_cut)
     rest = high / 2 - low / 2  # halved, so that no difference overflows
     has_low_tail = low / 2 - lowest / 2 > rest
     has_high_tail = highest / 2 - high / 2 > rest
@@ -270,4 +291,5 @@ def _axis_texts(feature: Feature, numbers: list[float]) -> list[str]:
     rounded = [float(f"{number:.0f}" if abs(number) >= 1000 else f"{number:.4g}") for number in numbers]
     if feature.time:
         rounded = np.floor(numbers).tolist()
-    return [value_text(feature, number) for number in (rounded if len(set(rounded)) == len(numbers) else numbers)]
+    stay_apart = len(set(rounded)) == len(numbers)
+    return [value_text(feature, number) for number in (rounded if stay_apart else numbers)]

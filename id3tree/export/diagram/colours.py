@@ -17,15 +17,16 @@ _COLOURS = (
 )
 _GREYS = ("#222222", "#C4C4C4", "#777777", "#E4E4E4", "#4D4D4D", "#9E9E9E")
 _NAMED = {"red": "#B2182B", "orange": "#E69F00", "yellow": "#F0E442", "green": "#009E73", "blue": "#0072B2"}
+_NAMED |= {"purple": "#AA4499", "black": "#000000", "grey": "#999999", "gray": "#999999"}
 OTHER = "#BBBBBB"
 BLACK = "#000000"
 GREY_TEXT = "#555555"
 EDGE = "#B3BAC4"
 MID_GREY = "#777777"
-FADED = "#A0A0A0"
-MARK = "#111111"  # FADED is for what was pruned
-AXIS = "#999999"
-CUT = "#222222"  # in charts
+FADED = "#A0A0A0"  # for what was pruned
+MARK = "#111111"  # for the path of a highlighted row
+AXIS = "#999999"  # of a chart
+CUT = "#222222"  # the line at a chart's threshold
 
 
 def chosen_colours(tree: Tree, colours: Mapping[Any, str] | None) -> dict[int, str]:
@@ -34,18 +35,20 @@ def chosen_colours(tree: Tree, colours: Mapping[Any, str] | None) -> dict[int, s
         raise ValueError(f"colours must give a colour for a class, as {{'bad': '#b2182b'}} does, not {colours!r}")
     chosen = {}
     for label, colour in (colours or {}).items():
-        if not re.fullmatch("#[0-9A-F]{6}", code := _NAMED.get(str(colour).lower(), str(colour).upper())):
+        code = _NAMED.get(str(colour).lower(), str(colour).upper())
+        if not re.fullmatch("#[0-9A-F]{6}", code):
             raise ValueError(f"the colour {colour!r} is neither a code such as #b2182b nor one of {', '.join(_NAMED)}")
         chosen[tree.class_named(label, "a key of colours")] = code
     return chosen
 
 
 def class_colours(tree: Tree, plain: bool = False, chosen: Mapping[int, str] = {}) -> list[str]:
-    """When the colours run out, the lightest classes share a grey."""
+    """A colour for each class. When the colours run out, the classes with the least weight share a grey."""
     palette, other = (_GREYS, "#F4F4F4") if plain else (_COLOURS, OTHER)
     unused = [colour for colour in palette if colour not in chosen.values()]
-    heaviest = sorted((-tree.root.counts).argsort(kind="stable")[: len(unused)].tolist())
-    own = dict(zip(heaviest, unused)) | dict(chosen)
+    heaviest_first = (-tree.root.counts).argsort(kind="stable").tolist()
+    with_own_colour = sorted(heaviest_first[: len(unused)])
+    own = dict(zip(with_own_colour, unused)) | dict(chosen)
     return [own.get(at, other) for at in range(len(tree.classes))]
 
 

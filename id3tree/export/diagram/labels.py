@@ -1,4 +1,4 @@
-"""Text, colours and small paintings, in the HTML-like tables that Graphviz takes as labels."""
+"""The HTML-like tables that Graphviz takes as labels, and the text and small paintings in them."""
 
 import re
 from collections.abc import Sequence
@@ -10,14 +10,12 @@ import numpy as np
 from ..._support.arrays import Array
 from ..._support.text import shortened, width, wrapped
 from .colours import (
-    _NAMED,
     BLACK,
     GREY_TEXT,
 )
 
 Attributes = dict[str, str]  # of a box or an edge
 
-_NAMED |= {"purple": "#AA4499", "black": "#000000", "grey": "#999999", "gray": "#999999"}
 
 TOOLTIP_COLUMNS = 500
 _KEYS_PER_ROW = 5
@@ -28,7 +26,9 @@ _GLUE = "\N{NO-BREAK SPACE}"
 def line(text: str, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> str:
     # Graphviz expands backslashes even here, and takes a lone ] for markup.
     text = escape(text).replace("\\", "\\\\").replace("]", "&#93;") or " "
-    return f'<font point-size="{size}" color="{colour}">{f"<b>{text}</b>" if bold else text}</font>'
+    if bold:
+        text = f"<b>{text}</b>"
+    return f'<font point-size="{size}" color="{colour}">{text}</font>'
 
 
 def lines(text: str, columns: int, size: int = 10, colour: str = GREY_TEXT, bold: bool = False) -> list[str]:
@@ -90,7 +90,7 @@ def blank(height: int, width: int) -> Array:
 
 
 def painted(points: Array) -> str:
-    """A table that shows the points, so that a chart needs no image file. Like neighbours make one block."""
+    """A table that shows the points, so that a chart needs no image file. Neighbours of one colour share a cell."""
     cells = []
     for column, alike in groupby(points.T.tolist()):
         wide = len(list(alike))

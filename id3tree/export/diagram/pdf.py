@@ -8,14 +8,15 @@ from itertools import accumulate, pairwise
 _OBJECT = re.compile(rb"(\d+) 0 obj\b(.*?)(?:\bstream\r?\n(.*?)endstream\s*)?endobj", re.DOTALL)
 _REFERENCE = re.compile(rb"\b(\d+) 0 R\b")
 _PARENT = re.compile(rb"/Parent\s+\d+ 0 R")
+# The numbers of the joined file's own two objects. The pages come after them.
 _CATALOGUE = 1
-_PAGE_LIST = 2  # the numbers of the joined file's own two objects
+_PAGE_LIST = 2
 
 Objects = dict[int, tuple[bytes, bytes | None]]  # by number: the object, and the data of its stream if it has one
 
 
 def joined_pdf(files: Sequence[bytes]) -> bytes:
-    """Join Graphviz's one-page PDF files into one file. The pages stay drawings, so they are sharp at any size.
+    """The pages stay drawings, so they are sharp at any size.
 
     A PDF file is a list of numbered objects that refer to each other by number, and an index of where each one starts.
     Each page is copied with all that it refers to, such as its fonts, under new numbers.
@@ -31,7 +32,7 @@ def joined_pdf(files: Sequence[bytes]) -> bytes:
 
     parts = [b"%PDF-1.7\n%\xb5\xed\xae\xfb\n"]  # high bytes tell programs that the file is not text
     parts += [b"%d 0 obj\n%s\nendobj\n" % numbered for numbered in enumerate(objects, 1)]
-    (*starts, end) = accumulate(map(len, parts))
+    *starts, end = accumulate(map(len, parts))  # each object starts where the part before it ends
     size = len(objects) + 1
     parts += [b"xref\n0 %d\n0000000000 65535 f \n" % size, *(b"%010d 00000 n \n" % at for at in starts)]
     return b"".join(parts) + b"trailer\n<< /Size %d /Root %d 0 R >>\nstartxref\n%d\n%%%%EOF\n" % (size, _CATALOGUE, end)
@@ -46,7 +47,9 @@ def _objects(file: bytes) -> Objects:
             packed = zlib.decompressobj().decompress(data)
             first = int(re.findall(rb"/First\s+(\d+)", text)[0])
             index = list(map(int, packed[:first].split()))
-            for inner, (start, end) in zip(index[::2], pairwise([*index[1::2], len(packed)])):
+            numbers = index[::2]
+            offsets = index[1::2]
+            for inner, (start, end) in zip(numbers, pairwise([*offsets, len(packed)])):
                 objects[inner] = packed[first + start : first + end], None
     return objects
 
@@ -61,8 +64,10 @@ def _page_and_its_parts(objects: Objects, first_number: int) -> list[bytes]:
             wanted.append(number)
         return b"%d 0 R" % (first_number + wanted.index(number))
 
-    for number in wanted:
+    new_parent = b"/Parent %d 0 R" % _PAGE_LIST
+    for number in wanted:  # the list grows as references are met
         text, data = objects[number]
-        text = (b"/Parent %d 0 R" % _PAGE_LIST).join(_REFERENCE.sub(renumbered, part) for part in _PARENT.split(text))
+        # The page's old list of pages is not copied, so the reference to it is replaced and not followed.
+        text = new_parent.join(_REFERENCE.sub(renumbered, part) for part in _PARENT.split(text))
         copies.append(text.strip() if data is None else b"%s\nstream\n%sendstream" % (text.strip(), data))
     return copies

@@ -66,31 +66,26 @@ def to_graphviz(
     if positive is not None and style != "report":
         raise ValueError("positive names the class of a report: give style='report' with it")
 
-    path = [] if highlight is None else [predictor_of(tree).leaves(as_table(highlight)).item()]
-    while path and path[-1]:  # up from the leaf to the root
-        path.append(tree.parents[path[-1]].number)
+    path = [] if highlight is None else _path_of(tree, highlight)
     with speaking(lang):
         chosen = chosen_colours(tree, colours)
         is_of_rates = style == "report" and not tree.is_regression
         positive = tree.class_named(positive) if is_of_rates or positive is not None else None
         view = View(tree, max_depth, path, show_pruned, positive)
-        origins = {view.tree.nodes[at].origin for at in view.opened}
-        rows = dict[Node, Sample]()
-        for drawn in {view.tree, tree} if X is not None else ():
-            rows |= samples(drawn, X, y, origins)
+        rows = {} if X is None else _samples_at_open_splits(view, X, y)
         if positive is not None:
             boxes: Boxes = RateBoxes(view, rows, positive, chosen)
+        elif tree.is_regression:
+            boxes = MeanBoxes(view, rows, style)
         else:
-            boxes = MeanBoxes(view, rows, style) if tree.is_regression else Boxes(view, rows, style, chosen)
+            boxes = Boxes(view, rows, style, chosen)
         nodes = {str(at): boxes.box(at) for at in view.shown}
+        for at in view.opened:
+            if hidden := view.hidden(at):
+                nodes[f"{at}more"] = boxes.more(hidden)
         edges = _edges(view, style)
-        nodes |= {f"{at}more": boxes.more(hidden) for at in view.opened if (hidden := view.hidden(at))}
-        own_title, *summary = boxes.summary() if style == "report" and isinstance(boxes, MeanBoxes) else [""]
-        title = own_title if title is None else title
-        heading = labels.lines(shortened(printable(title), 300), 60, 18, BLACK, bold=True) if title else []
-        heading += [part for sentence in summary for part in labels.lines(sentence, 90, 12)]
-        notes = [labels.line(part) for note in boxes.notes() for part in labels.wrapped_list(note, 110, 40)]
-        legend = labels.stack([labels.line(" ", 6), labels.unstretched(boxes.key()), *notes])
+        heading = _heading(boxes, title)
+        legend = _legend(boxes)
 
     graph = blank_graph(font_for(font, repr([nodes, edges, heading, legend])), direction)
     # A graph has only one label. The heading takes it, and the legend goes on an unseen frame around the tree.
@@ -99,6 +94,43 @@ def to_graphviz(
         frame.attr(label=legend, labelloc="b", peripheries="0")
         filled(frame, nodes, edges)
     return graph
+
+
+def _path_of(tree: Tree, row: Any) -> list[int]:
+    """The numbers of the nodes that a row passes, from its leaf up to the root."""
+    path = [predictor_of(tree).leaves(as_table(row)).item()]
+    while path[-1] != tree.root.number:
+        path.append(tree.parents[path[-1]].number)
+    return path
+
+
+def _samples_at_open_splits(view: View, X: Any, y: Any) -> dict[Node, Sample]:
+    origins = {view.tree.nodes[at].origin for at in view.opened}
+    rows = dict[Node, Sample]()
+    for tree in {view.tree, view.final}:  # these differ if what was pruned is shown
+        rows |= samples(tree, X, y, origins)
+    return rows
+
+
+def _heading(boxes: Boxes, title: str | None) -> list[str]:
+    """The lines above the tree. A report has a summary, and a title of its own unless the user gives one."""
+    summary: list[str] = []
+    if boxes.is_report and isinstance(boxes, MeanBoxes):
+        own_title, *summary = boxes.summary()
+        title = own_title if title is None else title
+    heading = (
+        labels.lines(shortened(printable(title), 300), columns=60, size=18, colour=BLACK, bold=True) if title else []
+    )
+    for sentence in summary:
+        heading += labels.lines(sentence, columns=90, size=12)
+    return heading
+
+
+def _legend(boxes: Boxes) -> str:
+    parts = [labels.line(" ", size=6), labels.unstretched(boxes.key())]
+    for note in boxes.notes():
+        parts += map(labels.line, labels.wrapped_list(note, columns=110, widest_item=40))
+    return labels.stack(parts)
 
 
 def blank_graph(font: str, direction: str = "TB") -> Diagram:
@@ -142,12 +174,17 @@ def _edges(view: View, style: str) -> Edges:
             # Empty cells keep the words off the edge. It may still slant under them, so they are on white.
             rows = [[block(6, 4), cell(words, 'bgcolor="white"'), block(3, 4)] for words in lines]
             share = min(view.node(child).rows / (view.tree.root.rows or 1), 1)
-            edges[str(at), str(child)] = {
+            edge = {
                 "label": f"<{labels.table([*rows, [block(6, 3)]], padding=1)}>",
                 "color": MARK if on_path else colour,
                 "tooltip": " ",
                 "labeltooltip": labels.tooltip(asked.short(labels.TOOLTIP_COLUMNS)),
-            } | ({"style": "dashed"} if pruned or not share else {"penwidth": f"{1 + 8 * share:.2f}"})
+            }
+            if pruned or not share:
+                edge["style"] = "dashed"
+            else:
+                edge["penwidth"] = f"{1 + 8 * share:.2f}"
+            edges[str(at), str(child)] = edge
         if view.hidden(at):
             edges[str(at), f"{at}more"] = {"style": "dashed", "color": colour, "tooltip": " "}
     return edges

@@ -1,4 +1,4 @@
-"""From DOT source to a picture: by the system's `dot` or, without it, by pygraphviz. Also, joining PDF pages."""
+"""From DOT source to a picture: by the system's `dot` or, without it, by pygraphviz."""
 
 import shutil
 import subprocess

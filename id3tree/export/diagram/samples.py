@@ -32,25 +32,13 @@ def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, 
 
     They are read as the tree reads them, and weighted by class as its own were. That is enough to partition them.
     """
-    predictor = predictor_of(tree)
-    matrix = predictor.values(X)[2]
-    y, is_known = known_targets(y, matrix.shape[1], tree.classes, "given")
-    codes = np.full((len(tree.features), len(y)), MISSING, np.int32)
-    values: list[Any] = [feature.categories or () for feature in tree.features]
-    for column, read in zip(predictor.router.used, matrix):
-        known = np.isfinite(read).nonzero()[0]
-        if tree.features[column].categories is None:
-            codes[column, known] = known
-            values[column] = read
-        else:
-            codes[column, known] = read[known]
-    features = [replace(feature, has_missing=True) for feature in tree.features]
-    table = Table(features, codes, values, tree.classes, y, None)
-    table.has_missing = True
+    table, is_known = _as_table(tree, X, y)
+    y = table.y
     rows = np.flatnonzero(is_known if tree.is_regression else y != MISSING)
     weights = None
     if tree.smallest_to_share is not None and tree.costs is None and tree.is_weighted:
-        weights = (tree.root.counts / np.maximum(tree.root.class_rows, 1))[y[rows]]
+        class_weights = tree.root.counts / np.maximum(tree.root.class_rows, 1)
+        weights = class_weights[y[rows]]
     (at_root,) = root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])
 
     opened = {node for node in tree.nodes if node.origin in origins}
@@ -61,3 +49,23 @@ def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, 
             parts = np.ones(len(batch.row)) if batch.part is None else batch.part
             found[node] = Sample(batch.table.column(node.split.column, batch.row), batch.table.y[batch.row], parts)
     return found
+
+
+def _as_table(tree: Tree, X: Any, y: Any) -> tuple[Table, Array]:
+    """The columns that the tree tests, in its own codes; and whether each row has a target."""
+    predictor = predictor_of(tree)
+    source, _, matrix = predictor.values(X)
+    y, is_known = known_targets(y, source.n_rows, tree.classes, "given")
+    codes = np.full((len(tree.features), len(y)), MISSING, np.int32)
+    values: list[Any] = [feature.categories or () for feature in tree.features]
+    for column, read in zip(predictor.router.used, matrix):
+        known = np.isfinite(read).nonzero()[0]
+        if tree.features[column].categories is None:  # nothing is searched, so a row's number will do for its rank
+            codes[column, known] = known
+            values[column] = read
+        else:
+            codes[column, known] = read[known]
+    features = [replace(feature, has_missing=True) for feature in tree.features]
+    table = Table(features, codes, values, tree.classes, y, None)
+    table.has_missing = True
+    return table, is_known

@@ -60,7 +60,11 @@ def split_lines(tree: Tree, node: Node, split: Split) -> list[str]:
     key = "diagram.gain" if IMPURITIES.get(tree.criterion) is ENTROPY else "diagram.reduced_by"
     gain = say(key, amount=_score(tree, node, split.gain))
 
-    # Then what was compared, if it was not the gain; who picked the split, if it was not simply best; and its rival.
+    return side_by_side(rows, impurity, gain) + side_by_side(*_how_it_won(tree, node, split))
+
+
+def _how_it_won(tree: Tree, node: Node, split: Split) -> list[str]:
+    """What was compared, if it was not the gain; who picked the split, if it was not simply best; and its rival."""
     found = standings(node)
     words = []
     merit = _score(tree, node, found.winner.merit or found.winner.gain_ratio)
@@ -71,16 +75,20 @@ def split_lines(tree: Tree, node: Node, split: Split) -> list[str]:
     elif not found.is_best:
         words.append(say("diagram.looked_ahead"))
 
-    if len(tied := [short_name(each.feature) for each in found.tied]) > 2:
+    tied = [short_name(each.feature) for each in found.tied]
+    if len(tied) > 2:
         words.append(say("diagram.tied_with_many", name=tied[0], n=f"{len(tied) - 1:,}", amount=merit))
     elif tied:
         words.append(say("diagram.tied", names=joined(tied), amount=merit))
     elif found.rival:
-        key = "diagram.runner_up" if found.is_best else "diagram.best" if split.chosen else "diagram.passed_over"
+        if found.is_best:
+            key = "diagram.runner_up"
+        else:
+            key = "diagram.best" if split.chosen else "diagram.passed_over"
         words.append(say(key, name=short_name(found.rival.feature), amount=_score(tree, node, found.rival.merit)))
     elif len(node.candidates) > 1:
         words.append(say("diagram.others_below_average"))
-    return side_by_side(rows, impurity, gain) + side_by_side(*words)
+    return words
 
 
 def every_score(tree: Tree, node: Node, most: int = 12) -> str:
@@ -114,7 +122,8 @@ def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
     heading = say("diagram.estimates", unit=unit)
     was_raised = pruning.outcome == "raised"
 
-    compared = (pruning.as_raised or 0.0) if was_raised else pruning.as_leaf, pruning.as_subtree
+    if_pruned = (pruning.as_raised or 0.0) if was_raised else pruning.as_leaf
+    compared = if_pruned, pruning.as_subtree
     decimals = 0 if all(round(estimate, 9) % 1 == 0 for estimate in compared) else 2
     simpler, as_subtree = (figure(grown, x) if grown.is_regression else f"{x:,.{decimals}f}" for x in compared)
     if was_raised:

@@ -68,13 +68,16 @@ class MeanBoxes(Boxes):
         fill = self.shade(((self.value(node) - self.lowest) / (self.extent or 1)) ** self.power)
         is_dark = rgb(fill)[0] @ _BRIGHTNESS < 128 and not self.view.is_gone(at)
         ink = "#FFFFFF" if is_dark else BLACK
-        (headline, *others) = self.end_lines(at, node)
+        headline, *others = self.end_lines(at, node)
         parts = [line(headline, 18, ink, bold=True), *lines(self.label, 22, 11, ink, bold=True)]
         if self.is_report:
             others.append(self.share(node))
         others += [self.folded_leaves([at])] if node.split else self.history(at, node)
         box = self.finished(at, parts + [line(text, colour=ink) for text in others], colour=ink)
-        return box | {"fillcolor": fill, "color": self.colours[0]} | ({"style": DASHED} if node.split else {})
+        box |= {"fillcolor": fill, "color": self.colours[0]}
+        if node.split:
+            box["style"] = DASHED
+        return box
 
     def end_lines(self, at: int, node: Node) -> list[str]:
         """The first is the headline. A compact tree does not predict quite the mean, so it shows both."""
@@ -102,7 +105,8 @@ class MeanBoxes(Boxes):
     def key(self) -> str:
         """Even steps of shade, each with the figure that it stands for."""
         steps = np.linspace(0, 1, _KEY_STEPS if self.extent else 1).tolist()
-        figures = [cell(line(self.text(self.lowest + self.extent * step ** (1 / self.power)), 9)) for step in steps]
+        values = [self.lowest + self.extent * step ** (1 / self.power) for step in steps]
+        figures = [cell(line(self.text(value), 9)) for value in values]
         scale = labels.table([[block(64, 10, self.shade(step)) for step in steps], figures])
         name = say("diagram.scale_of_means" if self.view.final.is_regression else "report.scale", label=self.label)
         return labels.table([[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]], 1)
@@ -145,11 +149,13 @@ class RateBoxes(MeanBoxes):
 
     def end(self, at: int, node: Node) -> Attributes:
         box = super().end(at, node)
-        if self.view.is_gone(at) or not (flagged := self.flagged(node)):
+        flagged = self.flagged(node)
+        if self.view.is_gone(at) or not flagged:
             return box
         words = say("report.act_within", leaves=counted(len(flagged), "leaf")) if node.split else say("report.act")
         banner = labels.table([[cell(line(words, 11, "#FFFFFF", bold=True), f'bgcolor="{BLACK}"')]], 2)
-        return box | {"label": labels.stack([banner, box["label"][1:-1]]), "color": BLACK, "penwidth": "4"}
+        contents = box["label"].removeprefix("<").removesuffix(">")  # those brackets mark a whole label
+        return box | {"label": labels.stack([banner, contents]), "color": BLACK, "penwidth": "4"}
 
     def end_lines(self, at: int, node: Node) -> list[str]:
         count = amount(node.class_rows.item(self.positive))
@@ -166,8 +172,8 @@ class RateBoxes(MeanBoxes):
 
     def summary(self) -> list[str]:
         tree = self.view.final
-        root = self.view.final.root
-        flagged = self.flagged(self.view.final.root)
+        root = tree.root
+        flagged = self.flagged(root)
         names = {"target": shortened(printable(tree.target_name), 40)}
         names["label"] = shortened(class_names(tree)[self.positive], 40)
         count = root.class_rows.item(self.positive)

@@ -23,7 +23,10 @@ class View:
         self.tree = final.grown if show_pruned and final.grown else final
         self.standing = dict(enumerate(final.nodes)) if self.tree is final else self._standing_in_grown()
         self.opened = self._unfold(max_depth, positive)
-        self.shown = [0, *(self.tree.nodes[at].children[b] for at, branches in self.opened.items() for b in branches)]
+        self.shown = [self.tree.root.number]
+        for at, branches in self.opened.items():
+            children = self.tree.nodes[at].children
+            self.shown += [children[branch] for branch in branches]
 
     def node(self, at: int) -> Node:
         return self.standing.get(at) or self.tree.nodes[at]
@@ -64,11 +67,11 @@ class View:
         rows of its `positive` class, so that a small group at high risk is not folded away.
         """
         opened = {}
-        ends = 1
-        waiting = [(0, 0.0, 0)]
+        ends = 1  # boxes with nothing drawn below them
+        waiting = [(0, 0.0, 0)]  # a heap of (levels into a pruned part, minus the size, place)
         most = _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES
         while waiting:
-            turn, _, at = heappop(waiting)
+            levels_pruned, _, at = heappop(waiting)
             node = self.tree.nodes[at]
             branches = self.tree.branch_order(node)
             children = node.branches
@@ -82,8 +85,9 @@ class View:
                 fits = node.depth < max_depth
             if branches and (fits or at in self.path):
                 opened[at] = branches
-                ends = ends + len(branches) - 1
-                for child, size in ((children[branch].number, sizes[branch]) for branch in branches):
+                ends += len(branches) - 1
+                for branch in branches:
+                    child = children[branch].number
                     is_removed = self.is_gone(child) or self.is_cut(child)
-                    heappush(waiting, (turn + is_removed, -size, child))
+                    heappush(waiting, (levels_pruned + int(is_removed), -sizes[branch], child))
         return dict(sorted(opened.items()))

@@ -6,6 +6,7 @@ from typing import Any
 from ...information import TIE
 
 Json = dict[str, Any]
+_EMPTY_BRANCH = -1  # the branch for categories that no row had is the last
 
 
 def from_version_1(document: Json) -> Json:
@@ -15,7 +16,9 @@ def from_version_1(document: Json) -> Json:
     if is_c45:  # the tree is kept as it is, and these say only how a later `fit` would grow another
         refined = params.pop("refined", None)
         if params.get("min_branch") is None:
-            params["min_branch"] = 1 if (params.get("group_values") if refined is None else refined) else 2
+            if refined is None:
+                refined = params.get("group_values")
+            params["min_branch"] = 1 if refined else 2
     for feature in document["features"]:
         if feature["categories"] is None:  # it read numbers in any unit
             feature["notation"] = {"decimal": ".", "thousands": "", "signs": "", "any_unit": True}
@@ -45,7 +48,7 @@ def _shrink(nodes: list[Json], borrowed: float) -> None:
     for parent in nodes:
         for node in (nodes[child] for child in parent.get("children", ())):
             counts = node["counts"]
-            weight = sum(node["counts"])
+            weight = sum(counts)
             shares = [(count + borrowed * p) / (weight + borrowed) for count, p in zip(counts, parent["probabilities"])]
             if weight and _first_heaviest(shares) != node["label"]:
                 shares = [count / weight for count in counts]
@@ -57,6 +60,7 @@ def _first_heaviest(weights: list[float]) -> int:
 
 
 def _complete(nodes: list[Json]) -> None:
+    """Add the fields that version 1 left to be worked out."""
     weighted = not all(isclose(sum(node["counts"]), node["rows"]) for node in nodes)
     for node in nodes:
         if any(node["counts"]):
@@ -77,15 +81,22 @@ def _trace_origins(nodes: list[Json], grown: list[Json]) -> None:
     """Follow the pruned and the grown tree down together. Leaves that were merged take the first one's origin."""
     origins = {0: 0}
     for number, node in enumerate(nodes):
-        old = grown[origin := origins[number]]
+        origin = origins[number]
         for _ in grown:  # a bound, so that a damaged file cannot keep this going for ever
+            old = grown[origin]
             if old.get("pruning", {}).get("outcome") != "raised":
                 break
-            old = grown[origin := old["children"][old["split"]["default"]]]
+            origin = old["children"][old["split"]["default"]]  # the child that took its place
         node["origin"] = origin
-        groups, old_groups = (fields.get("split", {}).get("groups") for fields in (node, old))
-        branch_of = {value: branch for branch, group in enumerate(old_groups or ()) for value in group}
+        old = grown[origin]
+        groups = node.get("split", {}).get("groups")
+        old_groups = old.get("split", {}).get("groups")
+        old_branch_of = {value: branch for branch, group in enumerate(old_groups or ()) for value in group}
         for branch, child in enumerate(node.get("children", ())):
-            if groups:
-                branch = min(branch_of.get(value, -1) for value in groups[branch]) if branch < len(groups) else -1
-            origins[child] = old["children"][branch]
+            if not groups:
+                old_branch = branch
+            elif branch < len(groups):
+                old_branch = min(old_branch_of.get(value, _EMPTY_BRANCH) for value in groups[branch])
+            else:
+                old_branch = _EMPTY_BRANCH
+            origins[child] = old["children"][old_branch]

@@ -23,6 +23,7 @@ from .writing import SCALARS, VERSION
 
 _NUMBER = (int, float)
 _NONE = type(None)
+_HUGE = 1e300  # amounts must be less than this, so that their sums stay finite
 
 
 def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[Tree, str, dict[str, Any]]:
@@ -37,20 +38,9 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
     if type(version) is int and version > VERSION:
         raise ValueError(f"{path} has format version {version}, newer than {VERSION}: upgrade id3tree to open it")
     try:
-        if _field(document, "version", int) == 1:
-            document = from_version_1(document)
-        if document["version"] == 2:
-            document = from_version_2(document)
-        _require(document["version"] == VERSION, "its version is unknown")
+        document = _up_to_date(document)
         estimator = _field(document, "estimator", str)
-        params = _field(document, "params", dict)
-        unknown = set(params) - set(known[estimator]) if estimator in known else [estimator]
-        _require(not unknown, f"its estimator or a parameter is unknown: {listing(unknown)}")
-        json.dumps(params, allow_nan=False)  # refuses what could not be saved again; `fit` checks the rest
-        if isinstance(params.get("class_weight"), list):
-            params["class_weight"] = dict(params["class_weight"])
-        if isinstance(params.get("splits"), list):
-            params["splits"] = {tuple(at): _choice(*on) if isinstance(on, list) else on for at, on in params["splits"]}
+        params = _params(document, estimator, known)
         return _tree(document), estimator, params
     except (ValueError, TypeError, ArithmeticError, RecursionError) as error:
         raise ValueError(f"{path} is damaged: {error}") from None
@@ -58,9 +48,35 @@ def read_model(path: str | PathLike[str], known: dict[str, list[str]]) -> tuple[
         raise ValueError(f"{path} is damaged: a part of it is absent or has the wrong type") from None
 
 
+def _up_to_date(document: dict[str, Any]) -> dict[str, Any]:
+    if _field(document, "version", int) == 1:
+        document = from_version_1(document)
+    if document["version"] == 2:
+        document = from_version_2(document)
+    _require(document["version"] == VERSION, "its version is unknown")
+    return document
+
+
+def _params(document: dict[str, Any], estimator: str, known: dict[str, list[str]]) -> dict[str, Any]:
+    """Those that are dicts were saved as lists of pairs."""
+    params: dict[str, Any] = _field(document, "params", dict)
+    unknown = set(params) - set(known[estimator]) if estimator in known else [estimator]
+    _require(not unknown, f"its estimator or a parameter is unknown: {listing(unknown)}")
+    json.dumps(params, allow_nan=False)  # refuses what could not be saved again; `fit` checks the rest
+    if isinstance(params.get("class_weight"), list):
+        params["class_weight"] = dict(params["class_weight"])
+    if isinstance(params.get("splits"), list):
+        params["splits"] = {tuple(at): _choice(*on) if isinstance(on, list) else on for at, on in params["splits"]}
+    return params
+
+
 def _choice(feature: Any, how: Any) -> tuple[Any, Any]:
-    """A chosen threshold; the categories on the left; or null, for the split on missing itself."""
-    return feature, frozenset(how) if isinstance(how, list) else math.inf if how is None else how
+    """A split that the user chose."""
+    if isinstance(how, list):  # the categories on the left
+        return feature, frozenset(how)
+    if how is None:  # the split on whether there is a value
+        return feature, math.inf
+    return feature, how  # a threshold
 
 
 def _require(holds: object, otherwise: str) -> None:
@@ -69,20 +85,23 @@ def _require(holds: object, otherwise: str) -> None:
 
 
 def _field(fields: Any, name: str, *types: type) -> Any:
-    if type(fields) is not dict or type(value := fields.get(name)) not in types:
+    """A field that must have one of these types. An absent one counts as None."""
+    if type(fields) is not dict or type(fields.get(name)) not in types:
         raise ValueError(f"{name!r} is absent or has the wrong type")
+    value = fields.get(name)
     if isinstance(value, _NUMBER) and float in types and not math.isfinite(value):
         raise ValueError(f"{name!r} is not finite")
     return value
 
 
-def _amount(fields: Any, name: str, below: float = 1e300, types: tuple[type, ...] = _NUMBER) -> Any:
-    if not 0 <= float(value := _field(fields, name, *types)) < below:
+def _amount(fields: Any, name: str, below: float = _HUGE, types: tuple[type, ...] = _NUMBER) -> Any:
+    value = _field(fields, name, *types)
+    if not 0 <= float(value) < below:
         raise ValueError(f"{name!r} is out of range")
     return value
 
 
-def _optional(fields: Any, name: str, below: float = 1e300, types: tuple[type, ...] = _NUMBER) -> Any:
+def _optional(fields: Any, name: str, below: float = _HUGE, types: tuple[type, ...] = _NUMBER) -> Any:
     return None if fields.get(name) is None else _amount(fields, name, below, types)
 
 
@@ -100,7 +119,7 @@ def _numbers(rows: list[Any], name: str, width: int, *types: type) -> Any:
     flat = [value for values in lists for value in values]
     _require(set(map(type, flat)) <= {*_NUMBER, *types}, f"{name!r} must hold numbers")
     numbers = np.array(flat, float).reshape(len(rows), width)
-    n_in_range = np.count_nonzero((numbers >= 0) & (numbers < 1e300))
+    n_in_range = np.count_nonzero((numbers >= 0) & (numbers < _HUGE))
     _require(n_in_range + flat.count(None) == len(flat), f"{name!r} is out of range")
     return numbers
 
@@ -165,18 +184,16 @@ def _notation(fields: Any) -> Notation:
 
 
 def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: bool, grown: Tree | None) -> Node:
+    """From the list of a tree's nodes, which is breadth-first."""
     summaries = _class_counts(listed, n_classes) if n_classes else list(map(_mean, listed))
     _require(len(listed) and summaries[0].weight, "its root is absent or empty")
     _require(all(bool(summary.rows) == bool(summary.weight) for summary in summaries), "its rows and counts disagree")
     nodes = [Node(summary, 0) for summary in summaries]
     names = [feature.name for feature in features]
-    searched = [fields for fields in listed if "gains" in fields]
-    kinds = {"gains": [_NONE], "split_information": [], "merits": [_NONE]} if by_ratio else {"gains": [_NONE]}
-    all_scores = np.array([_numbers(searched, name, len(features), *nulls) for name, nulls in kinds.items()])
-    scores = np.where(np.isnan(all_scores), -np.inf, all_scores).swapaxes(0, 1)
-    places = count()
+    scores = _scores([fields for fields in listed if "gains" in fields], len(features), by_ratio)
+    places = count()  # in `scores`
 
-    claimed = 1
+    claimed = 1  # how many nodes have their place in the tree: so far, the root
     for at, (node, fields) in enumerate(zip(nodes, listed)):
         _require(at < claimed, "a node has no parent")
         node.origin = _amount(fields, "origin", len(grown.nodes), (int,)) if grown else at
@@ -199,12 +216,29 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
         claimed += len(children)
     _require(claimed == len(nodes), "a child is absent")
 
-    splits = [at for at, node in enumerate(nodes) if node.split]
     counts = np.array([node.counts if n_classes else [node.weight] for node in nodes])
-    below = np.add.reduceat(counts[1:], [listed[at]["children"][0] - 1 for at in splits]) if splits else counts[:0]
-    adds_up = np.allclose(below, counts[splits], 1e-6, 0) and counts[splits].any(axis=1).all()
-    _require(adds_up, "a node's counts are not the sum of its children's")
+    _check_sums(listed, counts)
     return nodes[0]
+
+
+def _scores(searched: list[Any], n_features: int, by_ratio: bool) -> Any:
+    """(nodes, 1 or 3, features), as `Candidates` holds them."""
+    kinds = [_numbers(searched, "gains", n_features, _NONE)]
+    if by_ratio:
+        kinds.append(_numbers(searched, "split_information", n_features))
+        kinds.append(_numbers(searched, "merits", n_features, _NONE))
+    scores = np.array(kinds)
+    return np.where(np.isnan(scores), -np.inf, scores).swapaxes(0, 1)
+
+
+def _check_sums(listed: list[Any], counts: Any) -> None:
+    """`counts` is (nodes, classes). The children of each split lie side by side in it, up to those of the next."""
+    splits = [at for at, fields in enumerate(listed) if "split" in fields]
+    if splits:
+        first_children = [listed[at]["children"][0] for at in splits]
+        of_children = np.add.reduceat(counts, first_children)
+        adds_up = np.allclose(of_children, counts[splits], rtol=1e-6, atol=0) and counts[splits].any(axis=1).all()
+        _require(adds_up, "a node's counts are not the sum of its children's")
 
 
 def _class_counts(listed: list[Any], n_classes: int) -> list[Summary]:
@@ -233,7 +267,8 @@ def _mean(fields: Any) -> Summary:
 
 
 def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
-    feature = features[column := _amount(fields, "column", len(features), (int,))]
+    column = _amount(fields, "column", len(features), (int,))
+    feature = features[column]
     _require(not feature.identifier, "a split is on a column that was left out")
     named = (feature.name, column, _amount(fields, "gain"))
     learns_missing = _flag(fields, "learns_missing")
@@ -252,7 +287,8 @@ def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
         branch_of = {code_of.get(value, -1): branch for branch, group in enumerate(groups) for value in group}
         are_known = -1 not in branch_of and len(branch_of) == sum(map(len, groups))
         _require(are_known, "a split names an unknown or repeated category")
-        most_children = len(groups) + (len(branch_of) < len(code_of))
+        may_have_empty_branch = len(branch_of) < len(code_of)
+        most_children = len(groups) + 1 if may_have_empty_branch else len(groups)
         _require(2 <= len(groups) <= n_children <= most_children, "a split's groups and children do not match")
         split = CategorySplit(*named, feature.categories, branch_of, n_children, n_children > len(groups))
     split.default = _amount(fields, "default", n_children, (int,))
@@ -267,5 +303,6 @@ def _pruning(fields: Any) -> Pruning:
     outcome = _field(fields, "outcome", str)
     _require(outcome in ("kept", "cut", "raised"), "a pruning outcome is unknown")
     as_leaf, as_subtree = (_field(fields, name, *_NUMBER) for name in ("as_leaf", "as_subtree"))
-    as_raised = _field(fields, "as_raised", *_NUMBER, *(() if outcome == "raised" else (_NONE,)))
+    types = _NUMBER if outcome == "raised" else (*_NUMBER, _NONE)
+    as_raised = _field(fields, "as_raised", *types)
     return Pruning(_field(fields, "method", str), as_leaf, as_subtree, outcome, as_raised)

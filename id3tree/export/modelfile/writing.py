@@ -1,4 +1,4 @@
-"""Model files: versioned JSON with one node on each line, described in docs/model-file.md. This file writes them."""
+"""A tree to the text of a model file."""
 
 import json
 from collections.abc import Mapping
@@ -23,14 +23,8 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     for label in tree.classes.tolist():
         if not isinstance(label, SCALARS):  # JSON would take a tuple, and give back something else
             raise ValueError(f"the class {label!r} cannot be saved: classes must be text, numbers or booleans")
-    # A dict is written as a list of pairs, since JSON would turn its keys into text. JSON has no infinity either.
-    params = {name: list(value.items()) if isinstance(value, Mapping) else value for name, value in params.items()}
-    if isinstance(splits := params["splits"], list):
-        params["splits"] = [
-            (at, (on[0], None) if isinstance(on, tuple | list) and inf in on else on) for at, on in splits
-        ]
     tree = tree.with_features(_features_to_save(tree))
-    head = {"format": "id3tree", "version": VERSION, "estimator": estimator, "params": params}
+    head = {"format": "id3tree", "version": VERSION, "estimator": estimator, "params": _params(params)}
     head["target"] = tree.target_name
     head |= {name: getattr(tree, name) for name in _OF_THE_TREE}
     lists = {"features": map(_feature, tree.features), "nodes": (_node(node, tree) for node in tree.nodes)}
@@ -42,7 +36,23 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     return "{\n " + ",\n ".join(parts) + "\n}\n"
 
 
+def _params(params: dict[str, Any]) -> dict[str, Any]:
+    """A dict is written as a list of pairs, since JSON would turn its keys into text."""
+    params = {name: list(value.items()) if isinstance(value, Mapping) else value for name, value in params.items()}
+    if isinstance(params["splits"], list):
+        params["splits"] = [(place, _choice(choice)) for place, choice in params["splits"]]
+    return params
+
+
+def _choice(choice: Any) -> Any:
+    """A split that the user chose. One on missing values has an infinite threshold, and JSON has no infinity."""
+    if isinstance(choice, tuple | list) and inf in choice:
+        return choice[0], None
+    return choice
+
+
 def _plain(value: Any) -> Any:
+    """What to write for a value that JSON does not know."""
     if isinstance(value, date | time | timedelta | np.datetime64):  # a chosen threshold, which may be given as text
         return str(value)
     if hasattr(value, "tolist"):
@@ -61,8 +71,10 @@ def _features_to_save(tree: Tree) -> list[Feature]:
     tested = tree.tested_columns()
     for at, feature in enumerate(features):
         if at not in tested:
-            numbered = [value if value is None else f"value {n}" for n, value in enumerate(feature.categories or (), 1)]
-            features[at] = replace(feature, categories=feature.categories and tuple(numbered), spellings=(), span=None)
+            categories = feature.categories
+            if categories:
+                categories = tuple(None if value is None else f"value {n}" for n, value in enumerate(categories, 1))
+            features[at] = replace(feature, categories=categories, spellings=(), span=None)
     return features
 
 
@@ -102,7 +114,9 @@ def _class_counts(summary: ClassCounts) -> dict[str, Any]:
 
 def _split(split: Split, feature: Feature) -> dict[str, Any]:
     fields: dict[str, Any] = {"column": split.column, "gain": split.gain, "default": split.default}
-    fields |= {name: value for name in ("chosen", "penalty", "learns_missing") if (value := getattr(split, name))}
+    for name in ("chosen", "penalty", "learns_missing"):  # most splits have none of these
+        if value := getattr(split, name):
+            fields[name] = value
     if isinstance(split, ThresholdSplit):
         return fields | {"threshold": None if split.is_on_missing else split.threshold, "margin": split.margin}
     return fields | {"groups": replace(split, categories=feature.categories or ()).groups}
