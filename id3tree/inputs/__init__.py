@@ -1,1 +1,1 @@
-"""The door: every kind of input becomes typed, coded columns here, once."""
+"""Every kind of input becomes typed columns of small integer codes here, so that no other code need know its form."""

@@ -32,7 +32,7 @@ def _as_categories(feature: Feature, column: Coded) -> Coded:
 
 def _other_spellings(typed: Coded, read: Coded) -> Spellings:
     """Each text among the `typed` cells that is neither empty nor the very category that it was `read` as."""
-    codes = np.zeros(len(typed.values) + 1, np.intp)
+    codes = np.zeros(len(typed.values) + 1, np.intp)  # for each typed value, the code that it was read as
     codes[typed.codes] = read.codes
     categories = [*read.values, None]
     pairs = zip(typed.in_use(), (categories[code] for code in codes.tolist()))
@@ -50,36 +50,45 @@ def code_columns(
     step = max(1, BLOCK // n_rows)
     for first in range(0, len(names), step):
         columns = range(first, min(first + step, len(names)))
-        numeric: list[int] = []
-        numbers: Any = []
-        if source.matrix is not None and not categorical:
+        if source.matrix is not None and not categorical:  # they are all numbers, and need not be read one by one
             numeric = list(columns)
-            numbers = source.matrix[rows, first : columns.stop].T
-            columns = range(0)
-        for at in columns:
-            column = _read_feature(features[at], source, at, rows, at in categorical)
-            if isinstance(column, Coded):
-                codes[at] = column.codes
-                values[at] = features[at].categories
-            else:
-                numeric.append(at)
-                numbers.append(column)
-        if numeric:
-            block = np.array(numbers, order="C")
-            has_huge = np.count_nonzero(np.abs(block) >= np.float64(EXACT_INTEGERS))
-            codes[numeric], distinct = ranks(block.astype(float) if has_huge else block)
-            for at, column in zip(numeric, distinct):
-                values[at] = column if column.dtype == np.float32 else column.astype(float, copy=False)
-                if has_huge and np.isinf(column).any():
-                    raise refusal("input.infinity", column=names[at])
-                exact = exact_categories(source.data(at))[rows] if has_huge else None
-                if exact and np.count_nonzero(exact.counts()) > len(column):
-                    report("input.long_codes", column=names[at])
-                    codes[at] = _as_categories(features[at], exact).codes
+            numbers: Any = source.matrix[rows, first : columns.stop].T
+        else:
+            numeric = []
+            numbers = []
+            for at in columns:
+                column = _read_feature(features[at], source, at, rows, at in categorical)
+                if isinstance(column, Coded):
+                    codes[at] = column.codes
                     values[at] = features[at].categories
+                else:
+                    numeric.append(at)
+                    numbers.append(column)
+        if not numeric:
+            continue
+
+        block = np.array(numbers, order="C")
+        has_huge = np.count_nonzero(np.abs(block) >= np.float64(EXACT_INTEGERS))
+        codes[numeric], distinct = ranks(block.astype(float) if has_huge else block)
+        for at, column in zip(numeric, distinct):
+            values[at] = column if column.dtype == np.float32 else column.astype(float, copy=False)
+            if has_huge and (long_codes := _long_codes(names[at], source.data(at), rows, column)):
+                codes[at] = _as_categories(features[at], long_codes).codes
+                values[at] = features[at].categories
     for feature, least in zip(features, codes.min(axis=1).tolist()):
         feature.has_missing = least == MISSING
     return features, codes, values
+
+
+def _long_codes(name: Name, data: Any, rows: Array | slice, distinct: Array) -> Coded | None:
+    """The column as categories, if it has integers too long for its `distinct` floats to tell apart."""
+    if np.isinf(distinct).any():
+        raise refusal("input.infinity", column=name)
+    exact = exact_categories(data)[rows]
+    if np.count_nonzero(exact.counts()) <= len(distinct):
+        return None
+    report("input.long_codes", column=name)
+    return exact
 
 
 def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice, categorical: bool) -> Array | Coded:
@@ -98,13 +107,14 @@ def _read_feature(feature: Feature, source: Source, at: int, rows: Array | slice
         feature.notation = source.notations.get(at, BARE)
         return column
     # The reader of a file has already judged its text. Other text may hold times or units, if it has digits at all.
-    is_open = not (categorical or column.ordered or typed) and re.search(r"\d", str(column.values))
-    if is_open and (times := TimeReader(feature.name).if_times(column)):
+    is_settled = categorical or column.ordered or typed
+    may_be_measured = not is_settled and re.search(r"\d", str(column.values))
+    if may_be_measured and (times := TimeReader(feature.name).if_times(column)):
         feature.time = times.kind
         feature.time_format = times.format
         return times.seconds
     coded = _as_categories(feature, column)
-    if is_open:
+    if may_be_measured:
         check_no_units(feature.name, coded)
     if typed:
         feature.spellings = _other_spellings(typed[rows], coded)

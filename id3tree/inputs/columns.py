@@ -1,4 +1,4 @@
-"""One column of any library or type, as numbers, times or categories; and a small integer in place of each value."""
+"""The three forms of a column: an array of numbers, `Times`, and `Coded` categories."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,7 +31,9 @@ class Coded:
         return Coded(self.codes[rows], self.values, self.ordered)
 
     def decoded(self) -> Array:
-        return np.asarray(np.fromiter([*self.values, None], object, len(self.values) + 1)[self.codes])
+        """Each row's value, with None where it is missing."""
+        values = np.fromiter([*self.values, None], object, len(self.values) + 1)
+        return np.asarray(values[self.codes])
 
     def renamed(self, values: Sequence[Any], order: list[Any] | None = None) -> "Coded":
         """With new values, sorted or in `order`. Equal ones become one category, and None becomes missing."""
@@ -42,7 +44,8 @@ class Coded:
 
     def counts(self) -> Array:
         """How many rows hold each value."""
-        return np.bincount(self.codes - MISSING, minlength=len(self.values) + 1)[1:]
+        missing_first = np.bincount(self.codes - MISSING, minlength=len(self.values) + 1)  # it takes no negatives
+        return missing_first[1:]
 
     def first_row(self, code: int) -> int:
         return int((self.codes == code).argmax())
@@ -91,7 +94,8 @@ def plain(value: Any) -> Any:
         value = in_microseconds(value).item()
     if isinstance(value, complex):
         raise ValueError("Complex data not supported")
-    return None if type(value).__name__ == "NAType" or value != value else value
+    is_missing = type(value).__name__ == "NAType" or value != value  # only NaN and NaT differ from themselves
+    return None if is_missing else value
 
 
 def is_number(value: Any) -> bool:
@@ -99,8 +103,10 @@ def is_number(value: Any) -> bool:
 
 
 def is_unique_text(n_distinct: int, n_known: int) -> bool:
-    """Unique or nearly so, among enough rows to tell."""
-    return n_distinct == n_known >= 6 or (n_distinct >= 10 and 3 * n_distinct >= 2 * n_known)
+    """Whether most values occur only once, as names do. The fewer the values, the stronger the evidence must be."""
+    all_differ = n_distinct >= 6 and n_distinct == n_known
+    two_thirds_differ = n_distinct >= 10 and 3 * n_distinct >= 2 * n_known
+    return all_differ or two_thirds_differ
 
 
 def in_microseconds(data: Any) -> Any:

@@ -47,23 +47,26 @@ def stored_times(data: Any) -> Times | None:
         return data
     library = library_of(data)
     dtype = getattr(data, "dtype", None)
+    kind = getattr(dtype, "kind", "O")  # NumPy's letter: M for dates, m for durations, O for objects
     if library == "polars" and str(dtype).startswith(("Date", "Duration")):
         counts = data.to_numpy()
         zone = getattr(dtype, "time_zone", None)
-    elif library == "pyarrow" or (getattr(dtype, "kind", "O") in "Mm" and hasattr(dtype, "pyarrow_dtype")):
+    elif library == "pyarrow" or (kind in "Mm" and hasattr(dtype, "pyarrow_dtype")):
         array = arrow_array(data)
         if not str(array.type).startswith(("timestamp", "date", "duration")):
             return None
         counts = array.to_numpy(zero_copy_only=False)
         zone = getattr(array.type, "tz", None)
-    elif (kind := getattr(dtype, "kind", "O")) in "Mm" and not is_masked(data):
+    elif kind in "Mm" and not is_masked(data):
         counts = np.asarray(data, f"{kind}8[us]")
         zone = getattr(dtype, "tz", None)
     else:
         return None
     counts = counts.astype(f"{counts.dtype.kind}8[us]", copy=False)
     seconds = np.where(np.isnat(counts), np.nan, counts.view(np.int64) / 1e6)
-    return Times(seconds, Time.DURATION if counts.dtype.kind == "m" else Time.INSTANT if zone else Time.DATETIME)
+    if counts.dtype.kind == "m":
+        return Times(seconds, Time.DURATION)
+    return Times(seconds, Time.INSTANT if zone else Time.DATETIME)
 
 
 def to_categories(column: Column) -> Coded:
@@ -102,9 +105,10 @@ def arrow_array(data: Any) -> Any:
 
 
 def _from_objects(items: list[Any]) -> Column:
-    if items and type(items[0]) is not str:
-        types = set(map(type, items))
-        if types <= {int, float, np.float64, np.int64} and (numbers := np.array(items)).dtype.kind in "if":
+    may_be_numbers = items and type(items[0]) is not str  # which saves looking at every cell of a text column
+    if may_be_numbers and set(map(type, items)) <= {int, float, np.float64, np.int64}:
+        numbers = np.array(items)
+        if numbers.dtype.kind in "if":  # it is another kind if some integer is too large
             return numbers
     try:
         coded = factorize(items)

@@ -39,7 +39,9 @@ class Feature:
     @property
     def lacks_codes(self) -> bool:
         """Whether some rows have the code MISSING."""
-        return self.has_missing and (self.categories or ())[-1:] != (None,)
+        if self.categories and self.categories[-1] is None:  # missing values are a category, with a code of its own
+            return False
+        return self.has_missing
 
     @cached_property
     def code_of(self) -> dict[Value, int]:
@@ -57,8 +59,10 @@ class Feature:
 
 def category(value: Any) -> Value:
     """A category as text, a boolean or a number, which every export can write. 2.0 and 2 are the same."""
-    if value is None or isinstance(value, str | int):
-        return value if type(value) in (str, int, bool, type(None)) else str(value)
+    if value is None:
+        return None
+    if isinstance(value, str | int):
+        return value if type(value) in (str, int, bool) else str(value)  # a subclass, such as an enum, becomes text
     if isinstance(value, datetime):  # libraries differ on whether a date has a time
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, timedelta):  # and pandas has its own way to write a duration
@@ -71,4 +75,5 @@ def category(value: Any) -> Value:
 def _as_meant(number: float) -> float:
     """0.1 for the 0.10000000149011612 that a 32-bit float makes of it."""
     short = float(f"{number:.{_SINGLE_DIGITS}g}")
-    return short if short != number and abs(short) < _SINGLE_GREATEST and float(np.float32(short)) == number else number
+    was_rounded = short != number and abs(short) < _SINGLE_GREATEST and float(np.float32(short)) == number
+    return short if was_rounded else number

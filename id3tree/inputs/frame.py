@@ -1,4 +1,4 @@
-"""A table of any library or layout, as named columns that are converted only when asked for."""
+"""The package's own small data frame, so that reading a file needs no pandas."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -51,10 +51,11 @@ class Frame(Sequence[dict[Name, Any]]):
         if isinstance(key, int | np.integer):
             return next(iter(self[[key]]))
         if isinstance(key, tuple) and len(key) == 2:  # rows and columns, as scikit-learn asks an array for them
-            chosen = np.array(self.columns, object)[key[1]]
-            if not isinstance(chosen, np.ndarray):
-                return self._array(chosen)[key[0]]
-            return replace(self, data={name: self.data[name] for name in chosen})[key[0]]
+            rows, columns = key
+            chosen = np.array(self.columns, object)[columns]
+            if not isinstance(chosen, np.ndarray):  # a single column
+                return self._array(chosen)[rows]
+            return replace(self, data={name: self.data[name] for name in chosen})[rows]
         if isinstance(key, list) and key and isinstance(key[0], str):
             return replace(self.copy(), data={name: self.data[name] for name in key})
         rows = np.arange(self.n_rows)[key]

@@ -38,8 +38,10 @@ def find_columns(
             return [position[name] for name in wanted]
         if named or len(absent) < len(wanted):
             raise ValueError(f"the tree needs columns that the data lacks: {listing(absent)}")
-    elif given is not None and named and given != (names := [feature.name for feature in features]):
-        raise ValueError(_names_differ(given, names))
+    elif given is not None and named:
+        names = [feature.name for feature in features]
+        if given != names:
+            raise ValueError(_names_differ(given, names))
     if source.n_columns != len(features):
         raise ValueError(f"X has {source.n_columns} features, but {who} is expecting {len(features)} features as input")
     return needed
@@ -66,7 +68,7 @@ def check_numbers(feature: Feature, source: Source, position: int) -> None:
     _check_unit(feature, unit)
     if trained.unit == "%" and not unit and ((numbers != 0) & (abs(numbers) <= 1)).any():
         raise refusal("input.lost_percent", column=feature.name)
-    if len(numbers) > 1 and not feature.has_missing and (numbers != numbers).all():
+    if len(numbers) > 1 and not feature.has_missing and np.isnan(numbers).all():
         report("input.all_missing", column=feature.name)
 
 
@@ -97,7 +99,8 @@ def read_feature(feature: Feature, source: Source, position: int, read: Callable
     if feature.time:
         return _seconds(feature, data)
     if feature.categories is None:
-        if not isinstance(column := to_column(data), Coded):
+        column = to_column(data)
+        if not isinstance(column, Coded):
             return column
         return np.array([*map(read, column.in_use()), np.nan]).take(column.codes)
     if typed := source.typed.get(position):  # a small file may judge spellings otherwise than training did
@@ -105,14 +108,20 @@ def read_feature(feature: Feature, source: Source, position: int, read: Callable
     cells = typed or exact_categories(data)
     codes = np.array([*map(read, cells.values), read(None)], float)
     uncoded = np.isnan(codes[:-1]).nonzero()[0].tolist()
-    if unseen := [at for at in uncoded if not _is_missing(cells.values[at], bool(typed))]:
-        # Without a notice, a column that is written another way than in training would predict badly in silence.
-        rows = cells.counts()
-        missing = {text for text, value in feature.spellings if value is None}
-        if unseen := [at for at in unseen if rows[at] and cells.values[at] not in missing]:
-            names = listing(sorted((cells.values[at] for at in unseen), key=str), 3)
-            report("input.unseen", column=feature.name, n=int(rows[unseen].sum()), total=len(cells), names=names)
+    unseen = [code for code in uncoded if not _is_missing(cells.values[code], bool(typed))]
+    if unseen:
+        _report_unseen(feature, cells, unseen)
     return np.asarray(codes.take(cells.codes))
+
+
+def _report_unseen(feature: Feature, cells: Coded, codes: list[int]) -> None:
+    """Without a notice, a column that is written another way than in training would predict badly in silence."""
+    rows = cells.counts()
+    ways_to_say_missing = {text for text, value in feature.spellings if value is None}
+    unseen = [code for code in codes if rows[code] and cells.values[code] not in ways_to_say_missing]
+    if unseen:
+        names = listing(sorted((cells.values[code] for code in unseen), key=str), 3)
+        report("input.unseen", column=feature.name, n=int(rows[unseen].sum()), total=len(cells), names=names)
 
 
 def _is_missing(value: Any, typed: bool) -> bool:
@@ -132,8 +141,10 @@ class _CategoryReader:
     def code(self, value: Any) -> float:
         if type(value) is not str:
             value = plain(value)
-            if isinstance(value, date | time) and category(value) not in self.code_of and (found := seconds_of(value)):
-                return self._typed_times.get(found[0], np.nan)
+            is_new_time = isinstance(value, date | time) and category(value) not in self.code_of
+            if is_new_time and (found := seconds_of(value)):
+                seconds, _ = found
+                return self._typed_times.get(seconds, np.nan)
             if not (type(value) is float and value in self.code_of):
                 value = category(value)
         if value in self.spelled:
@@ -145,6 +156,7 @@ class _CategoryReader:
         return self.missing if _is_missing(value, self.typed) else self._code_of_alike(value)
 
     def _code_of_alike(self, value: Value) -> float:
+        """The code of the one category that differs from a value only in type or spelling. NaN if there is none."""
         match, *others = self._alike.get(_likeness(value), [None])
         if isinstance(value, str) and isinstance(match, str):
             same = self.typed and not others and folded(value) == folded(tidy(match))
@@ -204,7 +216,9 @@ def _number(feature: Feature, value: Any) -> float:
         if is_numeral(text):
             _check_unit(feature, unit_in(text))
         # As the training file wrote its numbers, or else with a decimal point. Any other comma is in doubt.
-        for mark in (notation.decimal, ".")[: 1 if "," in text else 2]:
-            if set(text) & {",", "."} <= {mark, notation.thousands} and (number := to_number(text, mark)) is not None:
+        marks = [notation.decimal] if "," in text else [notation.decimal, "."]
+        for mark in marks:
+            has_only_known_marks = set(text) & {",", "."} <= {mark, notation.thousands}
+            if has_only_known_marks and (number := to_number(text, mark)) is not None:
                 return number
     raise refusal("input.was_numeric", column=feature.name, cell=value)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 
@@ -20,10 +21,14 @@ _PLAIN = re.compile(r"[-+0-9.eE \0]*")
 _UNIT = re.compile(r"^([-+]?)[$€£¥] ?| ?[$€£¥%]$")
 _DEBIT = re.compile(r"[$€£¥]? ?\([-$€£¥%\d.,' ]+\)|[$€£¥\d.,' ]+-")  # (500.00) and 500.00-, as accounts write -500
 _ENDINGS = frozenset("0123456789.,$€£¥%０１２３４５６７８９％")  # a quick way to rule out most words
-_NUMERALS = {
+_NUMERALS = {  # for each decimal mark
     mark: re.compile(
-        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?",
-        re.A,
+        rf"""[-+]?
+        (?: (?: [1-9]\d{{0,2}} (?:[{thousands} '’]\d{{3}})+ | \d+ )  # the whole part, in groups of three or not,
+            (?:[{mark}]\d*)?                                         # and any fraction;
+          | [{mark}]\d+ )                                            # or a fraction alone
+        (?:[eE][-+]?\d+)?""",
+        re.ASCII | re.VERBOSE,
     )
     for mark, thousands in ((".", ","), (",", "."))
 }
@@ -37,7 +42,8 @@ _FEW_SIZES = 10  # as in `36 months` and `60 months`, which serve well as catego
 
 def to_number(cell: str, mark: str) -> float | None:
     """The number that a cell spells with this decimal mark, or None."""
-    cell = _UNIT.sub(lambda unit: unit[1] or "", narrow(cell).replace("−", "-"))
+    cell = narrow(cell).replace("\N{MINUS SIGN}", "-")
+    cell = _UNIT.sub(lambda unit: unit[1] or "", cell)  # -$5 keeps its sign
     if not _NUMERALS[mark].fullmatch(cell):
         return None
     return float(re.sub(r"[, '’]" if mark == "." else r"[. '’]", "", cell).replace(",", "."))
@@ -57,7 +63,8 @@ def plain_numbers(joined: str, mark: str) -> Array | None:
         if "." in joined:
             return None
         joined = joined.replace(",", ".")
-    if not _PLAIN.fullmatch(joined := joined.replace("\0?\0", "\0\0").replace("\0?\0", "\0\0")):
+    joined = joined.replace("\0?\0", "\0\0").replace("\0?\0", "\0\0")  # twice, since neighbours share a NUL
+    if not _PLAIN.fullmatch(joined):
         return None
     cells = joined.split("\0")
     try:
@@ -74,7 +81,9 @@ class Numerals:
     def __init__(self, name: str, cells: Coded, marks: str) -> None:
         def read(cell: str, mark: str) -> float | None:
             """NaN for a missing value, and None for text."""
-            return np.nan if is_no_number(cell) else to_number(cell, mark) if cell[-1] in _ENDINGS else None
+            if is_no_number(cell):
+                return np.nan
+            return to_number(cell, mark) if cell[-1] in _ENDINGS else None
 
         self.name = name
         self.cells = cells
@@ -86,8 +95,7 @@ class Numerals:
 
     def likely_mark(self, origin: str, sep: str, in_other_columns: Collection[str | None], trained: "Notation") -> str:
         """The decimal mark, where none is proven. It matters only to a cell such as 1,234, which both marks read."""
-        pairs = zip(self.cells.values, self.numbers.get(".", ()), self.numbers.get(",", ()))
-        doubtful = next((cell for cell, a, b in pairs if a == a and None not in (a, b) and a != b), None)
+        doubtful = self._first_doubtful_cell()
         if doubtful is None:
             return "."
         if ("." in in_other_columns) != ("," in in_other_columns):
@@ -105,6 +113,14 @@ class Numerals:
         key = "input.doubtful_comma" if mark == "," else "input.doubtful_point"
         raise refusal(key, origin=origin, column=self.name, cell=doubtful)
 
+    def _first_doubtful_cell(self) -> str | None:
+        """One that both marks read, but as different numbers."""
+        cells: list[str] = self.cells.values
+        for cell, by_point, by_comma in zip(cells, self.numbers.get(".", ()), self.numbers.get(",", ())):
+            if by_point is not None and by_comma is not None and by_point != by_comma and not isnan(by_point):
+                return cell
+        return None
+
     def _looks_grouped(self) -> bool:
         """Nobody writes 800 beside 1.200, or euros to three places, unless the mark is for thousands."""
         text = "\0".join(["", *self.cells.values, ""])
@@ -116,26 +132,33 @@ class Numerals:
         """The numbers, or None for a text column. A few stray cells among numbers are an error."""
         read = self.numbers.get(mark) or next(iter(self.numbers.values()))
         values = np.array(read, float)
-        text = np.array([number is None for number in read], bool)
-        times = self.cells.counts()
-        n_text = times[text].sum()
-        n_numbers = times[values == values].sum()
-        distinct = np.sum(values == values)
+        is_text = np.array([number is None for number in read], bool)
+        is_number = ~np.isnan(values)
+        rows = self.cells.counts()
+        n_text = rows[is_text].sum()
+        n_numbers = rows[is_number].sum()
         if not n_text:
             if not (n_numbers or required or MISSING_WORDS.issuperset(self.cells.values)):
                 return None  # `None` and `-` with no number beside them are categories
             self._check_units(values, place)
             return np.asarray(values[self.cells.codes])
+
+        # The column has text. Is it a column of numbers with some slips, or a column of categories?
         words = [cell for cell, number in zip(self.cells.values, read) if number is None]
+        distinct = is_number.sum()
         are_few_cells = n_text <= max(2, 0.1 * n_numbers) and n_text < n_numbers
         are_few_words = distinct > 10 and 3 * len(words) <= distinct and 4 * n_numbers > n_text and len(words) < 20
         # Mixed text that never repeats is left out as an identifier. That is right for tickets, but not for amounts.
         is_unique = is_unique_text(len(read), n_numbers + n_text)
-        are_amounts = n_numbers and ((np.floor(values) < values).any() or not any(map(str.isalpha, "".join(words))))
+        has_fractions = (np.floor(values) < values).any()
+        are_amounts = n_numbers and (has_fractions or not any(map(str.isalpha, "".join(words))))
         are_debits = all(map(_DEBIT.fullmatch, words)) and (n_numbers or "." in words[0] or "," in words[0])
         if required or are_few_cells or are_few_words or (is_unique and are_amounts) or are_debits:
-            key = "input.debit" if are_debits else "input.not_a_number" if required else "input.stray_text"
-            row = int(text[self.cells.codes].argmax())
+            if are_debits:
+                key = "input.debit"
+            else:
+                key = "input.not_a_number" if required else "input.stray_text"
+            row = int(is_text[self.cells.codes].argmax())
             raise refusal(key, place=place(row), cell=self.cells.values[self.cells.codes[row]], column=self.name)
         if 2 * n_numbers >= n_text and not is_unique:
             report("input.numbers_and_text", column=self.name, cell=words[0])
@@ -143,8 +166,11 @@ class Numerals:
 
     def _check_units(self, values: Array, place: Callable[[int], str]) -> None:
         """Signs are dropped, so they must agree. A bare number may stand among prices, but not among percentages."""
-        signs = [unit[0].strip("-+ ") if (unit := _UNIT.search(narrow(cell))) else "" for cell in self.cells.values]
-        first = {sign: at for at, sign in reversed(list(enumerate(signs))) if abs(values[at]) > 0}
+        first = {}  # for each sign, the first value that has it; "" stands for no sign
+        for at in reversed(range(len(values))):
+            if abs(values[at]) > 0:  # a zero or a missing value needs no sign
+                unit = _UNIT.search(narrow(self.cells.values[at]))
+                first[unit[0].strip("-+ ") if unit else ""] = at
         if "%" not in first:
             first.pop("", None)
         if len(first) > 1:
@@ -189,11 +215,11 @@ def check_no_units(name: object, cells: Coded) -> None:
     `cells` has only the values that its rows hold, in sorted order.
     """
     values = [value.strip() if isinstance(value, str) else "" for value in cells.values]
-    if len(values) < 3 or not re.fullmatch(_MEASUREMENT, values[len(values) // 2]):
+    if len(values) < 3 or not re.fullmatch(_MEASUREMENT, values[len(values) // 2]):  # one look rules out most text
         return
     found = [match for value in values if (match := re.fullmatch(_MEASUREMENT, value))]
     if 3 * len(found) < 2 * len(values) or len({match["unit"] for match in found}) > _MOST_UNITS:
         return
     is_varied = len(found) > _FEW_SIZES or is_unique_text(len(values), cells.counts().sum())
     if is_varied or any(match["fraction"] for match in found):
-        raise refusal("input.units", column=name, cell=found[0][0])
+        raise refusal("input.units", column=name, cell=found[0].group())

@@ -11,13 +11,11 @@ _GREATEST_COUNTED = 2**30  # so that such a number and its column's offset fit i
 
 
 def ranks(numbers: Array) -> tuple[Array, list[Array]]:
-    """For (columns, rows), which it may overwrite: each number's rank in its column, and the distinct values.
-
-    Only the order of numbers matters to a tree, and small integers sort and count quickly.
-    """
+    """For (columns, rows), which it may overwrite: each number's rank, and each column's distinct values in order."""
     if numbers.dtype.kind != "f":
+        # On a small array, argmin and argmax are quicker than min and max.
         least = numbers.item(numbers.argmin())
-        greatest = numbers.item(numbers.argmax())  # quicker than min and max
+        greatest = numbers.item(numbers.argmax())
         if greatest - least < numbers.shape[1] and max(-least, greatest) < _GREATEST_COUNTED:
             return _by_counting(numbers.astype(np.intp), least, greatest - least + 1)
     return _by_sorting(numbers)
@@ -25,11 +23,13 @@ def ranks(numbers: Array) -> tuple[Array, list[Array]]:
 
 def _by_counting(numbers: Array, least: int, span: int) -> tuple[Array, list[Array]]:
     """Whole numbers in a narrow range need no sorting: a number's rank is how many smaller ones are present."""
-    numbers += np.arange(-least, len(numbers) * span - least, span)[:, None]
-    present = np.zeros((len(numbers), span), bool)
+    present = np.zeros((len(numbers), span), bool)  # for each column, whether it holds least, least + 1, ...
+    numbers += np.arange(-least, present.size - least, span)[:, None]  # each becomes its place in the flattened array
     present.ravel()[numbers] = True
     rank = np.add.accumulate(present, axis=1, dtype=np.int32) - 1
-    return rank.take(numbers), _split(present.nonzero()[1] + least, (rank[:, -1] + 1).tolist())
+    distinct = present.nonzero()[1] + least
+    n_distinct = rank[:, -1] + 1
+    return rank.take(numbers), _split(distinct, n_distinct.tolist())
 
 
 def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
@@ -39,14 +39,15 @@ def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     order = numbers.argsort()
     order += np.arange(0, numbers.size, numbers.shape[1])[:, None]  # positions in the flattened array
     ordered = numbers.take(order)
-    new = changes(ordered)
+    is_new = changes(ordered)
     if has_missing:  # they take no rank of their own
-        new &= np.arange(numbers.shape[1]) < np.count_nonzero(~missing, axis=1, keepdims=True)
-    counted = np.add.accumulate(new, axis=1, dtype=np.int32)
+        n_known = np.count_nonzero(~missing, axis=1, keepdims=True)
+        is_new &= np.arange(numbers.shape[1]) < n_known
+    distinct_so_far = np.add.accumulate(is_new, axis=1, dtype=np.int32)
     codes = np.empty(numbers.shape, np.int32)
-    codes.ravel()[order] = counted - 1
+    codes.ravel()[order] = distinct_so_far - 1
     codes[missing] = MISSING
-    return codes, _split(ordered.compress(new.ravel()), counted[:, -1].tolist())
+    return codes, _split(ordered.compress(is_new.ravel()), distinct_so_far[:, -1].tolist())
 
 
 def _split(values: Array, sizes: list[int]) -> list[Array]:

@@ -80,7 +80,8 @@ def _from_array(array: Array) -> Source:
         raise _not_a_table(f"a {array.ndim}D array")
     n_rows, n_columns = array.shape
     rows = None if array.dtype.kind in "Mm" else array.tolist  # `tolist` makes integers of fine-grained times
-    return Source(None, n_rows, n_columns, lambda at: array[:, at], array if _is_numeric(array) else None, rows)
+    matrix = array if _is_numeric(array) else None
+    return Source(None, n_rows, n_columns, lambda at: array[:, at], matrix, rows)
 
 
 def _from_frame(frame: Any, library: str) -> Source:
@@ -93,7 +94,8 @@ def _from_frame(frame: Any, library: str) -> Source:
     column = getattr(frame, "_get_column_array", lambda at: frame.iloc[:, at])
     source = Source(checked_names(frame.columns.tolist()), n_rows, n_columns, column)
     source.rows = lambda: frame.to_numpy(object).tolist()
-    if n_rows > 1 and n_rows * n_columns <= _CELLS_TO_COPY and all(map(_is_numeric, map(column, range(n_columns)))):
+    is_worth_copying = n_rows > 1 and n_rows * n_columns <= _CELLS_TO_COPY
+    if is_worth_copying and all(_is_numeric(column(at)) for at in range(n_columns)):
         source.matrix = frame.to_numpy()
     return source
 

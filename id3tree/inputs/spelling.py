@@ -8,8 +8,8 @@ from .columns import Coded
 from .messages import report
 
 MISSING_WORDS = {"", "?", "#N/A", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#DIV/0!", "#VALUE!", "#REF!"}
-_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
-_INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
+_FULL_WIDTH = {code - ord("!") + ord("！"): code for code in range(ord("!"), ord("~") + 1)}
+_INITIALS = ({"y", "n"}, {"m", "f"}, {"t", "f"})  # columns of single letters in which case means nothing
 
 
 def tidy(cell: str) -> str:
@@ -78,10 +78,11 @@ def categories_of(name: str, typed: Coded, keep_case: bool, keep_na: bool) -> Co
     for spelling in spellings:
         alike.setdefault(folded(spelling), []).append(spelling)
     if len(alike) < len(spellings) and not keep_case:
-        times = dict(zip(typed.values, typed.counts().tolist()))
+        rows_with = dict(zip(typed.values, typed.counts().tolist()))
         for group in alike.values():
             if len(group) > 1 and one_word(group, alike):
-                standard |= dict.fromkeys(group, max(sorted(group), key=times.__getitem__))
+                commonest = max(sorted(group), key=rows_with.__getitem__)
+                standard |= dict.fromkeys(group, commonest)
         if changed := [spelling for spelling in spellings if standard[spelling] != spelling]:
             into = listing(dict.fromkeys(standard[spelling] for spelling in changed), 4)
             report("input.spellings", column=name, names=listing(changed, 4), into=into)
@@ -90,7 +91,8 @@ def categories_of(name: str, typed: Coded, keep_case: bool, keep_na: bool) -> Co
 
 def column_named(names: list[str], name: object) -> str | None:
     """The column of that name or, failing that, the only one whose name differs from it in case alone."""
-    if (wanted := tidy(str(name))) in names:
+    wanted = tidy(str(name))
+    if wanted in names:
         return wanted
     alike = [other for other in names if other.casefold() == wanted.casefold()]
     return alike[0] if len(alike) == 1 else None
@@ -103,7 +105,7 @@ def name_or_position(names: list[str], wanted: object) -> str | None:
 
 
 def columns_for(wanted: Iterable[object], names: list[str]) -> list[str | None]:
-    """The column for each wanted name. One that has a wanted name exactly stands for no other."""
+    """The column for each wanted name. A column that matches one name exactly is not matched loosely to another."""
     texts = [str(name) for name in wanted]
     exact = set(names)
     spare = list(exact.difference(texts))

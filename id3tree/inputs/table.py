@@ -1,6 +1,6 @@
 """The training table: every value replaced by a small integer, so that the search only counts and sorts.
 
-Each column becomes a `Feature`, which says what kind it is, what its codes mean, and whether it only names rows.
+`to_table` makes one from the user's table and labels. Each column's `Feature` says what its codes mean.
 """
 
 from dataclasses import dataclass, field, replace
@@ -34,8 +34,8 @@ class Table:
     target: Classes | Numbers = field(init=False)
     names: list[Name] = field(init=False)
     numeric: Array = field(init=False)  # (features,)
-    has_missing: bool = field(init=False)
-    most_branches: int = field(init=False)
+    has_missing: bool = field(init=False)  # whether any code is MISSING
+    most_branches: int = field(init=False)  # that a split could have
 
     def __post_init__(self) -> None:
         self.target = Classes(len(self.classes)) if len(self.classes) else Numbers(self.y)
@@ -50,8 +50,9 @@ class Table:
         """All the numeric features' `values` end to end, and where each feature's begin."""
         numeric = self.numeric.nonzero()[0].tolist()
         sizes = np.array([len(values) for values in self.values]) * self.numeric
-        numbers = np.concatenate([np.zeros(1, np.float32), *(self.values[at] for at in numeric)])
-        starts = sizes.cumsum() - sizes + 1
+        padding = np.zeros(1, np.float32)  # so that the array is never empty, and start + MISSING is always within it
+        numbers = np.concatenate([padding, *(self.values[at] for at in numeric)])
+        starts = len(padding) + sizes.cumsum() - sizes
         for at in numeric:  # so that they are held only once
             self.values[at] = numbers[starts[at] : starts[at] + sizes[at]]
         return numbers, starts
@@ -63,8 +64,11 @@ class Table:
         if feature.categories is not None:
             return feature if is_tested else replace(feature, categories=(), spellings=())
         if is_tested:
-            feature.span = least, greatest = values.item(0), values.item(-1)
-            feature.whole = least % 1 == greatest % 1 == 0 and not (feature.time or np.count_nonzero(values % 1))
+            least = values.item(0)
+            greatest = values.item(-1)
+            feature.span = least, greatest
+            ends_are_whole = least % 1 == 0 and greatest % 1 == 0  # a quick way to rule out most columns
+            feature.whole = ends_are_whole and not feature.time and not np.count_nonzero(values % 1)
         return feature
 
     def matrix(self, rows: Array | slice = slice(None)) -> Array:
@@ -76,7 +80,10 @@ class Table:
         codes = self.codes[at, rows]
         if not self.numeric[at]:
             return np.where(codes == MISSING, np.nan, codes)
-        return np.where(codes == MISSING, np.nan, self.values[at][codes] if len(self.values[at]) else np.nan)
+        if not len(self.values[at]):
+            return np.full(len(codes), np.nan)
+        distinct: Array = self.values[at]
+        return np.where(codes == MISSING, np.nan, distinct[codes])
 
 
 def to_table(
@@ -91,7 +98,8 @@ def to_table(
     """Code a table, leaving out the rows that have no label or no weight. For regression, the labels are numbers."""
     check_size(source.n_rows, source.n_columns, max(len(classes), 1))
     y = labels.codes if isinstance(labels, Coded) else labels
-    rows = _rows_in_use(y != MISSING if len(classes) else ~np.isnan(y), weights)
+    has_label = y != MISSING if len(classes) else ~np.isnan(y)
+    rows = _rows_in_use(has_label, weights)
     names = source.names or [f"x{at}" for at in range(source.n_columns)]
     forced = _positions(categorical, names)
     features, codes, values = code_columns(source, names, rows, forced)
@@ -101,7 +109,8 @@ def to_table(
         for at, feature in enumerate(features):
             if feature.categories and feature.has_missing and not feature.ordered:
                 codes[at, codes[at] == MISSING] = len(feature.categories)
-                feature.categories = values[at] = (*feature.categories, None)
+                feature.categories = (*feature.categories, None)
+                values[at] = feature.categories
     weights = None if weights is None else weights[rows]
     source_rows = None if isinstance(rows, slice) else rows
     return Table(features, codes, values, classes, y[rows], weights, source_rows, source.names is not None)
@@ -115,7 +124,9 @@ def check_not_empty(source: Source) -> None:
 
 
 def _rows_in_use(used: Array, weights: Array | None) -> Array | slice:
-    if unlabelled := len(used) - np.count_nonzero(used):
+    """Those that have a label and a weight. If that is all of them, it is a slice, which copies nothing."""
+    unlabelled = len(used) - np.count_nonzero(used)
+    if unlabelled:
         notice(keyed("unlabelled", f"set aside {unlabelled:,} of {len(used):,} rows that have no label", n=unlabelled))
     if weights is not None:
         used &= weights > 0
@@ -127,6 +138,7 @@ def _rows_in_use(used: Array, weights: Array | None) -> Array | slice:
 
 
 def _positions(categorical: Any, names: list[Name]) -> set[int]:
+    """The columns that the user has named as categorical."""
     if categorical is None:
         return set()
     if isinstance(categorical, str) and categorical == "all":

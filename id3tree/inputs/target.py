@@ -1,4 +1,4 @@
-"""The class labels and the weights of the rows."""
+"""The target: class labels or numbers, from any library."""
 
 import sys
 import warnings
@@ -87,7 +87,8 @@ def to_classes(labels: Coded) -> Array:
     if fractions:
         text = f"Unknown label type: the target is continuous ({listing(fractions, 3)}), {_USE_A_REGRESSOR}"
         raise ValueError(keyed("continuous_target", text))
-    if (n := len(labels.values)) > MAX_NUMBERED_CLASSES and all(map(is_number, labels.values)):
+    n = len(labels.values)
+    if n > MAX_NUMBERED_CLASSES and all(map(is_number, labels.values)):
         text = (
             f"Unknown label type: the target has {n:,} different numbers, {_USE_A_REGRESSOR}. If the numbers name "
             "classes, pass them as text (--categorical with the target's name)"
@@ -97,6 +98,7 @@ def to_classes(labels: Coded) -> Array:
 
 
 def class_array(values: list[Any]) -> Array:
+    """An array of NumPy's own type if that keeps every value as it is, or else of objects."""
     if {type(value) for value in values} in ({str}, {int}, {float}, {bool}):
         array = np.array(values)
         if array.tolist() == values and type(array.item(0)) is type(values[0]):
@@ -125,7 +127,8 @@ def to_numbers(y: Any, n_rows: int | None = None) -> Array:
     column = column.astype(float)
     if np.isnan(column).all():
         raise ValueError(keyed("no_labels", _NO_LABELS))
-    if (greatest := np.nanmax(np.abs(column))) > _GREATEST_TARGET:
+    greatest = np.nanmax(np.abs(column))
+    if greatest > _GREATEST_TARGET:
         found = "infinity" if greatest == np.inf else f"{greatest:g}"
         raise ValueError(f"Input y contains {found}, which is too large to take a mean of")
     return column

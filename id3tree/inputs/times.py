@@ -50,8 +50,13 @@ def seconds_of(value: Any) -> tuple[float, Time] | None:
 def to_time(seconds: float, kind: Time) -> date | datetime | time | timedelta:
     if kind is Time.DURATION:
         return timedelta(seconds=seconds)
-    moment = (_START_IN_UTC if kind is Time.INSTANT else _START) + timedelta(seconds=min(seconds, _LAST))
-    return moment.date() if kind is Time.DATE else moment.time() if kind is Time.TIME_OF_DAY else moment
+    start = _START_IN_UTC if kind is Time.INSTANT else _START
+    moment = start + timedelta(seconds=min(seconds, _LAST))
+    if kind is Time.DATE:
+        return moment.date()
+    if kind is Time.TIME_OF_DAY:
+        return moment.time()
+    return moment
 
 
 def time_text(seconds: float, kind: Time) -> str:
@@ -62,6 +67,7 @@ def time_between(lower: float, upper: float) -> float:
     """About halfway, rounded down to the largest unit that fits, so that it prints exactly: lower <= it < upper."""
     middle = (lower + upper) / 2
     for unit in (DAY, HOUR, MINUTE, 1):
-        if lower <= (rounded := middle // unit * unit) < upper:
+        rounded = middle // unit * unit
+        if lower <= rounded < upper:
             return rounded
     return lower

@@ -67,6 +67,7 @@ class Reading(NamedTuple):
 
 
 Readings = dict[str, Reading | None]  # for each order that a cell's layout allows; None if there is no such day
+_NOT_A_TIME: Readings = {}
 
 
 def may_hold_times(text: str) -> bool:
@@ -84,12 +85,21 @@ def readings(cell: str) -> Readings:
     days = _days(day.removesuffix("T").rstrip(", "))
     if days and not clock:
         return days
-    if clock and (days or not day) and (seconds := _seconds_on(clock)) is not None:
-        if not days:
+    seconds = _seconds_on(clock) if clock else None
+    if clock and seconds is not None:
+        if not day:
             return {_ANY_ORDER: Reading(seconds % DAY, Time.TIME_OF_DAY)}
-        kind = Time.INSTANT if clock["zone"] else Time.DATETIME
-        return {order: at and Reading(round(at.seconds + seconds, 6), kind, at.format) for order, at in days.items()}
-    return {_ANY_ORDER: duration} if (duration := _duration(text)) else {}
+        if days:
+            kind = Time.INSTANT if clock["zone"] else Time.DATETIME
+            return {order: _later(midnight, seconds, kind) for order, midnight in days.items()}
+    duration = _duration(text)
+    return {_ANY_ORDER: duration} if duration else {}
+
+
+def _later(midnight: Reading | None, seconds: float, kind: Time) -> Reading | None:
+    if midnight is None:
+        return None
+    return Reading(round(midnight.seconds + seconds, 6), kind, midnight.format)
 
 
 def is_century_in_doubt(format: str | None, seconds: float) -> bool:
@@ -115,7 +125,7 @@ def _day(text: str, fields: str) -> Reading | None:
         if "y" in parts:
             year += 1900 if year >= _FIRST_OF_LAST_CENTURY else 2000
         if "a" in parts:
-            _named(parts["a"], _WEEKDAYS)
+            _named(parts["a"], _WEEKDAYS)  # only to check that the word is a weekday
         day = date(year, month, int(parts.get("d", 1)))
     except ValueError:
         return None
@@ -126,7 +136,10 @@ def _day(text: str, fields: str) -> Reading | None:
 
 def _named(word: str, names: str) -> int:
     """The number, from 1, of a month or a weekday that is written in full or cut short."""
-    return [len(word) >= 3 and name.startswith(word) for name in names.split()].index(True) + 1
+    for number, name in enumerate(names.split(), 1):
+        if len(word) >= 3 and name.startswith(word):
+            return number
+    raise ValueError(f"{word!r} is none of {names}")
 
 
 def _seconds_on(clock: re.Match[str]) -> float | None:
@@ -135,12 +148,17 @@ def _seconds_on(clock: re.Match[str]) -> float | None:
     if hour > (12 if clock["half"] else 23):
         return None
     if clock["half"]:
-        hour = hour % 12 + 12 * ("p" in clock["half"].lower())
+        hour %= 12  # 12 am is 0:00
+        if "p" in clock["half"].lower():
+            hour += 12
     seconds = hour * HOUR + int(clock["minute"]) * MINUTE + int(clock["second"] or 0)
     if clock["sign"]:
         ahead = int(clock["hours"]) * HOUR + int(clock["minutes"] or 0) * MINUTE
         seconds += -ahead if clock["sign"] == "+" else ahead
-    return seconds + (float("0." + clock["fraction"][1:7]) if clock["fraction"] else 0.0)
+    if not clock["fraction"]:
+        return float(seconds)
+    digits = clock["fraction"].lstrip(".,")
+    return seconds + float("0." + digits[:6])  # to the microsecond
 
 
 def _duration(text: str) -> Reading | None:
@@ -165,7 +183,8 @@ class TimeReader:
     def if_times(self, cells: Coded) -> Times | None:
         """For training. None for a column of something else; a few stray cells among dates are an error."""
         values = cells.values
-        sample = [*values[:2], *values[-2:], *values[len(values) // 2 :][:1]]
+        middle = len(values) // 2
+        sample = [*values[:2], *values[-2:], *values[middle : middle + 1]]
         if not any(may_hold_times(value) if isinstance(value, str) else seconds_of(value) for value in sample):
             return None
         if times := _iso_dates(cells):
@@ -175,14 +194,15 @@ class TimeReader:
         options = [_options(value) for value in cells.in_use()]
         rows = cells.counts().tolist()
         n_times = sum(n for n, found in zip(rows, options) if found)
-        n_strays = sum(n for n, found in zip(rows, options) if found == {})
+        n_strays = sum(n for n, found in zip(rows, options) if found == _NOT_A_TIME)
+        strays = [cell for cell, found in zip(values, options) if found == _NOT_A_TIME]
         # A spreadsheet shows a date as a number of days, such as 45292, where a cell has lost its format.
-        are_serials = all(re.fullmatch(_SERIAL, str(cell)) for cell, found in zip(values, options) if found == {})
+        are_serials = all(re.fullmatch(_SERIAL, str(cell)) for cell in strays)
         if not n_times or (n_strays >= n_times and not are_serials):
             return None
         are_many = n_strays > max(2, 0.1 * n_times) and not is_unique_text(len(values), sum(rows))
         if n_strays and not are_serials and (are_many or _are_slots(options, n_times)):
-            report("input.times_and_text", column=self.name, cell=values[options.index({})])
+            report("input.times_and_text", column=self.name, cell=strays[0])
             return None
         return self._times(cells, options, training=True).simplest()
 
@@ -191,8 +211,10 @@ class TimeReader:
         return _iso_dates(cells) or self._times(cells, [_options(value) for value in cells.in_use()], training=False)
 
     def _times(self, cells: Coded, options: list[Readings | None], training: bool) -> Times:
-        if {} in options:
-            raise self._error("input.stray_among_times" if training else "input.not_a_time", cells, options.index({}))
+        """`options` has the readings of each of the cells' values."""
+        if _NOT_A_TIME in options:
+            key = "input.stray_among_times" if training else "input.not_a_time"
+            raise self._error(key, cells, options.index(_NOT_A_TIME))
         order = self._order(cells, options, training)
         chosen = [found.get(_ANY_ORDER, found.get(order)) if found else None for found in options]
         for at, (found, read) in enumerate(zip(options, chosen)):
@@ -200,15 +222,22 @@ class TimeReader:
                 raise self._error("input.not_in_order", cells, at, order=order)
             if read and is_century_in_doubt(read.format, read.seconds):
                 raise self._error("input.century", cells, at)
-        kinds = {read.kind: at for at, read in enumerate(chosen) if read}
-        wider = {WIDER.get(kind, kind): at for kind, at in kinds.items()}
-        if len(wider) > 1:
-            (kind, _), (_, at), *_ = wider.items()
-            raise self._error("input.mixed_times", cells, at, kind=say(f"input_time.{kind}"))
+        kind = self._kind(cells, chosen)
         formats = Counter(read.format for read in chosen if read and read.format)
-        seconds = np.array([*(read.seconds if read else np.nan for read in chosen), np.nan])[cells.codes]
-        kind = next(iter(kinds if len(kinds) == 1 else wider), Time.DATE)
-        return Times(seconds, kind, formats.most_common(1)[0][0] if formats else None)
+        commonest_format = max(formats, key=formats.__getitem__, default=None)
+        seconds = [read.seconds if read else np.nan for read in chosen]
+        return Times(np.array([*seconds, np.nan])[cells.codes], kind, commonest_format)
+
+    def _kind(self, cells: Coded, chosen: list[Reading | None]) -> Time:
+        """The kind that all the cells have, or else a wider one that they share."""
+        kinds = {read.kind: at for at, read in enumerate(chosen) if read}  # each with a value that has it
+        if len(kinds) <= 1:
+            return next(iter(kinds), Time.DATE)
+        wider = {WIDER.get(kind, kind): at for kind, at in kinds.items()}
+        kind, *others = wider
+        if others:
+            raise self._error("input.mixed_times", cells, wider[others[0]], kind=say(f"input_time.{kind}"))
+        return kind
 
     def _order(self, cells: Coded, options: list[Readings | None], training: bool) -> str:
         """The order that the user named, or that the training table had, or the only one that every cell allows."""
@@ -216,38 +245,55 @@ class TimeReader:
         if self.order or not open_cells:
             return self.order or _ANY_ORDER
         first = next(iter(open_cells))
-        trained = re.match(r"%([dmyY])([-/.])%([dm])\2%([dyY])", self.known_format or "")
-        # The separator must be the same: 1.2.2024 says nothing about 1/2/2024.
-        is_alike = trained and re.match(rf"\s*\d+\{trained[2]}", narrow(cells.values[first]))
-        if trained and is_alike and (order := (trained[1] + trained[3] + trained[4]).lower()) in open_cells[first]:
-            return order
+        trained = self._trained_order(cells.values[first])
+        if trained is not None and trained in open_cells[first]:
+            return trained
+
         orders = list(open_cells[first])
         for at, found in open_cells.items():
-            if not (fitting := [order for order in orders if found.get(order)]):
+            fitting = [order for order in orders if found.get(order)]
+            if not fitting:
                 raise self._error("input.mixed_orders", cells, at, order=orders[0])
             orders = fitting
         if len(orders) == 1:
             return orders[0]
-        days = {at: {day.seconds for order in orders if (day := found[order])} for at, found in open_cells.items()}
-        differing = (at for at in days if len(days[at]) > 1)
-        # In training, even 1/1/2024 needs an answer: the model keeps the order, to read new rows by.
-        if (doubtful := next(differing, first if training else None)) is None:
-            return orders[0]
+
+        doubtful = next((at for at, found in open_cells.items() if _order_matters(found, orders)), None)
+        if doubtful is None:
+            if not training:
+                return orders[0]
+            doubtful = first  # in training even 1/1/2024 needs an answer: the model keeps it, to read new rows by
         key = "input.doubtful_order" if self.place else "input.dates_as_text"
         raise self._error(key, cells, doubtful, orders=" or --date-order ".join(orders))
+
+    def _trained_order(self, cell: str) -> str | None:
+        """The training table's order, if it had this cell's separator: 1.2.2024 says nothing about 1/2/2024."""
+        trained = re.match(r"%([dmyY])([-/.])%([dm])\2%([dyY])", self.known_format or "")
+        if not trained:
+            return None
+        first, separator, second, third = trained.groups()
+        has_separator = re.match(rf"\s*\d+{re.escape(separator)}", narrow(cell))
+        return (first + second + third).lower() if has_separator else None
 
     def _error(self, key: str, cells: Coded, at: int, **values: object) -> ValueError:
         place = self.place(cells.first_row(at)) if self.place else say("input.stream")
         return refusal(key, place=place, cell=cells.values[at], column=self.name, **values)
 
 
+def _order_matters(found: Readings, orders: list[str]) -> bool:
+    """Whether the orders give different days, as they do for 1/2/2024 but not for 1/1/2024."""
+    days = [found[order] for order in orders]
+    return len({day.seconds for day in days if day}) > 1
+
+
 def _options(value: Any) -> Readings | None:
-    """A cell's readings: none if it is not a time, and None if it is missing."""
+    """A cell's readings, or None if it is missing."""
     if isinstance(value, str):
         return None if is_no_number(value.strip()) else readings(value)
     if value is None:
         return None
-    return {_ANY_ORDER: Reading(*found)} if (found := seconds_of(value)) else {}
+    found = seconds_of(value)
+    return {_ANY_ORDER: Reading(*found)} if found else _NOT_A_TIME
 
 
 def _are_slots(options: list[Readings | None], n_rows: int) -> bool:

@@ -8,6 +8,9 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.notices import listing
 
+_LEAST_SAFE = 1e-100
+_GREATEST_SAFE = 1e100
+
 
 def sample_weights(sample_weight: Any, n_rows: int | None = None) -> Array | None:
     """Each row's weight, or None if every row weighs 1."""
@@ -31,7 +34,8 @@ def class_costs(classes: Array, y: Array, weights: Array | None, class_weight: A
     totals = np.bincount(y, weights, len(classes))
     factors = _class_weights(classes.tolist(), totals, class_weight)
     factors = factors / (factors.max() or 1)
-    if not (weighted := (totals * factors).sum()):
+    weighted = (totals * factors).sum()
+    if not weighted:
         raise ValueError("every row that has a label has a weight of zero")
     return np.asarray(factors * (totals.sum() / weighted))
 
@@ -56,5 +60,6 @@ def _in_safe_range(weights: Array) -> Array:
     greatest = weights.max()
     if greatest == 0:
         raise ValueError("every weight is zero: at least one must be a non-zero number")
-    scale = 1.0 if 1e-100 < greatest < 1e100 else greatest
-    return np.asarray(np.where(weights > 0, np.maximum(weights / scale, greatest / scale * 1e-100), 0.0))
+    scale = 1.0 if _LEAST_SAFE < greatest < _GREATEST_SAFE else greatest
+    least = greatest / scale * _LEAST_SAFE  # a row that has any weight keeps at least this
+    return np.asarray(np.where(weights > 0, np.maximum(weights / scale, least), 0.0))

@@ -83,8 +83,10 @@ def _how_it_won(tree: Tree, node: Node, split: Split) -> list[str]:
     elif found.rival:
         if found.is_best:
             key = "diagram.runner_up"
+        elif split.chosen:
+            key = "diagram.best"
         else:
-            key = "diagram.best" if split.chosen else "diagram.passed_over"
+            key = "diagram.passed_over"
         words.append(say(key, name=short_name(found.rival.feature), amount=_score(tree, node, found.rival.merit)))
     elif len(node.candidates) > 1:
         words.append(say("diagram.others_below_average"))

@@ -88,12 +88,19 @@ def _sheet(attributes: list[_Attribute], rows: Iterator[Line], origin: str) -> S
         raise refusal("input.no_data", origin=origin)
     sheet = Sheet(origin, names, True, ",", columns, numbers, {each.name: each.declared for each in attributes})
     for at, attribute in enumerate(attributes):
-        if attribute.values and (undeclared := set(cells := sheet.cells(at)) - {*attribute.values, ""}):
-            row = next(row for row, cell in enumerate(cells) if cell in undeclared)
-            raise refusal("input.undeclared", place=sheet.place(row), cell=cells[row], column=attribute.name)
+        if attribute.values:
+            _check_declared(sheet, at, attribute)
         if attribute.date_format:
             columns[at] = "\0".join(_iso_dates(sheet, at, attribute.date_format))
     return sheet
+
+
+def _check_declared(sheet: Sheet, at: int, attribute: _Attribute) -> None:
+    cells = sheet.cells(at)
+    undeclared = set(cells) - {*attribute.values, ""}
+    if undeclared:
+        row = next(row for row, cell in enumerate(cells) if cell in undeclared)
+        raise refusal("input.undeclared", place=sheet.place(row), cell=cells[row], column=attribute.name)
 
 
 def _fitting(row: Line, width: int, origin: str) -> Line:
@@ -111,7 +118,8 @@ def _unquoted(token: str) -> str:
     """A missing value becomes empty. To tell them apart, an empty value keeps its quotes, as Weka prints it."""
 
     def character(escape: re.Match[str]) -> str:
-        return chr(int(escape[1], 8)) if escape[1] else _ESCAPES.get(escape[2], escape[2])
+        octal, letter = escape.groups()
+        return chr(int(octal, 8)) if octal else _ESCAPES.get(letter, letter)
 
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
         return "" if token == "?" else token
@@ -150,7 +158,8 @@ def _sparse_row(tokens: list[str], attributes: list[_Attribute]) -> list[str]:
     cells = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
     if tokens[-1] != "}" or len(tokens) % 2:
         return []
-    for position, value in zip(tokens[1:-1:2], tokens[2:-1:2]):
+    pairs = tokens[1:-1]  # within the braces
+    for position, value in zip(pairs[::2], pairs[1::2]):
         if not position.isdecimal() or int(position) >= len(cells):
             return []
         cells[int(position)] = _unquoted(value)
@@ -158,8 +167,13 @@ def _sparse_row(tokens: list[str], attributes: list[_Attribute]) -> list[str]:
 
 
 def _iso_dates(sheet: Sheet, at: int, declared: str) -> list[str]:
+    """A column's dates in ISO 8601, from the format that the file `declared` in Java's letters."""
+
     def part(found: re.Match[str]) -> str:
-        return found[1] or _DATE_PARTS.get(found[0][:4]) or _DATE_PARTS.get(found[0][0], found[0])
+        if quoted := found[1]:
+            return quoted
+        letters = found[0]  # such as yyyy; more than four mean the same as four
+        return _DATE_PARTS.get(letters[:4]) or _DATE_PARTS.get(letters[0], letters)
 
     format = re.sub(r"'([^']+)'|([A-Za-z])\2*", part, declared.replace("%", "%%"))
     cells = sheet.cells(at)

@@ -20,9 +20,9 @@ _END = "\0"  # put after the last line: an unclosed quote swallows it
 
 def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> Sheet:
     """From text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
-    if text[:4].lower() == "sep=" and text[5:6] == "\n":  # Excel's hint
-        sep = sep or text[4]
-        text = text[5:]
+    if hint := re.match(r"(?ais)sep=(.)\n", text):  # Excel's way to name the separator
+        sep = sep or hint[1]
+        text = text[hint.end(1) :]  # the line is left blank, so that the others keep their numbers
     sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH], hints)
     if len(sep) != 1 or sep in '"\r\n\0':
         raise refusal("input.separator", sep=sep)
@@ -80,8 +80,8 @@ def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
     unpad = sep == " " or f'{sep} "' in text or '  "' in text or '\n "' in text or text.startswith(' "')
     reader = csv.reader(chain(lines_of(text), [_END]), delimiter=sep, skipinitialspace=unpad)
     line = 1
-    again = lines_of(text)
-    passed = 0  # for a second look at the rows that take several lines
+    again = lines_of(text)  # for a second look at the rows that take several lines
+    passed = 0  # how many lines of that have been taken
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
@@ -89,7 +89,8 @@ def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
                     raise csv.Error("it never closes")
             elif cells and (cells[0].strip() or "".join(cells).strip()):
                 if reader.line_num > line:
-                    _check_quotes("".join(islice(again, line - 1 - passed, reader.line_num - passed)), sep)
+                    lines_of_row = islice(again, line - 1 - passed, reader.line_num - passed)
+                    _check_quotes("".join(lines_of_row), sep)
                     passed = reader.line_num
                 yield line, cells
             line = reader.line_num + 1

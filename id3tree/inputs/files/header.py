@@ -13,43 +13,57 @@ _ORANGE = {"", "class", "meta", "ignore", "weight"}  # the roles that the progra
 
 def _measure(cell: str) -> str | None:
     """Whether it is a "number" or a "time", as a name seldom is."""
-    return "number" if is_numeral(cell) else "time" if may_hold_times(cell) and readings(cell) else None
+    if is_numeral(cell):
+        return "number"
+    return "time" if may_hold_times(cell) and readings(cell) else None
 
 
 def is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints) -> bool:
     """If the hints do not say, whether the first row is unlike the rest. Each column that can tell gets a vote."""
     positions = {str(at + 1) for at in range(len(first))}  # --target 1 need not be a name
-    if not ({name.casefold() for name in hints.names} - positions).isdisjoint(map(str.casefold, first)):
+    known_names = {name.casefold() for name in hints.names} - positions
+    if any(cell.casefold() in known_names for cell in first):
         return True
     if any(cell.casefold() in hints.categories for cell in first):
         return False
-    if first[:-1] in ([str(n + start) for n in range(len(first) - 1)] for start in (0, 1)) and len(first) > 3:
-        rest = {tidy(cell) for cells in body for cell in cells[len(first) - 1 : len(first)]}
-        if first[-1] not in rest:
-            return True  # columns named by number
+    if _numbers_the_columns(first, body):
+        return True
     # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
     others = [cells for cells in body if [*map(tidy, cells)] != first]
     repeated = len(others) < len(body)
     body = others
-    like = unlike = 0
+    like = 0
+    unlike = 0
     for at, cell in enumerate(first):
-        times = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
-        below = [value for value in times if not is_no_number(value)]
         if cell in MISSING_WORDS:
             continue
+        rows_with = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
+        below = [value for value in rows_with if not is_no_number(value)]
         measure = _measure(cell)
         measures = {_measure(value.upper()) for value in below[:20]}
-        if measure == "number" or (measure and measure in measures) or cell.casefold() in times:
+        new_values_are_rare = 10 * list(rows_with.values()).count(1) <= len(body)
+        if measure == "number" or (measure and measure in measures) or cell.casefold() in rows_with:
             like += 1
         elif below and None not in measures and not is_no_number(cell):
-            return True
-        elif below and 10 * list(times.values()).count(1) <= len(body):  # new values are rare in this column
+            return True  # a word above numbers or times settles it
+        elif below and new_values_are_rare:
             unlike += 1
     if not repeated and (not like or unlike > 2 * like):
         return True
     if like and (repeated or not unlike):
         return False
     raise refusal("input.doubtful_header", origin=origin)
+
+
+def _numbers_the_columns(first: list[str], body: list[list[str]]) -> bool:
+    """Whether the row is 0, 1, 2, ... or 1, 2, 3, ..., and then a name for the target that no row below has."""
+    *features, target = first
+    from_zero = [str(n) for n in range(len(features))]
+    from_one = [str(n + 1) for n in range(len(features))]
+    if len(features) < 3 or features not in (from_zero, from_one):
+        return False
+    at = len(features)
+    return target not in {tidy(cells[at]) for cells in body if at < len(cells)}
 
 
 def is_second_header(heading: list[str], below: list[list[str]], sep: str, hints: Hints) -> bool:

@@ -13,6 +13,8 @@ from .header import is_header, is_second_header
 from .sheet import SAMPLE, Hints, Line, Sheet, gather, place_of
 from .totals import without_totals
 
+_BLANK = "\0 \t"  # all that a column with no values holds
+
 
 def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tuple[Sheet, list[int]]:
     """The table in rows that are not blank, and where in those rows each of its columns is."""
@@ -32,20 +34,42 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
     header = is_header(heading, below, origin, hints) if hints.header is None else hints.header
     if not header and hints.header is None:
         report("input.no_header", origin=origin)
-    body = _data_rows(chain(sample[header:], rows), len(first), first if header else None, origin)
+    if header:
+        body = _data_rows(chain(sample[1:], rows), len(first), first, origin)
+    else:
+        body = _data_rows(chain(sample, rows), len(first), None, origin)
     columns, lines = gather(body, len(first))
     if not lines:
         raise refusal("input.no_rows", origin=origin)
-    kept = [at for at, column in enumerate(columns) if (header and heading[at]) or column.strip("\0 \t")]
-    for at in [at for at in kept if header and not heading[at] and len(lines) > 2]:
-        if "\0" not in (cell := columns[at].strip("\0 \t")):  # one cell under no heading is a remark, not a column
-            report("input.remark", origin=origin, cell=cell)
-            kept.remove(at)
-    if not header and kept:
-        kept = list(range(kept[0], kept[-1] + 1))
-    names = [heading[at] or f"Unnamed {at + 1}" if header else f"column{n + 1}" for n, at in enumerate(kept)]
+    if header:
+        kept = _columns_under_header(heading, columns, len(lines), origin)
+        names = [heading[at] or f"Unnamed {at + 1}" for at in kept]
+    else:
+        kept = _columns_within_margins(columns)
+        names = [f"column{n}" for n in range(1, len(kept) + 1)]
     checked_names(names)
-    return without_totals(Sheet(origin, names, header, sep, [columns[at] for at in kept], lines), hints), kept
+    sheet = Sheet(origin, names, header, sep, [columns[at] for at in kept], lines)
+    return without_totals(sheet, hints), kept
+
+
+def _columns_under_header(heading: list[str], columns: list[str], n_rows: int, origin: str) -> list[int]:
+    """Those that have a name, or cells of their own. One cell under no name is a remark, not a column."""
+    kept = []
+    for at, (name, column) in enumerate(zip(heading, columns)):
+        if name:
+            kept.append(at)
+        elif cells := column.strip(_BLANK):
+            if n_rows > 2 and "\0" not in cells:
+                report("input.remark", origin=origin, cell=cells)
+            else:
+                kept.append(at)
+    return kept
+
+
+def _columns_within_margins(columns: list[str]) -> list[int]:
+    """From the first that is not blank to the last."""
+    filled = [at for at, column in enumerate(columns) if column.strip(_BLANK)]
+    return list(range(filled[0], filled[-1] + 1)) if filled else []
 
 
 def _filled(cells: list[str]) -> int:
@@ -56,7 +80,7 @@ def _filled(cells: list[str]) -> int:
 def _without_titles(sample: list[Line], origin: str) -> list[Line]:
     """Drop the leading lines that are much narrower than the table."""
     widths = Counter(_filled(cells) for _, cells in sample)
-    width = max(widths, key=lambda n: (widths[n], n))
+    width = max(widths, key=lambda n: (widths[n], n))  # the commonest, and of those the widest
     skipped = 0
     for _, cells in sample[:-1]:
         filled = [cell for cell in cells if cell.strip()]
@@ -75,14 +99,14 @@ def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, orig
     needed = _filled(heading) if heading else width
     if heading and all(is_numeral(cell.strip()) for cell in heading):
         heading = None  # under columns named 0, 1, 2, the row 0, 1, 2 is data
-    note: Line | None = None
+    note: Line | None = None  # a lone cell of text: a note if no data follows it, and otherwise an error
     for row in rows:
         line, cells = row
         if len(cells) != width:
             if cells[0].lstrip().startswith("#"):
                 report("input.comment", place=place_of(origin, line))
                 continue
-            if len(cells) == 1 < needed - 1 and not is_numeral(cells[0].strip()):
+            if len(cells) == 1 and needed > 2 and not is_numeral(cells[0].strip()):
                 note = note or row
                 continue
             if len(cells) < needed or _filled(cells) > width:

@@ -16,6 +16,7 @@ from .workbook import WORKBOOK_SIGNATURES, read_workbook
 
 File = str | PathLike[str] | IO[Any]
 _NO_HINTS = Hints()
+_BYTES_AT_ONCE = 2**24
 
 
 def read_sheet(
@@ -28,8 +29,9 @@ def read_sheet(
         return read_workbook(content, origin, sheet, hints)
     content = _text(content, origin, encoding)
     if origin.lower().endswith(".names"):
-        rows = Path(origin).with_suffix(".data")
-        return read_c45(content, origin, _text(_content(rows, str(rows)), str(rows), encoding), str(rows))
+        data_file = str(Path(origin).with_suffix(".data"))
+        data = _text(_content(data_file, data_file), data_file, encoding)
+        return read_c45(content, origin, data, data_file)
     return read_arff(content, origin) if is_arff(content) else read_delimited(content, origin, sep, hints)
 
 
@@ -39,7 +41,8 @@ def _content(file: File, origin: str, size: int = 0) -> str | bytes:
             return _content(stream, origin, Path(file).stat().st_size)
     parts: list[Any] = []
     while max(size, sum(map(len, parts))) <= MAX_FILE_BYTES:
-        parts.append(part := file.read(1 << 24))  # in parts, since a pipe does not say how long it is
+        part = file.read(_BYTES_AT_ONCE)  # in parts, since a pipe does not say how long it is
+        parts.append(part)
         if not part:
             content: str | bytes = part.join(parts)  # it is empty text or empty bytes, as the stream has it
             return content
@@ -57,5 +60,5 @@ def _text(content: str | bytes, origin: str, encoding: str | None) -> str:
             raise refusal("input.unknown_encoding", encoding=encoding) from None
     if "\0" in content:
         raise refusal("input.nul", origin=origin, encoding=encoding or "utf-8")
-    text = content.lstrip("\ufeff").rstrip("\x1a")
+    text = content.lstrip("\ufeff").rstrip("\x1a")  # a byte order mark, and DOS's mark for the end of a file
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -54,8 +54,12 @@ def labelled_frame(
     ignored = columns_named(sheet, ignore, "--ignore")
     names = [name for name in sheet.names if name not in ignored]
     guessed = target is None
-    (target,) = (names or sheet.names)[-1:] if target is None else columns_named(sheet, [target], "--target")
-    if not (names := [name for name in names if name != target]):
+    if target is None:
+        target = names[-1] if names else sheet.names[-1]
+    else:
+        (target,) = columns_named(sheet, [target], "--target")
+    names = [name for name in names if name != target]
+    if not names:
         raise refusal("input.all_ignored")
     text = set(names) if categorical == "all" else columns_named(sheet, categorical, "--categorical")
 
@@ -63,7 +67,7 @@ def labelled_frame(
     X = typed_frame(sheet, names, conventions, text, {})
     y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
     if guessed and y.dtype.kind != "f" and len(y) > 1 and not as_numbers:
-        n_classes = len(set(y.tolist()))
+        n_classes = len(set(y.tolist()))  # with only one, or one for each row, the guess was probably wrong
         if n_classes == 1 or is_unique_text(n_classes, len(y)):
             report("input.constant_target" if n_classes == 1 else "input.varied_target", column=target, n=n_classes)
     return X, y
@@ -72,7 +76,8 @@ def labelled_frame(
 def columns_named(sheet: Sheet, names: Iterable[Name], option: str) -> set[str]:
     found = set()
     for name in [names] if isinstance(names, str) else names:
-        if (column := name_or_position(sheet.names, name)) is None:
+        column = name_or_position(sheet.names, name)
+        if column is None:
             raise refusal("input.no_column", column=name, names=listing(sheet.names, 30), option=option)
         found.add(column)
     return found

@@ -1,4 +1,4 @@
-"""The cells of a table as text, and how to find that table in a file: its separator, its header and its data."""
+"""A sheet: the cells of a table as text, which is what the reader of every format gives."""
 
 import io
 from array import array
@@ -29,7 +29,7 @@ class Sheet:
     columns: list[str]  # each column's cells joined by NUL, which takes far less memory than a list of them
     lines: "array[int]"
     declared: dict[str, Declared] = field(default_factory=dict)  # their numbers all have a decimal point
-    line_word: str = "line"
+    line_word: str = "line"  # what messages call a line; a workbook has "row"
 
     def cells(self, at: int) -> list[str]:
         return self.columns[at].split("\0")
@@ -58,14 +58,16 @@ def gather(rows: Iterator[Line], width: int) -> tuple[list[str], "array[int]"]:
                 column.append("\0".join(part))
             check_size(len(lines), width)
             show(len(lines))
-    return ["\0".join(parts.pop(0)) for _ in range(width)], lines
+    columns = ["\0".join(parts.pop(0)) for _ in range(width)]  # popped, so that no column is held twice for long
+    return columns, lines
 
 
 def lines_of(text: str) -> Iterator[str]:
     """The lines, a megabyte at a time: a StringIO of the whole text would take four bytes for each character."""
     start = 0
     while start < len(text):
-        end = text.find("\n", start + 1_000_000) + 1 or len(text)
+        newline = text.find("\n", start + 1_000_000)
+        end = len(text) if newline == -1 else newline + 1
         yield from io.StringIO(text[start:end])
         start = end
 

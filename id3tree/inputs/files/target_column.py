@@ -8,7 +8,8 @@ from math import isnan
 
 import numpy as np
 
-from ..columns import EXACT_INTEGERS, Coded, factorize
+from ..._support.arrays import Array
+from ..columns import EXACT_INTEGERS, MISSING, Coded, factorize
 from ..features import Feature
 from ..matching import reader
 from ..messages import refusal, report
@@ -44,7 +45,8 @@ def without_unlabelled(sheet: Sheet, target: str, conventions: Conventions) -> S
         cells = factorize(sheet.cells(sheet.names.index(target)))
         labelled = np.array([not is_no_number(cell.strip()) for cell in cells.values])[cells.codes]
     else:
-        labelled = text_column(sheet, target, _cells(sheet, target), replace(conventions, keep_case=True)).codes >= 0
+        labels = text_column(sheet, target, _cells(sheet, target), replace(conventions, keep_case=True))
+        labelled = labels.codes != MISSING
     rows = labelled.nonzero()[0].tolist()
     if not rows:
         raise refusal("input.empty_target", origin=sheet.origin, column=target)
@@ -68,16 +70,19 @@ def labels_of(
         required = {target: Feature(target)} if as_numbers else {}
         values = typed_frame(sheet, [target], conventions, (), required).data[target]
     if not isinstance(values, np.ndarray):
-        cells = _cells(sheet, target)
-        keep_case = conventions.keep_case
-        known = [str(label) for label in classes]
-        if known and not keep_case:
-            codes = map(reader(Feature(target, tuple(known)), typed=True), cells.values)
-            cells = cells.renamed([cell if isnan(at) else known[int(at)] for cell, at in zip(cells.values, codes)])
-        cells = text_column(sheet, target, cells, Conventions(keep_case=keep_case or bool(known), keep_na=True))
-        values = class_array(cells.values)[cells.codes]
+        values = _text_labels(sheet, target, conventions.keep_case, [str(label) for label in classes])
     elif (np.abs(values) < EXACT_INTEGERS).all() and not (values % 1).any():
         values = values.astype(np.int64)
     labels: Labels = values.view(Labels)
     labels.name = target
+    return labels
+
+
+def _text_labels(sheet: Sheet, target: str, keep_case: bool, known: list[str]) -> Array:
+    cells = _cells(sheet, target)
+    if known and not keep_case:
+        codes = map(reader(Feature(target, tuple(known)), typed=True), cells.values)
+        cells = cells.renamed([cell if isnan(code) else known[int(code)] for cell, code in zip(cells.values, codes)])
+    cells = text_column(sheet, target, cells, Conventions(keep_case=keep_case or bool(known), keep_na=True))
+    labels: Array = class_array(cells.values)[cells.codes]
     return labels

@@ -38,12 +38,20 @@ def _ends_in_totals(sheet: Sheet, hints: Hints) -> bool:
     if is_mean and len(sheet.lines) > 3 and _ends_in_totals(sheet.only(range(len(sheet.lines) - 1)), hints):
         return True  # it stands under the totals
     n_added = 0
-    for column in (column for column, cell in zip(sheet.columns, last) if is_numeral(cell)):
-        if (numbers := plain_numbers(column, "," if "," in column else ".")) is None:
+    for column, cell in zip(sheet.columns, last):
+        if not is_numeral(cell):
+            continue
+        numbers = plain_numbers(column, "," if "," in column else ".")
+        if numbers is None:
             return False
+        foot = numbers[-1]
         above = numbers[:-1][~np.isnan(numbers[:-1])]
-        if not np.isclose(numbers[-1] * (len(above) if is_mean else 1), above.sum(), rtol=0.01 if is_mean else 1e-9):
+        if is_mean:
+            adds_up = np.isclose(foot * len(above), above.sum(), rtol=0.01)  # a mean is usually rounded
+        else:
+            adds_up = np.isclose(foot, above.sum(), rtol=1e-9)
+        if not adds_up:
             return False
-        if is_mean or abs(numbers[-1]) > abs(above).max(initial=0):  # numbers of both signs may add up to 0 by design
+        if is_mean or abs(foot) > abs(above).max(initial=0):  # numbers of both signs may add up to 0 by design
             n_added += int(np.count_nonzero(above[1:]))
     return n_added >= _ADDITIONS

@@ -62,7 +62,8 @@ def _chosen(book: Any, origin: str, wanted: str | int | None, load: Callable[[st
     """The sheet that is asked for, or else the first visible one that holds a table."""
     sheets = book.sheet_names
     if wanted is not None:
-        if (name := name_or_position(sheets, wanted)) is None:
+        name = name_or_position(sheets, wanted)
+        if name is None:
             raise refusal("input.no_sheet", origin=origin, sheet=wanted, names=listing(sheets), sheets=sheets)
         return load(name)
     names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
@@ -93,17 +94,26 @@ def _excel_extent(xml: bytes) -> tuple[int, int, int]:
     filled = re.findall(rb'<c r="([A-Z]+)(\d+)"[^/>]*>', xml) or [(b"A", b"1")]
     last = max({letters for letters, _ in filled}, key=lambda letters: (len(letters), letters))
     width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
-    return len(filled), int(filled[-1][1]), width
+    _, last_row = filled[-1]
+    return len(filled), int(last_row), width
 
 
 def _open_document_extent(xml: bytes) -> tuple[int, int, int]:
     """The same, where rows and cells have no names, and each says how often it is repeated."""
     n_filled = height = width = row = column = 0
     for tag, settings in re.findall(rb"<table:table(-row|-cell| )([^>]*)", xml):
-        times = int(found[1]) if (found := re.search(rb'repeated="(\d+)', settings)) else 1
-        row, column = (row, column + times) if tag == b"-cell" else (row + times if tag == b"-row" else 0, 0)
+        repeated = re.search(rb'repeated="(\d+)', settings)
+        times = int(repeated[1]) if repeated else 1
+        if tag == b"-cell":
+            column += times
+        elif tag == b"-row":
+            row += times
+            column = 0
+        else:  # a new sheet
+            row = 0
+            column = 0
         if b"value-type" in settings:
-            n_filled = n_filled + 1
+            n_filled += 1
             height = max(height, row)
             width = max(width, column)
     return n_filled, height, width
