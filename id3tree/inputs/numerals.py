@@ -156,8 +156,10 @@ class Numerals:
         if required or are_few_cells or are_few_words or (is_unique and are_amounts) or are_debits:
             if are_debits:
                 key = "input.debit"
+            elif required:
+                key = "input.not_a_number"
             else:
-                key = "input.not_a_number" if required else "input.stray_text"
+                key = "input.stray_text"
             row = int(is_text[self.cells.codes].argmax())
             raise refusal(key, place=place(row), cell=self.cells.values[self.cells.codes[row]], column=self.name)
         if 2 * n_numbers >= n_text and not is_unique:

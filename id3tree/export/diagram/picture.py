@@ -118,9 +118,9 @@ def _heading(boxes: Boxes, title: str | None) -> list[str]:
     if boxes.is_report and isinstance(boxes, MeanBoxes):
         own_title, *summary = boxes.summary()
         title = own_title if title is None else title
-    heading = (
-        labels.lines(shortened(printable(title), 300), columns=60, size=18, colour=BLACK, bold=True) if title else []
-    )
+    heading: list[str] = []
+    if title:
+        heading += labels.lines(shortened(printable(title), 300), columns=60, size=18, colour=BLACK, bold=True)
     for sentence in summary:
         heading += labels.lines(sentence, columns=90, size=12)
     return heading

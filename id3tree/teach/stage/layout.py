@@ -6,7 +6,7 @@ from itertools import product
 from ..._support.language import say
 from ..._support.text import shortened
 from ...export.diagram import labels
-from ...export.diagram.colours import EDGE
+from ...export.diagram.colours import EDGE, class_colours
 from ...export.diagram.labels import Attributes, block
 from ...export.diagram.picture import Edges, blank_graph, filled, font_for
 from ..document import Block
@@ -38,7 +38,7 @@ def pages(slide: Slide, font: str | None, plain: bool) -> list[str]:
     sources = []
     rest = _full_pages(slide.blocks, "" if slide.scene else slide.conclusion)
     if slide.scene:
-        colours = [] if slide.scene.tree.is_regression else labels.class_colours(slide.scene.tree, plain)
+        colours = [] if slide.scene.tree.is_regression else class_colours(slide.scene.tree, plain)
         sketch, wide, words = _beside_tree(slide, slide.scene)
         nodes, edges = sketch.drawn((_MARGIN, _TOP), (wide, _HEIGHT), colours)
         if slide.conclusion:

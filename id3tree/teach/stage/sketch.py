@@ -10,7 +10,7 @@ from ..._support.text import printable, shortened, width, wrapped
 from ...export.conditions import branch_condition
 from ...export.diagram import labels
 from ...export.diagram.charts import class_bar
-from ...export.diagram.colours import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY
+from ...export.diagram.colours import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY, tint
 from ...export.diagram.labels import Attributes
 from ...export.diagram.picture import Edges
 from ...export.phrases import mean_text, prediction_text
@@ -228,7 +228,7 @@ class Sketch:
                 parts.append(class_bar(node.counts, colours, int(zoom * (wide - _PADDING - 4)), _BAR_HEIGHT))
             if not node.split or node.origin in self.scene.as_leaves:
                 colour = colours[node.label] if colours else MID_GREY
-                look |= {"fillcolor": labels.tint(colour), "color": colour}
+                look |= {"fillcolor": tint(colour), "color": colour}
             if node.origin in self.scene.going:
                 look |= {"style": "rounded,dashed", "color": FADED}
             if node is self.scene.path[-1] and self.scene.is_marked:
