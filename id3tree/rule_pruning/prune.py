@@ -17,6 +17,7 @@ from .._support.arrays import BLOCK, Array
 from ..estimator import TreeClassifier
 from ..export.conditions import Condition
 from ..export.rules import Rule, merged, rules_of
+from ..growth.scheduler import no_garbage_collection
 from ..information import TIE
 from .judge import Estimate, Judge
 from .rule_set import RuleSet, Step
@@ -42,10 +43,11 @@ def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, An
         confidence = model.confidence or _CONFIDENCE
     judge = Judge(tree, X, y, model.class_weight, confidence)
 
-    rules = [_standing_alone(rule) for rule in rules_of(tree) if rule.leaf.weight]
-    steps = _prune_each(rules, judge)
-    ranked = _best_first([rounds[-1] for rounds in steps])
-    kept, default, saved = _worth_keeping(list(ranked), judge)
+    with no_garbage_collection():  # the steps are many small objects, all of which are kept
+        rules = [_standing_alone(rule) for rule in rules_of(tree) if rule.leaf.weight]
+        steps = _prune_each(rules, judge)
+        ranked = _best_first([rounds[-1] for rounds in steps])
+        kept, default, saved = _worth_keeping(list(ranked), judge)
     rule_set = RuleSet(tree, default, steps, ranked, saved, confidence)
     rule_set.extend(kept)
     return rule_set
