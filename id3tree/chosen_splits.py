@@ -1,6 +1,6 @@
-"""Two ways to grow the top of a tree other than by the best split: as the user chooses, and by looking ahead.
+"""Grow a tree with some of its splits chosen by the user. The builder grows all that is below them.
 
-Below that, each calls the builder as it is. A node is named by its path: the branch taken at each node from the root.
+A node is named by its path: the branch taken at each node from the root.
 """
 
 from collections.abc import Mapping, Set
@@ -14,7 +14,8 @@ import numpy as np
 from ._support.language import say
 from ._support.notices import keyed, listing
 from .builder import id3, step
-from .growth.rows import Rows, partition
+from .growth.partition import partition
+from .growth.rows import Rows
 from .growth.scheduler import each
 from .growth.settings import Branching, Settings
 from .inputs.matching import reader
@@ -37,7 +38,7 @@ async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], pa
     """As `id3`, but for the choices, which are all at this node or below it."""
     if not choices:
         return await id3(rows, settings)
-    node, split = await step(rows, settings)  # even if it is overruled, so that the two can be compared
+    node, split, subsets = await step(rows, settings)  # even if it is overruled, so that the two can be compared
     if path in choices and node.candidates != ():
         if choices[path] is None:
             node.stop = Stop.CHOSEN
@@ -45,6 +46,7 @@ async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], pa
         else:
             node.stop = None
             split = _chosen_split(rows, choices[path], path)
+            subsets = await partition(rows, split)
     n_branches = 0 if split is None else split.n_branches
     for other, choice in choices.items():
         if node.stop and (other != path or choice is not None):
@@ -56,7 +58,7 @@ async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], pa
         return node
 
     subtrees = []
-    for branch, subset in enumerate(await partition(rows, split)):
+    for branch, subset in enumerate(subsets):
         below = {other: choice for other, choice in choices.items() if other[: len(path) + 1] == (*path, branch)}
         subtrees.append(as_chosen(subset, settings, below, (*path, branch)))
     return node.divide(split, await each(subtrees))
@@ -66,16 +68,17 @@ def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
     name, *how = choice if isinstance(choice, tuple | list) and len(choice) == 2 else (choice,)
     features = rows.batch.table.features
     texts = [str(feature.name) for feature in features]
-    columns = [at for at, text in enumerate(texts) if text == str(name)]
-    columns = columns or [at for at, text in enumerate(texts) if text.casefold() == str(name).casefold()]
-    columns = columns or [at for at in range(len(texts)) if type(name) is int and at == name]
+    columns = _columns_named(name, texts)
     if len(columns) != 1:
         raise _cannot(path, choice, "no_feature", f"there is no such feature; the features are {listing(texts, 30)}")
     if features[columns[0]].identifier:
         raise _cannot(path, choice, "identifier")
-    trial = next(iter(trials(rows, columns)), None)
-    if trial is None or trial.split is None:
-        raise _cannot(path, choice, (trial and trial.skip_reason) or SkipReason.ONE_VALUE)
+    tried = trials(rows, columns)
+    if not tried:
+        raise _cannot(path, choice, SkipReason.ONE_VALUE)
+    (trial,) = tried
+    if trial.split is None:
+        raise _cannot(path, choice, trial.skip_reason or SkipReason.ONE_VALUE)
     split = trial.split
     if how:
         try:
@@ -84,13 +87,22 @@ def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
             raise _cannot(path, choice, "not_a_threshold", str(error)) from None
         if isinstance(made, str):
             raise _cannot(path, choice, made)
-        with_split(rows, trial, split := made)
+        split = made
+        with_split(rows, trial, split)
     elif trial.candidate:  # the search picked the threshold or subsets, so its penalty stands
         split.gain = trial.candidate.gain
         split.penalty = trial.penalty
         split.choice_bits = trial.choice_bits
     split.chosen = True
     return split
+
+
+def _columns_named(name: object, names: list[str]) -> list[int]:
+    """By the exact name, or else in any case, or else by position."""
+    exact = [at for at, other in enumerate(names) if other == str(name)]
+    in_any_case = [at for at, other in enumerate(names) if other.casefold() == str(name).casefold()]
+    by_position = [name] if type(name) is int and 0 <= name < len(names) else []
+    return exact or in_any_case or by_position
 
 
 def _at_threshold(trial: Trial, given: Any) -> Split | str:

@@ -7,8 +7,9 @@
 Cross-validation, plots and teaching call the same steps one at a time.
 """
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any, ClassVar, Self
 
@@ -28,6 +29,7 @@ from .inputs.source import to_source
 from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import target_name, to_classes, to_labels
 from .inputs.weights import class_costs, sample_weights
+from .leaf_limit import Leaders, within_limit
 from .model import Model
 from .predict import probabilities
 from .pruning.cost_complexity import PruningPath, pruning_path
@@ -66,7 +68,7 @@ class TreeLearner(Model):
         with no_garbage_collection():
             (grown,) = self.grow([training])
             self.adopt(self.prune(grown, training), training.table)
-            del training  # and with it any folds' trees, before the collector would look through them
+            del training  # free the folds' trees now, so that the garbage collector need not scan them
         return self
 
     def prepare(self, X: Any, y: Any, sample_weight: Any = None, validation: tuple[Any, Any] | None = None) -> Training:
@@ -76,25 +78,29 @@ class TreeLearner(Model):
         training.target_name = target_name(y, "class" if len(table.classes) else "value")
         return training
 
-    def grow(self, trainings: list[Training]) -> list[Tree]:
+    def grow(self, trainings: Iterable[Training]) -> Iterator[Tree]:
         """The second step: an unpruned tree for each training, all on one table. It also grows their own `folds`.
 
-        Trees with the same settings begin in one batch of rows, so each pass of the search serves them all.
+        Several trees are grown at once. The later ones wait until they are asked for, to save memory.
         """
-        queue = trainings + [fold for training in trainings for fold in training.folds]
-        roots = list[Node]()
-        at_once = max(1, _CELLS_AT_ONCE // queue[0].table.codes.size)
-        for first in range(0, len(queue), at_once):
-            calls: list[Call[Node]] = []
-            for settings, group in groupby(queue[first : first + at_once], attrgetter("settings")):
-                alike = list(group)
-                samples = [(training.rows, training.weights) for training in alike]
-                calls += map(self.recursion, root_rows(alike[0].table, settings, samples), alike)
-            roots += run(calls)
-        trees = dict(zip(queue, map(_tree, roots, queue)))
-        for training in trainings:
-            training.fold_trees = [self.finish(trees[fold], fold) for fold in training.folds]
-        return [trees[training] for training in trainings]
+        queue = ((one, training) for training in trainings for one in (*training.folds, training))
+        for first in queue:
+            at_once = max(1, _CELLS_AT_ONCE // first[0].table.codes.size)
+            together, owners = zip(first, *islice(queue, at_once - 1))
+            for training, owner, tree in zip(together, owners, self._grow_together(together)):
+                if training is owner:
+                    yield tree
+                else:
+                    owner.fold_trees[training] = self.finish(tree, training)
+
+    def _grow_together(self, trainings: Sequence[Training]) -> list[Tree]:
+        """Trees with the same settings begin in one batch of rows, so each pass of the search serves them all."""
+        calls: list[Call[Node]] = []
+        for settings, group in groupby(trainings, attrgetter("settings")):
+            alike = list(group)
+            samples = [(training.rows, training.weights) for training in alike]
+            calls += map(self.recursion, root_rows(alike[0].table, settings, samples), alike)
+        return list(map(_tree, run(calls), trainings))
 
     def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
         """The third step. Each decision is added to the `log`, if there is one."""
@@ -182,14 +188,17 @@ class TreeLearner(Model):
             min_samples_split=self.min_samples_split,
             min_samples_leaf=self.min_samples_leaf,
             min_gain=self.min_gain,
-            smallest_to_share=None if self.learns_missing else 1.0,
+            learns_missing=self.learns_missing,
         )
 
     def recursion(self, rows: Rows, training: Training) -> Call[Node]:
         """The call that grows the tree from its root's rows."""
-        if self.splits is None:
-            return id3(rows, training.settings)
-        return as_chosen(rows, training.settings, checked_choices(self.splits))
+        choices = {} if self.splits is None else checked_choices(self.splits)
+        if choices:
+            return as_chosen(rows, training.settings, choices)
+        if self.max_leaf_nodes and self.pruning_methods()[0] == "best_first":
+            return within_limit(rows, training.settings, Leaders(self.max_leaf_nodes))
+        return id3(rows, training.settings)
 
     def pruning_methods(self) -> list[str]:
         """The names of the methods that the parameters ask for, in the order that they are applied."""
@@ -201,11 +210,16 @@ class TreeLearner(Model):
         """The method that `pruning` names, and each one whose parameter the user has set, such as `ccp_alpha`."""
         asked = {self.pruning}
         for name, method in METHODS.items():
-            parameter = method.parameter or ""
-            is_set = getattr(self, parameter, None) and not getattr(type(self), parameter)  # it has no default here
-            if method.is_general and is_set and not (parameter == "confidence" and self.pruning):
+            if method.is_general and method.parameter and self._asks_for_its_method(method.parameter):
                 asked.add(name)
         return asked
+
+    def _asks_for_its_method(self, parameter: str) -> bool:
+        if getattr(type(self), parameter, None):  # it has a default, so its value says nothing of the user's wishes
+            return False
+        if parameter == "confidence" and self.pruning:
+            return False
+        return bool(getattr(self, parameter, None))
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Settle what each node predicts, where that is not simply its majority class or its mean."""
@@ -298,8 +312,16 @@ def _tree(root: Node, training: Training) -> Tree:
     settings = training.settings
     if training.is_fold and settings.branching is Branching.EACH_VALUE:
         training.forget_other_rows(root)
-    described = table.features, table.classes, settings.criterion, training.target_name, table.named
-    return Tree(root, *described, smallest_to_share=settings.smallest_to_share)
+    return Tree(
+        root,
+        table.features,
+        table.classes,
+        settings.criterion,
+        training.target_name,
+        table.named,
+        learns_missing=settings.learns_missing,
+        smallest_to_share=settings.smallest_to_share,
+    )
 
 
 def _pruned(grown: Tree, training: Training, methods: list[str], log: list[Decision] | None = None) -> Tree:

@@ -90,7 +90,7 @@ class Model(ScikitLearnProtocol):
         """The scores of this fitted tree on these rows, and its table of leaves with then and now side by side."""
         from .scoring.fitted import on_rows
 
-        result = on_rows("The fitted tree", self, X, y, positive)
+        result = on_rows("The fitted tree", self.tree_, self.apply(X), y, positive, getattr(self, "class_weight", None))
         return replace(result, leaf_table=self.leaf_table(X, y, positive=positive))
 
     def leaf_table(self, X: Any = None, y: Any = None, *, positive: Any = None) -> "Records":

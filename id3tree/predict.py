@@ -10,24 +10,27 @@ from typing import Any
 
 import numpy as np
 
-from ._support.arrays import Array, dictionary
+from ._support.arrays import Array
 from .inputs.columns import plain
 from .inputs.matching import check_numbers, find_columns, read_feature, reader
 from .inputs.source import Source, to_source
-from .tree import CategorySplit, Node, Split, Tree
+from .split_arrays import SplitArrays
+from .tree import Node, ThresholdSplit, Tree
 
 _ROWS_AT_ONCE = 8192
 _STEPS_BETWEEN_SWEEPS = 6  # a sweep sets aside the rows that have reached a leaf
 # Walking each row down is quicker than making a router for this many, and than using one for this many.
 _FEW_ROWS = 300
 _FEW_NEW_ROWS = 16
+_STAY = ThresholdSplit("", 0, 0.0, np.inf, 0.0)  # stands in for a leaf's split: every value takes branch 0
 
 
 def path(node: Node, value_of: Callable[[int], float]) -> list[Node]:
     """The nodes that one row passes, given a way to read its columns."""
     nodes = [node]
     while split := node.split:
-        nodes.append(node := node.branches[split.branch(value_of(split.column))])
+        node = node.branches[split.branch(value_of(split.column))]
+        nodes.append(node)
     return nodes
 
 
@@ -39,39 +42,14 @@ def leaves_of(tree: Tree, matrix: Array) -> Array:
 
 
 class Router:
-    """Sends many rows at once. It holds a tree's splits as one array for each field, and a leaf leads to itself."""
+    """Sends many rows down a tree at once, a depth at a time. A row that has reached its leaf stays there."""
 
     def __init__(self, tree: Tree) -> None:
-        splits = {node.number: node.split for node in tree.nodes if node.split}
         self.depth = tree.depth
         self.used = sorted(tree.tested_columns())
-        n = len(tree.nodes)
-        at = np.array(list(splits), np.intp)
-        self.is_split = np.zeros(n, bool)
-        self.column = np.zeros(n, np.intp)
-        self.default = np.zeros(n, np.intp)
-        self.first = np.arange(n)
-        self.threshold = np.full(n, np.inf)
-        self.is_split[at] = True
-        self.first[at] = [node.branches[0].number for node in tree.nodes if node.split]
-        self.column[at] = [split.column for split in splits.values()]
-        self.default[at] = [split.default for split in splits.values()]
-        self.threshold[at] = list(map(_as_threshold, splits.values()))
-
-        # The branch of a category is looked up, under a key that joins its code to its node.
-        by_category = {number: splits[number] for number in np.isnan(self.threshold).nonzero()[0].tolist()}
-        self.first_key = np.zeros(n, np.int64)
-        self.otherwise = np.full(n, -1)
-        branch_of = dict[int, int]()
-        n_keys = 1
-        for number, split in by_category.items():
-            assert isinstance(split, CategorySplit)
-            self.first_key[number] = n_keys
-            self.otherwise[number] = split.otherwise
-            branch_of |= {n_keys + code: branch for code, branch in split.branch_of.items()}
-            n_keys += len(split.categories)
-        keys, branches = np.array([*branch_of.items()], np.int64).reshape(-1, 2).T
-        self.look_up = dictionary(keys, branches, 100 * _ROWS_AT_ONCE) if branch_of else None
+        self.splits = SplitArrays([node.split or _STAY for node in tree.nodes], 100 * _ROWS_AT_ONCE)
+        self.first_child = np.array([(node.branches or [node])[0].number for node in tree.nodes])
+        self.is_split = self.first_child != np.arange(len(tree.nodes))
 
     def leaves(self, matrix: Array, columns: list[int] | None = None) -> Array:
         """The leaf of each row of (rows, features), or of (rows, just those `columns`)."""
@@ -81,45 +59,27 @@ class Router:
         if not (matrix.flags.c_contiguous or matrix.flags.f_contiguous):
             matrix = matrix.copy()
         row_step, column_step = (matrix.shape[1], 1) if matrix.flags.c_contiguous else (1, len(matrix))
-        place = (self.column if columns is None else np.searchsorted(columns, self.column)) * column_step
+        column = self.splits.column if columns is None else np.searchsorted(columns, self.splits.column)
+        column_offset = column * column_step  # for each node: where its feature is in a row of the flattened matrix
         flat = matrix.ravel("K")
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
             block = matrix[start : start + _ROWS_AT_ONCE]
             has_missing = bool(np.isnan(block.min()))
             rows = np.arange(start, start + len(block))
-            begins = rows * row_step
             nodes = np.zeros(len(block), np.intp)
             while len(rows):
+                row_offset = rows * row_step
                 for _ in range(min(_STEPS_BETWEEN_SWEEPS, self.depth)):
-                    at = place.take(nodes, mode="wrap")  # "wrap" skips a bounds check
-                    at += begins
-                    nodes = self._step(nodes, flat.take(at, mode="wrap"), has_missing)
+                    cells = column_offset.take(nodes, mode="wrap")  # "wrap" skips a bounds check
+                    cells += row_offset
+                    branch = self.splits.branches(nodes, flat.take(cells, mode="wrap"), has_missing)
+                    nodes = self.first_child.take(nodes, mode="wrap")
+                    nodes += branch
                 leaves[rows] = nodes
                 moving = self.is_split.take(nodes).nonzero()[0]
                 rows = rows.take(moving)
-                begins = begins.take(moving)
                 nodes = nodes.take(moving)
         return leaves
-
-    def _step(self, nodes: Array, values: Array, has_missing: bool) -> Array:
-        """Move many rows down one depth, given each one's value for its node's feature."""
-        branch = values > self.threshold.take(nodes, mode="wrap")
-        if self.look_up:
-            otherwise = self.otherwise.take(nodes)
-            keys = self.first_key.take(nodes) + np.where((otherwise >= 0) & (values >= 0), values, 0).astype(np.int64)
-            branch = self.look_up(keys, np.maximum(otherwise, branch))
-        if has_missing:
-            branch = np.where(values == values, branch, self.default.take(nodes))
-        children: Array = self.first.take(nodes, mode="wrap")
-        children += branch
-        return children
-
-
-def _as_threshold(split: Split) -> float:
-    """A threshold between their codes tells two categories apart, which is quicker. With more, there is none: NaN."""
-    if isinstance(split, CategorySplit):
-        return 0.5 if len(split.categories) == 2 and split.branch_of == {0: 0, 1: 1} else np.nan
-    return split.threshold
 
 
 class Predictor:
@@ -174,8 +134,10 @@ class Predictor:
 
         def read(row: Any, at: int) -> float:
             nonlocal unseen
-            value = readers[at](cell := row[place[at]])
-            unseen = unseen or (value != value and plain(cell) is not None)
+            cell = row[place[at]]
+            value = readers[at](cell)
+            if value != value and plain(cell) is not None:  # read as missing, though the cell is not empty
+                unseen = True
             return value
 
         leaves = [path(self.tree.root, partial(read, row))[-1].number for row in rows]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .compact.budget import prune_to_budget
 from .compact.prices import prune_compact
 from .compact.worth import prune_by_worth
-from .pruning.best_first import keep_best_first
+from .pruning.best_first import prune_best_first
 from .pruning.chi_squared import prune_chi_squared
 from .pruning.cost_complexity import prune_cost_complexity
 from .pruning.cross_validation import prune_cross_validation
@@ -43,6 +43,6 @@ METHODS = {
     "compact": Method(prune_compact, "confidence", is_general=False),
     "worth": Method(prune_by_worth, is_general=False),
     "budget": Method(prune_to_budget, "max_leaf_nodes", is_general=False),
-    "best_first": Method(keep_best_first, "max_leaf_nodes"),
+    "best_first": Method(prune_best_first, "max_leaf_nodes"),
     "cost_complexity": Method(prune_cost_complexity, "ccp_alpha"),  # last, so that its path can start from the rest
 }

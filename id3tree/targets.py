@@ -104,8 +104,8 @@ class Mean(Summary):
         return self
 
 
-# For many nodes: their summaries; whether all the rows of each have the same target; and for the search, their
-# (nodes, classes) counts, in which numbers count as one class.
+# For many nodes: their summaries; whether each has rows, all with the same target; and for the search, their
+# (classes, nodes) counts, in which numbers count as one class.
 Summaries = tuple[list[Summary], list[bool], Array]
 
 
@@ -125,27 +125,23 @@ class Classes:
         cell = y * n_nodes
         cell += node
         counts, weight = self._by_class(cell, weights, n_nodes)
-        each_counts = list(counts)
-        each_weight = weight.tolist()
-        class_rows = each_counts
-        rows = each_weight
-        if weights is not parts:
-            unweighted, size = self._by_class(cell, parts, n_nodes)
-            class_rows = list(unweighted)
-            rows = size.tolist()
-        if weights is None and not preferred:  # whole counts tie exactly, so there is no round-off to allow for
-            labels = counts.argmax(axis=1)
-            are_pure = np.maximum.reduce(counts.T) == weight
-        else:
-            labels = majority(counts, weight, preferred)
-            are_pure = np.add.reduce(counts.T > 0) == 1
-        each: list[Summary] = list(map(ClassCounts, each_weight, rows, each_counts, class_rows, labels.tolist()))
+        ties_are_exact = weights is None and not preferred  # whole counts have no round-off to allow for
+        labels = counts.argmax(axis=0) if ties_are_exact else majority(counts.T, weight, preferred)
+        are_pure = np.add.reduce(np.sign(counts)) == 1
+
+        counts_of_each = class_rows = list(counts.T)
+        weight_of_each = rows = weight.tolist()
+        if weights is not parts:  # the rows have weights of their own, so count them again without
+            unweighted, n_rows = self._by_class(cell, parts, n_nodes)
+            class_rows = list(unweighted.T)
+            rows = n_rows.tolist()
+        each: list[Summary] = list(map(ClassCounts, weight_of_each, rows, counts_of_each, class_rows, labels.tolist()))
         return each, are_pure.tolist(), counts
 
     def _by_class(self, cell: Array, amounts: Array | None, n_nodes: int) -> tuple[Array, Array]:
-        """(nodes, classes), and the total of each node."""
+        """(classes, nodes), and the total of each node."""
         sums = np.bincount(cell, amounts, self.n_classes * n_nodes).reshape(-1, n_nodes).astype(float, copy=False)
-        return sums.T, add_up(sums)
+        return sums, add_up(sums)
 
 
 class Numbers:
@@ -162,21 +158,22 @@ class Numbers:
         self, y: Array, node: Array, n_nodes: int, weights: Array | None, parts: Array | None, preferred: int
     ) -> Summaries:
         weight = np.bincount(node, weights, n_nodes).astype(float)
-        rows = weight if weights is parts else np.bincount(node, parts, n_nodes).astype(float)
         least, above, spread = self._above_least(y, node, n_nodes)
         each_weight = 1.0 if weights is None else weights
         mean_above = np.bincount(node, each_weight * above, n_nodes) / np.where(weight > 0, weight, 1)
         squared_error = np.bincount(node, each_weight * np.square(above - mean_above.take(node)), n_nodes)
         means = np.where(weight > 0, least + mean_above, 0).tolist()
-        each: list[Summary] = list(map(Mean, weight.tolist(), rows.tolist(), means, squared_error.tolist(), means))
-        return each, (spread == 0).tolist(), weight[:, None]
+        weight_of_each = weight.tolist()
+        rows = weight_of_each if weights is parts else np.bincount(node, parts, n_nodes).astype(float).tolist()
+        each: list[Summary] = list(map(Mean, weight_of_each, rows, means, squared_error.tolist(), means))
+        return each, ((spread == 0) & (weight > 0)).tolist(), weight[None]
 
     def as_two_classes(self, y: Array, node: Array, n_nodes: int) -> tuple[Array, Array]:
         """How the search for classes serves for numbers too.
 
-        Scale a node's numbers to u in [0, 1], and count each row as u of one class and 1 − u of another. Any split's
-        Gini gain is then exactly twice its fall in the variance of u. Return each row's u, and for each node the
-        factor that turns a Gini gain back into a fall in the variance of y.
+        Scale a node's numbers to u in [0, 1], and count each row as u of a high class and 1 − u of a low one. Any
+        split's Gini gain is then exactly twice its fall in the variance of u. Return each row's u, and for each node
+        the factor that turns a Gini gain back into a fall in the variance of y.
         """
         _, above, spread = self._above_least(y, node, n_nodes)
         spread = np.maximum(spread, 1e-150)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ._support.arrays import Array
 from ._support.notices import keyed
 from .growth.rows import Rows, root_rows
 from .growth.settings import Settings
-from .inputs.columns import MISSING
+from .inputs.columns import MISSING, Coded
 from .inputs.table import Table
 from .inputs.target import known_targets
 from .predict import Predictor, leaves_of
@@ -37,7 +38,7 @@ class Validation:
 
     def totals(self, grown: Tree, loss: Callable[[Array, Array], Array]) -> Array:
         """For each node, the weighted sum of a `loss(nodes, y)` over the rows that reach it."""
-        parents = np.array([parent.number for parent in grown.parents])
+        parents = grown.parent_numbers
         totals = np.zeros(len(grown.nodes))
         nodes = self.leaves
         y = self.y
@@ -65,7 +66,7 @@ class Training:
     positive: int | None = None  # as in `Tree`
     is_fold: bool = False  # if so, the tree must know nothing of the table's other rows
     folds: list["Training"] = field(default_factory=list)  # for pruning by cross-validation
-    fold_trees: list[Tree] = field(default_factory=list)  # their unpruned trees, once they have been grown
+    fold_trees: dict["Training", Tree] = field(default_factory=dict)  # their unpruned trees, once they are grown
 
     def root_rows(self) -> Rows:
         return root_rows(self.table, self.settings, [(self.rows, self.weights)])[0]
@@ -89,7 +90,9 @@ class Training:
             raise _too_few(len(hand))
         for held in (hand == number for number in range(hand.max() + 1)):
             rows, weights = self._some(~held)
-            self.folds.append(replace(self, rows=rows, weights=weights, held_out=self._some(held), folds=[]))
+            self.folds.append(
+                replace(self, rows=rows, weights=weights, held_out=self._some(held), folds=[], fold_trees={})
+            )
 
     def validation_on(self, grown: Tree) -> Validation:
         if self.held_out:
@@ -101,21 +104,22 @@ class Training:
         y, is_known = known_targets(self.validation[1], len(leaves), grown.classes, "validation")
         return Validation(leaves, y, is_known.astype(float))
 
+    @cached_property
     def unseen_categories(self) -> dict[int, Array]:
         """For each column with categories that only the table's other rows have: True for each of those."""
         table = self.table
-        rows = np.concatenate([self.rows, *(self.held_out or ())[:1]])
+        rows = self.rows if self.held_out is None else np.concatenate([self.rows, self.held_out[0]])
         found = {}
         for column, feature in enumerate(table.features):
             if feature.categories and not (feature.ordered or feature.identifier):
-                unseen = np.bincount(table.codes[column].take(rows) + 1, minlength=len(feature.categories) + 1)[1:] == 0
+                unseen = Coded(table.codes[column].take(rows), list(feature.categories)).counts() == 0
                 if unseen.any():
                     found[column] = unseen
         return found
 
     def forget_other_rows(self, root: Node) -> None:
         """Take away each empty branch that is there only for categories which these rows never had."""
-        for column, unseen in self.unseen_categories().items():
+        for column, unseen in self.unseen_categories.items():
             n_seen = np.count_nonzero(~unseen)
             for node in root.subtree():
                 split = node.split
@@ -125,12 +129,13 @@ class Training:
                     without = replace(split, n_branches=split.n_branches - 1, has_empty_branch=False)
                     node.divide(without, node.branches[:-1])
 
-    def leaves_of_others(self, tree: Tree, matrix: Array) -> Array:
-        """The leaves of some other rows of the table, given as `Table.matrix` does. It overwrites that matrix.
+    def leaves_of_others(self, tree: Tree, rows: Array) -> Array:
+        """The leaves of some other rows of the table.
 
         A category that only such rows have is read as missing, just as it would be after `fit` on this fold alone.
         """
-        for column, unseen in self.unseen_categories().items():
+        matrix = self.table.matrix(rows)
+        for column, unseen in self.unseen_categories.items():
             matrix[np.isin(matrix[:, column], unseen.nonzero()[0]), column] = np.nan
         return leaves_of(tree, matrix)
 

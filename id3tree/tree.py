@@ -12,7 +12,7 @@ import numpy as np
 from ._support.arrays import Array
 from ._support.language import say
 from ._support.notices import listing
-from .information import ENTROPY, IMPURITIES, TIE
+from .information import IMPURITIES, TIE, entropy
 from .inputs.features import Feature, Value
 from .inputs.frame import Name
 from .targets import Summary
@@ -121,7 +121,9 @@ class Candidate:
 
     @property
     def gain_ratio(self) -> float | None:
-        return self.split_information and self.gain / self.split_information
+        if not self.split_information:
+            return self.split_information
+        return self.gain / self.split_information
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -135,6 +137,10 @@ class Candidates:
     @property
     def scores(self) -> Array:
         return np.asarray(self.all_scores[self.at])
+
+    def merit(self, column: int) -> float:
+        """What the criterion compared: the gain, or the gain ratio."""
+        return float(self.all_scores[self.at, -1, column])
 
     def __iter__(self) -> Iterator[Candidate]:
         for column, (gain, *others) in enumerate(self.scores.T.tolist()):
@@ -182,14 +188,14 @@ class Node:
         self.stop = None
         self.split = split
         self.branches = branches
-        heaviest = -np.inf
-        tie = TIE * self.summary.weight
+        to_beat = 0.0
         for at, branch in enumerate(branches):
-            if not (weight := branch.summary.weight):
-                branch.summary.by_class.label = self.label  # an empty leaf has nothing else to go by
-            elif weight > heaviest + tie and not split.learns_missing:
+            weight = branch.summary.weight
+            if weight > to_beat and not split.learns_missing:
                 split.default = at
-                heaviest = weight
+                to_beat = weight + TIE * self.summary.weight
+            elif not weight:
+                branch.summary.by_class.label = self.label  # an empty leaf has nothing else to go by
         return self
 
     def as_leaf(self, stop: Stop) -> "Node":
@@ -230,7 +236,7 @@ class Node:
 
     @property
     def entropy(self) -> float:
-        return float(ENTROPY.of(self.counts))
+        return float(entropy(self.counts))
 
     @property
     def mean(self) -> float:
@@ -256,16 +262,18 @@ class Node:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle and copy get a flat list, since they would overflow the stack on a deep tree."""
-        names = Node.__match_args__[:-1]
-        return _linked, ([(*(getattr(node, name) for name in names), len(node.branches)) for node in self.subtree()],)
+        names = [field.name for field in fields(self) if field.name != "branches"]
+        flat = [([getattr(node, name) for name in names], len(node.branches)) for node in self.subtree()]
+        return _linked, (flat,)
 
 
-def _linked(flat: list[tuple[Any, ...]]) -> Node:
-    nodes = [Node(*values[:-1]) for values in flat]
-    claimed = 1
-    for node, values in zip(nodes, flat):
-        node.branches = nodes[claimed : claimed + values[-1]] or ()
-        claimed += values[-1]
+def _linked(flat: list[tuple[list[Any], int]]) -> Node:
+    """The root of a tree, given each node's fields and its number of branches, breadth-first."""
+    nodes = [Node(*values) for values, _ in flat]
+    first_child = 1
+    for node, (_, n_branches) in zip(nodes, flat):
+        node.branches = nodes[first_child : first_child + n_branches] or ()
+        first_child += n_branches
     return nodes[0]
 
 
@@ -295,7 +303,8 @@ class Tree:
     target_name: str = "class"
     named: bool = False  # whether the training columns had names of their own
     shrinkage: float = 0.0  # the most rows' worth that a node borrows from its parent's prediction
-    smallest_to_share: float | None = 1.0  # as in the settings that it was grown by
+    learns_missing: bool = False  # this and the next are as in the settings that it was grown by
+    smallest_to_share: float = 1.0
     costs: Array | None = None  # (classes,): class weights that were applied to the counts only after growing
     grown: "Tree | None" = None  # for a pruned tree, the tree before pruning
     probabilities: Array | None = None  # (nodes, classes), if they are not simply each class's share of the weight
@@ -341,6 +350,12 @@ class Tree:
         """The parent of each node. The root counts as its own."""
         return [self.root, *(node for node in self.nodes for _ in node.branches)]
 
+    @cached_property
+    def parent_numbers(self) -> Array:
+        """(nodes,): the same, as positions in `nodes`."""
+        n_branches = [len(node.branches) for node in self.nodes]
+        return np.append(0, np.arange(len(self.nodes)).repeat(n_branches))
+
     def with_features(self, features: list[Feature]) -> "Tree":
         """The same nodes, and those of any grown tree, under another description of the columns."""
         twin = object.__new__(Tree)
@@ -377,17 +392,24 @@ class Tree:
 
     def impurity(self, node: Node) -> float:
         """What the criterion saw at a node: its entropy, Gini index, error, or mean squared error."""
-        if self.is_regression:
-            return node.summary.by_number.variance
-        return float(IMPURITIES[self.criterion].of(node.counts if self.costs is None else node.counts / self.costs))
+        return self.impurities([node])[0]
+
+    def impurities(self, nodes: list[Node]) -> list[float]:
+        if self.is_regression or not nodes:
+            return [node.summary.by_number.variance for node in nodes]
+        counts = np.array([node.counts for node in nodes])
+        if self.costs is not None:
+            counts /= self.costs
+        return list(IMPURITIES[self.criterion].of(counts.T).tolist())
 
     def walk(self, max_depth: int | None = None) -> Iterator[tuple[Node, Node | None, int]]:
         """Depth-first: each node, its parent, and which of the parent's branches leads to it."""
         stack: list[tuple[Node, Node | None, int]] = [(self.root, None, 0)]
         while stack:
-            yield (visit := stack.pop())
-            if (node := visit[0]).depth != max_depth:
-                stack += reversed([(node.branches[branch], node, branch) for branch in self.branch_order(node)])
+            node, parent, branch = stack.pop()
+            yield node, parent, branch
+            if node.depth != max_depth:
+                stack += reversed([(node.branches[at], node, at) for at in self.branch_order(node)])
 
     def branch_order(self, node: Node) -> list[int]:
         """The order to list a node's branches in. Among ordered categories, the empty one stands where it belongs."""

@@ -4,6 +4,7 @@ Many small lists are kept end to end in one flat array. Each list is a *run*, an
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ Array = NDArray[Any]
 # Arrays of about this many elements stay in the processor's cache from one step to the next.
 BLOCK = 65_536
 _SMALL_TABLE = 4096  # an array this long costs no more than the call that makes it
+_ABSENT = -1
 
 
 def add_up(values: Array) -> Array:
@@ -36,6 +38,11 @@ def places_in_runs(sizes: Array) -> Array:
     return places
 
 
+def positions_in_runs(starts: Array, sizes: Array) -> Array:
+    """The position of every element of some runs, which need not lie end to end."""
+    return np.add(starts.repeat(sizes), places_in_runs(sizes))
+
+
 def running_sums(counts: Array, dtype: type = np.int64) -> Array:
     """Along the last axis: 0, then the sum so far. The sum of any slice is then a difference of two of these."""
     sums: Array = np.empty((*counts.shape[:-1], counts.shape[-1] + 1), dtype)
@@ -44,33 +51,45 @@ def running_sums(counts: Array, dtype: type = np.int64) -> Array:
     return sums
 
 
-def before_and_after(running: Array, bounds: Array, sizes: Array, dtype: type) -> Array:
-    """(..., 2, n), from running sums: in each run, the sum up to and including each element, and that of the rest."""
+def sums_in_runs(running: Array, bounds: Array, dtype: type) -> Array:
+    """Each run's sum, from the running sums."""
     at_bounds = running.take(bounds, -1)
-    after_each = running[..., 1:]
-    sums: Array = np.empty((*running.shape[:-1], 2, running.shape[-1] - 1), dtype)
-    np.subtract(after_each, at_bounds[..., :-1].repeat(sizes, -1), sums[..., 0, :])
-    np.subtract(at_bounds[..., 1:].repeat(sizes, -1), after_each, sums[..., 1, :])
+    sums: Array = at_bounds[..., 1:] - at_bounds[..., :-1]
+    return sums.astype(dtype, copy=False)
+
+
+def before_and_after(running: Array, starts: Array, sizes: Array, totals: Array) -> Array:
+    """(..., 2, n): in each run, the sum up to and including each element, and that of the rest.
+
+    It takes the running sums, and each run's sum as `totals`, whose type the result has.
+    """
+    sums: Array = np.empty((*running.shape[:-1], 2, running.shape[-1] - 1), totals.dtype)
+    before = sums[..., 0, :]
+    np.subtract(running[..., 1:], running.take(starts, -1).repeat(sizes, -1), before)
+    np.subtract(totals.repeat(sizes, -1), before, sums[..., 1, :])
     return sums
-
-
-def distinct(keys: Array, limit: int) -> Array:
-    """The distinct ones of some integers in [0, limit), in order."""
-    if limit > 8 * len(keys) + _SMALL_TABLE:
-        return np.unique(keys)
-    return np.bincount(keys.astype(np.intp, copy=False)).nonzero()[0]
 
 
 def first_best_in_runs(values: Array, starts: Array, sizes: Array, tolerance: Array | float) -> Array:
     """For each run, the position of its first value within `tolerance` of its greatest."""
-    enough = np.maximum.reduceat(values, starts) - tolerance
-    near = (values >= enough.repeat(sizes)).nonzero()[0]
+    return first_least_in_runs(-values, starts, sizes, tolerance)
+
+
+def first_least_in_runs(values: Array, starts: Array, sizes: Array, tolerance: Array | float) -> Array:
+    """For each run, the position of its first value within `tolerance` of its least."""
+    enough = np.minimum.reduceat(values, starts) + tolerance
+    near: Array = (values <= enough.repeat(sizes)).nonzero()[0]
     return np.asarray(near[near.searchsorted(starts)])
 
 
 def first_best(values: Array, tolerance: Array | float) -> Array:
     """Along the first axis, the position of the first value within `tolerance` of the greatest."""
     return np.asarray((values >= np.maximum.reduce(values) - tolerance).argmax(axis=0))
+
+
+def first_least(values: Array, tolerance: Array | float) -> Array:
+    """Along the first axis, the position of the first value within `tolerance` of the least."""
+    return np.asarray((values <= np.minimum.reduce(values) + tolerance).argmax(axis=0))
 
 
 def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
@@ -94,16 +113,19 @@ def sort_with_order(keys: Array, limit: int) -> tuple[Array, Array]:
 def dictionary(keys: Array, values: Array, n_wanted: int) -> Callable[[Array, Array], Array]:
     """A function of (wanted keys, what to give for absent ones) that looks up whole arrays. Nothing is negative."""
     limit = int(keys.max(initial=0)) + 2
-    is_sparse = len(keys) > 0 and limit > 8 * n_wanted + _SMALL_TABLE
-    if is_sparse:  # an array with a place for every possible key would take too long to fill
-        keys, table = np.sort(keys), values[keys.argsort()]
-    else:
-        table = np.full(limit, -1, values.dtype)
-        table[keys] = values
+    if len(keys) and limit > 8 * n_wanted + _SMALL_TABLE:  # a place for every possible key would take too long to fill
+        order = keys.argsort()
+        return partial(_by_searching, keys[order], values[order])
+    table = np.full(limit, _ABSENT, values.dtype)
+    table[keys] = values
+    return partial(_by_position, table)
 
-    def look_up(wanted: Array, otherwise: Array) -> Array:
-        at = keys.searchsorted(wanted) if is_sparse else np.minimum(wanted, limit - 1).astype(np.intp, copy=False)
-        found = table.take(at, mode="clip")
-        return np.where(keys.take(at, mode="clip") == wanted if is_sparse else found >= 0, found, otherwise)
 
-    return look_up
+def _by_position(table: Array, wanted: Array, otherwise: Array) -> Array:
+    found = table.take(np.minimum(wanted, len(table) - 1).astype(np.intp, copy=False))  # the last place has no key
+    return np.where(found == _ABSENT, otherwise, found)
+
+
+def _by_searching(keys: Array, values: Array, wanted: Array, otherwise: Array) -> Array:
+    at = keys.searchsorted(wanted)
+    return np.where(keys.take(at, mode="clip") == wanted, values.take(at, mode="clip"), otherwise)

@@ -1,4 +1,4 @@
-"""How the package talks to people: sentences in their language; numbers, their own text and tables; and notices.
+"""The package's sentences, in the user's language.
 
 Each language has a catalogue, the folder `languages/<code>`. A sentence there has a {blank} for each value. One with a
 `one` and an `other` form depends on the blank {n}.

@@ -4,7 +4,8 @@ from copy import copy
 from dataclasses import replace
 
 from ..builder import id3, reason_not_to_split, step
-from ..growth.rows import Rows, partition
+from ..growth.partition import partition
+from ..growth.rows import Rows
 from ..growth.scheduler import each
 from ..growth.settings import Settings
 from ..information import TIE
@@ -20,8 +21,9 @@ Trees = list[tuple[float, Node]]
 
 
 async def look_ahead(rows: Rows, settings: Settings, prices: Prices, max_leaves: int) -> Node:
-    """Under a budget of leaves, the split of greatest gain may not lead to the best tree. So try several."""
-    return copy((await _best_trees(rows, settings, prices, max_leaves))[-1][1])
+    """The unpruned tree that can be cut back to the least price with at most so many leaves."""
+    _, root = (await _best_trees(rows, settings, prices, max_leaves))[-1]
+    return copy(root)  # the trees that were tried share nodes
 
 
 async def _best_trees(rows: Rows, settings: Settings, prices: Prices, max_leaves: int) -> Trees:
@@ -29,7 +31,7 @@ async def _best_trees(rows: Rows, settings: Settings, prices: Prices, max_leaves
         node = await id3(rows, settings)
         return [(price, node) for price, _ in offers_of(node, prices, max_leaves)[node]]
 
-    node, split = await step(rows, settings)
+    node, split, _ = await step(rows, settings)
     splits = []
     if split and isinstance(node.candidates, Candidates):
         found = await best_few_splits(rows, SPLITS_TRIED[rows.depth])
@@ -48,7 +50,12 @@ async def _best_trees(rows: Rows, settings: Settings, prices: Prices, max_leaves
         offers = share_leaves(as_leaf, prices.split(tree(())), branch_prices, max_leaves)
         return [(price, tree(shares)) for price, shares in offers]
 
-    tried = await each([trees_with(split) for split in splits]) or [[(as_leaf, node)]]
+    if not splits:
+        return [(as_leaf, node)]
+    return _best_of_each_size(await each([trees_with(split) for split in splits]))
+
+
+def _best_of_each_size(tried: list[Trees]) -> Trees:
     best: Trees = []
     for size in range(max(map(len, tried))):
         rivals = [trees[min(size, len(trees) - 1)] for trees in tried]

@@ -38,22 +38,25 @@ class Prices:
 
     @classmethod
     def for_training(cls, root: Summary, training: Training) -> "Prices":
-        return cls(training.params["confidence"], BIT_WORTH / minority_share(root), _n_features(training))
+        return cls(training.params["confidence"], BIT_WORTH / minority_share(root), n_features(training))
 
     def leaves(self, nodes: list[Node]) -> dict[Node, float]:
         """Each node's price as a leaf: its pessimistic errors, and the bits that its rows' classes take."""
-        bits = np.maximum(ENTROPY.total(np.array([node.counts for node in nodes]).T), 0).tolist()
+        summaries = [node.summary.by_class for node in nodes]
+        bits = np.maximum(ENTROPY.total(np.array([summary.counts for summary in summaries]).T), 0).tolist()
         return {
-            node: estimated_errors(node.weight, node.errors, self.confidence) + self.per_bit * n_h
-            for node, n_h in zip(nodes, bits)
+            node: estimated_errors(summary.weight, summary.loss, self.confidence) + self.per_bit * class_bits
+            for node, summary, class_bits in zip(nodes, summaries, bits)
         }
 
     def split_bits(self, node: Node) -> tuple[float, float, float]:
         """The bits to name the split's feature, its threshold or subsets, and its branches' probabilities."""
         assert node.split is not None
-        parameters = (len(node.branches) - 1) * (np.count_nonzero(node.counts) - 1)
-        choice_bits = node.split.penalty * node.weight
-        return log2(self.n_features), choice_bits, parameters * PARAMETER_BITS * log2(max(node.weight, 1))
+        summary = node.summary.by_class
+        n_classes = len(summary.counts) - summary.counts.tolist().count(0)
+        n_probabilities = (len(node.branches) - 1) * (n_classes - 1)
+        choice_bits = node.split.penalty * summary.weight
+        return log2(self.n_features), choice_bits, n_probabilities * PARAMETER_BITS * log2(max(summary.weight, 1))
 
     def split(self, node: Node) -> float:
         return SLACK + self.per_bit * sum(self.split_bits(node))
@@ -61,8 +64,9 @@ class Prices:
 
 def prune_compact(draft: Draft, training: Training) -> None:
     prices = Prices.for_training(draft.root.summary, training)
-    draft.cut_back("compact", prices.leaves(draft.root.subtree()).__getitem__, 0.0, prices.split)
+    as_leaf = prices.leaves(draft.root.subtree())
+    draft.cut_back("compact", lambda node: as_leaf[node], price=prices.split)
 
 
-def _n_features(training: Training) -> int:
+def n_features(training: Training) -> int:
     return max(sum(not feature.identifier for feature in training.table.features), 1)

@@ -22,7 +22,7 @@ def shrink_probabilities(tree: Tree) -> None:
     """A node borrows s rows' worth of its parent's probabilities:  p = (counts + s × the parent's p) / (weight + s)."""
     counts = np.array([node.counts for node in tree.nodes])
     weights = counts.sum(axis=1, keepdims=True)
-    parents = np.array([parent.number for parent in tree.parents])
+    parents = tree.parent_numbers
     shares = counts / np.maximum(weights, 1e-300)
     depths = np.array([node.depth for node in tree.nodes])
     tree.shrinkage = BORROWED_ROWS / minority_share(tree.root.summary)

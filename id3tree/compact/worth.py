@@ -8,7 +8,7 @@ import numpy as np
 from ..pruning.draft import Draft
 from ..training import Training
 from ..tree import Node
-from .prices import _n_features
+from .prices import n_features
 
 # For numbers: the share of its description that a split pays, and the share of the root's variance in its noise.
 PRICE_SHARE = 0.75
@@ -30,7 +30,7 @@ class Worths:
         least, greatest = np.quantile(y, [TRIMMED, 1 - TRIMMED], method="nearest")
         y = np.clip(y - least, -2 * (greatest - least), 3 * (greatest - least)) if greatest > least else y - least
         variance = np.average(np.square(y - np.average(y, weights=training.weights)), weights=training.weights)
-        return cls(float(variance), _n_features(training))
+        return cls(float(variance), n_features(training))
 
     def noise(self, node: Node) -> float:
         """The variance that the split leaves. Few rows may leave none by luck, so some of the root's is mixed in."""

@@ -1,7 +1,8 @@
-"""How well a model does on rows that it was not trained on: at its own size, or at each size."""
+"""Cross-validation: train on all the folds but one, test on that one, and do so for each in turn."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import tee
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,9 @@ from ..growth.scheduler import no_garbage_collection
 from ..inputs.source import to_source
 from ..inputs.table import Table
 from ..inputs.times import Time
-from ..scoring.fitted import _fold, _positive, _user_costs, on_rows
+from ..scoring.fitted import fold_of, on_rows, positive_class, user_costs
 from ..scoring.result import Evaluation, Fold
 
-_CELLS_AT_ONCE = 2_000_000  # of the folds whose trees are held in memory together
 _DATES = (Time.DATE, Time.DATETIME, Time.INSTANT)
 
 
@@ -44,12 +44,14 @@ def evaluate(
     """
     check_arguments("evaluate", model, test, group_by, order_by)
     if test is not None:
-        return on_rows("Test set", model.unfitted_copy().fit(X, y, validation=validation), *test, positive)
+        fitted = model.unfitted_copy().fit(X, y, validation=validation)
+        class_weight = getattr(model, "class_weight", None)
+        return on_rows("Test set", fitted.tree_, fitted.apply(test[0]), test[1], positive, class_weight)
     table = model.read_table(X, y)  # only once, so every fold leaves out the identifiers that `fit` does
-    totals = _class_totals(table)
+    totals = class_totals(table)
     usual = totals.argmax() if len(totals) else table.y.mean()
-    positive = _positive(model, table.classes, totals, positive)
-    costs = _user_costs(model, table.classes, totals)
+    positive = positive_class(table.classes, totals, getattr(model, "positive", None) if positive is None else positive)
+    costs = user_costs(getattr(model, "class_weight", None), table.classes, totals)
 
     def scored(folds: Folds) -> Evaluation:
         with no_garbage_collection():  # the folds' trees are all gone by the end
@@ -79,19 +81,16 @@ def check_arguments(function: str, model: object, test: object, group_by: object
 
 
 def _grown(model: TreeLearner, table: Table, folds: Folds, validation: Any) -> Iterator[Fold]:
-    at_once = max(1, _CELLS_AT_ONCE // table.codes.size)
-    matrix = table.matrix()
     source_rows = np.arange(len(table.y)) if table.source_rows is None else table.source_rows
+    to_grow, trainings = tee(model.prepare_rows(table, train, None, validation) for train, _ in folds.pairs)
     with progress(f"fold {{}} of {len(folds.pairs)}") as report:
-        for first in range(0, len(folds.pairs), at_once):
-            report(first + 1)
-            pairs = folds.pairs[first : first + at_once]
-            trainings = [model.prepare_rows(table, train, None, validation) for train, _ in pairs]
-            for (_, held), training, grown in zip(pairs, trainings, model.grow(trainings)):
-                tree = model.prune(grown, training)
-                leaves = training.leaves_of_others(tree, matrix[held])
-                yield _fold(tree, leaves, source_rows[held], table.y[held], len(table.classes))
+        for number, (grown, training) in enumerate(zip(model.grow(to_grow), trainings)):
+            report(number + 1)
+            _, held = folds.pairs[number]
+            tree = model.prune(grown, training)
+            leaves = training.leaves_of_others(tree, held)
+            yield fold_of(tree, leaves, source_rows[held], table.y[held], len(table.classes))
 
 
-def _class_totals(table: Table) -> Array:
+def class_totals(table: Table) -> Array:
     return np.bincount(table.y, minlength=len(table.classes)) if len(table.classes) else np.empty(0)

@@ -12,10 +12,10 @@ from ..export.records import Record, Records, measured
 from ..folds import make_folds
 from ..pruning.cross_validation import SizeScores, score_sizes, sizes_of
 from ..pruning_methods import METHODS
-from ..scoring.fitted import _user_costs
+from ..scoring.fitted import user_costs
 from ..training import N_FOLDS, Validation
 from ..tree import Tree
-from .cross_validate import _class_totals, check_arguments
+from .cross_validate import check_arguments, class_totals
 
 _MEASURES = {"brier": "Brier score", "cost": "cost per row", "squared_error": "mean squared error"}
 
@@ -60,10 +60,10 @@ def size_table(
     tree = model.finish(grown, training)
     seen = [(tree, replace(training, held_out=(np.arange(len(table.y)), None)).validation_on(tree))]
     if test is None:
-        unseen = [(grown, fold.validation_on(grown)) for fold, grown in zip(training.folds, training.fold_trees)]
+        unseen = [(grown, fold.validation_on(grown)) for fold, grown in training.fold_trees.items()]
     else:
         unseen = [(tree, replace(training, validation=test).validation_on(tree))]
-    costs = _user_costs(model, table.classes, _class_totals(table))
+    costs = user_costs(getattr(model, "class_weight", None), table.classes, class_totals(table))
     measure = "squared_error" if tree.is_regression else "brier" if costs is None else "cost"
     score = "r2" if tree.is_regression else "accuracy"
 

@@ -1,8 +1,7 @@
 """Everything that tells one way of growing a tree from another. The defaults are the textbook's ID3."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property
 
 from ..information import GINI, IMPURITIES, SQUARED_ERROR, Impurity
 from ..tree import Stop
@@ -19,7 +18,7 @@ class Branching(Enum):
     TWO_SUBSETS = auto()  # CART's
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Settings:
     # When to stop.
     max_depth: int | None = None
@@ -42,30 +41,22 @@ class Settings:
     average_gain_slack: float = 0.0  # how far below the average gain a candidate may be, and still compete on ratio
     preferred_class: int = 0  # it wins a tie for the majority; otherwise the first of the tied classes does
 
-    # A row with no value is shared among the branches. A smaller part of a row than this is not shared again.
-    # None if rows stay whole, and each split learns which branch a missing value takes.
-    smallest_to_share: float | None = 1.0
+    # What becomes of a row with no value.
+    learns_missing: bool = False  # each split learns which branch it takes; otherwise it is shared among the branches
+    smallest_to_share: float = 1.0  # a smaller part of a row than this is not shared again
 
-    @cached_property
-    def learns_missing(self) -> bool:
-        return self.smallest_to_share is None
+    # What follows from those. The builder reads these at every node, so they are worked out once.
+    impurity: Impurity = field(init=False)
+    by_ratio: bool = field(init=False)
+    limits_branches: bool = field(init=False)
+    least_rows_in_branch: float = field(init=False)
+    rows_to_split: int = field(init=False)
+    weight_to_split: float = field(init=False)
 
-    @cached_property
-    def impurity(self) -> Impurity:
-        return GINI if self.criterion == SQUARED_ERROR else IMPURITIES[self.criterion]
-
-    @cached_property
-    def by_ratio(self) -> bool:
-        return self.criterion == "gain_ratio"
-
-    @cached_property
-    def limits_branches(self) -> bool:
-        return self.min_branch > 0 or self.min_samples_leaf > 1
-
-    @cached_property
-    def least_rows_in_branch(self) -> float:
-        return self.min_samples_leaf * (1 - ROUND_OFF)
-
-    @cached_property
-    def rows_to_split(self) -> int:
-        return max(self.min_samples_split, 2 * self.min_samples_leaf)
+    def __post_init__(self) -> None:
+        self.impurity = GINI if self.criterion == SQUARED_ERROR else IMPURITIES[self.criterion]
+        self.by_ratio = self.criterion == "gain_ratio"
+        self.limits_branches = self.min_branch > 0 or self.min_samples_leaf > 1
+        self.least_rows_in_branch = self.min_samples_leaf * (1 - ROUND_OFF)
+        self.rows_to_split = max(self.min_samples_split, 2 * self.min_samples_leaf)
+        self.weight_to_split = 2 * self.min_branch * (1 - ROUND_OFF)

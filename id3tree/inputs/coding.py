@@ -32,6 +32,8 @@ def _as_categories(feature: Feature, column: Coded) -> Coded:
 
 def _other_spellings(typed: Coded, read: Coded) -> Spellings:
     """Each text among the `typed` cells that is neither empty nor the very category that it was `read` as."""
+    if {"", *read.values}.issuperset(typed.values):  # as is usual
+        return ()
     codes = np.zeros(len(typed.values) + 1, np.intp)  # for each typed value, the code that it was read as
     codes[typed.codes] = read.codes
     categories = [*read.values, None]

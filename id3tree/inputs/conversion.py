@@ -1,5 +1,6 @@
 """Convert a column of any library (NumPy, pandas, polars, pyarrow or a list) to numbers, times or categories."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,13 @@ from .times import Time, to_time
 
 def library_of(data: object) -> str:
     """The package that an object's type comes from, so that pandas, polars and pyarrow need never be imported."""
-    packages = (base.__module__.partition(".")[0] for base in type(data).__mro__)
+    kind: type = type(data)
+    return _library_of_type(kind)
+
+
+@lru_cache(64)
+def _library_of_type(kind: type) -> str:
+    packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
     return next((name for name in packages if name in ("pandas", "polars", "pyarrow")), "builtins")
 
 

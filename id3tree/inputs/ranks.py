@@ -45,8 +45,10 @@ def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
         is_new &= np.arange(numbers.shape[1]) < n_known
     distinct_so_far = np.add.accumulate(is_new, axis=1, dtype=np.int32)
     codes = np.empty(numbers.shape, np.int32)
-    codes.ravel()[order] = distinct_so_far - 1
-    codes[missing] = MISSING
+    codes.ravel()[order.ravel()] = distinct_so_far.ravel()
+    codes -= 1
+    if has_missing:
+        codes[missing] = MISSING
     return codes, _split(ordered.compress(is_new.ravel()), distinct_so_far[:, -1].tolist())
 
 

@@ -35,27 +35,36 @@ class Table:
     names: list[Name] = field(init=False)
     numeric: Array = field(init=False)  # (features,)
     has_missing: bool = field(init=False)  # whether any code is MISSING
-    most_branches: int = field(init=False)  # that a split could have
 
     def __post_init__(self) -> None:
         self.target = Classes(len(self.classes)) if len(self.classes) else Numbers(self.y)
         self.names = [feature.name for feature in self.features]
         self.numeric = np.array([feature.categories is None for feature in self.features])
         self.has_missing = any(feature.has_missing and feature.lacks_codes for feature in self.features)
-        sizes = [len(feature.categories) for feature in self.features if feature.categories is not None]
-        self.most_branches = max([2, *sizes])
+
+    def codes_at(self, columns: Array, rows: Array) -> Array:
+        """The codes in some cells, given the column and the row of each."""
+        cells: Array = columns * len(self.y) + rows
+        return self.codes.take(cells)
+
+    def values_at(self, columns: Array | int, codes: Array) -> Array:
+        """What a split reads in those cells: a number, a category's code, or NaN for a missing value."""
+        values, starts = self._all_values
+        places: Array = starts.take(columns) + codes
+        return values.take(places)
 
     @cached_property
-    def numbers(self) -> tuple[Array, Array]:
-        """All the numeric features' `values` end to end, and where each feature's begin."""
-        numeric = self.numeric.nonzero()[0].tolist()
-        sizes = np.array([len(values) for values in self.values]) * self.numeric
-        padding = np.zeros(1, np.float32)  # so that the array is never empty, and start + MISSING is always within it
-        numbers = np.concatenate([padding, *(self.values[at] for at in numeric)])
-        starts = len(padding) + sizes.cumsum() - sizes
-        for at in numeric:  # so that they are held only once
-            self.values[at] = numbers[starts[at] : starts[at] + sizes[at]]
-        return numbers, starts
+    def _all_values(self) -> tuple[Array, Array]:
+        """Every column's values end to end, and where each column's begin. The code -1 finds a NaN just before them."""
+        missing = np.full(1, np.nan, np.float32)  # 32 bits, so as not to widen a table of such floats
+        parts = []
+        for values, is_numeric in zip(self.values, self.numeric.tolist()):
+            parts += [missing, values if is_numeric else np.arange(len(values), dtype=np.float32)]
+        joined = np.concatenate(parts)
+        starts = np.cumsum([len(part) for part in parts])[::2]
+        for at in self.numeric.nonzero()[0].tolist():  # so that the numbers are held only once
+            self.values[at] = joined[starts[at] : starts[at] + len(self.values[at])]
+        return joined, starts
 
     def described(self, at: int, is_tested: bool) -> Feature:
         """What a fitted tree keeps of a column: no value unless it tests the column, since values may be private."""
@@ -68,22 +77,17 @@ class Table:
             greatest = values.item(-1)
             feature.span = least, greatest
             ends_are_whole = least % 1 == 0 and greatest % 1 == 0  # a quick way to rule out most columns
-            feature.whole = ends_are_whole and not feature.time and not np.count_nonzero(values % 1)
+            feature.whole = ends_are_whole and not feature.time and not np.count_nonzero(np.floor(values) != values)
         return feature
 
     def matrix(self, rows: Array | slice = slice(None)) -> Array:
         """(rows, features), as the router reads them."""
-        return np.array([self.column(at, rows) for at in range(len(self.features))]).T
+        columns = np.arange(len(self.features))[:, None]
+        return self.values_at(columns, self.codes[:, rows]).astype(float, copy=False).T
 
     def column(self, at: int, rows: Array | slice = slice(None)) -> Array:
-        """A feature as the router reads it: numbers with NaN, or category codes."""
-        codes = self.codes[at, rows]
-        if not self.numeric[at]:
-            return np.where(codes == MISSING, np.nan, codes)
-        if not len(self.values[at]):
-            return np.full(len(codes), np.nan)
-        distinct: Array = self.values[at]
-        return np.where(codes == MISSING, np.nan, distinct[codes])
+        """One feature's values in some rows, as `values_at` gives them."""
+        return self.values_at(at, self.codes[at, rows]).astype(float, copy=False)
 
 
 def to_table(

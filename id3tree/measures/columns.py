@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array
+from .. import information
+from .._support.arrays import BLOCK, Array
 from .._support.checks import check_choice
 from ..information import ENTROPY, TIE, without_round_off
-from ..inputs.columns import MISSING, Coded, Times
-from ..inputs.conversion import exact_categories, stored_times, to_categories, to_column
-from ..inputs.source import is_row_or_column, to_source
+from ..inputs.columns import MISSING
+from ..inputs.conversion import to_column
 from ..inputs.target import to_labels
-from ..inputs.timetext import TimeReader
 from .discretization import in_intervals, supervised_cuts
+from .reading import Columns, read_classes, read_columns
 
 
 def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None) -> float:
@@ -20,7 +20,7 @@ def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None
     if sum(given is not None for given in (probabilities, counts, labels)) != 1:
         raise ValueError("give entropy exactly one of: probabilities, counts= or labels=")
     if labels is not None:
-        return float(ENTROPY.of(to_labels(labels).counts()))
+        return float(information.entropy(to_labels(labels).counts()))
     given = probabilities if counts is None else counts
     given = given.values() if hasattr(given, "keys") and not hasattr(given, "__array__") else given
     array = np.asarray(given if hasattr(given, "__array__") or np.isscalar(given) else list(given))
@@ -32,7 +32,7 @@ def entropy(probabilities: Any = None, *, counts: Any = None, labels: Any = None
         )
     if not valid:
         raise ValueError("counts must be a list of finite numbers, none negative; for labels use entropy(labels=)")
-    return float(ENTROPY.of(array.astype(float) / float(array.max(initial=0) or 1)))
+    return float(information.entropy(array.astype(float) / float(array.max(initial=0) or 1)))
 
 
 def conditional_entropy(feature: Any, target: Any, *, numeric: str = "auto") -> Any:
@@ -40,9 +40,10 @@ def conditional_entropy(feature: Any, target: Any, *, numeric: str = "auto") -> 
 
     It takes the same arguments as `information_gain`.
     """
-    is_column, columns, y = _read(feature, target, numeric)
-    known = (_known_rows(column, y) for column in columns)
-    return _shaped([_remainder(values, classes) / max(len(values), 1) for values, classes in known], is_column)
+    columns, y = _read(feature, target, numeric)
+    _, remainder = _total_entropies(columns, y)
+    n_known = np.count_nonzero(columns.codes != MISSING, axis=1)
+    return columns.shaped(remainder / np.maximum(n_known, 1))
 
 
 def information_gain(feature: Any, target: Any, *, numeric: str = "auto") -> Any:
@@ -54,8 +55,8 @@ def information_gain(feature: Any, target: Any, *, numeric: str = "auto") -> Any
         a measurement. "mdl": Fayyad and Irani's intervals. "threshold": the two sides of the best cut.
         "auto": "mdl" for a column with fractions, dates or times, and "distinct" for whole numbers.
     """
-    is_column, columns, y = _read(feature, target, numeric)
-    return _shaped([_gain(column, y) for column in columns], is_column)
+    columns, y = _read(feature, target, numeric)
+    return columns.shaped(_gains(columns, y))
 
 
 def split_information(feature: Any, target: Any = None, *, numeric: str = "auto") -> Any:
@@ -65,85 +66,74 @@ def split_information(feature: Any, target: Any = None, *, numeric: str = "auto"
     """
     if target is None and numeric not in ("auto", "distinct"):
         raise ValueError(f"with no target, numeric must be 'auto' or 'distinct', not {numeric!r}")
-    is_column, columns, _ = _read_features(feature, "distinct") if target is None else _read(feature, target, numeric)
-    return _shaped([_split_information(column) for column in columns], is_column)
+    columns = read_columns(feature, "distinct") if target is None else _read(feature, target, numeric)[0]
+    return columns.shaped(_split_information(columns))
 
 
 def gain_ratio(feature: Any, target: Any, *, numeric: str = "auto") -> Any:
     """Information gain over split information; 0 for a feature with one value."""
-    is_column, columns, y = _read(feature, target, numeric)
-    gains = without_round_off(np.array([_gain(column, y) for column in columns]))
-    return _shaped(gains / np.maximum([_split_information(column) for column in columns], TIE), is_column)
+    columns, y = _read(feature, target, numeric)
+    return columns.shaped(without_round_off(_gains(columns, y)) / np.maximum(_split_information(columns), TIE))
 
 
-def _gain(column: Coded, y: Coded) -> float:
-    values, classes = _known_rows(column, y)
-    return (_total_entropy(classes.codes, len(classes.values)) - _remainder(values, classes)) / len(y)
+def _gains(columns: Columns, y: Columns) -> Array:
+    before, remainder = _total_entropies(columns, y)
+    gains: Array = (before - remainder) / columns.n_rows
+    return gains
 
 
-def _remainder(values: Coded, classes: Coded) -> float:
-    """The total entropy that is left within the values: H(class | value) = H(value, class) - H(value)."""
-    n_values = len(values.values)
-    n_classes = len(classes.values)
-    pairs = values.codes * np.int64(n_classes) + classes.codes
-    return _total_entropy(pairs, n_values * n_classes) - _total_entropy(values.codes, n_values)
+def _total_entropies(columns: Columns, y: Columns) -> tuple[Array, Array]:
+    """For each column: the total entropy, n H, of the rows that have a value; and what is left within the values."""
+    n_cells = (columns.n_codes + 1) * y.n_codes  # in a count table, with a line for missing values
+    if n_cells > 4 * columns.n_rows:
+        found = [_with_few_cells_used(codes, y) for codes in columns.codes]
+    else:
+        at_once = max(1, BLOCK // columns.n_rows)  # as many columns as fit the processor's cache
+        lots = [columns.codes[first : first + at_once] for first in range(0, len(columns.codes), at_once)]
+        found = [_from_count_tables(codes, columns.n_codes, y) for codes in lots]
+    if len(found) == 1:
+        return found[0]
+    before, remainder = zip(*found)
+    return np.concatenate(before), np.concatenate(remainder)
 
 
-def _split_information(column: Coded) -> float:
-    return _total_entropy(column.codes - MISSING, len(column.values) + 1) / len(column)
+def _from_count_tables(codes: Array, n_codes: int, y: Columns) -> tuple[Array, Array]:
+    n_lines = len(codes) * (n_codes + 1)
+    line = codes + np.arange(1, n_lines, n_codes + 1)[:, None]  # each table's first line is for missing values
+    line += y.codes * n_lines
+    counts = np.bincount(line.ravel(), minlength=y.n_codes * n_lines).reshape(y.n_codes, len(codes), -1)[:, :, 1:]
+    return ENTROPY.total(np.add.reduce(counts, axis=2)), np.add.reduce(ENTROPY.total(counts), axis=1)
 
 
-def _total_entropy(codes: Array, limit: int) -> float:
-    """The entropy of some codes, times their number. If most possible codes are unused, only the others are counted."""
-    is_sparse = limit > 4 * len(codes)
-    counts = np.unique(codes, return_counts=True)[1] if is_sparse else np.bincount(codes.astype(np.intp, copy=False))
-    return float(ENTROPY.total(counts))
+def _with_few_cells_used(codes: Array, y: Columns) -> tuple[Array, Array]:
+    """One column, without its table:  H(class | value) = H(value, class) − H(value)."""
+    is_known = codes != MISSING
+    values = codes[is_known]
+    classes = y.codes[0, is_known]
+    _, of_pairs = np.unique(values * np.int64(y.n_codes) + classes, return_counts=True)
+    remainder = ENTROPY.total(of_pairs[:, None]) - ENTROPY.total(np.bincount(values)[:, None])
+    return ENTROPY.total(np.bincount(classes)[:, None]), remainder
 
 
-def _known_rows(column: Coded, *others: Coded) -> list[Coded]:
-    """The columns, on the rows where the first has a value."""
-    known = column.codes != MISSING
-    return [column, *others] if known.all() else [each[known] for each in (column, *others)]
+def _split_information(columns: Columns) -> Array:
+    totals = [ENTROPY.total(np.bincount(codes - MISSING)) for codes in columns.codes]
+    return np.array(totals) / columns.n_rows
 
 
-def _shaped(scores: Array | list[float], is_column: bool) -> Any:
-    scores = without_round_off(np.asarray(scores))
-    return scores.item() if is_column else scores
-
-
-def _read(feature: Any, target: Any, numeric: str) -> tuple[bool, list[Coded], Coded]:
-    """Whether the feature is one column; then its columns as categories, and the classes, on the labelled rows."""
+def _read(feature: Any, target: Any, numeric: str) -> tuple[Columns, Columns]:
+    """The columns and the classes, on the rows that have a label. Numbers are cut as `numeric` says."""
     check_choice("numeric", numeric, ("auto", "distinct", "mdl", "threshold"))
-    is_column, columns, to_cut = _read_features(feature, numeric)
-    y, *columns = _known_rows(to_labels(target, len(columns[0])), *columns)
-    if not len(y):
+    columns = read_columns(feature, numeric)
+    y = read_classes(target, columns.n_rows)
+    if y.has_missing:
+        is_labelled = y.codes[0] != MISSING
+        columns.codes = columns.codes[:, is_labelled]
+        y.codes = y.codes[:, is_labelled]
+    if not y.n_rows:
         raise ValueError("there is nothing to measure: no row has a label")
-    found = supervised_cuts([columns[at].codes for at in to_cut], y.codes, only_one=numeric == "threshold")
-    for at, cuts in zip(to_cut, found):
-        columns[at] = Coded(in_intervals(columns[at].codes, cuts), list(range(len(cuts) + 1)))
-    return is_column, columns, y
-
-
-def _read_features(feature: Any, numeric: str) -> tuple[bool, list[Coded], list[int]]:
-    """Whether the feature is one column; each column's distinct values in order; and which to cut into intervals."""
-    if isinstance(feature, str) or not hasattr(feature, "__len__"):
-        raise TypeError(f"a feature is a column of values or a table, not {type(feature).__name__}")
-    is_column = is_row_or_column(feature)
-    source = to_source({getattr(feature, "name", None) or "feature": feature} if is_column else feature)
-    if not source.n_rows or not source.n_columns:
-        raise ValueError("there is nothing to measure: no column, or no row")
-    columns = []
-    to_cut = []
-    for at, name in enumerate(source.names or [f"x{at}" for at in range(source.n_columns)]):
-        column = stored_times(data := source.data(at)) or to_column(data)
-        # Text may hold times, unless the reader of a file has already judged it.
-        if isinstance(column, Coded) and numeric != "distinct" and not column.ordered and at not in source.typed:
-            column = TimeReader(name).if_times(column) or column
-        if isinstance(column, Coded):
-            columns.append(to_categories(column))
-            continue
-        columns.append(to_categories(column.seconds) if isinstance(column, Times) else exact_categories(data))
-        is_measurement = isinstance(column, Times) or (np.floor(column) < column).any()
-        if numeric in ("mdl", "threshold") or (numeric == "auto" and is_measurement):
-            to_cut.append(at)
-    return is_column, columns, to_cut
+    if columns.to_cut:
+        numbers = columns.codes[columns.to_cut]
+        cuts = supervised_cuts(numbers, y.codes[0], only_one=numeric == "threshold")
+        columns.codes[columns.to_cut] = in_intervals(numbers, cuts)
+        columns.n_codes = max(int(columns.codes.max()) + 1, 1)
+    return columns, y

@@ -1,18 +1,18 @@
 """Cut a numeric column into intervals."""
 
-from collections.abc import Sequence
 from math import log2
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from .._support.arrays import BLOCK, Array
+from .._support.arrays import BLOCK, Array, changes
 from .._support.checks import check_choice
-from ..growth.rows import Rows, partition, root_rows
-from ..growth.scheduler import each, run
+from ..growth.partition import partition
+from ..growth.rows import Batch, Rows, roots_of
+from ..growth.scheduler import batched, each, run
 from ..growth.settings import Settings
-from ..information import ENTROPY
+from ..information import entropy
 from ..inputs.columns import MISSING, Coded, Times
 from ..inputs.conversion import stored_times, to_column
 from ..inputs.features import Feature
@@ -21,8 +21,9 @@ from ..inputs.table import Table, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import Time, to_time
 from ..inputs.timetext import TimeReader
-from ..search.best_split import best_split
-from ..search.splits import midpoint
+from ..search.gain import score_features
+from ..search.splits import split_between
+from ..tree import ThresholdSplit
 
 _CELLS_AT_ONCE = 4 * BLOCK  # of the columns that are cut together; more would take memory and save no time
 
@@ -53,7 +54,7 @@ def _cut_points(numbers: Array, time: Time | None, target: Any, method: str, bin
         labels = to_labels(target, len(numbers))
         table = to_table(to_source(numbers[:, None]), labels, to_classes(labels))
         table.features[0].time = time
-        return np.array(thresholds_after(table, 0, supervised_cuts([table.codes[0]], table.y)[0]))
+        return np.array(thresholds_after(table, 0, supervised_cuts(table.codes, table.y)[0]))
     if not isinstance(bins, Integral) or not 1 <= bins <= 1_000_000:
         raise ValueError(f"bins must be a whole number from 1 to a million, not {bins!r}")
     known = numbers[~np.isnan(numbers)]
@@ -65,63 +66,86 @@ def _cut_points(numbers: Array, time: Time | None, target: Any, method: str, bin
     return np.unique(cuts[cuts < known.max()])
 
 
-def supervised_cuts(columns: Sequence[Array], y: Array, only_one: bool = False) -> list[list[int]]:
-    """For columns of codes in the order of their numbers: the codes after which to cut each, by MDL or just once."""
-    step = max(1, _CELLS_AT_ONCE // len(y))
-    return [cuts for at in range(0, len(columns), step) for cuts in _cut_together(columns[at : at + step], y, only_one)]
+def supervised_cuts(codes: Array, y: Array, only_one: bool = False) -> list[list[int]]:
+    """For (columns, rows) of codes in the order of their numbers: the codes after which to cut each column.
+
+    The cuts are those that MDL allows, or else only the best one.
+    """
+    at_once = max(1, _CELLS_AT_ONCE // len(y))
+    found = []
+    for first in range(0, len(codes), at_once):
+        found += _cut_together(codes[first : first + at_once], y, only_one)
+    return found
 
 
-def in_intervals(codes: Array, cuts: list[int]) -> Array:
-    """The interval of each code, or MISSING."""
-    return np.array([MISSING, *cuts]).searchsorted(codes) - 1
+def in_intervals(codes: Array, cuts: list[list[int]]) -> Array:
+    """For (columns, rows), and each column's cuts: the interval of each code, or MISSING."""
+    intervals = np.minimum(codes, 0)  # right for a column with no cuts
+    for at, after in enumerate(cuts):
+        if after:
+            intervals[at] += np.searchsorted(after, codes[at])
+    return np.asarray(intervals)
 
 
 def thresholds_after(table: Table, column: int, cuts: list[int]) -> list[float]:
     """The numbers halfway from the values with these codes to the next."""
-    values = table.values[column]
-    return [midpoint(table.features[column], values.item(code), values.item(code + 1)) for code in cuts]
+    splits = [split_between(table, column, 0.0, code, code + 1) for code in cuts]
+    return [split.threshold for split in splits if split.threshold is not None]
 
 
-def _cut_together(columns: Sequence[Array], y: Array, only_one: bool) -> list[list[int]]:
+def _cut_together(codes: Array, y: Array, only_one: bool) -> list[list[int]]:
     """Stand the columns end to end as one feature, each as the rows of its own root, so that one search serves all."""
-    known = [(column != MISSING).nonzero()[0] for column in columns]
-    present = [np.bincount(column[rows]).nonzero()[0] for column, rows in zip(columns, known)]
-    cuttable = [at for at, values in enumerate(present) if len(values) > 1]
-    if not cuttable:
-        return [[] for _ in columns]
-    codes = np.concatenate(columns).clip(0).astype(np.int32)[None]  # rows with no value are in no root
-    values = np.arange(codes.max() + 1.0)
+    column, row = (codes != MISSING).nonzero()
+    n_values = int(codes.max()) + 1
+    if n_values < 2:
+        return [[] for _ in codes]
+    as_one = codes[column, row].astype(np.int32)[None]
     classes = np.arange(y.max() + 1)
-    table = Table([Feature("codes")], codes, [values], classes, np.tile(y.astype(np.intp), len(columns)), None)
-    roots = root_rows(table, Settings(), [(known[at] + at * len(y), None) for at in cuttable])
-    found = dict(zip(cuttable, run([_cuts(rows, present[at], only_one) for rows, at in zip(roots, cuttable)])))
-    return [found.get(at, []) for at in range(len(columns))]
+    table = Table([Feature("codes")], as_one, [np.arange(float(n_values))], classes, y[row].astype(np.intp), None)
+    return run([_cuts(rows, only_one) for rows in roots_of(table, Settings(), column, len(codes))])
 
 
-async def _cuts(rows: Rows, values: Array, only_one: bool) -> list[int]:
+async def _cuts(rows: Rows, only_one: bool) -> list[int]:
     """Fayyad and Irani's method: grow a tree on the one column, for as long as each cut pays for its description."""
-    split = None if rows.are_pure else (await best_split(rows))[1]
-    if split is None or split.threshold is None or not split.gain:
+    if rows.are_pure or not rows.summary.rows:
+        return []
+    cut, gain, price = await _best_cut(rows)
+    if gain <= 0 or (gain <= price and not only_one):
         return []
     if only_one:
-        return [int(split.threshold)]
-    left, right = await partition(rows, split)
-    if split.gain <= _price(rows, left, right, len(values) - 1):
-        return []
-    middle = values.searchsorted(split.threshold)
-    below, above = await each([_cuts(left, values[:middle], False), _cuts(right, values[middle:], False)])
-    return [*below, int(split.threshold), *above]
+        return [cut]
+    left, right = await partition(rows, ThresholdSplit("codes", 0, gain, cut, 0.0))
+    below, above = await each([_cuts(left, only_one), _cuts(right, only_one)])
+    return [*below, cut, *above]
 
 
-def _price(whole: Rows, left: Rows, right: Rows, n_cuts: int) -> float:
-    """(log cuts + log(3^k - 2) - (k H - k1 H1 - k2 H2)) / N, where each k counts the classes present.
+@batched
+def _best_cut(nodes: Batch) -> list[tuple[int, float, float]]:
+    """For each node: the code to cut after, the gain of that cut, and its price."""
+    scores = score_features(nodes)
+    cut = (scores.lower[0] + scores.upper[0]) // 2
+    codes = nodes.table.codes[0].take(nodes.row)
 
-    The paper counts N - 1 cuts. Like Weka's InfoGainAttributeEval, this counts only those between distinct values.
+    on_left = codes <= cut.take(nodes.node)
+    cells = nodes.table.y.take(nodes.row) * nodes.n_nodes + nodes.node
+    left = np.bincount(cells, on_left, nodes.counts.size).reshape(nodes.counts.shape)
+    n_codes = len(nodes.table.values[0])
+    present = np.sort(nodes.node * np.int64(n_codes) + codes)
+    n_values = np.bincount((present[changes(present)] // n_codes).astype(np.intp))
+    price = _price(nodes.counts, left, nodes.counts - left, np.maximum(n_values - 1, 1))
+    return list(zip(cut.tolist(), scores.gain[0].tolist(), price.tolist()))
+
+
+def _price(whole: Array, left: Array, right: Array, n_cuts: Array) -> Array:
+    """(log cuts + log(3^k − 2) − (k H − k₁ H₁ − k₂ H₂)) / N, where each k counts the classes present.
+
+    The paper counts N − 1 cuts. Like Weka's InfoGainAttributeEval, this counts only those between distinct values.
     """
-    counts = np.array([rows.summary.by_class.counts for rows in (whole, left, right)]).T
-    k = np.count_nonzero(counts, axis=0)
-    k_h = k * ENTROPY.of(counts)
-    return float(log2(n_cuts) + log2(3 ** k.item(0) - 2) - (k_h[0] - k_h[1] - k_h[2])) / whole.summary.rows
+    k, k1, k2 = (np.count_nonzero(counts, axis=0) for counts in (whole, left, right))
+    class_bits = k * log2(3) + np.log2(1 - 2 * 3.0**-k)  # log(3^k − 2), written so that it cannot overflow
+    saved = k * entropy(whole) - k1 * entropy(left) - k2 * entropy(right)
+    price: Array = (np.log2(n_cuts) + class_bits - saved) / whole.sum(axis=0)
+    return price
 
 
 def _numbers(feature: Any) -> tuple[Array, Time | None]:

@@ -26,7 +26,7 @@ from ..inputs.source import to_source
 from ..inputs.table import Table, check_not_empty, to_table
 from ..inputs.target import to_classes, to_labels
 from ..inputs.times import time_text
-from ..search.best_split import score_features
+from ..search.gain import score_features
 from .discretization import in_intervals, supervised_cuts, thresholds_after
 
 NUMERIC = ("threshold", "mdl", "distinct")
@@ -140,14 +140,15 @@ class _Scores(NamedTuple):
 def _score(table: Table, criterion: str, numeric: str) -> _Scores:
     """What the search finds at the root of a tree, once the numbers have been made categories if need be."""
     cuts: dict[int, list[int]] = {}
-    if numeric == "mdl":
-        numbers = table.numeric.nonzero()[0].tolist()
-        cuts = dict(zip(numbers, supervised_cuts([table.codes[at] for at in numbers], table.y)))
     if numeric != "threshold":  # a number's category is its interval where the column was cut, or else its own value
         codes = table.codes.copy()
         values = list(table.values)
+        if numeric == "mdl":
+            numbers = table.numeric.nonzero()[0]
+            found = supervised_cuts(codes[numbers], table.y)
+            codes[numbers] = in_intervals(codes[numbers], found)
+            cuts = dict(zip(numbers.tolist(), found))
         for at, after in cuts.items():
-            codes[at] = in_intervals(table.codes[at], after)
             values[at] = range(len(after) + 1)
         features = [Feature(f.name, f.categories or (), f.identifier, f.has_missing) for f in table.features]
         table = replace(table, features=features, codes=codes, values=values)

@@ -67,7 +67,7 @@ def gains(
         if X is None:
             return _candidate_bars(ax, (model.tree_.grown or model.tree_).root, model.tree_.criterion)
         training = model.prepare(X, y)
-        ((root, _),) = run([step(training.root_rows(), training.settings)])
+        ((root, _, _),) = run([step(training.root_rows(), training.settings)])
         return _candidate_bars(ax, root, training.settings.criterion)
 
 

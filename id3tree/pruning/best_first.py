@@ -1,6 +1,6 @@
-"""Pruning to a size: a number of leaves that is given or cross-validated, or that a price for each leaf leads to."""
+"""Best-first pruning: start from the root, and keep the most useful splits until there are enough leaves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from heapq import heappop, heappush
 from math import frexp, ldexp
 
@@ -15,37 +15,44 @@ def best_first(root: Node, protected: Collection[int] = ()) -> Iterator[Node]:
     The user's own splits go first, and of tied splits the earliest. Nothing is reached below a node that the caller
     makes a leaf.
     """
-    within_reach: list[tuple[bool, float, int, Node]] = []
-    reached = [root]
+    within_reach: list[tuple[bool, float, int, Node]] = []  # a heap, which gives the least tuple first
+    reached: Sequence[Node] = [root]
     while True:
         for node in reached:
             if node.split:
-                digits, exponent = frexp(node.summary.weight * node.split.gain)
-                removed = ldexp(round(digits, 11), exponent)  # rounded, so that round-off breaks no tie
+                removed = _rounded(node.summary.weight * node.split.gain)
                 heappush(within_reach, (node.origin not in protected, -removed, node.origin, node))
         if not within_reach:
             return
-        yield (node := heappop(within_reach)[-1])
-        reached = list(node.branches)
+        _, _, _, node = heappop(within_reach)
+        yield node
+        reached = node.branches
 
 
-def keep_best_first(draft: Draft, training: Training) -> None:
+def _rounded(number: float) -> float:
+    """To about 11 digits, so that round-off breaks no tie."""
+    fraction, exponent = frexp(number)
+    return ldexp(round(fraction * 1e11) / 1e11, exponent)
+
+
+def prune_best_first(draft: Draft, training: Training) -> None:
     if training.params["max_leaf_nodes"] is None:
         raise ValueError("pruning='best_first' needs max_leaf_nodes")
-    _keep_best_first(draft, training.params["max_leaf_nodes"], "best_first")
+    keep_best_first(draft, training.params["max_leaf_nodes"], "best_first")
 
 
-def _keep_best_first(draft: Draft, max_leaves: int, method: str) -> None:
+def keep_best_first(draft: Draft, max_leaves: int, method: str) -> None:
     """Keep each split whose branches fit. The estimates are the node's total impurity before and after it."""
     n_leaves = 1
+    impurities = draft.grown.impurities(draft.grown.nodes)
     for node in best_first(draft.root, draft.protected):
         assert node.split is not None
         fits = n_leaves + len(node.branches) - 1 <= max_leaves
-        impurity = node.weight * draft.grown.impurity(node)
         if not fits and node.origin in draft.protected:
             raise too_few_leaves(max_leaves)
-        after = max(impurity - node.weight * node.split.gain, 0)
-        draft.note(node, Pruning(method, impurity, after, "kept" if fits else "cut"))
+        before = node.weight * impurities[node.origin]
+        after = max(before - node.weight * node.split.gain, 0)
+        draft.note(node, Pruning(method, before, after, "kept" if fits else "cut"))
         if fits:
             n_leaves += len(node.branches) - 1
         else:
@@ -54,7 +61,3 @@ def _keep_best_first(draft: Draft, max_leaves: int, method: str) -> None:
 
 def too_few_leaves(max_leaves: int) -> ValueError:
     return ValueError(f"the chosen splits need more leaves than max_leaf_nodes={max_leaves} allows")
-
-
-# Cost-complexity pruning (Breiman and others, 1984): minimise training error rate + alpha × leaves.
-# For a target of numbers, the error rate is the mean squared error.

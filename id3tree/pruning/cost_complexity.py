@@ -1,4 +1,7 @@
-"""Cost-complexity pruning (Breiman and others, 1984): minimise training error rate + alpha × leaves."""
+"""Cost-complexity pruning (Breiman and others, 1984): minimise training error rate + alpha × leaves.
+
+For a target of numbers, the error rate is the mean squared error.
+"""
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
@@ -12,7 +15,7 @@ from ..training import Training
 from ..tree import Node
 from .draft import Draft
 
-_HAIR = 1e-9
+_HAIR = 1e-9  # just above 0, as a share of the next alpha
 
 
 class Link(NamedTuple):

@@ -9,7 +9,7 @@ from ..information import TIE
 from ..predict import probabilities
 from ..training import Training, Validation
 from ..tree import Tree
-from .best_first import _keep_best_first, best_first
+from .best_first import best_first, keep_best_first
 from .draft import Draft
 
 
@@ -41,12 +41,12 @@ class SizeScores:
 
 def prune_cross_validation(draft: Draft, training: Training) -> None:
     scores = cross_validated_sizes(draft.grown, training)
-    _keep_best_first(draft, scores.leaves.item(scores.picked), "cross_validation")
+    keep_best_first(draft, scores.leaves.item(scores.picked), "cross_validation")
 
 
 def cross_validated_sizes(grown: Tree, training: Training) -> SizeScores:
     """Sizes are judged by cost where there are class weights, and otherwise by the Brier score or squared error."""
-    folds = [(tree, fold.validation_on(tree)) for fold, tree in zip(training.folds, training.fold_trees)]
+    folds = [(tree, fold.validation_on(tree)) for fold, tree in training.fold_trees.items()]
     if training.costs is not None:
         for _, validation in folds:
             validation.weights = validation.weights * training.costs[validation.y]
@@ -69,17 +69,22 @@ def score_sizes(leaves: Array, folds: list[tuple[Tree, Validation]], by_brier: b
     by_fold = []
     weights = np.array([validation.weights.sum() for _, validation in folds])
     for tree, validation in folds:
-        as_leaf = _brier_scores(tree, validation).tolist() if by_brier else validation.errors(tree)
+        as_leaf = _brier_scores(tree, validation) if by_brier else np.array(validation.errors(tree))
+        parents = tree.parent_numbers[1:]
+        change = np.bincount(parents, as_leaf[1:], len(as_leaf)) - as_leaf  # in the loss, if a node is split
+        added = np.bincount(parents, minlength=len(as_leaf)) - 1  # leaves
+
         grown = tree.grown or tree  # class weights that came after growing do not change the order
-        order = list(best_first(grown.root, grown.protected()))
-        changes = [sum([as_leaf[child.number] for child in node.branches]) - as_leaf[node.number] for node in order]
-        sizes = np.cumsum([1, *(len(node.branches) - 1 for node in order)])
-        by_fold.append(np.cumsum([as_leaf[0], *changes])[sizes.searchsorted(leaves, "right") - 1])
+        order = [node.number for node in best_first(grown.root, grown.protected())]
+        losses = np.append(as_leaf[0], change[order]).cumsum()
+        sizes = np.append(1, added[order]).cumsum()
+        by_fold.append(losses[sizes.searchsorted(leaves, "right") - 1])
     return SizeScores(leaves, np.maximum(by_fold, 0) / weights[:, None], weights)
 
 
 def _brier_scores(tree: Tree, validation: Validation) -> Array:
     """Σ (p − truth)² over the classes is Σ p² − 2 p(true class) + 1. It is halved for two classes."""
     shares = probabilities(tree)
-    losses = np.square(shares).sum(axis=1, keepdims=True) - 2 * np.pad(shares, ((0, 0), (0, 1))) + 1
+    of_true_class = np.concatenate([shares, np.zeros((len(shares), 1))], axis=1)  # 0 for a class that is new, as -1
+    losses = np.square(shares).sum(axis=1, keepdims=True) - 2 * of_true_class + 1
     return validation.totals(tree, lambda nodes, y: losses[nodes, y]) / (2 if len(tree.classes) == 2 else 1)

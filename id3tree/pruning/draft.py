@@ -28,15 +28,16 @@ class Draft:
         """Every decision is added to the `log`, if there is one."""
         self.grown = grown
         self.log = log
-        copies = [Node(node.summary, node.depth, node.stop, node.candidates, node.split) for node in grown.nodes]
-        for number, node in enumerate(copies):
-            node.origin = number
-        self.root = copies[0]
         self.protected = grown.protected()
-        for node in grown.nodes:
+        copies = [
+            Node(node.summary, node.depth, node.stop, node.candidates, node.split, origin=node.number)
+            for node in grown.nodes
+        ]
+        self.root = copies[0]
+        for node, its_copy in zip(grown.nodes, copies):
             if node.split:
                 first = node.branches[0].number
-                copies[node.number].branches = copies[first : first + len(node.branches)]
+                its_copy.branches = copies[first : first + len(node.branches)]
 
     def splits(self) -> list[Node]:
         """The splits still in the tree: the deepest first, and from left to right."""
@@ -49,6 +50,7 @@ class Draft:
         slack: float = 0.0,
         price: Estimate | None = None,
         root: Node | None = None,
+        keep_ties: bool = False,
     ) -> float:
         """From the bottom up, keep each subtree only if it beats a leaf. Return the estimate for what is left.
 
@@ -59,22 +61,30 @@ class Draft:
             found[node] = estimate(node)
             if node.split:
                 as_subtree = sum([found[child] for child in node.branches]) + (price(node) if price else 0)
-                found[node] = self.decide(node, method, found[node], as_subtree, slack)
+                found[node] = self.decide(node, method, found[node], as_subtree, slack, keep_ties=keep_ties)
         return found[root or self.root]
 
     def decide(
-        self, node: Node, method: str, as_leaf: float, as_subtree: float, slack: float = 0.0, raised: Raised = None
+        self,
+        node: Node,
+        method: str,
+        as_leaf: float,
+        as_subtree: float,
+        slack: float = 0.0,
+        raised: Raised = None,
+        keep_ties: bool = False,
     ) -> float:
         """Cut a node unless its subtree beats a leaf by more than `slack`. Return the estimate that stands.
 
-        A tie goes to the leaf, unless the slack is negative.
+        A tie goes to the leaf, unless ties are to be kept.
         """
         is_tie = isclose(as_leaf, as_subtree, rel_tol=TIE)
-        worthless = slack >= 0 if is_tie else as_leaf <= as_subtree + slack
+        worthless = not keep_ties if is_tie else as_leaf <= as_subtree + slack
         cut = worthless and node.origin not in self.protected
         if cut or method != "collapse":  # collapsing only clears the way for another method
-            pruning = Pruning(method, as_leaf, as_subtree, "cut" if cut else "kept", raised and raised[1])
-            self.note(node, pruning, raised and raised[0], worthless and not cut)
+            raised_subtree, as_raised = raised or (None, None)
+            pruning = Pruning(method, as_leaf, as_subtree, "cut" if cut else "kept", as_raised)
+            self.note(node, pruning, raised_subtree, protected=worthless and not cut)
         if cut:
             node.as_leaf(Stop.PRUNED)
         return as_leaf if cut else as_subtree

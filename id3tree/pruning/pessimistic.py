@@ -6,7 +6,8 @@ from itertools import groupby
 from math import expm1, inf, log, sqrt
 from operator import attrgetter
 
-from ..growth.rows import Rows, partition, rows_at_nodes
+from ..growth.partition import partition, rows_at_nodes
+from ..growth.rows import Rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Branching
 from ..inputs.columns import MISSING

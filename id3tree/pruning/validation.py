@@ -3,13 +3,11 @@
 from ..training import Training
 from .draft import Draft
 
-_SLACK = {False: 0.0, True: -1e-300}  # by `keep_ties`; a slack just below zero keeps them
-
 
 def prune_reduced_error(draft: Draft, training: Training) -> None:
     """Post-pruning (Quinlan, 1987): from the bottom up, keep a subtree only if it makes fewer errors than a leaf."""
     errors = training.validation_on(draft.grown).errors(draft.grown)
-    draft.cut_back("reduced_error", lambda node: errors[node.origin], _SLACK[training.params["keep_ties"]])
+    draft.cut_back("reduced_error", lambda node: errors[node.origin], keep_ties=training.params["keep_ties"])
 
 
 def prune_early(draft: Draft, training: Training) -> None:
@@ -23,5 +21,5 @@ def prune_early(draft: Draft, training: Training) -> None:
     for node in nodes:
         if node.split:
             after = sum([errors[child.origin] for child in node.branches])
-            draft.decide(node, "early", errors[node.origin], after, _SLACK[training.params["keep_ties"]])
+            draft.decide(node, "early", errors[node.origin], after, keep_ties=training.params["keep_ties"])
             nodes += node.branches

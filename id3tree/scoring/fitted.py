@@ -8,13 +8,12 @@ from .._support.arrays import Array
 from .._support.notices import listing, notice
 from ..inputs.columns import MISSING
 from ..inputs.target import class_array, class_positions, known_targets, to_labels
-from ..model import Model
 from ..predict import probabilities
 from ..tree import Tree, class_position, rarest
 from .result import Evaluation, Fold
 
 
-def _fold(tree: Tree, leaves: Array, rows: Array, actual: Array, n_classes: int) -> Fold:
+def fold_of(tree: Tree, leaves: Array, rows: Array, actual: Array, n_classes: int) -> Fold:
     shares = np.zeros((len(leaves), n_classes))
     if n_classes:
         shares[:, : len(tree.classes)] = probabilities(tree).take(leaves, 0)
@@ -22,9 +21,8 @@ def _fold(tree: Tree, leaves: Array, rows: Array, actual: Array, n_classes: int)
     return Fold(rows, actual, predicted, shares, tree.n_leaves, tree.depth, tree.split_order())
 
 
-def on_rows(method: str, model: Model, X: Any, y: Any, positive: Any) -> Evaluation:
-    tree = model.tree_
-    leaves = model.apply(X)
+def on_rows(method: str, tree: Tree, leaves: Array, y: Any, positive: Any, class_weight: Any) -> Evaluation:
+    """`leaves` has the leaf of each row. `class_weight` is the learner's."""
     actual, is_known = known_targets(y, len(leaves), tree.classes, "test")
     classes = tree.classes
     totals = np.empty(0) if tree.is_regression else tree.root.class_rows
@@ -33,10 +31,12 @@ def on_rows(method: str, model: Model, X: Any, y: Any, positive: Any) -> Evaluat
         actual = class_positions(to_labels(y), classes)
         totals = np.pad(totals, (0, len(classes) - len(totals)))
     rows = np.flatnonzero(is_known)
-    fold = _fold(tree, leaves[rows], rows, actual[rows], len(classes))
+    fold = fold_of(tree, leaves[rows], rows, actual[rows], len(classes))
     usual = tree.root.mean if tree.is_regression else totals.argmax()
-    positive = _positive(model, classes, totals, positive)
-    return Evaluation(method, classes, [fold], len(leaves), usual, positive, _user_costs(model, classes, totals))
+    if positive is None and tree.positive is not None:
+        positive = tree.classes.item(tree.positive)
+    positive = positive_class(classes, totals, positive)
+    return Evaluation(method, classes, [fold], len(leaves), usual, positive, user_costs(class_weight, classes, totals))
 
 
 def _with_new_classes(tree: Tree, labels: list[Any], actual: Array) -> Array:
@@ -53,19 +53,19 @@ def _with_new_classes(tree: Tree, labels: list[Any], actual: Array) -> Array:
     return class_array(known + new)
 
 
-def _positive(model: Model, classes: Array, totals: Array, named: Any) -> int | None:
+def positive_class(classes: Array, totals: Array, named: Any) -> int | None:
     """`totals` has the training rows of each class."""
     if named is not None and not len(classes):
         raise ValueError("positive names a class, but this model predicts numbers")
-    if (named := getattr(model, "positive", None) if named is None else named) is not None:
+    if named is not None:
         return class_position(classes, named, "positive")
     return rarest(totals) if len(classes) == 2 else None
 
 
-def _user_costs(model: Model, classes: Array, totals: Array) -> Array | None:
+def user_costs(class_weight: Any, classes: Array, totals: Array) -> Array | None:
     """What a mistake on each class costs, in the user's own units. None if the model has no class weights."""
-    if (given := getattr(model, "class_weight", None)) is None:
+    if class_weight is None:
         return None
-    if isinstance(given, str):  # "balanced": each class weighs as much in all, and the mean row weighs 1
+    if isinstance(class_weight, str):  # "balanced": each class weighs as much in all, and the mean row weighs 1
         return np.asarray(totals.sum() / np.count_nonzero(totals) / np.maximum(totals, 1))
-    return np.array([given.get(label, 1.0) for label in classes.tolist()], float)
+    return np.array([class_weight.get(label, 1.0) for label in classes.tolist()], float)

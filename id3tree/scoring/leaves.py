@@ -19,6 +19,7 @@ from ..export.rules import rules_of
 from ..inputs.target import known_targets
 from ..inputs.times import time_text
 from ..predict import predictor_of
+from ..split_arrays import branches_of
 from ..tree import Node, Tree
 
 _CHANCE = 0.05  # that an interval misses the truth; also that anything is pointed out when nothing has changed
@@ -158,10 +159,11 @@ def _sent_down(tree: Tree, columns: dict[int, Array], n_rows: int) -> Iterator[t
         if not (split := node.split):
             yield node, rows, parts
             continue
-        values, value_of = np.unique(columns[split.column][rows], return_inverse=True)
-        branches = np.array([split.branch(value) for value in values.tolist()])[value_of]
-        smallest = tree.smallest_to_share if tree.features[split.column].lacks_codes else None
-        shared = np.isnan(values)[value_of] & (parts >= (smallest or np.inf))
+        values = columns[split.column][rows]
+        branches = branches_of(split, values)
+        shared = np.zeros(len(rows), bool)
+        if not tree.learns_missing and tree.features[split.column].lacks_codes:
+            shared = np.isnan(values) & (parts >= tree.smallest_to_share)
         for branch, child in enumerate(node.branches):
             here = parts * np.where(shared, child.weight / node.weight, branches == branch)
             stack.append((child, rows[here > 0], here[here > 0]))

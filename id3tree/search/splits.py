@@ -1,44 +1,48 @@
 """Turn a feature's best score into a `Split`: its threshold, or the branch of each category."""
 
-from math import floor, inf, log10
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import accumulate
+from math import inf
 
 import numpy as np
 
-from .._support.arrays import Array, dictionary, distinct, places_in_runs
+from .._support.arrays import Array, places_in_runs
 from ..growth.rows import Batch
 from ..growth.settings import Branching
-from ..inputs.columns import MISSING
-from ..inputs.features import Feature
 from ..inputs.table import Table
 from ..inputs.times import time_between
 from ..tree import CategorySplit, Split, ThresholdSplit
-from .tables import Scores
+from .counting.blocks import columns_of
+from .scores import NOT_LEARNED, Categories, Scores
 
 _DIGITS = 14  # of a threshold: enough for any data, and too few for the noise of binary fractions
+# Between each power of ten and the next: what to multiply a number by, so that its last digit is in the units.
+# Beyond both ends that factor would not be exact, so there is none.
+_POWERS_OF_TEN = [float(f"1e{power}") for power in range(-9, _DIGITS)]
+_SCALES = [None, *(float(10 ** (_DIGITS - 1 - power)) for power in range(-9, _DIGITS - 1)), None]
 _GREATEST_MARGIN = 1e308  # a model file cannot hold infinity
 
 
 def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None]:
     """Given a feature for each node: its best split there, or None if it has none."""
     table = batch.table
-    at = columns * len(columns) + np.arange(len(columns))
-    gains = scores.gain.take(at)
-    lower = scores.lower.take(at)
-    upper = scores.upper.take(at)
+    at = columns * len(columns) + np.arange(len(columns))  # each one's place in the flattened scores
+    gains = scores.gain.take(at).tolist()
+    takes_thresholds = columns_of(batch).takes_thresholds
+
     splits: list[Split | None] = [
-        split_between(table, column, gain, low, high) if high and gain >= 0 else None
-        for column, gain, low, high in zip(columns.tolist(), gains.tolist(), lower.tolist(), upper.tolist())
+        split_between(table, column, gain, lower, upper) if gain >= 0 and takes_thresholds[column] else None
+        for column, gain, lower, upper in zip(
+            columns.tolist(), gains, scores.lower.take(at).tolist(), scores.upper.take(at).tolist()
+        )
     ]
-    if not all(splits) and len(nodes := ((gains >= 0) & (upper == 0)).nonzero()[0]):  # those won by categories
-        codes, branches, bounds, n_groups = _categories_present(batch, scores, columns, nodes)
-        each_value = batch.settings.branching is Branching.EACH_VALUE
-        won = zip(nodes.tolist(), columns[nodes].tolist(), gains[nodes].tolist())
-        for (node, column, gain), first, last, n in zip(won, bounds, bounds[1:], n_groups):
-            feature = table.features[column]
-            branch_of = dict(zip(codes[first:last], branches[first:last]))
-            categories = feature.categories or ()
-            has_empty = each_value and n < len(categories)
-            splits[node] = CategorySplit(feature.name, column, gain, categories, branch_of, n + has_empty, has_empty)
+    if not all(splits):
+        wanted = np.array([split is None and gain >= 0 for split, gain in zip(splits, gains)])
+        for categories in scores.categories:
+            for node, column, branch_of in _branches_of_categories(categories, columns, wanted):
+                splits[node] = _category_split(batch, column, gains[node], branch_of)
+
     if scores.penalty is not None and scores.choice_bits is not None:
         for split, penalty, bits in zip(splits, scores.penalty.take(at).tolist(), scores.choice_bits.take(at).tolist()):
             if split:
@@ -46,61 +50,71 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
                 split.choice_bits = bits
     if scores.missing_side is not None:
         for split, side in zip(splits, scores.missing_side.take(at).tolist()):
-            if split and side >= 0:
-                split.default = side
-                split.learns_missing = True
+            if split:
+                learn_missing_side(split, side)
     return splits
+
+
+def learn_missing_side(split: Split, side: int) -> None:
+    if side != NOT_LEARNED:
+        split.default = side
+        split.learns_missing = True
 
 
 def split_between(table: Table, column: int, gain: float, lower: int, upper: int) -> Split:
     """The split halfway between the values with these two codes. A code past the last stands for missing values."""
     feature = table.features[column]
     values = table.values[column]
-    is_on_missing = upper >= len(values)
     if feature.categories is not None:  # ordered categories; those that no row has go with their neighbours
-        middle = inf if is_on_missing else (lower + upper) / 2
+        middle = inf if upper >= len(values) else (lower + upper) / 2
         branch_of = {code: int(code > middle) for code in range(len(feature.categories))}
         return CategorySplit(feature.name, column, gain, feature.categories, branch_of, 2, False)
-    if is_on_missing:
+    if upper >= len(values):
         return ThresholdSplit(feature.name, column, gain, inf, 0.0)
     below = values.item(lower)
     above = values.item(upper)
-    margin = above - below if above - below < inf else _GREATEST_MARGIN
-    return ThresholdSplit(feature.name, column, gain, midpoint(feature, below, above), margin)
+    threshold = time_between(below, above) if feature.time else midpoint(below, above)
+    margin = above - below
+    return ThresholdSplit(feature.name, column, gain, threshold, margin if margin < inf else _GREATEST_MARGIN)
 
 
-def midpoint(feature: Feature, below: float, above: float) -> float:
+def midpoint(below: float, above: float) -> float:
     """Halfway, always with below <= midpoint < above; and rounded, so that it is 3.35 and not 3.3499999999999996."""
-    if feature.time:
-        return time_between(below, above)
     middle = below / 2 + above / 2  # halved first, so that the sum cannot overflow
-    if 1e-9 < abs(middle) < 1e13:  # beyond this, the power of ten would not be exact
-        scale = 10.0 ** (_DIGITS - 1 - floor(log10(abs(middle))))
-        if below < (rounded := round(middle * scale) / scale) < above:
+    if scale := _SCALES[bisect(_POWERS_OF_TEN, abs(middle))]:
+        rounded = round(middle * scale) / scale
+        if below < rounded < above:
             return rounded
     return middle if below <= middle < above else below
 
 
-def _categories_present(batch: Batch, scores: Scores, columns: Array, nodes: Array) -> tuple[list[int], ...]:
-    """For some nodes, end to end: their rows' categories, and each one's branch. Then their bounds and branches."""
-    table = batch.table
-    width = batch.table.most_branches
-    first_key = np.zeros(len(columns), np.int64)  # 0 for the other nodes
-    first_key[nodes] = np.arange(1, len(nodes) + 1, dtype=np.int64) * width
-    codes = table.codes.take((columns * len(table.y)).take(batch.node) + batch.row)
-    keys = first_key.take(batch.node)
-    kept = keys > 0
-    keys += codes
-    keys = distinct(keys[kept & (codes != MISSING) if table.has_missing else kept], (len(nodes) + 1) * width)
-    bounds = keys.searchsorted(np.arange(1, len(nodes) + 2, dtype=np.int64) * width)
-    sizes = n_branches = bounds[1:] - bounds[:-1]
-    branches = places_in_runs(sizes)
-    if scores.merges:
-        column, node, code, first = np.concatenate(scores.merges, axis=1)
-        wins = ((columns[node] == column) & (first_key[node] > 0)).nonzero()[0]
-        won_by = first_key[node[wins]]
-        firsts = dictionary(won_by + code[wins], won_by + first[wins], len(keys))(keys, keys)
-        group = (firsts == keys).cumsum()[keys.searchsorted(firsts)]  # each group is numbered by its first category
-        branches = group - group[bounds[:-1]].repeat(sizes)
-        n_branches = np.maximum.reduceat(branches, bounds[:-1]) + 1
-    return (keys % width).tolist(), branches.tolist(), bounds.tolist(), n_branches.tolist()
+def _branches_of_categories(
+    tables: Categories, columns: Array, wanted: Array
+) -> Iterator[tuple[int, int, dict[int, int]]]:
+    """For each of these tables that has won a `wanted` node: the node, the column, and the branch of each code."""
+    winners = ((columns[tables.node] == tables.column) & wanted[tables.node]).nonzero()[0]
+    if not len(winners):
+        return
+
+    # List the winners' values, end to end.
+    n_values = tables.n_values[winners]
+    winner_of_value = winners.repeat(n_values)
+    places = places_in_runs(n_values)
+    values = tables.layout.bounds[winner_of_value] + places
+    codes = tables.layout.codes(values, winner_of_value).tolist()
+    branches = (places if tables.branch_of_value is None else tables.branch_of_value[values]).tolist()
+
+    first = 0
+    ends = accumulate(n_values.tolist())
+    for node, column, end in zip(tables.node[winners].tolist(), tables.column[winners].tolist(), ends):
+        yield node, column, dict(zip(codes[first:end], branches[first:end]))
+        first = end
+
+
+def _category_split(batch: Batch, column: int, gain: float, branch_of: dict[int, int]) -> CategorySplit:
+    """In ID3 and C4.5, the categories that no row here has get one more branch, which is empty."""
+    feature = batch.table.features[column]
+    categories = feature.categories or ()
+    has_empty = batch.settings.branching is Branching.EACH_VALUE and len(branch_of) < len(categories)
+    n_branches = max(branch_of.values()) + 1 + has_empty
+    return CategorySplit(feature.name, column, gain, categories, branch_of, n_branches, has_empty)

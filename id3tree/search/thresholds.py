@@ -1,90 +1,134 @@
-"""A numeric feature's best split: try a threshold after each value, and keep the one that leaves least impurity."""
+"""A numeric feature's best split: try a threshold after each value, and keep the one that leaves least impurity.
 
-from typing import NamedTuple
+A count table lists its values in order. So the counts on the left of a threshold are the sums of the table so far:
+
+    Humidity   No  Yes       left     right    remainder
+    65          0    1       0  1      2  2    0.000 + 4.000
+    70          0    2       0  3      2  0    0.000 + 0.000    the best
+    85          1    0       1  3      1  0    3.245 + 0.000
+    90          1    0       2  3      0  0    not allowed, since the right side is empty
+
+The tables of many candidates lie one under another, so each array here has an element for each line of each table.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from .._support.arrays import Array, first_best_in_runs
+from .._support.arrays import Array, add_up, first_least_in_runs
 from ..growth.settings import ROUND_OFF
 from ..information import ENTROPY, TIE
-from .tables import BestSplits, CountTables
+from .counting.sparse import SparseTables
+from .counting.tables import CountTables
+from .scores import NOT_LEARNED, BestSplits
 
 
-class Side(NamedTuple):
-    """One side of every threshold. Each array has an element for each value of the count tables."""
+@dataclass(slots=True)
+class Side:
+    """One side of every threshold."""
 
-    size: Array  # the count of its rows
-    impurity: Array
-    rows: Array | None  # if the settings ask for a least number
+    size: Array  # the sum of its counts
+    impurity: Array  # its total impurity
+    rows: Array | None  # its rows, whatever they weigh, if the settings ask for a least number
 
 
-class EveryThreshold(NamedTuple):
-    remainder: Array  # (values,): the total impurity left on both sides; inf where a side is too small
-    counts: tuple[Array, Array]  # on the left and on the right, for the gain ratio
+@dataclass(slots=True)
+class EveryThreshold:
+    remainder: Array  # inf where the threshold is not allowed
+    left_size: Array
+    right_size: Array
     n_allowed: Array | None  # (candidates,): the splits to choose from, if there is a penalty for choosing
-    missing_side: Array | None = None  # (values,): the branch learned for the rows with no value; -1 if there are none
+    missing_side: Array | None = None  # the branch that is learned for the rows with no value
 
 
 def best_thresholds(tables: CountTables) -> BestSplits:
-    """A tie goes to the lowest threshold."""
-    remainder, counts, n_allowed, missing_side = every_threshold(tables)
-    best = first_best_in_runs(-remainder, tables.starts, tables.sizes, TIE * tables.n)
-    splits = BestSplits(remainder[best], None, around=tables.codes_around(best))
+    """The threshold of least remainder has the greatest gain. A tie goes to the lowest threshold."""
+    every = every_threshold(tables)
+    at = first_least_in_runs(every.remainder, tables.starts, tables.lengths, TIE * tables.n)
+    best = BestSplits(every.remainder[at])
+    best.lower, best.upper = tables.layout.codes_around(at)
     if tables.settings.by_ratio:
-        splits.split_entropy = ENTROPY.total(np.array([count[best] for count in counts]))
-    if n_allowed is not None:
-        splits.choice_bits = np.log2(np.maximum(n_allowed, 1))
-    if missing_side is not None:
-        splits.missing_side = missing_side[best]
-    return splits
+        best.split_entropy = ENTROPY.total(np.array([every.left_size[at], every.right_size[at]]))
+    if every.n_allowed is not None:
+        best.choice_bits = np.log2(np.maximum(every.n_allowed, 1))
+    if every.missing_side is not None:
+        best.missing_side = every.missing_side[at]
+    return best
 
 
 def every_threshold(tables: CountTables) -> EveryThreshold:
-    left, right = _sides(*tables.by_threshold(), tables.rows_by_threshold())
-    if not (tables.has_missing and tables.settings.learns_missing):
-        remainder = _remainder(tables, left, right)
-        return EveryThreshold(remainder, (left.size, right.size), _count_allowed(tables, remainder))
-
-    # Try each threshold with the rows that have no value on its right, and then on its left. After the greatest value,
-    # the right side holds those rows alone: that is the split on missing itself.
-    missing = tables.node_counts() - tables.known_counts()
-    left_and_missing, right_and_missing = _sides(*tables.by_threshold(missing), tables.rows_by_threshold(True))
-    if_left = _remainder(tables, left_and_missing, right)
-    if_right = _remainder(tables, left, right_and_missing)
-    if_right[tables.ends - 1] = np.inf  # a table's last element is its missing values, or else its greatest value
-    any_missing = missing.any(axis=0)
-    n_allowed = _count_allowed(tables, if_right)
-    if n_allowed is not None:
-        n_allowed += any_missing * _count_allowed(tables, if_left)
-    goes_right = if_right <= if_left + (TIE * tables.n).repeat(tables.sizes)
-    on_left = np.where(goes_right, left.size, left_and_missing.size) if tables.settings.by_ratio else left.size
-    counts = on_left, left.size + right_and_missing.size - on_left
-    missing_side = np.where(any_missing.repeat(tables.sizes), goes_right, np.int8(-1))
-    return EveryThreshold(np.minimum(if_left, if_right), counts, n_allowed, missing_side)
+    left, right = sides(tables)
+    if tables.has_missing and tables.settings.learns_missing:
+        return _with_missing_values(tables, left, right)
+    remainder = remainder_of(left, right, tables)
+    return EveryThreshold(remainder, left.size, right.size, _count_allowed(tables, remainder))
 
 
-def _sides(counts: Array, impurities: Array, rows: Array | None) -> list[Side]:
-    return [Side(counts[at], impurities[at], None if rows is None else rows[at]) for at in (0, 1)]
+def sides(tables: CountTables, missing: Array | None = None) -> tuple[Side, Side]:
+    """The left and the right of every threshold. Any `missing` counts, (classes, candidates), are added to both."""
+    if isinstance(tables, SparseTables):  # with many classes, there is a quicker way to the same figures
+        size, impurity = tables.by_threshold(missing)
+    else:
+        counts = tables.counts_on_each_side(missing)  # (classes, 2 sides, thresholds)
+        size = add_up(counts)
+        impurity = tables.settings.impurity.total(counts, size)
+    rows = tables.rows_on_each_side(with_missing=missing is not None)
+    return Side(size[0], impurity[0], rows[0]), Side(size[1], impurity[1], rows[1])
 
 
-def _remainder(tables: CountTables, left: Side, right: Side) -> Array:
-    settings = tables.settings
+def remainder_of(left: Side, right: Side, tables: CountTables) -> Array:
     remainder = np.add(left.impurity, right.impurity)
+    remainder[_forbidden(left, right, tables)] = np.inf
+    return remainder
+
+
+# That is all for the textbook's tree. The rest is for limits on a branch's size, for penalties, and for missing values.
+
+
+def _forbidden(left: Side, right: Side, tables: CountTables) -> Array:
+    """The thresholds that leave a side empty, or smaller than the settings allow."""
+    settings = tables.settings
+    if not (settings.limits_branches or tables.has_missing):
+        return tables.last_lines
     if settings.min_branch:
         least = tables.count_for(settings.min_branch)
         if settings.side_share:
-            by_share = left.size[tables.ends - 1] * (settings.side_share * (1 - ROUND_OFF))
+            known = left.size[tables.last_lines]
+            by_share = known * (settings.side_share * (1 - ROUND_OFF))
             least = np.maximum(least, np.minimum(by_share, tables.count_for(settings.side_cap)))
-        too_small = np.minimum(left.size, right.size) < least.repeat(tables.sizes)
+        too_small: Array = np.minimum(left.size, right.size) < least.repeat(tables.lengths)
     else:
         too_small = right.size == 0
     if left.rows is not None and right.rows is not None:
         too_small |= np.minimum(left.rows, right.rows) < settings.least_rows_in_branch
-    remainder[too_small] = np.inf
-    return remainder
+    return too_small
 
 
 def _count_allowed(tables: CountTables, remainder: Array) -> Array | None:
     if not tables.settings.choice_penalty:
         return None
-    return np.asarray(np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp) + tables.unlisted)
+    return np.add(np.add.reduceat(remainder < np.inf, tables.starts, dtype=np.intp), tables.n_skipped)
+
+
+def _with_missing_values(tables: CountTables, left: Side, right: Side) -> EveryThreshold:
+    """CART's way: try each threshold with the rows that have no value on its left, and then on its right.
+
+    After the greatest value, the right side holds those rows alone. That is the split on missing itself.
+    """
+    missing = tables.node_counts() - tables.known_counts
+    left_and_missing, right_and_missing = sides(tables, missing)
+    if_left = remainder_of(left_and_missing, right, tables)
+    if_right = remainder_of(left, right_and_missing, tables)
+    if_right[tables.last_lines] = np.inf  # a table's last line is its missing values, or else its greatest value
+    goes_right = if_right <= if_left + (TIE * tables.n).repeat(tables.lengths)
+
+    has_missing = missing.any(axis=0)
+    n_allowed = _count_allowed(tables, if_right)
+    if n_allowed is not None:
+        n_allowed += has_missing * _count_allowed(tables, if_left)
+    left_size = left.size
+    if tables.settings.by_ratio:  # nothing else needs the sizes
+        left_size = np.where(goes_right, left.size, left_and_missing.size)
+    right_size = left.size + right_and_missing.size - left_size
+    missing_side = np.where(has_missing.repeat(tables.lengths), goes_right, np.int8(NOT_LEARNED))
+    return EveryThreshold(np.minimum(if_left, if_right), left_size, right_size, n_allowed, missing_side)

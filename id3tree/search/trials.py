@@ -9,16 +9,19 @@ import numpy as np
 from .._support.arrays import Array
 from ..growth.rows import Batch, Rows
 from ..information import SQUARED_ERROR, TIE, without_round_off
-from ..inputs.columns import MISSING
 from ..inputs.features import Feature
 from ..inputs.table import Table
+from ..split_arrays import branches_of
 from ..targets import Summary
-from ..tree import Candidate, Split, ThresholdSplit
-from .best_split import candidates_of, gain_of, merits, score_features
-from .counting.bins import count_table
+from ..tree import Candidate, Split
+from .best_split import candidates_of, merits
 from .counting.blocks import usable_columns
-from .splits import split_between, splits_of
-from .tables import CountTables, Scores
+from .counting.count import count_table
+from .counting.node_blocks import node_blocks
+from .counting.tables import CountTables
+from .gain import gain_of, score_features, scored_counts
+from .scores import NOT_LEARNED, Scores
+from .splits import learn_missing_side, split_between, splits_of
 from .thresholds import every_threshold
 
 
@@ -46,14 +49,12 @@ class Thresholds:
     upper: Array
     gains: Array  # before any penalty
     left: Array  # (thresholds, classes), including any rows with no value that go left
-    missing_side: Array  # the branch learned for those rows; -1 if none is
+    missing_side: Array  # the branch learned for those rows, or NOT_LEARNED
     best: int
 
     def split(self, at: int) -> Split:
         split = split_between(self.table, self.column, self.gains.item(at), self.lower.item(at), self.upper.item(at))
-        if (side := self.missing_side.item(at)) >= 0:
-            split.default = side
-            split.learns_missing = True
+        learn_missing_side(split, self.missing_side.item(at))
         return split
 
 
@@ -85,33 +86,40 @@ def trials(rows: Rows, columns: Collection[int] | None = None) -> list[Trial]:
     scores = score_features(batch)
     (candidates,) = candidates_of(batch, scores, merits(scores, batch.settings))
     by_column = {candidate.column: candidate for candidate in candidates}
-    found = []
-    for column in [at for at in usable_columns(batch.table, batch.settings) if columns is None or at in columns]:
-        tables, trial = _counted(batch, column)
-        trial.candidate = by_column.get(column)
-        trial.skip_reason = _skip_reason(trial)
-        if scores.penalty is not None and scores.choice_bits is not None:
-            trial.penalty = scores.penalty.item(column)
-            trial.choice_bits = scores.choice_bits.item(column)
-        if not trial.skip_reason and tables.takes_thresholds is True:
-            trial.thresholds = _thresholds(batch, tables, trial, scores)
-            trial.split = trial.thresholds.split(trial.thresholds.best) if trial.thresholds else None
-        elif not trial.skip_reason and (trial.candidate or trial.choice_bits > TIE):
-            scores.gain[column] = 0.0  # `splits_of` would pass over a split that the penalty has ruled out
-            (trial.split,) = splits_of(batch, scores, np.array([column]))
-        if trial.split:
-            trial = with_split(rows, trial, trial.split)
-        if not trial.skip_reason and not trial.candidate:
-            trial.skip_reason = SkipReason.NO_GAIN if trial.split else SkipReason.TOO_SMALL
-        found.append(trial)
-    return found
+    wanted = [at for at in usable_columns(batch.table, batch.settings) if columns is None or at in columns]
+    return [_trial(rows, batch, scores, column, by_column.get(column)) for column in wanted]
+
+
+def _trial(rows: Rows, batch: Batch, scores: Scores, column: int, candidate: Candidate | None) -> Trial:
+    tables, trial = _counted(batch, column)
+    trial.candidate = candidate
+    if scores.penalty is not None and scores.choice_bits is not None:
+        trial.penalty = scores.penalty.item(column)
+        trial.choice_bits = scores.choice_bits.item(column)
+    trial.skip_reason = _skip_reason(trial)
+    if trial.skip_reason:
+        return trial
+
+    split = None
+    if tables.are_all_thresholds:
+        trial.thresholds = _thresholds(batch, tables, trial, scores)
+        if trial.thresholds:
+            split = trial.thresholds.split(trial.thresholds.best)
+    elif candidate or trial.choice_bits > TIE:
+        scores.gain[column] = 0.0  # `splits_of` would pass over a split that the penalty has ruled out
+        (split,) = splits_of(batch, scores, np.array([column]))
+    if split:
+        trial = with_split(rows, trial, split)
+    if not candidate:
+        trial.skip_reason = SkipReason.NO_GAIN if split else SkipReason.TOO_SMALL
+    return trial
 
 
 def with_split(rows: Rows, trial: Trial, split: Split) -> Trial:
     """The trial of one given split of its feature. The split gets its gain, before any penalty."""
     table = rows.batch.table
     settings = rows.batch.settings
-    branches = _branches(table, split, trial.codes)
+    branches = branches_of(split, table.values_at(split.column, trial.codes))
     counts = np.zeros((max(branches.max() + 1, 2), trial.value_counts.shape[1]))
     np.add.at(counts, branches, trial.value_counts)
     if trial.missing_counts is not None:
@@ -120,7 +128,8 @@ def with_split(rows: Rows, trial: Trial, split: Split) -> Trial:
     weight = np.array(rows.summary.weight)
     gain = without_round_off(gain_of(impurity, counts.sum(axis=0), impurity.total(counts.T).sum(), weight))
     if settings.criterion == SQUARED_ERROR:
-        gain = gain * rows.alone().as_two_classes()[1]
+        (nodes,) = node_blocks(rows.alone())
+        gain = gain * nodes.unit
     split.penalty = 0.0
     split.gain = gain.item()
     return replace(trial, split=split, counts=counts)
@@ -130,28 +139,25 @@ def branch_summaries(rows: Rows, split: Split) -> list[Summary]:
     """The rows that a split is scored on, summed up for each branch. The split need not be in a tree."""
     batch = rows.alone()
     table = batch.table
-    codes = batch.table.codes[split.column].take(batch.row)
-    branch = np.full(len(codes), split.default if split.learns_missing else split.n_branches)
-    branch[codes != MISSING] = _branches(table, split, codes[codes != MISSING])
-    amounts = batch.weights, batch.part, batch.settings.preferred_class
-    return table.target.summarise(table.y.take(batch.row), branch, split.n_branches + 1, *amounts)[0][:-1]
-
-
-def _branches(table: Table, split: Split, codes: Array) -> Array:
-    if isinstance(split, ThresholdSplit):
-        return np.asarray((table.values[split.column][codes].astype(float) > split.threshold).astype(np.intp))
-    return np.array([split.branch(code) for code in codes.tolist()], np.intp)
+    values = table.column(split.column, batch.row)
+    branch = branches_of(split, values)
+    if not split.learns_missing:  # the rows with no value are not scored, so put them on a spare branch
+        branch[np.isnan(values)] = split.n_branches
+    summaries, _, _ = table.target.summarise(
+        table.y.take(batch.row), branch, split.n_branches + 1, batch.weights, batch.part, batch.settings.preferred_class
+    )
+    return summaries[:-1]
 
 
 def _counted(batch: Batch, column: int) -> tuple[CountTables, Trial]:
     """A feature's count table, as the search holds it and in the table's own classes and weights."""
     tables, classes = count_table(batch, column)
-    values = tables.by_value()[0].nonzero()[0]
-    missing = tables.node_counts() - tables.known_counts()
+    values = np.arange(tables.n_values().item())
+    missing = tables.node_counts() - tables.known_counts
     counts = np.zeros((len(values) + 1, len(batch.table.classes) or 2))
     counts[:, classes] = np.hstack([tables.counts_of(values), missing]).T * (tables.weight / tables.n).item()
     missing_counts = counts[-1] if batch.settings.learns_missing and missing.any() else None
-    codes = tables.codes(values, values * 0)
+    codes = tables.layout.codes(values, np.zeros_like(values))
     return tables, Trial(batch.table.features[column], column, codes, counts[:-1], missing_counts)
 
 
@@ -173,12 +179,11 @@ def _thresholds(batch: Batch, tables: CountTables, trial: Trial, scores: Scores)
         return None
     codes = np.append(trial.codes, len(batch.table.values[trial.column]))
     left = trial.value_counts.cumsum(axis=0)[tried]
-    side = np.full(len(tried), -1)
-    counts = tables.known_counts()
+    side = np.full(len(tried), NOT_LEARNED)
     if every.missing_side is not None and trial.missing_counts is not None:
         side = every.missing_side[tried]
-        counts = tables.node_counts()
         left[side == 0] += trial.missing_counts
-    gains = without_round_off(gain_of(batch.settings.impurity, counts, every.remainder[tried], tables.n)) * scores.unit
+    gains = gain_of(batch.settings.impurity, scored_counts(tables), every.remainder[tried], tables.n)
+    gains = without_round_off(gains) * scores.unit
     best = int(codes[tried + 1].searchsorted(min(scores.upper.item(trial.column), codes[-1])))
     return Thresholds(batch.table, trial.column, codes[tried], codes[tried + 1], gains, left, side, best)

@@ -1,118 +1,159 @@
-"""Categories that share a branch.
+"""C4.5's value groups: categories that share a branch.
 
-CART finds the best two subsets. With two classes, sort the values by one class's share: the best split is then a cut in
-that order (Breiman and others, 1984). With more classes no such order exists, so every pair of subsets is tried, up to
-`MOST_VALUES_TRIED` values. Beyond that, they are sorted by each of the heaviest classes in turn, and the best cut wins.
+Start with one group for each value, and keep merging the two groups whose merger loses least gain. Of the partitions
+met on the way, keep the one with the best
 
-C4.5 finds value groups. It starts with one group for each value, and keeps merging the two whose merger loses least
-gain. Of the partitions met on the way, it keeps the one with the best (gain - log S(n, b) / W) / split information.
+    (gain − log₂ S(n, b) / the node's weight) / split information.
+
 S(n, b) is the number of ways to put n values in b groups, so the penalty is the cost of saying which way was picked.
 """
 
-from functools import cache, partial
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from .._support.arrays import BLOCK, Array, first_best, places_in_runs
 from ..information import ENTROPY, TIE, Impurity
-from .tables import BestSplits, CountTables
+from .counting.tables import CountTables
+from .scores import BestSplits
 
 # Merging takes time in the cube of the number of groups, so values beyond this many are pooled first.
 MOST_GROUPS = 16
-_pairs = cache(partial(np.triu_indices, k=1))  # of n groups: the first of each pair, and the second
 
 
-def merge_values(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> None:
-    """Improve on `best`, which has one branch for each value, for some of the candidates."""
-    candidates = candidates[(-n_values[candidates]).argsort(kind="stable")]
-    best.choice_bits = np.zeros(len(tables.starts))
-    merges = [np.empty((3, 0), np.intp)]
+class Partitions(NamedTuple):
+    """What the merging passed through, for each number of groups b."""
+
+    remainder: Array  # (b, candidates): the total impurity left within the groups
+    sizes: Array  # (groups, b, candidates)
+    group_of: Array  # (b, groups at the start, candidates): where each of those has gone
+
+
+def merge_values(tables: CountTables, best: BestSplits) -> None:
+    """Improve on `best`, which has one branch for each value, for the candidates with more than two categories."""
+    n_values = tables.n_values()
+    candidates = tables.with_many_categories()
+    candidates = candidates[(-n_values[candidates]).argsort(kind="stable")]  # those with most values first
+    best.choice_bits = np.zeros(len(n_values))
     while len(candidates):  # as many at a time as fit the processor's cache
-        n = max(1, 4 * BLOCK // (min(n_values.item(candidates[0]), MOST_GROUPS) ** 2 * tables.n_classes))
-        merges.append(_merge_some(tables, best, candidates[:n], n_values[candidates[:n]]))
-        candidates = candidates[n:]
-    best.merges = np.concatenate(merges, axis=1)
+        most_groups = min(n_values.item(candidates[0]), MOST_GROUPS)
+        at_once = max(1, 4 * BLOCK // (most_groups**2 * tables.n_classes))
+        _merge_some(tables, best, candidates[:at_once], n_values[candidates[:at_once]])
+        candidates = candidates[at_once:]
 
 
-def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> Array:
+def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_values: Array) -> None:
     settings = tables.settings
     everyone = np.arange(len(candidates))
+    n = tables.n[candidates]
+
+    # List the candidates' values end to end. Each starts in a group of its own, unless there are too many.
     owner = everyone.repeat(n_values)
-    group = places_in_runs(n_values)  # (values,)
+    group = places_in_runs(n_values)
     values = tables.starts[candidates][owner] + group
     counts = tables.counts_of(values)
-    n_groups = np.minimum(n_values, MOST_GROUPS)
-    n = tables.n[candidates]
     if n_values[0] > MOST_GROUPS:
         group = np.where(n_values[owner] > MOST_GROUPS, _pools(counts, owner, tables.n_table_classes), group)
+    n_groups = np.minimum(n_values, MOST_GROUPS)
     by_group = np.zeros((n_groups[0], len(candidates), tables.n_classes), counts.dtype)
     np.add.at(by_group, (group, owner), counts.T)
+    partitions = _merge_down(by_group.transpose(2, 0, 1).copy(), n_groups, settings.impurity, TIE * n)
 
-    # From here, arrays are (number of groups, candidates).
-    remainder, sizes, places = _merge_down(by_group.transpose(2, 0, 1).copy(), n_groups, settings.impurity, TIE * n)
-    gain = settings.impurity.total(tables.known_counts()[:, candidates]) - remainder
-    choice_bits = _log_stirling(n_values.item(0).bit_length())[n_values, : len(gain)].T
-    allowed = np.add.reduce(sizes >= np.maximum(tables.count_for(settings.min_branch)[candidates], TIE)) >= 2
-    allowed &= np.count_nonzero(sizes, axis=0) == np.arange(len(gain))[:, None]  # an empty pool is not a group
+    # Score each partition. These arrays are (b, candidates).
+    allowed = _are_allowed(tables, candidates, partitions.sizes)
     if settings.min_samples_leaf > 1:
-        rows = np.zeros(sizes.shape)
-        b = np.arange(len(gain))[:, None]
-        np.add.at(rows, (places[b, group, owner], b, owner), tables.rows_by_value()[values])
-        allowed &= ((rows >= settings.least_rows_in_branch) | (sizes == 0)).all(axis=0)
-    split_entropy = ENTROPY.total(sizes)
-    gain -= choice_bits * (n / tables.weight[candidates])
-    merit = gain / np.maximum(split_entropy + tables.missing_entropy()[candidates], TIE)
-    picked = first_best(np.where(allowed, merit, -np.inf), TIE), everyone  # of tied partitions, the fewest groups
-    best.remainder[candidates] = np.where(allowed[picked], remainder[picked], np.inf)
+        rows = np.zeros(partitions.sizes.shape)
+        b = np.arange(len(allowed))[:, None]
+        np.add.at(rows, (partitions.group_of[b, group, owner], b, owner), tables.rows_by_value()[values])
+        allowed &= ((rows >= settings.least_rows_in_branch) | (partitions.sizes == 0)).all(axis=0)
+    choice_bits = _log_stirling(n_values.item(0).bit_length())[n_values, : len(allowed)].T
+    total_gain = settings.impurity.total(tables.known_counts[:, candidates]) - partitions.remainder
+    total_gain -= choice_bits * (n / tables.weight[candidates])
+    split_entropy = ENTROPY.total(partitions.sizes)
+    ratio = total_gain / np.maximum(split_entropy + tables.missing_entropy()[candidates], TIE)
+
+    best_b = first_best(np.where(allowed, ratio, -np.inf), TIE)  # of tied partitions, the one with fewest groups
+    picked = best_b, everyone
+    best.remainder[candidates] = np.where(allowed[picked], partitions.remainder[picked], np.inf)
     assert best.choice_bits is not None
     best.choice_bits[candidates] = choice_bits[picked]
     if best.split_entropy is not None:
         best.split_entropy[candidates] = split_entropy[picked]
-    return tables.merges(values, candidates[owner], places[picked[0][owner], group, owner], MOST_GROUPS)
+    best.regroup(tables, values, _numbered_in_order(partitions.group_of[best_b[owner], group, owner], owner))
 
 
-def _merge_down(table: Array, n_groups: Array, impurity: Impurity, tolerance: Array) -> tuple[Array, Array, Array]:
-    """Merge the groups of (classes, groups, candidates) down to two. For each number of groups b, return:
+def _are_allowed(tables: CountTables, candidates: Array, sizes: Array) -> Array:
+    """(b, candidates): two groups must be large enough, and none may be an empty pool."""
+    least = np.maximum(tables.count_for(tables.settings.min_branch)[candidates], TIE)
+    has_two_large = np.add.reduce(sizes >= least) >= 2
+    b = np.arange(sizes.shape[1])[:, None]
+    return np.logical_and(has_two_large, np.count_nonzero(sizes, axis=0) == b)
 
-    remainder[b, candidate], the impurity left within the groups; sizes[group, b, candidate]; and
-    places[b, first group, candidate], where each of the first groups has gone.
-    Candidates come with most groups first, and each joins in when the others have come down to its size.
+
+def _merge_down(table: Array, n_groups: Array, impurity: Impurity, tolerance: Array) -> Partitions:
+    """Merge the groups of (classes, groups, candidates) down to two.
+
+    The candidates with most groups come first, and each of the others joins in when they have come down to its number.
     """
-    _, width, n = table.shape
-    remainders = np.zeros((width, width + 1, n))
-    sizes = np.zeros((width, width + 1, n), table.dtype)
-    places = np.arange(width)[None, :, None].repeat(width + 1, axis=0).repeat(n, axis=2)
-    everyone = np.arange(n)
-    within = impurity.total(table)
-    for b, active in zip(range(width, 1, -1), (-n_groups).searchsorted(np.arange(-width, -1), "right").tolist()):
-        groups = table[:, :b, :active]
-        apart = within[:b, :active]
-        who = everyone[:active]
-        sizes[:b, b, :active] = np.add.reduce(groups)
-        remainders[:b, b, :active] = apart
+    _, most, n_candidates = table.shape
+    impurities = np.zeros((most, most + 1, n_candidates))
+    sizes = np.zeros((most, most + 1, n_candidates), table.dtype)
+    group_of = np.arange(most)[None, :, None].repeat(most + 1, axis=0).repeat(n_candidates, axis=2)
+    within = impurity.total(table)  # (groups, candidates)
+    for b in range(most, 1, -1):
+        n_active = np.count_nonzero(n_groups >= b)
+        groups = table[:, :b, :n_active]
+        apart = within[:b, :n_active]
+        sizes[:b, b, :n_active] = np.add.reduce(groups)
+        impurities[:b, b, :n_active] = apart
         if b == 2:
             break
+
+        # Find the pair whose merger adds least impurity.
         first, second = _pairs(b)
-        merged = impurity.total(groups.take(first, 1) + groups.take(second, 1))  # (pairs, candidates)
-        pair = first_best(apart.take(first, 0) + apart.take(second, 0) - merged, tolerance[:active])
+        together = impurity.total(groups.take(first, 1) + groups.take(second, 1))  # (pairs, candidates)
+        pair = first_best(apart.take(first, 0) + apart.take(second, 0) - together, tolerance[:n_active])
+
+        # Its second group goes into its first, and the last group moves into the place that is left free.
+        active = np.arange(n_active)
         into = first[pair]
-        gone = second[pair]
-        groups[:, into, who] += groups[:, gone, who]
-        apart[into, who] = merged[pair, who]
-        groups[:, gone, who] = groups[:, -1]
-        apart[gone, who] = apart[-1]  # the last group fills the hole
-        places[b - 1, :, :active] = _renumbering(b)[pair, places[b, :, :active]]
-    return np.add.reduce(remainders), sizes, places
+        freed = second[pair]
+        groups[:, into, active] += groups[:, freed, active]
+        apart[into, active] = together[pair, active]
+        groups[:, freed, active] = groups[:, -1]
+        apart[freed, active] = apart[-1]
+        group_of[b - 1, :, :n_active] = _renumbering(b)[pair, group_of[b, :, :n_active]]
+    return Partitions(np.add.reduce(impurities), sizes, group_of)
+
+
+def _numbered_in_order(group: Array, owner: Array) -> Array:
+    """(values,): each candidate's groups numbered 0, 1, 2, ... in the order of their first values."""
+    key: Array = owner * MOST_GROUPS + group
+    first_value = np.full((owner[-1] + 1, MOST_GROUPS), len(key))
+    np.minimum.at(first_value.ravel(), key, np.arange(len(key)))
+    rank: Array = first_value.argsort().argsort()  # sorting twice gives each one's rank
+    return rank.take(key)
 
 
 def _pools(counts: Array, owner: Array, n_classes: int) -> Array:
     """(values,): at most MOST_GROUPS pools for each candidate, of values with one majority class and a like share."""
     total = np.add.reduce(counts)
-    steps = MOST_GROUPS if n_classes == 2 else max(1, 2 * MOST_GROUPS // n_classes)
-    likeness = first_best(counts, TIE * total) * steps + (counts.max(axis=0) / total * steps - 1e-6).astype(np.intp)
-    kinds, kind = np.unique(owner * (n_classes * steps) + likeness, return_inverse=True)
-    n_kinds = np.unique(kinds // (n_classes * steps), return_counts=True)[1]
-    return np.asarray((places_in_runs(n_kinds) * MOST_GROUPS // np.maximum(n_kinds, MOST_GROUPS).repeat(n_kinds))[kind])
+    n_steps = MOST_GROUPS if n_classes == 2 else max(1, 2 * MOST_GROUPS // n_classes)
+    majority = first_best(counts, TIE * total)
+    step = (counts.max(axis=0) / total * n_steps - 1e-6).astype(np.intp)  # the majority's share, on a coarse scale
+
+    # A kind of value is a candidate, a majority and a step. Where there are still too many, neighbours share a pool.
+    kinds, kind = np.unique((owner * n_classes + majority) * n_steps + step, return_inverse=True)
+    n_kinds = np.unique(kinds // (n_classes * n_steps), return_counts=True)[1]
+    pool: Array = places_in_runs(n_kinds) * MOST_GROUPS // np.maximum(n_kinds, MOST_GROUPS).repeat(n_kinds)
+    return pool.take(kind)
+
+
+@cache
+def _pairs(b: int) -> tuple[Array, ...]:
+    """Of b groups: the first of each pair, and the second."""
+    return np.triu_indices(b, k=1)
 
 
 @cache
@@ -125,7 +166,7 @@ def _renumbering(b: int) -> Array:
 
 @cache
 def _log_stirling(bits: int) -> Array:
-    """log2 S(n, b) for n below 2^bits, from S(n, b) = b S(n - 1, b) + S(n - 1, b - 1); 0 where there is no way."""
+    """log₂ S(n, b) for n below 2^bits, from S(n, b) = b S(n − 1, b) + S(n − 1, b − 1); 0 where there is no way."""
     table = np.full((1 << bits, MOST_GROUPS + 1), -np.inf)
     table[0, 0] = 0
     log_b = np.log2(np.arange(1, MOST_GROUPS + 1))

@@ -15,7 +15,8 @@ from .._support.arrays import Array
 from .._support.language import say
 from ..estimator import TreeLearner
 from ..export.standings import ranked
-from ..growth.rows import Rows, rows_at_nodes
+from ..growth.partition import rows_at_nodes
+from ..growth.rows import Rows
 from ..information import ENTROPY, SQUARED_ERROR
 from ..inputs.features import Feature
 from ..learners import ID3Classifier

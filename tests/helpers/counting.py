@@ -22,7 +22,7 @@ def ways_of_counting(block):
         yield
     for sparse in (False, True):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("id3tree.search.counting.bins._FREE_BINS", -np.inf)
+            patch.setattr("id3tree.search.counting.count._FREE_BINS", -np.inf)
             patch.setattr("id3tree.search.counting.sorting._WORTH_SKIPPING", 0)
             patch.setattr("id3tree.search.counting.sorting._many_classes", lambda *sizes, sparse=sparse: sparse)
             yield

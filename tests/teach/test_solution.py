@@ -258,7 +258,7 @@ def test_look_ahead_does_not_claim_the_highest_gain():
 def test_a_limit_on_leaves_is_not_called_a_depth_limit():
     X, y = datasets.load("iris")
     text = worked_solution(X, y, ID3Classifier(max_leaf_nodes=4)).to_markdown()
-    assert "would pass the limit on leaves" in text and "depth limit" not in text
+    assert "the limit on leaves has no room" in text and "depth limit" not in text
     assert "it had 5 leaves" in text and "Unpruned" not in text
     assert "depth limit" in worked_solution(X, y, ID3Classifier(max_leaf_nodes=4, max_depth=2)).to_markdown()
 

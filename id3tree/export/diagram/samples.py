@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._support.arrays import Array
-from ...growth.rows import root_rows, rows_at_nodes
+from ...growth.partition import rows_at_nodes
+from ...growth.rows import root_rows
 from ...growth.settings import Settings
 from ...inputs.columns import MISSING
 from ...inputs.table import Table
@@ -36,10 +37,12 @@ def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, 
     y = table.y
     rows = np.flatnonzero(is_known if tree.is_regression else y != MISSING)
     weights = None
-    if tree.smallest_to_share is not None and tree.costs is None and tree.is_weighted:
+    if not tree.learns_missing and tree.costs is None and tree.is_weighted:
         class_weights = tree.root.counts / np.maximum(tree.root.class_rows, 1)
         weights = class_weights[y[rows]]
-    (at_root,) = root_rows(table, Settings(smallest_to_share=tree.smallest_to_share), [(rows, weights)])
+    (at_root,) = root_rows(
+        table, Settings(learns_missing=tree.learns_missing, smallest_to_share=tree.smallest_to_share), [(rows, weights)]
+    )
 
     opened = {node for node in tree.nodes if node.origin in origins}
     found = {}

@@ -137,11 +137,14 @@ def _tree(document: dict[str, Any]) -> Tree:
     _require(features and is_known, "it has no features, or an unknown criterion")
     target = _field(document, "target", str)
     named = _field(document, "named", bool)
-    amounts = _amount(document, "shrinkage"), _optional(document, "smallest_to_share")
+    shrinkage = _amount(document, "shrinkage")
+    smallest_to_share = _optional(document, "smallest_to_share")
+    learns_missing = smallest_to_share is None  # the file says so by sharing no row
+    for_missing = learns_missing, 1.0 if learns_missing else smallest_to_share
 
     def tree(name: str, grown: Tree | None) -> Tree:
         root = _root(_field(document, name, list), features, len(classes), criterion == "gain_ratio", grown)
-        return Tree(root, features, classes, criterion, target, named, *amounts, grown=grown)
+        return Tree(root, features, classes, criterion, target, named, shrinkage, *for_missing, grown=grown)
 
     final = tree("nodes", tree("grown", None) if "grown" in document else None)
     final.positive = _optional(document, "positive", len(classes), (int,))

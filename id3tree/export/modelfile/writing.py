@@ -27,6 +27,8 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     head = {"format": "id3tree", "version": VERSION, "estimator": estimator, "params": _params(params)}
     head["target"] = tree.target_name
     head |= {name: getattr(tree, name) for name in _OF_THE_TREE}
+    if tree.learns_missing:  # the file says so by sharing no row
+        head["smallest_to_share"] = None
     lists = {"features": map(_feature, tree.features), "nodes": (_node(node, tree) for node in tree.nodes)}
     if grown := tree.grown:
         lists["grown"] = (_node(node, grown) for node in grown.nodes)

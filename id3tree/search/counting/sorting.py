@@ -1,7 +1,7 @@
 """Count by sorting.
 
-A key's bits are, from the highest: | node | value | class |. So in key order the tables lie end to end, each sorted by
-value, and a new value begins wherever the bits above the class change.
+A key's bits are, from the highest: | node | value | class |. So in key order a column's tables lie end to end, each
+sorted by value, and a new line of a table begins wherever the bits above the class change.
 """
 
 from collections.abc import Iterator
@@ -9,136 +9,123 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..._support.arrays import BLOCK, Array, running_sums, sort_with_order
-from ...information import ERROR
-from ..tables import CountTables, DenseTables, Layout
-from .blocks import ColumnBlock, NodeBlock
+from .blocks import ColumnBlock
+from .node_blocks import NodeBlock
+from .skipping import hopeless_thresholds, least_side, may_skip
+from .sorted_rows import SortedRows
 from .sparse import SparseTables
+from .tables import CountTables, Layout
 
 _WORTH_SKIPPING = 2000  # keys
-_SPARE_BITS = 16  # scaled weights drop this many bits, or their running sums would overflow
+_FEW_CLASSES = 3
 
 
 def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bool) -> Iterator[CountTables]:
-    settings = nodes.settings
-    rows_per_node = np.bincount(nodes.node)
-    # Under the error criterion a threshold inside a stretch can tie with the best, and so win as the lowest.
-    may_skip = columns.takes_thresholds is True and not every_threshold and settings.impurity is not ERROR
-    counts_rows = settings.min_samples_leaf > 1
-    may_skip &= nodes.second is None and not (counts_rows and nodes.counts is not None)
-    least_side = max(settings.min_branch, settings.side_cap, settings.min_samples_leaf if counts_rows else 0)
-    for first_column, keys, (counts, second, parts) in _sorted_keys(columns, nodes):
-        column, node = np.divmod(np.arange(len(keys) * len(nodes.n)), len(nodes.n))
-        first_key = running_sums(rows_per_node[node], np.intp)  # of each candidate
-        values = keys.ravel() >> columns.class_bits
-        classes = keys.ravel() & (1 << columns.class_bits) - 1
-        is_known = classes < (1 << columns.class_bits) - 1 if columns.has_missing else np.array(True)
-        if columns.has_missing and (counts is not None or least_side):  # a row with no value counts nothing
-            counts = is_known * (1 if counts is None else counts)
-        new_value = np.empty(keys.size + 1, bool)
-        np.not_equal(values[1:], values[:-1], out=new_value[1:-1])
-        new_value[first_key] = True
+    """The tables of a few columns at a time. Hopeless thresholds are left out, unless every one is asked for."""
+    skips = not every_threshold and may_skip(columns, nodes)
+    for rows in _sorted_rows(columns, nodes):
+        begins_line = np.empty(len(rows.values) + 1, bool)
+        np.not_equal(rows.values[1:], rows.values[:-1], out=begins_line[1:-1])
+        begins_line[rows.bounds] = True
 
-        unlisted: Array | int = 0
-        if may_skip and keys.size > _WORTH_SKIPPING:
-            hopeless = inside_one_class(new_value, classes, first_key)
-            if least_side:  # this may forbid a stretch's end, so the thresholds near the node's ends must stay
-                margin = np.minimum(least_side / nodes.weight, 1) * nodes.n
-                hopeless &= far_from_ends(counts, first_key, margin[node])
-            if settings.choice_penalty:
-                unlisted = np.add.reduceat(hopeless, first_key[:-1], dtype=np.int32)
-            new_value[:-1] ^= hopeless
-        key_starts = new_value.nonzero()[0]
+        # To leave out a threshold, join the lines on its two sides.
+        n_skipped: Array | int = 0
+        if skips and len(rows.values) > _WORTH_SKIPPING:
+            hopeless = hopeless_thresholds(rows, begins_line, nodes)
+            begins_line[:-1] ^= hopeless
+            if nodes.settings.choice_penalty:
+                n_skipped = np.add.reduceat(hopeless, rows.bounds[:-1], dtype=np.int32)
 
-        offsets = node.astype(np.int64, copy=False) << columns.value_bits
-        layout = Layout(node, column + first_column, key_starts.searchsorted(first_key), values, offsets, key_starts)
-        running_rows = key_starts if counts_rows else None
-        if counts_rows and (parts is not None or columns.has_missing):
-            running_rows = running_sums(is_known * (1 if parts is None else parts), float)[key_starts]
-        tables: DenseTables | SparseTables
-        may_be_sparse = settings.impurity.combine is np.add and second is None
-        if may_be_sparse and _many_classes(nodes.n_classes, keys.size, len(key_starts)):
-            tables = SparseTables(classes.reshape(keys.shape), counts, columns, nodes, layout, running_rows)
-        else:
-            tables = DenseTables(columns, nodes, layout, running_rows)
-            second = second * is_known if second is not None and columns.has_missing else second
-            tables.running = _running_counts(classes, counts, second, key_starts, nodes.n_classes, columns.has_missing)
-        tables.unlisted = unlisted
+        tables = _tables(rows, begins_line.nonzero()[0], columns, nodes)
+        tables.n_skipped = n_skipped
         yield tables
 
 
-def _sorted_keys(columns: ColumnBlock, nodes: NodeBlock) -> Iterator[tuple[int, Array, list[Array | None]]]:
-    """For a few columns at a time: the first; their (columns, rows) keys, sorted; and what each key amounts to."""
+def _sorted_rows(columns: ColumnBlock, nodes: NodeBlock) -> Iterator[SortedRows]:
     bits = columns.value_bits + columns.class_bits
     limit = len(nodes.n) << bits
     node_and_class: Array = nodes.node.astype(np.int32 if limit < 2**31 else np.int64)
     node_and_class <<= bits
     node_and_class |= nodes.y
-    amounts = [None if array is None else array.astype(np.int64) for array in (nodes.counts, nodes.second)]
-    amounts.append(nodes.part)
-    step = max(1, 2 * BLOCK // len(nodes.row))
-    for first in range(0, len(columns.columns), step):
-        keys = columns.keys[first : first + step].take(nodes.row, axis=1, mode="wrap")  # "wrap" skips a bounds check
+    class_mask = (1 << columns.class_bits) - 1
+    rows_per_node = np.bincount(nodes.node)
+    counts = nodes.counts if nodes.low_and_high is None else nodes.low_and_high
+    counts = None if counts is None else counts.astype(np.int64)
+
+    at_once = max(1, 2 * BLOCK // len(nodes.row))
+    for first in range(0, len(columns.columns), at_once):
+        keys = columns.keys[first : first + at_once].take(nodes.row, axis=1, mode="wrap")  # "wrap" skips a bounds check
         keys = keys.astype(node_and_class.dtype, copy=False)
         keys |= node_and_class
-        if nodes.counts is None and nodes.part is None:
+        if counts is None and nodes.part is None:  # a key says all that there is to say about its row
             keys.sort()
-            yield first, keys, amounts
+            order = None
         else:
             keys, order = sort_with_order(keys, limit)
-            yield first, keys, [None if array is None else array.take(order.ravel(), mode="wrap") for array in amounts]
+
+        column, node = np.divmod(np.arange(len(keys) * len(nodes.n)), len(nodes.n))
+        bounds = running_sums(rows_per_node.take(node), np.intp)
+        keys = keys.ravel()
+        classes = keys & class_mask
+        if columns.class_bits:
+            keys >>= columns.class_bits
+        rows = SortedRows(node, column + first, bounds, keys, classes)
+        if order is not None:
+            rows.counts = _in_order(counts, order)
+            rows.parts = _in_order(nodes.part, order)
+        if columns.has_missing:
+            rows.discount_missing(rows.classes < class_mask, needs_counts=least_side(nodes.settings) > 0)
+        yield rows
+
+
+def _in_order(amounts: Array | None, order: Array) -> Array | None:
+    return None if amounts is None else amounts.take(order.ravel(), -1, mode="wrap")
+
+
+def _tables(rows: SortedRows, line_starts: Array, columns: ColumnBlock, nodes: NodeBlock) -> CountTables:
+    """`line_starts` says where each line's rows begin, and where the last one's end."""
+    key_offsets = rows.node.astype(np.int64, copy=False) << columns.value_bits
+    layout = Layout(
+        rows.node, rows.column, line_starts.searchsorted(rows.bounds), rows.values, key_offsets, line_starts
+    )
+    may_be_sparse = nodes.settings.impurity.combine is np.add and nodes.low_and_high is None
+    if may_be_sparse and _many_classes(nodes.n_classes, len(rows.values), len(line_starts)):
+        tables: CountTables = SparseTables(columns, nodes, layout, rows)
+    else:
+        tables = CountTables(columns, nodes, layout)
+        if nodes.low_and_high is not None:
+            tables.running_counts = rows.running_count(line_starts)
+        elif nodes.n_classes <= _FEW_CLASSES:
+            tables.running_counts = _running_counts(rows, line_starts, nodes.n_classes)
+        else:
+            tables.counts = _counts(rows, line_starts, nodes.n_classes).astype(tables.dtype, copy=False)
+    if nodes.settings.min_samples_leaf > 1:
+        tables.running_rows = rows.running_rows(line_starts)
+    return tables
 
 
 def _many_classes(n_classes: int, n_keys: int, n_values: int) -> bool:
-    """Whether dense tables, which take a pass for each class, would be the slower. The numbers were found by timing."""
-    return n_classes * (n_keys + 4 * n_values) > 8 * (n_keys + n_values) + 30_000
+    """Whether tables with a cell for each class and value would be the slower. The numbers were found by timing."""
+    return n_classes * n_values > 5 * n_keys + 15_000
 
 
-def _running_counts(
-    classes: Array, counts: Array | None, second: Array | None, key_starts: Array, n_classes: int, has_missing: bool
-) -> Array:
-    """(classes, values + 1): each class's count before each value. The first class is all that the others are not."""
-    running = np.empty((n_classes, len(key_starts)), np.int64)
-    if counts is not None:
-        running[0] = running_sums(counts).take(key_starts, mode="wrap")
-    else:
-        running[0] = running_sums(classes < n_classes, np.int32).take(key_starts) if has_missing else key_starts
+def _counts(rows: SortedRows, line_starts: Array, n_classes: int) -> Array:
+    """(classes, values). The rows with no value are counted in one more class, which is then dropped."""
+    n_lines = len(line_starts) - 1
+    line = np.arange(n_lines).repeat(line_starts[1:] - line_starts[:-1])
+    classes = rows.classes if rows.is_known is None else np.minimum(rows.classes, n_classes)
+    line += classes * np.intp(n_lines)
+    return np.bincount(line, rows.counts, (n_classes + 1) * n_lines).reshape(-1, n_lines)[:n_classes]
+
+
+def _running_counts(rows: SortedRows, line_starts: Array, n_classes: int) -> Array:
+    """(classes, values + 1). This takes a pass for each class but the first, which is all that the others are not."""
+    running = np.empty((n_classes, len(line_starts)), np.int64)
+    running[0] = rows.running_count(line_starts)
+    are_zeros_and_ones = n_classes == 2 and rows.is_known is None
     for label in range(1, n_classes):
-        is_label = classes if n_classes == 2 and not has_missing else classes == label
-        if counts is None:
-            sums = running_sums(is_label, np.int32)
-        else:
-            sums = running_sums(counts * is_label if second is None else second)
-        running[label] = sums.take(key_starts, mode="wrap")
+        is_label = rows.classes if are_zeros_and_ones else rows.classes == label
+        sums = running_sums(is_label, np.int32) if rows.counts is None else running_sums(rows.counts * is_label)
+        running[label] = sums.take(line_starts, mode="wrap")
         running[0] -= running[label]
     return running
-
-
-def inside_one_class(new_value: Array, classes: Array, first_key: Array) -> Array:
-    """True for the threshold before a key, if the keys on both sides have one class, and each has its own value.
-
-    Such a threshold needs no score, since the best never lies inside a stretch of one class (Fayyad and Irani, 1992).
-    `first_key` says where each candidate's sorted keys begin.
-    """
-    inside: Array = new_value[:-1] & new_value[1:]
-    inside[1:] &= new_value[:-2]
-    inside[1:] &= classes[1:] == classes[:-1]
-    inside[first_key[:-1]] = False
-    return inside
-
-
-def far_from_ends(counts: Array | None, first_key: Array, margin: Array) -> Array:
-    """True for the threshold before a key, if it and its neighbours leave a count of `margin` on each side."""
-    if counts is None:
-        margin = margin.astype(np.intp) + 2
-        start = first_key[:-1] + margin
-        stop = first_key[1:] - margin
-    else:
-        dropped = _SPARE_BITS if counts.max() > 1 else 0
-        running = running_sums(counts >> dropped)
-        margin = (margin.astype(np.int64) >> dropped) + 1
-        start = running.searchsorted(running[first_key[:-1]] + margin) + 1
-        stop = running.searchsorted(running[first_key[1:]] - margin) - 1
-    start = np.minimum(start, first_key[1:])
-    stop = np.maximum(stop, start)
-    near_far_near = np.array([start - first_key[:-1], stop - start, first_key[1:] - stop]).T.ravel()
-    return (np.arange(len(near_far_near)) % 3 == 1).repeat(near_far_near)

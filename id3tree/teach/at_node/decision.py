@@ -8,7 +8,7 @@ from ..._support.language import joined, say
 from ..._support.text import printable
 from ...export.phrases import prediction_text
 from ...export.standings import are_tied, standings
-from ...growth.rows import MOST_SHARES, shares
+from ...growth.missing import MOST_SHARES, shares
 from ...information import TIE
 from ...inputs.columns import MISSING
 from ...inputs.features import Feature
@@ -142,7 +142,7 @@ def sharing(trace: Trace, at: int, made: Trial) -> list[Block]:
     if len(sizes) > MOST_SHARES:
         sentences.append(say("sharing.heaviest_only", n=MOST_SHARES))
     rows, held = trace.rows_at(at)
-    least = trace.settings.smallest_to_share or 0
+    least = trace.settings.smallest_to_share
     is_missing = trace.table.codes[made.column, rows] == MISSING
     if (held[is_missing] < least - TIE).any():
         sentences.append(say("sharing.too_small", least=f"{least:g}"))

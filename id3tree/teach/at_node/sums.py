@@ -8,6 +8,7 @@ from ..._support.numbers import number_text
 from ..._support.text import printable
 from ...export.phrases import mean_text
 from ...information import ENTROPY
+from ...search.penalty import LARGEST_POWER
 from ...search.trials import Trial, branch_summaries
 from ...targets import Summary
 from ...tree import Node, Stop
@@ -16,7 +17,6 @@ from ..figures import MOST_TERMS, any_size, bits, fraction, impurity_equation, p
 from ..trace import Trace
 from .branches import MOST_BRANCHES, branch_counts, branch_names, unknown_weight
 
-_LARGEST_POWER = 50  # the search caps the power of 4 in a penalty here, and the formula then no longer gives it
 _MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm alone
 
 
@@ -137,7 +137,7 @@ def penalty(trace: Trace, node: Node, trial: Trial) -> Equation:
     if trace.is_regression:
         assert trial.split is not None
         left = without_dust(node.errors - node.weight * trial.split.gain, node.errors)
-        is_capped = cost >= _LARGEST_POWER * (node.weight - cost - 1)
+        is_capped = cost >= LARGEST_POWER * (node.weight - cost - 1)
         if left and not is_capped:
             steps = f"{any_size(left)} / {n} × (4^(({choices}) / ({n} − ({choices}) − 1)) − 1) = "
         else:

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from ..._support.language import say
 from ...chosen_splits import Path, as_chosen
 from ...export.phrases import cut_text
-from ...growth.rows import Rows, rows_at_nodes
+from ...growth.partition import rows_at_nodes
+from ...growth.rows import Rows
 from ...growth.scheduler import run
 from ...inputs.features import Feature
 from ...training import Training
