@@ -12,6 +12,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from ..export.conditions import Condition
+from ..export.rules import Rule
 from ..inputs.columns import MISSING
 from ..inputs.target import known_targets
 from ..inputs.weights import class_costs
@@ -39,7 +40,7 @@ class Judge:
         labels, has_label = known_targets(y, n_rows, tree.classes, "training" if confidence else "validation")
         self._confidence = confidence
         self._costs = _costs(tree, labels[labels != MISSING], class_weight)
-        self._passing: dict[tuple[object, ...], Array] = {}
+        self._estimates: dict[tuple[float, float], Estimate] = {}
 
         # Rows of a class that the tree does not know come last. No rule gets them right.
         of_class = [labels == label for label in range(len(tree.classes))]
@@ -48,12 +49,22 @@ class Judge:
         self.every_row = _row_set(row_at_bit != _NO_ROW)
         self.of_class = [self.every_row & _row_set(is_member.take(row_at_bit)) for is_member in of_class]
 
-    def passing(self, test: Condition) -> Array:
-        """The row set that meets a condition. The rules share most of their conditions, so each is tested only once."""
-        key = test.column, id(test.above), id(test.at_most), test.values, test.excludes, test.missing, test.unseen
-        if key not in self._passing:
-            self._passing[key] = self.every_row & _row_set(test.holds(self._columns[test.column]))
-        return self._passing[key]
+    def passing(self, rules: list[Rule]) -> tuple[Array, list[list[int]]]:
+        """(conditions, words): the row set that meets each condition. And for each rule, its conditions' places there.
+
+        The rules share most of their conditions, so each is listed only once.
+        """
+        different: dict[tuple[object, ...], tuple[int, Condition]] = {}
+        places = [
+            [different.setdefault(_meaning(test), (len(different), test))[0] for test in rule.conditions]
+            for rule in rules
+        ]
+        row_sets = np.empty((len(different), len(self.every_row)), np.uint64)
+        # A column at a time, so that it stays in the processor's cache.
+        for place, test in sorted(different.values(), key=lambda entry: entry[1].column):
+            row_sets[place] = _row_set(test.holds(self._columns[test.column]))
+        row_sets &= self.every_row
+        return row_sets, places
 
     def class_weights(self, row_sets: Array) -> list[Any]:
         """For each row set, a list of the weight of each class in it. Without costs, a weight is a number of rows."""
@@ -62,9 +73,13 @@ class Judge:
         return weights
 
     def estimate(self, class_weights: list[float], label: int) -> Estimate:
-        """For a rule that covers these weights, and predicts this class."""
-        covered = sum(class_weights)
-        right = class_weights[label]
+        """For a rule that covers these weights, and predicts this class. The same figures come up again and again."""
+        figures = sum(class_weights), class_weights[label]
+        if figures not in self._estimates:
+            self._estimates[figures] = self._estimate(*figures)
+        return self._estimates[figures]
+
+    def _estimate(self, covered: float, right: float) -> Estimate:
         if not covered:
             return Estimate(covered, right, 0.0)
         errors = covered - right
@@ -77,6 +92,11 @@ def tested_columns(tree: Tree, X: Any) -> tuple[int, dict[int, Array]]:
     """The number of rows in a table, and each column that the tree tests, as a condition's `holds` takes it."""
     source, positions, matrix = predictor_of(tree).values(X)
     return source.n_rows, dict(zip(positions, matrix))
+
+
+def _meaning(test: Condition) -> tuple[object, ...]:
+    """A key that is the same for copies of a condition."""
+    return test.column, id(test.above), id(test.at_most), test.values, test.excludes, test.missing, test.unseen
 
 
 def _costs(tree: Tree, labels: Array, class_weight: Any) -> Array | None:

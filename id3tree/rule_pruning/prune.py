@@ -7,8 +7,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import and_, attrgetter
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from .judge import Estimate, Judge
 from .rule_set import RuleSet, Step
 
 _CONFIDENCE = 0.25  # C4.5's, for a learner that has none of its own
+_WORDS_AT_ONCE = 4 * BLOCK  # found by timing: more would leave the processor's cache
 
 
 def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> RuleSet:
@@ -45,9 +45,9 @@ def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, An
 
     with no_garbage_collection():  # the steps are many small objects, all of which are kept
         rules = [_standing_alone(rule) for rule in rules_of(tree) if rule.leaf.weight]
-        steps = _prune_each(rules, judge)
-        ranked = _best_first([rounds[-1] for rounds in steps])
-        kept, default, saved = _worth_keeping(list(ranked), judge)
+        steps, covered = _prune_each(rules, judge)
+        ranked, covers = _best_first([rounds[-1] for rounds in steps], covered)
+        kept, default, saved = _worth_keeping(covers, judge)
     rule_set = RuleSet(tree, default, steps, ranked, saved, confidence)
     rule_set.extend(kept)
     return rule_set
@@ -71,7 +71,7 @@ class _Pruning:
     """A rule that is being pruned."""
 
     rule: Rule  # as it now stands
-    passing: list[Array]  # for each of its conditions, the row set that meets it
+    places: list[int]  # of its conditions, among those of all the rules
     steps: list[Step]
 
     def step(self, estimate: Estimate, without: list[Estimate]) -> bool:
@@ -84,65 +84,73 @@ class _Pruning:
         self.steps.append(Step(self.rule, estimate, without, dropped))
         conditions = self.rule.conditions
         self.rule = self.rule.with_conditions(conditions[:dropped] + conditions[dropped + 1 :])
-        del self.passing[dropped]
+        del self.places[dropped]
         return True
 
 
-def _prune_each(rules: list[Rule], judge: Judge) -> list[list[Step]]:
-    """The steps that prune each rule.
+def _prune_each(rules: list[Rule], judge: Judge) -> tuple[list[list[Step]], list[Array]]:
+    """The steps that prune each rule, and the row set that it then covers.
 
     No rule affects another, so those of one length are estimated together, which is quicker. The longest go first,
     and a rule that loses a condition joins those of the next length.
     """
-    prunings = [_Pruning(rule, list(map(judge.passing, rule.conditions)), []) for rule in rules]
+    passing, places = judge.passing(rules)
+    prunings = [_Pruning(rule, its_places, []) for rule, its_places in zip(rules, places)]
     of_length = defaultdict(list)
     for pruning in prunings:
-        of_length[len(pruning.passing)].append(pruning)
+        of_length[len(pruning.places)].append(pruning)
 
     for length in range(max(of_length), -1, -1):
         waiting = of_length[length]
-        batch_size = max(1, BLOCK // ((length + 1) * len(judge.every_row)))  # so that a batch stays in the cache
+        batch_size = max(1, _WORDS_AT_ONCE // ((length + 1) * len(judge.every_row)))
         for start in range(0, len(waiting), batch_size):
             batch = waiting[start : start + batch_size]
-            covered = _covered_without_each(batch, judge.every_row)
+            by_position = np.array([pruning.places for pruning in batch], np.intp).T
+            covered = _covered_without_each(passing.take(by_position, axis=0), judge.every_row)
             for pruning, versions in zip(batch, judge.class_weights(covered)):
                 label = pruning.rule.leaf.label
                 *without, estimate = [judge.estimate(weights, label) for weights in versions]
                 if pruning.step(estimate, without):
                     of_length[length - 1].append(pruning)
-    return [pruning.steps for pruning in prunings]
+    covers = [np.bitwise_and.reduce(passing.take(pruning.places, axis=0)) for pruning in prunings]
+    return [pruning.steps for pruning in prunings], covers
 
 
-def _covered_without_each(batch: list[_Pruning], every_row: Array) -> Array:
+def _covered_without_each(passing: Array, every_row: Array) -> Array:
     """(rules, conditions + 1, words): the rows that a rule covers without each condition, and lastly with them all.
 
     Without one condition, a rule covers the rows that pass all the conditions before it and all those after it.
-    So one sweep forwards and one backwards find every such set.
+    So one sweep forwards and one backwards find every such set. `passing` is (conditions, rules, words).
     """
-    by_position = zip(*(pruning.passing for pruning in batch))
-    passing = [np.array(row_sets) for row_sets in by_position]  # for each position in a rule: (rules, words)
-    covered = np.empty((len(passing) + 1, len(batch), len(every_row)), np.uint64)
+    n_conditions, n_rules, n_words = passing.shape
+    covered = np.empty((n_conditions + 1, n_rules, n_words), np.uint64)
     covered[0] = every_row
-    for at in range(len(passing)):
+    for at in range(n_conditions):
         np.bitwise_and(covered[at], passing[at], out=covered[at + 1])
-    for at in reversed(range(len(passing) - 1)):
+    for at in reversed(range(n_conditions - 1)):
         covered[at] &= passing[at + 1]
         passing[at] &= passing[at + 1]  # it now stands for this condition and all those after it
     return covered.swapaxes(0, 1)
 
 
-def _best_first(last_steps: list[Step]) -> dict[Rule, Estimate]:
-    """The pruned rules by their accuracy, and then by the rows that they cover.
+def _best_first(last_steps: list[Step], covered: list[Array]) -> tuple[dict[Rule, Estimate], dict[Rule, Array]]:
+    """The pruned rules by their accuracy, and then by how much they cover: their estimates, and their row sets.
 
     Pruning makes some rules alike, and only one of those is kept. It leaves others with no condition, and the default
     does the work of those.
     """
     different = {}
-    for step in sorted(last_steps, key=lambda step: (-step.estimate.accuracy, -step.estimate.covered)):
+    for step, rows in sorted(zip(last_steps, covered), key=lambda pair: _rank(pair[0].estimate)):
         if step.rule.conditions:
             rule = _tidied(step.rule)
-            different[str(rule)] = rule, step.estimate
-    return dict(different.values())
+            different[str(rule)] = rule, step.estimate, rows
+    estimates = {rule: estimate for rule, estimate, _ in different.values()}
+    covers = {rule: rows for rule, _, rows in different.values()}
+    return estimates, covers
+
+
+def _rank(estimate: Estimate) -> tuple[float, float]:
+    return -estimate.accuracy, -estimate.covered
 
 
 def _tidied(rule: Rule) -> Rule:
@@ -153,12 +161,11 @@ def _tidied(rule: Rule) -> Rule:
     return rule.with_conditions(conditions)
 
 
-def _worth_keeping(rules: list[Rule], judge: Judge) -> tuple[list[Rule], int, dict[Rule, float]]:
+def _worth_keeping(covers: dict[Rule, Array], judge: Judge) -> tuple[list[Rule], int, dict[Rule, float]]:
     """The rules that save errors, the default class, and the errors that each rule saved when it was last weighed.
 
     Dropping a rule changes what the others save, so they are weighed again until none is dropped.
     """
-    covers = {rule: reduce(and_, map(judge.passing, rule.conditions)) for rule in rules}
     saved: dict[Rule, float] = {}
     while True:
         default, saved_now = _errors_saved(covers, judge)
