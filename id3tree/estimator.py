@@ -20,6 +20,7 @@ from ._support.checks import check_choice, check_range
 from ._support.notices import listing
 from .builder import id3
 from .chosen_splits import as_chosen, checked_choices
+from .evidence import Sample
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, no_garbage_collection, run
 from .growth.settings import Branching, Settings
@@ -28,7 +29,7 @@ from .inputs.columns import Coded
 from .inputs.source import to_source
 from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import target_name, to_classes, to_labels
-from .inputs.weights import class_costs, sample_weights
+from .inputs.weights import class_costs, labelled_rows, sample_weights, weights_name
 from .leaf_limit import Leaders, within_limit
 from .model import Model
 from .predict import probabilities
@@ -36,7 +37,7 @@ from .pruning.cost_complexity import PruningPath, pruning_path
 from .pruning.draft import Decision, Draft
 from .pruning_methods import METHODS
 from .training import Training
-from .tree import Node, Stop, Tree, class_position, rarest
+from .tree import Node, Sampling, Stop, Tree, class_position, rarest
 
 _CELLS_AT_ONCE = 2_000_000  # of the trees that are grown together; more would take memory and save no time
 
@@ -62,20 +63,28 @@ class TreeLearner(Model):
 
     learns_missing: ClassVar[bool] = False  # whether a split learns where missing values go, so that rows stay whole
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: tuple[Any, Any] | None = None) -> Self:
-        """Grow the tree, and prune it if asked to. `validation` is `(X, y)`, for pruning by validation rows."""
-        training = self.prepare(X, y, sample_weight, validation)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, validation: Any = None, group_by: Any = None) -> Self:
+        """Grow the tree, and prune it if asked to.
+
+        validation: `(X, y)`, for pruning by validation rows; or `(X, y, sample_weight)`.
+        group_by: a column's name, or a value for each row, that says which rows belong together.
+        """
+        training = self.prepare(X, y, sample_weight, validation, group_by)
         with no_garbage_collection():
             (grown,) = self.grow([training])
-            self.adopt(self.prune(grown, training), training.table)
+            self.adopt(self.prune(grown, training), training)
             del training  # free the folds' trees now, so that the garbage collector need not scan them
         return self
 
-    def prepare(self, X: Any, y: Any, sample_weight: Any = None, validation: tuple[Any, Any] | None = None) -> Training:
+    def prepare(
+        self, X: Any, y: Any, sample_weight: Any = None, validation: Any = None, group_by: Any = None
+    ) -> Training:
         """The first step, for all the rows of a table."""
-        table = self.read_table(X, y, sample_weight)
-        training = self.prepare_rows(table, np.arange(len(table.y)), table.weights, validation)
+        table = self.read_table(X, y, sample_weight, group_by)
+        training = self.prepare_rows(table, np.arange(len(table.y)), validation)
         training.target_name = target_name(y, "class" if len(table.classes) else "value")
+        if table.weights is not None:
+            training.sampling = replace(training.sampling, weights_name=weights_name(sample_weight))
         return training
 
     def grow(self, trainings: Iterable[Training]) -> Iterator[Tree]:
@@ -107,11 +116,12 @@ class TreeLearner(Model):
         methods = self.pruning_methods()
         return self.finish(_pruned(grown, training, methods, log) if methods else grown, training)
 
-    def adopt(self, tree: Tree, table: Table | None = None) -> None:
-        """Make a finished tree this model's own. Given its table, it keeps of each column only what it needs."""
-        if table is not None:
+    def adopt(self, tree: Tree, training: Training | None = None) -> None:
+        """Make a finished tree this model's own. Given its training, it keeps what it needs to know of the rows."""
+        if training is not None:
+            self.describe_leaves(tree, training)
             tested = tree.tested_columns() | (tree.grown.tested_columns() if tree.grown else set())
-            tree = tree.with_features([table.described(at, at in tested) for at in range(len(tree.features))])
+            tree = tree.with_features([training.table.described(at, at in tested) for at in range(len(tree.features))])
         self.tree_ = tree
         self.n_features_in_ = len(tree.features)
         if not tree.is_regression:
@@ -129,36 +139,43 @@ class TreeLearner(Model):
 
     # The parts of those steps. One learner differs from another by changing some of them.
 
-    def read_table(self, X: Any, y: Any, sample_weight: Any = None) -> Table:
+    def read_table(self, X: Any, y: Any, sample_weight: Any = None, group_by: Any = None) -> Table:
         self.check_params()
         source = to_source(X)
         check_not_empty(source)
         labels, classes = self.read_target(y, source.n_rows)
         weights = sample_weights(sample_weight, source.n_rows)
-        drop_identifiers = self.identifiers == "drop"
-        return to_table(source, labels, classes, weights, self.categorical, drop_identifiers, self.learns_missing)
+        return to_table(
+            source,
+            labels,
+            classes,
+            weights,
+            self.categorical,
+            drop_identifiers=self.identifiers == "drop",
+            missing_as_category=self.learns_missing,
+            group_by=group_by,
+            weights_are=getattr(self, "weights_are", None),
+        )
 
     def read_target(self, y: Any, n_rows: int) -> tuple[Coded | Array, Array]:
         """The labels and the classes. A regressor gives the numbers instead, and no classes."""
         labels = to_labels(y, n_rows)
         return labels, to_classes(labels)
 
-    def prepare_rows(self, table: Table, rows: Array, weights: Array | None = None, validation: Any = None) -> Training:
-        """For some rows of a table, such as a fold's, and their sample weights."""
+    def prepare_rows(self, table: Table, rows: Array, validation: Any = None) -> Training:
+        """For some rows of a table, such as a fold's."""
         if (validation is not None or self.keep_ties) and not self.needs_validation:
             ways = " or ".join(f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation)
             raise ValueError(f"{'keep_ties is' if validation is None else 'validation rows are'} used only with {ways}")
-        if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
-            raise ValueError("validation must be a pair: (X, y)")
+        if validation is not None:
+            labelled_rows(validation, "validation")  # to check its form before any work
         methods = [METHODS[name] for name in self.pruning_methods()]
         params = {name: getattr(self, name) for name in self.__dataclass_fields__}
         params |= {m.parameter: m.default for m in methods if m.parameter and params[m.parameter] is None}
-        training = Training(table, params, self.settings(), rows, weights, validation=validation)
+        training = Training(table, params, self.settings(), rows, Sample(table, rows).weights, validation=validation)
         self.weigh(training)
         training.is_fold = len(training.rows) < len(table.y)
-        if training.weights is not None and (training.settings.choice_penalty or any(m.counts_rows for m in methods)):
-            # These read a weight as a number of rows. Weights that average less than 1 can only be relative.
-            training.weights = training.weights / min(1.0, training.weights.mean())
+        self.scale_weights(training)
         if self.needs_validation and validation is None:
             training.hold_out(self.validation_fraction)
         if self.min_weight_fraction_leaf:
@@ -170,7 +187,21 @@ class TreeLearner(Model):
         return training
 
     def weigh(self, training: Training) -> None:
-        """Fit a new training to its classes, if it has any: their weights, and any settings that depend on them."""
+        """Note how a new training's rows are weighed and grouped. A classifier adds what depends on the classes."""
+        table = training.table
+        weights_are = None
+        if table.weights is not None:
+            weights_are = "counts" if table.weights_are_counts else "relative"
+        group_name = None if table.groups is None else table.groups.name
+        correlation = Sample(table, training.rows).correlation()
+        training.sampling = Sampling(weights_are, group_name=group_name, correlation=correlation)
+
+    def scale_weights(self, training: Training) -> None:
+        """C4.5's rules and the χ² test read a weight as a number of rows. Those that average less than 1 cannot be."""
+        methods = [METHODS[name] for name in self.pruning_methods()]
+        counts_rows = training.settings.choice_penalty or any(method.counts_rows for method in methods)
+        if training.weights is not None and counts_rows:
+            training.weights = training.weights / min(1.0, training.weights.mean())
 
     def settings(self) -> Settings:
         """How the builder is to grow the tree."""
@@ -203,7 +234,7 @@ class TreeLearner(Model):
     def pruning_methods(self) -> list[str]:
         """The names of the methods that the parameters ask for, in the order that they are applied."""
         asked = self.asked_methods()
-        asked |= {METHODS[name].after for name in asked if name}
+        asked |= {METHODS[name].along_with for name in asked if name}
         return [name for name in METHODS if name in asked]
 
     def asked_methods(self) -> set[str | None]:
@@ -224,6 +255,11 @@ class TreeLearner(Model):
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Settle what each node predicts, where that is not simply its majority class or its mean."""
         return tree
+
+    def describe_leaves(self, tree: Tree, training: Training) -> None:
+        """Keep what the table of leaves needs, and the nodes do not hold. Only a fitted model's tree needs this."""
+        if tree.sampling.weights_are or tree.sampling.group_name is not None:
+            tree.evidence = Sample(training.table, training.rows).of_leaves(training.leaves_in(tree), len(tree.nodes))
 
     @property
     def needs_validation(self) -> bool:
@@ -266,6 +302,7 @@ class TreeClassifier(TreeLearner):
         return self._predictor.probabilities.take(self.apply(X), axis=0)
 
     def weigh(self, training: Training) -> None:
+        super().weigh(training)
         table = training.table
         if self.prefer is not None:
             preferred = class_position(table.classes, self.prefer, "prefer")
@@ -285,6 +322,7 @@ class TreeClassifier(TreeLearner):
         weights = costs[training.table.y[training.rows]] * (1 if training.weights is None else training.weights)
         training.rows = training.rows[weights > 0]
         training.weights = sample_weights(weights[weights > 0])
+        training.sampling = replace(training.sampling, class_weights=np.where(costs > 0, costs, 1))
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         tree.positive = training.positive
@@ -321,6 +359,7 @@ def _tree(root: Node, training: Training) -> Tree:
         table.named,
         learns_missing=settings.learns_missing,
         smallest_to_share=settings.smallest_to_share,
+        sampling=training.sampling,
     )
 
 

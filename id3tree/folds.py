@@ -1,128 +1,85 @@
-"""Which rows each tree of a cross-validation is trained on, and which it is tested on.
+"""The one dealer of folds, for `evaluate`, for the table of sizes and for pruning.
 
-A score flatters a tree if its test rows are more like its training rows than new rows will be: visits of the same
-patient, say, or bookings of the same week. So folds can keep groups whole, or follow the order of time.
+The rows are shuffled, sorted by their target, and dealt like cards, so that the folds are alike. Where rows come in
+groups, such as a patient's visits, a card is a whole group. The shuffle goes by what the rows hold, so the order of the
+table's rows and columns does not matter.
 """
-
-from collections.abc import Iterable
-from dataclasses import dataclass
-from numbers import Integral
-from typing import Any
 
 import numpy as np
 
-from ._support.arrays import Array
-from ._support.notices import listing, notice
-from ._support.numbers import counted
-from .inputs.coding import code_columns
+from ._support.arrays import Array, changes, places_in_runs
 from .inputs.columns import MISSING
-from .inputs.source import to_source
 from .inputs.table import Table
 
-
-@dataclass
-class Folds:
-    method: str  # how they were made, in words
-    pairs: list[tuple[Array, Array]]  # each fold's training rows and test rows, as positions in the table
-    are_shuffled: bool = False  # whether rows went to folds at random, whatever their dates
+N_FOLDS = 10
+_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: multiplying by it mixes a number's bits well
 
 
-def make_folds(table: Table, X: Any, folds: Any, seed: int = 0, group_by: Any = None, order_by: Any = None) -> Folds:
-    """`table` was read from `X`. The other arguments are those of `evaluate`."""
-    n_rows = len(table.y)
-    if order_by is not None and (group_by is not None or not isinstance(folds, Integral)):
-        raise ValueError("order_by makes its own folds, so it goes with neither group_by nor a splitter")
-    if not isinstance(folds, str) and (hasattr(folds, "split") or isinstance(folds, Iterable)):
-        return _as_given(table, X, folds, None if group_by is None else _column(table, X, group_by, "group_by")[1])
-    if not isinstance(folds, int | np.integer) or not 2 <= folds <= n_rows:
-        raise ValueError(f"folds must be a whole number from 2 to the number of rows ({n_rows}), not {folds!r}")
-    if order_by is not None:
-        name, times = _column(table, X, order_by, "order_by")
-        if undated := np.count_nonzero(times == MISSING):
-            notice(f"set aside {undated:,} of {n_rows:,} rows that have no value for {name}")
-        return in_time_order(name, times, int(folds))
-    if group_by is None and (named := [at for at, feature in enumerate(table.features) if feature.names_groups]):
-        # Where groups hold one another, as hospitals do patients, keeping the larger whole keeps both whole.
-        group_by = table.features[min(named, key=lambda at: table.codes[at].max())].name
-    if group_by is not None:
-        return _by_group(*_column(table, X, group_by, "group_by"), table.y, int(folds), seed)
-    method = f"{folds}-fold stratified cross-validation" if len(table.classes) else f"{folds}-fold cross-validation"
-    return Folds(method, _dealt(table.y, int(folds), seed), are_shuffled=True)
+def deal(table: Table, rows: Array, n_folds: int = N_FOLDS, seed: int = 0) -> Array:
+    """The fold of each of these rows. With fewer cards than folds, the last folds get none."""
+    return places_in_deck(table, rows, seed) % n_folds
 
 
-def _dealt(y: Array, n_folds: int, seed: int, card_of: Array | slice = slice(None)) -> list[tuple[Array, Array]]:
-    """Shuffle, sort by the target, and deal like cards, so that the folds are alike. A card is a row or a group."""
-    order = np.random.default_rng(seed).permutation(len(y))
-    fold_of = np.empty(len(y), np.intp)
-    fold_of[order[y[order].argsort(kind="stable")]] = np.arange(len(y)) % n_folds
-    fold_of = fold_of[card_of]
-    return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(n_folds)]
+def places_in_deck(table: Table, rows: Array, seed: int = 0) -> Array:
+    """Each row's place in the shuffled and sorted deck, from 0. The rows of a group share one place."""
+    y = _ranks(table.y[rows])
+    places = _places_of_rows(table, rows, y, seed)
+    if table.groups is None:
+        return places
+
+    codes = table.groups.codes[rows]
+    group = _ranks(np.where(codes == MISSING, codes.max() + 1 + places, codes))  # a row with no group is one of its own
+    mean_target = np.bincount(group, y) / np.bincount(group)
+    shuffle = _scrambled(_scrambled(np.arange(len(mean_target))) + _seeded(seed))
+    return np.asarray(np.lexsort((shuffle, mean_target)).argsort()[group])
 
 
-def _by_group(name: str, groups: Array, y: Array, n_folds: int, seed: int) -> Folds:
-    """Whole groups are dealt as rows otherwise are, each by the mean of its target."""
-    if groups.max() < 1:
-        raise ValueError(f"{name} has only one group, so no group can be held out to test on")
-    alone = -1 - np.arange(len(groups))  # a row with no value is a group of its own
-    groups = np.unique(np.where(groups == MISSING, alone, groups), return_inverse=True)[1]
-    means = np.bincount(groups, y) / np.bincount(groups)
-    n_folds = min(n_folds, len(means))
-    method = f"{n_folds}-fold cross-validation, grouped by {name} ({counted(len(means), 'group')})"
-    return Folds(method, _dealt(means, n_folds, seed, groups), are_shuffled=True)
+def _places_of_rows(table: Table, rows: Array, y: Array, seed: int) -> Array:
+    fingerprint, tie_breaker = _fingerprints(table, rows, y)
+    if seed:
+        fingerprint = _scrambled(fingerprint + _seeded(seed))
+    weights = np.ones(len(rows)) if table.weights is None else table.weights[rows]
+    order = np.lexsort((weights, tie_breaker, fingerprint, y))
+
+    # Equal rows now lie side by side. Dealt so, every fold would hold its exact share of them, and test rows would
+    # mirror training rows as no new rows do. So send each repeat of a row to a place of its own.
+    is_first = changes(fingerprint[order]) | changes(y[order])
+    if not is_first.all():
+        repeat = places_in_runs(np.diff(is_first.nonzero()[0], append=len(order)))
+        scattered = _scrambled(fingerprint[order] + _scrambled(repeat))
+        order = order[np.lexsort((np.where(repeat > 0, scattered, fingerprint[order]), y[order]))]
+    return order.argsort()
 
 
-def in_time_order(name: str, times: Array, n_folds: int) -> Folds:
-    """Cut time into periods with about as many rows each. Test on each but the first, after training on all before it.
+def _fingerprints(table: Table, rows: Array, y: Array) -> tuple[Array, Array]:
+    """For each row, a number that is as good as random, and depends only on the row's values.
 
-    `times` has each row's rank, or MISSING. Rows of one time stay in one period.
+    The first does not depend on the order of the columns. The second does, and serves only to break its rare ties.
     """
-    dated = np.flatnonzero(times != MISSING)
-    _, time_of, sizes = np.unique(times[dated], return_inverse=True, return_counts=True)
-    if len(sizes) <= n_folds:
-        advice = f"; ask for {len(sizes) - 1} folds" if len(sizes) > 2 else ""
-        found = counted(len(sizes), "different value")
-        raise ValueError(f"too few dates: {name} has {found}, and {n_folds} folds need {n_folds + 1}{advice}")
-    middles = (sizes.cumsum() - sizes / 2) / len(dated)  # how far through the rows each time stands, from 0 to 1
-    period = (middles * (n_folds + 1)).astype(int)[time_of]
-    pairs = [(dated[period < each], dated[period == each]) for each in np.unique(period)[1:]]
-    return Folds(f"{counted(len(pairs), 'fold')} in order of {name}, each tested on later rows", pairs)
+    in_any_order = np.zeros(len(rows), np.uint64)
+    in_column_order = np.zeros(len(rows), np.uint64)
+    for feature, all_codes in zip(table.features, table.codes):
+        if feature.identifier:
+            continue
+        # The codes in use become 1, 2, 3, ..., so that a fold is shuffled as it would be if it were a table of its own.
+        codes = all_codes[rows] - MISSING
+        codes = np.cumsum(np.append(0, np.bincount(codes)[1:] > 0))[codes]
+        # Identify the column by its contents, so that the order of the columns does not matter.
+        of_column = _scrambled(codes * len(rows) + y).sum()
+        in_any_order += _scrambled(codes.astype(np.uint64) + of_column)
+        in_column_order = _scrambled(in_column_order + codes.astype(np.uint64))
+    return in_any_order, in_column_order
 
 
-def _as_given(table: Table, X: Any, folds: Any, groups: Array | None) -> Folds:
-    """A splitter or a user counts all the rows of X, though the table has set aside any that have no label."""
-    position = np.full(to_source(X).n_rows, MISSING)
-    position[slice(None) if table.source_rows is None else table.source_rows] = np.arange(len(table.y))
-    if hasattr(folds, "split"):
-        folds = folds.split(X, table.y[position], None if groups is None else groups[position])
-    elif groups is not None:
-        raise ValueError("group_by has no effect on folds that are given as positions")
-    try:
-        pairs = [(position[np.asarray(train)], position[np.asarray(test)]) for train, test in folds]
-    except (IndexError, TypeError, ValueError) as error:
-        raise ValueError(f"folds must give pairs of (train, test) positions in X: {error}") from None
-    pairs = [(np.sort(train[train != MISSING]), test[test != MISSING]) for train, test in pairs]
-    if not pairs or not all(len(train) and len(test) for train, test in pairs):
-        raise ValueError("each fold needs labelled rows to train on, and to test on")
-    if any(np.isin(test, train).any() for train, test in pairs):
-        raise ValueError("a fold tests on rows that it also trains on")
-    return Folds(f"{counted(len(pairs), 'fold')} as given", pairs)
+def _ranks(values: Array) -> Array:
+    return np.unique(values, return_inverse=True)[1]
 
 
-def _column(table: Table, X: Any, given: Any, option: str) -> tuple[str, Array]:
-    """What to call a column, and each row's rank in it. It is given by name, as values, or as a table of one column."""
-    source = to_source(X)
-    if isinstance(given, str | int):
-        names = [feature.name for feature in table.features]
-        if given not in names:
-            raise ValueError(f"{option}: there is no column {given!r}; the columns are {listing(names, 30)}")
-        given = {given: source.data(names.index(given))}
-    elif not hasattr(given, "columns"):
-        given = {getattr(given, "name", None) or option: given}
-    column = to_source(given)
-    if column.names is None or (column.n_rows, column.n_columns) != (source.n_rows, 1):
-        raise ValueError(f"{option} must name a column, or give a value for each of the {source.n_rows:,} rows")
-    rows = slice(None) if table.source_rows is None else table.source_rows
-    (feature,), (ranks,), _ = code_columns(column, column.names, rows, {0} if option == "group_by" else set())
-    if option == "order_by" and feature.kind == "categories":
-        raise ValueError(f"order_by needs dates or numbers, but {feature.name!r} holds text, which has no order")
-    return repr(feature.name), ranks
+def _seeded(seed: int) -> Array:
+    return _scrambled(np.array([seed % 2**63]))
+
+
+def _scrambled(numbers: Array) -> Array:
+    bits = numbers.astype(np.uint64) * _SCRAMBLER
+    scrambled: Array = (bits ^ (bits >> 29)) * _SCRAMBLER
+    return scrambled ^ (scrambled >> 32)

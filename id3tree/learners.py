@@ -10,7 +10,9 @@ from ._support.checks import check_range
 from .compact.look_ahead import look_ahead
 from .compact.prices import Prices
 from .compact.shrinkage import shrink_means, shrink_probabilities, with_costs
+from .compact.worth import Worths
 from .estimator import TreeClassifier, TreeLearner, relabel
+from .evidence import Sample
 from .growth.rows import Rows
 from .growth.scheduler import Call
 from .growth.settings import Branching, Settings
@@ -18,9 +20,10 @@ from .information import SQUARED_ERROR
 from .inputs.target import to_numbers
 from .predict import probabilities
 from .pruning_methods import METHODS
+from .ranges import ranges_of_leaves
 from .targets import majority
 from .training import Training
-from .tree import Node, Tree
+from .tree import Node, Stop, Tree
 
 
 @dataclass(repr=False, eq=False)
@@ -106,13 +109,34 @@ class CARTClassifier(TreeClassifier):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class CompactTreeClassifier(TreeClassifier):
+class _CountsEvidence(TreeLearner):
+    """What the compact trees share. Their rules read a node's weight as a number of independent rows."""
+
+    weights_are: str | None = None
+
+    def scale_weights(self, training: Training) -> None:
+        """So scale the weights, until they add up to the number of such rows that the training rows are worth."""
+        if training.table.weights_are_counts and not training.sampling.correlation:
+            return
+        weights = np.ones(len(training.rows)) if training.weights is None else training.weights
+        worth = Sample(training.table, training.rows).independent_rows()
+        training.weights = weights * (worth / weights.sum())
+
+    def choices(self) -> dict[str, tuple[str | None, ...]]:
+        choices = super().choices()
+        return choices | {"pruning": ("compact", *choices["pruning"]), "weights_are": (None, "counts", "relative")}
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class CompactTreeClassifier(_CountsEvidence, TreeClassifier):
     """For real data: a small, accurate tree with sound probabilities, rare classes included, and no tuning.
 
     max_leaf_nodes: the best tree of at most this size that it can find, trying the splits of greatest
         information gain near the root, whatever the `criterion`.
     class_weight: changes the classes and probabilities of the leaves, and not the splits.
     pruning: "compact", which prices the tree in errors and bits; or any method of `ID3Classifier`.
+    weights_are: "counts" of equal rows, or "relative", as in a survey. By default, whole numbers that include a 1 are
+        counts, and any other sample weights are relative.
     The other parameters are those of `ID3Classifier`.
     """
 
@@ -133,8 +157,7 @@ class CompactTreeClassifier(TreeClassifier):
         return replace(settings, ratio_offset=RATIO_OFFSET)
 
     def choices(self) -> dict[str, tuple[str | None, ...]]:
-        choices = super().choices()
-        return choices | {"criterion": _IN_BITS, "pruning": ("compact", *choices["pruning"])}
+        return super().choices() | {"criterion": _IN_BITS}
 
     def apply_costs(self, training: Training, costs: Array) -> None:
         """Weighting a class adds no evidence about it. So the tree is grown without class weights, which come last."""
@@ -154,9 +177,12 @@ class CompactTreeClassifier(TreeClassifier):
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         shrink_probabilities(tree)
+        preferred = training.settings.preferred_class
         if training.costs is not None:
             tree = with_costs(tree, training.costs)
-        relabel(tree, majority(probabilities(tree), np.ones(len(tree.nodes)), training.settings.preferred_class))
+            if self.prefer is None:  # a cut-off flags a row that is exactly on it, so the costs must too
+                preferred = int(training.costs.argmax())
+        relabel(tree, majority(probabilities(tree), np.ones(len(tree.nodes)), preferred))
         return super().finish(tree, training)
 
 
@@ -171,6 +197,7 @@ class CARTRegressor(TreeLearner):
     criterion: str = SQUARED_ERROR
 
     learns_missing: ClassVar[bool] = True
+    borrowed_rows: ClassVar[int] = 0  # for the range of each leaf, from the node above it
 
     def read_target(self, y: Any, n_rows: int) -> tuple[Array, Array]:
         return to_numbers(y, n_rows), np.empty(0)
@@ -183,29 +210,36 @@ class CARTRegressor(TreeLearner):
         methods = tuple(name for name in choices["pruning"] if name is None or not METHODS[name].needs_classes)
         return choices | {"criterion": (SQUARED_ERROR,), "pruning": methods}
 
+    def describe_leaves(self, tree: Tree, training: Training) -> None:
+        super().describe_leaves(tree, training)
+        if self.borrowed_rows or any(node.stop is not Stop.PURE for node in tree.nodes if node.stop):
+            y = training.table.y[training.rows]
+            weights = np.ones(len(y)) if training.weights is None else training.weights
+            tree.ranges = ranges_of_leaves(tree, training.leaves_in(tree), y, weights, self.borrowed_rows)
+
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class CompactTreeRegressor(CARTRegressor):
+class CompactTreeRegressor(_CountsEvidence, CARTRegressor):
     """For real data: a small, accurate regression tree with no tuning.
 
     pruning: "compact", which keeps the splits that are worth what it takes to describe them; or any method of
         `CARTRegressor`, whose other parameters it shares.
+    weights_are: as in `CompactTreeClassifier`.
     """
 
+    criterion: str = SQUARED_ERROR
     pruning: str | None = "compact"
+
+    borrowed_rows: ClassVar[int] = 10
 
     def settings(self) -> Settings:
         return replace(super().settings(), needs_gain=True, choice_penalty=True, min_branch=3)
-
-    def choices(self) -> dict[str, tuple[str | None, ...]]:
-        choices = super().choices()
-        return choices | {"pruning": ("compact", *choices["pruning"])}
 
     def asked_methods(self) -> set[str | None]:
         return {"worth" if name == "compact" else name for name in super().asked_methods()}
 
     def finish(self, tree: Tree, training: Training) -> Tree:
-        shrink_means(tree)
+        shrink_means(tree, Worths.for_training(training), training.leaves_in(tree), training.table.y[training.rows])
         return tree
 
 

@@ -1,7 +1,6 @@
 """What a fitted tree can do: predict, describe itself, and be written out. Outputs are imported when first used."""
 
 import sys
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,8 @@ from .inputs.frame import Name
 from .inputs.target import known_targets
 from .inputs.weights import sample_weights
 from .predict import Predictor, as_table, predictor_of
-from .tree import Tree
+from .scoring.formulas import mean_squared_error, r_squared
+from .tree import COVERAGES, Tree
 
 if TYPE_CHECKING:
     import graphviz
@@ -43,6 +43,25 @@ class Model(ScikitLearnProtocol):
         """The class, or the number, of each row."""
         return self._predictor.predictions.take(self.apply(X))
 
+    def predict_interval(self, X: Any, coverage: float = 0.8) -> Array:
+        """(rows, 2): the range that each row's number should lie in, with a chance of 0.5, 0.8 or 0.9.
+
+        Only the compact regressor has these.
+        """
+        tree = self.tree_
+        if coverage not in COVERAGES:
+            raise ValueError(f"coverage must be 0.5, 0.8 or 0.9, not {coverage!r}")
+        if not tree.is_regression:
+            raise ValueError("this model predicts classes, so it has no intervals; predict_proba says how sure it is")
+        if not tree.shrinkage:
+            raise ValueError(
+                "CART has no intervals, since its leaves fit their own rows too closely: use the compact regressor"
+            )
+        if tree.ranges is None:
+            raise ValueError("this model has no intervals, since an earlier version saved it: fit it again")
+        intervals: Array = tree.ranges[self.apply(X), COVERAGES.index(coverage)]
+        return intervals
+
     def apply(self, X: Any) -> Array:
         """The leaf of each row, as a position in `tree_.nodes`."""
         return self._predictor.leaves(X, type(self).__name__)
@@ -58,9 +77,10 @@ class Model(ScikitLearnProtocol):
             raise ValueError("there is no row with both a label and a weight to score")
         if not tree.is_regression:
             return float(np.average(predicted == actual, weights=weights))
-        loss = np.average(np.square(predicted - actual), weights=weights)
-        variance = np.average(np.square(actual - np.average(actual, weights=weights)), weights=weights)
-        return float(1 - loss / variance) if variance else float(not loss)
+        r2 = r_squared(actual, predicted, weights)
+        if np.isnan(r2):  # the target is constant; scikit-learn then gives 1 for predicting it, and 0 otherwise
+            return float(not mean_squared_error(actual, predicted, weights))
+        return r2
 
     @property
     def feature_importances_(self) -> Array:
@@ -86,18 +106,22 @@ class Model(ScikitLearnProtocol):
 
         return next(explain_rows(self._predictor, as_table(row)))
 
-    def evaluate(self, X: Any, y: Any, *, positive: Any = None) -> "Evaluation":
+    def evaluate(self, X: Any, y: Any, *, sample_weight: Any = None, positive: Any = None) -> "Evaluation":
         """The scores of this fitted tree on these rows, and its table of leaves with then and now side by side."""
         from .scoring.fitted import on_rows
 
-        result = on_rows("The fitted tree", self.tree_, self.apply(X), y, positive, getattr(self, "class_weight", None))
-        return replace(result, leaf_table=self.leaf_table(X, y, positive=positive))
+        result = on_rows("The fitted tree", self, self.tree_, self.apply(X), y, sample_weight, positive)
+        result.leaf_table = self.leaf_table(X, y, sample_weight=sample_weight, positive=positive)
+        return result
 
-    def leaf_table(self, X: Any = None, y: Any = None, *, positive: Any = None) -> "Records":
-        """Each leaf's rule, rows and rate or mean, the highest first. Given new rows, it also says what has moved."""
+    def leaf_table(self, X: Any = None, y: Any = None, *, sample_weight: Any = None, positive: Any = None) -> "Records":
+        """Each leaf's rule, rows and rate or mean, the highest first. Given new rows, it also says what has moved.
+
+        `sample_weight` is for the new rows. The training rows' figures follow the weights that `fit` was given.
+        """
         from .scoring.leaves import leaf_table
 
-        return leaf_table(self.tree_, X, y, positive)
+        return leaf_table(self.tree_, X, y, sample_weight, positive)
 
     def to_text(self, max_depth: int | None = None) -> str:
         """The tree as indented text."""

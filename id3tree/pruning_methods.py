@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .compact.budget import prune_to_budget
+from .compact.chance import cut_if_chance
 from .compact.prices import prune_compact
 from .compact.worth import prune_by_worth
 from .pruning.best_first import prune_best_first
@@ -26,7 +27,7 @@ class Method:
     needs_validation: bool = False
     needs_folds: bool = False
     counts_rows: bool = False  # whether it reads a weight as a number of rows
-    after: str | None = None  # another method, which clears the way for it
+    along_with: str | None = None  # another method, which always runs if this one does
 
 
 # Every method, under the name that a node's `pruning.method` gives. A learner that uses several
@@ -34,15 +35,16 @@ class Method:
 METHODS = {
     "collapse": Method(collapse, is_general=False),
     "pessimistic": Method(
-        prune_pessimistic, "confidence", 0.25, needs_classes=True, counts_rows=True, after="collapse"
+        prune_pessimistic, "confidence", 0.25, needs_classes=True, counts_rows=True, along_with="collapse"
     ),
     "reduced_error": Method(prune_reduced_error, needs_validation=True),
     "early": Method(prune_early, needs_validation=True),
     "cross_validation": Method(prune_cross_validation, needs_folds=True),
     "chi_squared": Method(prune_chi_squared, "significance", 0.05, needs_classes=True, counts_rows=True),
-    "compact": Method(prune_compact, "confidence", is_general=False),
-    "worth": Method(prune_by_worth, is_general=False),
-    "budget": Method(prune_to_budget, "max_leaf_nodes", is_general=False),
+    "compact": Method(prune_compact, "confidence", is_general=False, along_with="chance"),
+    "worth": Method(prune_by_worth, is_general=False, along_with="chance"),
+    "budget": Method(prune_to_budget, "max_leaf_nodes", is_general=False, along_with="chance"),
+    "chance": Method(cut_if_chance, is_general=False),
     "best_first": Method(prune_best_first, "max_leaf_nodes"),
     "cost_complexity": Method(prune_cost_complexity, "ccp_alpha"),  # last, so that its path can start from the rest
 }

@@ -9,16 +9,18 @@ import numpy as np
 
 from ._support.arrays import Array
 from ._support.notices import keyed
+from .evidence import Sample
+from .folds import deal, places_in_deck
 from .growth.rows import Rows, root_rows
 from .growth.settings import Settings
-from .inputs.columns import MISSING, Coded
+from .inputs.columns import Coded
 from .inputs.table import Table
 from .inputs.target import known_targets
-from .predict import Predictor, leaves_of
-from .tree import CategorySplit, Node, Tree
+from .inputs.weights import labelled_rows, sample_weights
+from .predict import Predictor, Router, leaves_of
+from .tree import CategorySplit, Node, Sampling, Tree
 
-N_FOLDS = 10  # for pruning by cross-validation
-_SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio: multiplying by it mixes a number's bits well
+_ROWS_AT_ONCE = 65_536
 
 
 @dataclass
@@ -60,10 +62,11 @@ class Training:
     rows: Array  # positions in the table
     weights: Array | None
     target_name: str = "class"
-    validation: Sequence[Any] | None = None  # the user's own validation rows, as (X, y)
+    validation: Sequence[Any] | None = None  # the user's own validation rows, as (X, y), perhaps with weights
     held_out: tuple[Array, Array | None] | None = None  # or else rows of the table, and their weights
     costs: Array | None = None  # class weights that are left until the tree has been grown and pruned
     positive: int | None = None  # as in `Tree`
+    sampling: Sampling = field(default_factory=Sampling)
     is_fold: bool = False  # if so, the tree must know nothing of the table's other rows
     folds: list["Training"] = field(default_factory=list)  # for pruning by cross-validation
     fold_trees: dict["Training", Tree] = field(default_factory=dict)  # their unpruned trees, once they are grown
@@ -73,7 +76,7 @@ class Training:
 
     def hold_out(self, fraction: float) -> None:
         """Move about that fraction of each class, but never the whole of one, to the validation rows."""
-        place = shuffled_places(self.table, self.rows, self.weights)
+        place = places_in_deck(self.table, self.rows)
         y = self.table.y[self.rows]
         held = np.floor((place + 1) * fraction) > np.floor(place * fraction)
         for label in np.setdiff1d(y[held], y[~held]) if len(self.table.classes) else ():
@@ -84,25 +87,35 @@ class Training:
         self.rows, self.weights = self._some(~held)
 
     def deal_folds(self) -> None:
-        """Deal the rows like cards. Each fold holds out one hand, and is trained on the others."""
-        hand = shuffled_places(self.table, self.rows, self.weights) % N_FOLDS
+        """Each fold holds out one hand of the rows, and is trained on the others."""
+        hand = deal(self.table, self.rows)
         if not hand.any():
             raise _too_few(len(hand))
-        for held in (hand == number for number in range(hand.max() + 1)):
-            rows, weights = self._some(~held)
-            self.folds.append(
-                replace(self, rows=rows, weights=weights, held_out=self._some(held), folds=[], fold_trees={})
-            )
+        for number in range(hand.max() + 1):
+            self.add_fold(hand != number, hand == number)
+
+    def add_fold(self, trained_on: Array, held: Array) -> None:
+        """Both have a boolean for each of the `rows`. Those that are held out get only their sample weights."""
+        rows, weights = self._some(trained_on)
+        held_out = self.rows[held], Sample(self.table, self.rows[held]).weights
+        self.folds.append(replace(self, rows=rows, weights=weights, held_out=held_out, folds=[], fold_trees={}))
 
     def validation_on(self, grown: Tree) -> Validation:
         if self.held_out:
             rows, weights = self.held_out
             leaves = leaves_of(grown, self.table.matrix(rows))
             return Validation(leaves, self.table.y[rows], np.ones(len(rows)) if weights is None else weights)
-        assert self.validation is not None
-        leaves = Predictor(grown).leaves(self.validation[0])
-        y, is_known = known_targets(self.validation[1], len(leaves), grown.classes, "validation")
-        return Validation(leaves, y, is_known.astype(float))
+        X, labels, sample_weight = labelled_rows(self.validation, "validation")
+        leaves = Predictor(grown).leaves(X)
+        y, is_known = known_targets(labels, len(leaves), grown.classes, "validation")
+        weights = sample_weights(sample_weight, len(leaves))
+        return Validation(leaves, y, is_known * (1.0 if weights is None else weights))
+
+    def leaves_in(self, tree: Tree) -> Array:
+        """The leaf of each training row. A row with a missing value takes the default branch."""
+        router = Router(tree)
+        lots = np.split(self.rows, range(_ROWS_AT_ONCE, len(self.rows), _ROWS_AT_ONCE))
+        return np.concatenate([router.leaves(self.table.matrix(rows, router.used), router.used) for rows in lots])
 
     @cached_property
     def unseen_categories(self) -> dict[int, Array]:
@@ -141,35 +154,6 @@ class Training:
 
     def _some(self, which: Array) -> tuple[Array, Array | None]:
         return self.rows[which], None if self.weights is None else self.weights[which]
-
-
-def shuffled_places(table: Table, rows: Array, weights: Array | None) -> Array:
-    """Each row's place in an order that is sorted by the target, and otherwise as good as random.
-
-    It goes by what the rows hold, so the order of the table's rows and columns does not matter. If a column names
-    groups of rows, such as a patient's visits, then the rows of a group share one place.
-    """
-    y = np.unique(table.y[rows], return_inverse=True)[1]
-    of_row, in_column_order = np.zeros((2, len(rows)), np.uint64)
-    for feature, codes in zip(table.features, table.codes):
-        if feature.identifier and not feature.names_groups:
-            continue
-        # The codes in use become 1, 2, 3, ..., so that a fold is shuffled as it would be if it were a table of its own.
-        codes = codes[rows] - MISSING
-        codes = np.cumsum(np.append(0, np.bincount(codes)[1:] > 0))[codes]
-        if feature.names_groups:
-            return np.unique(_scrambled(codes), return_inverse=True)[1]
-        of_column = _scrambled(codes * len(rows) + y).sum()  # tells it from the others, as its position must not
-        of_row += _scrambled(codes.astype(np.uint64) + of_column)
-        in_column_order = _scrambled(in_column_order + codes.astype(np.uint64))  # for columns that even that mixes up
-    order = np.lexsort((in_column_order, of_row, y) if weights is None else (weights, in_column_order, of_row, y))
-    return order.argsort()
-
-
-def _scrambled(numbers: Array) -> Array:
-    bits = numbers.astype(np.uint64) * _SCRAMBLER
-    scrambled: Array = (bits ^ (bits >> 29)) * _SCRAMBLER
-    return scrambled ^ (scrambled >> 32)
 
 
 def _too_few(n_rows: int) -> ValueError:

@@ -33,6 +33,7 @@ class Stop(StrEnum):
     PRUNED = "pruned"
     RAISED = "raised"  # it was a leaf already when pruning sent it more rows
     CHOSEN = "chosen"
+    CHANCE = "chance"  # only at the root: no tree showed more than chance would
 
     @property
     def reason(self) -> str:
@@ -292,6 +293,20 @@ def rarest(class_rows: Array) -> int:
     return len(class_rows) - 1 - int(class_rows[::-1].argmin())
 
 
+@dataclass(frozen=True, eq=False)
+class Sampling:
+    """How the training rows differ from independent rows of equal weight. `evidence.py` has the terms."""
+
+    weights_are: str | None = None  # "counts" or "relative"; None if there were no sample weights
+    weights_name: str | None = None  # their column, if it is known
+    class_weights: Array | None = None  # (classes,): what the sample weights were multiplied by, before growing
+    group_name: Name | None = None
+    correlation: float = 0.0  # of the targets within a group
+
+
+COVERAGES = (0.5, 0.8, 0.9)  # of the ranges that a regression tree keeps
+
+
 @dataclass(eq=False, repr=False)
 class Tree:
     """A root, and what is needed to read it."""
@@ -302,7 +317,7 @@ class Tree:
     criterion: str = "information_gain"
     target_name: str = "class"
     named: bool = False  # whether the training columns had names of their own
-    shrinkage: float = 0.0  # the most rows' worth that a node borrows from its parent's prediction
+    shrinkage: float = 0.0  # how strongly a compact tree pulls each node's prediction towards its parent's
     learns_missing: bool = False  # this and the next are as in the settings that it was grown by
     smallest_to_share: float = 1.0
     costs: Array | None = None  # (classes,): class weights that were applied to the counts only after growing
@@ -310,6 +325,9 @@ class Tree:
     probabilities: Array | None = None  # (nodes, classes), if they are not simply each class's share of the weight
     positive: int | None = None  # the class of interest, if the user named one or set a cut-off
     cutoff: float | None = None  # a node predicts the positive class if its probability is at least this
+    sampling: Sampling = field(default_factory=Sampling)
+    evidence: Array | None = None  # (nodes, 2), with weights or groups: the effective rows, and the rows per group
+    ranges: Array | None = None  # (nodes, coverages, 2), for numbers: the range that holds so much of each leaf
     nodes: list[Node] = field(init=False)  # breadth-first
 
     def __post_init__(self) -> None:
@@ -339,11 +357,28 @@ class Tree:
 
     @cached_property
     def is_weighted(self) -> bool:
-        """Whether any count is a weight that differs from the number of rows."""
+        """Whether some rows weigh more than others."""
+        weight_of_a_row = self.root.weight / self.root.rows
         if self.is_regression:
-            return not all(isclose(node.weight, node.rows) for node in self.nodes)
-        counts, class_rows = zip(*[(node.counts, node.class_rows) for node in self.nodes])
-        return self.root.class_rows is not self.root.counts and not np.allclose(counts, class_rows, 1e-9, 0)
+            return not all(isclose(node.weight, node.rows * weight_of_a_row) for node in self.nodes)
+        if self.root.class_rows is self.root.counts:
+            return False
+        counts = np.array([node.counts for node in self.nodes])
+        class_rows = np.array([node.class_rows for node in self.nodes])
+        return not np.allclose(counts, class_rows * weight_of_a_row, 1e-9, 0)
+
+    def sample_counts(self, node: Node) -> Array:
+        """Each class's rows or, with sample weights, its weight. Class weights are costs, so they are left out."""
+        if self.sampling.weights_are is None:
+            return node.class_rows
+        class_weights = self.sampling.class_weights if self.costs is None else self.costs
+        return node.counts if class_weights is None else node.counts / class_weights
+
+    def sample_size(self, node: Node) -> float:
+        """The same for all its rows together. Only the ratios of these mean anything."""
+        if self.sampling.weights_are is None:
+            return node.rows
+        return node.weight if self.is_regression else float(self.sample_counts(node).sum())
 
     @cached_property
     def parents(self) -> list[Node]:

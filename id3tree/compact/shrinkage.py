@@ -1,21 +1,20 @@
 """What the compact trees' nodes predict. A few rows say little, so each node leans on its parent."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from .._support.arrays import Array, changes
 from ..predict import probabilities
 from ..pruning.draft import Draft
-from ..targets import ClassCounts
-from ..tree import Tree
+from ..targets import ClassCounts, Mean
+from ..tree import Node, Tree
 from .prices import minority_share
+from .worth import Worths
 
 # A node borrows enough rows from its parent to hold this many of the rarer classes.
 BORROWED_ROWS = 2
 LEAD_ROWS = 20  # see `borrowed_rows`
-# For numbers: a split of this many rows is believed by half.
-DOUBTED_ROWS = 15
+# For numbers: a split whose t² is this is believed by half.
+DOUBTED_T_SQUARED = 4
 
 
 def shrink_probabilities(tree: Tree) -> None:
@@ -62,13 +61,41 @@ def with_costs(tree: Tree, costs: Array) -> Tree:
     return weighted
 
 
-def shrink_means(tree: Tree) -> None:
-    """Hierarchical shrinkage (Agarwal and others, 2022). Start at the root's mean. Each step down adds
-    (the child's mean − the parent's) × n / (n + 15), where n is the parent's weight.
+def shrink_means(tree: Tree, worths: Worths, leaf: Array, y: Array) -> None:
+    """Start at the root's mean. Each step down adds (the child's mean − the parent's) × `belief`.
+
+    The result is then kept within the range of the child's own rows. `leaf` and `y` are those of the training rows.
     """
-    tree.shrinkage = DOUBTED_ROWS
+    tree.shrinkage = DOUBTED_T_SQUARED
+    least, greatest = _extremes(tree, leaf, y)
     for parent in tree.nodes:
-        believed = parent.weight / (parent.weight + DOUBTED_ROWS)
+        if not parent.split:
+            continue
+        above = parent.summary.by_number
+        believed = belief(worths, parent)
         for child in parent.branches:
-            predicted = parent.summary.prediction + (child.mean - parent.mean) * believed
-            child.summary = replace(child.summary.by_number, predicted=predicted)
+            own = child.summary.by_number
+            predicted = above.predicted + (own.mean - above.mean) * believed
+            predicted = min(max(predicted, least[child.number]), greatest[child.number])
+            child.summary = Mean(own.weight, own.rows, own.mean, own.squared_error, predicted)
+
+
+def belief(worths: Worths, node: Node) -> float:
+    """t² / (t² + 4), where t is the difference of the branches' means over its standard error.
+
+    So a clear split is believed almost in full, and a doubtful one much less.
+    """
+    t_squared = 2 * worths.fit(node)
+    return t_squared / (t_squared + DOUBTED_T_SQUARED) if t_squared > 0 else 0.0
+
+
+def _extremes(tree: Tree, leaf: Array, y: Array) -> tuple[list[float], list[float]]:
+    """The least and the greatest number at each node."""
+    at_leaves = np.full((2, len(tree.nodes)), [[np.inf], [-np.inf]])
+    np.minimum.at(at_leaves[0], leaf, y)
+    np.maximum.at(at_leaves[1], leaf, y)
+    least, greatest = at_leaves.tolist()
+    for number, parent in reversed(list(enumerate(tree.parent_numbers.tolist()))):
+        least[parent] = min(least[parent], least[number])
+        greatest[parent] = max(greatest[parent], greatest[number])
+    return least, greatest

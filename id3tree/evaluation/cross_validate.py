@@ -10,13 +10,17 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.progress import progress
 from ..estimator import TreeLearner
-from ..folds import Folds, in_time_order, make_folds
+from ..evidence import Sample
+from ..folds import N_FOLDS
 from ..growth.scheduler import no_garbage_collection
 from ..inputs.source import to_source
 from ..inputs.table import Table
 from ..inputs.times import Time
+from ..inputs.weights import labelled_rows
 from ..scoring.fitted import fold_of, on_rows, positive_class, user_costs
-from ..scoring.result import Evaluation, Fold
+from ..scoring.result import Evaluation
+from ..scoring.scores import Fold
+from .schemes import Scheme, in_time_order, make_folds
 
 _DATES = (Time.DATE, Time.DATETIME, Time.INSTANT)
 
@@ -25,72 +29,102 @@ def evaluate(
     model: TreeLearner,
     X: Any,
     y: Any,
-    folds: Any = 10,
+    folds: Any = N_FOLDS,
     *,
-    test: tuple[Any, Any] | None = None,
+    sample_weight: Any = None,
+    test: Any = None,
     group_by: Any = None,
     order_by: Any = None,
     seed: int = 0,
     positive: Any = None,
-    validation: tuple[Any, Any] | None = None,
+    validation: Any = None,
 ) -> Evaluation:
     """Score copies of `model` by cross-validation or, given `test=(X, y)`, on those rows.
 
     folds: their number, a scikit-learn splitter, or pairs of (train, test) positions.
+    sample_weight: for training and for the scores. Test rows bring their own, as `test=(X, y, sample_weight)`.
     group_by: a column's name, or a value for each row. Rows with one value stay in one fold.
-    order_by: the same, of dates or numbers. Each fold is tested on rows later than its training rows.
+    order_by: the same, of dates or numbers; or several names. Each fold is tested on rows later than its training rows.
     positive: the class for AUC, average precision and the Brier score. By default the rarer of two, or each in turn.
     validation: as in `fit`.
     """
-    check_arguments("evaluate", model, test, group_by, order_by)
+    check_arguments("evaluate", model, test, order_by)
     if test is not None:
-        fitted = model.unfitted_copy().fit(X, y, validation=validation)
-        class_weight = getattr(model, "class_weight", None)
-        return on_rows("Test set", fitted.tree_, fitted.apply(test[0]), test[1], positive, class_weight)
-    table = model.read_table(X, y)  # only once, so every fold leaves out the identifiers that `fit` does
+        test_X, test_y, test_weights = labelled_rows(test, "test")
+        fitted = model.unfitted_copy().fit(X, y, sample_weight, validation=validation, group_by=group_by)
+        return on_rows("Test set", fitted, fitted.tree_, fitted.apply(test_X), test_y, test_weights, positive)
+
+    table = model.read_table(
+        X, y, sample_weight, group_by
+    )  # once, so every fold leaves out the columns that `fit` does
     totals = class_totals(table)
-    usual = totals.argmax() if len(totals) else table.y.mean()
-    positive = positive_class(table.classes, totals, getattr(model, "positive", None) if positive is None else positive)
-    costs = user_costs(getattr(model, "class_weight", None), table.classes, totals)
+    class_rows = np.bincount(table.y, minlength=len(totals)) if len(totals) else totals
+    own_positive = positive_class(table.classes, class_rows, getattr(model, "positive", None))
+    positive_at = own_positive if positive is None else positive_class(table.classes, class_rows, positive)
+    costs = user_costs(model, table.classes, totals, own_positive)
 
-    def scored(folds: Folds) -> Evaluation:
+    def scored(scheme: Scheme) -> Evaluation:
         with no_garbage_collection():  # the folds' trees are all gone by the end
-            grown = list(_grown(model, table, folds, validation))
-        return Evaluation(folds.method, table.classes, grown, to_source(X).n_rows, usual, positive, costs)
+            tested = list(_tested(model, table, scheme, validation))
+        result = Evaluation(scheme.method, table.classes, tested, to_source(X).n_rows, positive_at, costs)
+        result.follows_time = scheme.follows_time
+        result.weighs_classes = getattr(model, "class_weight", None) is not None
+        return result
 
-    made = make_folds(table, X, folds, seed, group_by, order_by)
-    result = scored(made)
-    dates = {feature.name: at for at, feature in enumerate(table.features) if feature.time in _DATES}
-    tested = [dates[name] for fold in result.folds for name in fold.tested if name in dates]
-    if made.are_shuffled and tested:
-        at = max(tested, key=tested.count)  # the date that the most trees test
-        n_folds = min(len(made.pairs), 10, len(table.values[at]) - 1)
+    scheme = make_folds(table, X, folds, seed, order_by)
+    result = scored(scheme)
+    if scheme.is_shuffled and (at := _date_tested_most(table, result)) is not None:
+        n_folds = min(len(scheme.pairs), N_FOLDS, len(table.values[at]) - 1)
         with suppress(ValueError):  # the first period may have too few rows for this learner
-            result.later = scored(in_time_order(repr(table.features[at].name), table.codes[at], n_folds))
+            result.later = scored(in_time_order(table, repr(table.features[at].name), table.codes[at], n_folds, seed))
     return result
 
 
-def check_arguments(function: str, model: object, test: object, group_by: object, order_by: object) -> None:
+def check_arguments(function: str, model: object, test: object, order_by: object) -> None:
     if not isinstance(model, TreeLearner):
         raise TypeError(
             f"{function} takes a model first, and only one of id3tree's: {function}(CompactTreeClassifier(), X, y). "
             "For a pipeline, use scikit-learn's cross_validate"
         )
-    if test is not None and not (group_by is None and order_by is None):
-        raise ValueError("group_by and order_by make folds, so they do not go with a test set")
-
-
-def _grown(model: TreeLearner, table: Table, folds: Folds, validation: Any) -> Iterator[Fold]:
-    source_rows = np.arange(len(table.y)) if table.source_rows is None else table.source_rows
-    to_grow, trainings = tee(model.prepare_rows(table, train, None, validation) for train, _ in folds.pairs)
-    with progress(f"fold {{}} of {len(folds.pairs)}") as report:
-        for number, (grown, training) in enumerate(zip(model.grow(to_grow), trainings)):
-            report(number + 1)
-            _, held = folds.pairs[number]
-            tree = model.prune(grown, training)
-            leaves = training.leaves_of_others(tree, held)
-            yield fold_of(tree, leaves, source_rows[held], table.y[held], len(table.classes))
+    if test is not None and order_by is not None:
+        raise ValueError("order_by makes folds, so it does not go with a test set")
 
 
 def class_totals(table: Table) -> Array:
-    return np.bincount(table.y, minlength=len(table.classes)) if len(table.classes) else np.empty(0)
+    """The sample weight of each class. It is empty for a target of numbers."""
+    return np.bincount(table.y, table.weights, len(table.classes)) if len(table.classes) else np.empty(0)
+
+
+def _date_tested_most(table: Table, result: Evaluation) -> int | None:
+    dates = {feature.name: at for at, feature in enumerate(table.features) if feature.time in _DATES}
+    tested = [dates[name] for fold in result.folds for name in fold.tested if name in dates]
+    return max(tested, key=tested.count, default=None)
+
+
+def _tested(model: TreeLearner, table: Table, scheme: Scheme, validation: Any) -> Iterator[Fold]:
+    # In time order, the baseline may know only earlier rows. Other folds share one, or else holding out a row would
+    # count against its own class.
+    usual = _usual(Sample(table, np.arange(len(table.y))))
+    to_grow, trainings = tee(model.prepare_rows(table, train, validation) for train, _ in scheme.pairs)
+    with progress(f"fold {{}} of {len(scheme.pairs)}") as report:
+        for number, (grown, training) in enumerate(zip(model.grow(to_grow), trainings)):
+            report(number + 1)
+            trained_on, held = scheme.pairs[number]
+            tree = model.prune(grown, training)
+            yield fold_of(
+                tree,
+                training.leaves_of_others(tree, held),
+                rows=table.rows_in_source[held],
+                actual=table.y[held],
+                weights=Sample(table, held).weights,
+                usual=_usual(Sample(table, trained_on)) if scheme.follows_time else usual,
+                n_classes=len(table.classes),
+            )
+
+
+def _usual(sample: Sample) -> float:
+    """The guess that needs no tree: the position of the commonest class, or the mean."""
+    y = sample.table.y[sample.rows]
+    if len(sample.table.classes):
+        return int(np.bincount(y, sample.weights).argmax())
+    return float(np.average(y, weights=sample.weights))

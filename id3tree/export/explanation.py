@@ -12,14 +12,14 @@ from .._support.text import printable
 from ..inputs.columns import Coded, plain
 from ..inputs.frame import Name
 from ..predict import Predictor, path
-from ..tree import Node, Split, ThresholdSplit, Tree
+from ..tree import Node, Split, Stop, ThresholdSplit, Tree
 from .changes import (
     WIDEST_LIST,
     Changes,
     fewest_changes,
 )
 from .conditions import condition
-from .phrases import category_text, cut_text, prediction_text, rates, support, value_text
+from .phrases import category_text, cut_text, differs_from_mean, mean_text, prediction_text, rates, support, value_text
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,10 @@ def explain_rows(predictor: Predictor, X: Any) -> Iterator[Explanation]:
 def conclusion(tree: Tree, leaf: Node) -> str:
     """The last line of an explanation: the leaf's prediction, and the evidence for it."""
     evidence = [leaf.stop.reason if leaf.stop and not leaf.rows else support(leaf)]
+    if differs_from_mean(tree, leaf):
+        evidence.append(say("support.pulled_mean", mean=mean_text(leaf.mean, tree)))
+    if leaf.stop is Stop.CHANCE:
+        evidence.append(leaf.stop.reason)
     if tree.cutoff is not None:
         evidence += [*rates(tree, leaf, tree.positive), say("support.cutoff", cutoff=f"{tree.cutoff:.4g}")]
     target = printable(tree.target_name)

@@ -12,7 +12,7 @@ from ..inputs.features import Feature
 from ..inputs.times import time_text
 from ..predict import predictor_of
 from ..targets import Mean
-from ..tree import Node, ThresholdSplit, Tree
+from ..tree import Node, Stop, ThresholdSplit, Tree
 
 _COMMAS = frozenset(",，、")
 _RARE = 1 / 3  # a class with a smaller share of the rows is rare
@@ -75,6 +75,11 @@ def mean_text(number: float, tree: Tree) -> str:
     return number_text(float(f"{number:.{digits}g}"))
 
 
+def own_mean(tree: Tree, node: Node) -> list[str]:
+    """The mean of a node's rows, if that is not what it predicts."""
+    return [say("support.mean", mean=mean_text(node.mean, tree))] if differs_from_mean(tree, node) else []
+
+
 def support(node: Node) -> str:
     """How many of a node's training rows have its class; and its share of the weight, if that is another figure."""
     if not node.weight:
@@ -98,7 +103,9 @@ def rates(tree: Tree, node: Node, positive: int | None) -> list[str]:
     found = []
     label = printable(tree.classes.item(positive))
     if node.rows and node.summary.by_class.knows_class_rows:
-        found.append(say("support.rate", label=label, rate=percent(node.class_rows.item(positive) / node.rows)))
+        rate = tree.sample_counts(node).item(positive) / tree.sample_size(node)
+        key = "support.weighted_rate" if tree.sampling.weights_are else "support.rate"
+        found.append(say(key, label=label, rate=percent(rate)))
     if tree.cutoff is not None:
         probability = predictor_of(tree).probabilities[node.number, positive]
         found.append(say("support.probability", label=label, p=f"{probability:.3g}"))
@@ -111,13 +118,37 @@ def cutoff_notes(tree: Tree) -> list[str]:
     return [say("note.cutoff", label=class_names(tree)[tree.class_named(None)], cutoff=f"{tree.cutoff:.4g}")]
 
 
+def differs_from_mean(tree: Tree, node: Node) -> bool:
+    """Whether a node's prediction is written another way than the mean of its rows."""
+    return (
+        tree.is_regression
+        and node.summary.prediction != node.mean
+        and prediction_text(tree, node) != mean_text(node.mean, tree)
+    )
+
+
+def prediction_notes(tree: Tree) -> list[str]:
+    """Why the leaves do not simply predict their rows' commonest class or mean, or why there is only one."""
+    found = cutoff_notes(tree)
+    if tree.root.stop is Stop.CHANCE:
+        found.append(say("note.chance"))
+    if tree.shrinkage and any(differs_from_mean(tree, node) for node in tree.nodes if not node.split):
+        found.append(say("note.shrunk_means"))
+    return found
+
+
+def weight_notes(tree: Tree) -> list[str]:
+    """For classes, each weighted figure says so itself."""
+    return [say("note.weighted_means")] if tree.is_regression and tree.is_weighted else []
+
+
 def notes(tree: Tree) -> list[str]:
     """What someone who is handed only the predictions should know: any cut-off, and whether they are all the same."""
     leaves = tree.root.leaves()
-    found = cutoff_notes(tree)
+    found = prediction_notes(tree)
     if len({leaf.summary.prediction for leaf in leaves}) == 1:
         found.append(say("note.constant", label=prediction_text(tree, leaves[0])))
-        if len(tree.classes) == 2:
+        if len(tree.classes) == 2 and tree.root.stop is not Stop.CHANCE:
             positive = tree.class_named(None)
             shares = predictor_of(tree).probabilities[[leaf.number for leaf in leaves], positive]
             span = {"least": f"{shares.min():.3g}", "greatest": f"{shares.max():.3g}"}

@@ -7,7 +7,7 @@ from .._support.numbers import counted, number_text
 from .._support.text import printable
 from ..tree import Node, Tree
 from .conditions import Condition, condition
-from .phrases import mean_text, notes, prediction_text, rare_class, rates, value_list
+from .phrases import mean_text, notes, prediction_text, rare_class, rates, value_list, weight_notes
 
 # A longer list of values, or run of conditions, is numbered and written once below the rules that share it.
 _MOST_VALUES = 50
@@ -61,7 +61,7 @@ def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Conditi
 def to_rules(tree: Tree) -> str:
     rules = rules_of(tree)
     positive = rare_class(tree)
-    footnotes = notes(tree)
+    footnotes = notes(tree) + weight_notes(tree)
     figures = [[_figures(rule.leaf, tree), *rates(tree, rule.leaf, positive)] for rule in rules]
     if tree.depth:
         footnotes.append(say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows"))

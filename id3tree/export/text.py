@@ -4,7 +4,7 @@ from .._support.language import say
 from .._support.numbers import counted
 from ..tree import Node, Stop, Tree
 from .conditions import condition
-from .phrases import cutoff_notes, prediction_text, rare_class, rates, support
+from .phrases import own_mean, prediction_notes, prediction_text, rare_class, rates, support, weight_notes
 
 _DEEPEST_INDENT = 40  # deeper lines state their depth, so that the text of a long chain does not grow as its square
 
@@ -16,7 +16,7 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
     def outcome(node: Node) -> str:
         if node.split:
             return say("tree_text.folded", leaves=counted(leaves[node.number], "leaf"), rows=counted(node.rows, "row"))
-        evidence = [support(node), *rates(tree, node, positive)]
+        evidence = [support(node), *own_mean(tree, node), *rates(tree, node, positive)]
         if node.stop is Stop.INSEPARABLE:
             evidence.append(node.stop.reason)
         return say("tree_text.leaf", label=prediction_text(tree, node), support=say("support.and").join(evidence))
@@ -31,4 +31,4 @@ def to_text(tree: Tree, max_depth: int | None = None) -> str:
             lines.append(f"{line}: {outcome(node)}" if is_end else line)
         elif is_end:
             lines.append(outcome(node))
-    return "\n".join(lines + cutoff_notes(tree))
+    return "\n".join(lines + prediction_notes(tree) + weight_notes(tree))

@@ -29,6 +29,7 @@ class Frame(Sequence[dict[Name, Any]]):
     n_rows: int
     spellings: dict[Name, Coded] = field(default_factory=dict)  # a file's text columns, as they were typed
     notations: dict[Name, Notation] = field(default_factory=dict)  # and how it wrote its numbers
+    ignored_groups: dict[Name, Coded] = field(default_factory=dict)  # columns that were left out, but name groups
 
     @property
     def columns(self) -> list[Name]:
@@ -61,7 +62,8 @@ class Frame(Sequence[dict[Name, Any]]):
         rows = np.arange(self.n_rows)[key]
         data = {name: column[rows] for name, column in self.data.items()}
         spellings = {name: column[rows] for name, column in self.spellings.items()}
-        return Frame(data, len(rows), spellings, dict(self.notations))
+        ignored_groups = {name: column[rows] for name, column in self.ignored_groups.items()}
+        return Frame(data, len(rows), spellings, dict(self.notations), ignored_groups)
 
     def __setitem__(self, key: tuple[Any, Any], value: Any) -> None:
         """Set rows of one column, as in an array. scikit-learn does so to see what depends on that column."""
@@ -79,7 +81,7 @@ class Frame(Sequence[dict[Name, Any]]):
         return f"<Frame of {self.n_rows:,} rows: {listing(self.data)}>"
 
     def copy(self) -> "Frame":
-        return Frame(dict(self.data), self.n_rows, dict(self.spellings), dict(self.notations))
+        return Frame(dict(self.data), self.n_rows, dict(self.spellings), dict(self.notations), self.ignored_groups)
 
     def to_dict(self) -> dict[Name, Array]:
         """The columns as arrays, as `pandas.DataFrame` takes them."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.notices import listing
-from .columns import MISSING, is_unique_text
+from .columns import MISSING, Coded, is_unique_text
 from .features import Feature
 from .frame import Name
 from .messages import report
@@ -44,6 +44,12 @@ def mark_identifiers(features: list[Feature], codes: Array, values: list[Any], k
         leads = leads and feature.identifier
     if dropped := [feature.name for feature in features if feature.identifier]:
         report("input.identifiers", names=listing(dropped))
+
+
+def names_groups(name: Name, text: Coded) -> bool:
+    """Whether a column of text is an identifier that repeats."""
+    known = text.codes[text.codes != MISSING]
+    return 3 <= len(text.values) < _NEARLY_ALL * len(known) and _are_labels(text.values, known, _hint(name), False)
 
 
 def _are_labels(distinct: Any, codes: Array, hint: str | None, leads: bool) -> bool:

@@ -28,6 +28,7 @@ class Source:
     rows: Callable[[], Sequence[Any]] | None = None  # the cells row by row, which is the quick way to a few
     typed: dict[int, Coded] = field(default_factory=dict)  # a file's text columns as they were typed, by position
     notations: dict[int, Notation] = field(default_factory=dict)
+    ignored_groups: dict[Name, Coded] = field(default_factory=dict)  # as in `Frame`
 
     def column(self, at: int) -> Column:
         return to_column(self.data(at))
@@ -40,7 +41,9 @@ def to_source(X: Any) -> Source:
         columns = list(X.data.values())
         typed = {at: X.spellings[name] for at, name in enumerate(X.data) if name in X.spellings}
         notations = {at: X.notations[name] for at, name in enumerate(X.data) if name in X.notations}
-        return Source(X.columns, X.n_rows, len(columns), columns.__getitem__, typed=typed, notations=notations)
+        source = Source(X.columns, X.n_rows, len(columns), columns.__getitem__, typed=typed, notations=notations)
+        source.ignored_groups = X.ignored_groups
+        return source
     library = library_of(X)
     if library == "polars" and hasattr(X, "collect"):
         raise TypeError("X is a lazy frame: pass X.collect()")

@@ -16,9 +16,11 @@ from .coding import code_columns
 from .columns import MISSING, Coded
 from .features import Feature
 from .frame import Name
+from .groups import Groups, groups_of
 from .identifiers import mark_identifiers
 from .limits import check_size
 from .source import Source
+from .weights import are_counts
 
 
 @dataclass(eq=False)
@@ -31,6 +33,8 @@ class Table:
     weights: Array | None  # (rows,), or None if every row weighs 1
     source_rows: Array | None = None  # (rows,): positions in the user's table, if some rows were set aside
     named: bool = False  # whether the user's columns had names
+    weights_are_counts: bool = True  # of equal rows; if not, only their ratios mean anything
+    groups: Groups | None = None
     target: Classes | Numbers = field(init=False)
     names: list[Name] = field(init=False)
     numeric: Array = field(init=False)  # (features,)
@@ -41,6 +45,11 @@ class Table:
         self.names = [feature.name for feature in self.features]
         self.numeric = np.array([feature.categories is None for feature in self.features])
         self.has_missing = any(feature.has_missing and feature.lacks_codes for feature in self.features)
+
+    @property
+    def rows_in_source(self) -> Array:
+        """(rows,): the position of each in the user's table."""
+        return np.arange(len(self.y)) if self.source_rows is None else self.source_rows
 
     def codes_at(self, columns: Array, rows: Array) -> Array:
         """The codes in some cells, given the column and the row of each."""
@@ -80,10 +89,11 @@ class Table:
             feature.whole = ends_are_whole and not feature.time and not np.count_nonzero(np.floor(values) != values)
         return feature
 
-    def matrix(self, rows: Array | slice = slice(None)) -> Array:
-        """(rows, features), as the router reads them."""
-        columns = np.arange(len(self.features))[:, None]
-        return self.values_at(columns, self.codes[:, rows]).astype(float, copy=False).T
+    def matrix(self, rows: Array, columns: list[int] | None = None) -> Array:
+        """(rows, features), as the router reads them; or (rows, just those `columns`)."""
+        wanted = np.arange(len(self.features)) if columns is None else np.array(columns, np.intp)
+        codes = self.codes_at(wanted[:, None], rows)
+        return self.values_at(wanted[:, None], codes).astype(float, copy=False).T
 
     def column(self, at: int, rows: Array | slice = slice(None)) -> Array:
         """One feature's values in some rows, as `values_at` gives them."""
@@ -98,6 +108,8 @@ def to_table(
     categorical: Any = None,
     drop_identifiers: bool = True,
     missing_as_category: bool = False,
+    group_by: Any = None,
+    weights_are: str | None = None,
 ) -> Table:
     """Code a table, leaving out the rows that have no label or no weight. For regression, the labels are numbers."""
     check_size(source.n_rows, source.n_columns, max(len(classes), 1))
@@ -109,6 +121,7 @@ def to_table(
     features, codes, values = code_columns(source, names, rows, forced)
     if drop_identifiers:
         mark_identifiers(features, codes, values, keep=set() if str(categorical) == "all" else forced)
+    groups = groups_of(source, features, rows, group_by) if drop_identifiers or group_by is not None else None
     if missing_as_category:
         for at, feature in enumerate(features):
             if feature.categories and feature.has_missing and not feature.ordered:
@@ -117,7 +130,9 @@ def to_table(
                 values[at] = feature.categories
     weights = None if weights is None else weights[rows]
     source_rows = None if isinstance(rows, slice) else rows
-    return Table(features, codes, values, classes, y[rows], weights, source_rows, source.names is not None)
+    named = source.names is not None
+    weights_are_counts = are_counts(weights, weights_are)
+    return Table(features, codes, values, classes, y[rows], weights, source_rows, named, weights_are_counts, groups)
 
 
 def check_not_empty(source: Source) -> None:

@@ -16,14 +16,51 @@ def sample_weights(sample_weight: Any, n_rows: int | None = None) -> Array | Non
     """Each row's weight, or None if every row weighs 1."""
     if sample_weight is None:
         return None
-    weights = np.asarray(sample_weight, float)
+    name = weights_name(sample_weight)
+    called = "sample_weight" if name is None else f"the column of weights, {name!r},"
+    try:
+        weights = np.asarray(sample_weight, float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{called} must hold a number for each row: {error}") from None
     if n_rows is not None and weights.ndim == 0:
         weights = np.full(n_rows, weights)
     if n_rows is not None and weights.shape != (n_rows,):
         raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows")
-    if not (np.isfinite(weights) & (weights >= 0)).all():
-        raise ValueError("sample_weight must be finite and not negative")
+    for is_bad, problem in (np.isnan(weights), "missing"), (weights < 0, "negative"), (np.isinf(weights), "infinite"):
+        if n_bad := np.count_nonzero(is_bad):
+            where = f"{n_bad:,} of {len(weights):,} rows, first in row {is_bad.argmax() + 1:,}"
+            raise ValueError(f"{called} is {problem} in {where}: weights must be finite and not negative")
     return None if (weights == 1).all() else _in_safe_range(weights)
+
+
+def weights_name(sample_weight: Any) -> str | None:
+    """The name of their column, if they came as one."""
+    name = getattr(sample_weight, "name", None)
+    return name if isinstance(name, str) and name else None
+
+
+def are_counts(weights: Array | None, weights_are: str | None = None) -> bool:
+    """Whether a weight is a number of equal rows. If not, only the ratios of the weights mean anything.
+
+    Unless the user says which, whole numbers that include a 1 are counts.
+    """
+    if weights is None:
+        return True
+    if weights_are is not None:
+        return weights_are == "counts"
+    return bool((weights == 1).any() and (weights == np.floor(weights)).all())
+
+
+def labelled_rows(given: Any, option: str) -> tuple[Any, Any, Any]:
+    """Rows for testing or pruning, as (X, y, their sample weights or None)."""
+    if not (isinstance(given, tuple | list) and len(given) in (2, 3)):
+        raise ValueError(f"{option} must be a pair: (X, y); or (X, y, sample_weight)")
+    return given[0], given[1], given[2] if len(given) == 3 else None
+
+
+def cutoff_costs(cutoff: float, positive: int) -> Array:
+    """(2,): the costs that a cut-off stands for. A cut-off of 0.2 says that a miss costs 0.8 / 0.2 false alarms."""
+    return np.where(np.arange(2) == positive, max(1 - cutoff, _LEAST_SAFE) / cutoff, 1.0)
 
 
 def class_costs(classes: Array, y: Array, weights: Array | None, class_weight: Any) -> Array:

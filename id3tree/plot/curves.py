@@ -7,8 +7,8 @@ import numpy as np
 from .._support.language import say, speaking
 from .._support.numbers import counted
 from ..evaluation.cross_validate import check_arguments, evaluate
+from ..evaluation.schemes import make_folds
 from ..evaluation.sizes import size_table
-from ..folds import make_folds
 from .canvas import BLUE, ORANGE, axes, label_axes, legend
 
 if TYPE_CHECKING:
@@ -71,12 +71,14 @@ def learning_curve(
 ) -> "Axes":
     """The accuracy or R² on unseen rows, against the number of training rows, as in Russell and Norvig.
 
-    Each fold trains on more and more of its rows. The folds are those of `evaluate`, with its `seed` and `group_by`.
+    Each fold trains on more and more of its rows. The folds are those of `evaluate`, with its `seed`,
+    `sample_weight` and `group_by`.
     """
-    check_arguments("learning_curve", model, None, None, None)
-    table = model.read_table(X, y)
+    check_arguments("learning_curve", model, None, None)
+    rows = {name: how.pop(name, None) for name in ("sample_weight", "group_by")}
+    table = model.read_table(X, y, **rows)
     random = np.random.default_rng(how.get("seed", 0))
-    in_x = np.arange(len(table.y)) if table.source_rows is None else table.source_rows
+    in_x = table.rows_in_source
     pairs = [(random.permutation(in_x[train]), in_x[test]) for train, test in make_folds(table, X, folds, **how).pairs]
     most = min(len(train) for train, _ in pairs)
     score = "accuracy" if len(table.classes) else "r2"
@@ -87,7 +89,7 @@ def learning_curve(
     results = []
     for size in sizes:
         smaller_folds = [(train[:size], test) for train, test in pairs]
-        results.append(evaluate(model, X, y, smaller_folds))
+        results.append(evaluate(model, X, y, smaller_folds, **rows))
     ax = axes(ax)
     ax.plot(sizes, [getattr(result, score) for result in results], "s-", color=BLUE, markersize=4)
     with speaking(lang):

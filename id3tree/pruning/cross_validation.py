@@ -1,16 +1,21 @@
 """Pruning to the number of leaves that does best in cross-validation."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from .._support.arrays import Array
 from ..information import TIE
+from ..inputs.weights import cutoff_costs
 from ..predict import probabilities
 from ..training import Training, Validation
 from ..tree import Tree
 from .best_first import best_first, keep_best_first
 from .draft import Draft
+
+Folds = list[tuple[Tree, Validation]]  # each fold's unpruned tree, and the rows that it did not see
 
 
 @dataclass
@@ -45,13 +50,33 @@ def prune_cross_validation(draft: Draft, training: Training) -> None:
 
 
 def cross_validated_sizes(grown: Tree, training: Training) -> SizeScores:
-    """Sizes are judged by cost where there are class weights, and otherwise by the Brier score or squared error."""
-    folds = [(tree, fold.validation_on(tree)) for fold, tree in training.fold_trees.items()]
-    if training.costs is not None:
-        for _, validation in folds:
-            validation.weights = validation.weights * training.costs[validation.y]
-    by_brier = not grown.is_regression and training.params["class_weight"] is None
-    return score_sizes(sizes_of(grown), folds, by_brier)
+    return judge_sizes(sizes_of(grown), folds_of(training), training)
+
+
+def folds_of(training: Training) -> Folds:
+    return [(tree, fold.validation_on(tree)) for fold, tree in training.fold_trees.items()]
+
+
+def judge_sizes(leaves: Array, folds: Folds, training: Training) -> SizeScores:
+    """By the squared error or, for classes, by the Brier score. Where mistakes have costs, they weight the rows.
+
+    The cost itself would be a poor judge. It does not change until a leaf changes its class, and on noise every size
+    costs about the same, so the least would be luck.
+    """
+    if not len(training.table.classes):
+        return score_sizes(leaves, folds, errors)
+    class_weights = training.sampling.class_weights if training.costs is None else training.costs
+    costs = np.ones(len(training.table.classes)) if class_weights is None else class_weights
+    odds = None
+    if training.params["cutoff"] is not None and training.positive is not None:
+        odds = cutoff_costs(training.params["cutoff"], training.positive)
+        costs = costs * odds
+    return score_sizes(leaves, with_costs(folds, costs), partial(brier_scores, odds=odds))
+
+
+def with_costs(folds: Folds, costs: Array) -> Folds:
+    """Each row weighs its class's cost as well. One of a class that training never saw costs 1."""
+    return [(tree, replace(rows, weights=rows.weights * np.append(costs, 1)[rows.y])) for tree, rows in folds]
 
 
 def sizes_of(grown: Tree) -> Array:
@@ -61,15 +86,15 @@ def sizes_of(grown: Tree) -> Array:
     return np.cumsum([1, *added])[len(protected) :]
 
 
-def score_sizes(leaves: Array, folds: list[tuple[Tree, Validation]], by_brier: bool) -> SizeScores:
+def score_sizes(leaves: Array, folds: Folds, loss: Callable[[Tree, Validation], Array]) -> SizeScores:
     """Cut each fold's unpruned tree back to at most each number of leaves, and score it on that fold's own rows.
 
-    The loss is the Brier score if that is asked for, and otherwise the target's own: errors, or squared errors.
+    `loss` gives each node's total loss as a leaf, on the rows that reach it.
     """
     by_fold = []
     weights = np.array([validation.weights.sum() for _, validation in folds])
     for tree, validation in folds:
-        as_leaf = _brier_scores(tree, validation) if by_brier else np.array(validation.errors(tree))
+        as_leaf = loss(tree, validation)
         parents = tree.parent_numbers[1:]
         change = np.bincount(parents, as_leaf[1:], len(as_leaf)) - as_leaf  # in the loss, if a node is split
         added = np.bincount(parents, minlength=len(as_leaf)) - 1  # leaves
@@ -82,9 +107,19 @@ def score_sizes(leaves: Array, folds: list[tuple[Tree, Validation]], by_brier: b
     return SizeScores(leaves, np.maximum(by_fold, 0) / weights[:, None], weights)
 
 
-def _brier_scores(tree: Tree, validation: Validation) -> Array:
-    """Σ (p − truth)² over the classes is Σ p² − 2 p(true class) + 1. It is halved for two classes."""
+def errors(tree: Tree, validation: Validation) -> Array:
+    """For classes, the rows that are wrong. For numbers, the squared errors."""
+    return np.array(validation.errors(tree))
+
+
+def brier_scores(tree: Tree, validation: Validation, odds: Array | None = None) -> Array:
+    """Σ (p − truth)² over the classes is Σ p² − 2 p(true class) + 1. It is halved for two classes.
+
+    Class weights are in the tree's probabilities already. The `odds` of a cut-off are not, and are put in here.
+    """
     shares = probabilities(tree)
+    if odds is not None:
+        shares = shares * odds / (shares @ odds)[:, None]
     of_true_class = np.concatenate([shares, np.zeros((len(shares), 1))], axis=1)  # 0 for a class that is new, as -1
     losses = np.square(shares).sum(axis=1, keepdims=True) - 2 * of_true_class + 1
     return validation.totals(tree, lambda nodes, y: losses[nodes, y]) / (2 if len(tree.classes) == 2 else 1)

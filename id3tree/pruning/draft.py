@@ -90,9 +90,13 @@ class Draft:
         return as_leaf if cut else as_subtree
 
     def note(self, node: Node, pruning: Pruning, raised: Node | None = None, protected: bool = False) -> None:
-        if self.log is not None:
-            self.log.append(Decision(copy(node), pruning, raised and copy(raised), protected))  # with all their nodes
+        """Keep the estimates with the node, and in the log."""
+        self.log_decision(node, pruning, raised, protected)
         node.pruning = self.grown.nodes[node.origin].pruning = pruning
 
+    def log_decision(self, node: Node, pruning: Pruning, raised: Node | None = None, protected: bool = False) -> None:
+        if self.log is not None:  # copying a node copies all that is below it
+            self.log.append(Decision(copy(node), pruning, copy(raised), protected))
+
     def finish(self) -> Tree:
-        return replace(self.grown, root=self.root, grown=self.grown, probabilities=None)
+        return replace(self.grown, root=self.root, grown=self.grown, probabilities=None, evidence=None, ranges=None)

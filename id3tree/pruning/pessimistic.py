@@ -1,9 +1,8 @@
 """C4.5's pruning: charge each leaf the most errors it could plausibly make, and keep only the splits that pay."""
 
 from dataclasses import replace
-from functools import cache
 from itertools import groupby
-from math import expm1, inf, log, sqrt
+from math import expm1, inf, log
 from operator import attrgetter
 
 from ..growth.partition import partition, rows_at_nodes
@@ -11,6 +10,7 @@ from ..growth.rows import Rows
 from ..growth.scheduler import each, run
 from ..growth.settings import Branching
 from ..inputs.columns import MISSING
+from ..intervals import normal_quantile, wilson_limit
 from ..training import Training
 from ..tree import CategorySplit, Node, Pruning, Stop
 from .draft import Draft
@@ -32,16 +32,8 @@ def estimated_errors(n: float, errors: float, confidence: float) -> float:
         return flawless
     z = normal_quantile(confidence)
     g = min(max(errors, 1) + 0.5, n)
-    wilson = n * ((g + z * z / 2 + z * sqrt(g * (1 - g / n) + z * z / 4)) / (n + z * z))
+    wilson = n * wilson_limit(g, n, z)
     return flawless + min(errors, 1) * (wilson - flawless)
-
-
-@cache
-def normal_quantile(confidence: float) -> float:
-    """The z that a standard normal variable exceeds with this probability."""
-    from statistics import NormalDist  # slow to import, and only pruning needs it
-
-    return -NormalDist().inv_cdf(confidence)
 
 
 def collapse(draft: Draft, training: Training) -> None:

@@ -6,37 +6,83 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.notices import listing, notice
+from ..evidence import design_effect, effective_rows
 from ..inputs.columns import MISSING
 from ..inputs.target import class_array, class_positions, known_targets, to_labels
+from ..inputs.weights import are_counts, cutoff_costs, sample_weights
 from ..predict import probabilities
-from ..tree import Tree, class_position, rarest
-from .result import Evaluation, Fold
+from ..tree import Node, Stop, Tree, class_position, rarest
+from .result import Evaluation
+from .scores import Fold
 
 
-def fold_of(tree: Tree, leaves: Array, rows: Array, actual: Array, n_classes: int) -> Fold:
+def fold_of(
+    tree: Tree, leaves: Array, rows: Array, actual: Array, weights: Array | None, usual: float, n_classes: int
+) -> Fold:
+    """Given the leaf of each tested row. The other arguments are as in `Fold`."""
     shares = np.zeros((len(leaves), n_classes))
     if n_classes:
         shares[:, : len(tree.classes)] = probabilities(tree).take(leaves, 0)
     predicted = np.array([tree.nodes[leaf].summary.prediction for leaf in leaves.tolist()])
-    return Fold(rows, actual, predicted, shares, tree.n_leaves, tree.depth, tree.split_order())
+    found_nothing = tree.root.stop is Stop.CHANCE
+    shape = tree.n_leaves, tree.depth, tree.split_order(), found_nothing
+    return Fold(rows, actual, weights, predicted, shares, usual, *shape)
 
 
-def on_rows(method: str, tree: Tree, leaves: Array, y: Any, positive: Any, class_weight: Any) -> Evaluation:
-    """`leaves` has the leaf of each row. `class_weight` is the learner's."""
+def on_rows(
+    method: str, learner: object, tree: Tree, leaves: Array, y: Any, sample_weight: Any, positive: Any
+) -> Evaluation:
+    """Given a learner's tree, and the leaf of each row."""
     actual, is_known = known_targets(y, len(leaves), tree.classes, "test")
+    weights = weights_of_new_rows(sample_weight, is_known)
     classes = tree.classes
-    totals = np.empty(0) if tree.is_regression else tree.root.class_rows
-    if len(classes) and (actual[is_known] == MISSING).any():
-        classes = _with_new_classes(tree, to_labels(y).values, actual[is_known])
-        actual = class_positions(to_labels(y), classes)
-        totals = np.pad(totals, (0, len(classes) - len(totals)))
-    rows = np.flatnonzero(is_known)
-    fold = fold_of(tree, leaves[rows], rows, actual[rows], len(classes))
-    usual = tree.root.mean if tree.is_regression else totals.argmax()
+    totals = class_rows = np.empty(0)
+    if not tree.is_regression:
+        if (actual[is_known] == MISSING).any():
+            classes = _with_new_classes(tree, to_labels(y).values, actual[is_known])
+            actual = class_positions(to_labels(y), classes)
+        n_new = len(classes) - len(tree.classes)
+        totals = np.pad(tree.sample_counts(tree.root), (0, n_new))
+        class_rows = np.pad(tree.root.class_rows, (0, n_new))
+
+    rows = np.flatnonzero(is_known if weights is None else is_known & (weights > 0))
+    weights = None if weights is None else weights[rows]
+    usual = tree.root.mean if tree.is_regression else int(totals.argmax())
+    fold = fold_of(tree, leaves[rows], rows, actual[rows], weights, usual, len(classes))
+    positive_at = positive_class(classes, class_rows, positive)
     if positive is None and tree.positive is not None:
-        positive = tree.classes.item(tree.positive)
-    positive = positive_class(classes, totals, positive)
-    return Evaluation(method, classes, [fold], len(leaves), usual, positive, user_costs(class_weight, classes, totals))
+        positive_at = tree.positive
+    costs = user_costs(learner, classes, totals, tree.positive)
+    result = Evaluation(method, classes, [fold], len(leaves), positive_at, costs)
+    result.weighs_classes = getattr(learner, "class_weight", None) is not None
+    result.independent_rows = worth_of_new_rows(tree, tree.root, weights, len(rows))
+    return result
+
+
+def weights_of_new_rows(sample_weight: Any, is_known: Array) -> Array | None:
+    weights = sample_weights(sample_weight, len(is_known))
+    if weights is not None and not weights[is_known].any():
+        raise ValueError("every row that has a label has a weight of zero")
+    return weights
+
+
+def worth_of_new_rows(tree: Tree, node: Node, weights: Array | None, n_rows: float) -> float:
+    """The independent rows that some new rows at a node are worth.
+
+    Their weights are read as the training rows' were, and they are taken to come in such groups as those did.
+    """
+    worth = n_rows
+    if weights is not None and len(weights):
+        as_counts = are_counts(weights, tree.sampling.weights_are)
+        worth = effective_rows(weights, as_counts, np.zeros(len(weights), np.intp), 1).item()
+    return worth / group_effect(tree, node)
+
+
+def group_effect(tree: Tree, node: Node) -> float:
+    """The design effect at a leaf or at the root."""
+    if tree.evidence is None:
+        return 1.0
+    return float(design_effect(tree.sampling.correlation, tree.evidence.item(node.number, 1)))
 
 
 def _with_new_classes(tree: Tree, labels: list[Any], actual: Array) -> Array:
@@ -62,10 +108,19 @@ def positive_class(classes: Array, totals: Array, named: Any) -> int | None:
     return rarest(totals) if len(classes) == 2 else None
 
 
-def user_costs(class_weight: Any, classes: Array, totals: Array) -> Array | None:
-    """What a mistake on each class costs, in the user's own units. None if the model has no class weights."""
-    if class_weight is None:
+def user_costs(learner: object, classes: Array, totals: Array, positive: int | None) -> Array | None:
+    """What a mistake on each class costs, in the user's own units. None if there are no class weights and no cut-off.
+
+    `totals` has the training weight of each class. Under a cut-off, the unit is a false alarm.
+    """
+    class_weight = getattr(learner, "class_weight", None)
+    cutoff = getattr(learner, "cutoff", None)
+    if class_weight is None and cutoff is None:
         return None
     if isinstance(class_weight, str):  # "balanced": each class weighs as much in all, and the mean row weighs 1
-        return np.asarray(totals.sum() / np.count_nonzero(totals) / np.maximum(totals, 1))
-    return np.array([class_weight.get(label, 1.0) for label in classes.tolist()], float)
+        costs = totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, totals[totals > 0].min())
+    else:
+        costs = np.array([(class_weight or {}).get(label, 1.0) for label in classes.tolist()], float)
+    if cutoff is not None and positive is not None:
+        costs[:2] *= cutoff_costs(cutoff, positive)
+    return np.asarray(costs)

@@ -1,190 +1,147 @@
-"""The table of leaves: who is in each, how risky it is, and whether that still holds on new rows."""
+"""The table of leaves: who is in each, and how risky it is. `drift.py` adds whether that still holds on new rows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
-from math import expm1, hypot, isclose, nan, sqrt
-from statistics import NormalDist
+from math import nan, sqrt
 from typing import Any
 
 import numpy as np
 
-from .._support.arrays import Array
-from .._support.notices import listing
-from .._support.numbers import amount, counted, percent
+from .._support.notices import notice
+from .._support.numbers import amount, percent
 from .._support.text import printable
-from ..export.phrases import mean_text
+from ..export.phrases import mean_text, prediction_notes
 from ..export.records import Record, Records, measured
 from ..export.rules import rules_of
-from ..inputs.target import known_targets
-from ..inputs.times import time_text
 from ..predict import predictor_of
-from ..split_arrays import branches_of
-from ..tree import Node, Tree
+from ..tree import COVERAGES, Node, Sampling, Tree
+from .drift import compare
+from .estimates import Estimate
+from .fitted import group_effect
 
-_CHANCE = 0.05  # that an interval misses the truth; also that anything is pointed out when nothing has changed
-_MANY_OUTSIDE = 0.05  # of the new rows
-_FAR_OUTSIDE = 10  # times the width of the training range
-
-
-@dataclass
-class _Estimate:
-    """A rate or a mean, from so many rows."""
-
-    total: float  # the positive rows, or the sum of the numbers
-    rows: float
-    squared_error: float | None = None  # only for a mean
-
-    @property
-    def value(self) -> float:
-        return self.total / self.rows if self.rows else nan
-
-    def interval(self, chance: float = _CHANCE, slack: float = 0.0) -> tuple[float, float]:
-        """Wilson's interval for a rate, with `slack` more rows either way; or Student's for a mean."""
-        n = self.rows
-        z = NormalDist().inv_cdf(1 - chance / 2)
-        if self.squared_error is None and n:
-            return _wilson(max(self.total - slack, 0), n, -z), _wilson(min(self.total + slack, n), n, z)
-        if self.squared_error is None or n < 2:
-            return nan, nan
-        t = sqrt((n - 1) * expm1((z * (8 * n - 5) / (8 * n - 7)) ** 2 / (n - 1)))  # Wallace's approximation
-        reach = t * sqrt(self.squared_error / (n - 1) / n)
-        return self.value - reach, self.value + reach
-
-    def differs_from(self, other: "_Estimate", chance: float) -> bool:
-        """Newcombe's test: whether they are further apart than their two intervals reach towards each other.
-
-        Counts move in whole steps, so half a row of slack keeps a single odd row from raising an alarm.
-        """
-        lower, upper = sorted([self, other], key=lambda estimate: estimate.value)
-        reach = hypot(lower.interval(chance, 0.5)[1] - lower.value, upper.value - upper.interval(chance, 0.5)[0])
-        return upper.value - lower.value > reach and not isclose(upper.value, lower.value, rel_tol=1e-13)
+_MOST = 0.8  # of a leaf's rows, that its range holds
 
 
-def _wilson(positives: float, n: float, z: float) -> float:
-    bound = (positives + z * z / 2 + z * sqrt(max(positives * (n - positives), 0) / n + z * z / 4)) / (n + z * z)
-    return min(max(round(bound, 12), 0.0), 1.0)
-
-
-def leaf_table(tree: Tree, X: Any = None, y: Any = None, positive: Any = None) -> Records:
+def leaf_table(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = None, positive: Any = None) -> Records:
     """See `Model.leaf_table`. With more than two classes and none named, a leaf's rate is that of its own class."""
     if X is None and y is not None:
         raise ValueError("leaf_table was given labels, but not their rows")
+    if X is None and sample_weight is not None:
+        raise ValueError("sample_weight is for new rows, but none were given; the training rows' weights go to fit")
+    if X is not None and sample_weight is None and tree.sampling.weights_are:
+        tree = _without_weights(tree)
     has_positive = positive is not None or tree.positive is not None or len(tree.classes) == 2
     at = tree.class_named(positive) if has_positive else None
-    figure = "mean" if tree.is_regression else "rate"
+
     rules = {rule.leaf: rule.premise() for rule in rules_of(tree)}
-    then = {leaf: _in_training(tree, leaf, at) for leaf in rules}
-    table = Records()
-    predictor = predictor_of(tree)
-    rows_so_far = total_so_far = 0.0
-    for leaf in sorted(rules, key=lambda leaf: (-then[leaf].value if leaf.rows else np.inf, -leaf.rows)):
-        rows_so_far = rows_so_far + leaf.rows
-        total_so_far = total_so_far + then[leaf].total
-        record = Record(leaf=leaf.number, rule=rules[leaf], prediction=predictor.predictions.item(leaf.number))
-        record |= _figures("", figure, then[leaf], tree.root.rows) | {"running_share": rows_so_far / tree.root.rows}
-        if at is not None:
-            record["probability"] = predictor.probabilities.item(leaf.number, at)  # what a cut-off is compared with
-            record["running_positives"] = total_so_far / (tree.root.class_rows.item(at) or nan)
-        table.append(record)
+    then = _in_training(tree, at)
+    highest_first = sorted(rules, key=lambda leaf: (-then[leaf].value if leaf.rows else np.inf, -leaf.rows))
+    table = Records(_record(tree, leaf, rules[leaf], then[leaf], at) for leaf in highest_first)
+    _add_running_sums(table, at is not None)
     if X is not None:
-        _compare(table, tree, then, X, y, at)
-    of = printable(tree.target_name) if tree.is_regression else "the class that each predicts"
-    of = of if at is None else printable(tree.classes.item(at))
-    table.title = f"Leaves by {figure} of {of}, with its 95% interval"
-    written = partial(mean_text, tree=tree) if tree.is_regression else percent
-    printed: dict[str, Any] = {"leaf": str, "rows": amount, "share": percent}
-    printed |= dict.fromkeys([figure, "low", "high"], written)
-    if X is None:  # beside new rows there is no room for these
-        printed |= {"running_share": percent, "running_positives": percent, "probability": "{:.3f}".format}
-    printed |= {"new_rows": amount, "new_share": percent, f"new_{figure}": written, "moved": str}
-    printed |= {"prediction": written if tree.is_regression else printable, "rule": printable}
-    table.printed = {name: write for name, write in printed.items() if name in table[0]}
+        compare(table, tree, then, X, y, sample_weight, at)
+    _lay_out(table, tree, at, has_new_rows=X is not None)
+    if sample_weight is not None and not tree.sampling.weights_are:
+        table.notes.append("The new rows' figures are weighted, but the tree was fitted without weights.")
     return table
 
 
-def _in_training(tree: Tree, leaf: Node, positive: int | None) -> _Estimate:
+def _without_weights(tree: Tree) -> Tree:
+    """To compare like with like. For numbers that cannot be done, since only the weighted means are kept."""
     if tree.is_regression:
-        return _Estimate(leaf.mean * leaf.rows, leaf.rows, leaf.summary.by_number.variance * leaf.rows)
-    return _Estimate(leaf.class_rows.item(leaf.label if positive is None else positive), leaf.rows)
+        notice("the tree was fitted with sample weights, but the new rows have none, so their figures may differ")
+        return tree
+    notice("the tree was fitted with sample weights, but the new rows have none, so the table of leaves uses none")
+    plain = tree.with_features(tree.features)
+    plain.sampling = Sampling(group_name=tree.sampling.group_name, correlation=tree.sampling.correlation)
+    if tree.evidence is not None:
+        plain.evidence = np.array([[node.rows for node in tree.nodes], tree.evidence[:, 1]]).T
+    return plain
 
 
-def _figures(prefix: str, figure: str, estimate: _Estimate, all_rows: float) -> dict[str, Any]:
-    low, high = estimate.interval()
-    rows = int(estimate.rows) if estimate.rows % 1 == 0 else estimate.rows
-    figures = {"rows": rows, "share": rows / all_rows, figure: estimate.value, "low": low, "high": high}
-    return {prefix + name: value for name, value in figures.items()}
+def _in_training(tree: Tree, positive: int | None) -> dict[Node, Estimate]:
+    """Each leaf's rate or mean."""
+    if tree.is_regression:
+        figures = np.array([[node.mean] for node in tree.nodes])
+    else:  # the rate of every class
+        counts = np.array([tree.sample_counts(node) for node in tree.nodes])
+        with np.errstate(invalid="ignore"):  # an empty leaf has no rate
+            figures = counts / counts.sum(axis=1, keepdims=True)
+    least = figures.copy()  # of each node and those above it
+    greatest = figures.copy()
+    for number, parent in enumerate(tree.parent_numbers.tolist()):
+        least[number] = np.fmin(least[number], least[parent])
+        greatest[number] = np.fmax(greatest[number], greatest[parent])
+
+    estimates = {}
+    for leaf in tree.root.leaves():
+        cell = leaf.number, 0 if tree.is_regression else leaf.label if positive is None else positive
+        rows = leaf.rows if tree.evidence is None else tree.evidence.item(leaf.number, 0)
+        estimate = Estimate(figures.item(cell), rows / group_effect(tree, leaf))
+        if tree.is_regression:  # the splits were also chosen to leave little variance
+            variance = max(tree.impurities([leaf, tree.parents[leaf.number]]))
+            estimate = replace(estimate, variance=variance)
+        estimates[leaf] = replace(estimate, above=(least.item(cell), greatest.item(cell)))
+    return estimates
 
 
-def _compare(table: Records, tree: Tree, then: dict[Node, _Estimate], X: Any, y: Any, positive: int | None) -> None:
-    """Add each leaf's figures on the new rows, and notes on what has moved."""
-    source, positions, matrix = predictor_of(tree).values(X)
-    if not source.n_rows:
-        raise ValueError("there are no new rows to compare with the training rows")
-    columns = dict(zip(positions, matrix))
+def _record(tree: Tree, leaf: Node, rule: str, estimate: Estimate, positive: int | None) -> Record:
+    predictor = predictor_of(tree)
+    record = Record(leaf=leaf.number, rule=rule, prediction=predictor.predictions.item(leaf.number))
+    record["rows"] = int(leaf.rows) if leaf.rows % 1 == 0 else leaf.rows
+    record["share"] = tree.sample_size(leaf) / tree.sample_size(tree.root)
+    record["mean" if tree.is_regression else "rate"] = estimate.value
+    record["low"], record["high"] = estimate.interval()
+    if positive is not None:
+        record["probability"] = predictor.probabilities.item(leaf.number, positive)  # what a cut-off is compared with
+    if tree.is_regression:
+        record["typical_error"] = sqrt(tree.impurity(leaf) + (record.prediction - leaf.mean) ** 2)
+        record["range_low"], record["range_high"] = _range(tree, leaf)
+    return record
+
+
+def _range(tree: Tree, leaf: Node) -> list[float]:
+    if tree.ranges is not None:
+        return list(tree.ranges[leaf.number, COVERAGES.index(_MOST)].tolist())
+    return [nan, nan] if leaf.squared_error else [leaf.mean, leaf.mean]
+
+
+def _add_running_sums(table: Records, has_positive: bool) -> None:
+    shares = np.array([record.share for record in table])
+    for record, so_far in zip(table, shares.cumsum().tolist()):
+        record["running_share"] = so_far
+    if has_positive:
+        positives = np.nancumsum(shares * [record.rate for record in table])
+        for record, so_far in zip(table, (positives / (positives[-1] or nan)).tolist()):
+            record["running_positives"] = so_far
+
+
+def _lay_out(table: Records, tree: Tree, positive: int | None, has_new_rows: bool) -> None:
     figure = "mean" if tree.is_regression else "rate"
-    targets = None if y is None else known_targets(y, source.n_rows, tree.classes, "new")
-    # Each leaf is a test of its own, so each gets a part of the chance of a false alarm (Bonferroni's rule).
-    chance = _CHANCE / (len(table) * (1 if y is None else 2))
-    records = {record.leaf: record for record in table}
-    for leaf, rows, parts in _sent_down(tree, columns, source.n_rows):
-        record = records[leaf.number]
-        share = _Estimate(float(parts.sum()), source.n_rows)
-        moved = ["share"] if share.differs_from(_Estimate(leaf.rows, tree.root.rows), chance) else []
-        if targets:
-            actual = targets[0][rows]
-            parts = parts * targets[1][rows]  # a row with no label counts for nothing
-            if tree.is_regression:
-                now = _Estimate(float(parts @ actual), float(parts.sum()))
-                now.squared_error = float(parts @ (actual - now.value) ** 2)
-            else:
-                now = _Estimate(float(parts @ (actual == (leaf.label if positive is None else positive))), parts.sum())
-            record |= _figures("new_", figure, now, source.n_rows)
-            if now.differs_from(then[leaf], chance):
-                moved.append(figure)
-        record |= {"new_rows": share.total, "new_share": share.value, "moved": " and ".join(moved)}
-    numbers = [record.leaf for record in table if record.moved]
-    table.notes.append(f"Leaves that moved by more than chance explains: {listing(numbers, 20) or 'none'}.")
-    table.notes += _outside_range(tree, columns)
+    of = printable(tree.target_name) if tree.is_regression else "the class that each predicts"
+    if positive is not None:
+        of = printable(tree.classes.item(positive))
+    table.title = f"Leaves by {figure} of {of}, with its 95% interval"
+    if tree.sampling.weights_are:
+        table.title += f". Shares and {figure}s are weighted"
 
-
-def _sent_down(tree: Tree, columns: dict[int, Array], n_rows: int) -> Iterator[tuple[Node, Array, Array]]:
-    """Each leaf, its new rows, and how much of each is there.
-
-    ID3 and C4.5 share a training row with a missing value among the branches. So do we, to compare like with like.
-    """
-    stack = [(tree.root, np.arange(n_rows), np.ones(n_rows))]
-    while stack:
-        node, rows, parts = stack.pop()
-        if not (split := node.split):
-            yield node, rows, parts
-            continue
-        values = columns[split.column][rows]
-        branches = branches_of(split, values)
-        shared = np.zeros(len(rows), bool)
-        if not tree.learns_missing and tree.features[split.column].lacks_codes:
-            shared = np.isnan(values) & (parts >= tree.smallest_to_share)
-        for branch, child in enumerate(node.branches):
-            here = parts * np.where(shared, child.weight / node.weight, branches == branch)
-            stack.append((child, rows[here > 0], here[here > 0]))
-
-
-def _outside_range(tree: Tree, columns: dict[int, Array]) -> Iterator[str]:
-    """A few rows just outside are to be expected. Many of them, or one far outside, suggest new units or a new era."""
-    for at, values in columns.items():
-        feature = tree.features[at]
-        values = values[~np.isnan(values)]
-        if feature.span is None or not len(values):
-            continue
-        least, greatest = feature.span
-        beyond = np.maximum(least - values, values - greatest)
-        outside = _Estimate(int(np.sum(beyond > 0)), len(values))
-        by_chance = _Estimate(2, tree.root.rows)  # as often as a training row was the least or the greatest
-        are_many = outside.value > max(_MANY_OUTSIDE, by_chance.value) and outside.differs_from(by_chance, _CHANCE)
-        if are_many or beyond.max() > _FAR_OUTSIDE * (greatest - least) > 0:
-            ends = [least, greatest, values.min(), values.max()]
-            texts = [time_text(end, feature.time) if feature.time else measured(end) for end in ends]
-            yield (
-                f"{printable(feature.name)} is outside its training range ({texts[0]} to {texts[1]}) "
-                f"in {counted(outside.total, 'new row')} of {len(values):,}: it now runs from {texts[2]} to {texts[3]}."
-            )
+    written = partial(mean_text, tree=tree) if tree.is_regression else percent
+    printed: dict[str, Any] = {"leaf": str, "rows": amount, "share": percent}
+    printed |= dict.fromkeys([figure, "low", "high"], written)
+    if not has_new_rows:  # beside those there is no room for these
+        printed |= {"running_share": percent, "running_positives": percent, "probability": "{:.3f}".format}
+    printed |= {"new_rows": amount, "new_share": percent, f"new_{figure}": written, "moved": str}
+    printed["prediction"] = written if tree.is_regression else printable
+    if tree.is_regression and not has_new_rows:
+        printed |= {"typical_error": measured, "range_low": written, "range_high": written}
+        table.notes.append(
+            f"Low and high bound the leaf's mean. Single rows vary more: about {_MOST:.0%} lie in its range, "
+            "and the typical error is the root of their mean squared error."
+        )
+    printed["rule"] = printable
+    table.printed = {name: write for name, write in printed.items() if name in table[0]}
+    if tree.sampling.group_name is not None:
+        table.notes.append(
+            f"The intervals allow for the rows of one {printable(tree.sampling.group_name)} being alike."
+        )
+    table.notes += prediction_notes(tree)

@@ -28,7 +28,7 @@ def row_labels(trace: Trace, rows: Array) -> list[str]:
     at = trace.label_column
     if at is not None:
         return [str(table.values[at][code]).removesuffix(".0") for code in table.codes[at, rows]]
-    places = rows if table.source_rows is None else table.source_rows[rows]
+    places = table.rows_in_source[rows]
     return [str(place + 1) for place in places]
 
 

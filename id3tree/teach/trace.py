@@ -66,7 +66,7 @@ class Trace:
         check_has_formula(self.settings.impurity.name)
         (self.grown,) = self.model.grow([training])
         self.final = self.model.prune(self.grown, training)
-        self.model.adopt(self.final, self.table)
+        self.model.adopt(self.final, training)
         if "tree_" in vars(model):
             own = model.tree_
             again = self.final

@@ -42,6 +42,11 @@ def from_version_2(document: Json) -> Json:
     return document | {"version": 3, "positive": None, "cutoff": None}
 
 
+def from_version_3(document: Json) -> Json:
+    """Version 3 did not record how the rows were weighted or grouped, so its tables of leaves count rows."""
+    return document | {"version": 4, "sampling": {"correlation": 0.0}}
+
+
 def _shrink(nodes: list[Json], borrowed: float) -> None:
     """Each node borrowed that many rows' worth of its parent's probabilities, unless that would change its class."""
     nodes[0]["probabilities"] = [count / sum(nodes[0]["counts"]) for count in nodes[0]["counts"]]

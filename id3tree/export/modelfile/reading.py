@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from ..._support.notices import listing
-from ...information import IMPURITIES, SQUARED_ERROR
+from ...information import IMPURITIES, SQUARED_ERROR, TIE
 from ...inputs.features import Feature
 from ...inputs.frame import checked_names
 from ...inputs.numerals import SIGNS, Notation
 from ...inputs.target import class_array
 from ...inputs.times import Time
 from ...targets import ClassCounts, ClassWeights, Mean, Summary
-from ...tree import Candidates, CategorySplit, Node, Pruning, Split, Stop, ThresholdSplit, Tree
-from .migration import from_version_1, from_version_2
+from ...tree import COVERAGES, Candidates, CategorySplit, Node, Pruning, Sampling, Split, Stop, ThresholdSplit, Tree
+from .migration import from_version_1, from_version_2, from_version_3
 from .writing import SCALARS, VERSION
 
 _NUMBER = (int, float)
@@ -53,6 +53,8 @@ def _up_to_date(document: dict[str, Any]) -> dict[str, Any]:
         document = from_version_1(document)
     if document["version"] == 2:
         document = from_version_2(document)
+    if document["version"] == 3:
+        document = from_version_3(document)
     _require(document["version"] == VERSION, "its version is unknown")
     return document
 
@@ -141,10 +143,13 @@ def _tree(document: dict[str, Any]) -> Tree:
     smallest_to_share = _optional(document, "smallest_to_share")
     learns_missing = smallest_to_share is None  # the file says so by sharing no row
     for_missing = learns_missing, 1.0 if learns_missing else smallest_to_share
+    sampling = _sampling(_field(document, "sampling", dict), len(classes))
 
     def tree(name: str, grown: Tree | None) -> Tree:
         root = _root(_field(document, name, list), features, len(classes), criterion == "gain_ratio", grown)
-        return Tree(root, features, classes, criterion, target, named, shrinkage, *for_missing, grown=grown)
+        return Tree(
+            root, features, classes, criterion, target, named, shrinkage, *for_missing, grown=grown, sampling=sampling
+        )
 
     final = tree("nodes", tree("grown", None) if "grown" in document else None)
     final.positive = _optional(document, "positive", len(classes), (int,))
@@ -156,7 +161,34 @@ def _tree(document: dict[str, Any]) -> Tree:
     if "probabilities" in document["nodes"][0]:
         final.probabilities = _numbers(document["nodes"], "probabilities", len(classes))
         _require(np.allclose(final.probabilities.sum(axis=1), 1), "a node's probabilities do not add up to 1")
+    _add_figures_of_leaves(final, document["nodes"])
     return final
+
+
+def _sampling(fields: Any, n_classes: int) -> Sampling:
+    weights_are = _field(fields, "weights_are", str, _NONE)
+    _require(weights_are in (None, "counts", "relative"), "'weights_are' is unknown")
+    class_weights = None
+    if fields.get("class_weights") is not None:
+        class_weights = _numbers([fields], "class_weights", n_classes)[0]
+        _require(n_classes and class_weights.all(), "'class_weights' is out of range")
+    weights_name = _field(fields, "weights_name", str, _NONE)
+    group_name = _field(fields, "group_name", str, int, _NONE)
+    return Sampling(weights_are, weights_name, class_weights, group_name, _amount(fields, "correlation", 1 + TIE))
+
+
+def _add_figures_of_leaves(tree: Tree, listed: list[Any]) -> None:
+    leaves = [node.number for node in tree.nodes if not node.split]
+    if "evidence" in listed[0]:
+        tree.evidence = np.tile([0.0, 1.0], (len(listed), 1))
+        tree.evidence[[0, *leaves]] = _numbers([listed[at] for at in [0, *leaves]], "evidence", 2)
+        _require(tree.evidence[0, 0] > 0 and (tree.evidence[:, 1] >= 1).all(), "'evidence' is out of range")
+    if "ranges" in listed[leaves[0]]:
+        ranges = np.array([_field(listed[at], "ranges", list) for at in leaves])
+        is_sound = ranges.shape[1:] == (len(COVERAGES), 2) and ranges.dtype.kind in "if" and np.isfinite(ranges).all()
+        _require(tree.is_regression and is_sound and (np.diff(ranges) >= 0).all(), "'ranges' must be pairs of numbers")
+        tree.ranges = np.full((len(listed), *ranges.shape[1:]), np.nan)
+        tree.ranges[leaves] = ranges
 
 
 def _feature(fields: Any) -> Feature:

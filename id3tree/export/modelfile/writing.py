@@ -14,7 +14,7 @@ from ...inputs.numerals import BARE
 from ...targets import ClassCounts
 from ...tree import Candidates, Node, Pruning, Split, ThresholdSplit, Tree
 
-VERSION = 3
+VERSION = 4
 SCALARS = (str, int, float, bool)
 _OF_THE_TREE = ("named", "criterion", "shrinkage", "smallest_to_share", "costs", "classes", "positive", "cutoff")
 
@@ -29,6 +29,7 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     head |= {name: getattr(tree, name) for name in _OF_THE_TREE}
     if tree.learns_missing:  # the file says so by sharing no row
         head["smallest_to_share"] = None
+    head["sampling"] = asdict(tree.sampling)
     lists = {"features": map(_feature, tree.features), "nodes": (_node(node, tree) for node in tree.nodes)}
     if grown := tree.grown:
         lists["grown"] = (_node(node, grown) for node in grown.nodes)
@@ -91,6 +92,10 @@ def _node(node: Node, tree: Tree) -> dict[str, Any]:
     fields = asdict(node.summary) if tree.is_regression else _class_counts(node.summary.by_class)
     if tree.probabilities is not None:
         fields["probabilities"] = tree.probabilities[node.number].tolist()
+    if tree.evidence is not None and not (node.split and node.depth):
+        fields["evidence"] = tree.evidence[node.number].tolist()
+    if tree.ranges is not None and not node.split:
+        fields["ranges"] = tree.ranges[node.number].tolist()
     if tree.grown:
         fields["origin"] = node.origin
     if node.split:

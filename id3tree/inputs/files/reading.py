@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from ..._support.notices import listing
-from ..columns import is_unique_text
+from ..columns import factorize, is_unique_text
 from ..frame import Frame, Name
+from ..identifiers import names_groups
 from ..messages import refusal, report
 from ..spelling import name_or_position
 from ..target import Labels
@@ -65,6 +66,10 @@ def labelled_frame(
 
     sheet = without_unlabelled(sheet, target, conventions)
     X = typed_frame(sheet, names, conventions, text, {})
+    for name in sorted(ignored - {target}):  # leaving out a patient's number does not make the visits independent
+        cells = factorize([cell.strip() or None for cell in sheet.cells(sheet.names.index(name))])
+        if names_groups(name, column := cells.renamed(cells.values)):
+            X.ignored_groups[name] = column
     y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
     if guessed and y.dtype.kind != "f" and len(y) > 1 and not as_numbers:
         n_classes = len(set(y.tolist()))  # with only one, or one for each row, the guess was probably wrong

@@ -1,0 +1,55 @@
+"""A leaf's rate or mean, how far it can be trusted, and whether two of them differ by more than chance."""
+
+from dataclasses import dataclass
+from math import hypot, isclose, nan, sqrt
+
+from ..intervals import normal_quantile, student_quantile, wilson_limit
+
+CHANCE = 0.05  # that an interval misses the truth; also that anything is pointed out when nothing has changed
+_MOST_STRETCH = 1.0  # of an interval's own reach, which is about two standard errors
+
+
+@dataclass
+class Estimate:
+    value: float
+    n: float  # the independent rows that it rests on
+    variance: float | None = None  # of those rows; only for a mean
+    # The least and the greatest value of the nodes above, if these rows are the ones that the leaf was chosen on.
+    above: tuple[float, float] | None = None
+
+    def interval(self, chance: float = CHANCE, slack: float = 0.0) -> tuple[float, float]:
+        """A tree picks the splits that set its leaves furthest apart, so luck has mostly pushed a leaf away from the
+        nodes above it. The end of the interval that faces them is therefore stretched towards them.
+        """
+        low, high = self._plain_interval(chance, slack)
+        if self.above is None:
+            return low, high
+        least, greatest = self.above
+        usual_low, usual_high = self._plain_interval(CHANCE)
+        low -= max(min(low - least, _MOST_STRETCH * (self.value - usual_low)), 0)
+        high += max(min(greatest - high, _MOST_STRETCH * (usual_high - self.value)), 0)
+        return low, high
+
+    def _plain_interval(self, chance: float, slack: float = 0.0) -> tuple[float, float]:
+        """Wilson's interval for a rate, with `slack` more rows either way; or Student's for a mean."""
+        z = normal_quantile(chance / 2)
+        if self.variance is None and self.n > 0:
+            count = self.value * self.n
+            low = wilson_limit(max(count - slack, 0), self.n, -z)
+            high = wilson_limit(min(count + slack, self.n), self.n, z)
+            return max(round(low, 12), 0.0), min(round(high, 12), 1.0)
+        if self.variance is None or self.n < 2:
+            return nan, nan
+        reach = student_quantile(z, self.n - 1) * sqrt(self.variance / (self.n - 1))
+        return self.value - reach, self.value + reach
+
+    def differs_from(self, other: "Estimate", chance: float) -> bool:
+        """Newcombe's test: whether they are further apart than their two intervals reach towards each other.
+
+        Counts move in whole steps, so half a row of slack keeps a single odd row from raising an alarm.
+        """
+        lower, upper = sorted([self, other], key=lambda estimate: estimate.value)
+        _, lower_reaches = lower.interval(chance, slack=0.5)
+        upper_reaches, _ = upper.interval(chance, slack=0.5)
+        reach = hypot(lower_reaches - lower.value, upper.value - upper_reaches)
+        return upper.value - lower.value > reach and not isclose(upper.value, lower.value, rel_tol=1e-13)

@@ -1,0 +1,38 @@
+"""The scores themselves. Each takes a weight for each row, or None."""
+
+import numpy as np
+
+from .._support.arrays import Array
+
+
+def variance(values: Array, weights: Array | None) -> float:
+    return mean_squared_error(values, np.average(values, weights=weights), weights)
+
+
+def mean_squared_error(actual: Array, predicted: Array, weights: Array | None) -> float:
+    return float(np.average(np.square(predicted - actual), weights=weights))
+
+
+def r_squared(actual: Array, predicted: Array, weights: Array | None) -> float:
+    """The share of the variance that the predictions explain; NaN if there is none."""
+    return 1 - mean_squared_error(actual, predicted, weights) / (variance(actual, weights) or np.nan)
+
+
+def area_under_curve(is_positive: Array, scores: Array, weights: Array | None) -> float:
+    """The chance that a random positive row scores above a random negative one, a tie counting half."""
+    positives, negatives = _by_score(is_positive, scores, weights)
+    beaten = negatives.sum() - negatives.cumsum() + negatives / 2
+    return float(positives @ beaten / (positives.sum() * negatives.sum()))
+
+
+def average_precision(is_positive: Array, scores: Array, weights: Array | None) -> float:
+    """The mean, over the positive rows, of the precision among all the rows that score at least as high."""
+    positives, negatives = _by_score(is_positive, scores, weights)
+    return float(positives @ (positives.cumsum() / (positives + negatives).cumsum()) / positives.sum())
+
+
+def _by_score(is_positive: Array, scores: Array, weights: Array | None) -> tuple[Array, Array]:
+    """The weight of the positive and of the negative rows at each distinct score, highest first."""
+    _, rank = np.unique(-scores, return_inverse=True)
+    each = 1.0 if weights is None else weights
+    return np.bincount(rank, each * is_positive), np.bincount(rank, each * ~is_positive)
