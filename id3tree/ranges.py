@@ -7,7 +7,7 @@ from .tree import COVERAGES, Tree
 
 # The quantiles at the ends of each range, in the order of `Tree.ranges`.
 _QUANTILES = np.array([((1 - coverage) / 2, (1 + coverage) / 2) for coverage in COVERAGES])
-LENDER_ROWS = 30  # the least that a node must hold, to lend its rows to the leaves below it
+LENDER_ROWS = 100  # the least that a node must hold, to lend its rows to the leaves below it
 
 
 def ranges_of_leaves(tree: Tree, leaf: Array, y: Array, weights: Array, borrowed: float) -> Array:

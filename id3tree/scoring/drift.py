@@ -126,5 +126,6 @@ def _outside_range(tree: Tree, columns: dict[int, Array]) -> Iterator[str]:
             texts = [time_text(end, feature.time) if feature.time else measured(end) for end in ends]
             yield (
                 f"{printable(feature.name)} is outside its training range ({texts[0]} to {texts[1]}) "
-                f"in {counted(int(n_outside), 'new row')} of {len(values):,}: it now runs from {texts[2]} to {texts[3]}."
+                f"in {counted(int(n_outside), 'new row')} of {len(values):,}: "
+                f"it now runs from {texts[2]} to {texts[3]}."
             )
