@@ -6,7 +6,7 @@ noise as a finding. So the whole tree must pay in full: the bits that its splits
 them.
 """
 
-from math import log
+from math import log, log2
 
 from ..pruning.draft import Draft
 from ..training import Training
@@ -14,6 +14,7 @@ from ..tree import Node, Pruning, Stop
 from .prices import Prices
 from .worth import Worths
 
+FULL_PARAMETER_BITS = 0.5  # of log₂ n, for each probability that a split adds; pruning charges only half of that
 # A root that is a leaf for one of these reasons was searched, and had nothing to offer.
 _FOUND_NOTHING = Stop.PRUNED, Stop.NO_GAIN, Stop.NO_CANDIDATE
 
@@ -46,12 +47,22 @@ def bits_of_splits(root: Node, training: Training) -> dict[Node, tuple[float, fl
     splits = [node for node in root.subtree() if node.split]
     if not len(training.table.classes):
         worths = Worths.for_training(training)
-        return {node: (worths.fit(node) / log(2), worths.description(node) / log(2)) for node in splits}
+        return {node: (_saved_on_numbers(node, worths), worths.description(node) / log(2)) for node in splits}
     prices = Prices.for_training(root.summary, training)
-    return {node: (_bits_saved(node), sum(prices.split_bits(node))) for node in splits}
+    return {node: (_saved_on_classes(node), sum(prices.split_bits(node, FULL_PARAMETER_BITS))) for node in splits}
 
 
-def _bits_saved(node: Node) -> float:
+def _saved_on_classes(node: Node) -> float:
     """The gain of the split, times the node's rows. The split's own `gain` has had its penalty taken off."""
     assert node.split is not None
     return (node.split.gain + node.split.penalty) * node.weight
+
+
+def _saved_on_numbers(node: Node, worths: Worths) -> float:
+    """Student's ½ d log₂(1 + t² / d), where d is the rows less 2.
+
+    With many rows, that is the split's `fit`, in bits. With few it is less, since the noise is then only a guess.
+    """
+    freedom = max(node.weight - 2, 1)
+    t_squared = max(2 * worths.fit(node), 0)
+    return freedom / 2 * log2(1 + t_squared / freedom)

@@ -49,14 +49,14 @@ class Prices:
             for node, summary, class_bits in zip(nodes, summaries, bits)
         }
 
-    def split_bits(self, node: Node) -> tuple[float, float, float]:
+    def split_bits(self, node: Node, parameter_bits: float = PARAMETER_BITS) -> tuple[float, float, float]:
         """The bits to name the split's feature, its threshold or subsets, and its branches' probabilities."""
         assert node.split is not None
         summary = node.summary.by_class
         n_classes = len(summary.counts) - summary.counts.tolist().count(0)
         n_probabilities = (len(node.branches) - 1) * (n_classes - 1)
         choice_bits = node.split.penalty * summary.weight
-        return log2(self.n_features), choice_bits, n_probabilities * PARAMETER_BITS * log2(max(summary.weight, 1))
+        return log2(self.n_features), choice_bits, n_probabilities * parameter_bits * log2(max(summary.weight, 1))
 
     def split(self, node: Node) -> float:
         return SLACK + self.per_bit * sum(self.split_bits(node))

@@ -173,8 +173,8 @@ def test_fit_says_why_a_tree_is_one_leaf_or_hundreds(cli, tmp_path, rare):
 
 
 def test_a_leaf_says_that_no_gain_is_left_where_a_feature_could_still_separate_its_rows():
-    model = CompactTreeClassifier().fit({"x": range(40)}, [0, 1] * 20)
-    assert model.tree_.root.stop == "no_gain"
+    model = CompactTreeClassifier().fit({"x": range(80)}, [0, 1] * 20 + [2] * 40)
+    assert model.tree_.root.branches[0].stop == "no_gain"
     assert "separates" not in model.to_text()
 
 

@@ -326,7 +326,7 @@ def test_splitters_give_scikit_learns_own_predictions():
         ({"group_by": [1, 2]}, "each of the 5 rows"),
         ({"order_by": [1, 1, 1, 2, 2]}, "too few dates"),
         ({"order_by": list("abcde")}, "no order"),
-        ({"order_by": "x", "group_by": "x"}, "neither group_by"),
+        ({"order_by": "x", "folds": [([0, 1], [2])]}, "does not go with a splitter"),
         ({"order_by": "x", "test": TRAIN}, "test set"),
         ({"folds": [([0, 1, 2], [2, 3])]}, "also trains on"),
         ({"folds": [([0, 1], [9])]}, "positions in X"),
@@ -417,7 +417,9 @@ def test_each_size_can_be_fitted_and_scores_as_the_table_says(model, loans):
                 (result.rmse**2, result.r2, fitted.score(X, y))
             )
         else:
-            assert size.loss == pytest.approx(result.cost or result.brier)
+            misses = result.probabilities[:, 0] - (y == "bad")
+            costs = np.where(y == "bad", 5 if model.class_weight else 1, 1)
+            assert size.loss == pytest.approx(np.average(misses**2, weights=costs))
             assert (size.accuracy, size.training_accuracy) == pytest.approx((result.accuracy, fitted.score(X, y)))
     best = min(table, key=lambda size: size.loss)
     within = [size.leaves for size in table if size.loss <= best.loss + best.loss_se]

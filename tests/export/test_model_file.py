@@ -55,6 +55,34 @@ def test_a_version_2_file():
     assert model.tree_.root.counts == pytest.approx([28.8, 19.2])
 
 
+def test_a_version_3_file():
+    """Its predictions were shrunk by an earlier rule, and must stay so. It holds nothing to make intervals from."""
+    model = id3tree.load(ID3_FILE.with_name("version-3-regressor.json"))
+    rows = {"size": [1, 1, 8, 8], "town": ["Bonn", "Ulm"] * 2}
+    assert model.predict(rows).tolist() == [
+        1.9125085698615105,
+        6.685721468074409,
+        11.183935123327181,
+        16.236705109301937,
+    ]
+    assert [leaf.rows for leaf in model.leaf_table()] == [15, 12, 17, 8, 8]
+    with pytest.raises(ValueError, match="an earlier version saved it: fit it again"):
+        model.predict_interval(rows)
+
+
+def test_weights_groups_and_intervals_are_saved(tmp_path):
+    rng = np.random.default_rng(0)
+    X = {"x": rng.random(300), "farm": np.arange(300) // 3}
+    y = 3 * X["x"] + rng.normal(size=100)[X["farm"]] / 3 + rng.normal(size=300) / 3
+    model = id3tree.CompactTreeRegressor().fit(X, y, rng.lognormal(size=300), group_by="farm")
+    model.save(first := tmp_path / "first.json")
+    loaded = id3tree.load(first)
+    assert loaded.predict_interval(X, 0.9).tolist() == model.predict_interval(X, 0.9).tolist()
+    assert repr(loaded.leaf_table()) == repr(model.leaf_table())
+    loaded.save(second := tmp_path / "second.json")
+    assert second.read_bytes() == first.read_bytes()
+
+
 def noisy():
     rng = random.Random(0)
     rows = [[rng.choice(["a", "b", "c", "d", None]), rng.choice([None, *range(9)]), rng.random()] for _ in range(300)]
@@ -168,7 +196,7 @@ def edited(document, place, value):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (["version"], 4, "version 4, newer than 3: upgrade"),
+        (["version"], 5, "version 5, newer than 4: upgrade"),
         (["version"], "1", "damaged: 'version'"),
         (["format"], ..., "not an id3tree model"),
         (["estimator"], "os.system", "estimator or a parameter is unknown"),

@@ -103,6 +103,12 @@ def test_the_compact_tree_follows_its_recipe(seed):
     X, y = table(seed)
     model = CompactTreeRegressor().fit(X, y)
 
+    def fall_over_noise(node):
+        a, b = node.branches
+        after = a.squared_error + b.squared_error
+        welch = (a.squared_error / (a.rows - 1) * b.rows + b.squared_error / (b.rows - 1) * a.rows) / node.rows
+        return (node.squared_error - after) / (0.95 * max(after / (node.rows - 2), welch) + 0.05 * y.var())
+
     def worth_and_leaves(node):
         if not node.split:
             return 0, 1
@@ -110,14 +116,18 @@ def test_the_compact_tree_follows_its_recipe(seed):
         bits = node.split.choice_bits
         assert node.split.gain == pytest.approx((before - after * 4 ** (bits / (n - bits - 1))) / n, abs=1e-7)
         assert min(side.rows for side in node.branches) >= 3
-        noise = 0.95 * after / (n - 2) + 0.05 * y.var()
-        own = (before - after) / (2 * noise) - 0.75 * (bits * log(2) + log(len(X)) + log(n) / 2)
+        own = fall_over_noise(node) / 2 - 0.75 * (bits * log(2) + log(len(X)) + log(n) / 2)
         worths, leaves = zip(*map(worth_and_leaves, node.branches))
         return (own + sum(worths), sum(leaves)) if own + sum(worths) > 0 else (0, 1)
 
     def predictions(node, predicted):
-        steps = [predicted + (side.mean - node.mean) * node.rows / (node.rows + 15) for side in node.branches]
-        return [leaf for pair in zip(node.branches, steps) for leaf in predictions(*pair)] or [predicted]
+        own = y[np.isin(model.apply(X), [leaf.number for leaf in node.leaves()])]
+        predicted = np.clip(predicted, own.min(), own.max())
+        if not node.split:
+            return [predicted]
+        belief = fall_over_noise(node) / (fall_over_noise(node) + 4)
+        steps = [predicted + (side.mean - node.mean) * belief for side in node.branches]
+        return [leaf for pair in zip(node.branches, steps) for leaf in predictions(*pair)]
 
     assert model.get_n_leaves() == worth_and_leaves(model.tree_.grown.root)[1]
     assert np.unique(model.predict(X)) == pytest.approx(sorted(predictions(model.tree_.root, y.mean())))

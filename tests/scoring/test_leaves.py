@@ -17,6 +17,16 @@ def month(seed, n=2000, risk_of_b=0.1, jobs="abc", scale=1):
     return {"debt": debt * scale, "job": job}, np.where(rng.random(n) < risk, "bad", "good")
 
 
+def wilson(rate, n, z=1.959964):
+    """The two rates p from which this one is z standard errors away: (rate − p)² = z² p (1 − p) / n."""
+    return sorted(np.roots([1 + z**2 / n, -2 * rate - z**2 / n, rate**2]))
+
+
+def leaves_of_ancestors(model, number):
+    under = [[leaf.number for leaf in node.leaves()] for node in model.tree_.nodes]
+    return [leaves for leaves in under if number in leaves]
+
+
 @pytest.fixture(scope="module")
 def model():
     return CompactTreeClassifier(max_leaf_nodes=3).fit(*month(0))
@@ -33,8 +43,10 @@ def test_each_leaf_against_a_count_of_its_rows(class_weight):
         assert (leaf.rows, leaf.rate) == (here.sum(), pytest.approx(np.mean(y[here] == "bad")))
         assert (leaf.running_share, leaf.running_positives) == pytest.approx((so_far.mean(), so_far[y == "bad"].mean()))
         assert {leaf.prediction} == set(model.predict(X)[here]) and f"IF {leaf.rule} THEN" in model.to_rules()
-        for bound in (leaf.low, leaf.high):  # Wilson's bounds are the rates from which this one is 1.96 errors away
-            assert abs(leaf.rate - bound) == pytest.approx(1.959964 * np.sqrt(bound * (1 - bound) / leaf.rows))
+        low, high = wilson(leaf.rate, leaf.rows)
+        above = [np.mean(y[np.isin(leaves, under)] == "bad") for under in leaves_of_ancestors(model, leaf.leaf)]
+        assert leaf.low == pytest.approx(max(min(low, *above), 2 * low - leaf.rate))
+        assert leaf.high == pytest.approx(min(max(high, *above), 2 * high - leaf.rate))
     assert so_far.all()
 
 
@@ -46,11 +58,15 @@ def test_many_classes_and_an_empty_leaf():
     assert last.rows == 0 and np.isnan(last.rate)
 
 
-def test_a_mean_has_students_interval():
+def test_a_mean_has_students_interval_on_its_parents_variance_and_stretched_towards_it():
     y = [1, 2, 3, 4, 5, 6, 21, 23, 25, 27, 29, 31]
     top, bottom = CARTRegressor(max_depth=1).fit({"x": range(12)}, y).leaf_table()
     assert (top.mean, bottom.mean) == (26, 3.5)
-    assert bottom.high - 3.5 == pytest.approx(2.571 * np.std(y[:6], ddof=1) / np.sqrt(6), rel=0.01)
+    assert 3.5 - bottom.low == pytest.approx(2.571 * np.std(y) / np.sqrt(6 - 1), rel=0.01)
+    y = [0, 2] * 50 + [1, 3] * 50
+    top, bottom = CARTRegressor(max_depth=1).fit({"x": [0] * 100 + [1] * 100}, y).leaf_table()
+    reach = 1.984 * np.std(y) / np.sqrt(100 - 1)
+    assert (bottom.low, bottom.high) == pytest.approx((1 - reach, 1 + 2 * reach), abs=0.001)
 
 
 def test_new_rows_stand_beside_the_old(model):
