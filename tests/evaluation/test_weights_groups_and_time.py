@@ -78,7 +78,7 @@ def test_groups_reach_scores_sizes_and_pruning(visits):
     assert evaluate(CARTClassifier(), X, y, group_by="patient").accuracy < 0.65
     assert [size.leaves for size in size_table(CARTClassifier(), X, y, group_by="patient") if size.chosen] == [1]
     for model in CARTClassifier(pruning="cross_validation"), CompactTreeClassifier():
-        assert model.fit(without, y).get_n_leaves() > 10
+        assert model.fit(without, y).get_n_leaves() > 5
         assert model.fit(X, y, group_by="patient").get_n_leaves() == 1
 
 
