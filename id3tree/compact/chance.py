@@ -2,7 +2,7 @@
 
 Pruning judges each subtree against a leaf, and is tuned to predict well. So it lets through a split that is barely
 worth its price. Deep in a real pattern that does no harm. But if such splits are all there is, the tree would present
-noise as a finding. So the whole tree must pay in full: the bits that its splits save must exceed those that describe
+noise as a finding. So the whole tree must pay its way: the bits that its splits save must exceed those that describe
 them.
 """
 
@@ -11,10 +11,11 @@ from math import log, log2
 from ..pruning.draft import Draft
 from ..training import Training
 from ..tree import Node, Pruning, Stop
-from .prices import Prices
+from .prices import Prices, n_probabilities
 from .worth import Worths
 
-FULL_PARAMETER_BITS = 0.5  # of log₂ n, for each probability that a split adds; pruning charges only half of that
+# For each probability that a split adds. Luck alone saves 0.72 bits for each on average, whatever the number of rows.
+PROBABILITY_BITS = 2
 # A root that is a leaf for one of these reasons was searched, and had nothing to offer.
 _FOUND_NOTHING = Stop.PRUNED, Stop.NO_GAIN, Stop.NO_CANDIDATE
 
@@ -49,13 +50,18 @@ def bits_of_splits(root: Node, training: Training) -> dict[Node, tuple[float, fl
         worths = Worths.for_training(training)
         return {node: (_saved_on_numbers(node, worths), worths.description(node) / log(2)) for node in splits}
     prices = Prices.for_training(root.summary, training)
-    return {node: (_saved_on_classes(node), sum(prices.split_bits(node, FULL_PARAMETER_BITS))) for node in splits}
+    return {node: (_saved_on_classes(node), _description(node, prices)) for node in splits}
 
 
 def _saved_on_classes(node: Node) -> float:
     """The gain of the split, times the node's rows. The split's own `gain` has had its penalty taken off."""
     assert node.split is not None
     return (node.split.gain + node.split.penalty) * node.weight
+
+
+def _description(node: Node, prices: Prices) -> float:
+    feature_bits, choice_bits, _ = prices.split_bits(node)
+    return feature_bits + choice_bits + PROBABILITY_BITS * n_probabilities(node)
 
 
 def _saved_on_numbers(node: Node, worths: Worths) -> float:

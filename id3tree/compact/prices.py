@@ -19,7 +19,7 @@ from ..tree import Node
 # What a bit is worth, in errors, times the share of the rows outside the largest class. Where few rows are outside
 # it there are few errors to save, and bits count for more.
 BIT_WORTH = 0.33
-# A further branch must state a probability for each class but one. Each takes this share of log₂ n bits.
+# Each probability that a split adds takes this share of log₂ n bits.
 PARAMETER_BITS = 0.25
 
 
@@ -49,17 +49,21 @@ class Prices:
             for node, summary, class_bits in zip(nodes, summaries, bits)
         }
 
-    def split_bits(self, node: Node, parameter_bits: float = PARAMETER_BITS) -> tuple[float, float, float]:
+    def split_bits(self, node: Node) -> tuple[float, float, float]:
         """The bits to name the split's feature, its threshold or subsets, and its branches' probabilities."""
         assert node.split is not None
         summary = node.summary.by_class
-        n_classes = len(summary.counts) - summary.counts.tolist().count(0)
-        n_probabilities = (len(node.branches) - 1) * (n_classes - 1)
         choice_bits = node.split.penalty * summary.weight
-        return log2(self.n_features), choice_bits, n_probabilities * parameter_bits * log2(max(summary.weight, 1))
+        return log2(self.n_features), choice_bits, n_probabilities(node) * PARAMETER_BITS * log2(max(summary.weight, 1))
 
     def split(self, node: Node) -> float:
         return SLACK + self.per_bit * sum(self.split_bits(node))
+
+
+def n_probabilities(node: Node) -> int:
+    """That a split adds: each further branch states one for each of the node's classes but one."""
+    counts = node.summary.by_class.counts.tolist()
+    return (len(node.branches) - 1) * (len(counts) - counts.count(0) - 1)
 
 
 def prune_compact(draft: Draft, training: Training) -> None:
