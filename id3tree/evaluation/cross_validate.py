@@ -54,9 +54,8 @@ def evaluate(
         fitted = model.unfitted_copy().fit(X, y, sample_weight, validation=validation, group_by=group_by)
         return on_rows("Test set", fitted, fitted.tree_, fitted.apply(test_X), test_y, test_weights, positive)
 
-    table = model.read_table(
-        X, y, sample_weight, group_by
-    )  # once, so every fold leaves out the columns that `fit` does
+    # The table is read once, so that every fold leaves out the columns that `fit` does.
+    table = model.read_table(X, y, sample_weight, group_by)
     totals = class_totals(table)
     class_rows = np.bincount(table.y, minlength=len(totals)) if len(totals) else totals
     own_positive = positive_class(table.classes, class_rows, getattr(model, "positive", None))

@@ -1,12 +1,11 @@
 """A leaf's rate or mean, how far it can be trusted, and whether two of them differ by more than chance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, isclose, nan, sqrt
 
 from ..intervals import normal_quantile, student_quantile, wilson_limit
 
 CHANCE = 0.05  # that an interval misses the truth; also that anything is pointed out when nothing has changed
-_MOST_STRETCH = 1.0  # of an interval's own reach, which is about two standard errors
 
 
 @dataclass
@@ -17,17 +16,17 @@ class Estimate:
     # The least and the greatest value of the nodes above, if these rows are the ones that the leaf was chosen on.
     above: tuple[float, float] | None = None
 
-    def interval(self, chance: float = CHANCE, slack: float = 0.0) -> tuple[float, float]:
+    def interval(self) -> tuple[float, float]:
         """A tree picks the splits that set its leaves furthest apart, so luck has mostly pushed a leaf away from the
-        nodes above it. The end of the interval that faces them is therefore stretched towards them.
+        nodes above it. The end of the interval that faces them is therefore stretched towards them, by up to as far
+        again as it reaches.
         """
-        low, high = self._plain_interval(chance, slack)
+        low, high = self._plain_interval(CHANCE)
         if self.above is None:
             return low, high
         least, greatest = self.above
-        usual_low, usual_high = self._plain_interval(CHANCE)
-        low -= max(min(low - least, _MOST_STRETCH * (self.value - usual_low)), 0)
-        high += max(min(greatest - high, _MOST_STRETCH * (usual_high - self.value)), 0)
+        low -= max(min(low - least, self.value - low), 0)
+        high += max(min(greatest - high, high - self.value), 0)
         return low, high
 
     def _plain_interval(self, chance: float, slack: float = 0.0) -> tuple[float, float]:
@@ -48,8 +47,16 @@ class Estimate:
 
         Counts move in whole steps, so half a row of slack keeps a single odd row from raising an alarm.
         """
-        lower, upper = sorted([self, other], key=lambda estimate: estimate.value)
-        _, lower_reaches = lower.interval(chance, slack=0.5)
-        upper_reaches, _ = upper.interval(chance, slack=0.5)
+        lower, upper = sorted([self, other._without_luck(self.value)], key=lambda estimate: estimate.value)
+        _, lower_reaches = lower._plain_interval(chance, slack=0.5)
+        upper_reaches, _ = upper._plain_interval(chance, slack=0.5)
         reach = hypot(lower_reaches - lower.value, upper.value - upper_reaches)
         return upper.value - lower.value > reach and not isclose(upper.value, lower.value, rel_tol=1e-13)
+
+    def _without_luck(self, towards: float) -> "Estimate":
+        """On new rows, a leaf is expected to fall back towards the nodes above it. So allow that much for free."""
+        if self.above is None:
+            return self
+        low, high = self._plain_interval(CHANCE)
+        least, greatest = self.above
+        return replace(self, value=min(max(towards, low, least), high, greatest))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from id3tree import CARTRegressor, CompactTreeClassifier, CompactTreeRegressor
+from id3tree import CARTClassifier, CARTRegressor, CompactTreeClassifier, CompactTreeRegressor, ID3Classifier
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 samples = pytest.mark.parametrize("sample", ["plain", "weighted", "grouped"])
@@ -39,6 +39,13 @@ def test_leaves_intervals_hold_the_truth_and_alarms_are_seldom_false(target, sam
         false_alarms += is_alarmed(model, *draw(rng, 300, target, sample))
         true_alarms += is_alarmed(model, *draw(rng, 300, target, sample, shift=1.5))
     assert np.mean(covered) >= 0.88 and false_alarms <= 2 and true_alarms >= 18
+
+
+@pytest.mark.parametrize("model", [ID3Classifier(), CARTClassifier(max_depth=4)], ids=repr)
+def test_an_overgrown_tree_seldom_raises_a_false_alarm(model):
+    rng = np.random.default_rng(1)
+    fits = (model.fit(*draw(rng, 600, "classes")[:2]) for _ in range(20))
+    assert sum(is_alarmed(fit, *draw(rng, 1500, "classes")) for fit in fits) <= 1
 
 
 def is_alarmed(model, X, y, how):
