@@ -155,9 +155,9 @@ class Model(ScikitLearnProtocol):
     def to_graphviz(self, X: Any = None, y: Any = None, **options: Any) -> "graphviz.Digraph":
         """The diagram. Given the data, each split shows how its classes are distributed.
 
-        Options: `max_depth`, `direction` ("TB" or "LR"), `font`, `style` ("colour", "plain" or "report"),
-        `positive` (the class that a report is about), `colours` (a dict of class to colour), `title`, `highlight` (a
-        row whose path to mark), `show_pruned` and `lang`.
+        Options: `sample_weight` (for the rows of X), `max_depth`, `direction` ("TB" or "LR"), `font`, `style`
+        ("colour", "plain" or "report"), `positive` (the class that a report is about), `colours` (a dict of class to
+        colour), `title`, `highlight` (a row whose path to mark), `show_pruned` and `lang`.
         """
         from .export.diagram.picture import to_graphviz
 

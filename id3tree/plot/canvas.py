@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.language import say
 from .._support.notices import listing
 from .._support.text import printable, shortened, width, wrapped
+from ..export.diagram.scores import weights_title
 from ..inputs.features import Feature
 from ..inputs.times import DAY, HOUR, MINUTE, Time, time_text
+from ..inputs.weights import weights_name
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,6 +61,11 @@ def as_typed() -> dict[str, Any]:
 
 def short_name(name: object) -> str:
     return shortened(printable(name), _LONGEST_NAME)
+
+
+def weight_notes(sample_weight: Any, key: str = "plot.weighted") -> list[str]:
+    """The caption of a plot of weighted rows."""
+    return [] if sample_weight is None else [say(key, weights=weights_title(weights_name(sample_weight)))]
 
 
 def label_axes(ax: "Axes", x: str, y: str, notes: Sequence[str] = ()) -> None:

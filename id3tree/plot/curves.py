@@ -9,7 +9,8 @@ from .._support.numbers import counted
 from ..evaluation.cross_validate import check_arguments, evaluate
 from ..evaluation.schemes import make_folds
 from ..evaluation.sizes import size_table
-from .canvas import BLUE, ORANGE, axes, label_axes, legend
+from ..inputs.weights import labelled_rows
+from .canvas import BLUE, ORANGE, axes, label_axes, legend, weight_notes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +25,7 @@ _MOST_LINEAR = 20  # more leaves than this go on a logarithmic axis, since the b
 def pruning_curve(
     model: Any, X: Any, y: Any, folds: Any = 10, *, ax: "Axes | None" = None, lang: str | None = None, **how: Any
 ) -> "Axes":
-    """Draw `size_table`, whose options it takes, such as `test=(X, y)`. If the model is fitted, its size is marked.
+    """Draw `size_table`, whose options it takes, such as `sample_weight` and `test`. A fitted model's size is marked.
 
     The Axes has the accuracy or R² of each size. For classes, a panel under it has the loss that picks the size.
     """
@@ -44,6 +45,10 @@ def pruning_curve(
         panels["loss"] = make_axes_locatable(ax).append_axes("bottom", "70%", pad=0.12, sharex=ax)
         ax.tick_params(labelbottom=False)
     with speaking(lang):
+        is_test_unweighted = how.get("test") and labelled_rows(how["test"], "test")[2] is None
+        notes = weight_notes(
+            how.get("sample_weight"), "plot.weighted_training" if is_test_unweighted else "plot.weighted"
+        )
         for name, panel in panels.items():
             unseen = columns[name]
             error = columns[f"{name}_se"]
@@ -51,8 +56,11 @@ def pruning_curve(
             panel.plot(leaves, unseen, "s-", color=BLUE, markersize=marker)
             panel.fill_between(leaves, unseen - error, unseen + error, color=BLUE, alpha=0.15, linewidth=0)
             panel.plot(leaves[picked], unseen[picked], "o", color="black", markersize=11, fillstyle="none")
-            is_lowest = panel is [*panels.values()][-1]
-            _label(panel, say("plot.leaves") if is_lowest else "", table.measure if name == "loss" else name)
+            measure = table.measure if name == "loss" else name
+            if panel is [*panels.values()][-1]:
+                _label(panel, say("plot.leaves"), measure, notes)
+            else:
+                _label(panel, "", measure, [])
         names = [say("plot.training_rows"), say("plot.test_rows" if how.get("test") else "plot.cross_validated")]
         names.append(say("plot.picked_size", leaves=counted(leaves.item(picked), "leaf")))
         if "tree_" in vars(model):
@@ -93,15 +101,15 @@ def learning_curve(
     ax = axes(ax)
     ax.plot(sizes, [getattr(result, score) for result in results], "s-", color=BLUE, markersize=4)
     with speaking(lang):
-        _label(ax, say("plot.training_rows"), f"unseen_{score}")
+        _label(ax, say("plot.training_rows"), f"unseen_{score}", weight_notes(rows["sample_weight"]))
     return ax
 
 
-def _label(ax: "Axes", count: str, score: str) -> None:
+def _label(ax: "Axes", count: str, score: str, notes: list[str]) -> None:
     from matplotlib import ticker
 
     ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
     if score.endswith("accuracy"):
         ax.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     ax.grid(axis="y", alpha=0.3)
-    label_axes(ax, count, say(f"plot_score.{score}"))
+    label_axes(ax, count, say(f"plot_score.{score}"), notes)

@@ -8,7 +8,7 @@ from .._support.language import say, speaking
 from .._support.notices import listing
 from ..builder import step
 from ..estimator import TreeLearner
-from ..export.diagram.scores import impurity_name
+from ..export.diagram.scores import impurity_name, weights_title
 from ..export.phrases import cut_text
 from ..export.standings import ranked
 from ..growth.rows import Rows
@@ -19,7 +19,19 @@ from ..learners import ID3Classifier
 from ..measures.ranking import rank_features
 from ..search.trials import trials
 from ..tree import Candidate, Node, ThresholdSplit
-from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
+from .canvas import (
+    BLUE,
+    ORANGE,
+    as_typed,
+    axes,
+    feature_position,
+    label_axes,
+    legend,
+    mark_ticks,
+    places,
+    short_name,
+    weight_notes,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,6 +46,8 @@ def gains(
     y: Any = None,
     *,
     feature: Name | None = None,
+    sample_weight: Any = None,
+    group_by: Any = None,
     ax: "Axes | None" = None,
     lang: str | None = None,
     **ranking: Any,
@@ -42,6 +56,7 @@ def gains(
 
     `gains(X, y)` shows `rank_features`, whose options it takes, with a mark at what each would gain by chance.
     `gains(model, X, y)` shows what that learner compares at the root. A fitted model needs no X and y for bars.
+    `sample_weight` and `group_by` are as in `fit`. Only a learner's own scores depend on groups.
     """
     if model is not None and not isinstance(model, TreeLearner):
         # Called as gains(X, y), so each argument given by position belongs one place to the right.
@@ -54,24 +69,30 @@ def gains(
     if X is None and (model is None or feature is not None):
         raise TypeError("gains needs the table: gains(X, y), or gains(model, X, y)")
     with speaking(lang):
+        notes = weight_notes(sample_weight)
         if feature is not None:
             learner = model or ID3Classifier(**ranking)
-            return _thresholds(ax, learner.prepare(X, y).root_rows(), feature)
+            return _thresholds(ax, learner.prepare(X, y, sample_weight, group_by=group_by).root_rows(), feature, notes)
         if model is None:
+            if sample_weight is not None:
+                ranking["sample_weight"] = sample_weight
             rows = rank_features(X, y, **ranking)
             if rows.criterion == "gain_ratio":
                 scores = [(row.feature, row.gain_ratio or 0.0) for row in rows]
             else:
                 scores = [(row.feature, row.gain) for row in rows]
-            return _bars(ax, scores, rows.criterion, [row.chance for row in rows])
+            return _bars(ax, scores, rows.criterion, [row.chance for row in rows], notes)
         if X is None:
-            return _candidate_bars(ax, (model.tree_.grown or model.tree_).root, model.tree_.criterion)
-        training = model.prepare(X, y)
+            tree = model.tree_
+            weights = weights_title(tree.sampling.weights_name)
+            notes = [say("plot.weighted", weights=weights)] if tree.sampling.weights_are else []
+            return _candidate_bars(ax, (tree.grown or tree).root, tree.criterion, notes)
+        training = model.prepare(X, y, sample_weight, group_by=group_by)
         ((root, _, _),) = run([step(training.root_rows(), training.settings)])
-        return _candidate_bars(ax, root, training.settings.criterion)
+        return _candidate_bars(ax, root, training.settings.criterion, notes)
 
 
-def _candidate_bars(ax: "Axes | None", root: Node, criterion: str) -> "Axes":
+def _candidate_bars(ax: "Axes | None", root: Node, criterion: str, notes: list[str]) -> "Axes":
     """A candidate with below-average gain cannot win on its ratio. Such candidates come last, and are pale."""
     candidates = ranked(root)
     offset = _ratio_offset(candidates)
@@ -79,7 +100,7 @@ def _candidate_bars(ax: "Axes | None", root: Node, criterion: str) -> "Axes":
     for candidate in candidates:
         divisor = max((candidate.split_information or 0) + offset, TIE)
         scores.append((candidate.feature, candidate.merit or candidate.gain / divisor))
-    ax = _bars(ax, scores, "tempered" if offset > _LEAST_OFFSET else criterion, [])
+    ax = _bars(ax, scores, "tempered" if offset > _LEAST_OFFSET else criterion, [], notes)
     out = [bar for bar, candidate in zip(ax.containers[-1], candidates) if candidate.merit is None]
     if out:
         for bar in out:
@@ -102,7 +123,9 @@ def _score_name(criterion: str) -> str:
     return say("diagram.fall_in", impurity=impurity_name(criterion))
 
 
-def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, chance: list[float]) -> "Axes":
+def _bars(
+    ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, chance: list[float], notes: list[str]
+) -> "Axes":
     if not scores:
         raise ValueError("there are no gains to plot: no feature was scored at the root")
     names, lengths = zip(*scores[:_MOST_BARS])
@@ -114,7 +137,8 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
         ax.annotate(f"{length:.3g}", (end, place), (5, 0), textcoords="offset points", va="center", fontsize="small")
     ax.set_yticks(range(len(names)), list(map(short_name, names)), **as_typed())
     ax.set(xlim=(0, 1.15 * ends.max() or 1), ylim=(len(names) - 0.4, -0.6))
-    notes = [say("plot.best_features", n=len(names), total=f"{len(scores):,}")] if len(scores) > len(names) else []
+    if len(scores) > len(names):
+        notes = [say("plot.best_features", n=len(names), total=f"{len(scores):,}"), *notes]
     label_axes(ax, _score_name(criterion), "", notes)
     if chance:
         (marks,) = ax.plot(chance, range(len(names)), "|", color="black", markersize=13, markeredgewidth=2)
@@ -122,7 +146,7 @@ def _bars(ax: "Axes | None", scores: list[tuple[Name, float]], criterion: str, c
     return ax
 
 
-def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
+def _thresholds(ax: "Axes | None", rows: Rows, name: Name, notes: list[str]) -> "Axes":
     table = rows.batch.table
     criterion = rows.batch.settings.criterion
     column = feature_position(table.features, name)
@@ -142,7 +166,7 @@ def _thresholds(ax: "Axes | None", rows: Rows, name: Name) -> "Axes":
     ax.autoscale_view()
     mark_ticks(ax.xaxis, feature)
     criterion = "information_gain" if criterion == "gain_ratio" else criterion  # a threshold is picked by its gain
-    label_axes(ax, short_name(feature.name), _score_name(criterion))
+    label_axes(ax, short_name(feature.name), _score_name(criterion), notes)
     key = "plot.best_on_missing" if best.is_on_missing else "plot.best_threshold"
     words = say(key, gain=f"{best.gain:.3g}", threshold="" if best.is_on_missing else cut_text(best, feature))
     legend(ax, [(mark, words)], loc="upper right", frameon=False)

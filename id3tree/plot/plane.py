@@ -15,10 +15,23 @@ from ..inputs.features import Feature
 from ..inputs.matching import find_columns, read_feature, reader
 from ..inputs.source import to_source
 from ..inputs.target import known_targets
+from ..inputs.weights import sample_weights
 from ..model import Model
 from ..predict import leaves_of, predictor_of
 from ..tree import Tree
-from .canvas import BLUE, ORANGE, as_typed, axes, feature_position, label_axes, legend, mark_ticks, places, short_name
+from .canvas import (
+    BLUE,
+    ORANGE,
+    as_typed,
+    axes,
+    feature_position,
+    label_axes,
+    legend,
+    mark_ticks,
+    places,
+    short_name,
+    weight_notes,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,6 +47,7 @@ _STRIP = 0.15  # the share that is added for missing values
 _ROWS_PER_STEP = 10  # whole numbers are drawn as steps only if there are more rows than this for each
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
 _BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}  # the legend, in a figure of our own
+_KEY_DOT_AREA = 36  # in the legend, whatever the rows weigh
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
 
 
@@ -120,6 +134,7 @@ def regions(
     y: Any = None,
     features: Sequence[Any] | None = None,
     *,
+    sample_weight: Any = None,
     colours: Mapping[Any, str] | None = None,
     ax: "Axes | None" = None,
     lang: str | None = None,
@@ -129,6 +144,7 @@ def regions(
     features: the names or positions of the two to show. By default, the root's and the most important other. Any
         other that the tree uses is held at its median or commonest value in X. A regressor also takes one feature,
         and draws a step function over it.
+    sample_weight: gives each row's dot its area.
     """
     if not isinstance(model, Model):
         raise TypeError("regions takes a fitted model first: regions(ID3Classifier().fit(X, y), X, y)")
@@ -147,10 +163,10 @@ def regions(
     is_own = ax is None
     ax = axes(ax, 4.4)
     with speaking(lang):
-        points, targets, notes = _rows_to_draw(tree, cells, y)
+        points, targets, areas, notes = _rows_to_draw(tree, cells, y, sample_weight)
         predicted = predictor_of(tree).answers
         size = float(np.clip(300 / np.sqrt(len(targets) + 1), 4, 45))
-        dots: dict[str, Any] = {"s": size, "edgecolors": "#333333", "linewidths": size / 80}
+        dots: dict[str, Any] = {"s": size * areas, "edgecolors": "#333333", "linewidths": size / 80}
         if len(cells) == 1:
             step_ends = cells[0].edges.repeat(2)[1:-1]  # each cell's left edge, and then its right
             ax.plot(step_ends, predicted[leaves].repeat(2), color=ORANGE, linewidth=2.5)
@@ -160,16 +176,21 @@ def regions(
             ax.figure.colorbar(mesh, ax=ax).set_label(short_name(tree.target_name), **as_typed())
             ax.scatter(points[0], points[1], c=targets, cmap=mesh.cmap, norm=mesh.norm, **dots)
         else:
+            from matplotlib.legend_handler import HandlerPathCollection
+
             palette = class_colours(tree, chosen=chosen)
             _shade(ax, cells, leaves, rgb(*(tint(colour, 0.3) for colour in palette))[predicted] / 255)
             handles = {}
             for label in (-tree.root.counts).argsort(kind="stable").tolist():  # the rarest go on top
-                dots.update(color=palette[label], marker=_MARKERS[label % len(_MARKERS)])
+                dots.update(
+                    s=size * areas[targets == label], color=palette[label], marker=_MARKERS[label % len(_MARKERS)]
+                )
                 handles[palette[label]] = ax.scatter(*points[:, targets == label], **dots)
             names = key_names(list(map(short_name, tree.classes.tolist())), palette)
             entries = [(handles[colour], name) for colour, name in names.items()]
             placing = _BESIDE if is_own else {}
-            legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, markerscale=6 / size**0.5, **placing)
+            one_size = dict.fromkeys(handles.values(), HandlerPathCollection(sizes=[_KEY_DOT_AREA]))
+            legend(ax, entries, short_name(tree.target_name), labelspacing=0.2, handler_map=one_size, **placing)
         for each, axis in zip(cells, (ax.xaxis, ax.yaxis)):
             each.mark(axis)
         across = short_name(tree.features[shown[0]].name)
@@ -207,20 +228,22 @@ def _is_hard_to_draw(feature: Feature) -> bool:
     return feature.categories is not None and not 0 < len(feature.categories) <= _MOST_CATEGORIES
 
 
-def _rows_to_draw(tree: Tree, cells: list[Cells], y: Any) -> tuple[Array, Array, list[str]]:
-    """Their places, as (axes, rows); their targets; and a note on any that are left out."""
+def _rows_to_draw(tree: Tree, cells: list[Cells], y: Any, sample_weight: Any) -> tuple[Array, Array, Array, list[str]]:
+    """Their places, as (axes, rows); their targets; their weights over the mean weight; and any notes on them."""
     if y is None:
-        return np.empty((len(cells), 0)), np.empty(0, int), []
+        return np.empty((len(cells), 0)), np.empty(0, int), np.empty(0), []
     targets, is_known = known_targets(y, len(cells[0].values), tree.classes, "plotted")
     rows = np.flatnonzero(is_known & (tree.is_regression | (targets >= 0)))
     random = np.random.default_rng(0)
-    notes = []
+    notes = weight_notes(sample_weight, "plot.weighted_dots")
     if len(rows) < len(targets):
         notes.append(say("plot.not_drawn", rows=counted(len(targets) - len(rows), "row")))
     if len(rows) > _MOST_POINTS:
         notes.append(say("plot.sample", n=f"{_MOST_POINTS:,}", rows=counted(len(rows), "row")))
         rows = random.choice(rows, _MOST_POINTS, replace=False)
-    return np.array([each.points(rows, random) for each in cells]), targets[rows], notes
+    weights = sample_weights(sample_weight, len(targets))
+    areas = np.ones(len(rows)) if weights is None else weights[rows] / weights.mean()
+    return np.array([each.points(rows, random) for each in cells]), targets[rows], areas, notes
 
 
 def _shade(ax: "Axes", cells: list[Cells], leaves: Array, shades: Array) -> Any:

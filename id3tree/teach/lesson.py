@@ -64,7 +64,8 @@ def lesson(
     model: TreeLearner | None = None,
     *,
     sample_weight: Any = None,
-    validation: tuple[Any, Any] | None = None,
+    group_by: Any = None,
+    validation: Any = None,
     levels: int | None = None,
     rows: bool = True,
     quiz: bool | int | None = False,
@@ -78,7 +79,8 @@ def lesson(
     if not isinstance(quiz, bool | None):
         check_range("quiz", quiz, 1, whole=True)
     with speaking(lang):
-        return lesson_of(Trace(X, y, model, sample_weight, validation, lists_rows=rows), levels, quiz or False)
+        trace = Trace(X, y, model, sample_weight, validation, group_by=group_by, lists_rows=rows)
+        return lesson_of(trace, levels, quiz or False)
 
 
 @no_garbage_collection()

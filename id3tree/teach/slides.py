@@ -38,7 +38,8 @@ def slides(
     model: TreeLearner | None = None,
     *,
     sample_weight: Any = None,
-    validation: tuple[Any, Any] | None = None,
+    group_by: Any = None,
+    validation: Any = None,
     levels: int | None = None,
     rows: bool = True,
     prune_rules: bool = False,
@@ -54,7 +55,9 @@ def slides(
     A fitted `model` must grow again exactly from what is given, or an error says what to pass.
     """
     with speaking(lang):
-        trace = Trace(X, y, model, sample_weight, validation, lists_rows=rows, prune_rules=prune_rules)
+        trace = Trace(
+            X, y, model, sample_weight, validation, group_by=group_by, lists_rows=rows, prune_rules=prune_rules
+        )
         return slides_of(trace, folder, levels, format, font, style)
 
 

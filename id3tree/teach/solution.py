@@ -28,7 +28,8 @@ def worked_solution(
     model: TreeLearner | None = None,
     *,
     sample_weight: Any = None,
-    validation: tuple[Any, Any] | None = None,
+    group_by: Any = None,
+    validation: Any = None,
     node: int | None = None,
     levels: int | None = None,
     rows: bool = True,
@@ -37,13 +38,16 @@ def worked_solution(
 ) -> Document:
     """Work out the tree that `model` (by default ID3) grows on a table, and its pruning.
 
-    An unfitted model gives only settings. A fitted one needs the table, `sample_weight` and `validation` of its `fit`.
+    An unfitted model gives only settings. A fitted one needs the table, `sample_weight`, `group_by` and `validation`
+    of its `fit`.
     Give one `node`, the root being 0, to see it alone with every threshold tried; or the number of `levels`.
     By default, there are as many levels as stay readable. With `rows=False`, no row is listed. `lang` is "en" or "zh".
     With `prune_rules=True`, it goes on to work out rule post-pruning.
     """
     with speaking(lang):
-        trace = Trace(X, y, model, sample_weight, validation, lists_rows=rows, prune_rules=prune_rules)
+        trace = Trace(
+            X, y, model, sample_weight, validation, group_by=group_by, lists_rows=rows, prune_rules=prune_rules
+        )
         return solution_of(trace, node, levels)
 
 

@@ -46,8 +46,9 @@ class Trace:
         y: Any,
         model: TreeLearner | None,
         sample_weight: Any = None,
-        validation: tuple[Any, Any] | None = None,
+        validation: Any = None,
         *,
+        group_by: Any = None,
         lists_rows: bool = True,
         prune_rules: bool = False,
     ) -> None:
@@ -58,7 +59,7 @@ class Trace:
         self.model = model.unfitted_copy()
         self.lists_rows = lists_rows
         for_tree = None if prune_rules and not model.needs_validation else validation
-        self.training = training = self.model.prepare(X, y, sample_weight, for_tree)
+        self.training = training = self.model.prepare(X, y, sample_weight, for_tree, group_by)
         self.table = training.table
         self.settings = training.settings
         self.is_regression = not len(self.table.classes)
@@ -74,7 +75,7 @@ class Trace:
             if not (_are_same(own, again) and grew_alike):
                 raise ValueError(
                     "the working would be of another tree than this fitted model's: pass the table, sample_weight= and "
-                    "validation= that fit was given, and fit again if its settings have changed"
+                    "validation= that fit was given, with any group_by=, and fit again if its settings have changed"
                 )
         self.columns = usable_columns(self.table, self.settings)  # those that the search looks at
         self._rows = {self.grown.root: training.root_rows()}

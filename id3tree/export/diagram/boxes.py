@@ -7,7 +7,7 @@ from ..._support.numbers import amount, counted
 from ..._support.text import printable, shortened
 from ...predict import predictor_of
 from ...tree import Node, Split, Stop, Tree
-from ..phrases import class_names, cutoff_notes, support
+from ..phrases import class_names, prediction_notes, support
 from . import labels
 from .charts import Chart, class_bar
 from .colours import BLACK, FADED, GREY_TEXT, MARK, MID_GREY, class_colours, key_names, tint
@@ -19,6 +19,7 @@ from .scores import (
     rows_before_raising,
     short_name,
     split_lines,
+    weights_title,
 )
 from .view import View
 
@@ -39,6 +40,7 @@ class Boxes:
         tree = view.final
         self.plain = style == "plain"
         self.is_report = style == "report"
+        self.has_sample_weights = tree.sampling.weights_are is not None
         self.names = class_names(tree)
         self.colours = [] if tree.is_regression else class_colours(tree, self.plain, chosen)
         self.knows_class_rows = not tree.is_regression and tree.root.summary.by_class.knows_class_rows
@@ -62,9 +64,9 @@ class Boxes:
 
     def end(self, at: int, node: Node) -> Attributes:
         """A leaf, or a subtree that is folded away."""
-        bar = class_bar(node.class_rows, self.colours_at(at))
+        bar = class_bar(self.view.counts(node), self.colours_at(at))
         if node.split:
-            mostly = say("diagram.mostly", label=shortened(self.names[node.class_rows.argmax()], 24))
+            mostly = say("diagram.mostly", label=shortened(self.names[self.view.counts(node).argmax()], 24))
             parts = [self.title(at, f"{printable(node.split.feature)} …"), bar]
             parts += map(line, [mostly, self.folded_leaves([at]), counted(node.rows, "row")])
             return self.finished(at, parts) | {"style": DASHED, "color": MID_GREY}
@@ -91,9 +93,9 @@ class Boxes:
             if not isclose(given, node.rows, rel_tol=1e-5):  # they are not the training rows
                 parts.append(line(say("diagram.chart_of", rows=counted(given, "row")), 9))
         elif not self.is_report and not self.view.final.is_regression:
-            parts.append(class_bar(node.class_rows, self.colours_at(at), 140))
+            parts.append(class_bar(self.view.counts(node), self.colours_at(at), 140))
         parts += map(line, self.figures(node, split) + self.history(at, node))
-        box = self.finished(at, parts, "" if self.is_report else every_score(self.tree_of(node), node))
+        box = self.finished(at, parts, "" if self.is_report else every_score(self.view.tree_of(node), node))
         if self.plain:
             box["color"] = "black"
         return box
@@ -102,12 +104,12 @@ class Boxes:
         return Chart(split, self.view.tree.features[split.column], sample, self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:
-        return split_lines(self.tree_of(node), node, split)
+        return split_lines(self.view.tree_of(node), node, split)
 
     def probability(self, node: Node) -> list[str]:
         """Where there is a cut-off: which side of it a leaf is on."""
         tree = self.view.final
-        if tree.cutoff is None or tree.positive is None or self.tree_of(node) is not tree:
+        if tree.cutoff is None or tree.positive is None or self.view.tree_of(node) is not tree:
             return []
         p = predictor_of(tree).probabilities[node.number, tree.positive]
         label = shortened(class_names(tree)[tree.positive], 16)
@@ -148,7 +150,7 @@ class Boxes:
         node = self.view.node(at)
         if not self.is_report:
             key = "diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"
-        elif not node.split and self.tree_of(node) is self.view.final:
+        elif not node.split and self.view.tree_of(node) is self.view.final:
             key = "report.leaf"
         else:
             key = None
@@ -159,12 +161,7 @@ class Boxes:
 
     def has_leaf_number(self, node: Node) -> bool:
         """Pruning renumbers the leaves that `apply` returns, while `--node` goes by the tree as it was grown."""
-        return not node.split and node.number != node.origin and self.tree_of(node) is self.view.final
-
-    def tree_of(self, node: Node) -> Tree:
-        """The final tree, or the grown one for a node that pruning removed."""
-        final = self.view.final
-        return final if node.number < len(final.nodes) and final.nodes[node.number] is node else self.view.tree
+        return not node.split and node.number != node.origin and self.view.tree_of(node) is self.view.final
 
     def key(self) -> str:
         names = key_names(self.names, self.colours)
@@ -173,12 +170,27 @@ class Boxes:
     def counting_notes(self) -> list[str]:
         """What decides a leaf's class, if it is not simply the commonest."""
         tree = self.view.final
-        notes = cutoff_notes(self.view.final)
         if not self.knows_class_rows:
-            notes.append(say("diagram_note.only_weights"))
-        elif tree.is_weighted:
-            notes.append(say("diagram_note.weights" if tree.costs is None else "diagram_note.late_weights"))
+            return [say("diagram_note.only_weights")]
+        if not self.has_sample_weights:
+            key = "diagram_note.weights" if tree.costs is None else "diagram_note.late_weights"
+            return [say(key)] if tree.is_weighted else []
+        notes = [self.weighted_by("bars")]
+        if tree.costs is not None:
+            notes.append(say("diagram_note.late_class_weights"))
+        elif tree.sampling.class_weights is not None:
+            notes.append(say("diagram_note.class_weights"))
         return notes
+
+    def weighted_by(self, figures: str) -> str:
+        return say(f"diagram_weighted.{figures}", weights=weights_title(self.view.final.sampling.weights_name))
+
+    def chart_notes(self) -> list[str]:
+        """Charts are of the rows that were given, which may not be weighted as the training rows were."""
+        are_weighted = any((sample.weights != sample.parts).any() for sample in self.samples.values())
+        if not self.samples or are_weighted == self.has_sample_weights:
+            return []
+        return [say("diagram_note.weighted_charts" if are_weighted else "diagram_note.unweighted_charts")]
 
     def notes(self) -> list[str]:
         """A sentence for each thing in this picture that would puzzle a reader."""
@@ -195,7 +207,7 @@ class Boxes:
             notes.append(say("diagram_note.score"))
         if any(map(self.has_leaf_number, nodes)) and not self.is_report:
             notes.append(say("diagram_note.leaf_numbers"))
-        notes += self.counting_notes()
+        notes += prediction_notes(view.final) + self.counting_notes() + self.chart_notes()
         if self.knows_class_rows and any((node.class_rows.round(6) % 1).any() for node in nodes):
             notes.append(say("diagram_note.parts_of_rows"))
         if any(map(view.is_gone, view.shown)):

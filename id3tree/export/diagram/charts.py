@@ -1,4 +1,4 @@
-"""The chart inside a split's box: how its rows are spread over its feature. Rows are counted, never weighed."""
+"""The chart inside a split's box: how its rows are spread over its feature. Each counts by its sample weight."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -90,13 +90,13 @@ class Chart:
 
     def _named_bars(self, groups: list[Group]) -> str:
         """Where some groups share a branch, a line divides the branches."""
-        most = max(group.sample.parts.sum() for group in groups)
+        most = max(group.sample.weights.sum() for group in groups)
         rows = []
         has_lines = len({group.branch for group in groups}) < len(groups)
         for before, (branch, name, sample) in zip([groups[0], *groups], groups):
             if has_lines and branch != before.branch:
                 rows += [[block(1, 1)], [cell("", f'colspan="5" height="1" bgcolor="{CUT}"')], [block(1, 1)]]
-            points, remark = self.bar(sample, sample.parts.sum() / most)
+            points, remark = self.bar(sample, sample.weights.sum() / most)
             left = _beside_bar(shortened(name, 22))
             right = _beside_bar(remark)
             rows.append([left, block(4, 1), cell(aligned(painted(points), "left"), 'align="left"'), block(4, 1), right])
@@ -154,7 +154,7 @@ class Chart:
 
     def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
         """The points of one group's bar, and any words after it. The largest group has a `size` of 1."""
-        counts = np.bincount(sample.y, sample.parts, len(self.colours))
+        counts = np.bincount(sample.y, sample.weights, len(self.colours))
         points = np.tile(self._stripe(counts, max(2, round(_LONGEST_BAR * size))), (8, 1))
         return points, percent(counts[0] / counts.sum()) if self.shows_rates else ""
 
@@ -173,7 +173,8 @@ class Chart:
         """A bar for each bin. `starts` says where each bin begins, and where the last ends."""
         n_classes = len(self.colours)
         wide = starts[-1] - starts[-2] - 1
-        counts = np.bincount(bins * n_classes + sample.y, sample.parts, len(starts) * n_classes).reshape(-1, n_classes)
+        cells = bins * n_classes + sample.y
+        counts = np.bincount(cells, sample.weights, len(starts) * n_classes).reshape(-1, n_classes)
         totals = counts.sum(axis=1)
         for at in totals.nonzero()[0]:
             height = max(2, round(self.height * totals[at] / totals.max()))
@@ -211,7 +212,7 @@ class MeanChart(Chart):
 
     def bar(self, sample: Sample, size: float) -> tuple[Array, str]:
         """A thin line for the range of the target, a bar for its middle half, and a mark at its mean."""
-        summary = np.append(np.quantile(sample.y, [0, 0.25, 0.75, 1]), sample.y.mean())
+        summary = np.append(_quantiles(sample, [0, 0.25, 0.75, 1]), np.average(sample.y, weights=sample.weights))
         least, lower, upper, greatest, mean = self.places(summary, _LONGEST_BAR - 1)
         points = blank(9, _LONGEST_BAR)
         points[4, least : greatest + 2] = AXIS
@@ -225,7 +226,8 @@ class MeanChart(Chart):
     def paint(self, points: Array, sample: Sample, bins: Array, starts: Array, n_left: int) -> None:
         upwards = points[::-1]
         n_levels = self.height // _DOT
-        dots, counts = np.unique(bins * n_levels + self.places(sample.y, n_levels), return_counts=True)
+        dots, dot = np.unique(bins * n_levels + self.places(sample.y, n_levels), return_inverse=True)
+        counts = np.maximum(np.bincount(dot, sample.weights / sample.weights.mean()), 1)  # in rows of average weight
         colours = [tint(self.colours[0], strength) for strength in _STRENGTHS]
         crowding = np.rint(np.log(counts) / np.log(counts.max(initial=4)) * (len(colours) - 1)).astype(int)
         dot_bins, dot_levels = np.divmod(dots, n_levels)
@@ -242,7 +244,7 @@ def _categories(split: CategorySplit, sample: Sample) -> tuple[list[Group], list
     They are each branch's commonest, then each one's second, and so on, so that the bars show every side of a split.
     """
     codes, category = np.unique(sample.values.astype(int), return_inverse=True)
-    totals = np.bincount(category, sample.parts)
+    totals = np.bincount(category, sample.weights)
     branches = np.array(list(map(split.branch, codes.tolist())))
     by_branch = np.lexsort((-totals, branches))  # by branch, and within a branch the commonest first
     place_in_branch = np.arange(len(branches)) - np.searchsorted(branches[by_branch], branches[by_branch])
@@ -255,6 +257,13 @@ def _categories(split: CategorySplit, sample: Sample) -> tuple[list[Group], list
         return groups, []
     key = "diagram.commonest_on_each_side" if place_in_branch.any() else "diagram.commonest_values"
     return groups, [line(say(key, shown=len(shown), n=f"{len(codes):,}"), 9)]
+
+
+def _quantiles(sample: Sample, shares: list[float]) -> Array:
+    """Of the target. In order, each row stands at the middle of its own weight. Equal weights give NumPy's."""
+    order = sample.y.argsort()
+    middles = sample.weights[order].cumsum() - sample.weights[order] / 2
+    return np.asarray(np.interp(middles[0] + np.ptp(middles) * np.array(shares), middles, sample.y[order]))
 
 
 def _beside_bar(text: str) -> str:

@@ -43,6 +43,7 @@ def to_graphviz(
     X: Any = None,
     y: Any = None,
     *,
+    sample_weight: Any = None,
     max_depth: int | None = None,
     direction: str = "TB",
     font: str | None = None,
@@ -61,6 +62,8 @@ def to_graphviz(
         raise ValueError(f"the depth to draw must be a whole number of at least 0, not {max_depth!r}")
     if (X is None) != (y is None):
         raise ValueError("to show distributions, give both X and y")
+    if X is None and sample_weight is not None:
+        raise ValueError("sample_weight is for the rows of the distributions: give X and y with it")
     if show_pruned and highlight is not None:
         raise ValueError("a row's path runs through the pruned tree, so it cannot be shown with what was pruned")
     if positive is not None and style != "report":
@@ -72,7 +75,7 @@ def to_graphviz(
         is_of_rates = style == "report" and not tree.is_regression
         positive = tree.class_named(positive) if is_of_rates or positive is not None else None
         view = View(tree, max_depth, path, show_pruned, positive)
-        rows = {} if X is None else _samples_at_open_splits(view, X, y)
+        rows = {} if X is None else _samples_at_open_splits(view, X, y, sample_weight)
         if positive is not None:
             boxes: Boxes = RateBoxes(view, rows, positive, chosen)
         elif tree.is_regression:
@@ -104,11 +107,11 @@ def _path_of(tree: Tree, row: Any) -> list[int]:
     return path
 
 
-def _samples_at_open_splits(view: View, X: Any, y: Any) -> dict[Node, Sample]:
+def _samples_at_open_splits(view: View, X: Any, y: Any, sample_weight: Any) -> dict[Node, Sample]:
     origins = {view.tree.nodes[at].origin for at in view.opened}
     rows = dict[Node, Sample]()
     for tree in {view.tree, view.final}:  # these differ if what was pruned is shown
-        rows |= samples(tree, X, y, origins)
+        rows |= samples(tree, X, y, sample_weight, origins)
     return rows
 
 
@@ -158,7 +161,7 @@ def font_for(font: str | None, text: str) -> str:
 
 
 def _edges(view: View, style: str) -> Edges:
-    """An edge is as wide as its share of the rows."""
+    """An edge is as wide as its share of the rows, or of their sample weights."""
     edges = Edges()
     colour = MID_GREY if style == "plain" else EDGE
     for at, branches in view.opened.items():
@@ -173,7 +176,7 @@ def _edges(view: View, style: str) -> Edges:
             lines = [labels.line(part, 11, ink, on_path) for part in labels.wrapped_list(text, _EDGE_COLUMNS)]
             # Empty cells keep the words off the edge. It may still slant under them, so they are on white.
             rows = [[block(6, 4), cell(words, 'bgcolor="white"'), block(3, 4)] for words in lines]
-            share = min(view.node(child).rows / (view.tree.root.rows or 1), 1)
+            share = min(view.share(view.node(child)), 1)
             edge = {
                 "label": f"<{labels.table([*rows, [block(6, 3)]], padding=1)}>",
                 "color": MARK if on_path else colour,

@@ -13,6 +13,7 @@ from ...growth.settings import Settings
 from ...inputs.columns import MISSING
 from ...inputs.table import Table
 from ...inputs.target import known_targets
+from ...inputs.weights import sample_weights
 from ...predict import predictor_of
 from ...tree import Node, Tree
 
@@ -23,23 +24,27 @@ class Sample(NamedTuple):
     values: Array  # of the split's feature: a number, a category's code, or NaN if it is missing
     y: Array
     parts: Array  # how much of the row is here
+    weights: Array  # that part, times the row's sample weight
 
     def where(self, wanted: Array) -> "Sample":
         return Sample(*(array[wanted] for array in self))
 
 
-def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, Sample]:
+def samples(tree: Tree, X: Any, y: Any, sample_weight: Any, origins: Collection[int]) -> dict[Node, Sample]:
     """Send a table's rows down as training did, through the splits whose `origin` is given.
 
     They are read as the tree reads them, and weighted by class as its own were. That is enough to partition them.
     """
     table, is_known = _as_table(tree, X, y)
     y = table.y
-    rows = np.flatnonzero(is_known if tree.is_regression else y != MISSING)
+    given = sample_weights(sample_weight, len(y))
+    row_weights = np.ones(len(y)) if given is None else given
+    rows = np.flatnonzero((is_known if tree.is_regression else y != MISSING) & (row_weights > 0))
     weights = None
-    if not tree.learns_missing and tree.costs is None and tree.is_weighted:
-        class_weights = tree.root.counts / np.maximum(tree.root.class_rows, 1)
-        weights = class_weights[y[rows]]
+    if not tree.learns_missing and tree.costs is None and tree.is_weighted:  # a missing value is shared by weight
+        unweighted = tree.root.class_rows if given is None else tree.sample_counts(tree.root)
+        class_weights = tree.root.counts / np.where(unweighted > 0, unweighted, 1)
+        weights = class_weights[y[rows]] * row_weights[rows]
     (at_root,) = root_rows(
         table, Settings(learns_missing=tree.learns_missing, smallest_to_share=tree.smallest_to_share), [(rows, weights)]
     )
@@ -50,7 +55,8 @@ def samples(tree: Tree, X: Any, y: Any, origins: Collection[int]) -> dict[Node, 
         if node.split and node in opened and here.summary.rows:
             batch = here.alone()
             parts = np.ones(len(batch.row)) if batch.part is None else batch.part
-            found[node] = Sample(batch.table.column(node.split.column, batch.row), batch.table.y[batch.row], parts)
+            values = batch.table.column(node.split.column, batch.row)
+            found[node] = Sample(values, y[batch.row], parts, parts * row_weights[batch.row])
     return found
 
 

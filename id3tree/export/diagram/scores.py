@@ -20,6 +20,11 @@ def short_name(feature: object) -> str:
     return shortened(printable(feature), 28)
 
 
+def weights_title(name: str | None) -> str:
+    """Sample weights go by the name of their column, if they have one."""
+    return say("diagram.sample_weights") if name is None else say("diagram.named_weights", name=short_name(name))
+
+
 def impurity_name(criterion: str) -> str:
     name = IMPURITIES[criterion].name if criterion in IMPURITIES else criterion
     return say(f"diagram_impurity.{name}") if name in catalogue(spoken())["diagram_impurity"] else name

@@ -10,8 +10,8 @@ import numpy as np
 from ..._support.language import say
 from ..._support.numbers import amount, counted, percent
 from ..._support.text import printable, shortened
-from ...tree import Node, Split
-from ..phrases import class_names, cutoff_notes, mean_text
+from ...tree import Node, Split, Stop
+from ..phrases import class_names, mean_text
 from . import labels
 from .boxes import DASHED, Boxes, named_with_target
 from .charts import Chart, MeanChart
@@ -60,7 +60,11 @@ class MeanBoxes(Boxes):
         return tint(self.colours[0], _PALEST + (1 - _PALEST) * strength)
 
     def share(self, node: Node) -> str:
-        return say("report.share", share=percent(node.rows / self.view.final.root.rows))
+        return self.report("share", share=percent(self.view.share(node)))
+
+    def report(self, key: str, **values: object) -> str:
+        """Words about a figure that sample weights change, so that a weighted one says that it is."""
+        return say(f"{'weighted_report' if self.has_sample_weights else 'report'}.{key}", **values)
 
     def end(self, at: int, node: Node) -> Attributes:
         if not node.rows:
@@ -99,7 +103,7 @@ class MeanBoxes(Boxes):
     def summary(self) -> list[str]:
         """For a report: its title, unless the user gives one, and then sentences."""
         root = self.view.final.root
-        overall = say("report.overall_mean", target=self.label, mean=self.text(root.mean), n=amount(root.rows))
+        overall = self.report("overall_mean", target=self.label, mean=self.text(root.mean), n=amount(root.rows))
         return [say("report.title_of_means", target=self.label), overall]
 
     def key(self) -> str:
@@ -112,15 +116,18 @@ class MeanBoxes(Boxes):
         return labels.table([[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]], 1)
 
     def counting_notes(self) -> list[str]:
-        tree = self.view.final
-        wanted = {"mean_charts": self.samples, "shrunk_means": tree.shrinkage, "weighted_means": tree.is_weighted}
-        return [say(f"diagram_note.{name}", target=self.label) for name, is_wanted in wanted.items() if is_wanted]
+        notes = [say("diagram_note.mean_charts", target=self.label)] if self.samples else []
+        if self.has_sample_weights:
+            notes.append(self.weighted_by("means"))
+        elif self.view.final.is_weighted:  # an older model file does not say what its weights were
+            notes.append(say("diagram_note.weighted_means"))
+        return notes
 
 
 class RateBoxes(MeanBoxes):
     """For a report on one class. Its rate is a mean too: of 1 for each row that has the class, and 0 for the rest.
 
-    Rates and shares count rows. Weights would give rates that the table does not have.
+    Rates and shares go by any sample weights. Class weights would give rates that the table does not have.
     """
 
     def __init__(self, view: View, samples: dict[Node, Sample], positive: int, chosen: dict[int, str]) -> None:
@@ -135,7 +142,8 @@ class RateBoxes(MeanBoxes):
         self.colours = [chosen.get(positive, _BLUE), rest]
 
     def value(self, node: Node) -> float:
-        return float(node.class_rows[self.positive] / (node.rows or 1))
+        counts = self.view.counts(node)
+        return float(counts[self.positive] / (counts.sum() or 1))
 
     def text(self, value: float) -> str:
         return percent(value)
@@ -161,6 +169,8 @@ class RateBoxes(MeanBoxes):
         count = amount(node.class_rows.item(self.positive))
         tree = self.view.final
         texts = [percent(self.value(node)), say("support.rows", right=count, rows=counted(node.rows, "row"))]
+        if self.has_sample_weights:  # the headline is then not that fraction
+            texts[1] = say("weighted_report.rows", rows=texts[1])
         if tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
             texts += self.probability(node)  # weights or shrinkage have put it across the cut-off from the rate
         return texts
@@ -178,11 +188,16 @@ class RateBoxes(MeanBoxes):
         names["label"] = shortened(class_names(tree)[self.positive], 40)
         count = root.class_rows.item(self.positive)
         rows = counted(root.rows, "row")
-        overall = say("report.overall", rate=percent(self.value(root)), count=amount(count), rows=rows, **names)
-        share = percent(sum(leaf.rows for leaf in flagged) / root.rows)
-        caught = percent(sum(leaf.class_rows.item(self.positive) for leaf in flagged) / (count or 1))
-        key = "report.flagged" if flagged else "report.none_flagged"
-        return [say("report.title", **names), overall, say(key, n=len(flagged), share=share, caught=caught, **names)]
+        overall = self.report("overall", rate=percent(self.value(root)), count=amount(count), rows=rows, **names)
+        sentences = [say("report.title", **names), overall]
+        if flagged:
+            share = percent(sum(map(self.view.share, flagged)))
+            found = sum(tree.sample_counts(leaf).item(self.positive) for leaf in flagged)
+            caught = percent(found / (tree.sample_counts(root).item(self.positive) or 1))
+            sentences.append(self.report("flagged", n=len(flagged), share=share, caught=caught, **names))
+        elif root.stop is not Stop.CHANCE:  # if it is, no rows are riskier than the rest
+            sentences.append(say("report.none_flagged", **names))
+        return sentences
 
     def key(self) -> str:
         rest = self.names[1 - self.positive] if len(self.names) == 2 else say("report.the_rest")
@@ -190,4 +205,6 @@ class RateBoxes(MeanBoxes):
         return labels.table([[cell(super().key()), block(30, 4), cell(bars)]])
 
     def counting_notes(self) -> list[str]:
-        return cutoff_notes(self.view.final) + ([say("report.unweighted")] if self.view.final.is_weighted else [])
+        if self.has_sample_weights:
+            return [self.weighted_by("rates")]
+        return [say("report.unweighted")] if self.view.final.is_weighted else []

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from heapq import heappop, heappush
 
+from ..._support.arrays import Array
 from ...tree import Node, Tree
 
 _MOST_ENDS = 18  # leaves and folded subtrees
@@ -30,6 +31,20 @@ class View:
 
     def node(self, at: int) -> Node:
         return self.standing.get(at) or self.tree.nodes[at]
+
+    def tree_of(self, node: Node) -> Tree:
+        """The final tree, or the grown one for a node that pruning removed."""
+        final = self.final
+        return final if node.number < len(final.nodes) and final.nodes[node.number] is node else self.tree
+
+    def counts(self, node: Node) -> Array:
+        """A node's rows of each class or, if the tree was fitted with sample weights, their weight."""
+        return self.tree_of(node).sample_counts(node)
+
+    def share(self, node: Node) -> float:
+        """Its share of all the rows, or of all the sample weight."""
+        tree = self.tree_of(node)
+        return tree.sample_size(node) / tree.sample_size(tree.root)
 
     def is_gone(self, at: int) -> bool:
         return at not in self.standing
