@@ -12,6 +12,9 @@ def advice_on_tree(model: TreeLearner) -> str | None:
     """Why a tree came out as one leaf or as hundreds, and what to try."""
     tree = model.tree_
     root = tree.root
+    if root.stop is Stop.CHANCE:  # the tree's own text says so. Less pruning would only show the noise
+        more = "rows" if tree.sampling.group_name is None else f"values of {tree.sampling.group_name!r}"
+        return f"no column predicts {tree.target_name!r} better than chance would. Try other columns, or more {more}"
     if root.stop and model.max_leaf_nodes != 1 and root.stop not in (Stop.MAX_DEPTH, Stop.CHOSEN):
         why = root.stop.reason
         remedy = "more rows, other columns, or lower limits"

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from argparse import _ArgumentGroup as ArgumentGroup
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import datasets
 from .._support.notices import listing, notice
@@ -17,8 +17,17 @@ from ..inputs.numerals import is_numeral
 from ..inputs.spelling import column_named, columns_for
 from ..inputs.target import Labels
 from ..inputs.times import DATE_ORDERS
+from ..inputs.weights import weights_name
 from ..predict import predictor_of
 from ..tree import Tree
+
+
+class Labelled(NamedTuple):
+    """Rows to train or test on, in the form that `test=` and `validation=` take."""
+
+    X: Frame
+    y: Any  # the `Labels`; None only for a saved model's new rows, which need have none
+    weights: Labels | None
 
 
 def add_data(command: ArgumentParser) -> ArgumentGroup:
@@ -46,10 +55,19 @@ def add_training_data(command: ArgumentParser) -> None:
     add("--keep-case", action="store_true", help="keep Yes and yes apart")
     add("--keep-na", action="store_true", help="read NA among text as a category, not as missing")
 
+    add = command.add_argument_group("weights and groups", "These columns are not features.").add_argument
+    add("--weights", metavar="COL", help="each row's weight, as in a survey, or the number of rows that it stands for")
+    add("--group-by", action="append", metavar="COLS", help="which rows belong together, as a patient's visits do")
+    command.set_defaults(order_by=None)
+
 
 def is_bundled(name: str) -> bool:
     """A file wins over a bundled table of the same name."""
     return name in datasets.CREDITS and not os.path.isfile(name)
+
+
+def is_saved_model(name: str) -> bool:
+    return name.lower().endswith(".json")
 
 
 def open_sheet(name: str, options: Namespace, known: Collection[str] = (), categories: Collection[str] = ()) -> Sheet:
@@ -77,47 +95,88 @@ def open_for_tree(name: str, options: Namespace, tree: Tree) -> Sheet:
     return open_sheet(name, options, only_names, only_categories)
 
 
-def training_data(options: Namespace) -> tuple[Frame, Labels]:
-    """Read X and y. Also update the options that name columns, now that the columns are known."""
+def training_data(options: Namespace) -> Labelled:
+    """Also update the options that name columns, now that the columns are known."""
     sheet = open_sheet(options.data, options, [options.target] if options.target else [])
-    text = _names(sheet, options.categorical)
-    ignored = _names(sheet, options.ignore)
-    everything = text == ["all"] and "all" not in sheet.names
     conventions = _conventions(options)
-    categorical = "all" if everything else text
-    as_numbers = bool(options.regression)
-    X, y = files.labelled_frame(sheet, options.target, conventions, categorical, ignored, as_numbers=as_numbers)
-    named = set() if everything else files.columns_named(sheet, text, "--categorical")
-    options.categorical = [name for name in X.columns if name in named]
-    for option, flag in ("group_by", "--group-by"), ("order_by", "--order-by"):
-        if given := vars(options).get(option):  # it becomes a table of one column, since X may leave that column out
-            others = set(sheet.names) - files.columns_named(sheet, [given], flag)
-            if y.name not in others:
-                raise ValueError(f"{flag} cannot be the target, {y.name!r}")
-            column, _ = files.labelled_frame(sheet, y.name, conventions, (), others - {y.name})
-            setattr(options, option, column)
-    return X, y
+    everything = _names(sheet, options.categorical) == ["all"] and "all" not in sheet.names
+    text = [] if everything else _columns(sheet, options.categorical, "--categorical")
+    group_by = _columns(sheet, options.group_by, "--group-by")
+    order_by = _columns(sheet, options.order_by, "--order-by")
+    X, y, weights = files.labelled_frame(
+        sheet,
+        options.target,
+        conventions,
+        categorical="all" if everything else [*text, *group_by],  # a group's name need not be a sound number or date
+        ignore=_names(sheet, options.ignore),
+        as_numbers=bool(options.regression),
+        weights=_weights_column(sheet, options),
+    )
+    options.categorical = [name for name in X.columns if name in text]
+    options.weights = weights_name(weights)
+
+    def as_table(names: list[str], flag: str, text: list[str]) -> Frame | None:
+        """These columns go to the learner as tables of their own, since X may leave them out."""
+        if not names:
+            return None
+        if y.name in names:
+            raise ValueError(f"{flag} cannot be the target, {y.name!r}")
+        labelled = files.without_unlabelled(sheet, str(y.name), conventions)
+        return files.typed_frame(labelled, names, conventions, text, {})
+
+    options.group_by = as_table(group_by, "--group-by", text=group_by)
+    options.order_by = as_table(order_by, "--order-by", text=[])
+    return Labelled(X, y, weights)
 
 
-def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> tuple[Frame, Any]:
+def _weights_column(sheet: Sheet, options: Namespace) -> str | None:
+    return None if options.weights is None else files.columns_named(sheet, [options.weights], "--weights").pop()
+
+
+def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> Labelled:
     """A second file, read as the tree's training file was. With no target, or an empty one, y is None."""
     sheet = open_for_tree(name, options, tree)
+    weights = _weights_like(sheet, options, tree)
     conventions = _conventions(options)
     classes = tree.classes.tolist()
     target = column_named(sheet.names, options.target) if options.target else None
     target = target or column_named(sheet.names, tree.target_name)
-    if target is None and not sheet.has_header and len(sheet.names) > len(tree.features):
-        target = sheet.names[-1]
+    others = [name for name in sheet.names if name != weights]
+    if target is None and not sheet.has_header and len(others) > len(tree.features):
+        target = others[-1]
     if target is None or not "".join(sheet.cells(sheet.names.index(target))).strip("? "):
         problem = f"{sheet.origin} has no labels in a target column {tree.target_name!r}"
-        if not options.data.lower().endswith(".json"):
+        if not is_saved_model(options.data):
             raise ValueError(problem)
         notice(f"{problem}, so only the shares are compared")
-        return new_rows(sheet, tree, options), None
+        X, sample_weight = _weighted_rows(sheet, tree, options, weights)
+        return Labelled(X, None, sample_weight)
     sheet = files.without_unlabelled(sheet, target, conventions)
     as_text = str in map(type, classes)
     labels = files.labels_of(sheet, target, conventions, as_text, classes, as_numbers=tree.is_regression)
-    return new_rows(sheet, tree, options, every_feature), labels
+    X, sample_weight = _weighted_rows(sheet, tree, options, weights, every_feature)
+    return Labelled(X, labels, sample_weight)
+
+
+def _weights_like(sheet: Sheet, options: Namespace, tree: Tree) -> str | None:
+    """A second file is weighted by the training file's column, if it has that. A saved model remembers its name."""
+    is_saved = is_saved_model(options.data)
+    if is_saved and options.weights is not None:
+        return _weights_column(sheet, options)
+    name = tree.sampling.weights_name if is_saved else options.weights
+    if name is None:
+        return None
+    found = column_named(sheet.names, name)
+    if found is None:
+        notice(f"the training rows were weighted by {name!r}, but {sheet.origin} lacks it, so its rows count equally")
+    elif is_saved:
+        notice(f"weighted the rows of {sheet.origin} by {found!r}, as the training rows were")
+    return found
+
+
+def _columns(sheet: Sheet, given: list[str] | None, flag: str) -> list[str]:
+    """As the sheet spells them, and in the order given."""
+    return list(dict.fromkeys(files.columns_named(sheet, [name], flag).pop() for name in _names(sheet, given or [])))
 
 
 def _names(sheet: Sheet, given: list[str]) -> list[str]:
@@ -128,8 +187,15 @@ def _names(sheet: Sheet, given: list[str]) -> list[str]:
     return names
 
 
-def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool = False) -> Frame:
-    """The columns that the tree needs, under the tree's names, each read as the type that it had in training.
+def new_rows(sheet: Sheet, tree: Tree, options: Namespace) -> Frame:
+    """The columns that the tree needs, under the tree's names, each read as the type that it had in training."""
+    return _weighted_rows(sheet, tree, options, weights=None)[0]
+
+
+def _weighted_rows(
+    sheet: Sheet, tree: Tree, options: Namespace, weights: str | None, every_feature: bool = False
+) -> tuple[Frame, Labels | None]:
+    """The `new_rows`, and their column of `weights`.
 
     With `every_feature`, also any other features that the file has, for trees that are yet to be grown.
     """
@@ -148,11 +214,11 @@ def new_rows(sheet: Sheet, tree: Tree, options: Namespace, every_feature: bool =
     # The tree's own categories decide which spellings are alike, so nothing is merged here.
     as_typed = files.Conventions(options.decimal, options.date_order, keep_case=True, keep_na=True)
     wanted = {str(matched[at]): features[at] for at in used}
-    rows = files.typed_frame(sheet, list(wanted), as_typed, (), wanted)
+    rows, sample_weight = files.frame_and_weights(sheet, list(wanted), as_typed, (), wanted, weights)
     for feature, name in zip(features, matched):
         if every_feature and feature.identifier and name:  # a worked solution may number the rows by it
             rows.data[feature.name] = to_column([cell.strip() for cell in sheet.cells(names.index(name))])
-    return rows
+    return rows, sample_weight
 
 
 def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:

@@ -6,13 +6,11 @@ from .._support.notices import notice
 from ..evaluation.cross_validate import evaluate
 from ..evaluation.sizes import size_table
 from ..export.records import Record, Records
-from ..inputs.frame import Frame
-from ..inputs.target import Labels
 from ..loading import load
 from ..scoring.result import Evaluation
 from .advice import advice_on_scores
 from .console import tell
-from .data import add_training_data, labelled_like, training_data
+from .data import Labelled, add_training_data, is_saved_model, labelled_like, training_data
 from .learning import LEARNING_OPTIONS, add_learning, learner, option_for, rows_like
 from .outputs import add_outputs, check_outputs, probability_names, with_added
 
@@ -23,8 +21,8 @@ def add_options(command: ArgumentParser) -> None:
     how = command.add_mutually_exclusive_group()
     how.add_argument("--folds", type=int, default=10, metavar="N", help="of cross-validation (default: 10)")
     how.add_argument("--test", metavar="FILE", help="score on this file instead")
-    command.add_argument("--group-by", metavar="COL", help="keep the rows of each patient, say, in one fold")
-    command.add_argument("--order-by", metavar="COL", help="test each fold on later rows, by this column of dates")
+    ordering = "test each fold on later rows, by a column of dates or by several: year,month,day"
+    command.add_argument("--order-by", action="append", metavar="COLS", help=ordering)
     command.add_argument("--seed", type=int, default=0, metavar="N", help="shuffles the folds (default: 0)")
     command.add_argument("--sizes", action="store_true", default=None, help="score trees of each number of leaves")
     add_outputs(command, ".csv, for each row's prediction, or the table of sizes or of leaves")
@@ -33,23 +31,24 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     check_outputs(options, (".csv",))
-    if options.data.lower().endswith(".json"):
+    if is_saved_model(options.data):
         return _evaluate_saved(options)
     if options.seed < 0:
         raise ValueError("--seed must not be negative")
-    X, y = training_data(options)
-    model = learner(options, X, y)
-    folds = {name: getattr(options, name) for name in ("folds", "seed", "group_by", "order_by")}
+    data = training_data(options)
+    model = learner(options, data)
+    shared = {name: getattr(options, name) for name in ("folds", "seed", "group_by", "order_by")}
+    shared["sample_weight"] = data.weights
     if options.sizes:
-        sizes = size_table(model, X, y, test=rows_like(options.test, options, model, X, y), **folds)
+        sizes = size_table(model, data.X, data.y, test=rows_like(options.test, options, model, data), **shared)
         return _show(sizes, sizes, options)
-    validation = rows_like(options.validation, options, model, X, y)
+    validation = rows_like(options.validation, options, model, data)
     test = None
     if options.test:  # the tree says which columns the file needs, and of which types
-        test = labelled_like(options.test, options, model.fit(X, y, validation=validation).tree_)
-    result = evaluate(model, X, y, test=test, validation=validation, **folds)
-    scored_rows = test or (X, y)
-    predictions = _predictions(result, *scored_rows) if options.output else Records()
+        model.fit(*data, validation=validation, group_by=options.group_by)
+        test = labelled_like(options.test, options, model.tree_)
+    result = evaluate(model, data.X, data.y, test=test, validation=validation, **shared)
+    predictions = _predictions(result, test or data) if options.output else Records()
     _show(result, predictions, options)
     if tip := advice_on_scores(model, result):
         notice(tip)
@@ -59,11 +58,13 @@ def _evaluate_saved(options: Namespace) -> None:
     for name in (*LEARNING_OPTIONS, "group_by", "order_by", "sizes"):
         if getattr(options, name) is not None and name != "positive":
             raise ValueError(f"a saved model is scored as it was fitted, so {option_for(name)} would have no effect")
+    if options.weights is not None and not options.test:
+        raise ValueError("a saved model keeps the weights that it was fitted with; --weights is for the rows of --test")
     model = load(options.data)
-    X, y = labelled_like(options.test, options, model.tree_) if options.test else (None, None)
-    result = None if y is None else model.evaluate(X, y, positive=options.positive)
+    X, y, weights = labelled_like(options.test, options, model.tree_) if options.test else (None, None, None)
+    result = None if y is None else model.evaluate(X, y, sample_weight=weights, positive=options.positive)
     tested_leaves = result.leaf_table if result else None
-    leaves = tested_leaves or model.leaf_table(X, positive=options.positive)
+    leaves = tested_leaves or model.leaf_table(X, sample_weight=weights, positive=options.positive)
     _show(result or leaves, leaves, options)
 
 
@@ -74,8 +75,11 @@ def _show(result: object, table: Records, options: Namespace) -> None:
     print(result)
 
 
-def _predictions(result: Evaluation, X: Frame, y: Labels) -> Records:
-    added = ["prediction", *probability_names(result.classes, result.costs is not None)]
-    names = with_added([*map(str, X.columns), str(y.name)], added)
-    rows = zip(X, y.tolist(), result.predictions.tolist(), result.probabilities.tolist())
-    return Records(Record(zip(names, [*row.values(), label, guess, *shares])) for row, label, guess, shares in rows)
+def _predictions(result: Evaluation, scored: Labelled) -> Records:
+    """Each row's features, weight and label, and then what a tree that had not seen it predicted."""
+    own = [column for column in (scored.weights, scored.y) if column is not None]
+    added = ["prediction", *probability_names(result.classes, result.weighs_classes)]
+    names = with_added(map(str, scored.X.columns), [*(str(column.name) for column in own), *added])
+    columns = [column.tolist() for column in (*own, result.predictions, *result.probabilities.T)]
+    features = scored.X if scored.X.columns else [{}] * len(scored.X)  # a single leaf needs no column of a test file
+    return Records(Record(zip(names, [*row.values(), *cells])) for row, *cells in zip(features, *columns))

@@ -44,11 +44,12 @@ def run(options: Namespace) -> None:
         raise ValueError("--quiz goes with a lesson page, such as -o quiz.html")
     if options.node is not None and not (solutions or prints):
         raise ValueError("--node goes with a worked solution; for slides or a lesson page, use --levels")
-    X, y = training_data(options)
-    model = learner(options, X, y)
-    validation = rows_like(options.validation, options, model, X, y)
+    data = training_data(options)
+    X, y, weights = data
+    model = learner(options, data)
+    validation = rows_like(options.validation, options, model, data)
     with speaking(options.lang):  # one fit serves every output
-        trace = Trace(X, y, model, None, validation, lists_rows=not options.no_rows, prune_rules=options.prune_rules)
+        trace = Trace(X, y, model, weights, validation, lists_rows=not options.no_rows, prune_rules=options.prune_rules)
         if solutions or prints:
             solution = solution_of(trace, options.node, options.levels)
             for path in solutions:

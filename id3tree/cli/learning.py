@@ -9,19 +9,18 @@ from typing import Any
 from .._support.notices import notice
 from ..estimator import TreeLearner
 from ..information import IMPURITIES
-from ..inputs.frame import Frame
 from ..inputs.target import Labels, to_classes, to_labels
 from ..learners import CLASSIFIERS, REGRESSORS
 from ..pruning_methods import METHODS
 from ..tree import class_position
-from .data import labelled_like
+from .data import Labelled, labelled_like
 
 POSITIVE_HELP = "the class of interest (default: the rarer of two)"
 _FOR_CLASSES = ("class_weight", "prefer", "cutoff", "positive", "confidence", "significance")
 _FEW_NUMBERS = 20  # a target with more different ones may well be a measurement
 _LIMITS = ("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain")
 _PARAMETERS = ("criterion", *_LIMITS, "ccp_alpha", "keep_ties", *_FOR_CLASSES)
-LEARNING_OPTIONS = (*_PARAMETERS, "algorithm", "regression", "root", "groups", "pruning", "validation")
+LEARNING_OPTIONS = (*_PARAMETERS, "algorithm", "regression", "root", "groups", "pruning", "validation", "weights_are")
 
 
 def add_learning(command: ArgumentParser, rules: bool = False) -> None:
@@ -43,6 +42,8 @@ def add_learning(command: ArgumentParser, rules: bool = False) -> None:
     add("--min-samples-split", type=int, metavar="N", help="rows that a node needs to split")
     add("--min-samples-leaf", type=int, metavar="N", help="rows that each leaf must hold")
     add("--min-gain", type=float, metavar="GAIN", help="the least score, by the criterion, that a split must have")
+    meanings = "with compact: --weights count equal rows, or are relative (default: counts if whole, with some 1)"
+    add("--weights-are", choices=["counts", "relative"], help=meanings)
     add("--prefer", metavar="CLASS", help="the class that wins a tie")
     add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
     add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
@@ -63,8 +64,9 @@ def option_for(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def learner(options: Namespace, X: Frame, y: Labels) -> TreeLearner:
+def learner(options: Namespace, data: Labelled) -> TreeLearner:
     """The unfitted learner that the options ask for."""
+    X, y, weights = data
     given = {name: getattr(options, name) for name in _PARAMETERS if getattr(options, name) is not None}
     if options.regression or _is_measurement(y):
         model = _regressor(options, str(y.name))
@@ -91,6 +93,12 @@ def learner(options: Namespace, X: Frame, y: Labels) -> TreeLearner:
         if options.algorithm != "c45":
             raise ValueError("--groups goes with --algorithm c45; cart and compact always group categories")
         model.set_params(group_values=True)
+    if options.weights_are:
+        if weights is None:
+            raise ValueError("--weights-are goes with --weights, which names their column")
+        if "weights_are" not in model.get_params():
+            raise ValueError("--weights-are goes with --algorithm compact; the others take the weights as they stand")
+        model.set_params(weights_are=options.weights_are)
     if options.root:
         name, sign, threshold = options.root.rpartition("<=")
         is_threshold = sign and options.root not in X.columns
@@ -124,12 +132,13 @@ def _regressor(options: Namespace, target: str) -> TreeLearner:
     return REGRESSORS[algorithm]()
 
 
-def rows_like(name: str | None, options: Namespace, model: TreeLearner, X: Frame, y: Labels) -> Any:
-    """A file of labelled rows for a tree that is yet to be grown, read as X and y were. None if there is no file."""
+def rows_like(name: str | None, options: Namespace, model: TreeLearner, data: Labelled) -> Labelled | None:
+    """A file of labelled rows for a tree that is yet to be grown, read as `data` was. None if there is no file."""
     if name is None:
         return None
     stump = type(model)(max_depth=0, categorical=model.categorical, identifiers=model.identifiers)
-    (tree,) = stump.grow([stump.prepare(X, y)])  # a single leaf, grown only to learn the columns and their types
+    training = stump.prepare(*data, group_by=options.group_by)
+    (tree,) = stump.grow([training])  # a single leaf, grown only to learn the columns and their types
     return labelled_like(name, options, tree, every_feature=True)
 
 

@@ -11,9 +11,8 @@ from .._support.text import printable
 from ..estimator import TreeLearner
 from ..export.files import write_file
 from ..export.phrases import notes
-from ..inputs.frame import Frame
-from ..inputs.target import Labels
 from .console import tell
+from .data import Labelled
 from .learning import assignments
 from .outputs import add_outputs
 
@@ -45,9 +44,7 @@ def add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
     return group
 
 
-def write_model(
-    model: TreeLearner, options: Namespace, X: Frame | None = None, y: Labels | None = None, highlight: Any = None
-) -> None:
+def write_model(model: TreeLearner, options: Namespace, data: Labelled | None = None, highlight: Any = None) -> None:
     if options.positive is not None:
         model.tree_.class_named(options.positive)  # a slip in its name is an error, even where no output uses it
     suffixes = {path: Path(path).suffix.lower() for path in options.output}
@@ -56,6 +53,7 @@ def write_model(
         if suffix in _PICTURES:
             drawing = {name: getattr(options, name) for name in _DRAWING if getattr(options, name) is not None}
             positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
+            X, y, _ = data or (None, None, None)
             model.render(path, X, y, highlight=highlight, max_depth=options.draw_depth, positive=positive, **drawing)
         elif suffix == ".json":
             model.save(path)

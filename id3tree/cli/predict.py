@@ -10,6 +10,7 @@ from ..estimator import TreeClassifier
 from ..export.spreadsheet import csv_text, write_csv
 from ..loading import load
 from ..predict import predictor_of
+from ..tree import COVERAGES
 from .console import tell
 from .data import add_data, new_rows, open_for_tree
 from .outputs import add_outputs, check_outputs, probability_names, with_added
@@ -20,6 +21,15 @@ def add_options(command: ArgumentParser) -> None:
     add_data(command)
     add_outputs(command, ".csv, instead of standard output")
     command.add_argument("--proba", action="store_true", help="add each class's probability")
+    command.add_argument(
+        "--interval",
+        nargs="?",
+        type=float,
+        const=0.8,
+        choices=COVERAGES,
+        metavar="COVERAGE",
+        help="add the ends of a range that holds the row's number with this chance: 0.5, 0.8 (the default) or 0.9",
+    )
     command.add_argument("--explain", action="store_true", help="add each row's path")
     command.add_argument("--changes", action="store_true", help="add the fewest changes that give another class")
 
@@ -29,6 +39,8 @@ def run(options: Namespace) -> None:
     model = load(options.model)
     if model.tree_.is_regression and (options.proba or options.changes):
         raise ValueError("--proba and --changes are for classes, but this model predicts numbers")
+    if options.interval and not model.tree_.is_regression:
+        raise ValueError("--interval is for numbers, but this model predicts classes; --proba says how sure it is")
     sheet = open_for_tree(options.data, options, model.tree_)
     X = new_rows(sheet, model.tree_, options)
     lines_spanned = sheet.lines[-1] - sheet.lines[0] + 1 if len(X) else 0
@@ -39,6 +51,9 @@ def run(options: Namespace) -> None:
         names = probability_names(model.classes_, model.class_weight is not None)
         for name, column in zip(names, model.predict_proba(X).T.tolist()):
             added[name] = [f"{p:.8g}" for p in column]
+    if options.interval:
+        for end, column in zip(("low", "high"), model.predict_interval(X, options.interval).T.tolist()):
+            added[f"{end} ({options.interval:.0%})"] = [str(number) for number in column]
     if options.explain or options.changes:
         from ..export.explanation import explain_rows
 

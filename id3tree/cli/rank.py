@@ -21,10 +21,10 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
 
-    X, y = training_data(options)
+    X, y, weights = training_data(options)
     shared = {"categorical": options.categorical, "identifiers": options.identifiers}
     ranking = rank_features(X, y, options.criterion, options.numeric, **shared)
-    tree = ID3Classifier(options.criterion, **shared).fit(X, y).tree_
+    tree = ID3Classifier(options.criterion, **shared).fit(X, y, weights, group_by=options.group_by).tree_
     places = {name: str(place) for place, name in enumerate(tree.split_order(), 1)}
     order = ["split order", *(places.get(row.feature, "-") for row in ranking)]
     cells = ranking.cells()

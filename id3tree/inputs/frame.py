@@ -83,6 +83,12 @@ class Frame(Sequence[dict[Name, Any]]):
     def copy(self) -> "Frame":
         return Frame(dict(self.data), self.n_rows, dict(self.spellings), dict(self.notations), self.ignored_groups)
 
+    def without(self, name: Name) -> "Frame":
+        frame = self.copy()
+        for by_name in frame.data, frame.spellings, frame.notations:
+            by_name.pop(name, None)
+        return frame
+
     def to_dict(self) -> dict[Name, Array]:
         """The columns as arrays, as `pandas.DataFrame` takes them."""
         return {name: self._array(name) for name in self.data}

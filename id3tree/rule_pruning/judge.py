@@ -10,22 +10,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._support.arrays import Array
+from .._support.arrays import BLOCK, Array
+from ..evidence import effective_rows
 from ..export.conditions import Condition
 from ..export.rules import Rule
 from ..inputs.columns import MISSING
 from ..inputs.target import known_targets
-from ..inputs.weights import class_costs
+from ..inputs.weights import are_counts, class_costs, cutoff_costs
 from ..predict import predictor_of
 from ..pruning.pessimistic import estimated_errors
+from ..scoring.fitted import weights_of_new_rows
 from ..tree import Tree
 
 _BITS_IN_A_WORD = 64
+_WORDS_TO_UNPACK = BLOCK // _BITS_IN_A_WORD  # at once
 _NO_ROW = -1  # for a spare bit, at the end of a class's last word
 
 
 class Estimate(NamedTuple):
-    """How a rule does on the rows that judge it. Under class weights or a cut-off, the rows are weighted."""
+    """How a rule does on the rows that judge it. Under sample weights or costs, the rows are weighted."""
 
     covered: float
     right: float
@@ -35,11 +38,17 @@ class Estimate(NamedTuple):
 class Judge:
     """The training rows, with the `confidence` of a pessimistic estimate; or validation rows, with None for that."""
 
-    def __init__(self, tree: Tree, X: Any, y: Any, class_weight: Any, confidence: float | None) -> None:
+    def __init__(self, tree: Tree, rows: tuple[Any, Any, Any], class_weight: Any, confidence: float | None) -> None:
+        X, y, sample_weight = rows
         n_rows, columns = tested_columns(tree, X)
         labels, has_label = known_targets(y, n_rows, tree.classes, "training" if confidence else "validation")
+        weights = weights_of_new_rows(sample_weight, labels != MISSING)
+        if weights is not None:
+            has_label = has_label & (weights > 0)
+            labels = np.where(has_label, labels, MISSING)
+            weights = _as_evidence(weights * has_label, tree.sampling.weights_are)
         self._confidence = confidence
-        self._costs = _costs(tree, labels[labels != MISSING], class_weight)
+        self._costs = _costs(tree, labels, weights, class_weight)
         self._estimates: dict[tuple[float, float], Estimate] = {}
 
         # Rows of a class that the tree does not know come last. No rule gets them right.
@@ -48,6 +57,9 @@ class Judge:
         self._columns = {at: column.take(row_at_bit) for at, column in columns.items()}
         self.every_row = _row_set(row_at_bit != _NO_ROW)
         self.of_class = [self.every_row & _row_set(is_member.take(row_at_bit)) for is_member in of_class]
+        self._weight_at_bit = None if weights is None else weights.take(row_at_bit).reshape(-1, _BITS_IN_A_WORD)
+        self.has_weights = weights is not None
+        self.has_costs = self._costs is not None
 
     def passing(self, rules: list[Rule]) -> tuple[Array, list[list[int]]]:
         """(conditions, words): the row set that meets each condition. And for each rule, its conditions' places there.
@@ -67,10 +79,17 @@ class Judge:
         return row_sets, places
 
     def class_weights(self, row_sets: Array) -> list[Any]:
-        """For each row set, a list of the weight of each class in it. Without costs, a weight is a number of rows."""
-        counts = np.add.reduceat(np.bitwise_count(row_sets), self._first_words, axis=-1, dtype=np.uint32)
-        weights: list[Any] = (counts if self._costs is None else counts * self._costs).tolist()
+        """For each row set, a list of the weight of each class in it: its rows' weights, times the class's cost."""
+        if self._weight_at_bit is None:
+            totals = self.class_rows(row_sets)
+        else:
+            totals = np.add.reduceat(_word_weights(row_sets, self._weight_at_bit), self._first_words, axis=-1)
+        weights: list[Any] = (totals if self._costs is None else totals * self._costs).tolist()
         return weights
+
+    def class_rows(self, row_sets: Array) -> Array:
+        """For each row set, the number of rows of each class in it."""
+        return np.add.reduceat(np.bitwise_count(row_sets), self._first_words, axis=-1, dtype=np.uint32)
 
     def estimate(self, class_weights: list[float], label: int) -> Estimate:
         """For a rule that covers these weights, and predicts this class. The same figures come up again and again."""
@@ -99,18 +118,40 @@ def _meaning(test: Condition) -> tuple[object, ...]:
     return test.column, id(test.above), id(test.at_most), test.values, test.excludes, test.missing, test.unseen
 
 
-def _costs(tree: Tree, labels: Array, class_weight: Any) -> Array | None:
+def _as_evidence(weights: Array, weights_are: str | None) -> Array:
+    """A pessimistic estimate reads a weight as a number of rows, so relative weights must add up to their worth."""
+    if are_counts(weights, weights_are):
+        return weights
+    worth = effective_rows(weights, False, np.zeros(len(weights), np.intp), 1).item()
+    return np.asarray(weights * (worth / weights.sum()))
+
+
+def _word_weights(row_sets: Array, weight_at_bit: Array) -> Array:
+    """The weight of the rows in each word. Most rules cover few rows, so the words that are empty are skipped."""
+    words = row_sets.ravel()
+    sums = np.zeros(len(words))
+    in_use = words.nonzero()[0]
+    for some in np.split(in_use, range(_WORDS_TO_UNPACK, len(in_use), _WORDS_TO_UNPACK)):
+        bits = np.unpackbits(words[some].view(np.uint8)).reshape(-1, _BITS_IN_A_WORD)
+        sums[some] = (bits * weight_at_bit[some % len(weight_at_bit)]).sum(axis=1)
+    return sums.reshape(row_sets.shape)
+
+
+def _costs(tree: Tree, labels: Array, weights: Array | None, class_weight: Any) -> Array | None:
     """What a row of each class weighs, scaled so that the average row weighs 1. None if they all weigh 1.
 
     Plain accuracy would drop every rule for a rare class that the user has asked the tree to find.
     """
     if class_weight is None and tree.cutoff is None:
         return None
-    costs = class_costs(tree.classes, labels, None, class_weight or {})
-    if tree.cutoff is not None:  # a cut-off of 0.2 says that a positive row is worth 0.8 / 0.2 of the others
-        is_positive = np.arange(2) == tree.positive
-        costs = costs * np.where(is_positive, 1 - tree.cutoff, tree.cutoff)
-    return np.append(costs / costs[labels].mean(), 0.0)  # a class that the tree does not know has no weight
+    is_known = labels != MISSING
+    labels = labels[is_known]
+    weights = None if weights is None else weights[is_known]
+    costs = class_costs(tree.classes, labels, weights, class_weight or {})
+    if tree.cutoff is not None and tree.positive is not None:
+        costs = costs * cutoff_costs(tree.cutoff, tree.positive)
+    costs = costs / np.average(costs[labels], weights=weights)
+    return np.append(costs, 0.0)  # a class that the tree does not know has no weight
 
 
 def _in_whole_words(groups: list[Array]) -> tuple[Array, Array]:

@@ -18,6 +18,7 @@ from ..export.conditions import Condition
 from ..export.rules import Rule, merged, rules_of
 from ..growth.scheduler import no_garbage_collection
 from ..information import TIE
+from ..inputs.weights import labelled_rows
 from .judge import Estimate, Judge
 from .rule_set import RuleSet, Step
 
@@ -25,30 +26,29 @@ _CONFIDENCE = 0.25  # C4.5's, for a learner that has none of its own
 _WORDS_AT_ONCE = 4 * BLOCK  # found by timing: more would leave the processor's cache
 
 
-def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> RuleSet:
+def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: Any = None, *, sample_weight: Any = None) -> RuleSet:
     """The model's tree as fewer and shorter rules. X and y are its training rows; if it is not fitted, a copy is.
 
-    A rule's accuracy is estimated on the `validation` rows, a pair (X, y), or else pessimistically on X and y.
+    A rule's accuracy is estimated on the `validation` rows, or else pessimistically on X and y.
+
+    validation: `(X, y)`, or `(X, y, sample_weight)`.
+    sample_weight: of the training rows, as `fit` was given it.
     """
-    if validation is not None and not (isinstance(validation, tuple | list) and len(validation) == 2):
-        raise ValueError("validation must be a pair: (X, y)")
-    fitted = model if "tree_" in vars(model) else model.unfitted_copy().fit(X, y)
+    judged_by = (X, y, sample_weight) if validation is None else labelled_rows(validation, "validation")
+    fitted = model if "tree_" in vars(model) else model.unfitted_copy().fit(X, y, sample_weight)
     tree = fitted.tree_
     if tree.is_regression:
         raise ValueError("rules are pruned by their accuracy, which needs classes, but this tree predicts numbers")
-    if validation:
-        confidence = None
-        X, y = validation
-    else:
-        confidence = model.confidence or _CONFIDENCE
-    judge = Judge(tree, X, y, model.class_weight, confidence)
+    confidence = (model.confidence or _CONFIDENCE) if validation is None else None
+    judge = Judge(tree, judged_by, model.class_weight, confidence)
 
     with no_garbage_collection():  # the steps are many small objects, all of which are kept
         rules = [_standing_alone(rule) for rule in rules_of(tree) if rule.leaf.weight]
         steps, covered = _prune_each(rules, judge)
         ranked, covers = _best_first([rounds[-1] for rounds in steps], covered)
         kept, default, saved = _worth_keeping(covers, judge)
-    rule_set = RuleSet(tree, default, steps, ranked, saved, confidence)
+    class_rows = {rule: judge.class_rows(covers[rule]) for rule in kept}
+    rule_set = RuleSet(tree, default, steps, ranked, saved, confidence, class_rows, judge.has_weights, judge.has_costs)
     rule_set.extend(kept)
     return rule_set
 

@@ -12,6 +12,7 @@ from .._support.text import printable
 from ..export.rules import Rule, listed
 from ..export.sql import rules_to_sql
 from ..inputs.target import known_targets
+from ..scoring.fitted import weights_of_new_rows
 from ..tree import Tree
 from .judge import Estimate, tested_columns
 
@@ -35,6 +36,9 @@ class RuleSet(list[Rule]):
     ranked: dict[Rule, Estimate]  # the different rules that those left, best first, whether or not they were kept
     saved: dict[Rule, float]  # the errors that each of them saved, when it was last weighed
     confidence: float | None  # None if validation rows judged the rules
+    class_rows: dict[Rule, Array]  # for each rule that was kept: the rows of each class that it covers, unweighted
+    has_weights: bool  # whether the rows that judged the rules had sample weights
+    has_costs: bool  # and whether their classes did
 
     @property
     def default(self) -> Any:
@@ -43,18 +47,21 @@ class RuleSet(list[Rule]):
     def predict(self, X: Any) -> Array:
         return self.tree.classes.take(self._labels(X))
 
-    def score(self, X: Any, y: Any) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the rows that have a label."""
         labels = self._labels(X)
         actual, is_known = known_targets(y, len(labels), self.tree.classes, "test")
-        return float(np.mean((labels == actual)[is_known]))
+        weights = weights_of_new_rows(sample_weight, is_known)
+        return float(np.average(labels == actual, weights=is_known * (1.0 if weights is None else weights)))
 
     def to_text(self) -> str:
-        figures = [_estimate_text(self.ranked[rule]) for rule in self]
+        figures = [self._figures(rule) for rule in self]
         last = say("rule_list.otherwise", target=printable(self.tree.target_name), label=printable(self.default))
         basis = "rule_list.by_training" if self.confidence else "rule_list.by_validation"
         notes = [say("rule_list.in_order"), say(basis)]
-        if self.tree.is_weighted or self.tree.cutoff is not None:
+        if self.has_weights:
+            notes.append(say("rule_list.by_weight"))
+        if self.has_costs:
             notes.append(say("rule_list.by_cost"))
         return listed(self, figures, notes, last)
 
@@ -63,6 +70,12 @@ class RuleSet(list[Rule]):
     def to_sql(self, *, dialect: str | None = None) -> str:
         """One expression that gives the class. `dialect` is as in a model's `to_sql`."""
         return rules_to_sql(self.tree, self, self.default_label, dialect)
+
+    def _figures(self, rule: Rule) -> str:
+        rows = self.class_rows[rule].tolist()
+        key = "rule_list.weighted_estimate" if self.has_weights or self.has_costs else "rule_list.estimate"
+        accuracy = f"{self.ranked[rule].accuracy:.1%}"
+        return say(key, right=amount(rows[rule.leaf.label]), rows=counted(sum(rows), "row"), accuracy=accuracy)
 
     def _labels(self, X: Any) -> Array:
         """Each row's class, as a position in the tree's classes."""
@@ -77,8 +90,3 @@ class RuleSet(list[Rule]):
             labels[waiting[met]] = rule.leaf.label
             waiting = np.delete(waiting, met)
         return labels
-
-
-def _estimate_text(estimate: Estimate) -> str:
-    rows = counted(estimate.covered, "row")
-    return say("rule_list.estimate", right=amount(estimate.right), rows=rows, accuracy=f"{estimate.accuracy:.1%}")

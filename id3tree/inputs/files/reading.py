@@ -9,10 +9,11 @@ from ..identifiers import names_groups
 from ..messages import refusal, report
 from ..spelling import name_or_position
 from ..target import Labels
-from .column_types import Conventions, typed_frame
+from .column_types import Conventions
 from .opening import File, read_sheet
 from .sheet import Hints, Sheet
 from .target_column import labels_of, without_unlabelled
+from .weights_column import frame_and_weights
 
 
 def read_csv(
@@ -38,7 +39,8 @@ def read_csv(
     """
     conventions = Conventions(decimal, date_order, keep_case, keep_na)
     cells = read_sheet(file, encoding, sep, sheet, Hints(header, [] if target is None else [str(target)]))
-    return labelled_frame(cells, target, conventions, categorical, ignore)
+    X, y, _ = labelled_frame(cells, target, conventions, categorical, ignore)
+    return X, y
 
 
 def labelled_frame(
@@ -48,12 +50,13 @@ def labelled_frame(
     categorical: Iterable[str] = (),
     ignore: Iterable[str] = (),
     as_numbers: bool = False,
-) -> tuple[Frame, Labels]:
-    """With `as_numbers`, any cell of the target that is not a number is an error."""
+    weights: str | None = None,
+) -> tuple[Frame, Labels, Labels | None]:
+    """X, y and the column of `weights`. With `as_numbers`, any cell of the target that is not a number is an error."""
     if len(sheet.names) < 2:
         raise refusal("input.one_column", origin=sheet.origin)
     ignored = columns_named(sheet, ignore, "--ignore")
-    names = [name for name in sheet.names if name not in ignored]
+    names = [name for name in sheet.names if name not in ignored and name != weights]
     guessed = target is None
     if target is None:
         target = names[-1] if names else sheet.names[-1]
@@ -62,11 +65,14 @@ def labelled_frame(
     names = [name for name in names if name != target]
     if not names:
         raise refusal("input.all_ignored")
+    if weights == target:
+        raise ValueError(f"--weights cannot be the target, {target!r}")
     text = set(names) if categorical == "all" else columns_named(sheet, categorical, "--categorical")
 
     sheet = without_unlabelled(sheet, target, conventions)
-    X = typed_frame(sheet, names, conventions, text, {})
-    for name in sorted(ignored - {target}):  # leaving out a patient's number does not make the visits independent
+    X, sample_weight = frame_and_weights(sheet, names, conventions, text, {}, weights)
+    # Leaving out a patient's number does not make the visits independent.
+    for name in sorted(ignored.difference([target, weights])):
         cells = factorize([cell.strip() or None for cell in sheet.cells(sheet.names.index(name))])
         if names_groups(name, column := cells.renamed(cells.values)):
             X.ignored_groups[name] = column
@@ -75,7 +81,7 @@ def labelled_frame(
         n_classes = len(set(y.tolist()))  # with only one, or one for each row, the guess was probably wrong
         if n_classes == 1 or is_unique_text(n_classes, len(y)):
             report("input.constant_target" if n_classes == 1 else "input.varied_target", column=target, n=n_classes)
-    return X, y
+    return X, y, sample_weight
 
 
 def columns_named(sheet: Sheet, names: Iterable[Name], option: str) -> set[str]:

@@ -63,7 +63,7 @@ class EditedTable:
         kept = [name for name in sheet.names if name not in ignore] or sheet.names
         self.target = options.get("target") or kept[-1]
         conventions = Conventions(options.get("decimal"), options.get("date_order"))
-        self.X, self.y = labelled_frame(sheet, self.target, conventions, categorical, ignore)
+        self.X, self.y, _ = labelled_frame(sheet, self.target, conventions, categorical, ignore)
         if self.y.dtype.kind != "f":
             _check_size(classes=len(set(self.y.tolist())))
         self.places = list(range(len(self.rows)))  # in the sheet, of the rows of X

@@ -1,0 +1,55 @@
+"""A file's column of weights. It is read as any column of numbers is, but every row must have one."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from ..._support.arrays import Array
+from ..features import Feature
+from ..frame import Frame
+from ..messages import refusal
+from ..numerals import is_numeral
+from ..spelling import may_mean_missing, tidy
+from ..target import Labels
+from .column_types import Conventions, typed_frame
+from .sheet import Sheet
+
+
+def frame_and_weights(
+    sheet: Sheet,
+    names: list[str],
+    conventions: Conventions,
+    text: Collection[str],
+    features: Mapping[str, Feature],
+    weights: str | None,
+) -> tuple[Frame, Labels | None]:
+    """What `typed_frame` gives, and the column called `weights`, which knows its name.
+
+    They are read together, since one column may show which decimal mark the others use.
+    """
+    if weights is None:
+        return typed_frame(sheet, names, conventions, text, features), None
+    _check_not_text(sheet, weights)
+    as_numbers = {weights: Feature(weights), **features}
+    frame = typed_frame(sheet, list(dict.fromkeys([*names, weights])), conventions, set(text) - {weights}, as_numbers)
+    column: Labels = np.asarray(frame.data[weights], float).view(Labels)
+    column.name = weights
+    _check_values(sheet, weights, column)
+    return frame if weights in names else frame.without(weights), column
+
+
+def _check_not_text(sheet: Sheet, name: str) -> None:
+    """A column with no number at all is the wrong column, and not one with a slip to mend."""
+    cells = [tidy(cell) for cell in dict.fromkeys(sheet.cells(sheet.names.index(name)))]
+    words = [cell for cell in cells if not may_mean_missing(cell)]
+    if words and not any(map(is_numeral, words)):
+        raise refusal("input.text_weights", origin=sheet.origin, column=name, cell=words[0])
+
+
+def _check_values(sheet: Sheet, name: str, weights: Array) -> None:
+    problems = {"input.missing_weight": np.isnan(weights), "input.negative_weight": weights < 0}
+    for key, is_bad in problems.items():
+        if n_bad := np.count_nonzero(is_bad):
+            raise refusal(key, place=sheet.place(int(is_bad.argmax())), column=name, n=n_bad, total=len(weights))
+    if not weights.any():
+        raise refusal("input.zero_weights", origin=sheet.origin, column=name)
