@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from .._support.language import say
 from .._support.numbers import counted
 from .._support.text import printable
 from ..compact.look_ahead import SPLITS_TRIED
-from ..compact.shrinkage import BORROWED_ROWS, borrowed_rows
+from ..compact.shrinkage import BORROWED_ROWS, DOUBTED_T_SQUARED, belief, borrowed_rows
+from ..compact.worth import Worths
+from ..evidence import Sample
 from ..export.phrases import cutoff_notes, mean_text, prediction_text
 from ..growth.settings import Branching
 from ..learners import CLASSIFIERS, REGRESSORS
 from ..predict import predictor_of
-from ..tree import Node, Tree, rarest
+from ..tree import Node, Stop, Tree, rarest
 from .document import Block, Equation, paragraph
-from .figures import MOST_TERMS, bits, class_counts, class_titles, precise, signed
+from .figures import MOST_TERMS, any_size, bits, class_counts, class_titles, precise, signed
+from .steps.by_price import noise_equations, noise_rule
 from .steps.by_validation import validation_scores
 from .trace import Trace
 
@@ -46,13 +51,32 @@ def introduction(trace: Trace) -> str:
         "introduction.min_leaf": settings.min_samples_leaf > 1,
         "introduction.missing_side": settings.learns_missing and any(f.has_missing and not f.categories for f in used),
         "introduction.missing_category": any(None in feature.code_of for feature in used),
-        "introduction.weighted": trace.is_weighted,
         "introduction.held_out": trace.training.held_out,
     }
     values = {"levels": len(SPLITS_TRIED), "label": printable(params.get("prefer")), "n": precise(settings.min_branch)}
     values |= {"share": f"{settings.side_share:.2%}", "cap": f"{settings.side_cap:g}", "leaf": model.min_samples_leaf}
     rules = [say(key, **values) for key in matters if matters[key]]
-    return paragraph(rule, trace.term("meaning"), *rules, say("introduction.rounding"))
+    return paragraph(rule, trace.term("meaning"), *rules, *_weighting(trace), say("introduction.rounding"))
+
+
+def _weighting(trace: Trace) -> list[str]:
+    """Why the counts in the sums are not numbers of rows, if they are not."""
+    if not trace.is_weighted:
+        return []
+    sentences = [say("introduction.weighted")]
+    if not hasattr(trace.model, "weights_are"):  # only the compact trees ask how much evidence the rows are
+        return [*sentences, say("introduction.scaled")]
+    training = trace.training
+    rows = np.append(training.rows, training.held_out[0]) if training.held_out else training.rows
+    sample = Sample(trace.table, rows)
+    effective = sample.effective_rows(np.zeros_like(rows), 1).item()
+    if training.sampling.weights_are == "relative":
+        sentences.append(say("introduction.effective", rows=counted(len(rows), "row"), n=precise(effective)))
+    if training.sampling.correlation:
+        independent = sample.independent_rows()
+        figures = {"effect": precise(effective / independent), "n": precise(independent)}
+        sentences.append(say("introduction.grouped", name=printable(training.sampling.group_name), **figures))
+    return sentences
 
 
 def size(tree: Tree) -> str:
@@ -66,6 +90,8 @@ def outcome(trace: Trace) -> list[str]:
     sentences = [say(key, before=size(trace.grown), after=size(final)), validation_scores(trace)]
     if final.costs is not None:
         sentences.append(say("solution.costs", costs=class_counts(class_titles(final), final.costs)))
+    if final.root.stop is Stop.CHANCE:
+        sentences.append(say("note.chance"))
     return [*sentences, *cutoff_notes(final)]
 
 
@@ -74,23 +100,33 @@ def leaning(trace: Trace) -> list[Block]:
     tree = trace.final
     if not (tree.shrinkage and tree.root.split):
         return []
-    first_nodes = tree.nodes[1 : MOST_TERMS + 1]  # the root has no parent
     if trace.is_regression:
-        return _leaning_means(tree, first_nodes, tree.shrinkage)
+        return _leaning_means(trace)
+    first_nodes = tree.nodes[1 : MOST_TERMS + 1]  # the root has no parent
     return _leaning_probabilities(tree, first_nodes, tree.shrinkage)
 
 
-def _leaning_means(tree: Tree, nodes: Sequence[Node], shrinkage: float) -> list[Block]:
-    blocks: list[Block] = [say("leaning.means", rows=precise(shrinkage))]
-    for node in nodes:
-        parent = tree.parents[node.number]
-        start = signed(mean_text(parent.summary.prediction, tree))
-        own = signed(mean_text(node.mean, tree))
-        above = signed(mean_text(parent.mean, tree))
-        n = precise(parent.weight)
-        name = say("leaning.prediction", node=node.origin)
-        steps = f"{start} + ({own} − {above}) × {n} / ({n} + {precise(shrinkage)})"
-        blocks.append(Equation(name, f"{steps} = {prediction_text(tree, node)}"))
+def _leaning_means(trace: Trace) -> list[Block]:
+    tree = trace.final
+    worths = Worths.for_training(trace.training)
+    is_noise_known = "worth" in trace.model.pruning_methods()  # its steps have worked it out
+    blocks: list[Block] = [say("leaning.means", doubted=DOUBTED_T_SQUARED)]
+    blocks.append(say("leaning.same_noise") if is_noise_known else noise_rule(worths))
+    for parent in [node for node in tree.nodes if node.split][: MOST_TERMS // 2]:
+        if not is_noise_known:
+            blocks += noise_equations(worths, parent)
+        t_squared = any_size(2 * worths.fit(parent))
+        after = any_size(sum(child.errors for child in parent.branches))
+        fall = f"({any_size(parent.errors)} − {after}) / {any_size(worths.noise(parent))}"
+        blocks.append(Equation(say("leaning.t_squared", node=parent.origin), f"{fall} = {t_squared}"))
+        for node in parent.branches:
+            start = signed(mean_text(parent.summary.prediction, tree))
+            change = f"{signed(mean_text(node.mean, tree))} − {signed(mean_text(parent.mean, tree))}"
+            steps = f"{start} + ({change}) × {t_squared} / ({t_squared} + {DOUBTED_T_SQUARED})"
+            moved = mean_text(parent.summary.prediction + (node.mean - parent.mean) * belief(worths, parent), tree)
+            blocks.append(Equation(say("leaning.prediction", node=node.origin), f"{steps} = {moved}"))
+            if moved != prediction_text(tree, node):
+                blocks.append(say("leaning.clipped", node=node.origin, predicted=prediction_text(tree, node)))
     return blocks
 
 

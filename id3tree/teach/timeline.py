@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from .._support.language import say
+from .steps.by_chance import Chance
 from .steps.by_estimate import ChiSquared, Collapse, Pessimistic
 from .steps.by_leaves import BestFirst, CrossValidation, WeakestLink
 from .steps.by_price import Budget, Compact, Worth
@@ -24,6 +25,7 @@ WORKINGS: dict[str, type[Step]] = {
     "compact": Compact,
     "worth": Worth,
     "budget": Budget,
+    "chance": Chance,
 }
 
 

@@ -36,4 +36,6 @@ class Fates(Timeline):
         end = self.ended_by.get(node.origin)
         if node.stop is Stop.PRUNED and end:
             reason = say("page_node.stopped" if end.is_while_growing else "page_node.cut", number=end.number)
+        elif node.stop is Stop.CHANCE and end:
+            reason = say("page_node.chance", number=end.number)
         return at_node.why_a_leaf(self.trace, node, reason)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..._support.language import say
+from ..._support.text import printable
 from ...pruning.cost_complexity import weakest_links
 from ...pruning.cross_validation import cross_validated_sizes
 from ...pruning.draft import Decision
@@ -128,7 +129,8 @@ class CrossValidation(BestFirst):
         mean = sizes.mean
         error = sizes.standard_error
         best = int(sizes.mean.argmin())
-        by_class = "loss_name.brier" if trace.training.params.get("class_weight") is None else "loss_name.cost"
+        has_costs = any(trace.training.params.get(name) is not None for name in ("class_weight", "cutoff"))
+        by_class = "loss_name.weighted_brier" if has_costs else "loss_name.brier"
         loss = say("loss_name.squared_error" if trace.is_regression else by_class)
         cells = [[say("cross_validating.leaves"), loss, say("cross_validating.error")]]
         smallest = range(min(len(mean), MOST_TERMS))
@@ -136,8 +138,10 @@ class CrossValidation(BestFirst):
             cells.append([str(sizes.leaves[at]), any_size(mean[at]), any_size(error[at])])
         folds = say("joined.comma").join(map(any_size, sizes.by_fold[:, best]))
         bound = f"{any_size(mean[best])} + {any_size(error[best])} = {any_size(mean[best] + error[best])}"
+        costs = say("cross_validating.costs") if has_costs else ""
+        groups = say("cross_validating.groups", name=printable(trace.table.groups.name)) if trace.table.groups else ""
         return [
-            say("cross_validating.rule", n=len(sizes.by_fold), loss=loss),
+            paragraph(say("cross_validating.rule", n=len(sizes.by_fold), loss=loss), costs, groups),
             with_more(cells, len(mean)),
             say("cross_validating.best", n=sizes.leaves[best], folds=folds),
             Equation(say("cross_validating.bound"), bound),

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..._support.language import say
 from ...compact.prices import BIT_WORTH, PARAMETER_BITS, Prices
-from ...compact.worth import PRICE_SHARE, ROOT_SHARE, Worths
+from ...compact.worth import PRICE_SHARE, ROOT_SHARE, Worths, pooled_variance, welch_variance
 from ...information import TIE
 from ...pruning.pessimistic import SLACK, estimated_errors
 from ...tree import Node
@@ -18,8 +18,7 @@ class Worth(Step):
     """The compact regressor's pruning. A subtree's estimate is minus its worth."""
 
     def introduction(self) -> list[Block]:
-        variance = any_size(Worths.for_training(self.trace.training).root_variance)
-        return [say("worth.rule"), say("worth.noise_rule", variance=variance)]
+        return [say("worth.rule"), say("worth.fit_rule"), noise_rule(Worths.for_training(self.trace.training))]
 
     def _figures(self) -> str:
         return say("worth.figures", node=self.node, worth=bits(-self.decision.pruning.as_subtree))
@@ -27,23 +26,48 @@ class Worth(Step):
     def working(self) -> list[Block]:
         node = self.decision.subtree
         worths = Worths.for_training(self.trace.training)
-        assert node.split is not None
         left = any_size(sum(child.errors for child in node.branches))
         noise = any_size(worths.noise(node))
-        own = f"{1 - ROOT_SHARE:g} × {left} / {precise(max(node.weight - 2, 1))}"
-        n = precise(max(node.weight, 1))
-        choices = f"log₂ {worths.n_features} + {bits(node.split.choice_bits)} + (log₂ {n}) / 2"
+        choices = description_terms(worths, node)
         fit = bits(worths.fit(node))
         price = bits(worths.price(node))
         worth = -self.decision.pruning.as_subtree
         worths_below = [-child.pruning.as_subtree for child in node.branches if child.split and child.pruning]
         below = "".join(f" + {signed(bits(one))}" for one in worths_below)
         return [
-            Equation("v", f"{own} + {ROOT_SHARE:g} × {any_size(worths.root_variance)} = {noise}"),
+            *noise_equations(worths, node),
             Equation(say("worth.fit"), f"({any_size(node.errors)} − {left}) / (2 × {noise}) = {fit}"),
             Equation(say("worth.price"), f"{PRICE_SHARE:g} × {bits(np.log(2))} × ({choices}) = {price}"),
             Equation(say("worth.total"), f"{fit} − {price}{below} = {bits(worth)}"),
         ]
+
+
+def noise_rule(worths: Worths) -> str:
+    return say("worth.noise_rule", variance=any_size(worths.root_variance))
+
+
+def noise_equations(worths: Worths, node: Node) -> list[Equation]:
+    """The steps of `Worths.noise`."""
+    left, right = node.branches
+    pooled = pooled_variance(node)
+    welch = welch_variance(node)
+    pooling = f"({any_size(left.errors)} + {any_size(right.errors)}) / {precise(max(node.weight - 2, 1))}"
+    terms = [
+        f"{any_size(own.errors)} / {precise(max(own.weight - 1, 1))} × {precise(other.weight)}"
+        for own, other in ((left, right), (right, left))
+    ]
+    mixed = f"{1 - ROOT_SHARE:g} × {any_size(max(pooled, welch))} + {ROOT_SHARE:g} × {any_size(worths.root_variance)}"
+    return [
+        Equation(say("worth.pooled"), f"{pooling} = {any_size(pooled)}"),
+        Equation(say("worth.welch"), f"({' + '.join(terms)}) / {precise(node.weight)} = {any_size(welch)}"),
+        Equation("v", f"{mixed} = {any_size(worths.noise(node))}"),
+    ]
+
+
+def description_terms(worths: Worths, node: Node) -> str:
+    """The sum in `Worths.description`, in bits."""
+    assert node.split is not None
+    return f"log₂ {worths.n_features} + {bits(node.split.choice_bits)} + (log₂ {precise(max(node.weight, 1))}) / 2"
 
 
 class Compact(Step):

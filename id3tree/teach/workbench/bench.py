@@ -159,7 +159,8 @@ class WorkedTree:
         panel = self.panel_of(node)
         names = self.drawn.classes
         view = panel.scores()
-        view |= {"contents": at_node.contents(node, names), "pruned": node.stop is Stop.PRUNED}
+        was_cut = node.stop in (Stop.PRUNED, Stop.CHANCE) and panel.node.split is not None
+        view |= {"contents": at_node.contents(node, names), "pruned": was_cut}
         if self.is_open(node):
             view["why"] = say("workbench_node.open", label=names[node.label])
         elif node.stop:
