@@ -313,18 +313,83 @@ def table_with_missing_values():
     return {"size": size, "colour": np.where(rng.random(400) < 0.35, None, colour)}, y
 
 
+@pytest.mark.parametrize("is_weighted", [False, True])
 @pytest.mark.parametrize("class_weight", [None, {"yes": 2, "no": 1}])
 @pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
 @pytest.mark.slow
-def test_distributions_hold_the_rows_that_training_had(kind, class_weight):
+def test_distributions_hold_the_rows_that_training_had(kind, class_weight, is_weighted):
     X, y = table_with_missing_values()
-    model = kind(class_weight=class_weight).fit(X, y)
+    weights = np.random.default_rng(0).integers(0, 9, len(y)) if is_weighted else None
+    model = kind(class_weight=class_weight).fit(X, y, weights)
     tree = model.tree_
-    spread = samples(tree, X, y, {node.origin for node in tree.nodes})
+    spread = samples(tree, X, y, weights, {node.origin for node in tree.nodes})
     assert len(spread) == len(tree.nodes) - tree.n_leaves > 1
     for node, found in spread.items():
         assert np.bincount(found.y, found.parts, 2) == pytest.approx(node.class_rows)
-    assert "rows given" not in model.to_graphviz(X, y, show_pruned=True).source
+        assert np.bincount(found.y, found.weights, 2) == pytest.approx(tree.sample_counts(node))
+    assert "rows given" not in model.to_graphviz(X, y, sample_weight=weights, show_pruned=True).source
+
+
+def survey():
+    """In town, 100 of 200 rows say yes, with 3/4 of the weight. In the country, 20 of 200 do, with 1/10 of it."""
+    pd = pytest.importorskip("pandas")
+    X = {"place": ["town"] * 200 + ["country"] * 200}
+    y = np.repeat(["yes", "no", "yes", "no"], [100, 100, 20, 180])
+    return X, y, pd.Series(np.repeat([450.0, 150, 150, 150], [100, 100, 20, 180]), name="people")
+
+
+@pytest.mark.parametrize("class_weight", [None, {"yes": 2}])
+@pytest.mark.parametrize("kind", [ID3Classifier, CompactTreeClassifier])
+def test_a_report_goes_by_sample_weights_and_still_counts_rows(draw, kind, class_weight):
+    X, y, weights = survey()
+    model = kind(class_weight=class_weight).fit(X, y, weights)
+    picture = draw(model, X, y, sample_weight=weights, style="report")
+    town = picture.boxes[str(model.apply(X)[0])].texts
+    assert {"75%", "unweighted: 100 of 200 rows", "67% of all the weight"} <= set(town)
+    assert {"75%", "10%"} <= set(picture.boxes["0"].texts)  # in the chart
+    assert "Rates and shares are weighted by the column “people”. Counts of rows are not." in picture.legend
+    source = model.to_graphviz(style="report").source
+    assert "53% by weight (120 of 400 rows)" in source and "67% of all rows, and 94% of the yes rows" in source
+
+
+def test_bars_and_edges_go_by_sample_weights(draw):
+    X, y, weights = survey()
+    model = CompactTreeClassifier().fit(X, y, weights)
+    town, country = model.apply(X)[[0, -1]]
+    picture = draw(model)
+    widths = {colour: wide for _, wide, _, colour in picture.boxes[str(town)].bars}
+    assert widths[BLUE] == pytest.approx(3 * widths[ORANGE])
+    edges = [float(picture.edges[f"0->{leaf}"].outline.get("stroke-width")) - 1 for leaf in (town, country)]
+    assert edges[0] == pytest.approx(2 * edges[1], abs=0.02)
+
+
+def test_charts_say_if_they_are_weighted_otherwise_than_the_tree(draw):
+    X, y, weights = survey()
+    assert "count rows, as no weights" in draw(ID3Classifier().fit(X, y, weights), X, y).legend[-1]
+    assert "go by the weights that were" in draw(ID3Classifier().fit(X, y), X, y, sample_weight=weights).legend[-1]
+    with pytest.raises(ValueError, match="give X and y with it"):
+        ID3Classifier().fit(X, y).to_graphviz(sample_weight=weights)
+
+
+def test_a_regression_picture_has_weighted_means_and_the_predictions(draw):
+    X, answers, weights = survey()
+    y = 8.0 * (answers == "yes")
+    model = CompactTreeRegressor().fit(X, y, weights)
+    picture = draw(model, X, y, sample_weight=weights)
+    town = picture.boxes[str(model.apply(X)[0])].texts
+    assert town[0] == f"{model.predict(X)[0]:.4g}" != "6" and {"mean 6", "200 rows"} <= set(town)
+    assert {"6", "0.8"} <= set(picture.boxes["0"].texts)  # in the chart
+    assert "A prediction may differ from the mean" in " ".join(picture.legend)
+
+
+@pytest.mark.parametrize("style", ["colour", "plain", "report"])
+@pytest.mark.parametrize("kind", [CompactTreeClassifier, CompactTreeRegressor])
+def test_a_picture_of_noise_says_that_it_is_chance(draw, kind, style):
+    random = np.random.default_rng(0)
+    model = kind().fit(random.normal(size=(200, 3)), (random.random(200) < 0.3).astype(int))
+    picture = draw(model, style=style)
+    assert len(picture.boxes) == 1 and "No pattern beyond chance was found" in " ".join(picture.legend)
+    assert "lower cut-off" not in model.to_graphviz(style=style).source
 
 
 def test_charts_of_other_rows_than_training_had_are_said_to_be(draw):

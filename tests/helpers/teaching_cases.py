@@ -56,6 +56,7 @@ def value_of(steps):
     """Do the written sum with a calculator that knows nothing of the package."""
     code = steps.replace("−", "-").replace("×", "*").replace(",", "")
     code = code.replace("²", "**2").replace("^", "**").replace("√", "sqrt")
+    code = code.replace("log₂(", "log2(")
     code = re.sub(r"(\d) log₂", r"\1 * log₂", code)
     return eval(re.sub(r"log₂ ([\d./e+-]+)", r"log2(\1)", code), {"log2": math.log2, "sqrt": math.sqrt})
 

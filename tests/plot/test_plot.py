@@ -286,3 +286,26 @@ def test_gains_of_the_compact_tree_are_the_scores_that_it_compared(ax):
     compared = {c.feature: c.merit for c in model.tree_.root.candidates if c.merit}
     assert {name: bars(ax)[name] for name in compared} == pytest.approx(compared)
     assert ax.get_xlabel().startswith("tempered")
+
+
+def test_gains_by_weight_are_those_of_repeated_rows(ax):
+    X, y = TENNIS
+    weights = np.arange(len(y)) % 3 + 1
+    repeated = np.arange(len(y)).repeat(weights)
+    plot.gains(ID3Classifier(), X, y, sample_weight=weights, ax=ax)
+    expected = sorted(c.gain for c in ID3Classifier().fit(X[repeated], y[repeated]).tree_.root.candidates)
+    assert sorted(bar.get_width() for bar in ax.containers[-1]) == pytest.approx(expected)
+    assert "Rows are weighted by the sample weights." in words(ax)
+
+
+def test_a_dot_has_the_area_of_its_weight(ax):
+    X, y = IRIS
+    plot.regions(ID3Classifier().fit(X, y), X, y, sample_weight=np.tile([1, 3], 75), ax=ax)
+    areas = ax.collections[-1].get_sizes()
+    assert areas[1::2] == pytest.approx(3 * areas[::2])
+
+
+def test_the_pruning_curve_names_its_costs_and_weights(ax):
+    plot.pruning_curve(CARTClassifier(class_weight="balanced"), *IRIS, 3, sample_weight=np.tile([1, 3], 75), ax=ax)
+    assert "Rows are weighted by the sample weights." in " ".join(words(ax.figure.axes[-1]))
+    assert ax.figure.axes[-1].get_ylabel().startswith("Brier score, by cost")

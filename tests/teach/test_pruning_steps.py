@@ -6,14 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from helpers.oracle import seeds
-from helpers.teaching_cases import LEARNERS, MODELS, learners, mixed_table, table_for
+from helpers.teaching_cases import LEARNERS, MODELS, learners, mixed_table, table_for, value_of
 
 import id3tree
-from id3tree import C45Classifier, CARTClassifier, ID3Classifier, datasets
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, CompactTreeRegressor, ID3Classifier, datasets
 from id3tree._support.language import speaking
 from id3tree.pruning_methods import METHODS, Method
-from id3tree.teach import worked_solution
-from id3tree.teach.document import Tabular
+from id3tree.teach import lesson, worked_solution
+from id3tree.teach.document import Equation, Tabular
 from id3tree.teach.timeline import pruning_steps
 from id3tree.teach.trace import Trace
 from id3tree.tree import Stop
@@ -238,3 +238,54 @@ def test_a_step_speaks_the_language_in_which_it_is_read():
     with speaking("zh"):
         assert "保留结点" in step.summary
     assert "is kept" in step.summary
+
+
+def noise(rows=60):
+    random = np.random.default_rng(0)
+    X = {"a": random.normal(size=rows).round(1), "b": random.choice(list("xyz"), rows)}
+    return X, random.choice(list("pqr"), rows)
+
+
+@pytest.mark.parametrize(
+    ("table", "model", "outcome"),
+    [
+        (noise(), CompactTreeClassifier(), "cut"),
+        (datasets.load("iris"), CompactTreeClassifier(), "kept"),
+        (table_for("numbers_compact", 0, 200)[:2], CompactTreeRegressor(), "kept"),
+    ],
+)
+def test_the_test_against_chance_adds_up(table, model, outcome):
+    step = pruning_steps(Trace(*table, model))[-1]
+    assert (step.method, step.outcome) == ("chance", outcome)
+    sums = [block.steps.split(" = ") for block in step.working() if isinstance(block, Equation)]
+    for working, *result in sums[:-1]:
+        assert value_of(working) == pytest.approx(value_of(*result), rel=1e-4)
+    assert value_of(sums[-1][0]) == pytest.approx(-step.decision.pruning.as_subtree, abs=1e-3)
+    for text in str(worked_solution(*table, model)), lesson(*table, model):
+        assert "The test against chance" in text
+        assert ("No pattern beyond chance" in text) == (outcome == "cut")
+
+
+def test_a_prediction_that_is_kept_within_its_rows_says_so():
+    X, y = {"x": np.arange(40)}, np.repeat([20.0, 90.0], 20)
+    blocks = worked_solution(X, y, CompactTreeRegressor()).blocks
+    assert "That is beyond all the rows of node 1, so it predicts the nearest of them, 20." in blocks
+
+
+def test_scaled_weights_and_groups_are_explained():
+    X, y = noise()
+    text = " ".join(str(worked_solution(X, y, CompactTreeClassifier(), sample_weight=[10, 30] * 30)).split())
+    assert "(Σw)² / Σw² = 48." in text and "60 rows (" in text and "The weight is 48 (" in text
+
+    patient = np.arange(60) // 5
+    X, y = X | {"patient": patient}, patient % 2  # a patient's five rows are no more evidence than one
+    model = CompactTreeClassifier().fit(X, y, group_by="patient")
+    text = " ".join(str(worked_solution(X, y, model, group_by="patient")).split())
+    assert "Rows with the same patient are alike" in text and "design effect, 5, which leaves 12 in all" in text
+
+
+@pytest.mark.parametrize("costs", [{}, {"cutoff": 0.2}, {"class_weight": "balanced"}])
+def test_cross_validation_names_its_loss(costs):
+    X, y, _ = mixed_table(0)
+    text = " ".join(str(worked_solution(X, y == "p", CARTClassifier(pruning="cross_validation", **costs))).split())
+    assert f"The score is the {'weighted ' if costs else ''}Brier score" in text

@@ -64,7 +64,7 @@ class MeanBoxes(Boxes):
 
     def report(self, key: str, **values: object) -> str:
         """Words about a figure that sample weights change, so that a weighted one says that it is."""
-        return say(f"{'weighted_report' if self.has_sample_weights else 'report'}.{key}", **values)
+        return say(f"weighted_report.{key}" if self.has_sample_weights else f"report.{key}", **values)
 
     def end(self, at: int, node: Node) -> Attributes:
         if not node.rows:

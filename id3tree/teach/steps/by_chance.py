@@ -1,11 +1,10 @@
 """The compact trees' last step: whether the tree as a whole shows more than chance would."""
 
 from functools import cached_property
-from math import log
 
 from ..._support.language import say
-from ...compact.chance import bits_of_splits, evidence_of
-from ...compact.prices import Prices
+from ...compact.chance import PROBABILITY_BITS, bits_of_splits, evidence_of
+from ...compact.prices import Prices, n_probabilities
 from ...compact.worth import Worths
 from ...tree import Node
 from ..document import Block, Equation, paragraph
@@ -13,23 +12,22 @@ from ..figures import MOST_TERMS, bits, precise, signed, some, with_more
 from .by_price import description_terms
 from .step import Step
 
-_MOST_WORKED = 3  # splits
+_MOST_WORKED = 4  # splits whose sums are written out
 
 
 class Chance(Step):
     """Its one decision is at the root, where the subtree's estimate is minus the evidence."""
 
     def introduction(self) -> list[Block]:
-        return [say("chance.rule"), say("chance.of_numbers" if self.trace.is_regression else "chance.of_classes")]
+        key = "chance.of_numbers" if self.trace.is_regression else "chance.of_classes"
+        return [say("chance.rule"), say(key, bits=PROBABILITY_BITS)]
 
     def _figures(self) -> str:
         key = "chance.too_little" if self.outcome == "cut" else "chance.enough"
         return say(key, evidence=bits(-self.decision.pruning.as_subtree))
 
     def _verdict(self) -> str:
-        if self.outcome == "cut":
-            return say("note.chance")
-        return say("chance.kept")
+        return say("chance.cut" if self.outcome == "cut" else "chance.kept")
 
     @cached_property
     def _bits(self) -> dict[Node, tuple[float, float]]:
@@ -72,12 +70,14 @@ class Chance(Step):
         training = self.trace.training
         if self.trace.is_regression:
             worths = Worths.for_training(training)
-            saving = f"{bits(worths.fit(node))} / {bits(log(2))}"
+            freedom = precise(max(node.weight - 2, 1))
+            saving = f"{freedom} / 2 × log₂(1 + 2 × {bits(worths.fit(node))} / {freedom})"
             describing = description_terms(worths, node)
         else:
             saving = f"{precise(node.weight)} × {precise(node.split.gain + node.split.penalty)}"
             prices = Prices.for_training(self.decision.subtree.summary, training)
-            describing = " + ".join(map(bits, prices.split_bits(node)))
+            _, choices, _ = prices.split_bits(node)
+            describing = f"log₂ {prices.n_features} + {bits(choices)} + {PROBABILITY_BITS} × {n_probabilities(node)}"
         saved, described = self._bits[node]
         return [
             Equation(say("chance.saved_at", node=node.origin), f"{saving} = {bits(saved)}"),
