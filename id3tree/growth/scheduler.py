@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from itertools import repeat
+from itertools import chain
 from types import CoroutineType, coroutine
 from typing import Any, TypeVar
 
@@ -20,13 +20,14 @@ from .rows import Batch, Rows
 
 T = TypeVar("T")
 Call = Coroutine[Any, Any, T]
-Service = Callable[..., list[T]]
+Service = Callable[..., Iterable[T]]
+Worker = Generator[Any, Any, None]
 
 
 def batched(service: Service[T]) -> Callable[..., Awaitable[T]]:
     """Let one node await a function that is written for many.
 
-    The function takes a `Batch`, and returns a list with an answer for each of its nodes. A caller writes
+    The function takes a `Batch`, and returns an answer for each of its nodes. A caller writes
     `await function(rows)`, and gets its own answer. If callers add an argument, the function gets them all.
     """
 
@@ -39,80 +40,117 @@ def batched(service: Service[T]) -> Callable[..., Awaitable[T]]:
 
 
 @coroutine
-def each(calls: list[Call[T]]) -> Generator[Any, list[T], list[T]]:
-    """Wait for the results of all these calls."""
-    return (yield calls)
+def each(calls: list[Call[T]]) -> Generator[Any, None, list[T]]:
+    """Wait for the results of all these calls. Each result takes its call's place in the list."""
+    results: list[Any] = calls
+    yield calls
+    return results
 
 
 def run(first_calls: list[Call[T]]) -> list[T]:
     """The results of these calls."""
-    scheduler = _Scheduler(first_calls)
+    results: list[Any] = list(first_calls)
+    scheduler = _Scheduler(results)
     try:
         with no_garbage_collection(), progress("growing: depth {}") as report:
             scheduler.finish(report)
     except BaseException:
-        for call in scheduler.calls:  # or Python would warn about each call that never began
+        for call in chain(*scheduler.beginning, *scheduler.new):  # or Python would warn about each that never began
             if isinstance(call, CoroutineType):
                 call.close()
         raise
-    return scheduler.calls[: len(first_calls)]
+    return results
+
+
+@coroutine
+def _worker(places: Iterator[tuple[list[Any], int]]) -> Worker:
+    """Run one call after another, and put each result in its call's place. If a call pauses, its worker pauses too.
+
+    Workers share their `places`, so a new one carries on from there. A call could be run without a worker, but it would
+    then hand over its result by raising StopIteration, which takes as long as all the rest of making a leaf.
+    """
+    for calls, at in places:
+        calls[at] = yield from calls[at]
+
+
+class _Askers:
+    """The calls that have asked one service about one batch: the worker, the node and the argument of each."""
+
+    def __init__(self) -> None:
+        self.workers: list[Worker] = []
+        self.nodes: list[int] = []
+        self.arguments: list[Any] = []
 
 
 class _Scheduler:
-    """A call is known by its place in `calls`."""
-
     def __init__(self, first_calls: list[Call[Any]]) -> None:
-        self.calls: list[Any] = list(first_calls)  # once a call has returned, its result takes its place
-        self.n_begun = 0
-        # For each service and batch: the calls that have asked, each with its node and its argument.
-        self.asked: dict[tuple[Service[Any], Batch], list[tuple[int, int, Any]]] = defaultdict(list)
-        # Each call that is paused in `each`, and where the calls that it waits for begin and end.
-        self.parents: list[tuple[int, int, int]] = []
+        self.new = [first_calls]  # lists of calls that have yet to begin
+        self.beginning: list[list[Call[Any]]] = []  # and those that are being begun
+        self.asked: dict[tuple[Service[Any], Batch], _Askers] = defaultdict(_Askers)
+        self.parents: list[Worker] = []  # the workers whose calls are paused in `each`
 
     def finish(self, report: Callable[[int], None]) -> None:
-        while True:
-            if self.n_begun < len(self.calls):
-                new = range(self.n_begun, len(self.calls))
-                self.n_begun = new.stop
-                self._resume(zip(new, repeat(None)))
+        while self.new or self.asked or self.parents:
+            if self.new:
+                self._begin()
             elif self.asked:
-                service, batch = next(iter(self.asked))
-                askers, nodes, arguments = zip(*self.asked.pop((service, batch)))
-                report(batch.depth)
-                batch = batch.of_nodes(list(nodes))
-                answers = service(batch) if arguments[0] is None else service(batch, arguments)
-                self._resume(zip(askers, answers))
-            elif self.parents:
-                self._resume(self._results_for_parents())
+                self._answer(report)
             else:
+                self._wake_parents()
+
+    def _begin(self) -> None:
+        """Run the new calls, until each has paused or returned."""
+        self.beginning = self.new
+        self.new = []
+        places = _places(self.beginning)
+        while True:
+            worker = _worker(places)
+            request = next(worker, None)
+            if request is None:
+                return
+            self._keep(worker, request)
+
+    def _answer(self, report: Callable[[int], None]) -> None:
+        """Serve the calls that have waited longest, and let each go on."""
+        service, batch = next(iter(self.asked))
+        askers = self.asked.pop((service, batch))
+        report(batch.depth)
+        batch = batch.of_nodes(askers.nodes)
+        answers = service(batch) if askers.arguments[0] is None else service(batch, askers.arguments)
+        for worker, answer in zip(askers.workers, answers):
+            try:
+                request = worker.send(answer)
+            except StopIteration:
+                continue
+            self._keep(worker, request)
+
+    def _wake_parents(self) -> None:
+        """The deepest parents go first, so that their children have finished. Stop if one of them starts new work."""
+        while self.parents:
+            worker = self.parents.pop()
+            request = next(worker, None)
+            if request is not None:
+                self._keep(worker, request)
                 return
 
-    def _resume(self, answers: Iterable[tuple[int, Any]]) -> None:
-        """Give each call its answer, and run it until it pauses or returns."""
-        calls = self.calls
-        asked = self.asked
-        parents = self.parents
-        for at, answer in answers:
-            try:
-                request = calls[at].send(answer)
-            except StopIteration as returned:
-                calls[at] = returned.value
-                continue
-            if type(request) is list:
-                first = len(calls)
-                calls += request
-                parents.append((at, first, len(calls)))
-            else:
-                service, rows, argument = request
-                asked[service, rows.batch].append((at, rows.at, argument))
+    def _keep(self, worker: Worker, request: Any) -> None:
+        """Put a paused worker aside, until what its call waits for is ready."""
+        if type(request) is list:
+            self.new.append(request)
+            self.parents.append(worker)
+        else:
+            service, rows, argument = request
+            askers = self.asked[service, rows.batch]
+            askers.workers.append(worker)
+            askers.nodes.append(rows.at)
+            askers.arguments.append(argument)
 
-    def _results_for_parents(self) -> Iterator[tuple[int, Any]]:
-        """The deepest parents go first, so that their children have finished. Stop if one of them starts new work."""
-        calls = self.calls
-        n_calls = len(calls)
-        while self.parents and not self.asked and len(calls) == n_calls:
-            at, first, last = self.parents.pop()
-            yield at, calls[first:last]
+
+def _places(lists: list[list[Any]]) -> Iterator[tuple[list[Any], int]]:
+    """Each call's list, and its position there."""
+    for calls in lists:
+        for at, _ in enumerate(calls):
+            yield calls, at
 
 
 @contextmanager
