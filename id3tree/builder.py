@@ -5,6 +5,7 @@ NumPy can do the counting for many calls at once. C4.5, CART and the compact tre
 `Settings`.
 """
 
+from collections.abc import Sequence
 from math import ceil
 
 from .growth.rows import Rows
@@ -59,7 +60,7 @@ def reason_not_to_split(best: Split | None, candidates: Candidates, settings: Se
     return None
 
 
-async def step(rows: Rows, settings: Settings) -> tuple[Node, Split | None, list[Rows]]:
+async def step(rows: Rows, settings: Settings) -> tuple[Node, Split | None, Sequence[Rows]]:
     """What `id3` would do at one node, for those who grow the subtrees another way. A leaf has no split."""
     node = Node(rows.summary, rows.depth, reason_not_to_search(rows, settings))
     if not node.stop:

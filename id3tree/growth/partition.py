@@ -13,7 +13,7 @@ from .rows import Batch, Rows, rows_of_nodes
 from .scheduler import batched, each, run
 
 
-def subsets_of(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
+def subsets_of(batch: Batch, splits: Sequence[Split]) -> Sequence[Sequence[Rows]]:
     """Given a split for each node: the rows on each of its branches. The batch itself is left as it was."""
     table = batch.table
     arrays = SplitArrays(splits, len(batch.row))
@@ -22,16 +22,20 @@ def subsets_of(batch: Batch, splits: Sequence[Split]) -> list[list[Rows]]:
     branch = arrays.branches(batch.node, table.values_at(column, codes), table.has_missing)
 
     # The children of all the nodes are numbered together, node by node, and make the next batch.
-    bounds = [0, *accumulate([split.n_branches for split in splits])]
-    first_child = np.array(bounds)
+    if arrays.categories:
+        first_child = np.array([0, *accumulate([split.n_branches for split in splits])])
+    else:  # every split is a threshold, and so has two branches
+        first_child = np.arange(0, 2 * len(splits) + 1, 2)
     children = batch.deeper(first_child[batch.node] + branch)
 
     if table.has_missing and not batch.settings.learns_missing:
         unknown = (codes == MISSING).nonzero()[0]
         if len(unknown):
             share_out(children, unknown, batch.node[unknown], first_child)
-    subsets = rows_of_nodes(children, bounds[-1])
-    return [subsets[first:last] for first, last in pairwise(bounds)]
+    subsets = rows_of_nodes(children, first_child.item(-1))
+    if arrays.categories:
+        return [subsets[first:last] for first, last in pairwise(first_child.tolist())]
+    return list(zip(subsets[::2], subsets[1::2]))
 
 
 partition = batched(subsets_of)  # `await partition(rows, split)` does the same for one node

@@ -4,7 +4,7 @@ The builder asks about one node at a time, but the search is written for many, s
 call. So a score here is an array of shape (features, nodes). To follow it, think of a single node.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -21,8 +21,8 @@ from .scores import Scores
 from .splits import splits_of
 
 
-@batched  # the builder gives one node's rows, and gets that node's element of the list
-def best_split(nodes: Batch) -> list[tuple[Candidates, Split | None, list[Rows]]]:
+@batched  # the builder gives one node's rows, and gets that node's answer
+def best_split(nodes: Batch) -> Iterable[tuple[Candidates, Split | None, Sequence[Rows]]]:
     """For each node: every feature's score, the winner's split, and the rows on each branch of that split.
 
     The split is None if no feature offers one.
@@ -30,7 +30,7 @@ def best_split(nodes: Batch) -> list[tuple[Candidates, Split | None, list[Rows]]
     scores = score_features(nodes)
     merit = merits(scores, nodes.settings)
     splits = splits_of(nodes, scores, winners(merit, scores.unit))
-    return list(zip(candidates_of(nodes, scores, merit), splits, _subsets(nodes, splits)))
+    return zip(candidates_of(nodes, scores, merit), splits, _subsets(nodes, splits))
 
 
 def winners(merit: Array, unit: Array | float) -> Array:
@@ -68,7 +68,7 @@ def candidates_of(nodes: Batch, scores: Scores, merit: Array) -> list[Candidates
     return list(map(Candidates, repeat(nodes.table.names), repeat(by_node), range(len(by_node))))
 
 
-def _subsets(nodes: Batch, splits: list[Split | None]) -> list[list[Rows]]:
+def _subsets(nodes: Batch, splits: list[Split | None]) -> Sequence[Sequence[Rows]]:
     """The rows on each branch of each node. A node with no split has no branches."""
     made = [split for split in splits if split is not None]
     if len(made) == len(splits):
