@@ -62,7 +62,8 @@ def total_gini(n: Array, sum_of_squares: Array) -> Array:
 
 def total_gini_of_two(a: Array, b: Array, n: Array) -> Array:
     """For two classes with counts a and b, that is 2ab / n, which is quicker."""
-    total: Array = a / (n + TINY)
+    total: Array = np.asarray(n + TINY)
+    np.divide(a, total, out=total)
     total *= b
     total += total
     return total

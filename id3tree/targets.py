@@ -127,7 +127,7 @@ class Classes:
         counts, weight = self._by_class(cell, weights, n_nodes)
         ties_are_exact = weights is None and not preferred  # whole counts have no round-off to allow for
         labels = counts.argmax(axis=0) if ties_are_exact else majority(counts.T, weight, preferred)
-        are_pure = np.add.reduce(np.sign(counts)) == 1
+        are_pure = add_up(np.sign(counts)) == 1
 
         counts_of_each = class_rows = list(counts.T)
         weight_of_each = rows = weight.tolist()

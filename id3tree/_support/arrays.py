@@ -19,8 +19,13 @@ _ABSENT = -1
 
 
 def add_up(values: Array) -> Array:
-    """The sum along the first axis. Two classes are common, and one addition takes half the time of a reduction."""
-    return values[0] + values[1] if len(values) == 2 else np.add.reduce(values)
+    """The sum along the first axis. For two or three classes, plain additions are quicker than a reduction."""
+    if not 2 <= len(values) <= 3:
+        return np.add.reduce(values)
+    total: Array = values[0] + values[1]
+    if len(values) == 3:
+        total += values[2]
+    return total
 
 
 def changes(values: Array) -> Array:
@@ -79,7 +84,8 @@ def first_least_in_runs(values: Array, starts: Array, sizes: Array, tolerance: A
     """For each run, the position of its first value within `tolerance` of its least."""
     enough = np.minimum.reduceat(values, starts) + tolerance
     near: Array = (values <= enough.repeat(sizes)).nonzero()[0]
-    return np.asarray(near[near.searchsorted(starts)])
+    has_ties = len(near) > len(starts)
+    return near[near.searchsorted(starts)] if has_ties else near
 
 
 def first_best(values: Array, tolerance: Array | float) -> Array:

@@ -29,7 +29,7 @@ def two_subsets(tables: CountTables, best: BestSplits) -> None:
         place = np.arange(lengths.max())[:, None]
         is_value = place < lengths
         values = (tables.starts[candidates] + place) * is_value
-        counts = tables.counts_of(values) * is_value
+        counts = tables.counts_of(values).astype(tables.dtype, copy=False) * is_value
         if tables.running_rows is not None:  # the rows are added up just as one more class would be
             counts = np.concatenate([counts, [tables.rows_by_value()[values] * is_value]])
 

@@ -36,7 +36,7 @@ def count_by_sorting(columns: ColumnBlock, nodes: NodeBlock, every_threshold: bo
             if nodes.settings.choice_penalty:
                 n_skipped = np.add.reduceat(hopeless, rows.bounds[:-1], dtype=np.int32)
 
-        tables = _tables(rows, begins_line.nonzero()[0], columns, nodes)
+        tables = _tables(rows, begins_line, columns, nodes)
         tables.n_skipped = n_skipped
         yield tables
 
@@ -48,7 +48,7 @@ def _sorted_rows(columns: ColumnBlock, nodes: NodeBlock) -> Iterator[SortedRows]
     node_and_class <<= bits
     node_and_class |= nodes.y
     class_mask = (1 << columns.class_bits) - 1
-    rows_per_node = np.bincount(nodes.node)
+    rows_per_node = nodes.n.astype(np.intp) if nodes.counts is None else np.bincount(nodes.node)
     counts = nodes.counts if nodes.low_and_high is None else nodes.low_and_high
     counts = None if counts is None else counts.astype(np.int64)
 
@@ -82,9 +82,11 @@ def _in_order(amounts: Array | None, order: Array) -> Array | None:
     return None if amounts is None else amounts.take(order.ravel(), -1, mode="wrap")
 
 
-def _tables(rows: SortedRows, line_starts: Array, columns: ColumnBlock, nodes: NodeBlock) -> CountTables:
-    """`line_starts` says where each line's rows begin, and where the last one's end."""
+def _tables(rows: SortedRows, begins_line: Array, columns: ColumnBlock, nodes: NodeBlock) -> CountTables:
     key_offsets = rows.node.astype(np.int64, copy=False) << columns.value_bits
+    if nodes.low_and_high is not None and nodes.settings.min_samples_leaf == 1 and begins_line.all():
+        return _a_line_for_each_row(rows, key_offsets, columns, nodes)
+    line_starts = begins_line.nonzero()[0]  # where each line's rows begin, and where the last one's end
     layout = Layout(
         rows.node, rows.column, line_starts.searchsorted(rows.bounds), rows.values, key_offsets, line_starts
     )
@@ -98,9 +100,17 @@ def _tables(rows: SortedRows, line_starts: Array, columns: ColumnBlock, nodes: N
         elif nodes.n_classes <= _FEW_CLASSES:
             tables.running_counts = _running_counts(rows, line_starts, nodes.n_classes)
         else:
-            tables.counts = _counts(rows, line_starts, nodes.n_classes).astype(tables.dtype, copy=False)
+            tables.counts = _counts(rows, begins_line, nodes.n_classes).astype(tables.dtype, copy=False)
     if nodes.settings.min_samples_leaf > 1:
         tables.running_rows = rows.running_rows(line_starts)
+    return tables
+
+
+def _a_line_for_each_row(rows: SortedRows, key_offsets: Array, columns: ColumnBlock, nodes: NodeBlock) -> CountTables:
+    """For a target of numbers, where no value repeats within a node. Then there is nothing to join."""
+    assert rows.counts is not None
+    tables = CountTables(columns, nodes, Layout(rows.node, rows.column, rows.bounds, rows.values, key_offsets))
+    tables.running_counts = running_sums(rows.counts)
     return tables
 
 
@@ -109,10 +119,10 @@ def _many_classes(n_classes: int, n_keys: int, n_values: int) -> bool:
     return n_classes * n_values > 5 * n_keys + 15_000
 
 
-def _counts(rows: SortedRows, line_starts: Array, n_classes: int) -> Array:
+def _counts(rows: SortedRows, begins_line: Array, n_classes: int) -> Array:
     """(classes, values). The rows with no value are counted in one more class, which is then dropped."""
-    n_lines = len(line_starts) - 1
-    line = np.arange(n_lines).repeat(line_starts[1:] - line_starts[:-1])
+    line = running_sums(begins_line[1:-1], np.intp)
+    n_lines = line.item(-1) + 1
     classes = rows.classes if rows.is_known is None else np.minimum(rows.classes, n_classes)
     line += classes * np.intp(n_lines)
     return np.bincount(line, rows.counts, (n_classes + 1) * n_lines).reshape(-1, n_lines)[:n_classes]

@@ -60,8 +60,9 @@ class CountTables:
         self.has_missing = columns.has_missing
         self.has_thresholds = columns.has_thresholds
         self.are_all_thresholds = columns.are_all_thresholds
-        # Weights are summed as integers, which is exact, and handed on as floats, which can be squared.
-        self.dtype = np.intp if nodes.counts is None else np.float64
+        # Counts are summed as integers, which is exact. They are handed on as floats, but for whole rows under
+        # entropy, whose logarithms are looked up.
+        self.dtype = np.intp if nodes.counts is None and self.settings.impurity is ENTROPY else np.float64
 
         # The rest have an element for each candidate.
         self.node = layout.node + nodes.first if nodes.first else layout.node
@@ -103,8 +104,6 @@ class CountTables:
     @cached_property
     def known_counts(self) -> Array:
         """(classes, candidates): the counts of the rows that have a value."""
-        if "counts" in vars(self):
-            return np.add.reduceat(self.counts, self.starts, axis=1)
         return sums_in_runs(self.running_counts, self.layout.bounds, self.dtype)
 
     # More about each candidate.
