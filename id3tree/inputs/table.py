@@ -60,7 +60,7 @@ class Table:
         """What a split reads in those cells: a number, a category's code, or NaN for a missing value."""
         values, starts = self._all_values
         places: Array = starts.take(columns) + codes
-        return values.take(places)
+        return values.take(places, mode="clip")  # the search may give a code past the last
 
     @cached_property
     def _all_values(self) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ from ..inputs.target import to_classes, to_labels
 from ..inputs.times import Time, to_time
 from ..inputs.timetext import TimeReader
 from ..search.gain import score_features
-from ..search.splits import split_between
+from ..search.splits import cuts_between, split_at
 from ..tree import ThresholdSplit
 
 _CELLS_AT_ONCE = 4 * BLOCK  # of the columns that are cut together; more would take memory and save no time
@@ -89,7 +89,10 @@ def in_intervals(codes: Array, cuts: list[list[int]]) -> Array:
 
 def thresholds_after(table: Table, column: int, cuts: list[int]) -> list[float]:
     """The numbers halfway from the values with these codes to the next."""
-    splits = [split_between(table, column, 0.0, code, code + 1) for code in cuts]
+    if not cuts:
+        return []
+    lower = np.array(cuts)
+    splits = [split_at(table, column, 0.0, cut) for cut in cuts_between(table, column, lower, lower + 1)]
     return [split.threshold for split in splits if split.threshold is not None]
 
 

@@ -1,9 +1,8 @@
 """Turn a feature's best score into a `Split`: its threshold, or the branch of each category."""
 
-from bisect import bisect
 from collections.abc import Iterator
 from itertools import accumulate
-from math import inf
+from math import inf, nan
 
 import numpy as np
 
@@ -18,10 +17,13 @@ from .scores import NOT_LEARNED, Categories, Scores
 
 _DIGITS = 14  # of a threshold: enough for any data, and too few for the noise of binary fractions
 # Between each power of ten and the next: what to multiply a number by, so that its last digit is in the units.
-# Beyond both ends that factor would not be exact, so there is none.
-_POWERS_OF_TEN = [float(f"1e{power}") for power in range(-9, _DIGITS)]
-_SCALES = [None, *(float(10 ** (_DIGITS - 1 - power)) for power in range(-9, _DIGITS - 1)), None]
+# Beyond both ends that factor would not be exact, so it is NaN.
+_POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(-9, _DIGITS)])
+_SCALES = np.array([nan, *(float(10 ** (_DIGITS - 1 - power)) for power in range(-9, _DIGITS - 1)), nan])
 _GREATEST_MARGIN = 1e308  # a model file cannot hold infinity
+
+# A value, the point halfway to the next value, and that value. The point is inf if only missing values come next.
+Cut = tuple[float, float, float]
 
 
 def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None]:
@@ -31,12 +33,13 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
     gains = scores.gain.take(at).tolist()
     takes_thresholds = columns_of(batch).takes_thresholds
 
-    splits: list[Split | None] = [
-        split_between(table, column, gain, lower, upper) if gain >= 0 and takes_thresholds[column] else None
-        for column, gain, lower, upper in zip(
-            columns.tolist(), gains, scores.lower.take(at).tolist(), scores.upper.take(at).tolist()
-        )
-    ]
+    splits: list[Split | None] = [None] * len(columns)
+    if any(takes_thresholds.values()):
+        cuts = cuts_between(table, columns, scores.lower.take(at), scores.upper.take(at))
+        splits = [
+            split_at(table, column, gain, cut) if gain >= 0 and takes_thresholds[column] else None
+            for column, gain, cut in zip(columns.tolist(), gains, cuts)
+        ]
     if not all(splits):
         wanted = np.array([split is None and gain >= 0 for split, gain in zip(splits, gains)])
         for categories in scores.categories:
@@ -62,30 +65,46 @@ def learn_missing_side(split: Split, side: int) -> None:
 
 
 def split_between(table: Table, column: int, gain: float, lower: int, upper: int) -> Split:
-    """The split halfway between the values with these two codes. A code past the last stands for missing values."""
+    """The split halfway between the values with these two codes."""
+    (cut,) = cuts_between(table, column, np.array([lower]), np.array([upper]))
+    return split_at(table, column, gain, cut)
+
+
+def cuts_between(table: Table, columns: Array | int, lower: Array, upper: Array) -> Iterator[Cut]:
+    """Halfway between the values with each two codes. A code past its column's last stands for missing values.
+
+    A node that has no threshold may give any codes, and gets a cut that means nothing.
+    """
+    below = table.values_at(columns, lower).astype(float, copy=False)
+    above = table.values_at(columns, upper).astype(float, copy=False)
+    middle = midpoints(below, above)
+    if table.has_missing:
+        n_values = np.array([len(values) for values in table.values])
+        middle[upper >= n_values[columns]] = inf
+    return zip(below.tolist(), middle.tolist(), above.tolist())
+
+
+def midpoints(below: Array, above: Array) -> Array:
+    """Halfway, always with below <= midpoint < above; and rounded, so that it is 3.35 and not 3.3499999999999996."""
+    middle: Array = 0.5 * below + 0.5 * above  # halved first, so that the sum cannot overflow
+    scale = _SCALES[_POWERS_OF_TEN.searchsorted(abs(middle), "right")]
+    rounded = np.rint(middle * scale) / scale
+    np.putmask(middle, middle == above, below)  # there is no float between the two
+    np.putmask(middle, (below < rounded) & (rounded < above), rounded)
+    return middle
+
+
+def split_at(table: Table, column: int, gain: float, cut: Cut) -> Split:
     feature = table.features[column]
-    values = table.values[column]
+    below, middle, above = cut
     if feature.categories is not None:  # ordered categories; those that no row has go with their neighbours
-        middle = inf if upper >= len(values) else (lower + upper) / 2
         branch_of = {code: int(code > middle) for code in range(len(feature.categories))}
         return CategorySplit(feature.name, column, gain, feature.categories, branch_of, 2, False)
-    if upper >= len(values):
+    if middle == inf:
         return ThresholdSplit(feature.name, column, gain, inf, 0.0)
-    below = values.item(lower)
-    above = values.item(upper)
-    threshold = time_between(below, above) if feature.time else midpoint(below, above)
+    threshold = time_between(below, above) if feature.time else middle
     margin = above - below
     return ThresholdSplit(feature.name, column, gain, threshold, margin if margin < inf else _GREATEST_MARGIN)
-
-
-def midpoint(below: float, above: float) -> float:
-    """Halfway, always with below <= midpoint < above; and rounded, so that it is 3.35 and not 3.3499999999999996."""
-    middle = below / 2 + above / 2  # halved first, so that the sum cannot overflow
-    if scale := _SCALES[bisect(_POWERS_OF_TEN, abs(middle))]:
-        rounded = round(middle * scale) / scale
-        if below < rounded < above:
-            return rounded
-    return middle if below <= middle < above else below
 
 
 def _branches_of_categories(
