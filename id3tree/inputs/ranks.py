@@ -8,6 +8,7 @@ from .._support.arrays import Array, changes
 from .columns import MISSING
 
 _GREATEST_COUNTED = 2**30  # so that such a number and its column's offset fit in the 32 bits that a browser gives
+_WORTH_PACKING = 4000  # numbers
 
 
 def ranks(numbers: Array) -> tuple[Array, list[Array]]:
@@ -36,9 +37,7 @@ def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     missing = numbers != numbers
     if has_missing := np.count_nonzero(missing):
         numbers[missing] = np.inf  # which sorts last as NaN does, but several times faster
-    order = numbers.argsort()
-    order += np.arange(0, numbers.size, numbers.shape[1])[:, None]  # positions in the flattened array
-    ordered = numbers.take(order)
+    ordered, order = _sorted(numbers)
     is_new = changes(ordered)
     if has_missing:  # they take no rank of their own
         n_known = np.count_nonzero(~missing, axis=1, keepdims=True)
@@ -50,6 +49,32 @@ def _by_sorting(numbers: Array) -> tuple[Array, list[Array]]:
     if has_missing:
         codes[missing] = MISSING
     return codes, _split(ordered.compress(is_new.ravel()), distinct_so_far[:, -1].tolist())
+
+
+def _sorted(numbers: Array) -> tuple[Array, Array]:
+    """Each column in order, and where each of those numbers was in the flattened array."""
+    first = np.arange(0, numbers.size, numbers.shape[1])[:, None]
+    if numbers.dtype == np.float64 and numbers.size > _WORTH_PACKING:
+        order = _likely_order(numbers) + first
+        ordered = numbers.take(order)
+        if np.all(ordered[:, :-1] <= ordered[:, 1:]):
+            return ordered, order
+    order = numbers.argsort() + first
+    return numbers.take(order), order
+
+
+def _likely_order(numbers: Array) -> Array:
+    """As `argsort`, in half the time: each float is sorted with its position in place of its last bits.
+
+    So the order may be wrong for floats that differ in those bits alone.
+    """
+    last_bits = (1 << numbers.shape[1].bit_length()) - 1
+    packed: Array = np.clip(numbers, -1e308, 1e308).view(np.int64)  # infinity with a position would be NaN
+    packed &= ~last_bits
+    packed |= np.arange(numbers.shape[1])
+    packed.view(np.float64).sort()
+    packed &= last_bits
+    return packed
 
 
 def _split(values: Array, sizes: list[int]) -> list[Array]:
