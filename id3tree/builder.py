@@ -1,8 +1,9 @@
 """ID3 (Quinlan, 1986): pick the best split, and grow a subtree on each branch in the same way.
 
 Read `id3` as an ordinary recursive function, and skip the words `async` and `await`. They only let a call wait, so that
-NumPy can do the counting for many calls at once. C4.5, CART and the compact tree are this same function with other
-`Settings`.
+NumPy can do the counting for many calls at once. `await each(calls)` is simply the list of those calls' results.
+
+C4.5, CART and the compact tree are this same function with other `Settings`.
 """
 
 from collections.abc import Sequence

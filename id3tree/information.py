@@ -22,7 +22,7 @@ TINY = 1e-300
 
 
 def entropy(counts: Array) -> Array:
-    """H = −Σ p log₂ p, in bits, where p is each class's share of the rows."""
+    """H = −Σ p log₂ p, in bits, where p is each class's share of the rows. The search uses `total_entropy`, below."""
     p = class_shares(counts)
     return without_round_off(-np.sum(x_log_x(p), axis=0))
 
@@ -86,7 +86,10 @@ class Impurity:
     of_two: Callable[[Array, Array, Array], Array] | None = None  # a quicker form for two classes, given both and n
 
     def total(self, counts: Array, n: Array | None = None) -> Array:
-        """n I. A caller who has already added up the counts may pass that as n."""
+        """n I. A caller who has already added up the counts may pass that as n.
+
+        For entropy, this is x_log_x(n) − x_log_x(counts).sum(axis=0), which equals n × entropy(counts).
+        """
         if n is None:
             n = add_up(counts)
         if len(counts) == 2 and self.of_two:

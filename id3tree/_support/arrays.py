@@ -19,7 +19,7 @@ _ABSENT = -1
 
 
 def add_up(values: Array) -> Array:
-    """The sum along the first axis. For two or three classes, plain additions are quicker than a reduction."""
+    """`values.sum(axis=0)`, but quicker: by plain additions for a few classes, and else by what `sum` itself calls."""
     if not 2 <= len(values) <= 3:
         return np.add.reduce(values)
     total: Array = values[0] + values[1]

@@ -14,7 +14,10 @@ from .scheduler import batched, each, run
 
 
 def subsets_of(batch: Batch, splits: Sequence[Split]) -> Sequence[Sequence[Rows]]:
-    """Given a split for each node: the rows on each of its branches. The batch itself is left as it was."""
+    """Given a split for each node: the rows on each of its branches. The batch itself is left as it was.
+
+    For a single node, the subset on branch v is `rows[branch == v]`.
+    """
     table = batch.table
     arrays = SplitArrays(splits, len(batch.row))
     column = arrays.column[batch.node]

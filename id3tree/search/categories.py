@@ -1,4 +1,7 @@
-"""ID3's split of a categorical feature: a branch for each value."""
+"""ID3's split of a categorical feature: a branch for each value.
+
+This file only scores the split. If it wins, `splits.py` makes it, and `growth/partition.py` deals out the rows.
+"""
 
 import numpy as np
 
@@ -12,7 +15,9 @@ from .scores import BestSplits
 def one_branch_each(tables: CountTables) -> BestSplits:
     """The remainder is the sum of the total impurities of the values."""
     sizes, impurities = _each_value(tables)
-    remainder = np.add.reduceat(impurities, tables.starts)  # one sum for each table
+    # The tables lie one under another, and this adds up each one's lines. For a single table, it is `impurities.sum()`:
+    # in `gain.py`'s example, 0 + 4.855 + 4.855.
+    remainder = np.add.reduceat(impurities, tables.starts)
     remainder[_is_forbidden(tables, sizes)] = np.inf
     best = BestSplits(remainder)
     if tables.settings.by_ratio:

@@ -10,6 +10,7 @@ Everything is worked out from *count tables*. This is Outlook's, at the root of 
 
 n H is the *total* entropy of n rows. The *remainder* of a split is the total that is left in its branches, here 9.710.
 A feature at a node is a *candidate*. `count_tables` makes the tables of many candidates, and you need not know how.
+`tables.counts` has the columns No and Yes as its rows, so its shape is (classes, lines).
 """
 
 import numpy as np
@@ -47,7 +48,7 @@ def score_features(nodes: Batch) -> Scores:
         counts = scored_counts(tables)
         gain = gain_of(settings.impurity, counts, best.remainder, tables.n)
         if tables.has_missing:  # if the rows that are scored all have one class, the value says nothing about it
-            gain[np.add.reduce(counts > 0) < 2] = -np.inf
+            gain[(counts > 0).sum(axis=0) < 2] = -np.inf
         if settings.choice_penalty:
             charge_for_choice(gain, best, tables)
         gain[abs(gain) <= TIE] = 0.0

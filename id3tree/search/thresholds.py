@@ -2,7 +2,8 @@
 
 A count table lists its values in order. So the counts on the left of a threshold are the sums of the table so far:
 
-    Humidity   No  Yes       left     right    remainder
+                             left     right
+    Humidity   No  Yes      No Yes    No Yes   remainder
     65          0    1       0  1      2  2    0.000 + 4.000
     70          0    2       0  3      2  0    0.000 + 0.000    the best
     85          1    0       1  3      1  0    3.245 + 0.000
@@ -44,8 +45,10 @@ class EveryThreshold:
 def best_thresholds(tables: CountTables) -> BestSplits:
     """The threshold of least remainder has the greatest gain. A tie goes to the lowest threshold."""
     every = every_threshold(tables)
+    # For a single table, this is `every.remainder.argmin()`.
     at = first_least_in_runs(every.remainder, tables.starts, tables.lengths, TIE * tables.n)
     best = BestSplits(every.remainder[at])
+    # Keep the values on either side of the threshold. If this feature wins, `splits.py` cuts halfway between them.
     best.lower, best.upper = tables.layout.codes_around(at)
     if tables.settings.by_ratio:
         best.split_entropy = ENTROPY.total(np.array([every.left_size[at], every.right_size[at]]))
@@ -69,6 +72,7 @@ def sides(tables: CountTables, missing: Array | None = None) -> tuple[Side, Side
     if isinstance(tables, SparseTables):  # with many classes, there is a quicker way to the same figures
         size, impurity = tables.by_threshold(missing)
     else:
+        # For a single table, left = counts.cumsum(axis=1), and right = the table's total − left.
         counts = tables.counts_on_each_side(missing)  # (classes, 2 sides, thresholds)
         size = add_up(counts)
         impurity = tables.settings.impurity.total(counts, size)
@@ -82,7 +86,8 @@ def remainder_of(left: Side, right: Side, tables: CountTables) -> Array:
     return remainder
 
 
-# That is all for the textbook's tree. The rest is for limits on a branch's size, for penalties, and for missing values.
+# The textbook's tree forbids only a table's last line. The rest of this file is for limits on a branch's size, for
+# penalties, and for missing values.
 
 
 def _forbidden(left: Side, right: Side, tables: CountTables) -> Array:
