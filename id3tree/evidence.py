@@ -29,6 +29,14 @@ def effective_rows(weights: Array | None, are_counts: bool, node: Array, n_nodes
     return np.asarray(np.bincount(node, scaled, n_nodes) ** 2 / (np.bincount(node, scaled**2, n_nodes) + TINY))
 
 
+def as_evidence(weights: Array, are_counts: bool) -> Array:
+    """For a rule that reads a weight as a number of rows: relative weights, scaled to add up to their worth."""
+    if are_counts:
+        return weights
+    worth = effective_rows(weights, are_counts, np.zeros(len(weights), np.intp), 1).item()
+    return np.asarray(weights * (worth / weights.sum()))
+
+
 def design_effect(correlation: float, rows_per_group: Array | float) -> Array | float:
     return 1 + correlation * (rows_per_group - 1)
 

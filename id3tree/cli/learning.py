@@ -16,6 +16,7 @@ from ..tree import class_position
 from .data import Labelled, labelled_like
 
 POSITIVE_HELP = "the class of interest (default: the rarer of two)"
+REGRESSION_HELP = "predict a number, even from a few whole numbers"
 _FOR_CLASSES = ("class_weight", "prefer", "cutoff", "positive", "confidence", "significance")
 _FEW_NUMBERS = 20  # a target with more different ones may well be a measurement
 _LIMITS = ("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain")
@@ -37,7 +38,7 @@ def add_learning(command: ArgumentParser, rules: bool = False) -> None:
     add("--class-weight", type=_costs, metavar="COSTS", help="balanced, or the cost of missing each: yes=5,no=1")
 
     add = command.add_argument_group("growing").add_argument
-    add("--regression", action="store_true", default=None, help="predict a number, even from a few whole numbers")
+    add("--regression", action="store_true", default=None, help=REGRESSION_HELP)
     add("--criterion", choices=list(IMPURITIES), help="how a split is scored")
     add("--min-samples-split", type=int, metavar="N", help="rows that a node needs to split")
     add("--min-samples-leaf", type=int, metavar="N", help="rows that each leaf must hold")
@@ -68,13 +69,10 @@ def learner(options: Namespace, data: Labelled) -> TreeLearner:
     """The unfitted learner that the options ask for."""
     X, y, weights = data
     given = {name: getattr(options, name) for name in _PARAMETERS if getattr(options, name) is not None}
-    if options.regression or _is_measurement(y):
+    if predicts_numbers(options, y):
         model = _regressor(options, str(y.name))
     else:
         model = CLASSIFIERS[options.algorithm or "id3"]()
-        n = len(set(y.tolist())) if _holds_numbers(y) else 0
-        if n > _FEW_NUMBERS:
-            notice(f"took the {n} different numbers in {y.name!r} for classes; to predict a number, add --regression")
     costs = options.class_weight
     if isinstance(costs, dict):
         classes = to_classes(to_labels(y))
@@ -104,6 +102,16 @@ def learner(options: Namespace, data: Labelled) -> TreeLearner:
         is_threshold = sign and options.root not in X.columns
         model.splits = {(): (name.strip(), threshold.strip()) if is_threshold else options.root}
     return model
+
+
+def predicts_numbers(options: Namespace, y: Labels) -> bool:
+    """Whole numbers may be classes or counts. If there are many of them, the user is told how they were taken."""
+    if options.regression or _is_measurement(y):
+        return True
+    n = len(set(y.tolist())) if _holds_numbers(y) else 0
+    if n > _FEW_NUMBERS:
+        notice(f"took the {n} different numbers in {y.name!r} for classes; to predict a number, add --regression")
+    return False
 
 
 def _holds_numbers(y: Labels) -> bool:

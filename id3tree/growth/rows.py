@@ -104,7 +104,8 @@ def root_rows(table: Table, settings: Settings, samples: list[tuple[Array, Array
 
 def roots_of(table: Table, settings: Settings, tree: Array, n_trees: int) -> list[Rows]:
     """The same, given which `tree` each row of the table goes to."""
-    return rows_of_nodes(Batch(table, settings, {}, 0, np.arange(len(tree)), tree, None, None, _UNCOUNTED), n_trees)
+    batch = Batch(table, settings, {}, 0, np.arange(len(tree)), tree, None, table.weights, _UNCOUNTED)
+    return rows_of_nodes(batch, n_trees)
 
 
 def rows_of_nodes(batch: Batch, n_nodes: int) -> list[Rows]:

@@ -66,15 +66,15 @@ def _cut_points(numbers: Array, time: Time | None, target: Any, method: str, bin
     return np.unique(cuts[cuts < known.max()])
 
 
-def supervised_cuts(codes: Array, y: Array, only_one: bool = False) -> list[list[int]]:
+def supervised_cuts(codes: Array, y: Array, only_one: bool = False, weights: Array | None = None) -> list[list[int]]:
     """For (columns, rows) of codes in the order of their numbers: the codes after which to cut each column.
 
-    The cuts are those that MDL allows, or else only the best one.
+    The cuts are those that MDL allows, or else only the best one. MDL reads a weight as a number of rows.
     """
     at_once = max(1, _CELLS_AT_ONCE // len(y))
     found = []
     for first in range(0, len(codes), at_once):
-        found += _cut_together(codes[first : first + at_once], y, only_one)
+        found += _cut_together(codes[first : first + at_once], y, only_one, weights)
     return found
 
 
@@ -96,7 +96,7 @@ def thresholds_after(table: Table, column: int, cuts: list[int]) -> list[float]:
     return [split.threshold for split in splits if split.threshold is not None]
 
 
-def _cut_together(codes: Array, y: Array, only_one: bool) -> list[list[int]]:
+def _cut_together(codes: Array, y: Array, only_one: bool, weights: Array | None) -> list[list[int]]:
     """Stand the columns end to end as one feature, each as the rows of its own root, so that one search serves all."""
     column, row = (codes != MISSING).nonzero()
     n_values = int(codes.max()) + 1
@@ -104,7 +104,8 @@ def _cut_together(codes: Array, y: Array, only_one: bool) -> list[list[int]]:
         return [[] for _ in codes]
     as_one = codes[column, row].astype(np.int32)[None]
     classes = np.arange(y.max() + 1)
-    table = Table([Feature("codes")], as_one, [np.arange(float(n_values))], classes, y[row].astype(np.intp), None)
+    weights = None if weights is None else weights[row]
+    table = Table([Feature("codes")], as_one, [np.arange(float(n_values))], classes, y[row].astype(np.intp), weights)
     return run([_cuts(rows, only_one) for rows in roots_of(table, Settings(), column, len(codes))])
 
 
@@ -131,7 +132,8 @@ def _best_cut(nodes: Batch) -> list[tuple[int, float, float]]:
 
     on_left = codes <= cut.take(nodes.node)
     cells = nodes.table.y.take(nodes.row) * nodes.n_nodes + nodes.node
-    left = np.bincount(cells, on_left, nodes.counts.size).reshape(nodes.counts.shape)
+    weight_on_left = on_left if nodes.weights is None else on_left * nodes.weights
+    left = np.bincount(cells, weight_on_left, nodes.counts.size).reshape(nodes.counts.shape)
     n_codes = len(nodes.table.values[0])
     present = np.sort(nodes.node * np.int64(n_codes) + codes)
     n_values = np.bincount((present[changes(present)] // n_codes).astype(np.intp))

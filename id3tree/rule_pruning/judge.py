@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.arrays import BLOCK, Array
-from ..evidence import effective_rows
+from ..evidence import as_evidence
 from ..export.conditions import Condition
 from ..export.rules import Rule
 from ..inputs.columns import MISSING
@@ -46,7 +46,7 @@ class Judge:
         if weights is not None:
             has_label = has_label & (weights > 0)
             labels = np.where(has_label, labels, MISSING)
-            weights = _as_evidence(weights * has_label, tree.sampling.weights_are)
+            weights = as_evidence(weights * has_label, are_counts(weights, tree.sampling.weights_are))
         self._confidence = confidence
         self._costs = _costs(tree, labels, weights, class_weight)
         self._estimates: dict[tuple[float, float], Estimate] = {}
@@ -116,14 +116,6 @@ def tested_columns(tree: Tree, X: Any) -> tuple[int, dict[int, Array]]:
 def _meaning(test: Condition) -> tuple[object, ...]:
     """A key that is the same for copies of a condition."""
     return test.column, id(test.above), id(test.at_most), test.values, test.excludes, test.missing, test.unseen
-
-
-def _as_evidence(weights: Array, weights_are: str | None) -> Array:
-    """A pessimistic estimate reads a weight as a number of rows, so relative weights must add up to their worth."""
-    if are_counts(weights, weights_are):
-        return weights
-    worth = effective_rows(weights, False, np.zeros(len(weights), np.intp), 1).item()
-    return np.asarray(weights * (worth / weights.sum()))
 
 
 def _word_weights(row_sets: Array, weight_at_bit: Array) -> Array:

@@ -121,3 +121,28 @@ def test_published_tables_keep_few_conditions_and_their_accuracy(data):
             gains.append(rules.score(X[test], y[test]) - model.score(X[test], y[test]))
     assert math.exp(np.log(ratios).mean()) < 0.4
     assert np.mean(gains) >= 0
+
+
+@pytest.mark.parametrize("by_validation", [False, True])
+@pytest.mark.parametrize("costs", [{}, {"class_weight": "balanced"}])
+def test_counts_give_the_rules_of_repeated_rows(by_validation, costs):
+    rows, y = generated(1, 400)
+    counts = np.random.default_rng(0).integers(0, 4, 400)
+    repeated = np.repeat(rows, counts).tolist(), np.repeat(y, counts).tolist()
+    model = ID3Classifier(max_depth=3, **costs).fit(rows, y, counts)
+    weighted = prune_rules(model, rows, y, (rows, y, counts) if by_validation else None, sample_weight=counts)
+    plain = prune_rules(model, *repeated, repeated if by_validation else None)
+    assert list(map(str, weighted)) == list(map(str, plain)) and weighted.default == plain.default
+    assert np.allclose(list(weighted.ranked.values()), list(plain.ranked.values()))
+    assert weighted.score(rows, y, counts) == pytest.approx(plain.score(*repeated))
+
+
+def test_relative_weights_count_as_their_effective_rows_and_the_text_counts_plain_rows():
+    X = {"x": list("aaabbbbb")}
+    y = list("ppqqqqqq")
+    weights = np.array([900, 500, 100, 200, 200, 200, 200, 200])
+    rules = prune_rules(ID3Classifier(), X, y, sample_weight=weights)
+    (estimate,) = (estimate for rule, estimate in rules.ranked.items() if label_of(rule) == "p")
+    rows_per_weight = weights.sum() / (weights @ weights)
+    assert estimate[:2] == pytest.approx((1500 * rows_per_weight, 1400 * rows_per_weight))
+    assert "right on 5 of 5 rows; estimated accuracy by weight" in str(rules)
