@@ -49,7 +49,16 @@ def run(options: Namespace) -> None:
     model = learner(options, data)
     validation = rows_like(options.validation, options, model, data)
     with speaking(options.lang):  # one fit serves every output
-        trace = Trace(X, y, model, weights, validation, lists_rows=not options.no_rows, prune_rules=options.prune_rules)
+        trace = Trace(
+            X,
+            y,
+            model,
+            weights,
+            validation,
+            lists_rows=not options.no_rows,
+            prune_rules=options.prune_rules,
+            group_by=options.group_by,
+        )
         if solutions or prints:
             solution = solution_of(trace, options.node, options.levels)
             for path in solutions:

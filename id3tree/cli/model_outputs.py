@@ -10,7 +10,7 @@ from .._support.notices import notice
 from .._support.text import printable
 from ..estimator import TreeLearner
 from ..export.files import write_file
-from ..export.phrases import notes
+from ..export.phrases import notes, prediction_notes
 from .console import tell
 from .data import Labelled
 from .learning import assignments
@@ -53,7 +53,8 @@ def write_model(model: TreeLearner, options: Namespace, data: Labelled | None = 
         if suffix in _PICTURES:
             drawing = {name: getattr(options, name) for name in _DRAWING if getattr(options, name) is not None}
             positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
-            X, y, _ = data or (None, None, None)
+            X, y, weights = data or (None, None, None)
+            drawing["sample_weight"] = weights
             model.render(path, X, y, highlight=highlight, max_depth=options.draw_depth, positive=positive, **drawing)
         elif suffix == ".json":
             model.save(path)
@@ -65,7 +66,9 @@ def write_model(model: TreeLearner, options: Namespace, data: Labelled | None = 
             write_file(path, text.rstrip("\n") + "\n")
         tell(f"wrote {path}")
     gives_classes = {".txt", ".py", ".sql"} if options.sql_output == "class" else {".txt", ".py"}
-    if gives_classes & set(suffixes.values()) and (said := notes(model.tree_)):
+    printed = prediction_notes(model.tree_) if data else []  # `fit` prints these under the tree
+    said = [note for note in notes(model.tree_) if note not in printed]
+    if said and gives_classes & set(suffixes.values()):
         notice(" ".join(said))  # such as that every row gets one class
 
 

@@ -56,7 +56,7 @@ def gains(
 
     `gains(X, y)` shows `rank_features`, whose options it takes, with a mark at what each would gain by chance.
     `gains(model, X, y)` shows what that learner compares at the root. A fitted model needs no X and y for bars.
-    `sample_weight` and `group_by` are as in `fit`. Only a learner's own scores depend on groups.
+    `sample_weight` and `group_by` are as in `fit`.
     """
     if model is not None and not isinstance(model, TreeLearner):
         # Called as gains(X, y), so each argument given by position belongs one place to the right.
@@ -74,14 +74,13 @@ def gains(
             learner = model or ID3Classifier(**ranking)
             return _thresholds(ax, learner.prepare(X, y, sample_weight, group_by=group_by).root_rows(), feature, notes)
         if model is None:
-            if sample_weight is not None:
-                ranking["sample_weight"] = sample_weight
-            rows = rank_features(X, y, **ranking)
+            rows = rank_features(X, y, sample_weight=sample_weight, group_by=group_by, **ranking)
             if rows.criterion == "gain_ratio":
                 scores = [(row.feature, row.gain_ratio or 0.0) for row in rows]
             else:
                 scores = [(row.feature, row.gain) for row in rows]
-            return _bars(ax, scores, rows.criterion, [row.chance for row in rows], notes)
+            score = "r2" if rows.criterion == "squared_error" else rows.criterion  # a ranking gives shares of variance
+            return _bars(ax, scores, score, [row.chance for row in rows], notes)
         if X is None:
             tree = model.tree_
             weights = weights_title(tree.sampling.weights_name)
@@ -118,7 +117,7 @@ def _ratio_offset(candidates: list[Candidate]) -> float:
 
 
 def _score_name(criterion: str) -> str:
-    if criterion in ("information_gain", "gain_ratio", "tempered"):
+    if criterion in ("information_gain", "gain_ratio", "tempered", "r2"):
         return say(f"plot_score.{criterion}")
     return say("diagram.fall_in", impurity=impurity_name(criterion))
 

@@ -80,7 +80,9 @@ class Trace:
         self.columns = usable_columns(self.table, self.settings)  # those that the search looks at
         self._rows = {self.grown.root: training.root_rows()}
         self.final_leaves = {node.origin: node for node in self.final.nodes if not node.split}
-        self.rules = prune.prune_rules(cast(Any, self.model), X, y, validation) if prune_rules else None
+        self.rules = None
+        if prune_rules:
+            self.rules = prune.prune_rules(cast(Any, self.model), X, y, validation, sample_weight=sample_weight)
         if not lists_rows:
             self._hide_untested_categories()
 

@@ -130,6 +130,26 @@ def test_a_saved_model_weighs_new_rows_by_the_column_that_it_remembers(cli):
     assert "there is no column 'w'" in cli("evaluate", "m.json", "--test", "other.csv", "--weights", "w").err
 
 
+def test_the_ranking_the_picture_and_the_working_are_weighted(cli):
+    X, y, w = survey("s.csv")
+    best = id3tree.rank_features(X, y, sample_weight=w)[0]
+    out = cli("rank", "s.csv", "--weights", "w").out
+    assert f"{best.gain:.4f}" in out and f"{best.chance:.4f}" in out and "weighted" in out
+
+    X, y = id3tree.read_csv("s.csv", "vote", ignore=["w"])
+    weights = id3tree.read_csv("s.csv", "w")[1]
+    model = CompactTreeClassifier().fit(X, y, weights)
+    cli("fit", "s.csv", "--weights", "w", *COMPACT, "-o", "t.dot")
+    assert Path("t.dot").read_text("utf-8") == model.to_graphviz(X, y, sample_weight=weights).source
+    working = cli("explain", "s.csv", "--weights", "w", *COMPACT, "--prune-rules").out
+    assert str(id3tree.prune_rules(model, X, y, sample_weight=w)).splitlines()[0] in working
+
+
+def test_a_count_is_ranked_as_a_number_if_the_user_asks(cli):
+    write("t.csv", x=list("aabb"), y=[0, 2, 2, 4])
+    assert cli("rank", "t.csv", "--regression").out.splitlines()[1].split()[:2] == ["x", "0.5000"]
+
+
 def test_pruned_rules_are_weighted(cli):
     X, y, w = survey("s.csv")
     out = cli("fit", "s.csv", "--weights", "w", "--prune-rules").out
