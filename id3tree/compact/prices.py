@@ -62,7 +62,7 @@ class Prices:
 
 def n_probabilities(node: Node) -> int:
     """That a split adds: each further branch states one for each of the node's classes but one."""
-    counts = node.summary.by_class.counts.tolist()
+    counts: list[float] = node.summary.by_class.counts.tolist()
     return (len(node.branches) - 1) * (len(counts) - counts.count(0) - 1)
 
 

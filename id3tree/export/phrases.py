@@ -105,7 +105,9 @@ def rates(tree: Tree, node: Node, positive: int | None) -> list[str]:
     if node.rows and node.summary.by_class.knows_class_rows:
         rate = tree.sample_counts(node).item(positive) / tree.sample_size(node)
         key = "support.weighted_rate" if tree.sampling.weights_are else "support.rate"
-        found.append(say(key, label=label, rate=percent(rate)))
+        is_in_support = positive == node.label and math.isclose(rate * node.weight, node.counts.item(positive))
+        if not (tree.sampling.weights_are and is_in_support):
+            found.append(say(key, label=label, rate=percent(rate)))
     if tree.cutoff is not None:
         probability = predictor_of(tree).probabilities[node.number, positive]
         found.append(say("support.probability", label=label, p=f"{probability:.3g}"))

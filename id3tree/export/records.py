@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from .._support.numbers import counted
 from .._support.text_tables import text_table
 from .files import PathName
 from .spreadsheet import csv_text, write_csv
@@ -33,7 +32,7 @@ class Records(list[Record]):
         for row in self[: self.most_printed]:
             cells.append(["-" if _is_blank(row[name]) else write(row[name]) for name, write in self.printed.items()])
         left_out = len(self) - self.most_printed
-        more = [f"and {counted(left_out, 'more row')}"] if left_out > 0 else []
+        more = [f"and {left_out:,} more"] if left_out > 0 else []
         return "\n".join([self.title, text_table(cells), *more, *self.notes])
 
     def save(self, path: PathName) -> None:
