@@ -177,7 +177,17 @@ _TEXT = {sign: "\\" + sign for sign in "#$%&_{}"} | {
     "–": "--",
     "…": r"\dots{}",
 }
-_SIGNS = {"≤": r"\le", "∈": r"\in", "α": r"\alpha", "χ": r"\chi", "Δ": r"\Delta", "−": "-", "×": r"\times", "₂": "_2"}
+_SIGNS = {
+    "≤": r"\le",
+    "∈": r"\in",
+    "α": r"\alpha",
+    "χ": r"\chi",
+    "Δ": r"\Delta",
+    "−": "-",
+    "×": r"\times",
+    "₂": "_2",
+    "Σ": r"\Sigma",
+}
 _TEXT |= {sign: f"${maths}$" for sign, maths in _SIGNS.items()}
 _NUMBER = r"[\d.,]+(?:e[-+]\d+)?"
 _ROWS_ON_A_PAGE = 45

@@ -289,3 +289,10 @@ def test_cross_validation_names_its_loss(costs):
     X, y, _ = mixed_table(0)
     text = " ".join(str(worked_solution(X, y == "p", CARTClassifier(pruning="cross_validation", **costs))).split())
     assert f"The score is the {'weighted ' if costs else ''}Brier score" in text
+
+
+def test_the_working_of_pruned_rules_goes_by_the_sample_weights():
+    X, y, weights = mixed_table(1)
+    rules = id3tree.prune_rules(C45Classifier(), X, y, sample_weight=weights)
+    solution = worked_solution(X, y, C45Classifier(), sample_weight=weights, prune_rules=True)
+    assert solution.blocks[-1].text == rules.to_text()

@@ -320,3 +320,14 @@ def test_a_failure_leaves_nothing_half_built(cli, offline_build, monkeypatch, fa
     for folder in ("old", "new/site"):
         assert "no space left" in cli("workbench", "-o", folder).err
     assert contents(".") == before
+
+
+def test_a_tree_that_chance_could_explain_says_so_and_shows_the_step(user):
+    rng = np.random.default_rng(0)
+    columns = rng.normal(size=60).round(1), rng.choice(list("xyz"), 60), rng.choice(list("pqr"), 60)
+    user.open("\n".join(["a,b,class", *(f"{a},{b},{label}" for a, b, label in zip(*columns))]))
+    user("set", name="algorithm", value="compact")
+    user("finish")
+    assert len(user.titles()) == 1
+    assert user.view["panel"]["pruned"] and "no pattern beyond chance" in user.view["panel"]["why"]
+    assert "The test against chance" in json.dumps(user("pruning", node=0))

@@ -20,7 +20,9 @@ def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
         return
     estimating = [say("rule_steps.by_training"), *bound(rules.confidence)] if rules.confidence else []
     shown = say("rule_steps.first", n=MOST_ROWS) if len(rules.steps) > MOST_ROWS else ""
-    method = paragraph(say("rule_steps.method"), "" if estimating else say("rule_steps.by_validation"), shown)
+    validating = "" if estimating else say("rule_steps.by_validation")
+    weighted = say("rule_steps.weighted") if rules.has_weights or rules.has_costs else ""
+    method = paragraph(say("rule_steps.method"), validating, weighted, shown)
     yield say("rule_steps.title"), [method, *estimating]
 
     headings = [say("rule_steps.without"), say("rule_steps.right"), say("rule_steps.accuracy")]
