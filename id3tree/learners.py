@@ -212,7 +212,8 @@ class CARTRegressor(TreeLearner):
 
     def describe_leaves(self, tree: Tree, training: Training) -> None:
         super().describe_leaves(tree, training)
-        if self.borrowed_rows or any(node.stop is not Stop.PURE for node in tree.nodes if node.stop):
+        stops = {node.stop for node in tree.nodes}
+        if self.borrowed_rows or stops - {None, Stop.PURE}:  # a pure leaf's range is just its value
             y = training.table.y[training.rows]
             weights = np.ones(len(y)) if training.weights is None else training.weights
             tree.ranges = ranges_of_leaves(tree, training.leaves_in(tree), y, weights, self.borrowed_rows)

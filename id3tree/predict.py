@@ -168,13 +168,15 @@ def as_table(row: Any) -> Any:
     return row
 
 
-def probabilities(tree: Tree) -> Array:
-    """(nodes, classes): the tree's own, or each class's share of the node's weight. An empty leaf has its parent's."""
+def probabilities(tree: Tree, numbers: Array | None = None) -> Array:
+    """(nodes, classes), for all the nodes or for those with these numbers.
+
+    They are the tree's own, or else each class's share of the node's weight. An empty leaf has its parent's.
+    """
     if tree.probabilities is not None:
-        return tree.probabilities
-    counts = np.array([node.counts for node in tree.nodes])
-    weights = np.add.reduce(counts, axis=1, keepdims=True)
-    shares: Array = counts / np.where(weights > 0, weights, 1)
-    for empty in (weights[:, 0] == 0).nonzero()[0].tolist():
-        shares[empty] = shares[tree.parents[empty].number]
+        return tree.probabilities if numbers is None else tree.probabilities[numbers]
+    nodes = tree.nodes if numbers is None else [tree.nodes[number] for number in numbers.tolist()]
+    summaries: list[Any] = [(node if node.summary.weight else tree.parents[node.number]).summary for node in nodes]
+    counts = np.concatenate([summary.counts for summary in summaries]).reshape(len(nodes), -1)
+    shares: Array = counts / np.add.reduce(counts, axis=1, keepdims=True)
     return shares

@@ -22,7 +22,7 @@ def fold_of(
     """Given the leaf of each tested row. The other arguments are as in `Fold`."""
     shares = np.zeros((len(leaves), n_classes))
     if n_classes:
-        shares[:, : len(tree.classes)] = probabilities(tree).take(leaves, 0)
+        shares[:, : len(tree.classes)] = probabilities(tree, leaves)
     predicted = np.array([tree.nodes[leaf].summary.prediction for leaf in leaves.tolist()])
     found_nothing = tree.root.stop is Stop.CHANCE
     shape = tree.n_leaves, tree.depth, tree.split_order(), found_nothing
