@@ -25,7 +25,7 @@ from ..search.gain import score_features
 from ..search.splits import cuts_between, split_at
 from ..tree import ThresholdSplit
 
-_CELLS_AT_ONCE = 4 * BLOCK  # of the columns that are cut together; more would take memory and save no time
+_CELLS_AT_ONCE = BLOCK  # of the columns that are cut together; more would only have to be split up again
 
 
 def discretize(feature: Any, target: Any = None, method: str = "mdl", bins: int = 5) -> Array:
@@ -92,7 +92,8 @@ def thresholds_after(table: Table, column: int, cuts: list[int]) -> list[float]:
     if not cuts:
         return []
     lower = np.array(cuts)
-    splits = [split_at(table, column, 0.0, cut) for cut in cuts_between(table, column, lower, lower + 1)]
+    between = cuts_between(table, column, lower, lower + 1)
+    splits = [split_at(table, column, 0.0, cut) for cut in between.T.tolist()]
     return [split.threshold for split in splits if split.threshold is not None]
 
 
@@ -135,8 +136,11 @@ def _best_cut(nodes: Batch) -> list[tuple[int, float, float]]:
     weight_on_left = on_left if nodes.weights is None else on_left * nodes.weights
     left = np.bincount(cells, weight_on_left, nodes.counts.size).reshape(nodes.counts.shape)
     n_codes = len(nodes.table.values[0])
-    present = np.sort(nodes.node * np.int64(n_codes) + codes)
-    n_values = np.bincount((present[changes(present)] // n_codes).astype(np.intp))
+    offsets = np.arange(nodes.n_nodes) * np.int64(n_codes)
+    offsets = offsets.astype(np.int32 if nodes.n_nodes * n_codes < 2**31 else np.int64)  # which sorts twice as fast
+    present = np.sort(offsets.take(nodes.node) + codes)  # each node's codes in order, node after node
+    first_of_node = present.searchsorted(offsets)
+    n_values = np.add.reduceat(changes(present), first_of_node, dtype=np.intp)
     price = _price(nodes.counts, left, nodes.counts - left, np.maximum(n_values - 1, 1))
     return list(zip(cut.tolist(), scores.gain[0].tolist(), price.tolist()))
 

@@ -1,6 +1,6 @@
 """Turn a feature's best score into a `Split`: its threshold, or the branch of each category."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from math import inf, nan
 
@@ -23,7 +23,7 @@ _SCALES = np.array([nan, *(float(10 ** (_DIGITS - 1 - power)) for power in range
 _GREATEST_MARGIN = 1e308  # a model file cannot hold infinity
 
 # A value, the point halfway to the next value, and that value. The point is inf if only missing values come next.
-Cut = tuple[float, float, float]
+Cut = Sequence[float]
 
 
 def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None]:
@@ -38,7 +38,7 @@ def splits_of(batch: Batch, scores: Scores, columns: Array) -> list[Split | None
         cuts = cuts_between(table, columns, scores.lower.take(at), scores.upper.take(at))
         splits = [
             split_at(table, column, gain, cut) if gain >= 0 and takes_thresholds[column] else None
-            for column, gain, cut in zip(columns.tolist(), gains, cuts)
+            for column, gain, cut in zip(columns.tolist(), gains, zip(*cuts.tolist()))
         ]
     if not all(splits):
         wanted = np.array([split is None and gain >= 0 for split, gain in zip(splits, gains)])
@@ -64,16 +64,11 @@ def learn_missing_side(split: Split, side: int) -> None:
         split.learns_missing = True
 
 
-def split_between(table: Table, column: int, gain: float, lower: int, upper: int) -> Split:
-    """The split halfway between the values with these two codes."""
-    (cut,) = cuts_between(table, column, np.array([lower]), np.array([upper]))
-    return split_at(table, column, gain, cut)
+def cuts_between(table: Table, columns: Array | int, lower: Array, upper: Array) -> Array:
+    """(3, cuts): the `Cut` between the values with each two codes.
 
-
-def cuts_between(table: Table, columns: Array | int, lower: Array, upper: Array) -> Iterator[Cut]:
-    """Halfway between the values with each two codes. A code past its column's last stands for missing values.
-
-    A node that has no threshold may give any codes, and gets a cut that means nothing.
+    A code past its column's last stands for missing values. A node that has no threshold may give any codes, and gets
+    a cut that means nothing.
     """
     below = table.values_at(columns, lower).astype(float, copy=False)
     above = table.values_at(columns, upper).astype(float, copy=False)
@@ -81,7 +76,7 @@ def cuts_between(table: Table, columns: Array | int, lower: Array, upper: Array)
     if table.has_missing:
         n_values = np.array([len(values) for values in table.values])
         middle[upper >= n_values[columns]] = inf
-    return zip(below.tolist(), middle.tolist(), above.tolist())
+    return np.array([below, middle, above])
 
 
 def midpoints(below: Array, above: Array) -> Array:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from .counting.node_blocks import node_blocks
 from .counting.tables import CountTables
 from .gain import gain_of, score_features, scored_counts
 from .scores import NOT_LEARNED, Scores
-from .splits import learn_missing_side, split_between, splits_of
+from .splits import cuts_between, learn_missing_side, split_at, splits_of
 from .thresholds import every_threshold
 
 
@@ -52,8 +53,12 @@ class Thresholds:
     missing_side: Array  # the branch learned for those rows, or NOT_LEARNED
     best: int
 
+    @cached_property
+    def _cuts(self) -> Array:
+        return cuts_between(self.table, self.column, self.lower, self.upper)
+
     def split(self, at: int) -> Split:
-        split = split_between(self.table, self.column, self.gains.item(at), self.lower.item(at), self.upper.item(at))
+        split = split_at(self.table, self.column, self.gains.item(at), self._cuts[:, at].tolist())
         learn_missing_side(split, self.missing_side.item(at))
         return split
 
