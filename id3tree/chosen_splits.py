@@ -1,11 +1,12 @@
 """Grow a tree with some of its splits chosen by the user. The builder grows all that is below them.
 
-A node is named by its path: the branch taken at each node from the root.
+A node is named by its path: the branch taken at each node from the root. The user reads that path off a tree, which may
+have been pruned. So the rest of that tree is grown again just as it was, and only what is below the choice can change.
 """
 
 from collections.abc import Mapping, Set
-from dataclasses import replace
-from math import inf
+from dataclasses import dataclass, field, replace
+from math import inf, isclose
 from numbers import Integral
 from typing import Any
 
@@ -20,12 +21,14 @@ from .growth.scheduler import each
 from .growth.settings import Branching, Settings
 from .inputs.matching import reader
 from .search.trials import SkipReason, Trial, branch_summaries, trials, with_split
-from .tree import CategorySplit, Node, Split, Stop, ThresholdSplit
+from .tree import CategorySplit, Node, Split, Stop, ThresholdSplit, Tree
 
 Path = tuple[int, ...]
 
 
 def checked_choices(splits: Any) -> dict[Path, Any]:
+    if splits is None:
+        return {}
     if not isinstance(splits, Mapping):
         raise ValueError(f"splits must be a dict such as {{(): 'Wind'}}, not {splits!r}")
     for path in splits:
@@ -34,34 +37,104 @@ def checked_choices(splits: Any) -> dict[Path, Any]:
     return {tuple(map(int, path)): choice for path, choice in splits.items()}
 
 
-async def as_chosen(rows: Rows, settings: Settings, choices: dict[Path, Any], path: Path = ()) -> Node:
-    """As `id3`, but for the choices, which are all at this node or below it."""
-    if not choices:
+@dataclass(frozen=True)
+class Choices:
+    splits: dict[Path, Any] = field(default_factory=dict)
+    is_strict: bool = True  # a fold has other rows than the user saw, so it makes only the choices that it can
+
+    def divided(self) -> tuple["Choices", "Choices"]:
+        """All but the deepest choices, and the deepest."""
+        depth = max(map(len, self.splits))
+        earlier = {path: choice for path, choice in self.splits.items() if len(path) < depth}
+        last = {path: choice for path, choice in self.splits.items() if len(path) == depth}
+        return replace(self, splits=earlier), replace(self, splits=last)
+
+    def under(self, path: Path) -> "Choices":
+        """Those at a node, or below it."""
+        return replace(self, splits={at: choice for at, choice in self.splits.items() if at[: len(path)] == path})
+
+
+async def as_chosen(
+    rows: Rows, settings: Settings, choices: Choices, path: Path = (), seen: Node | None = None
+) -> Node:
+    """As `id3`, but for the choices, which are all at this node or below it. `seen` is this node as the user saw it."""
+    if not (choices.splits or seen):
         return await id3(rows, settings)
-    node, split, subsets = await step(rows, settings)  # even if it is overruled, so that the two can be compared
-    if path in choices and node.candidates != ():
-        if choices[path] is None:
-            node.stop = Stop.CHOSEN
-            split = None
-        else:
-            node.stop = None
-            split = _chosen_split(rows, choices[path], path)
-            subsets = await partition(rows, split)
-    n_branches = 0 if split is None else split.n_branches
-    for other, choice in choices.items():
-        if node.stop and (other != path or choice is not None):
-            leaf = "it" if other == path else _named(path)
-            raise _cannot(other, choice, "is_leaf", f"{leaf} is a leaf: {node.stop.reason}")
-        if other != path and other[len(path)] >= n_branches:
-            raise _cannot(other, choice, "no_branch", f"{_named(path)} has only the branches 0 to {n_branches - 1}")
+    node, split, _ = await step(rows, settings)  # even if it is overruled, so that the two can be compared
+    if path in choices.splits and node.candidates != ():
+        split = _overrule(node, split, rows, choices, path)
+    elif seen and seen.split:
+        node.stop = None
+        split = _as_seen(seen.split, node, rows)
+    elif seen and (not choices.splits or seen.stop is Stop.CHOSEN):  # a path may lead on into what pruning cut
+        node.stop = seen.stop
+        split = None
+    if choices.is_strict:
+        _check_paths(node, split, choices, path)
     if split is None:
         return node
 
-    subtrees = []
-    for branch, subset in enumerate(subsets):
-        below = {other: choice for other, choice in choices.items() if other[: len(path) + 1] == (*path, branch)}
-        subtrees.append(as_chosen(subset, settings, below, (*path, branch)))
+    split.settled = True
+    subsets = await partition(rows, split)
+    as_seen = seen.branches if seen and seen.split and path not in choices.splits else [None] * len(subsets)
+    subtrees = [
+        as_chosen(subset, settings, choices.under((*path, branch)), (*path, branch), as_seen[branch])
+        for branch, subset in enumerate(subsets)
+    ]
     return node.divide(split, await each(subtrees))
+
+
+def make_room(grown: Tree, max_leaves: int, is_strict: bool) -> None:
+    """If a limit on leaves has no room for the chosen splits, then the others may be cut after all."""
+
+    def is_too_large() -> bool:
+        return 1 + sum([len(grown.nodes[at].branches) - 1 for at in grown.protected()]) > max_leaves
+
+    splits = [node.split for node in grown.nodes if node.split]
+    if is_too_large():
+        for split in splits:
+            split.settled = False
+    if is_too_large():
+        if is_strict:
+            raise ValueError(f"the chosen splits need more leaves than max_leaf_nodes={max_leaves} allows")
+        for split in splits:
+            split.chosen = False
+
+
+def _overrule(node: Node, best: Split | None, rows: Rows, choices: Choices, path: Path) -> Split | None:
+    """The split that was chosen for a node, or None for a leaf."""
+    if choices.splits[path] is None:
+        node.stop = Stop.CHOSEN
+        return None
+    try:
+        split = _chosen_split(rows, choices.splits[path], path)
+    except ValueError:
+        if choices.is_strict:
+            raise
+        return best
+    node.stop = None
+    return split
+
+
+def _as_seen(seen: Split, node: Node, rows: Rows) -> Split:
+    """Subtree raising may have put a split where the search does not offer it. It then stands as a choice."""
+    split = replace(seen)
+    is_offered = any(other.column == split.column and isclose(other.gain, split.gain) for other in node.candidates)
+    if not (is_offered or split.chosen):
+        (trial,) = trials(rows, [split.column])
+        with_split(rows, trial, split)
+        split.chosen = True
+    return split
+
+
+def _check_paths(node: Node, split: Split | None, choices: Choices, path: Path) -> None:
+    for other, choice in choices.splits.items():
+        if node.stop and (other != path or choice is not None):
+            leaf = "it" if other == path else _named(path)
+            raise _cannot(other, choice, "is_leaf", f"{leaf} is a leaf: {node.stop.reason}")
+        if split and other != path and other[len(path)] >= split.n_branches:
+            last = split.n_branches - 1
+            raise _cannot(other, choice, "no_branch", f"{_named(path)} has only the branches 0 to {last}")
 
 
 def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:

@@ -19,7 +19,7 @@ from ._support.arrays import Array
 from ._support.checks import check_choice, check_range
 from ._support.notices import listing
 from .builder import id3
-from .chosen_splits import as_chosen, checked_choices
+from .chosen_splits import Choices, as_chosen, checked_choices, make_room
 from .evidence import Sample
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, no_garbage_collection, run
@@ -35,7 +35,7 @@ from .model import Model
 from .predict import probabilities
 from .pruning.cost_complexity import PruningPath, pruning_path
 from .pruning.draft import Decision, Draft
-from .pruning_methods import METHODS
+from .pruning_methods import LIMITS, METHODS, TUNING
 from .training import Training
 from .tree import Node, Sampling, Stop, Tree, class_position, rarest
 
@@ -113,8 +113,7 @@ class TreeLearner(Model):
 
     def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
         """The third step. Each decision is added to the `log`, if there is one."""
-        methods = self.pruning_methods()
-        return self.finish(_pruned(grown, training, methods, log) if methods else grown, training)
+        return self.finish(_pruned(grown, training, training.methods, log) if training.methods else grown, training)
 
     def adopt(self, tree: Tree, training: Training | None = None) -> None:
         """Make a finished tree this model's own. Given its training, it keeps what it needs to know of the rows."""
@@ -134,7 +133,7 @@ class TreeLearner(Model):
         """Each `ccp_alpha` at which this learner's tree shrinks, with the leaves and the training error left."""
         training = self.prepare(X, y, sample_weight)
         (grown,) = self.grow([training])
-        others = [name for name in self.pruning_methods() if name != "cost_complexity"]
+        others = [name for name in training.methods if name != "cost_complexity"]
         return pruning_path(_pruned(grown, training, others).root)
 
     # The parts of those steps. One learner differs from another by changing some of them.
@@ -164,15 +163,15 @@ class TreeLearner(Model):
 
     def prepare_rows(self, table: Table, rows: Array, validation: Any = None) -> Training:
         """For some rows of a table, such as a fold's."""
-        if (validation is not None or self.keep_ties) and not self.needs_validation:
-            ways = " or ".join(f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation)
-            raise ValueError(f"{'keep_ties is' if validation is None else 'validation rows are'} used only with {ways}")
         if validation is not None:
+            if not self.needs_validation:
+                ways = " or ".join(f"pruning={name!r}" for name, method in METHODS.items() if method.needs_validation)
+                raise ValueError(f"validation rows are used only with {ways}")
             labelled_rows(validation, "validation")  # to check its form before any work
-        methods = [METHODS[name] for name in self.pruning_methods()]
-        params = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        params |= {m.parameter: m.default for m in methods if m.parameter and params[m.parameter] is None}
-        training = Training(table, params, self.settings(), rows, Sample(table, rows).weights, validation=validation)
+        weights = Sample(table, rows).weights
+        training = Training(table, self.params_in_use(), self.settings(), rows, weights, validation=validation)
+        training.methods = self.pruning_methods()
+        training.choices = Choices(checked_choices(self.splits), is_strict=len(rows) == len(table.y))
         self.weigh(training)
         training.is_fold = len(training.rows) < len(table.y)
         self.scale_weights(training)
@@ -182,7 +181,7 @@ class TreeLearner(Model):
             weight = len(training.rows) if training.weights is None else float(training.weights.sum())
             min_branch = max(training.settings.min_branch, self.min_weight_fraction_leaf * weight)
             training.settings = replace(training.settings, min_branch=min_branch)
-        if any(method.needs_folds for method in methods):
+        if any(METHODS[name].needs_folds for name in training.methods):
             training.deal_folds()
         return training
 
@@ -198,8 +197,7 @@ class TreeLearner(Model):
 
     def scale_weights(self, training: Training) -> None:
         """C4.5's rules and the χ² test read a weight as a number of rows. Those that average less than 1 cannot be."""
-        methods = [METHODS[name] for name in self.pruning_methods()]
-        counts_rows = training.settings.choice_penalty or any(method.counts_rows for method in methods)
+        counts_rows = training.settings.choice_penalty or any(METHODS[name].counts_rows for name in training.methods)
         if training.weights is not None and counts_rows:
             training.weights = training.weights / min(1.0, training.weights.mean())
 
@@ -224,33 +222,48 @@ class TreeLearner(Model):
 
     def recursion(self, rows: Rows, training: Training) -> Call[Node]:
         """The call that grows the tree from its root's rows."""
-        choices = {} if self.splits is None else checked_choices(self.splits)
-        if choices:
-            return as_chosen(rows, training.settings, choices)
-        if self.max_leaf_nodes and self.pruning_methods()[0] == "best_first":
+        if training.choices.splits:
+            return self._with_choices(rows, training)
+        if self.max_leaf_nodes and training.methods[:1] == ["best_first"]:
             return within_limit(rows, training.settings, Leaders(self.max_leaf_nodes))
         return id3(rows, training.settings)
 
+    def _with_choices(self, rows: Rows, training: Training) -> Call[Node]:
+        """A path names a node of the tree that the user saw, which is the pruned tree of all the choices above it."""
+        earlier, last = training.choices.divided()
+        if not training.methods or () in last.splits:
+            return as_chosen(rows, training.settings, training.choices)
+        before = training.with_choices(earlier)
+        (grown,) = self.grow([before])
+        return as_chosen(rows, training.settings, last, seen=_pruned(grown, before, before.methods).root)
+
     def pruning_methods(self) -> list[str]:
-        """The names of the methods that the parameters ask for, in the order that they are applied."""
-        asked = self.asked_methods()
+        """The method that `pruning` names, and then those that enforce any limits on size."""
+        asked = self.own_methods({self.pruning, *(name for limit, name in LIMITS.items() if getattr(self, limit))})
         asked |= {METHODS[name].along_with for name in asked if name}
         return [name for name in METHODS if name in asked]
 
-    def asked_methods(self) -> set[str | None]:
-        """The method that `pruning` names, and each one whose parameter the user has set, such as `ccp_alpha`."""
-        asked = {self.pruning}
-        for name, method in METHODS.items():
-            if method.is_general and method.parameter and self._asks_for_its_method(method.parameter):
-                asked.add(name)
+    def own_methods(self, asked: set[str | None]) -> set[str | None]:
+        """A learner may have its own version of a method."""
         return asked
 
-    def _asks_for_its_method(self, parameter: str) -> bool:
-        if getattr(type(self), parameter, None):  # it has a default, so its value says nothing of the user's wishes
-            return False
-        if parameter == "confidence" and self.pruning:
-            return False
-        return bool(getattr(self, parameter, None))
+    def params_in_use(self) -> dict[str, Any]:
+        """The parameters, where each method gives its own default to any that are None."""
+        params = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        for method in self.pruning_methods():
+            params |= {name: default for name, default in METHODS[method].parameters.items() if params[name] is None}
+        return params
+
+    def idle_parameters(self) -> dict[str, list[str]]:
+        """Each parameter that is set for a method which does not run, and the values of `pruning` that would use it."""
+        in_use = {name for method in self.pruning_methods() for name in METHODS[method].parameters}
+        changed = [name for name in TUNING if getattr(self, name, None) != getattr(type(self), name, None)]
+        offered = [method for method in self.choices()["pruning"] if method]
+        return {
+            name: [method for method in offered if name in METHODS[method].parameters]
+            for name in changed
+            if name not in in_use
+        }
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Settle what each node predicts, where that is not simply its majority class or its mean."""
@@ -284,6 +297,9 @@ class TreeLearner(Model):
         check_range("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
         check_range("ccp_alpha", self.ccp_alpha, 0)
         check_range("validation_fraction", self.validation_fraction, 0.01, 0.99)
+        for name, methods in self.idle_parameters().items():
+            ways = " or ".join(f"pruning={method!r}" for method in methods)
+            raise ValueError(f"{name} is used only with {ways}, but pruning is {self.pruning!r}")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -333,10 +349,10 @@ class TreeClassifier(TreeLearner):
         return tree
 
     def check_params(self) -> None:
-        super().check_params()
         for name, greatest in ("cutoff", 1), ("confidence", 0.5), ("significance", 1):
             if getattr(self, name) is not None:
                 check_range(name, getattr(self, name), 1e-12, greatest)
+        super().check_params()
 
 
 def relabel(tree: Tree, labels: Array) -> None:
@@ -350,7 +366,7 @@ def _tree(root: Node, training: Training) -> Tree:
     settings = training.settings
     if training.is_fold and settings.branching is Branching.EACH_VALUE:
         training.forget_other_rows(root)
-    return Tree(
+    tree = Tree(
         root,
         table.features,
         table.classes,
@@ -361,6 +377,9 @@ def _tree(root: Node, training: Training) -> Tree:
         smallest_to_share=settings.smallest_to_share,
         sampling=training.sampling,
     )
+    if training.choices.splits and training.params["max_leaf_nodes"]:
+        make_room(tree, training.params["max_leaf_nodes"], training.choices.is_strict)
+    return tree
 
 
 def _pruned(grown: Tree, training: Training, methods: list[str], log: list[Decision] | None = None) -> Tree:

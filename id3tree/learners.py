@@ -32,7 +32,7 @@ class ID3Classifier(TreeClassifier):
 
     criterion: "information_gain"; "gain_ratio", for the best ratio among candidates of at least average gain; "gini";
         or "error", for misclassification error.
-    max_depth, max_leaf_nodes: limits on the tree's size.
+    max_depth, max_leaf_nodes, ccp_alpha: limits on the tree's size. `ccp_alpha` is the price of a leaf.
     min_samples_split, min_samples_leaf: the rows that a node needs to split, and that each leaf must hold.
     min_gain: what a split must score: its gain, or under the gain ratio its ratio.
     min_weight_fraction_leaf: the share of all the weight that two branches of a split must each hold.
@@ -46,8 +46,7 @@ class ID3Classifier(TreeClassifier):
         A value is a feature, (feature, threshold), (feature, set of the categories on the left), or None for a leaf.
     pruning: None; "cross_validation"; "pessimistic"; "chi_squared"; "cost_complexity"; or "reduced_error" or "early",
         which go by `fit`'s validation rows, or else hold out a `validation_fraction`.
-    confidence, significance, ccp_alpha: how hard pessimistic, chi-squared and cost-complexity pruning cut. Setting one
-        also asks for its method.
+    confidence, significance: how hard pessimistic and chi-squared pruning cut. Each needs its `pruning`.
     keep_ties: keep a subtree that only ties with a leaf on the validation rows.
     """
 
@@ -131,8 +130,8 @@ class _CountsEvidence(TreeLearner):
 class CompactTreeClassifier(_CountsEvidence, TreeClassifier):
     """For real data: a small, accurate tree with sound probabilities, rare classes included, and no tuning.
 
-    max_leaf_nodes: the best tree of at most this size that it can find, trying the splits of greatest
-        information gain near the root, whatever the `criterion`.
+    max_leaf_nodes: with compact pruning, the best tree of at most this size that it can find. It tries the splits
+        of greatest information gain near the root, whatever the `criterion`.
     class_weight: changes the classes and probabilities of the leaves, and not the splits.
     pruning: "compact", which prices the tree in errors and bits; or any method of `ID3Classifier`.
     weights_are: "counts" of equal rows, or "relative", as in a survey. By default, whole numbers that include a 1 are
@@ -142,13 +141,12 @@ class CompactTreeClassifier(_CountsEvidence, TreeClassifier):
 
     criterion: str = "gain_ratio"
     pruning: str | None = "compact"
-    confidence: float = 0.02
 
     learns_missing: ClassVar[bool] = True
 
     @property
     def looks_ahead(self) -> bool:
-        return self.splits is None and "budget" in self.asked_methods()
+        return "budget" in self.pruning_methods()
 
     def settings(self) -> Settings:
         settings = replace(super().settings(), branching=Branching.TWO_SUBSETS, needs_gain=True, choice_penalty=True)
@@ -165,13 +163,12 @@ class CompactTreeClassifier(_CountsEvidence, TreeClassifier):
         training.costs = np.where(costs > 0, costs, 1)
 
     def recursion(self, rows: Rows, training: Training) -> Call[Node]:
-        if not (self.looks_ahead and self.max_leaf_nodes):
+        if training.choices.splits or not (self.looks_ahead and self.max_leaf_nodes):
             return super().recursion(rows, training)
         return look_ahead(rows, training.settings, Prices.for_training(rows.summary, training), self.max_leaf_nodes)
 
-    def asked_methods(self) -> set[str | None]:
-        asked = super().asked_methods()
-        if self.max_leaf_nodes and self.pruning != "best_first":  # the budget goes by compact pruning's own prices
+    def own_methods(self, asked: set[str | None]) -> set[str | None]:
+        if asked >= {"compact", "best_first"}:  # the budget does both at once, by compact pruning's own prices
             return asked - {"compact", "best_first"} | {"budget"}
         return asked
 
@@ -236,8 +233,8 @@ class CompactTreeRegressor(_CountsEvidence, CARTRegressor):
     def settings(self) -> Settings:
         return replace(super().settings(), needs_gain=True, choice_penalty=True, min_branch=3)
 
-    def asked_methods(self) -> set[str | None]:
-        return {"worth" if name == "compact" else name for name in super().asked_methods()}
+    def own_methods(self, asked: set[str | None]) -> set[str | None]:
+        return {"worth" if name == "compact" else name for name in asked}
 
     def finish(self, tree: Tree, training: Training) -> Tree:
         shrink_means(tree, Worths.for_training(training), training.leaves_in(tree), training.table.y[training.rows])
@@ -256,3 +253,9 @@ CLASSIFIERS: dict[str, type[TreeClassifier]] = {
     "compact": CompactTreeClassifier,
 }
 REGRESSORS: dict[str, type[TreeLearner]] = {"cart": CARTRegressor, "compact": CompactTreeRegressor}
+
+
+def name_of(model: TreeLearner) -> str:
+    """As `--algorithm` takes it."""
+    kinds = reversed([*CLASSIFIERS.items(), *REGRESSORS.items()])  # the compact regressor is a kind of CART's
+    return next((name for name, kind in kinds if isinstance(model, kind)), "id3")

@@ -9,6 +9,7 @@ import numpy as np
 
 from ._support.arrays import Array
 from ._support.notices import keyed
+from .chosen_splits import Choices
 from .evidence import Sample
 from .folds import deal, places_in_deck
 from .growth.rows import Rows, root_rows
@@ -62,6 +63,8 @@ class Training:
     rows: Array  # positions in the table
     weights: Array | None
     target_name: str = "class"
+    methods: list[str] = field(default_factory=list)  # of pruning, in order
+    choices: Choices = field(default_factory=Choices)
     validation: Sequence[Any] | None = None  # the user's own validation rows, as (X, y), perhaps with weights
     held_out: tuple[Array, Array | None] | None = None  # or else rows of the table, and their weights
     costs: Array | None = None  # class weights that are left until the tree has been grown and pruned
@@ -98,7 +101,15 @@ class Training:
         """Both have a boolean for each of the `rows`. Those that are held out get only their sample weights."""
         rows, weights = self._some(trained_on)
         held_out = self.rows[held], Sample(self.table, self.rows[held]).weights
-        self.folds.append(replace(self, rows=rows, weights=weights, held_out=held_out, folds=[], fold_trees={}))
+        fold = replace(self, rows=rows, weights=weights, held_out=held_out, folds=[], fold_trees={})
+        fold.methods = []  # its tree is only scored at each size
+        fold.choices = replace(self.choices, is_strict=False)
+        self.folds.append(fold)
+
+    def with_choices(self, choices: Choices) -> "Training":
+        """The same rows and folds, for a tree with other splits chosen by hand."""
+        folds = [fold.with_choices(replace(choices, is_strict=False)) for fold in self.folds]
+        return replace(self, choices=choices, folds=folds, fold_trees={})
 
     def validation_on(self, grown: Tree) -> Validation:
         if self.held_out:

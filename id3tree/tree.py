@@ -54,6 +54,7 @@ class ThresholdSplit:
     penalty: float = 0.0  # already taken off the gain
     choice_bits: float = 0.0  # what the penalty is for: log₂ of the number of splits that this was picked from
     learns_missing: bool = False  # whether the search picked the `default`, for training rows that had no value
+    settled: bool = False  # it stood before the user made a choice elsewhere, which must not change it
     n_branches: ClassVar[int] = 2
 
     @property
@@ -81,6 +82,7 @@ class CategorySplit:
     penalty: float = 0.0
     choice_bits: float = 0.0
     learns_missing: bool = False  # only ordered categories need this; among others, missing is one more category
+    settled: bool = False
     _groups: list[tuple[Value, ...]] | None = field(default=None, init=False, repr=False, compare=False)
     threshold: ClassVar[None] = None
 
@@ -355,6 +357,11 @@ class Tree:
     def n_leaves(self) -> int:
         return len([node for node in self.nodes if not node.branches])
 
+    @property
+    def is_whole(self) -> bool:
+        """For a grown tree: False if what pruning was sure to cut was never grown, so that its size means nothing."""
+        return not any(node.stop in (Stop.MAX_LEAVES, Stop.PRUNED) for node in self.nodes)
+
     @cached_property
     def is_weighted(self) -> bool:
         """Whether some rows weigh more than others."""
@@ -399,9 +406,9 @@ class Tree:
         return twin
 
     def protected(self) -> set[int]:
-        """The splits that the user chose, and those above them. Pruning leaves these alone."""
+        """The splits that the user chose or saw, and those above them. Pruning leaves these alone."""
         numbers: set[int] = set()
-        for node in [node for node in self.nodes if node.split and node.split.chosen]:
+        for node in [node for node in self.nodes if node.split and (node.split.chosen or node.split.settled)]:
             while node.number not in numbers:
                 numbers.add(node.number)
                 node = self.parents[node.number]

@@ -40,6 +40,8 @@ def run(options: Namespace) -> None:
     shared = {name: getattr(options, name) for name in ("folds", "seed", "group_by", "order_by")}
     shared["sample_weight"] = data.weights
     if options.sizes:
+        if options.validation:
+            raise ValueError("--sizes scores each size of the unpruned tree, so it takes --test and not --validation")
         sizes = size_table(model, data.X, data.y, test=rows_like(options.test, options, model, data), **shared)
         return _show(sizes, sizes, options)
     validation = rows_like(options.validation, options, model, data)

@@ -49,14 +49,16 @@ def add_learning(command: ArgumentParser, rules: bool = False) -> None:
     add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
     add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
 
-    add = command.add_argument_group("pruning", "An option for one method also asks for it.").add_argument
+    add = command.add_argument_group(
+        "pruning", "--pruning names the method. The others tune it, or limit the size."
+    ).add_argument
     methods = ["none", "compact", *(name for name, method in METHODS.items() if method.is_general)]
     add("--pruning", choices=methods, metavar="METHOD", help=", ".join(methods))
     add("--validation", metavar="FILE", help="for reduced_error: the rows to prune by")
     add("--keep-ties", action="store_true", default=None, help="for reduced_error: keep a subtree that ties")
     add("--confidence", type=float, metavar="CF", help="for pessimistic or compact: lower prunes more")
     add("--significance", type=float, metavar="P", help="for chi_squared: lower prunes more")
-    add("--ccp-alpha", type=float, metavar="A", help="for cost_complexity: the price of a leaf")
+    add("--ccp-alpha", type=float, metavar="A", help="the price of a leaf: a limit on size, after any method")
     if rules:
         add("--prune-rules", action="store_true", help="turn the tree into rules, and prune each alone")
 
@@ -81,12 +83,7 @@ def learner(options: Namespace, data: Labelled) -> TreeLearner:
     model.set_params(categorical=options.categorical or None, identifiers=options.identifiers, **given)
     if options.pruning:
         model.pruning = None if options.pruning == "none" else options.pruning
-    elif options.keep_ties or (options.validation and not vars(options).get("prune_rules")):
-        model.pruning = "reduced_error"
-    in_use = {METHODS[name].parameter for name in model.pruning_methods()}
-    for name in given.keys() & {"confidence", "significance", "ccp_alpha"}:
-        if given[name] and (options.pruning == "none" or name not in in_use):
-            raise ValueError(f"{option_for(name)} does not go with --pruning {model.pruning or 'none'}")
+    _check_pruning(model, options)
     if options.groups:
         if options.algorithm != "c45":
             raise ValueError("--groups goes with --algorithm c45; cart and compact always group categories")
@@ -102,6 +99,16 @@ def learner(options: Namespace, data: Labelled) -> TreeLearner:
         is_threshold = sign and options.root not in X.columns
         model.splits = {(): (name.strip(), threshold.strip()) if is_threshold else options.root}
     return model
+
+
+def _check_pruning(model: TreeLearner, options: Namespace) -> None:
+    """The same rule as in Python, in the words of the command line."""
+    idle = model.idle_parameters()
+    if options.validation and not (model.needs_validation or vars(options).get("prune_rules")):
+        idle["validation"] = [name for name, method in METHODS.items() if method.needs_validation]
+    for name, methods in idle.items():
+        ways = " or ".join(methods)
+        raise ValueError(f"{option_for(name)} goes with --pruning {ways}, not with --pruning {model.pruning or 'none'}")
 
 
 def predicts_numbers(options: Namespace, y: Labels) -> bool:

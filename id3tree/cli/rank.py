@@ -5,20 +5,23 @@ from argparse import ArgumentParser, Namespace
 from .._support.language import joined
 from .._support.text import printable
 from .._support.text_tables import text_table
-from ..estimator import TreeLearner
-from ..export.standings import standings
+from ..export.standings import merit_name, standings
 from ..information import IMPURITIES
-from ..learners import CompactTreeRegressor, ID3Classifier
+from ..learners import CLASSIFIERS, name_of
 from ..measures.ranking import GAIN_NAMES, NUMERIC, rank_features
+from ..tree import Stop, Tree
 from .data import add_training_data, training_data
-from .learning import REGRESSION_HELP, predicts_numbers
+from .learning import LEARNING_OPTIONS, REGRESSION_HELP, learner
 
 
 def add_options(command: ArgumentParser) -> None:
     add_training_data(command)
+    command.set_defaults(**dict.fromkeys(LEARNING_OPTIONS))
+    whose = "whose split order to show (default: id3, or compact for a target of numbers)"
+    command.add_argument("--algorithm", choices=list(CLASSIFIERS), help=whose)
     command.add_argument("--numeric", choices=NUMERIC, default="threshold", help="how to score numbers and dates")
     how = command.add_mutually_exclusive_group()
-    how.add_argument("--criterion", choices=list(IMPURITIES), help="for classes (default: information_gain)")
+    how.add_argument("--criterion", choices=list(IMPURITIES), help="for classes (default: the algorithm's own)")
     how.add_argument("--regression", action="store_true", default=None, help=REGRESSION_HELP)
 
 
@@ -26,11 +29,7 @@ def run(options: Namespace) -> None:
     data = training_data(options)
     X, y, weights = data
     shared = {"categorical": options.categorical, "identifiers": options.identifiers}
-    model: TreeLearner
-    if predicts_numbers(options, y) and not options.criterion:
-        model = CompactTreeRegressor(**shared)
-    else:
-        model = ID3Classifier(options.criterion or "information_gain", **shared)
+    model = learner(options, data)
     ranking = rank_features(
         X, y, model.criterion, options.numeric, sample_weight=weights, group_by=options.group_by, **shared
     )
@@ -46,10 +45,20 @@ def run(options: Namespace) -> None:
     for note in ranking.notes:
         print(note)
     if tree.is_regression:
-        print("R² is the share of the variance that one split explains. The split order is the compact tree's.")
-    elif tree.root.split:
-        winner, tied, _ = standings(tree.root)
-        names = [printable(candidate.feature) for candidate in (winner, *tied)]
-        tie = f", tied with {joined(names[1:])}; the leftmost column wins" if tied else ""
-        gain = f"{GAIN_NAMES.get(model.criterion, 'gain')} {winner.gain:.4f}"
-        print(f"The tree's root is {names[0]}, with {gain}{tie}.")
+        print("R² is the share of the variance that one split explains.")
+    print(_about_the_root(tree, name_of(model)))
+
+
+def _about_the_root(tree: Tree, algorithm: str) -> str:
+    whose = f"The split order is that of --algorithm {algorithm}."
+    if not tree.root.split:
+        why = "it found no pattern beyond chance" if tree.root.stop is Stop.CHANCE else "it makes no split"
+        return f"{whose} Its tree is one leaf: {why}."
+    winner, tied, _ = standings(tree.root)
+    names = [printable(candidate.feature) for candidate in (winner, *tied)]
+    score = ""
+    if not tree.is_regression and winner.merit is not None:
+        name = merit_name(tree, winner) if tree.criterion == "gain_ratio" else GAIN_NAMES[tree.criterion]
+        score = f", with {name} {winner.merit:.4f}"
+    tie = f", tied with {joined(names[1:])}; the leftmost column wins" if tied else ""
+    return f"{whose} Its root is {names[0]}{score}{tie}."

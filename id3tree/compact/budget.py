@@ -3,7 +3,6 @@
 from math import inf
 
 from ..information import TIE
-from ..pruning.best_first import too_few_leaves
 from ..pruning.draft import Draft
 from ..training import Training
 from ..tree import Node, Pruning, Stop
@@ -53,8 +52,6 @@ def prune_to_budget(draft: Draft, training: Training) -> None:
     max_leaves = training.params["max_leaf_nodes"]
     offers = offers_of(draft.root, prices, max_leaves, draft.protected)
     as_leaf = prices.leaves(draft.root.subtree())
-    if offers[draft.root][-1][0] == inf:
-        raise too_few_leaves(max_leaves)
     allowed = [(draft.root, len(offers[draft.root]))]
     for node, n_leaves in allowed:
         if node.split:

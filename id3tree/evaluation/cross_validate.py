@@ -56,6 +56,8 @@ def evaluate(
 
     # The table is read once, so that every fold leaves out the columns that `fit` does.
     table = model.read_table(X, y, sample_weight, group_by)
+    if model.splits:  # a fold skips a choice that it cannot make, so check them on all the rows
+        list(model.grow([model.prepare_rows(table, np.arange(len(table.y)), validation)]))
     totals = class_totals(table)
     class_rows = np.bincount(table.y, minlength=len(totals)) if len(totals) else totals
     own_positive = positive_class(table.classes, class_rows, getattr(model, "positive", None))

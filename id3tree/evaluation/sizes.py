@@ -12,7 +12,7 @@ from ..export.records import Record, Records, measured
 from ..folds import N_FOLDS
 from ..inputs.weights import labelled_rows
 from ..pruning.cross_validation import Folds, errors, folds_of, judge_sizes, score_sizes, sizes_of, with_costs
-from ..pruning_methods import METHODS
+from ..pruning_methods import LIMITS, TUNING
 from ..scoring.fitted import user_costs
 from ..scoring.formulas import variance
 from .cross_validate import check_arguments, class_totals
@@ -47,6 +47,7 @@ def size_table(
     `pruning="cross_validation"`. To fit any size, set `pruning="best_first"` and `max_leaf_nodes`.
     """
     check_arguments("size_table", model, test, order_by)
+    model.check_params()
     model = _unpruned(model)
     training = model.prepare(X, y, sample_weight, group_by=group_by)
     table = training.table
@@ -84,8 +85,7 @@ def size_table(
 
 
 def _unpruned(model: TreeLearner) -> TreeLearner:
-    for_pruning = {"keep_ties", *(method.parameter for method in METHODS.values())}
-    defaults = {name: getattr(type(model), name) for name in model.get_params() if name in for_pruning}
+    defaults = {name: getattr(type(model), name) for name in model.get_params() if name in (*TUNING, *LIMITS)}
     return model.unfitted_copy().set_params(pruning=None, **defaults)
 
 

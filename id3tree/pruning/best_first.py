@@ -48,8 +48,6 @@ def keep_best_first(draft: Draft, max_leaves: int, method: str) -> None:
     for node in best_first(draft.root, draft.protected):
         assert node.split is not None
         fits = n_leaves + len(node.branches) - 1 <= max_leaves
-        if not fits and node.origin in draft.protected:
-            raise too_few_leaves(max_leaves)
         before = node.weight * impurities[node.origin]
         after = max(before - node.weight * node.split.gain, 0)
         draft.note(node, Pruning(method, before, after, "kept" if fits else "cut"))
@@ -57,7 +55,3 @@ def keep_best_first(draft: Draft, max_leaves: int, method: str) -> None:
             n_leaves += len(node.branches) - 1
         else:
             node.as_leaf(Stop.PRUNED)
-
-
-def too_few_leaves(max_leaves: int) -> ValueError:
-    return ValueError(f"the chosen splits need more leaves than max_leaf_nodes={max_leaves} allows")

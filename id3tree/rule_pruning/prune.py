@@ -39,7 +39,7 @@ def prune_rules(model: TreeClassifier, X: Any, y: Any, validation: Any = None, *
     tree = fitted.tree_
     if tree.is_regression:
         raise ValueError("rules are pruned by their accuracy, which needs classes, but this tree predicts numbers")
-    confidence = (model.confidence or _CONFIDENCE) if validation is None else None
+    confidence = (model.params_in_use()["confidence"] or _CONFIDENCE) if validation is None else None
     judge = Judge(tree, judged_by, model.class_weight, confidence)
 
     with no_garbage_collection():  # the steps are many small objects, all of which are kept

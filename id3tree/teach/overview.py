@@ -13,7 +13,7 @@ from ..compact.worth import Worths
 from ..evidence import Sample
 from ..export.phrases import cutoff_notes, mean_text, prediction_text
 from ..growth.settings import Branching
-from ..learners import CLASSIFIERS, REGRESSORS
+from ..learners import name_of
 from ..predict import predictor_of
 from ..tree import Node, Stop, Tree, rarest
 from .document import Block, Equation, paragraph
@@ -28,9 +28,7 @@ def introduction(trace: Trace) -> str:
     settings = trace.settings
     model = trace.model
     params = trace.training.params
-    kinds = reversed([*CLASSIFIERS.items(), *REGRESSORS.items()])  # the compact regressor is a kind of CART's
-    kind_name = next((name for name, kind in kinds if isinstance(model, kind)), "id3")
-    algorithm = say(f"algorithm_name.{kind_name}")
+    algorithm = say(f"algorithm_name.{name_of(model)}")
     rule = trace.term("rule", algorithm=algorithm)
     if settings.by_ratio:
         key = "introduction.by_score" if settings.ratio_offset else "introduction.by_ratio"
@@ -41,7 +39,7 @@ def introduction(trace: Trace) -> str:
     pays = settings.choice_penalty and (has_thresholds or settings.branching is not Branching.EACH_VALUE)
     matters = {
         "introduction.penalty_numbers" if trace.is_regression else "introduction.penalty": pays,
-        "introduction.look_ahead": getattr(model, "looks_ahead", False),
+        "introduction.look_ahead": "budget" in trace.training.methods,
         "introduction.chosen": model.splits,
         "introduction.prefer": params.get("prefer") is not None,
         f"branching_rule.{settings.branching.name.lower()}": any(f.categories and not f.ordered for f in used),
@@ -86,7 +84,7 @@ def size(tree: Tree) -> str:
 def outcome(trace: Trace) -> list[str]:
     """Its size and validation accuracy, and then whatever prediction does that training did not."""
     final = trace.final
-    key = "solution.pruned" if len(final.nodes) < len(trace.grown.nodes) else "solution.whole"
+    key = "solution.pruned" if len(final.nodes) < len(trace.grown.nodes) and trace.grown.is_whole else "solution.whole"
     sentences = [say(key, before=size(trace.grown), after=size(final)), validation_scores(trace)]
     if final.costs is not None:
         sentences.append(say("solution.costs", costs=class_counts(class_titles(final), final.costs)))
@@ -109,7 +107,7 @@ def leaning(trace: Trace) -> list[Block]:
 def _leaning_means(trace: Trace) -> list[Block]:
     tree = trace.final
     worths = Worths.for_training(trace.training)
-    is_noise_known = "worth" in trace.model.pruning_methods()  # its steps have worked it out
+    is_noise_known = "worth" in trace.training.methods  # its steps have worked it out
     blocks: list[Block] = [say("leaning.means", doubted=DOUBTED_T_SQUARED)]
     blocks.append(say("leaning.same_noise") if is_noise_known else noise_rule(worths))
     for parent in [node for node in tree.nodes if node.split][: MOST_TERMS // 2]:

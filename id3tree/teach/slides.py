@@ -104,7 +104,7 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
     for kind, at, step in timeline.events:
         if step and kind == "method":
             if step.number == 1 and not step.is_while_growing and trace.final.n_leaves < trace.grown.n_leaves:
-                title = say("slide.unpruned", size=size(trace.grown))
+                title = say("slide.unpruned", size=size(trace.grown)) if trace.grown.is_whole else say("slide.grown")
                 yield Slide(title, [], scene=Scene(trace.grown, [nodes[0]], is_marked=False, levels=levels))
             yield Slide(step.method_name, step.introduction())
             if METHODS[step.method].needs_validation and trace.lists_rows:

@@ -349,6 +349,8 @@ def test_a_regression_tree_predicts_and_is_scored(cli, houses):
         ("fit towns.csv --colours red -o t.dot", "--colours: takes"),
         ("fit towns.csv --pruning none --significance 0.1", "--pruning none"),
         ("fit towns.csv --pruning reduced_error --confidence 0.1", "--confidence"),
+        ("fit towns.csv --validation towns.csv", "--validation goes with --pruning reduced_error or early"),
+        ("evaluate towns.csv --sizes --pruning early --validation towns.csv", "not --validation"),
         ("evaluate towns.csv --group-by street", "no column 'street'"),
         ("evaluate towns.csv --order-by town", "target"),
         ("evaluate model.json --cutoff 0.2", "as it was fitted"),
@@ -363,9 +365,9 @@ def test_options_that_do_not_fit_the_table(cli, houses, command, cause):
 @pytest.mark.parametrize(
     ("options", "params"),
     [
-        ("--confidence 0.25", {"confidence": 0.25}),
-        ("--significance 0.3", {"pruning": "chi_squared", "significance": 0.3}),
-        ("--keep-ties", {"pruning": "reduced_error", "keep_ties": True}),
+        ("--pruning pessimistic --confidence 0.3", {"pruning": "pessimistic", "confidence": 0.3}),
+        ("--pruning chi_squared --significance 0.3", {"pruning": "chi_squared", "significance": 0.3}),
+        ("--pruning reduced_error --keep-ties", {"pruning": "reduced_error", "keep_ties": True}),
         ("--criterion gain_ratio --min-gain 0.2", {"criterion": "gain_ratio", "min_gain": 0.2}),
         ("--cutoff 0.3 --positive no --max-depth 1", {"cutoff": 0.3, "positive": "No", "max_depth": 1}),
     ],

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from helpers.oracle import Learner, assert_same_tree, random_table, random_weights, rows_of
+from helpers.oracle import Learner, assert_same_tree, random_table, random_weights, rows_of, seeds
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets
+from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, CARTRegressor, CompactTreeRegressor, evaluate, load, size_table
+from id3tree.teach import worked_solution
 
 KINDS = [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier]
 
@@ -111,3 +112,80 @@ def test_pre_pruning_splits_only_where_validation_accuracy_rises(seed):
         nodes += node.children
     model = ID3Classifier(pruning="early", identifiers="keep").fit(X, y, validation=(new, actual))
     assert_same_tree(model.tree_, root, grown=False)
+
+
+def by_path(tree):
+    """What each node asks of a row, or else what it predicts."""
+    found = {}
+    for path, node in (waiting := [((), tree.root)]):
+        split = node.split
+        question = split and (split.column, split.threshold, getattr(split, "branch_of", None), split.default)
+        found[path] = (round(node.rows, 6), question or round(node.summary.prediction, 6))
+        waiting += [((*path, at), child) for at, child in enumerate(node.branches)]
+    return found
+
+
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+@pytest.mark.parametrize(
+    "model",
+    [
+        CompactTreeClassifier(max_leaf_nodes=8),
+        CompactTreeClassifier(),
+        C45Classifier(),
+        C45Classifier(group_values=True, max_leaf_nodes=12),
+        CARTClassifier(max_leaf_nodes=8),
+        CARTClassifier(pruning="pessimistic"),
+        CARTClassifier(pruning="cross_validation"),
+        ID3Classifier(pruning="reduced_error"),
+        CARTRegressor(ccp_alpha=0.005),
+        CompactTreeRegressor(),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("seed", seeds(10, 2))
+def test_a_choice_changes_only_what_is_below_it(model, seed, tmp_path):
+    """Make one choice after another, each further down the tree that the last one gave."""
+    rng = np.random.default_rng([16, seed])
+    X, y = random_table(rng, 400, 5, 3, kinds=["real", "tenths", "text"])
+    model = model.unfitted_copy().fit(X, y)
+    for depth in 1, 2, 3:
+        seen = by_path(model.tree_)
+        paths = [path for path in seen if len(path) == depth and (*path, 0) in seen]
+        if not paths:
+            break
+        path = paths[rng.integers(len(paths))]
+        numbers = [name for name, values in X.items() if not any(isinstance(value, str) for value in values)]
+        choice = numbers[rng.integers(len(numbers))] if numbers and rng.random() < 0.5 else None
+        try:
+            model.set_params(splits=(model.splits or {}) | {path: choice}).fit(X, y)
+        except ValueError as error:
+            assert choice is not None and f"cannot split the node at path {path}" in str(error)
+            return
+        now = by_path(model.tree_)
+        assert now[path][0] == seen[path][0] and ((*path, 0) in now) == (choice is not None)
+        for other in (seen | now).keys() - {path}:
+            if other[:depth] != path:
+                assert now[other] == seen[other]
+    model.save(tmp_path / "model.json")
+    assert load(tmp_path / "model.json").to_text() == model.to_text()
+    assert "Node 0" in str(worked_solution(X, y, model, levels=4))
+
+
+def test_other_splits_make_way_if_a_limit_has_no_room_for_a_choice():
+    X, y = datasets.load("iris")
+    seen = CARTClassifier(max_leaf_nodes=4).fit(X, y).tree_.root
+    assert seen.branches[1].branches[0].split and not seen.branches[1].branches[1].split
+    model = CARTClassifier(max_leaf_nodes=4, splits={(1, 1): 2}).fit(X, y)
+    assert model.get_n_leaves() == 4 and model.tree_.root.branches[1].branches[1].split.column == 2
+
+
+def test_a_fold_makes_the_choices_that_it_can():
+    X, y = datasets.load("play-tennis")
+    splits = {(): "Temperature", (0,): "Wind"}  # without its one No, the Cool branch is pure
+    result = evaluate(ID3Classifier(splits=splits), X, y, 14)
+    assert dict(result.roots) == {"Temperature": 14}
+    root = ID3Classifier(splits=splits, pruning="cross_validation").fit(X, y).tree_.root
+    assert (root.split.feature, root.branches[0].split.feature) == ("Temperature", "Wind")
+    assert size_table(ID3Classifier(splits=splits), X, y)[0]["leaves"] == 4
+    with pytest.raises(ValueError, match="no such feature"):
+        evaluate(ID3Classifier(splits={(): "Colour"}), X, y)

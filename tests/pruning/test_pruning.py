@@ -194,11 +194,31 @@ def test_a_classs_only_row_is_never_held_out(n):
     assert model.tree_.root.counts[1] == 1
 
 
-def test_a_methods_parameter_asks_for_it():
-    X, y = datasets.load("iris")
-    for given, name in ({"confidence": 0.25}, "pessimistic"), ({"significance": 0.05}, "chi_squared"):
-        assert ID3Classifier(**given).fit(X, y).to_text() == ID3Classifier(pruning=name).fit(X, y).to_text()
-    assert C45Classifier(0.01, pruning=None).fit(X, y).tree_.grown is None
+@pytest.mark.parametrize("kind", [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier])
+@pytest.mark.parametrize("pruning", [None, "pessimistic", "chi_squared", "cross_validation", "reduced_error"])
+@pytest.mark.parametrize(
+    ("name", "value", "its_method"),
+    [("confidence", 0.1, "pessimistic"), ("significance", 0.1, "chi_squared"), ("keep_ties", True, "reduced_error")],
+)
+def test_a_parameter_tunes_its_method_and_never_asks_for_it(cli, kind, pruning, name, value, its_method):
+    model = kind(pruning=pruning, **{name: value})
+    option = ["--" + name.replace("_", "-"), *([] if value is True else [value])]
+    result = cli("fit", "weather", "--algorithm", name_of(model), "--pruning", pruning or "none", *option)
+    if pruning == its_method:
+        assert model.fit(*datasets.load("weather")).to_text() in result.out
+        return
+    with pytest.raises(ValueError, match=f"{name} is used only with .*{its_method}"):
+        model.fit(*datasets.load("weather"))
+    assert result.status == 1 and f"{option[0]} goes with --pruning" in result.err and its_method in result.err
+
+
+def test_each_method_has_its_own_default_in_the_compact_tree():
+    X, y = random_table(np.random.default_rng(3), 300, 5, 2)
+    usual, at_25, at_2 = (
+        CompactTreeClassifier(pruning="pessimistic", confidence=confidence).fit(X, y).to_text()
+        for confidence in (None, 0.25, 0.02)
+    )
+    assert usual == at_25 != at_2
 
 
 def test_min_gain_is_what_the_criterion_compares():

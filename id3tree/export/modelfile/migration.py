@@ -36,7 +36,7 @@ def from_version_2(document: Json) -> Json:
     """Version 2 left shrunken probabilities to be worked out, by a rule of its own, and had a `confidence` always."""
     params = document["params"]
     if document["estimator"] in ("ID3Classifier", "CARTClassifier") and params.get("pruning") != "pessimistic":
-        params["confidence"] = None  # it did nothing, and now it would ask for pruning
+        params["confidence"] = None  # it did nothing, and in version 3 it would ask for pruning
     if document["shrinkage"]:
         _shrink(document["nodes"], document["shrinkage"])
     return document | {"version": 3, "positive": None, "cutoff": None}
@@ -44,7 +44,28 @@ def from_version_2(document: Json) -> Json:
 
 def from_version_3(document: Json) -> Json:
     """Version 3 did not record how the rows were weighted or grouped, so its tables of leaves count rows."""
+    _name_the_pruning(document["params"], document["estimator"])
     return document | {"version": 4, "sampling": {"correlation": 0.0}}
+
+
+def _name_the_pruning(params: Json, estimator: str) -> None:
+    """In version 3, setting a method's parameter could ask for it. These say only how a later `fit` would prune."""
+    usual_confidence = {"C45Classifier": 0.25, "CompactTreeClassifier": 0.02}.get(estimator)
+    if not params.get("pruning"):
+        if estimator == "CompactTreeClassifier" and params.get("max_leaf_nodes"):
+            params["pruning"] = "compact"
+        elif params.get("confidence") and not usual_confidence:
+            params["pruning"] = "pessimistic"
+        elif params.get("significance"):
+            params["pruning"] = "chi_squared"
+    used_by = {
+        "confidence": ("pessimistic", "compact"),
+        "significance": ("chi_squared",),
+        "validation_fraction": ("reduced_error", "early"),
+    }
+    for name, methods in used_by.items():
+        if params.get("pruning") not in methods:
+            params.pop(name, None)
 
 
 def _shrink(nodes: list[Json], borrowed: float) -> None:

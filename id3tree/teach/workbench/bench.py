@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache, cached_property
 from random import Random
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from ..._support.arrays import Array
 from ..._support.language import say, spoken
 from ..._support.numbers import counted
 from ..._support.text import printable
+from ...chosen_splits import Path
 from ...inputs.files.sheet import Sheet
-from ...tree import Node, Stop
+from ...tree import Node, Stop, Tree
 from .. import at_node
 from ..page import Fates, Json, PageTree, Panel, field_for, listed_rows, plain_blocks
 from ..row_lists import validation_rows
@@ -53,7 +55,13 @@ class Bench:
             self.training_places = places[~held]
             self.held_out_ids = ids[places[held]]
             self.own = self._last = WorkedTree(self, AppliedPlan())  # the algorithm's tree
-        self._planner = Planner(self.own.trace.training)
+        self._trees = {repr({}): self.own.tree}
+        self._planner = Planner(self.own.trace.training, self._tree_with)
+
+    def _tree_with(self, splits: dict[Path, Any]) -> Tree:
+        if repr(splits) not in self._trees:
+            self._trees[repr(splits)] = WorkedTree(self, AppliedPlan(splits)).tree
+        return self._trees[repr(splits)]
 
     def tree_for(self, plan: Plan) -> "WorkedTree":
         applied = self._planner.apply(plan)
@@ -105,8 +113,8 @@ class WorkedTree:
         self.trace.table.source_rows = bench.training_places  # so that the working numbers rows as the page does
         self.tree = self.trace.final
         self.drawn = PageTree(self.trace.final)
-        self.routes = applied.routes(self.trace.grown)
-        self.nodes = {self.routes[node.origin]: node for node in self.tree.nodes}
+        self.routes = applied.routes(self.tree)
+        self.nodes = {self.routes[node.number]: node for node in self.tree.nodes}
         self.unfit: dict[Node, list[str]] = {}  # for a node, why choices at it or below it are not used
         for route, reason in applied.unfit.items():
             self.unfit.setdefault(self.nearest(route), []).append(reason)
@@ -118,7 +126,7 @@ class WorkedTree:
         return next((self.nodes[start] for start in starts if start in self.nodes), self.tree.root)
 
     def is_open(self, node: Node) -> bool:
-        return node.stop is Stop.CHOSEN and self.routes[node.origin] in self.applied.open
+        return node.stop is Stop.CHOSEN and self.routes[node.number] in self.applied.open
 
     @cached_property
     def fates(self) -> Fates:
@@ -150,7 +158,7 @@ class WorkedTree:
                 node = tree.parents[node.number]
                 unfolded.append(node)
         shown = dict.fromkeys([tree.root, *(child for parent in unfolded for child in parent.branches)])
-        nodes = {n.origin: self.box(n) | {"route": self.routes[n.origin], "unfit": self.unfit.get(n)} for n in shown}
+        nodes = {n.origin: self.box(n) | {"route": self.routes[n.number], "unfit": self.unfit.get(n)} for n in shown}
         return self.drawn.legend() | {"root": tree.root.origin, "nodes": nodes, "selected": selected.origin}
 
     def panel(self, node: Node, trial: int | None = None) -> Json:

@@ -97,7 +97,11 @@ class Engine:
 
     def on_set(self, name: str, value: Any) -> Json:
         setup = replace(self.work.setup, **{name: value})
-        return self._change(setup=setup.with_algorithm(value) if name == "algorithm" else setup)
+        if name == "algorithm":
+            setup = setup.with_algorithm(value)
+        elif name == "pruning":
+            setup = setup.with_pruning(value)
+        return self._change(setup=setup)
 
     def on_split(self, route: Route, column: int, threshold: Any = None) -> Json:
         """The threshold is as a field gives it: a number, a time's seconds, or the code of an ordered category.

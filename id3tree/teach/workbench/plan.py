@@ -4,13 +4,14 @@
 route: what each branch on the way asks of a row. A decision then stays with its rows, or waits until they return.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from math import inf
 from typing import Any, NamedTuple
 
 from ..._support.language import say
-from ...chosen_splits import Path, as_chosen
+from ...chosen_splits import Choices, Path, as_chosen
 from ...export.phrases import cut_text
 from ...growth.partition import rows_at_nodes
 from ...growth.rows import Rows
@@ -82,11 +83,11 @@ class AppliedPlan:
     refused: dict[Route, str] = field(default_factory=dict)  # why a split cannot be made
     unfit: dict[Route, str] = field(default_factory=dict)  # for each choice that is not used, a sentence that says why
 
-    def routes(self, grown: Tree) -> list[Route]:
+    def routes(self, tree: Tree) -> list[Route]:
         """The route of each node."""
         paths = [Path()]
         routes = [Route()]
-        for node, path, route in zip(grown.nodes, paths, routes):  # breadth-first, so parents come first
+        for node, path, route in zip(tree.nodes, paths, routes):  # breadth-first, so parents come first
             for branch in range(len(node.branches)):
                 assert node.split is not None
                 paths.append((*path, branch))
@@ -97,7 +98,9 @@ class AppliedPlan:
 class Planner:
     """Applies plans. It remembers each split that it has tried, so that one more move costs one more split."""
 
-    def __init__(self, training: Training) -> None:
+    def __init__(self, training: Training, tree_with: Callable[[dict[Path, Any]], Tree]) -> None:
+        """`tree_with` gives the pruned tree for some `splits`."""
+        self.tree_with = tree_with
         self.settings = training.settings
         self.root = training.root_rows()
         self._tried: dict[tuple[int, Any], tuple[Node, list[Rows]]] = {}
@@ -124,7 +127,7 @@ class Planner:
             if move.kind is Kind.ALGORITHM:
                 if route not in on_the_way:
                     continue
-                node, subsets = self._split(rows, path, None)
+                node, subsets = self._as_on_show(rows, path, applied.splits)
             below = Move(Kind.OPEN if move.kind is Kind.SPLIT else Kind.ALGORITHM)
             for branch, subset in enumerate(subsets):
                 assert node.split is not None
@@ -145,13 +148,26 @@ class Planner:
         assert best is not None
         return move.feature if move.cut == cut_of(best, rows.batch.table.features[best.column]) else move.choice
 
+    def _as_on_show(self, rows: Rows, path: Path, splits: dict[Path, Any]) -> tuple[Node, list[Rows]]:
+        """The algorithm's split. Subtree raising may have put another one there than the search would."""
+        node = self.tree_with({above: choice for above, choice in splits.items() if len(above) < len(path)}).root
+        for branch in path:
+            node = node.branches[branch] if node.split else node
+        if not node.split:
+            return self._split(rows, path, None)
+        return self._remembered((id(rows), node), rows, lambda: node)
+
     def _split(self, rows: Rows, path: Path, choice: Any) -> tuple[Node, list[Rows]]:
         """One level of the tree: as chosen or, for None, as the algorithm has it."""
-        key = id(rows), choice  # all the rows that come here are kept, so no id is used twice
+        at_limit = rows.depth == self.settings.max_depth
+        settings = self.settings if at_limit else replace(self.settings, max_depth=rows.depth + 1)
+        choices = Choices({} if choice is None else {path: choice})
+        return self._remembered((id(rows), choice), rows, lambda: run([as_chosen(rows, settings, choices, path)])[0])
+
+    def _remembered(self, key: tuple[int, Any], rows: Rows, make: Callable[[], Node]) -> tuple[Node, list[Rows]]:
+        """All the rows that come here are kept, so no id in a key is used twice."""
         if key not in self._tried:
-            at_limit = rows.depth == self.settings.max_depth
-            settings = self.settings if at_limit else replace(self.settings, max_depth=rows.depth + 1)
-            (node,) = run([as_chosen(rows, settings, {} if choice is None else {path: choice}, path)])
-            found = rows_at_nodes(node, rows)
+            node = make()
+            found = rows_at_nodes(node, rows, {node})
             self._tried[key] = node, [found[child] for child in node.branches]
         return self._tried[key]

@@ -9,16 +9,12 @@ from typing import Any
 from ..._support.language import say
 from ...estimator import TreeClassifier
 from ...learners import CLASSIFIERS
+from ...pruning_methods import METHODS
 from ..page import Json
 from .plan import Move, Plan, Route
 
 _HELD_OUT = (0, 10, 20, 25, 33, 50)  # per cent
-_USED_BY = {  # the settings that only some ways of pruning have
-    "confidence": ("pessimistic", "compact"),
-    "significance": ("chi_squared",),
-    "max_leaf_nodes": ("best_first",),
-    "ccp_alpha": ("cost_complexity",),
-}
+_FOR_PRUNING = ("confidence", "significance", "max_leaf_nodes", "ccp_alpha")  # each is for only some methods
 
 
 @dataclass(frozen=True)
@@ -39,8 +35,12 @@ class Setup:
     def with_algorithm(self, algorithm: str) -> "Setup":
         """An algorithm brings its own criterion and pruning."""
         own = CLASSIFIERS[algorithm]()
-        confidence = own.confidence or Setup.confidence
-        return replace(self, algorithm=algorithm, criterion=own.criterion, pruning=own.pruning, confidence=confidence)
+        return replace(self, algorithm=algorithm, criterion=own.criterion).with_pruning(own.pruning)
+
+    def with_pruning(self, pruning: str | None) -> "Setup":
+        """A method brings its own confidence."""
+        defaults = METHODS[pruning].parameters if pruning else {}
+        return replace(self, pruning=pruning, confidence=defaults.get("confidence", Setup.confidence))
 
     def model(self) -> TreeClassifier:
         params = {name: value for name, value in vars(self).items() if self._applies(name)}
@@ -64,7 +64,9 @@ class Setup:
         ]
 
     def _applies(self, name: str) -> bool:
-        return name not in _USED_BY or self.pruning in _USED_BY[name]
+        if name not in _FOR_PRUNING:
+            return True
+        return self.pruning is not None and name in (*METHODS[self.pruning].parameters, METHODS[self.pruning].limit)
 
 
 @dataclass(frozen=True)
