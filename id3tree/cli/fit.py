@@ -74,7 +74,7 @@ def _fit_rules(options: Namespace, model: TreeLearner, data: Labelled, validatio
 
 def _training_score(tree: Tree, score: float) -> str:
     weighted = "weighted " if tree.sampling.weights_are else ""
-    return f"{weighted}training {'R²' if tree.is_regression else 'accuracy'} {score:.3f}"
+    return f"{weighted}training {'R²' if tree.is_regression else 'accuracy'} {score:z.3f}"
 
 
 def _what_was_read(name: str, data: Labelled, tree: Tree) -> str:

@@ -49,9 +49,7 @@ def add_learning(command: ArgumentParser, rules: bool = False) -> None:
     add("--root", metavar="FEATURE", help="split the root on this feature, or at a threshold: 'Humidity<=75'")
     add("--groups", action=BooleanOptionalAction, help="with c45: let categories share a branch")
 
-    add = command.add_argument_group(
-        "pruning", "--pruning names the method. The others tune it, or limit the size."
-    ).add_argument
+    add = command.add_argument_group("pruning", "--pruning names the method, and the others tune it.").add_argument
     methods = ["none", "compact", *(name for name, method in METHODS.items() if method.is_general)]
     add("--pruning", choices=methods, metavar="METHOD", help=", ".join(methods))
     add("--validation", metavar="FILE", help="for reduced_error: the rows to prune by")
@@ -83,6 +81,8 @@ def learner(options: Namespace, data: Labelled) -> TreeLearner:
     model.set_params(categorical=options.categorical or None, identifiers=options.identifiers, **given)
     if options.pruning:
         model.pruning = None if options.pruning == "none" else options.pruning
+    elif options.validation and not (options.algorithm or vars(options).get("prune_rules")):
+        model.pruning = "reduced_error"  # as in `worked_solution`, when no learner is named
     _check_pruning(model, options)
     if options.groups:
         if options.algorithm != "c45":

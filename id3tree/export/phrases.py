@@ -72,7 +72,9 @@ def mean_text(number: float, tree: Tree) -> str:
     first_place = math.floor(math.log10(abs(number) or 1))
     last_place = math.floor(math.log10(precision))
     digits = min(max(first_place - last_place + 1, 4), sys.float_info.dig)
-    return number_text(float(f"{number:.{digits}g}"))
+    # A mean's last bits depend on the order of its rows. They must not decide which way 0.90625 is rounded.
+    steady = float(f"{number:.{max(digits, 12)}g}")
+    return number_text(float(f"{steady:.{digits}g}"))
 
 
 def own_mean(tree: Tree, node: Node) -> list[str]:

@@ -349,7 +349,10 @@ def test_a_regression_tree_predicts_and_is_scored(cli, houses):
         ("fit towns.csv --colours red -o t.dot", "--colours: takes"),
         ("fit towns.csv --pruning none --significance 0.1", "--pruning none"),
         ("fit towns.csv --pruning reduced_error --confidence 0.1", "--confidence"),
-        ("fit towns.csv --validation towns.csv", "--validation goes with --pruning reduced_error or early"),
+        (
+            "fit towns.csv --algorithm c45 --validation towns.csv",
+            "--validation goes with --pruning reduced_error",
+        ),
         ("evaluate towns.csv --sizes --pruning early --validation towns.csv", "not --validation"),
         ("evaluate towns.csv --group-by street", "no column 'street'"),
         ("evaluate towns.csv --order-by town", "target"),

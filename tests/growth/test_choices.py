@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 from helpers.oracle import Learner, assert_same_tree, random_table, random_weights, rows_of, seeds
 
-from id3tree import C45Classifier, CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, CARTRegressor, CompactTreeRegressor, evaluate, load, size_table
+from id3tree import (
+    C45Classifier,
+    CARTClassifier,
+    CARTRegressor,
+    CompactTreeClassifier,
+    CompactTreeRegressor,
+    ID3Classifier,
+    datasets,
+    evaluate,
+    load,
+    size_table,
+)
 from id3tree.teach import worked_solution
 
 KINDS = [ID3Classifier, C45Classifier, CARTClassifier, CompactTreeClassifier]

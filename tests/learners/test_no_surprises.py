@@ -66,7 +66,7 @@ def fit(request, cli):
     def from_file(kind, columns, params):
         with open("table.csv", "w", newline="") as file:
             csv.writer(file).writerows([columns, *zip(*columns.values())])
-        options = [f"--{name.replace('_', '-')}={value or 'none' if name == 'pruning' else value}" for name, value in params.items()]
+        options = [f"--{name.replace('_', '-')}={'none' if value is None else value}" for name, value in params.items()]
         result = cli("fit", "table.csv", "--algorithm", LEARNERS[kind], *options)
         assert result.status == 0, result.err
         return result.out

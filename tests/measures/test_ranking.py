@@ -176,4 +176,15 @@ def test_rank_by_gini(cli):
     heading, first, *_, last = cli("rank", "play-tennis", "--criterion", "gini").out.splitlines()
     assert " ".join(heading.split()) == "feature Gini gain chance gain excess split order"
     assert first.split()[:2] == ["Outlook", "0.1163"]  # 0.4592 − 0.3429
-    assert last == "The tree's root is Outlook, with Gini gain 0.1163."
+    assert last == "The split order is that of --algorithm id3. Its root is Outlook, with Gini gain 0.1163."
+
+
+def test_rank_says_whose_tree_it_describes(cli):
+    def last_line(*options):
+        return cli("rank", *options).out.splitlines()[-1]
+
+    assert "id3. Its root is petal length (cm), with gain 0.9183, tied with petal width (cm)" in last_line("iris")
+    assert "compact. Its root is petal width (cm), with score" in last_line("iris", "--algorithm", "compact")
+    assert last_line("weather", "--algorithm", "compact").endswith("it found no pattern beyond chance.")
+    for_numbers = ["iris", "--target", "petal width (cm)", "--algorithm", "cart"]
+    assert "cart. Its root is petal length (cm), tied with species" in last_line(*for_numbers)

@@ -17,6 +17,7 @@ from id3tree import (
     datasets,
     read_csv,
 )
+from id3tree.learners import name_of
 from id3tree.pruning.chi_squared import chi_squared_test, p_value
 from id3tree.pruning.pessimistic import estimated_errors
 
@@ -213,7 +214,7 @@ def test_a_parameter_tunes_its_method_and_never_asks_for_it(cli, kind, pruning, 
 
 
 def test_each_method_has_its_own_default_in_the_compact_tree():
-    X, y = random_table(np.random.default_rng(3), 300, 5, 2)
+    X, y = random_table(np.random.default_rng(3), 600, 5, 3)
     usual, at_25, at_2 = (
         CompactTreeClassifier(pruning="pessimistic", confidence=confidence).fit(X, y).to_text()
         for confidence in (None, 0.25, 0.02)

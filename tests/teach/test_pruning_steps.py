@@ -209,7 +209,7 @@ def test_a_chosen_split_is_kept_against_the_figures():
     model = ID3Classifier(splits={(): "Temperature"}, ccp_alpha=0.4)
     last = pruning_steps(Trace(*datasets.load("play-tennis"), model))[-1]
     assert (last.node, last.outcome) == (0, "kept")
-    assert "a split chosen by hand is never pruned" in last.summary
+    assert "pruning may change only what is below a choice by hand" in last.summary
 
 
 def test_held_out_rows_are_listed_apart_from_the_training_rows():

@@ -259,7 +259,8 @@ def test_a_limit_on_leaves_is_not_called_a_depth_limit():
     X, y = datasets.load("iris")
     text = worked_solution(X, y, ID3Classifier(max_leaf_nodes=4)).to_markdown()
     assert "the limit on leaves has no room" in text and "depth limit" not in text
-    assert "it had 5 leaves" in text and "Unpruned" not in text
+    assert "The tree has 4 leaves" in text and "it had" not in text  # the whole tree was never grown
+    assert "it had 9 leaves" in worked_solution(X, y, ID3Classifier(ccp_alpha=0.02)).to_markdown()
     assert "depth limit" in worked_solution(X, y, ID3Classifier(max_leaf_nodes=4, max_depth=2)).to_markdown()
 
 
@@ -373,7 +374,7 @@ def test_latex_compiles_and_text_stays_text(tmp_path):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 @pytest.mark.slow
 def test_roots_powers_and_greek_letters_need_only_pdflatex(tmp_path):
-    model = CARTClassifier(pruning="pessimistic", ccp_alpha=0.01, significance=0.9)
+    model = CARTClassifier(pruning="pessimistic", ccp_alpha=0.01, max_leaf_nodes=5)
     worked_solution(*datasets.load("weather"), model).save(tmp_path / "key.tex")
     source = (tmp_path / "key.tex").read_text("utf-8")
     assert source.startswith("% !TeX program = pdflatex") and r"\sqrt{" in source

@@ -136,6 +136,6 @@ def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
     if was_raised:
         return [say("diagram.raised_over"), heading, say("diagram.if_raised", as_raised=simpler, as_subtree=as_subtree)]
     lines = [heading, say("diagram.if_cut", as_leaf=simpler, as_subtree=as_subtree)]
-    if method and method.parameter == "max_leaf_nodes" and pruning.as_subtree < pruning.as_leaf:
+    if pruning.method in ("best_first", "budget") and pruning.as_subtree < pruning.as_leaf:
         lines.append(say("diagram.over_the_limit"))
     return lines

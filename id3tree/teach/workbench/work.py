@@ -45,6 +45,9 @@ class Setup:
     def model(self) -> TreeClassifier:
         params = {name: value for name, value in vars(self).items() if self._applies(name)}
         del params["algorithm"], params["held_out"]
+        for name, default in METHODS[self.pruning].parameters.items() if self.pruning else ():
+            if params.get(name) == default:  # so the model is saved just as the command line would save it
+                del params[name]
         return CLASSIFIERS[self.algorithm](**params)
 
     def form(self) -> list[Json]:
