@@ -9,7 +9,7 @@ from typing import Any
 from .._support.notices import notice
 from ..estimator import TreeLearner
 from ..information import IMPURITIES
-from ..inputs.target import Labels, to_classes, to_labels
+from ..inputs.target import Labels, is_measurement, to_classes, to_labels
 from ..learners import CLASSIFIERS, REGRESSORS
 from ..pruning_methods import METHODS
 from ..tree import class_position
@@ -18,7 +18,6 @@ from .data import Labelled, labelled_like
 POSITIVE_HELP = "the class of interest (default: the rarer of two)"
 REGRESSION_HELP = "predict a number, even from a few whole numbers"
 _FOR_CLASSES = ("class_weight", "prefer", "cutoff", "positive", "confidence", "significance")
-_FEW_NUMBERS = 20  # a target with more different ones may well be a measurement
 _LIMITS = ("max_depth", "max_leaf_nodes", "min_samples_split", "min_samples_leaf", "min_gain")
 _PARAMETERS = ("criterion", *_LIMITS, "ccp_alpha", "keep_ties", *_FOR_CLASSES)
 LEARNING_OPTIONS = (*_PARAMETERS, "algorithm", "regression", "root", "groups", "pruning", "validation", "weights_are")
@@ -112,26 +111,9 @@ def _check_pruning(model: TreeLearner, options: Namespace) -> None:
 
 
 def predicts_numbers(options: Namespace, y: Labels) -> bool:
-    """Whole numbers may be classes or counts. If there are many of them, the user is told how they were taken."""
-    if options.regression or _is_measurement(y):
-        return True
-    n = len(set(y.tolist())) if _holds_numbers(y) else 0
-    if n > _FEW_NUMBERS:
-        notice(f"took the {n} different numbers in {y.name!r} for classes; to predict a number, add --regression")
-    return False
-
-
-def _holds_numbers(y: Labels) -> bool:
-    return y.dtype.kind in "iuf"  # NumPy's letters for integer, unsigned and float
-
-
-def _is_measurement(y: Labels) -> bool:
-    """Numbers that a classifier would refuse."""
-    try:
-        to_classes(to_labels(y))
-    except ValueError:
-        return _holds_numbers(y)
-    return False
+    """An algorithm that has no regression tree asks for classes."""
+    wants_classes = vars(options).get("algorithm") not in (None, *REGRESSORS)
+    return bool(options.regression) or is_measurement(y, wants_classes)
 
 
 def _regressor(options: Namespace, target: str) -> TreeLearner:

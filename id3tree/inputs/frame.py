@@ -30,6 +30,7 @@ class Frame(Sequence[dict[Name, Any]]):
     spellings: dict[Name, Coded] = field(default_factory=dict)  # a file's text columns, as they were typed
     notations: dict[Name, Notation] = field(default_factory=dict)  # and how it wrote its numbers
     ignored_groups: dict[Name, Coded] = field(default_factory=dict)  # columns that were left out, but name groups
+    row_numbers: Name | None = None  # the file's first column, if it holds each of 1 to n once
 
     @property
     def columns(self) -> list[Name]:
@@ -63,7 +64,7 @@ class Frame(Sequence[dict[Name, Any]]):
         data = {name: column[rows] for name, column in self.data.items()}
         spellings = {name: column[rows] for name, column in self.spellings.items()}
         ignored_groups = {name: column[rows] for name, column in self.ignored_groups.items()}
-        return Frame(data, len(rows), spellings, dict(self.notations), ignored_groups)
+        return Frame(data, len(rows), spellings, dict(self.notations), ignored_groups, self.row_numbers)
 
     def __setitem__(self, key: tuple[Any, Any], value: Any) -> None:
         """Set rows of one column, as in an array. scikit-learn does so to see what depends on that column."""
@@ -81,7 +82,7 @@ class Frame(Sequence[dict[Name, Any]]):
         return f"<Frame of {self.n_rows:,} rows: {listing(self.data)}>"
 
     def copy(self) -> "Frame":
-        return Frame(dict(self.data), self.n_rows, dict(self.spellings), dict(self.notations), self.ignored_groups)
+        return replace(self, data=dict(self.data), spellings=dict(self.spellings), notations=dict(self.notations))
 
     def without(self, name: Name) -> "Frame":
         frame = self.copy()

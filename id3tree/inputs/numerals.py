@@ -8,13 +8,13 @@ from math import isnan
 import numpy as np
 
 from .._support.arrays import Array
-from .columns import Coded, is_unique_text
+from .columns import Coded, factorize, is_unique_text
 from .messages import refusal, report
-from .spelling import MISSING_WORDS, narrow
+from .spelling import MISSING_WORDS, narrow, tidied
 
 # Among numbers or dates, these can only mean that there is none.
 _NO_NUMBER = {word.lower() for word in MISSING_WORDS} | {"na", "n.a.", "nat", "none", "nil", "missing"}
-_NO_NUMBER |= {"#num!", "#name?", "-", "--", "–", "—", "."}
+_NO_NUMBER |= {"#num!", "#name?", "-", "--", "---", "–", "—", "."}
 _UNITS = "$€£¥%＄％"
 SIGNS = _UNITS + "'’ \u00a0\u202f"  # the units, and the apostrophes and spaces that group digits
 _PLAIN = re.compile(r"[-+0-9.eE \0]*")
@@ -33,7 +33,7 @@ _NUMERALS = {  # for each decimal mark
     for mark, thousands in ((".", ","), (",", "."))
 }
 _MEASUREMENT = (  # 1st and 12A are left alone, since they are a rank and a seat
-    r"[-+]?(?P<currency>[$€£¥] ?)?\d+(?:,\d{3})*(?P<fraction>[.,]\d+)?(?!(?:st|nd|rd|th|[A-Z])$) ?"
+    r"[-+]?(?P<currency>[$€£¥] ?)?(?P<amount>\d+(?:,\d{3})*(?P<fraction>[.,]\d+)?)(?!(?:st|nd|rd|th|[A-Z])$) ?"
     r"(?P<unit>(?(currency)|(?:[^\W\d_]|[°℃/²³%$€£¥]){1,12}))\.?"
 )
 _MOST_UNITS = 3  # more words than this are not units, but streets or the like
@@ -73,6 +73,14 @@ def plain_numbers(joined: str, mark: str) -> Array | None:
         return np.array(cells, float if "." in joined or "e" in joined or "E" in joined else np.int64)
     except (ValueError, OverflowError):
         return None
+
+
+def numbers_by_mark(joined: str) -> list[Array]:
+    """What cells joined by NUL would be under each decimal mark that they may have, with NaN for any text."""
+    if (numbers := plain_numbers(joined, ".")) is not None:
+        return [numbers]
+    cells = tidied(factorize(joined.split("\0")))
+    return [np.array(read, float)[cells.codes] for read in Numerals("", cells, ".,").numbers.values()]
 
 
 class Numerals:
@@ -222,6 +230,8 @@ def check_no_units(name: object, cells: Coded) -> None:
     found = [match for value in values if (match := re.fullmatch(_MEASUREMENT, value))]
     if 3 * len(found) < 2 * len(values) or len({match["unit"] for match in found}) > _MOST_UNITS:
         return
-    is_varied = len(found) > _FEW_SIZES or is_unique_text(len(values), cells.counts().sum())
-    if is_varied or any(match["fraction"] for match in found):
+    is_varied = len({match["amount"] for match in found}) > _FEW_SIZES
+    is_one_measure = len(found) == len(values) and len({match["unit"] for match in found}) == 1
+    has_fractions = any(match["fraction"] for match in found)
+    if is_varied or is_unique_text(len(values), cells.counts().sum()) or (is_one_measure and has_fractions):
         raise refusal("input.units", column=name, cell=found[0].group())

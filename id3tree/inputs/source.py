@@ -29,6 +29,7 @@ class Source:
     typed: dict[int, Coded] = field(default_factory=dict)  # a file's text columns as they were typed, by position
     notations: dict[int, Notation] = field(default_factory=dict)
     ignored_groups: dict[Name, Coded] = field(default_factory=dict)  # as in `Frame`
+    row_numbers: Name | None = None  # as in `Frame`
 
     def column(self, at: int) -> Column:
         return to_column(self.data(at))
@@ -43,6 +44,7 @@ def to_source(X: Any) -> Source:
         notations = {at: X.notations[name] for at, name in enumerate(X.data) if name in X.notations}
         source = Source(X.columns, X.n_rows, len(columns), columns.__getitem__, typed=typed, notations=notations)
         source.ignored_groups = X.ignored_groups
+        source.row_numbers = X.row_numbers
         return source
     library = library_of(X)
     if library == "polars" and hasattr(X, "collect"):
@@ -125,7 +127,8 @@ def _from_rows(rows: list[Any]) -> Source:
     if rows and all(hasattr(row, "keys") for row in rows):
         if not isinstance(rows[0], Mapping):  # pandas Series, or a database's rows
             rows = [dict(row) for row in rows]
-        keys = list({key: None for row in rows for key in row})
+        fullest = max(rows, key=len)  # it gives the order of the columns, whichever row comes first
+        keys = list({key: None for row in (fullest, *rows) for key in row})
         source = Source(checked_names(keys), len(rows), len(keys), lambda at: [row.get(keys[at]) for row in rows])
         source.rows = lambda: [list(map(row.get, keys)) for row in rows]
         return source

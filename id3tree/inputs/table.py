@@ -120,7 +120,8 @@ def to_table(
     forced = _positions(categorical, names)
     features, codes, values = code_columns(source, names, rows, forced)
     if drop_identifiers:
-        mark_identifiers(features, codes, values, keep=set() if str(categorical) == "all" else forced)
+        keep = set() if str(categorical) == "all" else forced
+        mark_identifiers(features, codes, values, keep, source.row_numbers)
     groups = groups_of(source, features, rows, group_by) if drop_identifiers or group_by is not None else None
     if missing_as_category:
         for at, feature in enumerate(features):

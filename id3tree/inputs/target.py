@@ -12,9 +12,13 @@ from .._support.notices import keyed, listing
 from .columns import MISSING, Coded, factorize, is_number, plain
 from .conversion import cells_of, library_of, to_categories, to_column
 from .limits import MAX_NUMBERED_CLASSES
+from .messages import refusal
 from .numerals import to_number
+from .source import to_source
 
 _GREATEST_TARGET = 1e100  # so that sums of weighted squares stay finite
+_FEW_CLASSES = 20  # more different whole numbers than this may as well be counts
+_ENOUGH_VALUES = 8  # with fewer, a small table may well have one row of each class
 _NO_LABELS = "Input y contains NaN or nothing in every row: there is no label to learn from"
 _USE_A_REGRESSOR = (
     "and this is a classifier. To predict numbers, use CompactTreeRegressor or CARTRegressor (--algorithm compact "
@@ -26,12 +30,34 @@ class Labels(np.ndarray[Any, Any]):
     """An array of labels that, like a pandas Series, knows the name of its column."""
 
     name: str | None = None
+    unit: str = ""  # such as $ or %, if a file wrote its numbers with one
 
     def __array_finalize__(self, source: Any) -> None:
         self.name = getattr(source, "name", None)  # some of the rows are still that column
+        self.unit = getattr(source, "unit", "")
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return array[()] if return_scalar else array  # what is computed from labels is a plain array
+
+
+def is_measurement(y: Labels, wants_classes: bool = False) -> bool:
+    """Whether a file's target is numbers to predict, and not classes. If it could be either, the user must say.
+
+    `wants_classes` settles it for whole numbers, unless there are more than a classifier takes.
+    """
+    if y.dtype.kind not in "iuf":  # NumPy's letters for integer, unsigned and float
+        return False
+    values, counts = np.unique(np.asarray(y), return_counts=True)
+    if len(values) > MAX_NUMBERED_CLASSES or np.any(values != np.floor(values)):
+        return True
+    if wants_classes:
+        return False
+    most_occur_once = len(values) >= _ENOUGH_VALUES and 2 * np.count_nonzero(counts == 1) > len(values)
+    if y.unit or most_occur_once:
+        return True
+    if len(values) > _FEW_CLASSES:
+        raise refusal("input.classes_or_numbers", column=y.name, n=len(values))
+    return False
 
 
 def to_labels(y: Any, n_rows: int | None = None) -> Coded:
@@ -54,6 +80,8 @@ def _one_column(y: Any) -> Any:
         raise ValueError("id3tree requires y to be passed, but the target y is None")
     if isinstance(y, str | bytes | dict) or not any(hasattr(y, way) for way in ("__iter__", "__array__", "codes")):
         raise TypeError(f"y must hold one label for each row, not be a {type(y).__name__}")
+    if _is_frame_of_one_column(y):
+        return to_source(y).data(0)
     if isinstance(y, list) and y and isinstance(y[0], list):
         y = np.array(y, object)
     elif library_of(y) == "builtins" and hasattr(y, "__array__"):
@@ -66,6 +94,10 @@ def _one_column(y: Any) -> Any:
         warnings.warn("A column-vector y was passed when a 1d array was expected", category, stacklevel=2)
         y = np.asarray(y)[:, 0]
     return list(y) if isinstance(y, Iterator) else y
+
+
+def _is_frame_of_one_column(y: Any) -> bool:
+    return hasattr(y, "columns") and getattr(y, "shape", ())[1:] == (1,)
 
 
 def _as_integers(y: Any) -> Coded | None:
@@ -150,5 +182,6 @@ def known_targets(y: Any, n_rows: int, classes: Array, kind: str) -> tuple[Array
 
 
 def target_name(y: Any, otherwise: str = "class") -> str:
-    name = getattr(y, "name", None)
+    names = to_source(y).names if _is_frame_of_one_column(y) else None
+    name = names[0] if names else getattr(y, "name", None)
     return name if isinstance(name, str) and name else otherwise

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache
+from heapq import nlargest, nsmallest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from .times import DAY, HOUR, MINUTE, WIDER, Time, seconds_of, seconds_to_day
 
 _ISO_DATES = r"(?:\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)?)?\0)++"
 _SERIAL = r"\d{5}(\.\d+)?"
+_SAMPLE = 6  # values from each end of a sorted column, so that some are neither blanks nor stray words
 _FEW_SLOTS = 24  # times of day, as in a timetable
 _ANY_ORDER = ""  # stands for the order where the form of a cell leaves no choice
 
@@ -182,13 +184,14 @@ class TimeReader:
 
     def if_times(self, cells: Coded) -> Times | None:
         """For training. None for a column of something else; a few stray cells among dates are an error."""
-        values = cells.values
-        middle = len(values) // 2
-        sample = [*values[:2], *values[-2:], *values[middle : middle + 1]]
-        if not any(may_hold_times(value) if isinstance(value, str) else seconds_of(value) for value in sample):
-            return None
         if times := _iso_dates(cells):
             return times.simplest()
+        values = cells.values
+        texts = [value for value in values if isinstance(value, str)]
+        sample = nsmallest(_SAMPLE, texts) + nlargest(_SAMPLE, texts)  # the same in any order of the rows
+        others = (value for value in values if not isinstance(value, str))
+        if not any(map(may_hold_times, sample)) and not any(map(seconds_of, others)):
+            return None
         if _are_seasons(values):
             return None
         options = [_options(value) for value in cells.in_use()]

@@ -431,9 +431,3 @@ def test_a_command_imports_only_what_it_uses():
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
     assert "id3tree.builder" in loaded
     assert not {"id3tree.teach", "id3tree.evaluation", "id3tree.export.diagram", "graphviz"} & set(loaded)
-
-
-def test_many_whole_numbers_are_taken_for_classes_only_with_a_note(cli, tmp_path):
-    (path := tmp_path / "birds.csv").write_text("wing,grams\n" + "".join(f"{n / 3:.2f},{25 * n}\n" for n in range(40)))
-    assert "add --regression" in cli("fit", path).err
-    assert "add --regression" not in cli("fit", path, "--regression").err

@@ -1,5 +1,6 @@
 """Columns that name rows, or groups of rows, are left out. Real features that look like them stay."""
 
+import io
 import pickle
 import random
 
@@ -8,6 +9,7 @@ import pytest
 from id3tree import C45Classifier, DataNotice, ID3Classifier, datasets, read_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
+SUBJECTS = ["Art", "Biology", "Drama", "English", "French", "Geography", "History", "Latin", "Maths", "Physics"]
 
 
 def count(n, start=1, each=1):
@@ -40,9 +42,7 @@ def verdict(name, values, is_first=True):
         ("Day", count(14)),
         ("X", count(189)),
         ("X", shuffled(count(189))[:140]),
-        ("Zeile", count(60)),
-        ("column1", count(214)),
-        ("invoice", count(50, start=50_001)),
+        ("invoice no", count(50, start=50_001)),
     ],
 )
 def test_columns_that_name_rows(name, values):
@@ -57,7 +57,8 @@ def test_columns_that_name_rows(name, values):
         ("patient_id", [f"P{n}" for n in count(40, each=4)]),
         ("email", [f"user{n}@ex.test" for n in count(12, each=2)]),
         ("order_id", shuffled(count(90, start=700, each=3))),
-        ("chick", count(200, each=5)),
+        ("subject", [f"S{n}" for n in count(3000, each=300)]),
+        ("patient", list("ABCDEFGHIJ") * 4),
     ],
 )
 def test_columns_that_name_groups(name, values):
@@ -77,6 +78,11 @@ def test_columns_that_name_groups(name, values):
         ("day", count(200, each=5)),
         ("visits", count(200, start=0, each=5)),
         ("tenure", shuffled(count(200, each=5))),
+        ("tenure", count(2000, each=28)),
+        ("temperature", count(100)),
+        ("subject", SUBJECTS * 300),
+        ("Subject name", SUBJECTS * 5),
+        ("client", SUBJECTS * 300),
         ("position", shuffled(count(200))),
         ("heat index", count(14, start=80)),
         ("id", [at / 2 for at in range(30)]),
@@ -86,7 +92,26 @@ def test_columns_that_name_groups(name, values):
     ],
 )
 def test_real_features_stay(name, values):
-    assert verdict(name, values) == "feature"
+    assert verdict(name, values) == verdict(name, shuffled(values)) == "feature"
+
+
+def left_out(columns, labels=None):
+    n = len(next(iter(columns.values())))
+    rows = zip(*columns.values(), labels or ["ab"[at % 2] for at in range(n)])
+    X, y = read_csv(io.StringIO("\n".join(",".join(map(str, row)) for row in [(*columns, "y"), *rows])))
+    return [feature.name for feature in ID3Classifier().prepare(X, y).table.features if feature.identifier]
+
+
+@pytest.mark.parametrize("order", [list, shuffled])
+def test_a_name_that_says_nothing_needs_a_files_first_column_of_1_to_n(order):
+    other = [at % 3 for at in range(60)]
+    with pytest.warns(DataNotice, match="'Zeile', because the file's first column holds each number from 1"):
+        assert left_out({"Zeile": order(count(60)), "k": other}) == ["Zeile"]
+    assert left_out({"Zeile": order(count(60)), "k": other}, ["a", "b", ""] * 20) == ["Zeile"]
+    assert left_out({"k": other, "Zeile": order(count(60))}) == []
+    assert left_out({"age": order(count(60)), "k": other}) == left_out({"Zeile": order(count(60))}) == []
+    for values in count(60, start=2), count(60, each=2), [*count(59), 59]:
+        assert left_out({"Zeile": order(values), "k": other}) == []
 
 
 def test_the_only_column_and_those_of_an_array_stay():

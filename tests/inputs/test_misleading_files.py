@@ -1,6 +1,8 @@
 """Files that could be misread in silence. Each is read as its author meant, or refused with the cause."""
 
+import csv
 import io
+import random
 import tracemalloc
 from datetime import date, time
 from pathlib import Path
@@ -46,6 +48,70 @@ def test_a_last_row_that_is_data_stays(last):
     assert len(read(SALES + last)) == 11
     assert len(read("cost, damage, y\n9, Total, 1\n2, Partial, 0\n11, Total, 1")) == 3
     assert len(read("a,b\n" + "1,-1\n-1,1\n" * 4 + "0,0")) == 9
+
+
+PRODUCTS = "product,price,sold\nMint,3,no\nFresh,2,no\nCare Total,5,yes\nMint,3,no\nCare Total,3,yes\n"
+
+
+def test_a_name_alone_makes_no_total():
+    assert len(read(PRODUCTS)) == 5
+    assert read(PRODUCTS + "Total,16,") == read(PRODUCTS + "Total,16,all") == read(PRODUCTS)
+    with pytest.warns(DataNotice, match="line 7: kept the row called 'Total'"):
+        assert read(PRODUCTS + "Total,9,yes")[-1] == ["Total", 9, "yes"]
+
+
+def test_totals_are_found_wherever_they_stand():
+    header, *lines = SALES.splitlines()
+    lines += ["N Total,300,2", "S Total,250,2", 'Grand total,"$550",4', "Average,55,0.4"]
+    for seed in range(10):
+        random.Random(seed).shuffle(lines)
+        assert sorted(read("\n".join([header, *lines]))) == sorted(read(SALES))
+
+
+@pytest.mark.parametrize(
+    ("rows", "n_rows", "skipped"),
+    [
+        ("N,10\n,\nS,90\n,\n", 2, "line 3, 5."),
+        ('"N\n",10\nS,90\nTotal,100\n', 2, "line 5."),
+        ("N,10\nN Total,10\nS,90\nS Total,90\n", 2, "line 3, 5."),
+        ('"N\n",10\nCare Total,10\nTotal,70\n', 3, None),
+    ],
+)
+def test_predict_says_which_rows_it_skips(cli, rows, n_rows, skipped):
+    Path("sales.csv").write_text(SALES)
+    Path("new.csv").write_text("region,spend\n" + rows)
+    cli("fit", "sales.csv", "-o", "m.json")
+    result = cli("predict", "m.json", "new.csv")
+    assert len(list(csv.reader(io.StringIO(result.out)))) == 1 + n_rows
+    assert f"no prediction for {skipped}" in result.err if skipped else "no prediction" not in result.err
+
+
+@pytest.mark.parametrize("dashes", ["-,-,-", "--,--,--", "---,---,---", "—, —, —", ",,-"])
+def test_a_row_of_dashes_is_blank(dashes):
+    text = "income,region,risk\n30,u,bad\n35,v,bad\n55,u,good\n60,v,good\n"
+    assert read(text + dashes) == read(text)
+
+
+def test_a_dash_may_be_a_class():
+    assert read("p,q,y\n+,+,+\n+,-,+\n-,+,+\n-,-,-", header=True)[-1] == ["-", "-", "-"]
+    assert [row[-1] for row in read("x,y\n1,a\n2,-\n-,-")] == ["a", "-", "-"]
+
+
+@pytest.mark.parametrize("empty", ["", "?", "NA"])
+def test_the_target_is_the_last_column_with_values(empty):
+    X, y = read_csv(io.StringIO(f"width,kind,remarks,more\n1,a,{empty},\n2,b,{empty},\n"))
+    assert (y.name, y.tolist(), X["width"].tolist()) == ("kind", ["a", "b"], [1, 2])
+
+
+def test_a_first_row_that_counts_the_columns_is_asked_about():
+    with pytest.raises(ValueError, match="--header or --no-header"):
+        read("0,1,2,3\n5,1,2,a\n6,2,2,b\n")
+
+
+def test_codes_that_start_with_digits_are_categories():
+    cabins = ["1Berth", "2Berth", "1.5Bunk", "2.5Loft", "1.5Loft", "Suite"] * 3
+    assert column(cabins) == cabins
+    assert ID3Classifier().fit({"cabin": cabins}, [0, 1] * 9).tree_.features[0].kind == "categories"
 
 
 def test_predict_sets_totals_aside(cli):
@@ -113,6 +179,8 @@ PLANS = [["N", "a", "c", "no"], ["S", "a", "d", "no"], ["N", "b", "c", "yes"], [
         [["Region", "Plan", "", "Churned"], ["Region", "Old", "New", "Churned"]],
         [["q1", "q2", "q3", "q4"], ["Where?", "Old plan?", "New plan?", "Did you leave?"]],
         [["region", "old", "new", "churned"], ["d", "d", "d", "d"], ["", "", "", "class"]],
+        [["region", "old", "new", "churned"], ["d", "d", "d", "d"], ["", "i", "m", "class"]],
+        [["region", "old", "new", "churned"], ["d", "d", "d", "d"], ["", "i", "", "c"]],
     ],
 )
 def test_more_rows_of_headings_are_refused(headings):
@@ -151,6 +219,11 @@ def test_c45s_own_format(tmp_path):
         ("1, 2", "4, 2", "pots.data, line 1: '1' is not among the values"),
         ("batch: ignore.", "", "pots.data, line 1: the row does not fit"),
         ("weight: continuous", "Donated in 1988", "cannot read 'Donated in 1988'"),
+        ("weight: continuous", "weight: date", "'weight: date' .* not supported"),
+        ("weight: continuous", "weight: timestamp", "'weight: timestamp' .* not supported"),
+        ("weight: continuous", "case weight: continuous", "'case weight: continuous' .* not supported"),
+        ("weight: continuous", "weight := batch * 2", "'weight := batch . 2' .* not supported"),
+        ("batch: ignore.", "batch: ignore.\nattributes excluded: glaze.", "'attributes excluded.* not supported"),
     ]:
         names.write_text(NAMES.replace(old, new))
         with pytest.raises(ValueError, match=message):
@@ -218,7 +291,7 @@ def target(cells, **options):
         (["1,5", "2,25", "-", "NA"], [1.5, 2.25]),
         (["$1,200.50", " $80.00"], [1200.5, 80]),
         ([f"{n}%" for n in range(12)], list(range(12))),
-        (["10%", "20%"], ["10%", "20%"]),
+        (["10%", "20%"], [10, 20]),
         (["1", "2", "3+", "none"], ["1", "2", "3+", "none"]),
         (["007", "7"], ["007", "7"]),
     ],

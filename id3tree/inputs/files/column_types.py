@@ -47,14 +47,13 @@ def typed_frame(
     proven_marks = set()  # the decimal marks that some column leaves no doubt about
     known = {name for name in names if name in features or sheet.declared.get(name) == "numbers"}
     for name in names:
-        feature = features.get(name) or _as_declared(sheet, name)
+        feature = features.get(name) or Feature(name, () if sheet.declared.get(name) == "categories" else None)
         joined = columns[name]
         decimal = "." if name in sheet.declared else conventions.decimal
         is_text = name in text or feature.categories is not None
         is_text = is_text or (name not in features and _has_long_codes(name, joined))
-        is_workbook = sheet.line_word != "line"  # which has its own notice for an empty column
-        if not joined.strip("\0 ?") and name not in features and not is_workbook:
-            report("input.no_values", column=name)
+        if not joined.strip("\0 ?") and name not in features:
+            report("input.no_values" if sheet.line_word == "line" else "input.uncalculated", column=name)
 
         # Most columns of numbers can be read at one go.
         mark = decimal or ("," if "," in joined else ".")
@@ -94,12 +93,6 @@ def typed_frame(
             frame.data[feature.name] = numbers
             frame.notations[feature.name] = Notation.of(frame.spellings.pop(feature.name).values, mark)
     return frame
-
-
-def _as_declared(sheet: Sheet, name: str) -> Feature:
-    if sheet.declared.get(name) == "categories":
-        return Feature(name, categories=())
-    return Feature(name)
 
 
 def _has_long_codes(name: str, joined: str) -> bool:

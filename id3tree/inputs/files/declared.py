@@ -16,6 +16,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+"""
 _ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v"))
 _TYPES: dict[str, Declared] = {"numeric": "numbers", "real": "numbers", "integer": "numbers", "string": "categories"}
+_C50_ONLY = r"(case weight|attributes (in|ex)cluded)\s*:.*|[^:]*:(=.*|\s*(date|time|timestamp))"
 _ISO_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 # Java's letters for the parts of a date, and `strptime`'s. A part with no entry is looked up by its first letter.
 _DATE_PARTS = {"yy": "%y", "y": "%Y", "MMM": "%b", "MMMM": "%B", "M": "%m", "d": "%d", "EEEE": "%A", "E": "%a"}
@@ -55,6 +56,8 @@ def read_c45(names: str, names_origin: str, data: str, origin: str) -> Sheet:
     found = [re.fullmatch(r"((?:\\.|[^:,\\])+):\s*(?:\[ordered\])?(.+)", entry) for entry in entries]
     if not entries or None in found:
         raise refusal("input.c45_entry", origin=names_origin, cell=entries[found.index(None)] if entries else first)
+    if unsupported := [entry for entry in entries if re.fullmatch(_C50_ONLY, entry)]:
+        raise refusal("input.c45_unsupported", origin=names_origin, cell=unsupported[0])
     types = {_c45_cells(entry[1])[0]: _c45_cells(entry[2]) for entry in found if entry}
     target = first if first in types else "class"
     types.setdefault(target, _c45_cells(first))

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from ..limits import check_size
@@ -26,9 +27,10 @@ def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> She
     sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH], hints)
     if len(sep) != 1 or sep in '"\r\n\0':
         raise refusal("input.separator", sep=sep)
-    check_size(text.count("\n") - 1, 1)
+    n_lines = text.count("\n") + (not text.endswith("\n"))
+    check_size(n_lines - 1, 1)
     rows = _rows(*_aligned(text), origin) if sep == " " else _rows(text, sep, origin)
-    return find_table(rows, origin, sep, hints)[0]
+    return replace(find_table(rows, origin, sep, hints)[0], n_lines=n_lines)
 
 
 def _separator(sample: str, hints: Hints) -> str:

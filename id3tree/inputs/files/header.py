@@ -8,7 +8,8 @@ from ..spelling import MISSING_WORDS, tidy
 from ..timetext import may_hold_times, readings
 from .sheet import Hints
 
-_ORANGE = {"", "class", "meta", "ignore", "weight"}  # the roles that the program Orange gives to columns
+_ORANGE_TYPES = {"", "d", "discrete", "c", "continuous", "s", "string", "t", "time"}
+_ORANGE_FLAGS = {"", "c", "class", "m", "meta", "i", "ignore", "w", "weight"}
 
 
 def _measure(cell: str) -> str | None:
@@ -26,25 +27,24 @@ def is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints
         return True
     if any(cell.casefold() in hints.categories for cell in first):
         return False
-    if _numbers_the_columns(first, body):
-        return True
+    if len(first) > 3 and first == [str(at) for at in range(len(first))]:  # pandas's default names, or else data
+        raise refusal("input.doubtful_header", origin=origin)
     # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
     others = [cells for cells in body if [*map(tidy, cells)] != first]
     repeated = len(others) < len(body)
-    body = others
     like = 0
     unlike = 0
     for at, cell in enumerate(first):
         if cell in MISSING_WORDS:
             continue
-        rows_with = Counter(tidy(cells[at]).casefold() for cells in body if at < len(cells))
+        rows_with = Counter(tidy(cells[at]).casefold() for cells in others if at < len(cells))
         below = [value for value in rows_with if not is_no_number(value)]
         measure = _measure(cell)
-        measures = {_measure(value.upper()) for value in below[:20]}
-        new_values_are_rare = 10 * list(rows_with.values()).count(1) <= len(body)
+        measures = map(_measure, map(str.upper, below))  # worked out only as far as is needed
+        new_values_are_rare = 10 * list(rows_with.values()).count(1) <= len(others)
         if measure == "number" or (measure and measure in measures) or cell.casefold() in rows_with:
             like += 1
-        elif below and None not in measures and not is_no_number(cell):
+        elif below and not measure and all(measures) and not is_no_number(cell):
             return True  # a word above numbers or times settles it
         elif below and new_values_are_rare:
             unlike += 1
@@ -55,22 +55,11 @@ def is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints
     raise refusal("input.doubtful_header", origin=origin)
 
 
-def _numbers_the_columns(first: list[str], body: list[list[str]]) -> bool:
-    """Whether the row is 0, 1, 2, ... or 1, 2, 3, ..., and then a name for the target that no row below has."""
-    *features, target = first
-    from_zero = [str(n) for n in range(len(features))]
-    from_one = [str(n + 1) for n in range(len(features))]
-    if len(features) < 3 or features not in (from_zero, from_one):
-        return False
-    at = len(features)
-    return target not in {tidy(cells[at]) for cells in body if at < len(cells)}
-
-
 def is_second_header(heading: list[str], below: list[list[str]], sep: str, hints: Hints) -> bool:
     """Whether the row under the header names columns too. No cell of such a row comes again in its column."""
     second = [*map(tidy, below[0])]
-    if sep == "\t" and "class" in below[1] and _ORANGE.issuperset(below[1]):
-        return True  # Orange writes each column's type, and then its role
+    if sep == "\t" and _ORANGE_FLAGS.issuperset(below[1]) and ("class" in below[1] or _ORANGE_TYPES.issuperset(second)):
+        return True  # the program Orange writes each column's type, and then its flags
     if second == heading or any(_measure(cell) or cell.casefold() in hints.categories for cell in second):
         return False
     rest = [{*map(tidy, cells)} - MISSING_WORDS for cells in zip(*below[1:])]

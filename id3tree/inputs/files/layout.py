@@ -45,11 +45,11 @@ def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tup
         kept = _columns_under_header(heading, columns, len(lines), origin)
         names = [heading[at] or f"Unnamed {at + 1}" for at in kept]
     else:
-        kept = _columns_within_margins(columns)
-        names = [f"column{n}" for n in range(1, len(kept) + 1)]
+        kept = list(range(len(columns)))
+        names = [f"column{at + 1}" for at in kept]
     checked_names(names)
     sheet = Sheet(origin, names, header, sep, [columns[at] for at in kept], lines)
-    return without_totals(sheet, hints), kept
+    return without_totals(sheet), kept
 
 
 def _columns_under_header(heading: list[str], columns: list[str], n_rows: int, origin: str) -> list[int]:
@@ -64,12 +64,6 @@ def _columns_under_header(heading: list[str], columns: list[str], n_rows: int, o
             else:
                 kept.append(at)
     return kept
-
-
-def _columns_within_margins(columns: list[str]) -> list[int]:
-    """From the first that is not blank to the last."""
-    filled = [at for at, column in enumerate(columns) if column.strip(_BLANK)]
-    return list(range(filled[0], filled[-1] + 1)) if filled else []
 
 
 def _filled(cells: list[str]) -> int:

@@ -1,13 +1,16 @@
 """From a file to `(X, y)`: get its cells as text, pick the target, and work out what each column holds."""
 
+import re
 from collections.abc import Iterable
+
+import numpy as np
 
 from ..._support.notices import listing
 from ..columns import factorize, is_unique_text
 from ..frame import Frame, Name
-from ..identifiers import names_groups
+from ..identifiers import counts_rows, names_groups
 from ..messages import refusal, report
-from ..spelling import name_or_position
+from ..spelling import may_mean_missing, name_or_position
 from ..target import Labels
 from .column_types import Conventions
 from .opening import File, read_sheet
@@ -33,8 +36,8 @@ def read_csv(
 ) -> tuple[Frame, Labels]:
     """Read a CSV file, an ARFF file, a workbook or C4.5's .names file, from a path or an open file, as `(X, y)`.
 
-    The target is the last column unless named. Rows with no label are set aside. The separator, the header, the decimal
-    mark and the order of dates ("dmy", "mdy" or "ymd") are worked out unless given.
+    The target is the last column with values, unless named. Rows with no label are set aside. The separator, the
+    header, the decimal mark and the order of dates ("dmy", "mdy" or "ymd") are worked out unless given.
     `categorical` names columns to keep as text, or is "all"; `ignore` names columns to leave out.
     """
     conventions = Conventions(decimal, date_order, keep_case, keep_na)
@@ -59,7 +62,7 @@ def labelled_frame(
     names = [name for name in sheet.names if name not in ignored and name != weights]
     guessed = target is None
     if target is None:
-        target = names[-1] if names else sheet.names[-1]
+        target = _last_with_values(sheet, names or sheet.names)
     else:
         (target,) = columns_named(sheet, [target], "--target")
     names = [name for name in names if name != target]
@@ -69,8 +72,11 @@ def labelled_frame(
         raise ValueError(f"--weights cannot be the target, {target!r}")
     text = set(names) if categorical == "all" else columns_named(sheet, categorical, "--categorical")
 
+    n_rows = len(sheet.lines)
     sheet = without_unlabelled(sheet, target, conventions)
     X, sample_weight = frame_and_weights(sheet, names, conventions, text, {}, weights)
+    if isinstance(first := X.data.get(sheet.names[0]), np.ndarray) and counts_rows(first, n_rows):
+        X.row_numbers = sheet.names[0]
     # Leaving out a patient's number does not make the visits independent.
     for name in sorted(ignored.difference([target, weights])):
         cells = factorize([cell.strip() or None for cell in sheet.cells(sheet.names.index(name))])
@@ -79,9 +85,17 @@ def labelled_frame(
     y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
     if guessed and y.dtype.kind != "f" and len(y) > 1 and not as_numbers:
         n_classes = len(set(y.tolist()))  # with only one, or one for each row, the guess was probably wrong
-        if n_classes == 1 or is_unique_text(n_classes, len(y)):
+        if n_classes == 1 or (y.dtype.kind != "i" and is_unique_text(n_classes, len(y))):
             report("input.constant_target" if n_classes == 1 else "input.varied_target", column=target, n=n_classes)
     return X, y, sample_weight
+
+
+def _last_with_values(sheet: Sheet, names: list[str]) -> str:
+    """But not the first, which would leave nothing to learn from."""
+    for name in reversed(names[1:]):
+        if not all(may_mean_missing(cell[0].strip()) for cell in re.finditer("[^\0]+", sheet.named(name))):
+            return name
+    return names[-1]
 
 
 def columns_named(sheet: Sheet, names: Iterable[Name], option: str) -> set[str]:

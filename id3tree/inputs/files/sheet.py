@@ -30,9 +30,13 @@ class Sheet:
     lines: "array[int]"
     declared: dict[str, Declared] = field(default_factory=dict)  # their numbers all have a decimal point
     line_word: str = "line"  # what messages call a line; a workbook has "row"
+    n_lines: int = 0  # of a CSV file, with those that were skipped
 
     def cells(self, at: int) -> list[str]:
         return self.columns[at].split("\0")
+
+    def named(self, name: str) -> str:
+        return self.columns[self.names.index(name)]
 
     def only(self, rows: Sequence[int]) -> "Sheet":
         columns = ["\0".join(map(self.cells(at).__getitem__, rows)) for at in range(len(self.names))]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 from math import isnan
 
 import numpy as np
@@ -13,47 +12,51 @@ from ..columns import EXACT_INTEGERS, MISSING, Coded, factorize
 from ..features import Feature
 from ..matching import reader
 from ..messages import refusal, report
-from ..numerals import is_no_number, is_numeral
-from ..spelling import may_mean_missing, tidied, tidy
+from ..numerals import BARE, check_no_units, is_no_number, is_numeral, plain_numbers
+from ..spelling import may_mean_missing, tidied
 from ..target import Labels, class_array
 from .column_types import Conventions, text_column, typed_frame
-from .sheet import SAMPLE, Sheet
+from .sheet import Sheet
 
-_FEW_CLASSES = 10  # up to so many different prices or percentages may be classes
+_FEW_CLASSES = 10  # up to so many numbers among words may be classes, as in 1, 2, 3+
+_DASHES = "-–— \0"  # all that a row holds which stands for a blank one
 
 
 def _cells(sheet: Sheet, name: str) -> Coded:
-    return tidied(factorize(sheet.cells(sheet.names.index(name))))
+    return tidied(factorize(sheet.named(name).split("\0")))
 
 
 def _holds_numbers(sheet: Sheet, target: str) -> bool:
-    """Bare numbers count, but not codes like 007. Prices, or numbers among words, count if too varied to be classes."""
-    cells = map(tidy, islice(dict.fromkeys(sheet.cells(sheet.names.index(target))), SAMPLE))
-    words = [cell for cell in cells if not may_mean_missing(cell)]
-    if sheet.declared.get(target) == "categories" or any(re.match(r"0\d|\d{19}", cell) for cell in words):
+    """Codes like 007 are text. Numbers among words count only if they are too varied to be classes."""
+    column = sheet.named(target)
+    if sheet.declared.get(target) == "categories" or re.search(r"\0 *(0\d|\d{19})", "\0" + column):
         return False
-    numerals = [cell for cell in words if is_numeral(cell)]
-    if len(numerals) == len(words) and re.fullmatch(r"[-+\d.,eE]+", "".join(words)):
+    if column.strip("\0") and plain_numbers(column, "," if "," in column else ".") is not None:
         return True
+    words = [cell for cell in _cells(sheet, target).values if not may_mean_missing(cell)]
+    numerals = [cell for cell in words if is_numeral(cell)]
     is_varied = len(numerals) > _FEW_CLASSES or any(re.search(r"[.,]\d*[1-9]", cell) for cell in numerals)
-    return is_varied and 2 * len(numerals) >= len(words)
+    return bool(numerals) and (numerals == words or (is_varied and 2 * len(numerals) >= len(words)))
 
 
 def without_unlabelled(sheet: Sheet, target: str, conventions: Conventions) -> Sheet:
     """Done before the columns are typed, so that a row of notes cannot spoil them."""
     if _holds_numbers(sheet, target):
-        cells = factorize(sheet.cells(sheet.names.index(target)))
+        cells = factorize(sheet.named(target).split("\0"))
         labelled = np.array([not is_no_number(cell.strip()) for cell in cells.values])[cells.codes]
     else:
         labels = text_column(sheet, target, _cells(sheet, target), replace(conventions, keep_case=True))
         labelled = labels.codes != MISSING
-    rows = labelled.nonzero()[0].tolist()
-    if not rows:
+        for code, label in enumerate(labels.values):
+            if not label.strip(_DASHES) and "+" not in labels.values:  # a class, unless its rows hold nothing else
+                rows = sheet.only((labels.codes == code).nonzero()[0].tolist())
+                labelled[labels.codes == code] = bool("".join(rows.columns).strip(_DASHES))
+    if not labelled.any():
         raise refusal("input.empty_target", origin=sheet.origin, column=target)
-    if len(rows) == len(labelled):
+    if labelled.all():
         return sheet
-    report("input.unlabelled", n=len(labelled) - len(rows), total=len(labelled))
-    return sheet.only(rows)
+    report("input.unlabelled", n=np.count_nonzero(~labelled), total=len(labelled))
+    return sheet.only(labelled.nonzero()[0].tolist())
 
 
 def labels_of(
@@ -66,15 +69,21 @@ def labels_of(
 ) -> Labels:
     """The target column, as numbers or as text. Another spelling of one of the known `classes` is that class."""
     values = None
+    unit = ""
     if as_numbers or (not as_text and _holds_numbers(sheet, target)):
         required = {target: Feature(target)} if as_numbers else {}
-        values = typed_frame(sheet, [target], conventions, (), required).data[target]
+        frame = typed_frame(sheet, [target], conventions, (), required)
+        values = frame.data[target]
+        unit = frame.notations.get(target, BARE).unit
+    elif not as_text and target not in sheet.declared:
+        check_no_units(target, _cells(sheet, target))
     if not isinstance(values, np.ndarray):
         values = _text_labels(sheet, target, conventions.keep_case, [str(label) for label in classes])
     elif (np.abs(values) < EXACT_INTEGERS).all() and not (values % 1).any():
         values = values.astype(np.int64)
     labels: Labels = values.view(Labels)
     labels.name = target
+    labels.unit = unit
     return labels
 
 
@@ -84,5 +93,4 @@ def _text_labels(sheet: Sheet, target: str, keep_case: bool, known: list[str]) -
         codes = map(reader(Feature(target, tuple(known)), typed=True), cells.values)
         cells = cells.renamed([cell if isnan(code) else known[int(code)] for cell, code in zip(cells.values, codes)])
     cells = text_column(sheet, target, cells, Conventions(keep_case=keep_case or bool(known), keep_na=True))
-    labels: Array = class_array(cells.values)[cells.codes]
-    return labels
+    return class_array(cells.values).take(cells.codes)

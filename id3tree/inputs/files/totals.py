@@ -1,57 +1,61 @@
-"""Rows of totals and averages, which spreadsheets often have at the foot of a table. They are not examples."""
+"""Rows of totals and averages, which spreadsheets often have. A name only suggests one: its numbers must add up."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
+from ..._support.arrays import Array
 from ..messages import report
-from ..numerals import is_no_number, is_numeral, plain_numbers
-from ..spelling import tidy
-from .sheet import Hints, Sheet
+from ..numerals import is_numeral, numbers_by_mark
+from .sheet import Sheet
 
-_TOTAL = r"(?i)((grand )?totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|[合总總][计計]):?"
-_MEAN = r"(?i)(average|avg|mean|平均值?):?"
-_SUBTOTAL = r"(?i)(.+ total|sub-? ?total|.*[小汇][计計总]):?"
-_ADDITIONS = 6  # with fewer, a last row may equal the sum of the others by chance
+_TOTAL = r"((grand )?totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|[合总總][计計]):?"
+_MEAN = r"(average|avg|mean|平均值?):?"
+_SUBTOTAL = r"((?!grand ).+ total|sub-? ?total|.*[小汇][计計总]):?"
+_STEMS = ("tota", "sum", "somme", "gesamt", "итого", "计", "計", "汇总", "average", "avg", "mean", "平均")
+_ADDITIONS = 6  # with fewer, a row that is not called a total may agree with the others by chance
 
 
-def without_totals(sheet: Sheet, hints: Hints) -> Sheet:
-    """Without the rows at the foot that sum up the others, nor any subtotals above them."""
-    if len(sheet.lines) < 3 or not _ends_in_totals(sheet, hints):
+def without_totals(sheet: Sheet) -> Sheet:
+    """The first column names the rows. Only the last row may be a total under a name that we do not know."""
+    first = sheet.columns[0].lower()
+    names = [*map(str.strip, first.split("\0"))] if any(stem in first for stem in _STEMS) else []  # to save time
+    once = [name for name, times in Counter(names).items() if times == 1]  # a name that comes again is a category
+    totals = [names.index(name) for name in once if re.fullmatch(_TOTAL, name)]
+    means = [names.index(name) for name in once if re.fullmatch(_MEAN, name)]
+    subtotals = [row for row, name in enumerate(names) if re.fullmatch(_SUBTOTAL, name)]
+    rows = np.arange(len(sheet.lines))
+    are_subtotals = len(subtotals) > 1 and _add_up(sheet, subtotals, np.delete(rows, totals + means + subtotals))
+    found = subtotals if are_subtotals else []
+    data = np.delete(rows, totals + means + found)
+    found += [row for row in totals if _add_up(sheet, [row], data)]
+    found += [row for row in means if _add_up(sheet, [row], data, _ADDITIONS, is_mean=True)]
+    above, _, last = first.rpartition("\0")
+    is_new = not totals and not is_numeral(last.strip()) and f"\0{last}\0" not in f"\0{above}\0"
+    if is_new and len(rows) - 1 in data and _add_up(sheet, [-1], data[:-1], _ADDITIONS):
+        found.append(len(rows) - 1)
+    for row in set(totals).difference(found):
+        report("input.kept_total", place=sheet.place(row), cell=sheet.cells(0)[row].strip())
+    if not found:
         return sheet
-    rows = [row for row, cell in enumerate(sheet.cells(0)[:-1]) if not re.fullmatch(_SUBTOTAL, cell.strip())]
-    count = len(sheet.lines) - len(rows) - 1
-    report("input.subtotals" if count else "input.totals", origin=sheet.origin, n=sheet.lines[-1], count=count)
-    return without_totals(sheet.only(rows), hints) if rows else sheet
+    lines = ", ".join(str(sheet.lines[row]) for row in sorted(found))
+    report("input.totals", origin=sheet.origin, n=len(found), lines=lines)
+    return sheet.only(np.delete(rows, found).tolist())
 
 
-def _ends_in_totals(sheet: Sheet, hints: Hints) -> bool:
-    """Such a row has no word that the rows above it have. One of its words says what it is, or its numbers add up."""
-    last = [tidy(column.rpartition("\0")[2]) for column in sheet.columns]
-    words = {at: cell for at, cell in enumerate(last) if not is_numeral(cell) and not is_no_number(cell)}
-    for at, word in words.items():
-        if word.casefold() in hints.categories or word in map(str.strip, sheet.cells(at)[:-1]):
-            return False
-    is_mean = any(re.fullmatch(_MEAN, word) for word in words.values())
-    if any(re.fullmatch(_TOTAL, word) for word in words.values()):
-        return len(last) > 1
-    if is_mean and len(sheet.lines) > 3 and _ends_in_totals(sheet.only(range(len(sheet.lines) - 1)), hints):
-        return True  # it stands under the totals
-    n_added = 0
-    for column, cell in zip(sheet.columns, last):
-        if not is_numeral(cell):
-            continue
-        numbers = plain_numbers(column, "," if "," in column else ".")
-        if numbers is None:
-            return False
-        foot = numbers[-1]
-        above = numbers[:-1][~np.isnan(numbers[:-1])]
-        if is_mean:
-            adds_up = np.isclose(foot * len(above), above.sum(), rtol=0.01)  # a mean is usually rounded
-        else:
-            adds_up = np.isclose(foot, above.sum(), rtol=1e-9)
-        if not adds_up:
-            return False
-        if is_mean or abs(foot) > abs(above).max(initial=0):  # numbers of both signs may add up to 0 by design
-            n_added += int(np.count_nonzero(above[1:]))
-    return n_added >= _ADDITIONS
+def _add_up(sheet: Sheet, rows: list[int], data: Array, additions: int = 1, is_mean: bool = False) -> bool:
+    """Whether together they hold the data's sums. A named total may hold rates too, in up to half its cells."""
+    proofs = []  # for each column where they have a number: how many additions give it, or 0 if it is something else
+    for column in sheet.columns[1:]:
+        if is_numeral(column.split("\0")[rows[0]].strip()):
+            proofs.append(0)
+            for numbers in numbers_by_mark(column):
+                known = numbers[data][~np.isnan(numbers[data])]
+                figure = numbers[rows].sum() * (len(known) if is_mean else 1)
+                rounding = 0.01 if is_mean else 0.001 * np.any(known % 1)
+                if figure and np.isclose(figure, known.sum(), rtol=rounding):
+                    proofs[-1] = len(known) - 1
+            if additions > 1 and not proofs[-1]:
+                return False
+    return sum(proofs) >= additions and 2 * proofs.count(0) <= len(proofs)

@@ -8,8 +8,6 @@ from ..._support.arrays import Array
 from ..features import Feature
 from ..frame import Frame
 from ..messages import refusal
-from ..numerals import is_numeral
-from ..spelling import may_mean_missing, tidy
 from ..target import Labels
 from .column_types import Conventions, typed_frame
 from .sheet import Sheet
@@ -29,21 +27,13 @@ def frame_and_weights(
     """
     if weights is None:
         return typed_frame(sheet, names, conventions, text, features), None
-    _check_not_text(sheet, weights)
-    as_numbers = {weights: Feature(weights), **features}
-    frame = typed_frame(sheet, list(dict.fromkeys([*names, weights])), conventions, set(text) - {weights}, as_numbers)
+    frame = typed_frame(sheet, list(dict.fromkeys([*names, weights])), conventions, set(text) - {weights}, features)
+    if not isinstance(frame.data[weights], np.ndarray):
+        raise refusal("input.text_weights", origin=sheet.origin, column=weights, cell=str(frame[weights][0]))
     column: Labels = np.asarray(frame.data[weights], float).view(Labels)
     column.name = weights
     _check_values(sheet, weights, column)
     return frame if weights in names else frame.without(weights), column
-
-
-def _check_not_text(sheet: Sheet, name: str) -> None:
-    """A column with no number at all is the wrong column, and not one with a slip to mend."""
-    cells = [tidy(cell) for cell in dict.fromkeys(sheet.cells(sheet.names.index(name)))]
-    words = [cell for cell in cells if not may_mean_missing(cell)]
-    if words and not any(map(is_numeral, words)):
-        raise refusal("input.text_weights", origin=sheet.origin, column=name, cell=words[0])
 
 
 def _check_values(sheet: Sheet, name: str, weights: Array) -> None:

@@ -40,8 +40,6 @@ def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: 
     sheet, positions = find_table((line for line in lines if "".join(line[1]).strip()), origin, ",", hints)
     sheet.line_word = "row"
     for name, at in zip(sheet.names, positions):
-        if not sheet.columns[sheet.names.index(name)].strip("\0"):
-            report("input.uncalculated", column=name)
         _settle_decimal_mark(sheet, name, [rows[number - 1][at] for number in sheet.lines])
     return sheet
 

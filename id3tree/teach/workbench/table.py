@@ -13,6 +13,7 @@ from ...export.spreadsheet import csv_text
 from ...inputs.files import Conventions, labelled_frame, read_sheet, without_unlabelled
 from ...inputs.files.sheet import Hints, Sheet
 from ...inputs.messages import refusal
+from ...inputs.target import is_measurement
 from ..page import Json
 
 # Small enough that clicks stay quick.
@@ -60,12 +61,12 @@ class EditedTable:
 
         ignore = options.get("ignore", [])
         categorical = options.get("categorical", [])
-        kept = [name for name in sheet.names if name not in ignore] or sheet.names
-        self.target = options.get("target") or kept[-1]
         conventions = Conventions(options.get("decimal"), options.get("date_order"))
-        self.X, self.y, _ = labelled_frame(sheet, self.target, conventions, categorical, ignore)
-        if self.y.dtype.kind != "f":
-            _check_size(classes=len(set(self.y.tolist())))
+        self.X, self.y, _ = labelled_frame(sheet, options.get("target") or None, conventions, categorical, ignore)
+        self.target = str(self.y.name)
+        if is_measurement(self.y):
+            raise refusal("workbench_error.continuous_target")
+        _check_size(classes=len(set(self.y.tolist())))
         self.places = list(range(len(self.rows)))  # in the sheet, of the rows of X
         if len(self.y) < len(self.rows):
             by_place = replace(sheet, lines=array("q", self.places))
