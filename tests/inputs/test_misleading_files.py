@@ -56,6 +56,8 @@ PRODUCTS = "product,price,sold\nMint,3,no\nFresh,2,no\nCare Total,5,yes\nMint,3,
 def test_a_name_alone_makes_no_total():
     assert len(read(PRODUCTS)) == 5
     assert read(PRODUCTS + "Total,16,") == read(PRODUCTS + "Total,16,all") == read(PRODUCTS)
+    subtotals = PRODUCTS.replace("yes\nMint", "yes\nSubtotal,10,\nMint") + "Subtotal,6,all\nTotal,16,all"
+    assert read(subtotals) == read(PRODUCTS)
     with pytest.warns(DataNotice, match="line 7: kept the row called 'Total'"):
         assert read(PRODUCTS + "Total,9,yes")[-1] == ["Total", 9, "yes"]
 

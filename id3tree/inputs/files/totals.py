@@ -21,10 +21,10 @@ def without_totals(sheet: Sheet) -> Sheet:
     """The first column names the rows. Only the last row may be a total under a name that we do not know."""
     first = sheet.columns[0].lower()
     names = [*map(str.strip, first.split("\0"))] if any(stem in first for stem in _STEMS) else []  # to save time
-    once = [name for name, times in Counter(names).items() if times == 1]  # a name that comes again is a category
-    totals = [names.index(name) for name in once if re.fullmatch(_TOTAL, name)]
-    means = [names.index(name) for name in once if re.fullmatch(_MEAN, name)]
-    subtotals = [row for row, name in enumerate(names) if re.fullmatch(_SUBTOTAL, name)]
+    own = {name for name, n in Counter(names).items() if n == 1 or name.startswith(("sub", "小"))}  # not a category
+    totals = [names.index(name) for name in filter(re.compile(_TOTAL).fullmatch, own)]
+    means = [names.index(name) for name in filter(re.compile(_MEAN).fullmatch, own)]
+    subtotals = [row for row, name in enumerate(names) if name in own and re.fullmatch(_SUBTOTAL, name)]
     rows = np.arange(len(sheet.lines))
     are_subtotals = len(subtotals) > 1 and _add_up(sheet, subtotals, np.delete(rows, totals + means + subtotals))
     found = subtotals if are_subtotals else []
@@ -40,7 +40,7 @@ def without_totals(sheet: Sheet) -> Sheet:
     if not found:
         return sheet
     lines = ", ".join(str(sheet.lines[row]) for row in sorted(found))
-    report("input.totals", origin=sheet.origin, n=len(found), lines=lines)
+    report("input.totals", origin=sheet.origin, lines=lines)
     return sheet.only(np.delete(rows, found).tolist())
 
 
