@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 BLUE = "#0072B2"
 ORANGE = "#D55E00"
 GREY = "#555555"
+WIDE = 6.4  # inches
 # Text is measured in columns, of which a Chinese character takes two.
 _LONGEST_NAME = 32
 _LONGEST_TICK = 20
+_MOST_SLANTED = 10  # more names than this would overlap, unless they were upright
 _NOTE_COLUMNS_PER_INCH = 14
 _TICK_COLUMNS_PER_INCH = 10
 _CALENDAR = (Time.DATE, Time.DATETIME, Time.INSTANT)
@@ -37,7 +39,7 @@ _CHINESE_FONTS = (
 )
 
 
-def axes(ax: "Axes | None", height: float = 4.0) -> "Axes":
+def axes(ax: "Axes | None", height: float = 4.0, wide: float = WIDE) -> "Axes":
     """The user's Axes, or those of a new figure. Call it before importing anything else from matplotlib."""
     if ax is not None:
         return ax
@@ -45,7 +47,7 @@ def axes(ax: "Axes | None", height: float = 4.0) -> "Axes":
         from matplotlib import pyplot
     except ImportError as error:
         raise ImportError('id3tree.plot needs matplotlib: pip install matplotlib, or the extra "plot"') from error
-    _, ax = pyplot.subplots(figsize=(6.4, height), layout="constrained")
+    _, ax = pyplot.subplots(figsize=(wide, height), layout="constrained")
     return ax
 
 
@@ -109,16 +111,24 @@ def places(feature: Feature, values: Array) -> Array:
     return np.asarray(values / DAY + date2num(np.datetime64(0, "s")))  # type: ignore[no-untyped-call]
 
 
+def tick_names(feature: Feature) -> list[str]:
+    """Its categories, if it has any. They are shortened less if that keeps them apart."""
+    texts = list(map(printable, feature.categories or ()))
+    names = [shortened(text, _LONGEST_TICK) for text in texts]
+    return names if len(set(names)) == len(names) else [shortened(text, 2 * _LONGEST_TICK) for text in texts]
+
+
 def mark_ticks(axis: "Axis", feature: Feature, whole_numbers: bool = False) -> None:
     """Call it once the axis has its limits."""
     from matplotlib import dates, ticker
 
     if feature.categories is not None:
-        names = [shortened(printable(value), _LONGEST_TICK) for value in feature.categories]
+        names = tick_names(feature)
         style = as_typed()
         room = axis.axes.bbox.width / axis.axes.figure.dpi * _TICK_COLUMNS_PER_INCH / len(names)
         if axis is axis.axes.xaxis and max(map(width, names)) > room:
-            style |= {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+            angle = 45 if len(names) <= _MOST_SLANTED else 90
+            style |= {"rotation": angle, "ha": "right", "va": "center", "rotation_mode": "anchor"}
         axis.set_ticks(range(len(names)), names, **style)
     elif feature.time in _CALENDAR:
         axis.axis_date()

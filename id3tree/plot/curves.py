@@ -40,10 +40,7 @@ def pruning_curve(
     marker = 3 if len(leaves) <= _MOST_MARKED else 0
     panels = {score: ax}
     if score != "r2":
-        from mpl_toolkits.axes_grid1 import make_axes_locatable  # type: ignore[import-untyped]
-
-        panels["loss"] = make_axes_locatable(ax).append_axes("bottom", "70%", pad=0.12, sharex=ax)
-        ax.tick_params(labelbottom=False)
+        panels["loss"] = _panel_under(ax)
     with speaking(lang):
         is_test_unweighted = how.get("test") and labelled_rows(how["test"], "test")[2] is None
         notes = weight_notes(
@@ -103,6 +100,16 @@ def learning_curve(
     with speaking(lang):
         _label(ax, say("plot.training_rows"), f"unseen_{score}", weight_notes(rows["sample_weight"]))
     return ax
+
+
+def _panel_under(ax: "Axes") -> "Axes":
+    """The two share the place that `ax` had. Both are on the figure's grid, so its layout leaves room for labels."""
+    left, bottom, right, top = ax.get_position().extents
+    place = ax.get_subplotspec() or ax.figure.add_gridspec(left=left, bottom=bottom, right=right, top=top)[0]
+    grid = place.subgridspec(2, 1, height_ratios=(10, 7), hspace=0.06)
+    ax.set_subplotspec(grid[0])
+    ax.tick_params(labelbottom=False)
+    return ax.figure.add_subplot(grid[1], sharex=ax)
 
 
 def _label(ax: "Axes", count: str, score: str, notes: list[str]) -> None:

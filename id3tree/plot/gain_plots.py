@@ -18,6 +18,7 @@ from ..inputs.frame import Name
 from ..learners import ID3Classifier
 from ..measures.ranking import rank_features
 from ..search.trials import trials
+from ..targets import Mean, Summary
 from ..tree import Candidate, Node, ThresholdSplit
 from .canvas import (
     BLUE,
@@ -79,8 +80,7 @@ def gains(
                 scores = [(row.feature, row.gain_ratio or 0.0) for row in rows]
             else:
                 scores = [(row.feature, row.gain) for row in rows]
-            score = "r2" if rows.criterion == "squared_error" else rows.criterion  # a ranking gives shares of variance
-            return _bars(ax, scores, score, [row.chance for row in rows], notes)
+            return _bars(ax, scores, rows.criterion, [row.chance for row in rows], notes)
         if X is None:
             tree = model.tree_
             weights = weights_title(tree.sampling.weights_name)
@@ -98,7 +98,7 @@ def _candidate_bars(ax: "Axes | None", root: Node, criterion: str, notes: list[s
     scores = []
     for candidate in candidates:
         divisor = max((candidate.split_information or 0) + offset, TIE)
-        scores.append((candidate.feature, candidate.merit or candidate.gain / divisor))
+        scores.append((candidate.feature, (candidate.merit or candidate.gain / divisor) / _unit(root.summary)))
     ax = _bars(ax, scores, "tempered" if offset > _LEAST_OFFSET else criterion, [], notes)
     out = [bar for bar, candidate in zip(ax.containers[-1], candidates) if candidate.merit is None]
     if out:
@@ -116,8 +116,14 @@ def _ratio_offset(candidates: list[Candidate]) -> float:
     return 0.0
 
 
+def _unit(summary: Summary) -> float:
+    """A fall in squared error is given as a share of the variance, as in a ranking and a diagram."""
+    is_varied = isinstance(summary, Mean) and summary.loss > 0
+    return summary.loss / summary.weight if is_varied else 1.0
+
+
 def _score_name(criterion: str) -> str:
-    if criterion in ("information_gain", "gain_ratio", "tempered", "r2"):
+    if criterion in ("information_gain", "gain_ratio", "tempered", "squared_error"):
         return say(f"plot_score.{criterion}")
     return say("diagram.fall_in", impurity=impurity_name(criterion))
 
@@ -158,15 +164,17 @@ def _thresholds(ax: "Axes | None", rows: Rows, name: Name, notes: list[str]) -> 
     values = places(feature, table.values[column].astype(float))
     # The gain is the same anywhere between two neighbouring values.
     ends = values.take([*tried.lower, tried.upper[-1]], mode="clip")  # a split on missing is past the last value
-    ax.plot(ends, [*tried.gains, tried.gains[-1]], BLUE, drawstyle="steps-post")
+    unit = _unit(rows.summary)
+    best_gain = best.gain / unit
+    ax.plot(ends, np.append(tried.gains, tried.gains[-1]) / unit, BLUE, drawstyle="steps-post")
     best_place = np.minimum(places(feature, np.array([best.threshold])), ends[-1])
-    (mark,) = ax.plot(best_place, [best.gain], "o", color=ORANGE)
-    ax.update_datalim([(values[0], 0), (values[0], 1.25 * best.gain)])  # room for the legend
+    (mark,) = ax.plot(best_place, [best_gain], "o", color=ORANGE)
+    ax.update_datalim([(values[0], 0), (values[0], 1.25 * best_gain)])  # room for the legend
     ax.autoscale_view()
     mark_ticks(ax.xaxis, feature)
     criterion = "information_gain" if criterion == "gain_ratio" else criterion  # a threshold is picked by its gain
     label_axes(ax, short_name(feature.name), _score_name(criterion), notes)
     key = "plot.best_on_missing" if best.is_on_missing else "plot.best_threshold"
-    words = say(key, gain=f"{best.gain:.3g}", threshold="" if best.is_on_missing else cut_text(best, feature))
+    words = say(key, gain=f"{best_gain:.3g}", threshold="" if best.is_on_missing else cut_text(best, feature))
     legend(ax, [(mark, words)], loc="upper right", frameon=False)
     return ax

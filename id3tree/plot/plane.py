@@ -8,6 +8,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.language import joined, say, speaking
 from .._support.numbers import counted
+from .._support.text import width
 from ..export.diagram.colours import chosen_colours, class_colours, key_names, rgb, tint
 from ..export.phrases import value_text
 from ..inputs.coding import code_columns
@@ -22,6 +23,7 @@ from ..tree import Tree
 from .canvas import (
     BLUE,
     ORANGE,
+    WIDE,
     as_typed,
     axes,
     feature_position,
@@ -30,6 +32,7 @@ from .canvas import (
     mark_ticks,
     places,
     short_name,
+    tick_names,
     weight_notes,
 )
 
@@ -48,6 +51,12 @@ _ROWS_PER_STEP = 10  # whole numbers are drawn as steps only if there are more r
 _JITTER = 0.3  # rows of one category or step are scattered this far, so that they do not hide each other
 _BESIDE = {"loc": "upper left", "bbox_to_anchor": (1, 1), "frameon": False}  # the legend, in a figure of our own
 _KEY_DOT_AREA = 36  # in the legend, whatever the rows weigh
+_NUMBERS = "YlGnBu"  # a scale of several hues, on which near values can be told apart
+_LEAST_AREA = 0.15  # of a dot, beside that of a row of average weight. A smaller one could not be seen
+_HIGH = 4.4  # inches
+_INCHES_PER_NAME = 0.24  # along an axis of categories
+_INCHES_PER_COLUMN = 0.08  # of such a name
+_NAMES_THAT_FIT = 12
 _MARKERS = "os^Dv<>PXp"  # so that classes differ in more than colour
 
 
@@ -161,18 +170,20 @@ def regions(
     leaves = leaves_of(tree, rows).reshape(middles[0].shape)
 
     is_own = ax is None
-    ax = axes(ax, 4.4)
+    ax = axes(ax, *_figure_size(cells))
     with speaking(lang):
         points, targets, areas, notes = _rows_to_draw(tree, cells, y, sample_weight)
         predicted = predictor_of(tree).answers
-        size = float(np.clip(300 / np.sqrt(len(targets) + 1), 4, 45))
-        dots: dict[str, Any] = {"s": size * areas, "edgecolors": "#333333", "linewidths": size / 80}
+        size = float(np.clip(300 / np.sqrt(len(targets) + 1), 9, 45))
+        dots: dict[str, Any] = {"s": size * areas, "edgecolors": "#333333", "linewidths": max(size / 80, 0.3)}
         if len(cells) == 1:
             step_ends = cells[0].edges.repeat(2)[1:-1]  # each cell's left edge, and then its right
             ax.plot(step_ends, predicted[leaves].repeat(2), color=ORANGE, linewidth=2.5)
             ax.scatter(points[0], targets, color=tint(BLUE, 0.5), **dots)
         elif tree.is_regression:
             mesh = _shade(ax, cells, leaves, predicted)
+            on_scale = np.append(predicted[leaves], targets)  # rows spread much wider than the means of leaves
+            mesh.set_clim(on_scale.min(), on_scale.max())
             ax.figure.colorbar(mesh, ax=ax).set_label(short_name(tree.target_name), **as_typed())
             ax.scatter(points[0], points[1], c=targets, cmap=mesh.cmap, norm=mesh.norm, **dots)
         else:
@@ -197,6 +208,16 @@ def regions(
         up = short_name(tree.features[shown[1]].name if len(shown) == 2 else tree.target_name)
         label_axes(ax, across, up, _held_notes(held) + notes)
     return ax
+
+
+def _figure_size(cells: list[Cells]) -> tuple[float, float]:
+    """Its height and width. Categories need room along their axis, and their names need room beside it."""
+    size = [WIDE, _HIGH]
+    for at, each in enumerate(cells):
+        names = tick_names(each.feature)
+        size[at] += _INCHES_PER_NAME * max(len(names) - _NAMES_THAT_FIT, 0)
+        size[1 - at] += _INCHES_PER_COLUMN * max(map(width, names), default=0)
+    return size[1], size[0]
 
 
 def _by_importance(tree: Tree) -> list[int]:
@@ -242,16 +263,17 @@ def _rows_to_draw(tree: Tree, cells: list[Cells], y: Any, sample_weight: Any) ->
         notes.append(say("plot.sample", n=f"{_MOST_POINTS:,}", rows=counted(len(rows), "row")))
         rows = random.choice(rows, _MOST_POINTS, replace=False)
     weights = sample_weights(sample_weight, len(targets))
+    if weights is not None:  # so that no large dot hides a small one
+        rows = rows[(-weights[rows]).argsort(kind="stable")]
     areas = np.ones(len(rows)) if weights is None else weights[rows] / weights.mean()
+    areas = np.where(areas > 0, np.maximum(areas, _LEAST_AREA), 0)
     return np.array([each.points(rows, random) for each in cells]), targets[rows], areas, notes
 
 
 def _shade(ax: "Axes", cells: list[Cells], leaves: Array, shades: Array) -> Any:
     """Each node has a number or a colour in `shades`. A white line runs between neighbours in different leaves."""
-    from matplotlib.colors import LinearSegmentedColormap
-
     xs, ys = (each.edges for each in cells)
-    mesh = ax.pcolormesh(xs, ys, shades[leaves], cmap=LinearSegmentedColormap.from_list("", [tint(BLUE, 0.05), BLUE]))
+    mesh = ax.pcolormesh(xs, ys, shades[leaves], cmap=_NUMBERS)
     style: dict[str, Any] = {"colors": "white", "linewidths": min(1.0, 10 / np.sqrt(len(shades))), "zorder": 1}
     up, across = np.diff(leaves, axis=1).nonzero()
     ax.vlines(xs[across + 1], ys[up], ys[up + 1], **style)

@@ -1,5 +1,6 @@
 """Diagrams, drawn by each renderer that is installed, and read back from the SVG."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -28,6 +29,7 @@ from id3tree import (
 )
 from id3tree._support.language import speaking
 from id3tree._support.numbers import percent
+from id3tree.export.diagram.chart_data import class_chart, mean_chart, rate_chart
 from id3tree.export.diagram.charts import stripe
 from id3tree.export.diagram.colours import rgb
 from id3tree.export.diagram.samples import samples
@@ -284,13 +286,17 @@ def test_ordered_categories_keep_their_order(draw):
     assert draw(ID3Classifier().fit(X, y), X, y).boxes["0"].texts[1:4] == sizes
 
 
-def test_nodes_show_the_numbers_of_the_working_and_of_apply(draw):
+@pytest.mark.parametrize("show_pruned", [False, True])
+def test_a_box_has_one_number_which_is_that_of_the_tree_drawn(draw, show_pruned):
     model, X, _ = fitted("iris", ID3Classifier(pruning="pessimistic", confidence=0.05))
-    picture, leaves = draw(model), set(model.apply(X).tolist())
-    for node in model.tree_.nodes:
-        other = f" · leaf no. {node.number}" * (node.number in leaves and node.number != node.origin)
-        assert picture.boxes[str(node.number)].texts[-1] == f"node {node.origin}{other}"
-    assert any("apply()" in text for text in picture.legend)
+    picture = draw(model, show_pruned=show_pruned)
+    drawn = model.tree_.grown if show_pruned else model.tree_
+    assert sorted(box.texts[-1] for box in picture.boxes.values()) == sorted(f"node {n.number}" for n in drawn.nodes)
+    assert all(re.findall(r"at node (\d+)", box.tooltip) in ([], [name]) for name, box in picture.boxes.items())
+    if not show_pruned:
+        for leaf, label in set(zip(model.apply(X).tolist(), model.predict(X).tolist())):
+            first, *_, last = picture.boxes[str(leaf)].texts
+            assert (first, last) == (label, f"node {leaf}")
 
 
 @pytest.mark.parametrize("kind", [ID3Classifier, CompactTreeClassifier])
@@ -348,8 +354,9 @@ def test_a_report_goes_by_sample_weights_and_still_counts_rows(draw, kind, class
     assert {"75%", "unweighted: 100 of 200 rows", "67% of all the weight"} <= set(town)
     assert {"75%", "10%"} <= set(picture.boxes["0"].texts)  # in the chart
     assert "Rates and shares are weighted by the column “people”. Counts of rows are not." in picture.legend
-    source = model.to_graphviz(style="report").source
-    assert "53% by weight (120 of 400 rows)" in source and "67% of all rows, and 94% of the yes rows" in source
+    words = " ".join(picture.legend)
+    assert "53% by weight (120 of 400 training rows)" in words
+    assert ("67% of the training rows by weight, and 94% of those where class is yes" in words) == bool(class_weight)
 
 
 def test_bars_and_edges_go_by_sample_weights(draw):
@@ -379,7 +386,7 @@ def test_a_regression_picture_has_weighted_means_and_the_predictions(draw):
     town = picture.boxes[str(model.apply(X)[0])].texts
     assert town[0] == f"{model.predict(X)[0]:.4g}" != "6" and {"mean 6", "200 rows"} <= set(town)
     assert {"6", "0.8"} <= set(picture.boxes["0"].texts)  # in the chart
-    assert "A prediction may differ from the mean" in " ".join(picture.legend)
+    assert "prediction is pulled from its own mean" in " ".join(picture.legend)
 
 
 @pytest.mark.parametrize("style", ["colour", "plain", "report"])
@@ -471,7 +478,7 @@ def test_a_report_gives_rates_and_shares_of_rows(draw, class_weight):
     ]
     reds = [int(leaf.outline.get("fill")[1:3], 16) for leaf in leaves]
     assert reds[0] - 40 > reds[1] > reds[2] + 40  # plainly darker each time, rare as the class is
-    assert {"Who <leaves>", "Overall, class is yes in 25 of 1,000 rows (2.5%)."} <= set(picture.legend)
+    assert {"Who <leaves>", "Overall, class is yes in 25 of 1,000 training rows (2.5%)."} <= set(picture.legend)
     assert not re.search("entropy|gain|score", " ".join(picture.texts + [leaf.tooltip for leaf in leaves]))
 
 
@@ -482,9 +489,9 @@ def test_a_report_of_many_classes_needs_one_named(draw):
     picture = draw(model, X, y, style="report", positive="virginica", max_depth=1)
     assert [picture.boxes[name].texts[:2] for name in "12"] == [
         ["0%", "species = virginica"],
-        ["ACT on 5 leaves", "50%"],
+        ["50%", "species = virginica"],
     ]
-    assert picture.boxes["0"].texts[1:3] == ["1", "6.9"]
+    assert picture.boxes["0"].texts[1:4] == ["1 to 1.9", "0%", "50 rows"]
 
 
 @pytest.mark.parametrize(("share", "text"), [(1e-6, "0.0001%"), (0.0999, "10%"), (0.99999, "99.9%"), (1, "100%")])
@@ -504,9 +511,61 @@ def test_a_report_marks_the_leaves_that_a_cutoff_flags(draw):
     picture = draw(ID3Classifier(cutoff=0.02).fit(X, y), X, y, style="report")
     assert [name for name, box in picture.boxes.items() if "ACT" in box.texts] == ["2", "3"]
     words = " ".join(picture.legend)
-    assert "2 marked leaves: they have 40% of all rows, and 96% of the yes rows" in words and "cut-off, 0.02" in words
-    picture = draw(ID3Classifier().fit(X, y), style="report")
+    assert "2 marked boxes. They have 40% of the training rows, and 96% of those where class is yes." in words
+    assert "cut-off, 0.02" in words
+    picture = draw(ID3Classifier(cutoff=0.5).fit(X, y), style="report")
     assert "ACT" not in picture.texts and "No leaf is marked" in " ".join(picture.legend)
+
+
+@pytest.mark.parametrize(
+    ("options", "positive", "acts"),
+    [
+        ({}, "yes", False),
+        ({"class_weight": {"Yes": 2}}, "yes", True),
+        ({"cutoff": 0.4, "positive": "yes"}, "no", False),
+    ],
+)
+def test_only_a_cutoff_or_costs_make_a_report_say_act(draw, options, positive, acts):
+    picture = draw(fitted("play-tennis", ID3Classifier(**options))[0], style="report", positive=positive)
+    assert bool(re.search(r"\bact\b", " ".join(picture.texts), re.IGNORECASE)) == acts
+
+
+@pytest.mark.parametrize("show_pruned", [False, True])
+@pytest.mark.parametrize("depth", [0, 2, 3, None])
+def test_a_reports_heading_counts_what_can_be_seen(draw, depth, show_pruned):
+    random = np.random.default_rng(0)
+    X = random.random((600, 3))
+    y = random.random(600) < X[:, 0] ** 3
+    model = CARTClassifier(cutoff=0.2, positive=True, min_samples_leaf=10, ccp_alpha=0.001).fit(X, y)
+    picture = draw(model, style="report", max_depth=depth, show_pruned=show_pruned)
+    words = " ".join(picture.legend)
+    marked = [" ".join(box.texts) for box in picture.boxes.values() if "ACT" in box.texts]
+    assert bool(marked) == ("Act on the" in words) == (depth != 0)
+    if marked:
+        found, rows = np.array([re.search(r"(\d+) of (\d+) rows", text).groups() for text in marked], int).sum(axis=0)
+        assert len(marked) == int(re.search(r"Act on the (\d*) ?marked", words)[1] or 1)
+        assert f"{percent(rows / 600)} of the training rows, and {percent(found / y.sum())} of those" in words
+    flagged = model.predict(X)
+    assert f"{percent(flagged.mean())} of the training rows, and {percent(flagged[y].mean())} of those" in words
+    hidden = sum(map(int, re.findall(r"(\d+) to act on", " ".join(picture.texts))))
+    assert hidden == sum(map(int, re.findall(r"(\d+) (?:more )?lea\w+ to act on", words)))
+
+
+@pytest.mark.parametrize(
+    ("values", "style", "edges"),
+    [
+        ([0, 1], "report", ["0", "1"]),
+        ([0, 1], "colour", ["0", "1"]),
+        ([0, 1, None], "report", ["0 or missing", "1"]),
+        ([0, 1, 2, 2], "report", ["0", "1 or more", "1", "2"]),
+        ([0, 1, 2, 2], "plain", ["≤ 0.5", "> 0.5", "≤ 1.5", "> 1.5"]),
+        ([0, 0.5], "report", ["≤ 0.25", "> 0.25"]),
+    ],
+)
+def test_a_branch_that_one_whole_number_takes_is_named_by_it(draw, values, style, edges):
+    X, y = {"x": [0] * 30 + values * 10}, ["a"] * 30 + ["b" if value in (1, 0.5) else "a" for value in values] * 10
+    picture = draw(CARTClassifier().fit(X, y), style=style)
+    assert [" ".join(edge.texts) for edge in picture.edges.values()] == edges
 
 
 def test_a_leaf_says_which_side_of_the_cutoff_it_is_on(draw):
@@ -534,21 +593,46 @@ def test_a_report_does_not_fold_away_a_small_group_at_high_risk(draw):
 def test_the_users_colours(draw):
     X, y = customers()
     model = ID3Classifier().fit(X, y)
-    report = draw(model, X, y, style="report", colours={"yes": "#b2182b", "no": "green"})
+    report = draw(model, X, y, style="report", colours={"yes": "#b2182b"})
     assert report.boxes["3"].outline.get("fill") == "#b2182b"
-    assert {colour for *_, colour in report.boxes["0"].bars} == {"#b2182b", GREEN}
+    assert {colour for *_, colour in report.boxes["0"].bars} == {"#b2182b"}
     assert draw(model, colours={"yes": ORANGE}).boxes["1"].outline.get("stroke") == BLUE  # and not orange as well
 
 
-@pytest.mark.parametrize(("n_yes", "n_rows"), [(3, 13), (10, 13), (1, 300), (149, 300)])
-def test_no_bar_of_a_report_overstates_a_rate(draw, n_yes, n_rows):
-    y = np.append(np.zeros(1000, bool), np.arange(n_rows) < n_yes)
-    for values, length in ((0, 1), 2), (("a", "b"), 1):  # a histogram's bars have a height, and a category's a width
-        X = {"x": np.repeat(values, [1000, n_rows])}
-        bars = draw(ID3Classifier().fit(X, y), X, y, style="report", positive=True).boxes["0"].bars
-        _, *second = [bar for bar in bars if bar[3] != "#222222"]
-        coloured, whole = sum(bar[length] for bar in second if bar[3] != "#c9ced6"), sum(bar[length] for bar in second)
-        assert n_yes / n_rows - 1 / whole < coloured / whole <= n_yes / n_rows
+@pytest.mark.parametrize("values", [(0, 1), (2.5, 7.5), ("a", "b")], ids=str)
+@pytest.mark.parametrize(("n_yes", "n_rows"), [(3, 20), (1, 2), (1, 3000), (0, 13)])
+def test_a_reports_bar_shows_its_rate_however_few_its_rows(draw, values, n_yes, n_rows):
+    X, y = {"x": np.repeat(values, [1000, n_rows])}, np.append(np.arange(1000) < 70, np.arange(n_rows) < n_yes)
+    root = draw(ID3Classifier().fit(X, y), X, y, style="report", positive=True).boxes["0"]
+    rates = np.array([0.07, n_yes / n_rows])
+    assert root.texts[1:7] == [
+        str(values[0]),
+        "7.0%",
+        "1,000 rows",
+        str(values[1]),
+        percent(rates[1]),
+        f"{n_rows:,} rows",
+    ]
+    lengths = [width for _, width, _, colour in root.bars if colour == "#0b5394"]
+    assert lengths == pytest.approx(56 * rates[rates > 0] / rates.max(), abs=1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_reports_ranges_hold_the_rows_that_they_name(seed):
+    random = np.random.default_rng(seed)
+    x, weights = random.geometric(0.3 ** (seed + 1), 500), random.integers(1, 9, 500)
+    y = random.random(500) < 0.1 + 0.5 * (x > np.quantile(x, 0.6))
+    tree = CARTClassifier(max_depth=1).fit({"x": x}, y, weights).tree_
+    bars = rate_chart(tree.root.split, tree.features[0], samples(tree, {"x": x}, y, weights, {0})[tree.root], 1).bars
+    times_named = np.zeros(500)
+    for bar in bars:
+        ends = list(map(int, bar.name.split(" to ")))
+        here = (ends[0] <= x) & (x <= ends[-1])
+        times_named += here
+        assert {tree.root.split.branch(end) for end in ends} == {bar.branch}
+        assert bar.figures == pytest.approx([np.average(y[here], weights=weights[here])])
+        assert bar.remarks[1] == f"{here.sum()} rows"
+    assert (times_named == 1).all()
 
 
 @pytest.mark.parametrize("length", [2, 7, 76])
@@ -604,8 +688,8 @@ def test_a_regression_split_is_a_scatter_with_its_two_means(draw):
     X, y = prices()
     picture = draw(CARTRegressor(max_depth=1).fit(X, y), X, y)
     root = picture.boxes["0"]
-    assert root.texts[:6] == ["size", "310,000", "90,000", "0", "99", "mean 200,000"]
-    assert "reduced by 99.0%" in " ".join(root.texts)
+    assert root.texts[:6] == ["size", "310,000", "90,000", "0", "99", "200 rows · mean 200,000 · SD 100,499"]
+    assert "variance reduced by 99.0%" in " ".join(root.texts)
     (cut,) = [left for left, _, _, colour in root.bars if colour == "#222222"]
     heights = {(left > cut, round(top)) for left, top, colour in root.corners if colour == "#d55e00"}
     (_, left), (_, right) = sorted(heights)
@@ -627,12 +711,49 @@ def test_a_regression_report_and_what_only_classes_have(draw):
     X, y = prices()
     model = CompactTreeRegressor().fit(X, y)
     picture = draw(model, X, y, style="report", max_depth=1)
-    assert picture.boxes["1"].texts[0] == f"{model.tree_.nodes[1].summary.prediction:,.0f}"
-    assert {"mean 100,000", "50% of all rows"} <= set(picture.boxes["1"].texts)
-    assert not re.search("MSE|runner", " ".join(picture.texts))
+    assert picture.boxes["1"].texts == [
+        "100,000",
+        "value",
+        "100 rows",
+        "SD 10,000",
+        "50% of all rows",
+        "folded: 2 leaves",
+    ]
+    assert "Over all 200 training rows, the mean of value is 200,000." in picture.legend
+    assert not re.search("variance|runner", " ".join(picture.texts))
     for options in {"style": "report", "positive": 1}, {"colours": {1: "red"}}:
         with pytest.raises(ValueError, match="predicts numbers"):
             model.to_graphviz(**options)
+
+
+@pytest.mark.parametrize("options", [{"ccp_alpha": 1e13}, {"max_leaf_nodes": 2}, {"pruning": "reduced_error"}], ids=str)
+def test_no_error_is_in_squared_units(draw, options):
+    X, y = prices()
+    y = 100 * y + np.random.default_rng(0).normal(0, 1e6, len(y))
+    words = " ".join(draw(CARTRegressor(max_depth=3, **options).fit(X, y), show_pruned=True).texts)
+    assert re.search(r"SD (10|9),\d{3},\d{3}", words) and not re.search(r"e\+|MSE|(,\d{3}){3}", words)
+
+
+def test_a_footnote_is_only_for_what_is_in_the_picture(draw):
+    X, y = prices()
+    X |= {f"noise {at}": np.random.default_rng(at).random(len(y)) for at in range(6)}
+    model = CompactTreeRegressor().fit(X, y)
+    assert draw(model, X, y, max_depth=1).legend[6:] == [
+        "Charts show value: dots are rows, and thick lines are means.",
+        "Dashed boxes fold away 4 of the tree's 4 leaves, depth 2.",
+    ]
+    assert "a bar is the middle half" in " ".join(draw(model, X, y).legend)
+
+
+def test_what_charts_show_is_plain_data():
+    X, y = {"x": [1.0, 2, 3, 4, 5, 6, None]}, list("aabbbbb")
+    tree = CARTClassifier().fit(X, y).tree_
+    given = tree.root.split, tree.features[0], samples(tree, X, y, None, {0})[tree.root]
+    charts = class_chart(*given, 2), rate_chart(*given, 0), mean_chart(*given, [0.0, 1.0], str)
+    classes, rates, means = json.loads(json.dumps(charts))
+    assert classes == [[6, 2, [], ["1", "6"]], [[1, 0]] * 2 + [[0, 1]] * 4, [[1, "missing (1)", [0, 1], []]], ""]
+    assert [bar[:3] for bar in rates[0]] == [[0, "1 to 2", [1]], [1, "3 to 6", [0]], [1, "missing", [0]]]
+    assert [dot[1:] for dot in means[1]] == [[0, 1]] * 2 + [[20, 1]] * 4
 
 
 def test_one_huge_target_does_not_flatten_the_scatter(draw):

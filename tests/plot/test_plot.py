@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -157,6 +158,43 @@ def test_regions_of_a_regressor(ax):
     assert mesh.get_array()[cells_at(mesh, points)].tolist() == model.predict(points).tolist()
 
 
+def test_every_row_is_on_the_scale_of_colours(ax):
+    X = np.random.default_rng(0).random((60, 2))
+    y = np.exp(4 * X[:, 0])
+    mesh, *_, dots = plot.regions(CARTRegressor(max_leaf_nodes=3).fit(X, y), X, y, [0, 1], ax=ax).collections
+    assert mesh.get_clim() == dots.get_clim() == (y.min(), y.max())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", plot.__all__)
+def test_in_a_figure_of_its_own_nothing_is_cut_off_and_no_names_overlap(name):
+    pyplot = pytest.importorskip("matplotlib.pyplot")
+    pyplot.switch_backend("agg")
+    rows = np.arange(180)
+    X = {
+        side * 30: [f"a rather long name {at} of a {side} category" for at in rows // n % 30]
+        for side, n in zip("xy", (1, 6))
+    }
+    y = rows % 30 < 10
+    model = CARTClassifier().fit(X, y)
+    figure = getattr(plot, name)(model, X, y, sample_weight=1 + rows % 2).figure
+    figure.savefig(io.BytesIO(), format="png")
+    drawn = figure.get_tightbbox()
+    assert (drawn.min >= 0).all() and (drawn.max <= figure.get_size_inches()).all()
+    for labels in figure.axes[0].get_xticklabels(), figure.axes[0].get_yticklabels():
+        boxes = [label.get_window_extent() for label in labels]
+        assert not any(one.overlaps(other) for one, other in pairwise(boxes))
+        assert len({label.get_text() for label in labels}) == len(labels)
+    pyplot.close(figure)
+
+
+def test_the_pruning_curve_keeps_to_the_place_of_the_users_axes():
+    ax = pytest.importorskip("matplotlib.figure").Figure().add_axes((0.2, 0.3, 0.5, 0.6))
+    plot.pruning_curve(ID3Classifier(), *TENNIS, 2, ax=ax)
+    upper, lower = (panel.get_position() for panel in ax.figure.axes)
+    assert (lower.x0, lower.y0, upper.x1, upper.y1) == pytest.approx((0.2, 0.3, 0.7, 0.9)) and lower.y1 < upper.y0
+
+
 def test_a_regressor_over_one_feature_is_a_step_function(ax):
     X, y = {"x": np.arange(1, 7.0)}, [1.0, 1.2, 5.0, 5.2, 9.0, 9.2]
     plot.regions(CARTRegressor(max_leaf_nodes=3).fit(X, y), X, y, ax=ax)
@@ -240,9 +278,12 @@ def test_the_learning_curve_rises_to_the_score_of_evaluate(ax, model, score):
     assert scores[-1] == pytest.approx(getattr(id3tree.evaluate(model, X, y, 3), score))
 
 
-def test_gains_of_a_regressor_are_falls_in_mean_squared_error(ax):
+def test_gains_of_a_regressor_are_shares_of_the_variance(ax):
     plot.gains(CARTRegressor(), {"a": [1, 1, 2, 2], "b": [1, 2, 1, 2]}, [0, 2, 6, 8.0], ax=ax)
-    assert bars(ax) == pytest.approx({"a": 9, "b": 1}) and "MSE" in ax.get_xlabel()
+    assert bars(ax) == pytest.approx({"a": 0.9, "b": 0.1}) and "share of the variance" in ax.get_xlabel()
+    ax.clear()
+    plot.gains(CARTRegressor(), {"a": [1, 1, 2, 2]}, [0, 2, 6, 8.0], feature="a", ax=ax)
+    assert [line.get_ydata()[0] for line in ax.lines] == pytest.approx([0.9, 0.9])
 
 
 def bars(ax):
@@ -302,7 +343,7 @@ def test_a_dot_has_the_area_of_its_weight(ax):
     X, y = IRIS
     plot.regions(ID3Classifier().fit(X, y), X, y, sample_weight=np.tile([1, 3], 75), ax=ax)
     areas = ax.collections[-1].get_sizes()
-    assert areas[1::2] == pytest.approx(3 * areas[::2])
+    assert areas[:25] == pytest.approx(3 * areas[25:])  # the large ones are underneath
 
 
 def test_the_pruning_curve_names_its_costs_and_weights(ax):

@@ -7,15 +7,17 @@ from ..._support.numbers import amount, counted
 from ..._support.text import printable, shortened
 from ...predict import predictor_of
 from ...tree import Node, Split, Stop, Tree
-from ..phrases import class_names, prediction_notes, support
+from ..phrases import class_names, cutoff_notes, support
 from . import labels
-from .charts import Chart, class_bar
+from .chart_data import class_chart
+from .charts import class_bar, paint_classes
 from .colours import BLACK, FADED, GREY_TEXT, MARK, MID_GREY, class_colours, key_names, tint
 from .labels import Attributes, line, stack
 from .samples import Sample
 from .scores import (
     estimate_lines,
     every_score,
+    has_tempered_score,
     rows_before_raising,
     short_name,
     split_lines,
@@ -88,20 +90,21 @@ class Boxes:
     def split(self, at: int, node: Node, split: Split) -> Attributes:
         parts = [self.title(at, printable(split.feature))]
         if sample := self.samples.get(node):
-            parts += self.chart(at, node, split, sample).parts()
+            parts += self.chart(at, node, split, sample)
             given = sample.parts.sum()
             if not isclose(given, node.rows, rel_tol=1e-5):  # they are not the training rows
                 parts.append(line(say("diagram.chart_of", rows=counted(given, "row")), 9))
         elif not self.is_report and not self.view.final.is_regression:
             parts.append(class_bar(self.view.counts(node), self.colours_at(at), 140))
         parts += map(line, self.figures(node, split) + self.history(at, node))
-        box = self.finished(at, parts, "" if self.is_report else every_score(self.view.tree_of(node), node))
+        box = self.finished(at, parts, "" if self.is_report else every_score(self.view.tree_of(node), node, at))
         if self.plain:
             box["color"] = "black"
         return box
 
-    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
-        return Chart(split, self.view.tree.features[split.column], sample, self.colours_at(at))
+    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> list[str]:
+        chart = class_chart(split, self.view.tree.features[split.column], sample, len(self.colours))
+        return paint_classes(chart, self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:
         return split_lines(self.view.tree_of(node), node, split)
@@ -146,22 +149,14 @@ class Boxes:
         return ", ".join(f"{self.names[label]}: {amount(node.class_rows.item(label))}" for label in present)
 
     def finished(self, at: int, parts: list[str], note: str = "", colour: str = GREY_TEXT) -> Attributes:
-        """With the node's number as its last line. A report numbers only leaves, as the table of leaves does."""
+        """With one number as its last line. A report numbers only leaves, as the table of leaves does."""
         node = self.view.node(at)
         if not self.is_report:
-            key = "diagram.node_and_leaf" if self.has_leaf_number(node) else "diagram.node"
+            parts = [*parts, line(say("diagram.node", node=at), 9, colour)]
         elif not node.split and self.view.tree_of(node) is self.view.final:
-            key = "report.leaf"
-        else:
-            key = None
-        if key:
-            parts = [*parts, line(say(key, node=node.origin, leaf=node.number), 9, colour)]
+            parts = [*parts, line(say("report.leaf", leaf=node.number), 9, colour)]
         tooltip = "; ".join(filter(None, [self.contents(node), note]))
         return {"label": stack(parts), "tooltip": labels.tooltip(tooltip)}
-
-    def has_leaf_number(self, node: Node) -> bool:
-        """Pruning renumbers the leaves that `apply` returns, while `--node` goes by the tree as it was grown."""
-        return not node.split and node.number != node.origin and self.view.tree_of(node) is self.view.final
 
     def key(self) -> str:
         names = key_names(self.names, self.colours)
@@ -192,22 +187,43 @@ class Boxes:
             return []
         return [say("diagram_note.weighted_charts" if are_weighted else "diagram_note.unweighted_charts")]
 
+    def score_notes(self) -> list[str]:
+        """About the scores in the splits."""
+        view = self.view
+        tree = view.tree
+        nodes = [node for node in map(view.node, view.opened) if node.split]
+        if self.is_report or not nodes:
+            return []
+        notes = []
+        if 2 < len(tree.root.candidates) <= _MOST_SCORES_IN_LEGEND:  # the root's own box names two
+            notes.append(every_score(tree, tree.root, tree.root.number))
+        if not tree.is_regression and any(node.split and node.split.penalty for node in nodes):
+            notes.append(say("diagram_note.penalty"))
+        if any(has_tempered_score(tree, node) for node in nodes):
+            notes.append(say("diagram_note.score"))
+        return notes
+
+    def prediction_notes(self) -> list[str]:
+        """Why a leaf does not simply predict its rows' commonest class or mean, or why there is only one."""
+        view = self.view
+        notes = cutoff_notes(view.final)
+        if view.final.root.stop is Stop.CHANCE:
+            notes.append(say("note.chance"))
+        if any(view.is_shrunk(view.node(at)) for at in view.shown):
+            notes.append(say("diagram_note.shrunk_means"))
+        return notes
+
+    def chart_key(self) -> list[str]:
+        """How to read the charts, if the key of colours is not enough."""
+        return []
+
     def notes(self) -> list[str]:
         """A sentence for each thing in this picture that would puzzle a reader."""
         view = self.view
         tree = self.view.tree
-        notes = []
         nodes = list(map(view.node, view.shown))
-        splits = [split for at in view.opened if (split := view.node(at).split) and not self.is_report]
-        if splits and len(tree.root.candidates) > 2:  # the root's own box names two
-            notes.append(every_score(tree, tree.root, _MOST_SCORES_IN_LEGEND))
-        if any(split.penalty for split in splits):
-            notes.append(say("diagram_note.penalty"))
-        if splits and tree.criterion == "gain_ratio" and view.final.shrinkage:
-            notes.append(say("diagram_note.score"))
-        if any(map(self.has_leaf_number, nodes)) and not self.is_report:
-            notes.append(say("diagram_note.leaf_numbers"))
-        notes += prediction_notes(view.final) + self.counting_notes() + self.chart_notes()
+        notes = self.chart_key() + self.score_notes() + self.prediction_notes()
+        notes += self.counting_notes() + self.chart_notes()
         if self.knows_class_rows and any((node.class_rows.round(6) % 1).any() for node in nodes):
             notes.append(say("diagram_note.parts_of_rows"))
         if any(map(view.is_gone, view.shown)):

@@ -1,5 +1,6 @@
 """Put a picture together: its heading, boxes, edges and legend. Nothing here needs Graphviz's programs."""
 
+import math
 import re
 from collections.abc import Mapping
 from numbers import Integral
@@ -8,11 +9,12 @@ from typing import Any
 import graphviz
 
 from ..._support.checks import check_choice
-from ..._support.language import speaking
+from ..._support.language import say, speaking
 from ..._support.text import printable, shortened, width
 from ...predict import as_table, predictor_of
-from ...tree import Node, Tree
+from ...tree import Node, ThresholdSplit, Tree
 from ..conditions import condition
+from ..phrases import value_text
 from . import labels
 from .boxes import Boxes
 from .colours import BLACK, EDGE, FADED, MARK, MID_GREY, chosen_colours
@@ -112,7 +114,7 @@ def _samples_at_open_splits(view: View, X: Any, y: Any, sample_weight: Any) -> d
     rows = dict[Node, Sample]()
     for tree in {view.tree, view.final}:  # these differ if what was pruned is shown
         rows |= samples(tree, X, y, sample_weight, origins)
-    return rows
+    return {node: rows[node] for node in map(view.node, view.opened) if node in rows}
 
 
 def _heading(boxes: Boxes, title: str | None) -> list[str]:
@@ -124,8 +126,8 @@ def _heading(boxes: Boxes, title: str | None) -> list[str]:
     heading: list[str] = []
     if title:
         heading += labels.lines(shortened(printable(title), 300), columns=60, size=18, colour=BLACK, bold=True)
-    for sentence in summary:
-        heading += labels.lines(sentence, columns=90, size=12)
+    for sentence in "\n".join(summary).splitlines():
+        heading += labels.lines(sentence, columns=100, size=12)
     return heading
 
 
@@ -171,7 +173,7 @@ def _edges(view: View, style: str) -> Edges:
         for branch in branches:
             child = node.children[branch]
             asked = condition(view.tree, node, branch)
-            text = asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1), style == "report")
+            text = _edge_text(view.tree, node, branch, style == "report")
             on_path = child in view.path
             lines = [labels.line(part, 11, ink, on_path) for part in labels.wrapped_list(text, _EDGE_COLUMNS)]
             # Empty cells keep the words off the edge. It may still slant under them, so they are on white.
@@ -191,3 +193,30 @@ def _edges(view: View, style: str) -> Edges:
         if view.hidden(at):
             edges[str(at), f"{at}more"] = {"style": "dashed", "color": colour, "tooltip": " "}
     return edges
+
+
+def _edge_text(tree: Tree, node: Node, branch: int, is_report: bool) -> str:
+    """If only one whole number takes a branch, a report names it. So does any picture, for a column of 0 and 1."""
+    asked = condition(tree, node, branch)
+    feature = asked.feature
+    if feature.whole and feature.span and not (asked.is_only_missing or asked.is_any_value):
+        least, greatest = _whole_numbers_at(tree, node.branches[branch], asked.column, feature.span)
+        if least == greatest and (is_report or feature.span[1] - feature.span[0] == 1):
+            text = value_text(feature, least)
+            return say("joined.or", others=text, last=say("condition.missing")) if asked.notes_missing else text
+    return asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1), is_report)
+
+
+def _whole_numbers_at(tree: Tree, node: Node, column: int, span: tuple[float, float]) -> tuple[float, float]:
+    """The least and the greatest in a column's `span` that the splits above a node let through."""
+    least, greatest = span
+    while node.depth:
+        parent = tree.parents[node.number]
+        split = parent.split
+        if isinstance(split, ThresholdSplit) and split.column == column and not split.is_on_missing:
+            if node is parent.branches[0]:
+                greatest = min(greatest, math.floor(split.threshold))
+            else:
+                least = max(least, math.floor(split.threshold) + 1)
+        node = parent
+    return least, greatest

@@ -29,6 +29,10 @@ class Sample(NamedTuple):
     def where(self, wanted: Array) -> "Sample":
         return Sample(*(array[wanted] for array in self))
 
+    def known(self) -> "Sample":
+        """The rows that have a value."""
+        return self.where(np.isfinite(self.values))
+
 
 def samples(tree: Tree, X: Any, y: Any, sample_weight: Any, origins: Collection[int]) -> dict[Node, Sample]:
     """Send a table's rows down as training did, through the splits whose `origin` is given.

@@ -30,11 +30,10 @@ def impurity_name(criterion: str) -> str:
     return say(f"diagram_impurity.{name}") if name in catalogue(spoken())["diagram_impurity"] else name
 
 
-def figure(tree: Tree, number: float) -> str:
-    """An impurity of classes is about 1, but a squared error can be of any size."""
-    if not tree.is_regression:
-        return f"{number:.3f}"
-    return f"{number:,.0f}" if 1000 <= abs(number) < 1e6 else f"{number:.3g}"
+def deviation(tree: Tree, node: Node) -> str:
+    """A regression node's error, in the target's own units. Its square would mean little to a reader."""
+    error = tree.impurity(node) ** 0.5
+    return say("diagram.deviation", amount=f"{error:,.0f}" if 100 <= error < 1e15 else f"{error:.3g}")
 
 
 def _score(tree: Tree, node: Node, score: float | None) -> str:
@@ -56,16 +55,20 @@ def side_by_side(*texts: str) -> list[str]:
     return [" · ".join(present)] if present else []
 
 
-def split_lines(tree: Tree, node: Node, split: Split) -> list[str]:
-    """Its rows and scores, how it came to be picked, and the best of the other features."""
+def split_lines(tree: Tree, node: Node, split: Split, mean: str = "") -> list[str]:
+    """Its rows, any `mean`, and scores; how it came to be picked; and the best of the other features."""
     rows = counted(node.rows, "row")
-    impurity = f"{impurity_name(tree.criterion)} {figure(tree, tree.impurity(node))}"
+    if tree.is_regression:
+        impurity = deviation(tree, node)
+        key = "diagram.variance_reduced_by"
+    else:
+        impurity = f"{impurity_name(tree.criterion)} {tree.impurity(node):.3f}"
+        key = "diagram.gain" if IMPURITIES.get(tree.criterion) is ENTROPY else "diagram.reduced_by"
     if before := rows_before_raising(tree, node):  # its scores are of other rows, so they are left out
-        return [*side_by_side(rows, impurity), say("diagram.raised", rows=counted(before, "row"))]
-    key = "diagram.gain" if IMPURITIES.get(tree.criterion) is ENTROPY else "diagram.reduced_by"
+        return [*side_by_side(rows, mean, impurity), say("diagram.raised", rows=counted(before, "row"))]
     gain = say(key, amount=_score(tree, node, split.gain))
 
-    return side_by_side(rows, impurity, gain) + side_by_side(*_how_it_won(tree, node, split))
+    return side_by_side(rows, mean, impurity, gain) + side_by_side(*_how_it_won(tree, node, split))
 
 
 def _how_it_won(tree: Tree, node: Node, split: Split) -> list[str]:
@@ -98,8 +101,13 @@ def _how_it_won(tree: Tree, node: Node, split: Split) -> list[str]:
     return words
 
 
-def every_score(tree: Tree, node: Node, most: int = 12) -> str:
-    """The features that competed for a node, best first."""
+def has_tempered_score(tree: Tree, node: Node) -> bool:
+    """Whether a split's box gives a score in place of the gain ratio."""
+    return not rows_before_raising(tree, node) and merit_name(tree, standings(node).winner) == say("merit.score")
+
+
+def every_score(tree: Tree, node: Node, number: int, most: int = 12) -> str:
+    """The features that competed for a node, best first. The node has this `number` in the picture."""
     competing = [candidate for candidate in ranked(node) if candidate.merit is not None]
     if not competing or rows_before_raising(tree, node):
         return ""
@@ -111,7 +119,7 @@ def every_score(tree: Tree, node: Node, most: int = 12) -> str:
     name = say("diagram.fall_in", impurity=impurity_name(tree.criterion))
     if IMPURITIES.get(tree.criterion) is ENTROPY:
         name = merit_name(tree, competing[0])
-    return say("diagram_note.every_score", name=name, node=node.origin, scores=say("joined.comma").join(entries))
+    return say("diagram_note.every_score", name=name, node=number, scores=say("joined.comma").join(entries))
 
 
 def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
@@ -132,7 +140,9 @@ def estimate_lines(grown: Tree, pruning: Pruning) -> list[str]:
     if_pruned = (pruning.as_raised or 0.0) if was_raised else pruning.as_leaf
     compared = if_pruned, pruning.as_subtree
     decimals = 0 if all(round(estimate, 9) % 1 == 0 for estimate in compared) else 2
-    simpler, as_subtree = (figure(grown, x) if grown.is_regression else f"{x:,.{decimals}f}" for x in compared)
+    simpler, as_subtree = (f"{x:,.{decimals}f}" for x in compared)
+    if grown.is_regression:  # a sum of squares is in no unit that a reader knows, so each is a share of the larger
+        simpler, as_subtree = (f"{x / (max(compared) or 1):.1%}" for x in compared)
     if was_raised:
         return [say("diagram.raised_over"), heading, say("diagram.if_raised", as_raised=simpler, as_subtree=as_subtree)]
     lines = [heading, say("diagram.if_cut", as_leaf=simpler, as_subtree=as_subtree)]

@@ -3,6 +3,7 @@
 A report is for a reader who wants to know where that figure is high, and not how the tree was grown.
 """
 
+from functools import cached_property
 from math import log
 
 import numpy as np
@@ -10,19 +11,19 @@ import numpy as np
 from ..._support.language import say
 from ..._support.numbers import amount, counted, percent
 from ..._support.text import printable, shortened
-from ...tree import Node, Split, Stop
+from ...tree import CategorySplit, Node, Split, Stop
 from ..phrases import class_names, mean_text
 from . import labels
 from .boxes import DASHED, Boxes, named_with_target
-from .charts import Chart, MeanChart
+from .chart_data import MeanChart, mean_chart, rate_chart
+from .charts import paint_means, paint_rates
 from .colours import BLACK, MID_GREY, rgb, tint
 from .labels import Attributes, block, cell, line, lines
 from .samples import Sample
-from .scores import figure, side_by_side
+from .scores import deviation, side_by_side, split_lines
 from .view import View
 
 _BLUE = "#0B5394"
-_THE_REST = "#C9CED6"
 _MEANS = "#D55E00"
 _PALEST = 0.03  # strengths of the colour, from 0 for white to 1
 _AT_OVERALL = 0.3
@@ -45,6 +46,15 @@ class MeanBoxes(Boxes):
         # overall figure always has a shade that can be told from both the lowest and the highest.
         overall = (values[0] - self.lowest) / (self.extent or 1)
         self.power = log(_AT_OVERALL) / log(overall) if 0 < overall < _AT_OVERALL else 1.0
+
+    @cached_property
+    def charts(self) -> dict[Node, MeanChart]:
+        charts = {}
+        for node, sample in self.samples.items():
+            assert node.split is not None
+            means = [child.mean for child in node.branches]
+            charts[node] = mean_chart(node.split, self.view.tree.features[node.split.column], sample, means, self.text)
+        return charts
 
     def value(self, node: Node) -> float:
         return node.mean
@@ -84,20 +94,18 @@ class MeanBoxes(Boxes):
         return box
 
     def end_lines(self, at: int, node: Node) -> list[str]:
-        """The first is the headline. A compact tree does not predict quite the mean, so it shows both."""
-        texts = [self.text(node.summary.prediction), counted(node.rows, "row")]
-        if texts[0] != self.text(node.mean):
-            texts.append(self.contents(node))
-        return [*texts, say("diagram.deviation", amount=figure(self.view.tree, self.view.tree.impurity(node) ** 0.5))]
+        """The first is the headline. A compact tree's leaf does not predict quite the mean, so it shows both."""
+        texts = [self.text(node.mean), counted(node.rows, "row")]
+        if self.view.is_shrunk(node):
+            texts = [self.text(node.summary.prediction), texts[1], self.contents(node)]
+        return [*texts, deviation(self.view.tree, node)]
 
-    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
-        feature = self.view.tree.features[split.column]
-        means = [child.mean for child in node.branches]
-        return MeanChart(split, feature, sample, self.colours_at(at), means=means, text=self.text)
+    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> list[str]:
+        return paint_means(self.charts[node], *self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:
         if not self.is_report:
-            return [self.contents(node), *super().figures(node, split)]
+            return split_lines(self.view.tree_of(node), node, split, self.contents(node))
         return side_by_side(self.contents(node), self.share(node) if node.depth else counted(node.rows, "row"))
 
     def summary(self) -> list[str]:
@@ -115,13 +123,19 @@ class MeanBoxes(Boxes):
         name = say("diagram.scale_of_means" if self.view.final.is_regression else "report.scale", label=self.label)
         return labels.table([[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]], 1)
 
+    def chart_key(self) -> list[str]:
+        charts = self.charts.values()
+        has = {"dots": any(chart.dots for chart in charts), "bars": any(chart.bars for chart in charts)}
+        marks = [say(f"diagram_note.{mark}") for mark in has if has[mark]]
+        if not marks:
+            return []
+        return [say("diagram_note.mean_charts", target=self.label, marks=say("joined.comma").join(marks))]
+
     def counting_notes(self) -> list[str]:
-        notes = [say("diagram_note.mean_charts", target=self.label)] if self.samples else []
         if self.has_sample_weights:
-            notes.append(self.weighted_by("means"))
-        elif self.view.final.is_weighted:  # an older model file does not say what its weights were
-            notes.append(say("diagram_note.weighted_means"))
-        return notes
+            return [self.weighted_by("means")]
+        # An older model file does not say what its weights were.
+        return [say("diagram_note.weighted_means")] if self.view.final.is_weighted else []
 
 
 class RateBoxes(MeanBoxes):
@@ -137,9 +151,15 @@ class RateBoxes(MeanBoxes):
             raise ValueError("a report counts rows, and this saved model recorded only weights: fit it again")
         if view.final.target_name != "class":  # a bare Yes does not say what the rate is of
             self.names = named_with_target(view.final)
-        rest = chosen.get(1 - positive, _THE_REST) if len(self.names) == 2 else _THE_REST
         self.label = shortened(self.names[positive], 50)
-        self.colours = [chosen.get(positive, _BLUE), rest]
+        self.colours = [chosen.get(positive, _BLUE)]
+        self.rate_charts = {
+            node: rate_chart(node.split, view.tree.features[node.split.column], sample, positive)
+            for node, sample in self.samples.items()
+            if node.split
+        }
+        # All the bars share one scale, so that they can be compared from box to box.
+        self.longest_bar = max((bar.figures[0] for chart in self.rate_charts.values() for bar in chart.bars), default=0)
 
     def value(self, node: Node) -> float:
         counts = self.view.counts(node)
@@ -151,19 +171,27 @@ class RateBoxes(MeanBoxes):
     def contents(self, node: Node) -> str:
         return say("report.rate", rate=percent(self.value(node)), label=self.label)
 
-    def flagged(self, node: Node) -> list[Node]:
-        """The leaves to act on, at or under a node: those that predict the positive class."""
-        return [leaf for leaf in node.leaves() if leaf.rows and leaf.label == self.positive]
-
     def end(self, at: int, node: Node) -> Attributes:
         box = super().end(at, node)
-        flagged = self.flagged(node)
-        if self.view.is_gone(at) or not flagged:
+        if not self.is_marked(at):
             return box
-        words = say("report.act_within", leaves=counted(len(flagged), "leaf")) if node.split else say("report.act")
-        banner = labels.table([[cell(line(words, 11, "#FFFFFF", bold=True), f'bgcolor="{BLACK}"')]], 2)
+        banner = labels.table([[cell(line(say("report.act"), 11, "#FFFFFF", bold=True), f'bgcolor="{BLACK}"')]], 2)
         contents = box["label"].removeprefix("<").removesuffix(">")  # those brackets mark a whole label
         return box | {"label": labels.stack([banner, contents]), "color": BLACK, "penwidth": "4"}
+
+    def is_marked(self, at: int) -> bool:
+        """Whether a box ends its branch in the picture, and all its rows are to be acted on."""
+        view = self.view
+        node = view.node(at)
+        is_open = node.split and at in view.opened
+        return not is_open and not view.is_gone(at) and bool(view.flagged(node)) and not view.is_divided(node)
+
+    def folded_leaves(self, places: list[int]) -> str:
+        view = self.view
+        text = super().folded_leaves(places)
+        n = sum(len(view.flagged(view.node(at))) for at in places if not view.is_gone(at))
+        is_said = len(places) == 1 and self.is_marked(places[0])
+        return say("report.act_within", folded=text, n=f"{n:,}") if n and not is_said else text
 
     def end_lines(self, at: int, node: Node) -> list[str]:
         count = amount(node.class_rows.item(self.positive))
@@ -171,38 +199,52 @@ class RateBoxes(MeanBoxes):
         texts = [percent(self.value(node)), say("support.rows", right=count, rows=counted(node.rows, "row"))]
         if self.has_sample_weights:  # the headline is then not that fraction
             texts[1] = say("weighted_report.rows", rows=texts[1])
-        if tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
+        is_decided = self.view.has_action and not node.split
+        if is_decided and tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
             texts += self.probability(node)  # weights or shrinkage have put it across the cut-off from the rate
         return texts
 
-    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> Chart:
-        """The positive class comes first in every bar, so that its lengths start from one line and can be compared."""
-        two_classes = sample._replace(y=(sample.y != self.positive).astype(int))
-        return Chart(split, self.view.tree.features[split.column], two_classes, self.colours_at(at), shows_rates=True)
+    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> list[str]:
+        are_ranges = not isinstance(split, CategorySplit)
+        return paint_rates(self.rate_charts[node], self.colours_at(at)[0], self.longest_bar, are_ranges)
 
     def summary(self) -> list[str]:
         tree = self.view.final
         root = tree.root
-        flagged = self.flagged(root)
         names = {"target": shortened(printable(tree.target_name), 40)}
         names["label"] = shortened(class_names(tree)[self.positive], 40)
-        count = root.class_rows.item(self.positive)
-        rows = counted(root.rows, "row")
-        overall = self.report("overall", rate=percent(self.value(root)), count=amount(count), rows=rows, **names)
-        sentences = [say("report.title", **names), overall]
-        if flagged:
-            share = percent(sum(map(self.view.share, flagged)))
-            found = sum(tree.sample_counts(leaf).item(self.positive) for leaf in flagged)
-            caught = percent(found / (tree.sample_counts(root).item(self.positive) or 1))
-            sentences.append(self.report("flagged", n=len(flagged), share=share, caught=caught, **names))
-        elif root.stop is not Stop.CHANCE:  # if it is, no rows are riskier than the rest
-            sentences.append(say("report.none_flagged", **names))
+        count = amount(root.class_rows.item(self.positive))
+        overall = self.report("overall", rate=percent(self.value(root)), count=count, n=amount(root.rows), **names)
+        return [say("report.title", **names), overall, *self.advice(names)]
+
+    def advice(self, names: dict[str, str]) -> list[str]:
+        """What the marked boxes hold; and then what they would with the leaves to act on that cannot be seen."""
+        view = self.view
+        if not view.has_action or view.final.root.stop is Stop.CHANCE:  # by chance, no rows are riskier than the rest
+            return []
+        flagged = view.flagged(view.final.root)
+        if not flagged:
+            return [say("report.none_flagged", **names)]
+        marked = [view.node(at) for at in view.shown if self.is_marked(at)]
+        seen = {leaf.origin for node in marked for leaf in node.leaves()}
+        n_hidden = sum(leaf.origin not in seen for leaf in flagged)
+        sentences = []
+        if marked:
+            sentences.append(say("report.flagged", n=len(marked), holding=self.holding(marked, names)))
+        if n_hidden:
+            key = "report.more_flagged" if marked else "report.only_hidden"
+            sentences.append(say(key, n=f"{n_hidden:,}", holding=self.holding(flagged, names)))
         return sentences
 
-    def key(self) -> str:
-        rest = self.names[1 - self.positive] if len(self.names) == 2 else say("report.the_rest")
-        bars = labels.colour_key([self.label, rest], self.colours) if self.samples else ""
-        return labels.table([[cell(super().key()), block(30, 4), cell(bars)]])
+    def holding(self, nodes: list[Node], names: dict[str, str]) -> str:
+        """Their share of the training rows, and of those that have the positive class."""
+        view = self.view
+        found = sum(view.counts(node).item(self.positive) for node in nodes)
+        caught = percent(found / (view.counts(view.final.root).item(self.positive) or 1))
+        return self.report("holding", share=percent(sum(map(view.share, nodes))), caught=caught, **names)
+
+    def chart_key(self) -> list[str]:
+        return [say("report.bars", label=self.label)] if self.rate_charts else []
 
     def counting_notes(self) -> list[str]:
         if self.has_sample_weights:

@@ -5,6 +5,7 @@ from heapq import heappop, heappush
 
 from ..._support.arrays import Array
 from ...tree import Node, Tree
+from ..phrases import differs_from_mean
 
 _MOST_ENDS = 18  # leaves and folded subtrees
 _MOST_LEVELS = 8
@@ -21,9 +22,11 @@ class View:
     def __init__(self, final: Tree, max_depth: int | None, path: list[int], show_pruned: bool, positive: int | None):
         self.final = final
         self.path = path
+        self.positive = positive  # the class of a report
+        self.has_action = positive is not None and _is_a_decision(final, positive)
         self.tree = final.grown if show_pruned and final.grown else final
         self.standing = dict(enumerate(final.nodes)) if self.tree is final else self._standing_in_grown()
-        self.opened = self._unfold(max_depth, positive)
+        self.opened = self._unfold(max_depth)
         self.shown = [self.tree.root.number]
         for at, branches in self.opened.items():
             children = self.tree.nodes[at].children
@@ -53,6 +56,19 @@ class View:
         """Whether it was a split, and is now a leaf."""
         return self.node(at).split is None and self.tree.nodes[at].split is not None
 
+    def is_shrunk(self, node: Node) -> bool:
+        """Whether it is a leaf that predicts another number than its mean."""
+        return not node.split and differs_from_mean(self.final, node)
+
+    def flagged(self, node: Node) -> list[Node]:
+        """The leaves to act on, at or under a node: those that predict the report's class."""
+        return [leaf for leaf in node.leaves() if leaf.rows and leaf.label == self.positive] if self.has_action else []
+
+    def is_divided(self, node: Node) -> bool:
+        """Whether some of its rows are to be acted on, and some not."""
+        flagged = self.flagged(node)
+        return bool(flagged) and len(flagged) < sum(leaf.rows > 0 for leaf in node.leaves())
+
     def leaves_under(self, at: int) -> int:
         """Those that stand; or, in a part that has gone, those that it had."""
         below = self.tree.nodes[at].subtree()
@@ -74,23 +90,23 @@ class View:
                         standing[child.number] = replace(child, split=None, branches=())
         return standing
 
-    def _unfold(self, max_depth: int | None, positive: int | None) -> dict[int, list[int]]:
+    def _unfold(self, max_depth: int | None) -> dict[int, list[int]]:
         """For each split that is shown open, in breadth-first order: the branches of it that are shown.
 
-        Without a `max_depth`, splits open largest first until the picture is full. Those on the path always open.
-        Those that pruning removed wait for all that it kept, and then open a level at a time. A report goes by the
-        rows of its `positive` class, so that a small group at high risk is not folded away.
+        Without a `max_depth`, splits open in turn until the picture is full. Those on the path always open. Those
+        that pruning removed wait for all that it kept, and then open a level at a time. A report first opens those
+        that divide the rows to act on from the rest.
         """
         opened = {}
         ends = 1  # boxes with nothing drawn below them
-        waiting = [(0, 0.0, 0)]  # a heap of (levels into a pruned part, minus the size, place)
+        waiting = [(0, False, 0.0, 0)]  # a heap of (levels into a pruned part, is undivided, minus the size, place)
         most = _MOST_BRANCHES if max_depth is None else 10 * _MOST_BRANCHES
         while waiting:
-            levels_pruned, _, at = heappop(waiting)
+            levels_pruned, _, _, at = heappop(waiting)
             node = self.tree.nodes[at]
             branches = self.tree.branch_order(node)
             children = node.branches
-            sizes = [child.rows if positive is None else child.class_rows.item(positive) for child in children]
+            sizes = list(map(self._size, children))
             if len(branches) > most:  # the largest are shown, and one more box stands for the rest
                 largest = sorted(branches, key=lambda b: (children[b].number not in self.path, -sizes[b]))
                 branches = sorted(largest[: most - 1], key=branches.index)
@@ -104,5 +120,19 @@ class View:
                 for branch in branches:
                     child = children[branch].number
                     is_removed = self.is_gone(child) or self.is_cut(child)
-                    heappush(waiting, (levels_pruned + int(is_removed), -sizes[branch], child))
+                    is_undivided = not self.is_divided(self.node(child))
+                    # For numbers, the most error is what there is the most to say about.
+                    size = children[branch].summary.loss if self.tree.is_regression else sizes[branch]
+                    heappush(waiting, (levels_pruned + int(is_removed), is_undivided, -size, child))
         return dict(sorted(opened.items()))
+
+    def _size(self, node: Node) -> float:
+        """A report goes by the rows of its class, so that a small group at high risk is not folded away."""
+        return node.rows if self.positive is None else float(node.class_rows[self.positive])
+
+
+def _is_a_decision(tree: Tree, positive: int) -> bool:
+    """Whether the user said when this class is worth acting on. Being a leaf's commonest class is no such reason."""
+    if tree.cutoff is not None:
+        return positive == tree.class_named(None)
+    return tree.costs is not None or tree.sampling.class_weights is not None
