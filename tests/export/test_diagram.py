@@ -617,6 +617,20 @@ def test_a_reports_bar_shows_its_rate_however_few_its_rows(draw, values, n_yes, 
     assert lengths == pytest.approx(56 * rates[rates > 0] / rates.max(), abs=1)
 
 
+@pytest.mark.parametrize(("values", "length"), [((0.5, 1.5), 2), (("a", "b"), 1)], ids=str)
+def test_where_a_bar_is_too_short_for_its_classes_a_strip_shows_their_shares(draw, values, length):
+    X, y = {"x": np.repeat(values, [2200, 22])}, np.append(np.arange(2200) < 200, np.arange(22) < 6)
+    picture = draw(ID3Classifier().fit(X, y), X, y)
+    lengths = [bar[length] for bar in picture.boxes["0"].bars if bar[3] in (ORANGE, BLUE)]
+    assert {2, 20, 6, 16} <= set(lengths)  # of 22 points
+    assert any(text.startswith("Strips of equal length") for text in picture.legend)
+
+
+def test_in_chinese_a_reports_count_is_not_called_right(draw):
+    picture = draw(ID3Classifier().fit(*customers()), style="report", lang="zh")
+    assert "100 个样本中的 15 个" in picture.boxes["3"].texts
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_reports_ranges_hold_the_rows_that_they_name(seed):
     random = np.random.default_rng(seed)

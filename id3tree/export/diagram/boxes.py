@@ -1,16 +1,18 @@
 """The box for each node, and the legend that explains the boxes."""
 
+from functools import cached_property
 from math import isclose
 
 from ..._support.language import say
 from ..._support.numbers import amount, counted
 from ..._support.text import printable, shortened
+from ...inputs.features import Feature
 from ...predict import predictor_of
 from ...tree import Node, Split, Stop, Tree
 from ..phrases import class_names, cutoff_notes, support
 from . import labels
-from .chart_data import class_chart
-from .charts import class_bar, paint_classes
+from .chart_data import ClassChart, class_chart
+from .charts import class_bar, needs_strips, paint_classes
 from .colours import BLACK, FADED, GREY_TEXT, MARK, MID_GREY, class_colours, key_names, tint
 from .labels import Attributes, line, stack
 from .samples import Sample
@@ -48,6 +50,19 @@ class Boxes:
         self.knows_class_rows = not tree.is_regression and tree.root.summary.by_class.knows_class_rows
         if not all(isinstance(label, str) for label in tree.classes.tolist()):  # a bare 1 or True says little
             self.names = named_with_target(tree)
+
+    @cached_property
+    def class_charts(self) -> dict[Node, ClassChart]:
+        return {node: class_chart(*given, len(self.colours)) for node, given in self.charted().items()}
+
+    def charted(self) -> dict[Node, tuple[Split, Feature, Sample]]:
+        """What each chart is made from."""
+        features = self.view.tree.features
+        return {
+            node: (node.split, features[node.split.column], sample)
+            for node, sample in self.samples.items()
+            if node.split
+        }
 
     def box(self, at: int) -> Attributes:
         node = self.view.node(at)
@@ -90,7 +105,7 @@ class Boxes:
     def split(self, at: int, node: Node, split: Split) -> Attributes:
         parts = [self.title(at, printable(split.feature))]
         if sample := self.samples.get(node):
-            parts += self.chart(at, node, split, sample)
+            parts += self.chart(at, node)
             given = sample.parts.sum()
             if not isclose(given, node.rows, rel_tol=1e-5):  # they are not the training rows
                 parts.append(line(say("diagram.chart_of", rows=counted(given, "row")), 9))
@@ -102,9 +117,8 @@ class Boxes:
             box["color"] = "black"
         return box
 
-    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> list[str]:
-        chart = class_chart(split, self.view.tree.features[split.column], sample, len(self.colours))
-        return paint_classes(chart, self.colours_at(at))
+    def chart(self, at: int, node: Node) -> list[str]:
+        return paint_classes(self.class_charts[node], self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:
         return split_lines(self.view.tree_of(node), node, split)
@@ -215,7 +229,7 @@ class Boxes:
 
     def chart_key(self) -> list[str]:
         """How to read the charts, if the key of colours is not enough."""
-        return []
+        return [say("diagram_note.strips")] if any(map(needs_strips, self.class_charts.values())) else []
 
     def notes(self) -> list[str]:
         """A sentence for each thing in this picture that would puzzle a reader."""

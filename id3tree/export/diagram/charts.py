@@ -14,6 +14,7 @@ _WIDTH = 176
 _TALLEST_BAR = 42
 _LONGEST_BAR = 96
 _LONGEST_RATE = 56
+_STRIP = 22  # the length of a strip of shares
 _THICKNESS = 8  # of a bar that has a name
 _HEADROOM = 4  # by which the cut is taller than any bar
 _CUT_WIDTH = 5  # with the space around it
@@ -39,23 +40,39 @@ def class_bar(counts: Array, colours: list[str], width: int = 76, height: int = 
     return painted(np.tile(along, (height, 1)))
 
 
+def needs_strips(chart: ClassChart) -> bool:
+    """Whether a class has under a point of a mixed bar. A high rate among few rows would then look like a low one."""
+    for figures, length in (chart.counts, _TALLEST_BAR), ([bar.figures for bar in chart.bars], _LONGEST_BAR):
+        point = max(map(sum, figures), default=0) / length
+        if any(0 < count < min(point, sum(counts)) for counts in figures for count in counts):
+            return True
+    return False
+
+
 def paint_classes(chart: ClassChart, colours: list[str]) -> list[str]:
+    has_strips = needs_strips(chart)
     parts = []
     if chart.axis:
         starts = _starts(chart.axis)
         wide = starts[-1] - starts[-2] - 1
         points = blank(_TALLEST_BAR, starts.item(-1))
+        strips = blank(2 + _STRIP, starts.item(-1))
         counts = np.array(chart.counts)
         totals = counts.sum(axis=1)
         for at in totals.nonzero()[0]:
             height = max(2, round(_TALLEST_BAR * totals[at] / totals.max()))
             points[-height:, starts[at] : starts[at] + wide] = stripe(counts[at], colours, height)[::-1, None]
-        parts.append(_on_axis(chart.axis, points))
+            if has_strips:
+                strips[2:, starts[at] : starts[at] + wide] = stripe(counts[at], colours, _STRIP)[::-1, None]
+        parts.append(_on_axis(chart.axis, points, below=strips if has_strips else None))
     most = max((sum(bar.figures) for bar in chart.bars), default=0)
     paintings = []
     for bar in chart.bars:
         length = max(2, round(_LONGEST_BAR * sum(bar.figures) / most))
-        paintings.append(np.tile(stripe(np.array(bar.figures), colours, length), (_THICKNESS, 1)))
+        along = stripe(np.array(bar.figures), colours, length)
+        if has_strips:
+            along = np.concatenate([stripe(np.array(bar.figures), colours, _STRIP), [""] * 5, along])
+        paintings.append(np.tile(along, (_THICKNESS, 1)))
     return parts + _named_bars(chart.bars, paintings, chart.note)
 
 
@@ -107,8 +124,8 @@ def _starts(axis: Axis) -> Array:
     return np.asarray(each * (_WIDTH // axis.n_bins) + _CUT_WIDTH * (each >= axis.n_left) + _BREAK * breaks_before)
 
 
-def _on_axis(axis: Axis, painting: Array, scale: tuple[str, ...] = ()) -> str:
-    """A painting with a line at the cut, the axis under it, and the ends of any scale beside it."""
+def _on_axis(axis: Axis, painting: Array, scale: tuple[str, ...] = (), below: Array | None = None) -> str:
+    """A painting with a line at the cut, the axis and anything `below` it, and the ends of any scale beside it."""
     height, width = painting.shape
     starts = _starts(axis)
     points = np.vstack([blank(_HEADROOM, width), painting, blank(1, width)])
@@ -117,6 +134,8 @@ def _on_axis(axis: Axis, painting: Array, scale: tuple[str, ...] = ()) -> str:
     points[-1] = AXIS
     for at in axis.breaks:
         points[-1, starts[at] - _BREAK : starts[at]] = ""
+    if below is not None:
+        points = np.vstack([points, below])
     ends = [[cell(line(text, 9), 'align="right"'), block(3, 1)] for text in scale]
     beside = table([ends[1], [block(1, height - 20)], ends[0]]) if ends else ""
     under = _under_axis(*axis.ends, _WIDTH)

@@ -48,13 +48,11 @@ class MeanBoxes(Boxes):
         self.power = log(_AT_OVERALL) / log(overall) if 0 < overall < _AT_OVERALL else 1.0
 
     @cached_property
-    def charts(self) -> dict[Node, MeanChart]:
-        charts = {}
-        for node, sample in self.samples.items():
-            assert node.split is not None
-            means = [child.mean for child in node.branches]
-            charts[node] = mean_chart(node.split, self.view.tree.features[node.split.column], sample, means, self.text)
-        return charts
+    def mean_charts(self) -> dict[Node, MeanChart]:
+        return {
+            node: mean_chart(*given, [child.mean for child in node.branches], self.text)
+            for node, given in self.charted().items()
+        }
 
     def value(self, node: Node) -> float:
         return node.mean
@@ -100,8 +98,8 @@ class MeanBoxes(Boxes):
             texts = [self.text(node.summary.prediction), texts[1], self.contents(node)]
         return [*texts, deviation(self.view.tree, node)]
 
-    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> list[str]:
-        return paint_means(self.charts[node], *self.colours_at(at))
+    def chart(self, at: int, node: Node) -> list[str]:
+        return paint_means(self.mean_charts[node], *self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:
         if not self.is_report:
@@ -124,7 +122,7 @@ class MeanBoxes(Boxes):
         return labels.table([[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]], 1)
 
     def chart_key(self) -> list[str]:
-        charts = self.charts.values()
+        charts = self.mean_charts.values()
         has = {"dots": any(chart.dots for chart in charts), "bars": any(chart.bars for chart in charts)}
         marks = [say(f"diagram_note.{mark}") for mark in has if has[mark]]
         if not marks:
@@ -153,11 +151,7 @@ class RateBoxes(MeanBoxes):
             self.names = named_with_target(view.final)
         self.label = shortened(self.names[positive], 50)
         self.colours = [chosen.get(positive, _BLUE)]
-        self.rate_charts = {
-            node: rate_chart(node.split, view.tree.features[node.split.column], sample, positive)
-            for node, sample in self.samples.items()
-            if node.split
-        }
+        self.rate_charts = {node: rate_chart(*given, positive) for node, given in self.charted().items()}
         # All the bars share one scale, so that they can be compared from box to box.
         self.longest_bar = max((bar.figures[0] for chart in self.rate_charts.values() for bar in chart.bars), default=0)
 
@@ -196,7 +190,7 @@ class RateBoxes(MeanBoxes):
     def end_lines(self, at: int, node: Node) -> list[str]:
         count = amount(node.class_rows.item(self.positive))
         tree = self.view.final
-        texts = [percent(self.value(node)), say("support.rows", right=count, rows=counted(node.rows, "row"))]
+        texts = [percent(self.value(node)), say("report.count", count=count, rows=counted(node.rows, "row"))]
         if self.has_sample_weights:  # the headline is then not that fraction
             texts[1] = say("weighted_report.rows", rows=texts[1])
         is_decided = self.view.has_action and not node.split
@@ -204,8 +198,8 @@ class RateBoxes(MeanBoxes):
             texts += self.probability(node)  # weights or shrinkage have put it across the cut-off from the rate
         return texts
 
-    def chart(self, at: int, node: Node, split: Split, sample: Sample) -> list[str]:
-        are_ranges = not isinstance(split, CategorySplit)
+    def chart(self, at: int, node: Node) -> list[str]:
+        are_ranges = not isinstance(node.split, CategorySplit)
         return paint_rates(self.rate_charts[node], self.colours_at(at)[0], self.longest_bar, are_ranges)
 
     def summary(self) -> list[str]:
