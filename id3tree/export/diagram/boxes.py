@@ -229,7 +229,8 @@ class Boxes:
 
     def chart_key(self) -> list[str]:
         """How to read the charts, if the key of colours is not enough."""
-        return [say("diagram_note.strips")] if any(map(needs_strips, self.class_charts.values())) else []
+        has_strips = any(any(needs_strips(chart)) for chart in self.class_charts.values())
+        return [say("diagram_note.strips")] if has_strips else []
 
     def notes(self) -> list[str]:
         """A sentence for each thing in this picture that would puzzle a reader."""

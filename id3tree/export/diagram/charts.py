@@ -40,17 +40,20 @@ def class_bar(counts: Array, colours: list[str], width: int = 76, height: int = 
     return painted(np.tile(along, (height, 1)))
 
 
-def needs_strips(chart: ClassChart) -> bool:
-    """Whether a class has under a point of a mixed bar. A high rate among few rows would then look like a low one."""
-    for figures, length in (chart.counts, _TALLEST_BAR), ([bar.figures for bar in chart.bars], _LONGEST_BAR):
-        point = max(map(sum, figures), default=0) / length
-        if any(0 < count < min(point, sum(counts)) for counts in figures for count in counts):
-            return True
-    return False
+def needs_strips(chart: ClassChart) -> tuple[bool, bool]:
+    """For its histogram, and for its named bars."""
+    return _hides_a_class(chart.counts, _TALLEST_BAR), _hides_a_class([bar.figures for bar in chart.bars], _LONGEST_BAR)
+
+
+def _hides_a_class(bars: list[list[float]], longest: int) -> bool:
+    """Whether a class has under a point of a short, mixed bar. A high rate among few rows would then look low."""
+    point = max(map(sum, bars), default=0) / longest
+    short = [counts for counts in bars if sum(counts) < _STRIP * point]
+    return any(0 < count < min(point, sum(counts)) for counts in short for count in counts)
 
 
 def paint_classes(chart: ClassChart, colours: list[str]) -> list[str]:
-    has_strips = needs_strips(chart)
+    strips_below, strips_beside = needs_strips(chart)
     parts = []
     if chart.axis:
         starts = _starts(chart.axis)
@@ -62,15 +65,15 @@ def paint_classes(chart: ClassChart, colours: list[str]) -> list[str]:
         for at in totals.nonzero()[0]:
             height = max(2, round(_TALLEST_BAR * totals[at] / totals.max()))
             points[-height:, starts[at] : starts[at] + wide] = stripe(counts[at], colours, height)[::-1, None]
-            if has_strips:
+            if strips_below:
                 strips[2:, starts[at] : starts[at] + wide] = stripe(counts[at], colours, _STRIP)[::-1, None]
-        parts.append(_on_axis(chart.axis, points, below=strips if has_strips else None))
+        parts.append(_on_axis(chart.axis, points, below=strips if strips_below else None))
     most = max((sum(bar.figures) for bar in chart.bars), default=0)
     paintings = []
     for bar in chart.bars:
         length = max(2, round(_LONGEST_BAR * sum(bar.figures) / most))
         along = stripe(np.array(bar.figures), colours, length)
-        if has_strips:
+        if strips_beside:
             along = np.concatenate([stripe(np.array(bar.figures), colours, _STRIP), [""] * 5, along])
         paintings.append(np.tile(along, (_THICKNESS, 1)))
     return parts + _named_bars(chart.bars, paintings, chart.note)
