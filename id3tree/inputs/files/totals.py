@@ -13,14 +13,14 @@ from .sheet import Sheet
 _TOTAL = r"((grand )?totals?|sum|summe|gesamt|totale|totaal|suma|somme|итого|[合总總][计計]):?"
 _MEAN = r"(average|avg|mean|平均值?):?"
 _SUBTOTAL = r"((?!grand ).+ total|sub-? ?total|.*[小汇][计計总]):?"
-_STEMS = ("tota", "sum", "somme", "gesamt", "итого", "计", "計", "汇总", "average", "avg", "mean", "平均")
+_STEMS = ("tota", "\0sum", " sum", "somme", "gesamt", "итого", "计", "計", "汇总", "average", "avg", "mean", "平均")
 _ADDITIONS = 6  # with fewer, a row that is not called a total may agree with the others by chance
 
 
 def without_totals(sheet: Sheet) -> Sheet:
     """The first column names the rows. Only the last row may be a total under a name that we do not know."""
     first = sheet.columns[0].lower()
-    names = [*map(str.strip, first.split("\0"))] if any(stem in first for stem in _STEMS) else []  # to save time
+    names = [*map(str.strip, first.split("\0"))] if any(map(f"\0{first}".count, _STEMS)) else []  # to save time
     own = {name for name, n in Counter(names).items() if n == 1 or name.startswith(("sub", "小"))}  # not a category
     totals = [names.index(name) for name in filter(re.compile(_TOTAL).fullmatch, own)]
     means = [names.index(name) for name in filter(re.compile(_MEAN).fullmatch, own)]
