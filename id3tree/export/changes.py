@@ -50,10 +50,14 @@ def fewest_changes(tree: Tree, cells: dict[int, Any], read: dict[int, float], le
                 heappush(queue, (len(moved), sum(moved.values()), -child.rows, child.number, moved))
         elif node.summary.prediction != leaf.summary.prediction:
             tests = [_on_the_way(tree, node, column) for column in sorted(distances)]
-            is_reachable = all(test.feature.categories is None or test.categories() for test in tests)
-            if is_reachable:
+            if all(map(_can_be_met, tests)):
                 return _worded(tree, node, tests, cells, read)
     return Changes()
+
+
+def _can_be_met(test: Condition) -> bool:
+    """By a value that training saw, or by a missing one if it saw those."""
+    return test.feature.categories is None or bool(test.categories()) or test.notes_missing
 
 
 def _distance(tree: Tree, split: Split, branch: int, value: float) -> float:

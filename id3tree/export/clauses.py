@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inputs.features import Feature, Value, category
-from ..inputs.matching import reader
+from ..inputs.matching import reader, truth_of
 from ..inputs.numerals import to_number
 from ..inputs.times import Time
 from ..tree import CategorySplit, Node, Tree
@@ -157,13 +157,11 @@ def _retyped(value: Value) -> Iterator[Value]:
     """What other loaders might make of the same cell."""
     if value is None:
         yield ""
-    elif isinstance(value, bool):
-        yield from (str(value), str(value).lower(), str(value).upper())
+    elif (truth := truth_of(value)) is not None:
+        yield from (truth, str(truth), str(truth).lower(), str(truth).upper(), f"{truth:d}", f"{truth:.1f}")
     elif not isinstance(value, str):
         yield from (str(value), f"{value}.0")
         if isinstance(value, float) and abs(value) < 1e38:  # within the range of a 32-bit float
             yield float(np.float32(value))
     elif (number := to_number(value.strip(), ".")) is not None:
         yield category(number)
-    elif value.lower() in ("true", "false"):
-        yield value.lower() == "true"

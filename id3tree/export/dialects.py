@@ -4,6 +4,8 @@ An engine's own conversion is too willing: it may take 10-20 for 10. So each con
 that are neither typed values, plain numerals nor ISO 8601. A `column` here is a quoted name.
 """
 
+import re
+
 from ..inputs.times import Time, time_text
 
 NUMERAL = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
@@ -11,6 +13,10 @@ NUMERAL = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
 _DAY = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
 _MINUTE = "[0-2][0-9]:[0-5][0-9]"
 _CLOCK = f"{_MINUTE}(:[0-5][0-9]([.][0-9]+)?)?"
+# Text that a loader may have stored under another type: as a number, a time or a boolean.
+_MAY_BE_RETYPED = re.compile(
+    r" *[-+.]?[0-9].*|[a-z]+[ .]+[0-9].*[0-9]{4}|[tfyn]|true|false|yes|no|on|off", re.IGNORECASE
+)
 _TYPES = {Time.DATE: "DATE", Time.DATETIME: "TIMESTAMP", Time.TIME_OF_DAY: "TIME"}
 _ISO_8601 = {
     Time.DATE: f"^{_DAY}([ T]{_CLOCK})?$",
@@ -26,11 +32,12 @@ class Dialect:
     title: str
     name_quote = '"'
     double = "DOUBLE"
-    text_type = "TEXT"
     times = _TYPES | {Time.INSTANT: "TIMESTAMPTZ"}  # the kinds of time that it can store
     is_text = "TYPEOF({}) IN ('text', 'blob', 'VARCHAR')"
     matches = "REGEXP_MATCHES(CAST({} AS TEXT), '{}')"
-    exact_text = "CAST({} AS TEXT)"  # compared character for character
+    exact_text = 'CAST({} AS TEXT) COLLATE "binary"'  # compared character for character, whatever the column says
+    iso_text = "CAST({} AS TEXT)"  # a time, in ISO 8601
+    without_last_zeros = "RTRIM(CAST({} AS TEXT), '0')"
     caveat = ""
 
     def name(self, name: str) -> str:
@@ -45,16 +52,24 @@ class Dialect:
 
     def among_texts(self, column: str, texts: list[str], numerals: bool) -> str:
         """For categories that were text. If the column is of another type, the engine converts them to it."""
-        return among(column, list(map(self.string, texts)))
+        literals = list(map(self.string, texts))
+        exactly = among(self.exact_text.format(column), literals)
+        if not any(map(_MAY_BE_RETYPED.fullmatch, texts)):
+            return exactly
+        return f"({among(column, literals)} AND (NOT {self.is_text.format(column)} OR {exactly}))"
 
     def number(self, column: str) -> str:
         return f"NULLIF(CAST({column} AS {self.double}), 'NaN')"
+
+    def number_or_boolean(self, column: str) -> str:
+        """For a column of ones and zeros, which may be stored as TRUE and FALSE."""
+        return self.number(column)
 
     def is_no_number(self, column: str) -> str:
         return f"{self.is_text.format(column)} AND NOT {self.matches.format(column, NUMERAL)}"
 
     def time(self, column: str, kind: Time) -> str:
-        return f"CAST(CAST({column} AS {self.text_type}) AS {self.times[kind]})"
+        return f"CAST({self.iso_text.format(column)} AS {self.times[kind]})"
 
     def time_literal(self, seconds: float, kind: Time) -> str:
         return f"CAST('{time_text(seconds, kind)}' AS {self.times[kind]})"
@@ -62,7 +77,8 @@ class Dialect:
     def is_no_time(self, column: str, kind: Time) -> str:
         """Raises an error, by a cast that must fail. Otherwise a column of the wrong type gives NULL for every row."""
         error = f"CAST('not a {kind} as the top of this query shows: ' || CAST({column} AS TEXT) AS INTEGER) = 0"
-        return f"CASE WHEN NOT {self.matches.format(column, _ISO_8601[kind])} THEN {error} END"
+        is_iso = self.matches.format(self.iso_text.format(column), _ISO_8601[kind])
+        return f"CASE WHEN NOT {is_iso} THEN {error} END"
 
 
 class DuckDB(Dialect):
@@ -79,11 +95,17 @@ class DuckDB(Dialect):
 class PostgreSQL(Dialect):
     title = "PostgreSQL"
     double = "DOUBLE PRECISION"
-    is_text = "CAST(PG_TYPEOF({}) AS TEXT) IN ('text', 'character varying', 'character')"
-    matches = "(CAST({} AS TEXT) ~ '{}')"
+    is_text = "CAST(PG_TYPEOF({}) AS TEXT) IN ('text', 'character varying', 'character', 'citext')"
+    matches = """(CAST({} AS TEXT) COLLATE "C" ~ '{}')"""
+    exact_text = 'CAST({} AS TEXT) COLLATE "C"'
+    iso_text = "RTRIM(TO_JSON({}) #>> '{{}}')"  # a cast to text would follow the session's DateStyle
 
     def identity(self, name: str) -> bytes:
         return name.encode(errors="surrogatepass")[:63]  # PostgreSQL ignores the bytes after the 63rd
+
+    def number_or_boolean(self, column: str) -> str:
+        """It casts no boolean to a float, but it casts everything to text."""
+        return self.number(f"REPLACE(REPLACE({self.exact_text.format(column)}, 'true', '1'), 'false', '0')")
 
 
 class MySQL(Dialect):
@@ -91,11 +113,12 @@ class MySQL(Dialect):
 
     title = "MySQL and MariaDB"
     name_quote = "`"
-    text_type = "CHAR"
     times = _TYPES | {Time.DATETIME: "DATETIME(6)", Time.TIME_OF_DAY: "TIME(6)"}
     is_text = "CHARSET({}) <> 'binary'"
     matches = "(CAST({} AS CHAR) REGEXP '{}')"
     exact_text = "CAST(CONVERT({} USING utf8mb4) AS BINARY)"
+    iso_text = "CAST({} AS CHAR)"
+    without_last_zeros = "TRIM(TRAILING '0' FROM CAST({} AS CHAR))"
     caveat = "No column may be a BIT, or a TIMESTAMP, which changes with the session's time zone."
     _ESCAPES = str.maketrans({"\\": r"\\", "\r": r"\r", "\x1a": r"\Z"})  # its client would act on the last two
 
@@ -108,7 +131,7 @@ class MySQL(Dialect):
     def among_texts(self, column: str, texts: list[str], numerals: bool) -> str:
         if numerals:  # these are compared with text as bytes, and with a number as numbers
             return among(column, [f"CAST({self.string(text)} AS BINARY)" for text in texts])
-        return super().among_texts(self.exact_text.format(column), texts, numerals)
+        return among(self.exact_text.format(column), list(map(self.string, texts)))
 
     def number(self, column: str) -> str:
         # CONCAT gives the text of an ENUM, which would otherwise count as its position.

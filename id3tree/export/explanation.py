@@ -45,7 +45,8 @@ class Explanation:
         return self._find_changes()
 
     def __str__(self) -> str:
-        return "\n".join([*(step.text for step in self.steps), self.conclusion])
+        texts = dict.fromkeys(step.text for step in self.steps)  # two splits on a column may give the same words
+        return "\n".join([*texts, self.conclusion])
 
     def __repr__(self) -> str:
         return f"{self}\n{self.changes}"

@@ -13,6 +13,7 @@ from .._support.numbers import number_text
 from .._support.text import printable
 from ..inputs.columns import EXACT_INTEGERS
 from ..inputs.features import Feature, Value
+from ..inputs.matching import truth_of
 from ..inputs.times import Time
 from ..predict import probabilities
 from ..tree import Tree
@@ -142,14 +143,19 @@ class _Column:
         self.forms = other_forms(feature)
         known = [value for value in feature.code_of if value is not None]
         self._check_times(known)
-        self.reading = dialect.time(self.name, feature.time) if feature.time else dialect.number(self.name)
+        if feature.time:
+            self.reading = dialect.time(self.name, feature.time)
+        elif _holds_ones_and_zeros(feature):
+            self.reading = dialect.number_or_boolean(self.name)
+        else:
+            self.reading = dialect.number(self.name)
         # Integers too large for a float are compared as text, unless a missing value had made floats of them already.
         large = [value for value in known if type(value) is int and abs(value) >= EXACT_INTEGERS]
         were_floats = feature.has_missing and all(abs(value) < 1e308 and float(value) == value for value in large)
         self.is_number = holds_numbers(feature) and (were_floats or not large)
         # TRUE and FALSE do not count as text, since pandas loads them into SQLite as 1 and 0.
-        self.is_text = all(isinstance(value, str) for value in known)
-        self.is_text &= not {str(value).lower() for value in known} <= {"true", "false"}
+        self.is_boolean = None not in map(truth_of, known)
+        self.is_text = all(isinstance(value, str) for value in known) and not self.is_boolean
         self.are_numerals = all(re.match(NUMERAL, str(value)) for value in known)
 
     def _check_times(self, categories: list[Any]) -> None:
@@ -193,6 +199,9 @@ class _Column:
         elif cells:
             texts = [text for cell in cells for text in self._as_text(cell)]
             tests.append(among(text, [dialect.string(text) for text in dict.fromkeys(texts)]))
+        if self.is_boolean:  # a float or a decimal may have any number of zeros after its point
+            points = [f"'{cell}.'" for cell in cells if type(cell) is str and cell in ("0", "1")]
+            tests += [among(dialect.without_last_zeros.format(self.name), points)] if points else []
         if None in values and not self.is_number:
             tests.append(among(text, [dialect.string(str(form)) for form in self.forms[None]]))
         if None in values:
@@ -223,6 +232,12 @@ class _Column:
 
     def _refusal(self, cause: str) -> ValueError:
         return ValueError(f"cannot write SQL for {self.dialect.title}: column {self.feature.name!r} {cause}")
+
+
+def _holds_ones_and_zeros(feature: Feature) -> bool:
+    if feature.categories is None:
+        return feature.whole and {0, 1}.issuperset(feature.span or ())
+    return {0, 1, None}.issuperset(feature.categories)
 
 
 def _number(number: float) -> str:

@@ -41,10 +41,19 @@ def find_columns(
     elif given is not None and named:
         names = [feature.name for feature in features]
         if given != names:
-            raise ValueError(_names_differ(given, names))
+            return _without_identifiers(given, features, needed)
     if source.n_columns != len(features):
         raise ValueError(f"X has {source.n_columns} features, but {who} is expecting {len(features)} features as input")
     return needed
+
+
+def _without_identifiers(given: list[Name], features: list[Feature], needed: list[int]) -> list[int]:
+    """The same for a data frame with other columns than training had. It may lack those that were left out."""
+    position = {name: at for at, name in enumerate(given)}
+    expected = [feature.name for feature in features if feature.name in position or not feature.identifier]
+    if given != expected:
+        raise ValueError(_names_differ(given, expected))
+    return [position[features[at].name] for at in needed]
 
 
 def _names_differ(given: list[Name], names: list[Name]) -> str:
@@ -83,8 +92,8 @@ def _check_unit(feature: Feature, unit: str) -> None:
 def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
     """A function from a cell to what the router reads: a number, a time's seconds, a category's code, or NaN.
 
-    A category is also found under another type (7 for "007", "true" for True), under each spelling that the training
-    file had and, if it was `typed` into a file, under other spellings of the same word.
+    A category is also found under another type (7 for "007", "true" or 1 for True), under each spelling that the
+    training file had and, if it was `typed` into a file, under other spellings of the same word.
     """
     if feature.time:
         return lambda value: float(_seconds(feature, [value])[0])
@@ -157,7 +166,12 @@ class _CategoryReader:
 
     def _code_of_alike(self, value: Value) -> float:
         """The code of the one category that differs from a value only in type or spelling. NaN if there is none."""
-        match, *others = self._alike.get(_likeness(value), [None])
+        likeness = _likeness(value)
+        if likeness not in self._alike and isinstance(value, bool):
+            likeness = int(value)
+        if likeness in self._truths:
+            return self._truths[likeness]
+        match, *others = self._alike.get(likeness, [None])
         if isinstance(value, str) and isinstance(match, str):
             same = self.typed and not others and folded(value) == folded(tidy(match))
             return self.code_of[match] if same and one_word([value, tidy(match)], self._alike) else np.nan
@@ -171,6 +185,13 @@ class _CategoryReader:
         for known in self.code_of.keys() - {None}:
             alike.setdefault(_likeness(known), []).append(known)
         return alike
+
+    @cached_property
+    def _truths(self) -> dict[object, int]:
+        """The codes by 1 and 0, if the categories are just true and false."""
+        codes = {known: code for known, code in self.code_of.items() if known is not None}
+        truths: dict[object, int] = {truth_of(known): code for known, code in codes.items()}
+        return truths if None not in truths and len(truths) == len(codes) else {}
 
     @cached_property
     def _typed_times(self) -> dict[float, int]:
@@ -192,6 +213,11 @@ def _seconds(feature: Feature, data: Any) -> Array:
         found = say(f"input_time.{times.kind}")
         raise refusal("input.other_time", column=feature.name, trained=trained, kind=found)
     return np.floor(times.seconds / DAY) * DAY if feature.time is Time.DATE else times.seconds
+
+
+def truth_of(value: Value) -> bool | None:
+    """True or False, if a category is one of those or its name."""
+    return {"true": True, "false": False}.get(str(value).lower())
 
 
 def _likeness(value: Value) -> object:

@@ -9,7 +9,17 @@ from functools import cache
 import numpy as np
 import pytest
 from helpers.export_cases import awkward, generated
-from helpers.export_runners import DIALECTS, InSql, connect, every_runner, gives_no_answer, in_python, is_mysql, select
+from helpers.export_runners import (
+    DIALECTS,
+    InSql,
+    connect,
+    every_engine,
+    every_runner,
+    gives_no_answer,
+    in_python,
+    is_mysql,
+    select,
+)
 
 from id3tree import CARTClassifier, CompactTreeClassifier, ID3Classifier, datasets, read_csv
 
@@ -367,3 +377,69 @@ def test_rules_grow_as_a_chain_of_many_features_does():
 def test_a_chain_runs(run):
     model, rows = chain(150)
     assert agrees(run, model, [*range(len(rows)), None])
+
+
+FLAGS = [[True, False, False], [True, True, False], ["TRUE", "FALSE", "FALSE"], ["true", "true", "false"]]
+
+
+@every_runner
+@pytest.mark.parametrize("trained", FLAGS)
+def test_true_and_false_stored_as_numbers(run, trained):
+    model = one_leaf_each(trained)
+    expected = model.predict({"x": [trained[0], trained[-1]]}).tolist()
+    for cells in ([1.0, 0.0], [1, 0], ["1", "0"], ["1.0", "0.0"]):
+        rows = [{"x": cell} for cell in cells]
+        assert run(model, rows) == model.predict(rows).tolist() == expected
+    assert agrees(run, model, [10, 100, 2, None])
+    if isinstance(run, InSql):
+        assert run(model, [{"x": 1}, {"x": 0}], column_type="DECIMAL(8, 3)") == expected
+
+
+@every_runner
+@pytest.mark.parametrize("categorical", [None, "all"])
+@pytest.mark.parametrize("trained", [[1, 0, 0], [1.0, 1.0, 0.0], [1, None, 0], ["1", "0", "0"], ["1", "1", "0"]])
+def test_ones_and_zeros_stored_as_booleans(run, trained, categorical):
+    model = one_leaf_each(trained, categorical=categorical)
+    assert run(model, [{"x": True}, {"x": False}]) == model.predict({"x": [trained[0], trained[-1]]}).tolist()
+    assert agrees(run, model, [True, False, None])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("style", ["SQL, DMY", "German", "Postgres, MDY"])
+def test_postgresql_may_write_dates_in_any_style(style):
+    run = InSql("postgresql", "postgresql")
+    with connect("postgresql") as cursor:
+        cursor.execute(f"SET DateStyle = '{style}'")
+        try:
+            for kind in ("dates", "times", "times of day", "instants"):
+                step, made, _ = TIMES[kind]
+                trained, given = ([made(moment) for moment in some] for some in moments(step))
+                assert agrees(run, one_leaf_each(trained), [*given, None])
+                assert agrees(run, one_leaf_each(trained), [*map(str, given), None])
+                assert agrees(run, one_leaf_each(trained, categorical="all"), trained)
+        finally:
+            cursor.execute("RESET DateStyle")
+
+
+LAX_TEXT = {
+    "sqlite": ["TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM"],
+    "duckdb": ["TEXT COLLATE NOCASE", "TEXT COLLATE NOACCENT"],
+    "postgresql": ["TEXT COLLATE lax"],
+    "mysql": ["TEXT COLLATE utf8mb4_unicode_ci", "VARCHAR(20) CHARACTER SET latin1"],
+}
+LAX_COLLATION = "CREATE COLLATION IF NOT EXISTS lax (provider = icu, locale = 'und-u-ks-level1', deterministic = false)"
+
+
+@every_engine
+@pytest.mark.parametrize(
+    "trained",
+    [["z", "z", "a", "A", "á", "a "], ["z", "z", "a"], ["no", "no", "yes", "Yes"], ["2", "2", "1a", "1A"], [1, 1, "a"]],
+)
+def test_a_collation_does_not_merge_categories(run, trained):
+    if run.engine == "postgresql":
+        with connect(run.engine) as cursor:
+            cursor.execute(LAX_COLLATION)
+    model = one_leaf_each(trained)
+    rows = [{"x": cell} for cell in ["a", "A", "á", "a ", "z", "yes", "Yes", "YES", "1a", "1A", "1a ", None]]
+    for column_type in LAX_TEXT[run.engine.replace("mariadb", "mysql")]:
+        assert run(model, rows, "leaf", column_type=column_type) == model.apply(rows).tolist()
