@@ -11,8 +11,10 @@ from typing import Any
 import numpy as np
 
 from ._support.arrays import Array
+from ._support.notices import notice
+from .gaps import gap_notices
 from .inputs.columns import plain
-from .inputs.matching import check_numbers, find_columns, read_feature, reader
+from .inputs.matching import check_numbers, find_columns, read_categories, read_feature, reader
 from .inputs.source import Source, to_source
 from .split_arrays import SplitArrays
 from .tree import Node, ThresholdSplit, Tree
@@ -51,8 +53,12 @@ class Router:
         self.first_child = np.array([(node.branches or [node])[0].number for node in tree.nodes])
         self.is_split = self.first_child != np.arange(len(tree.nodes))
 
-    def leaves(self, matrix: Array, columns: list[int] | None = None) -> Array:
-        """The leaf of each row of (rows, features), or of (rows, just those `columns`)."""
+    def leaves(self, matrix: Array, columns: list[int] | None = None, n_nan: list[Array] | None = None) -> Array:
+        """The leaf of each row of (rows, features), or of (rows, just those `columns`).
+
+        For each block of rows that has NaN, the number in each column is added to `n_nan`, if that is given. Counting
+        them here saves a pass over a table that has none.
+        """
         leaves = np.zeros(len(matrix), np.intp)
         if not self.used:
             return leaves
@@ -65,6 +71,10 @@ class Router:
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
             block = matrix[start : start + _ROWS_AT_ONCE]
             has_missing = bool(np.isnan(block.min()))
+            if has_missing and n_nan is not None:
+                n_nan.append(
+                    np.ones(len(block), np.float32) @ np.isnan(block).astype(np.float32)
+                )  # far quicker than a sum
             rows = np.arange(start, start + len(block))
             nodes = np.zeros(len(block), np.intp)
             while len(rows):
@@ -92,6 +102,7 @@ class Predictor:
         self.answers = np.array(answers)  # numbers, or the positions of classes
         self.predictions: Array = self.answers if tree.is_regression else tree.classes[self.answers]
         self.readers = {at: reader(tree.features[at]) for at in self.router.used}
+        self.missing_codes = {at: tree.features[at].code_of.get(None) for at in self.router.used}
         used = [tree.features[at] for at in self.router.used]
         self.all_numeric = all(feature.categories is None and not feature.time for feature in used)
 
@@ -107,16 +118,31 @@ class Predictor:
             leaves = self._walk(source.rows(), dict(zip(used, positions)))
             if leaves is not None:
                 return leaves
+        n_nan: list[Array] = []
         if source.matrix is not None and self.all_numeric and positions is used:
-            return self.router.leaves(source.matrix)
-        return self.router.leaves(self._read(source, positions).T, used)
+            leaves = self.router.leaves(source.matrix, n_nan=n_nan)
+            n_missing = _totals(range(source.n_columns), n_nan)
+        else:
+            matrix, of_categories = self._read(source, positions)
+            leaves = self.router.leaves(matrix.T, used, n_nan)
+            n_missing = _totals(used, n_nan) | of_categories
+        self._report_gaps(n_missing, source.n_rows)
+        return leaves
 
-    def values(self, X: Any) -> tuple[Source, dict[int, int], Array]:
-        """X, where each used feature is in it, and (used features, rows) as the router reads them."""
+    def values(self, X: Any, notices: list[str] | None = None) -> tuple[Source, dict[int, int], Array]:
+        """X, where each used feature is in it, and (used features, rows) as the router reads them.
+
+        Any notices of gaps are also added to `notices`, if that is given.
+        """
         source = to_source(X)
         used = self.router.used
         positions = self._positions(X, source, "the tree")
-        return source, dict(zip(used, positions)), self._read(source, positions)
+        matrix, of_categories = self._read(source, positions)
+        n_missing = {at: int(np.count_nonzero(np.isnan(values))) for at, values in zip(used, matrix)} | of_categories
+        reported = self._report_gaps(n_missing, source.n_rows)
+        if notices is not None:
+            notices += reported
+        return source, dict(zip(used, positions)), matrix
 
     def _positions(self, X: Any, source: Source, who: str) -> list[int]:
         """Where each feature that the tree tests is."""
@@ -130,24 +156,50 @@ class Predictor:
     def _walk(self, rows: Sequence[Any], place: dict[int, int]) -> Array | None:
         """Each row's leaf. None if a row meets a value that training never saw, which `_read` counts and reports."""
         readers = self.readers
+        missing_codes = self.missing_codes
         unseen = False
+        gaps_met = []  # the column of each
 
         def read(row: Any, at: int) -> float:
             nonlocal unseen
             cell = row[place[at]]
             value = readers[at](cell)
-            if value != value and plain(cell) is not None:  # read as missing, though the cell is not empty
-                unseen = True
+            if value != value or value == missing_codes[at]:
+                gaps_met.append(at)
+                unseen |= plain(cell) is not None  # read as missing, though the cell is not empty
             return value
 
         leaves = [path(self.tree.root, partial(read, row))[-1].number for row in rows]
-        return None if unseen else np.array(leaves, np.intp)
+        if unseen:
+            return None
+        if len(gaps_met) > 1 and len(rows) > 1:
+            with_gaps = {at for at in gaps_met if gaps_met.count(at) > 1}
+            n_missing = {at: [plain(row[place[at]]) for row in rows].count(None) for at in with_gaps}
+            self._report_gaps(n_missing, len(rows))
+        return np.array(leaves, np.intp)
 
-    def _read(self, source: Source, positions: list[int]) -> Array:
+    def _read(self, source: Source, positions: list[int]) -> tuple[Array, dict[int, int]]:
+        """(used features, rows), and the number of missing values in each column of categories."""
         matrix = np.empty((len(positions), source.n_rows))
+        n_missing = {}
         for values, at, position in zip(matrix, self.router.used, positions):
-            values[:] = read_feature(self.tree.features[at], source, position, self.readers[at])
-        return matrix
+            feature = self.tree.features[at]
+            if feature.categories is None:
+                values[:] = read_feature(feature, source, position, self.readers[at])
+            else:
+                values[:], n_missing[at] = read_categories(feature, source, position, self.readers[at])
+        return matrix, n_missing
+
+    def _report_gaps(self, n_missing: dict[int, int], n_rows: int) -> list[str]:
+        messages = gap_notices(self.tree, self.router.used, n_missing, n_rows) if n_missing else []
+        for message in messages:
+            notice(message)
+        return messages
+
+
+def _totals(columns: Sequence[int], of_blocks: list[Array]) -> dict[int, int]:
+    """Each column's count, given one for each block of rows."""
+    return dict(zip(columns, np.sum(of_blocks, axis=0, dtype=np.int64).tolist())) if of_blocks else {}
 
 
 def predictor_of(tree: Tree) -> Predictor:

@@ -77,8 +77,6 @@ def check_numbers(feature: Feature, source: Source, position: int) -> None:
     _check_unit(feature, unit)
     if trained.unit == "%" and not unit and ((numbers != 0) & (abs(numbers) <= 1)).any():
         raise refusal("input.lost_percent", column=feature.name)
-    if len(numbers) > 1 and not feature.has_missing and np.isnan(numbers).all():
-        report("input.all_missing", column=feature.name)
 
 
 def _check_unit(feature: Feature, unit: str) -> None:
@@ -104,33 +102,47 @@ def reader(feature: Feature, typed: bool = False) -> Callable[[Any], float]:
 
 def read_feature(feature: Feature, source: Source, position: int, read: Callable[[Any], float]) -> Array:
     """A column of the table as the router reads it, with a notice of any category that training never saw."""
+    if feature.categories is not None:
+        codes, _ = read_categories(feature, source, position, read)
+        return codes
     data = source.data(position)
     if feature.time:
         return _seconds(feature, data)
-    if feature.categories is None:
-        column = to_column(data)
-        if not isinstance(column, Coded):
-            return column
-        return np.array([*map(read, column.in_use()), np.nan]).take(column.codes)
+    column = to_column(data)
+    if not isinstance(column, Coded):
+        return column
+    return np.array([*map(read, column.in_use()), np.nan]).take(column.codes)
+
+
+def read_categories(feature: Feature, source: Source, position: int, read: Callable[[Any], float]) -> tuple[Array, int]:
+    """The same for categories, and how many are missing. One that training never saw is NaN too, but is not missing."""
     if typed := source.typed.get(position):  # a small file may judge spellings otherwise than training did
         read = reader(feature, typed=True)
-    cells = typed or exact_categories(data)
+    cells = typed or exact_categories(source.data(position))
     codes = np.array([*map(read, cells.values), read(None)], float)
     uncoded = np.isnan(codes[:-1]).nonzero()[0].tolist()
     unseen = [code for code in uncoded if not _is_missing(cells.values[code], bool(typed))]
-    if unseen:
-        _report_unseen(feature, cells, unseen)
-    return np.asarray(codes.take(cells.codes))
+    n_unseen = _report_unseen(feature, cells, unseen) if unseen else 0
+    values = codes.take(cells.codes)
+    n_missing = np.count_nonzero(np.isnan(values)) - n_unseen
+    if None in feature.code_of:
+        n_missing += np.count_nonzero(values == feature.code_of[None])
+    return values, int(n_missing)
 
 
-def _report_unseen(feature: Feature, cells: Coded, codes: list[int]) -> None:
-    """Without a notice, a column that is written another way than in training would predict badly in silence."""
+def _report_unseen(feature: Feature, cells: Coded, codes: list[int]) -> int:
+    """Without a notice, a column that is written another way than in training would predict badly in silence.
+
+    Return the number of rows that the notice is about.
+    """
     rows = cells.counts()
     ways_to_say_missing = {text for text, value in feature.spellings if value is None}
     unseen = [code for code in codes if rows[code] and cells.values[code] not in ways_to_say_missing]
+    n_rows = int(rows[unseen].sum())
     if unseen:
         names = listing(sorted((cells.values[code] for code in unseen), key=str), 3)
-        report("input.unseen", column=feature.name, n=int(rows[unseen].sum()), total=len(cells), names=names)
+        report("input.unseen", column=feature.name, n=n_rows, total=len(cells), names=names)
+    return n_rows
 
 
 def _is_missing(value: Any, typed: bool) -> bool:

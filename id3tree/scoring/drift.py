@@ -28,7 +28,8 @@ def compare(
     table: Records, tree: Tree, then: dict[Node, Estimate], X: Any, y: Any, sample_weight: Any, positive: int | None
 ) -> None:
     """Add to the table of leaves each one's figures on the new rows, and notes on what has moved."""
-    source, positions, matrix = predictor_of(tree).values(X)
+    gaps: list[str] = []
+    source, positions, matrix = predictor_of(tree).values(X, gaps)
     if not source.n_rows:
         raise ValueError("there are no new rows to compare with the training rows")
     columns = dict(zip(positions, matrix))
@@ -63,6 +64,7 @@ def compare(
         record["moved"] = " and ".join(moved)
     numbers = [record.leaf for record in table if record.moved]
     table.notes.append(f"Leaves that moved by more than chance explains: {listing(numbers, 20) or 'none'}.")
+    table.notes += [printable(f"{text[0].upper()}{text[1:]}.") for text in gaps]
     table.notes += _outside_range(tree, columns)
 
 
@@ -84,7 +86,8 @@ def _estimate(values: Array, weights: Array, n: float, then: Estimate) -> Estima
     if not len(values):
         return Estimate(nan, 0, then.variance)
     own_variance = None if then.variance is None else max(variance(values, weights), then.variance)
-    return Estimate(float(np.average(values, weights=weights)), n, own_variance)
+    never_negative = then.never_negative and bool(values.min() >= 0)
+    return Estimate(float(np.average(values, weights=weights)), n, own_variance, never_negative=never_negative)
 
 
 def _sent_down(tree: Tree, columns: dict[int, Array], n_rows: int) -> Iterator[tuple[Node, Array, Array]]:

@@ -15,6 +15,7 @@ class Estimate:
     variance: float | None = None  # of those rows; only for a mean
     # The least and the greatest value of the nodes above, if these rows are the ones that the leaf was chosen on.
     above: tuple[float, float] | None = None
+    never_negative: bool = False  # for a mean: whether the target is, as a count or a price is
 
     def interval(self) -> tuple[float, float]:
         """A tree picks the splits that set its leaves furthest apart, so luck has mostly pushed a leaf away from the
@@ -22,12 +23,11 @@ class Estimate:
         again as it reaches.
         """
         low, high = self._plain_interval(CHANCE)
-        if self.above is None:
-            return low, high
-        least, greatest = self.above
-        low -= max(min(low - least, self.value - low), 0)
-        high += max(min(greatest - high, high - self.value), 0)
-        return low, high
+        if self.above is not None:
+            least, greatest = self.above
+            low -= max(min(low - least, self.value - low), 0)
+            high += max(min(greatest - high, high - self.value), 0)
+        return max(low, 0.0) if self.never_negative else low, high
 
     def _plain_interval(self, chance: float, slack: float = 0.0) -> tuple[float, float]:
         """Wilson's interval for a rate, with `slack` more rows either way; or Student's for a mean."""

@@ -73,6 +73,7 @@ def _in_training(tree: Tree, positive: int | None) -> dict[Node, Estimate]:
         least[number] = np.fmin(least[number], least[parent])
         greatest[number] = np.fmax(greatest[number], greatest[parent])
 
+    never_negative = tree.is_regression and _is_never_negative(tree)
     estimates = {}
     for leaf in tree.root.leaves():
         cell = leaf.number, 0 if tree.is_regression else leaf.label if positive is None else positive
@@ -80,9 +81,15 @@ def _in_training(tree: Tree, positive: int | None) -> dict[Node, Estimate]:
         estimate = Estimate(figures.item(cell), rows / group_effect(tree, leaf))
         if tree.is_regression:  # the splits were also chosen to leave little variance
             variance = max(tree.impurities([leaf, tree.parents[leaf.number]]))
-            estimate = replace(estimate, variance=variance)
+            estimate = replace(estimate, variance=variance, never_negative=never_negative)
         estimates[leaf] = replace(estimate, above=(least.item(cell), greatest.item(cell)))
     return estimates
+
+
+def _is_never_negative(tree: Tree) -> bool:
+    """Whether the target is, so far as the leaves' means and ranges show."""
+    has_negative_range = tree.ranges is not None and bool((tree.ranges < 0).any())
+    return not has_negative_range and all(node.mean >= 0 for node in tree.nodes)
 
 
 def _record(tree: Tree, leaf: Node, rule: str, estimate: Estimate, positive: int | None) -> Record:

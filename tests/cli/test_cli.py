@@ -127,9 +127,9 @@ def test_predict_with_a_single_leaf(cli):
 
 
 def test_predict_points_out_values_never_seen(cli, trained):
-    Path("new.csv").write_text("outlook,humidity,windy\nrainy,70,1\nrainy,70,0\nrainy,70,?\nRainy,70,true\n")
+    Path("new.csv").write_text("outlook,humidity,windy\nrainy,70,Y\nrainy,70,N\nrainy,70,?\nRainy,70,true\n")
     (note,) = cli("predict", "model.json", "new.csv").err.splitlines()
-    assert "'windy': 2 of 4 rows hold a value never seen in training ('0', '1')" in note
+    assert "'windy': 2 of 4 rows hold a value never seen in training ('N', 'Y')" in note
 
 
 def test_evaluate_reads_a_test_file_as_predict_does(cli, trained):

@@ -303,12 +303,13 @@ def test_small_sql_reads_well(weather):
         """  WHEN TYPEOF("humidity") IN ('text', 'blob', 'VARCHAR') AND (CAST("humidity" AS DOUBLE) <> "humidity" """
         """OR LTRIM(CAST("humidity" AS TEXT), '+-.0123456789eE ') <> '') THEN NULL""",
         """  WHEN "windy" <> "WINDY" /* no such column */ THEN NULL""",
-        """  WHEN "outlook" = 'overcast' THEN 'yes'""",
-        """  WHEN "outlook" = 'sunny' THEN CASE""",
+        """  WHEN CAST("outlook" AS TEXT) COLLATE "binary" = 'overcast' THEN 'yes'""",
+        """  WHEN CAST("outlook" AS TEXT) COLLATE "binary" = 'sunny' THEN CASE""",
         """    WHEN NULLIF(CAST("humidity" AS DOUBLE), 'NaN') <= 77.5 THEN 'yes'""",
         "    ELSE 'no'",
         "  END",
-        """  WHEN CAST("windy" AS TEXT) IN ('TRUE', 'True', 'true', '1') THEN 'no'""",
+        """  WHEN (CAST("windy" AS TEXT) COLLATE "binary" IN ('TRUE', 'True', 'true', '1', '1.0') """
+        """OR RTRIM(CAST("windy" AS TEXT), '0') = '1.') THEN 'no'""",
         "  ELSE 'yes'",
         "END",
     ]

@@ -243,6 +243,7 @@ ODD = [..., None, True, -1, 0, 1, 2, 0.5, 1e308, 10**400, float("nan"), float("i
 @pytest.mark.parametrize("file", [ID3_FILE, C45_FILE], ids=["id3", "c45"])
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 def test_a_randomly_edited_file_is_refused_or_works(tmp_path, file, seed):
     if seed % 2:  # the present version
         id3tree.load(file).save(file := tmp_path / "migrated.json")

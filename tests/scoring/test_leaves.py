@@ -59,10 +59,10 @@ def test_many_classes_and_an_empty_leaf():
 
 
 def test_a_mean_has_students_interval_on_its_parents_variance_and_stretched_towards_it():
-    y = [1, 2, 3, 4, 5, 6, 21, 23, 25, 27, 29, 31]
+    y = [21, 22, 23, 24, 25, 26, 41, 43, 45, 47, 49, 51]
     top, bottom = CARTRegressor(max_depth=1).fit({"x": range(12)}, y).leaf_table()
-    assert (top.mean, bottom.mean) == (26, 3.5)
-    assert 3.5 - bottom.low == pytest.approx(2.571 * np.std(y) / np.sqrt(6 - 1), rel=0.01)
+    assert (top.mean, bottom.mean) == (46, 23.5)
+    assert 23.5 - bottom.low == pytest.approx(2.571 * np.std(y) / np.sqrt(6 - 1), rel=0.01)
     y = [0, 2] * 50 + [1, 3] * 50
     top, bottom = CARTRegressor(max_depth=1).fit({"x": [0] * 100 + [1] * 100}, y).leaf_table()
     reach = 1.984 * np.std(y) / np.sqrt(100 - 1)
