@@ -21,6 +21,7 @@ from ._support.notices import listing
 from .builder import id3
 from .chosen_splits import Choices, as_chosen, checked_choices, make_room
 from .evidence import Sample
+from .gaps import missing_shares
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, no_garbage_collection, run
 from .growth.settings import Branching, Settings
@@ -119,6 +120,7 @@ class TreeLearner(Model):
         """Make a finished tree this model's own. Given its training, it keeps what it needs to know of the rows."""
         if training is not None:
             self.describe_leaves(tree, training)
+            tree.missing_shares = missing_shares(training.table, tree)
             tested = tree.tested_columns() | (tree.grown.tested_columns() if tree.grown else set())
             tree = tree.with_features([training.table.described(at, at in tested) for at in range(len(tree.features))])
         self.tree_ = tree

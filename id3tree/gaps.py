@@ -11,11 +11,24 @@ import numpy as np
 from ._support.language import say
 from ._support.notices import keyed
 from ._support.numbers import percent
+from .inputs.columns import MISSING
+from .inputs.table import Table
 from .tree import Node, Tree
 
 _CHANCE = 0.001  # of a false alarm in one batch of rows; it is small because a model predicts many batches
 _LEAST_ODDS_RATIO = 2  # "far more often" means that the odds of a gap have at least doubled,
 _LEAST_RISE = 0.05  # and that the share of gaps has risen by this much
+
+
+def missing_shares(table: Table, tree: Tree) -> dict[int, float]:
+    """For each column that the tree tests and that has gaps, the share of the table's rows that have no value."""
+    shares = {}
+    for at in tree.tested_columns():
+        feature = table.features[at]
+        if feature.has_missing:
+            code = feature.code_of.get(None, MISSING)
+            shares[at] = int(np.count_nonzero(table.codes[at] == code)) / len(table.y)
+    return shares
 
 
 def gap_notices(tree: Tree, tested: list[int], n_missing: dict[int, int], n_rows: int) -> list[str]:
@@ -31,7 +44,7 @@ def gap_notices(tree: Tree, tested: list[int], n_missing: dict[int, int], n_rows
         if now == 1 and then == 0:
             notices.append(_message("input.all_missing", column=feature.name))
         elif _is_far_above(now, then) and _chance_of(tree, now, n_rows, then) < _CHANCE / len(tested):
-            key = "gaps.far_more" if then == 0 else "gaps.far_more_than_bound"
+            key = "gaps.far_more" if at in tree.missing_shares or then == 0 else "gaps.far_more_than_bound"
             notices.append(_message(key, column=feature.name, n=n, total=n_rows, now=percent(now), then=percent(then)))
     return notices
 
@@ -66,9 +79,11 @@ def _entropy(share: float) -> float:
 
 
 def _share_in_training(tree: Tree, column: int) -> float:
-    """A tree knows only whether there were gaps. If so, this is the most that its nodes allow."""
+    """Older model files say only whether there were gaps. For those, it is the most that their nodes allow."""
     if not tree.features[column].has_missing:
         return 0.0
+    if column in tree.missing_shares:
+        return tree.missing_shares[column]
     known = max(_least_known(tree, node) for node in tree.nodes if node.split and node.split.column == column)
     return max(1 - known / tree.root.rows, 0.0)
 

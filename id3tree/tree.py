@@ -330,6 +330,7 @@ class Tree:
     sampling: Sampling = field(default_factory=Sampling)
     evidence: Array | None = None  # (nodes, 2), with weights or groups: the effective rows, and the rows per group
     ranges: Array | None = None  # (nodes, coverages, 2), for numbers: the range that holds so much of each leaf
+    missing_shares: dict[int, float] = field(default_factory=dict)  # of the training rows, in tested columns with gaps
     nodes: list[Node] = field(init=False)  # breadth-first
 
     def __post_init__(self) -> None:

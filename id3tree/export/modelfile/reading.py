@@ -162,6 +162,9 @@ def _tree(document: dict[str, Any]) -> Tree:
         final.probabilities = _numbers(document["nodes"], "probabilities", len(classes))
         _require(np.allclose(final.probabilities.sum(axis=1), 1), "a node's probabilities do not add up to 1")
     _add_figures_of_leaves(final, document["nodes"])
+    for at, fields in enumerate(document["features"]):
+        if (share := _optional(fields, "missing_share", 1)) is not None:
+            final.missing_shares[at] = share
     return final
 
 

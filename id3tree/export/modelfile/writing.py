@@ -30,7 +30,8 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     if tree.learns_missing:  # the file says so by sharing no row
         head["smallest_to_share"] = None
     head["sampling"] = asdict(tree.sampling)
-    lists = {"features": map(_feature, tree.features), "nodes": (_node(node, tree) for node in tree.nodes)}
+    features = (_feature(feature, tree.missing_shares.get(at)) for at, feature in enumerate(tree.features))
+    lists = {"features": features, "nodes": (_node(node, tree) for node in tree.nodes)}
     if grown := tree.grown:
         lists["grown"] = (_node(node, grown) for node in grown.nodes)
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain).encode
@@ -81,10 +82,12 @@ def _features_to_save(tree: Tree) -> list[Feature]:
     return features
 
 
-def _feature(feature: Feature) -> dict[str, Any]:
+def _feature(feature: Feature, missing_share: float | None) -> dict[str, Any]:
     fields = asdict(feature)
     if feature.notation == BARE:
         del fields["notation"]
+    if missing_share is not None:
+        fields["missing_share"] = missing_share
     return fields
 
 
