@@ -122,7 +122,7 @@ def _regressor(options: Namespace, target: str) -> TreeLearner:
     if algorithm not in REGRESSORS:
         use = f"use --algorithm {' or '.join(REGRESSORS)}"
         raise ValueError(f"{algorithm} predicts classes, but {target!r} is a measurement: {use}{if_classes}")
-    if for_classes := [option_for(name) for name in _FOR_CLASSES if getattr(options, name) is not None]:
+    if for_classes := [option_for(name) for name in ("criterion", *_FOR_CLASSES) if getattr(options, name) is not None]:
         raise ValueError(f"{for_classes[0]} is for classes, but {target!r} is a measurement{if_classes}")
     if not options.regression:
         notice(f"{target!r} is a measurement, so this is the {algorithm} regression tree{if_classes}")

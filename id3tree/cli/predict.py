@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from .._support.notices import notice
+from .._support.notices import listing, notice
 from .._support.progress import progress
 from .._support.text import printable
 from ..estimator import TreeClassifier
@@ -62,7 +62,7 @@ def run(options: Namespace) -> None:
     X = new_rows(sheet, model.tree_, options)
     if skipped := _skipped_lines(sheet):
         notice(
-            f"{sheet.origin}: no prediction for {sheet.line_word} {', '.join(map(str, skipped))}. Any headings, "
+            f"{sheet.origin}: no prediction for {sheet.line_word} {listing(skipped, 100)}. Any headings, "
             "totals, notes and blank lines were skipped; write ? for a missing value"
         )
     added = {"prediction": [str(label) for label in model.predict(X).tolist()]}

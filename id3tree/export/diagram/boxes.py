@@ -246,5 +246,7 @@ class Boxes:
         leaves_shown = sum(tree.nodes[at].split is None for at in view.shown)
         if folded := tree.n_leaves - leaves_shown:
             key = "diagram_note.folded" if view.tree is view.final else "diagram_note.folded_unpruned"
+            if not (view.tree is view.final or view.tree.is_whole):
+                key = "diagram_note.folded_grown"
             notes.append(say(key, folded=f"{folded:,}", leaves=f"{view.tree.n_leaves:,}", depth=f"{view.tree.depth:,}"))
         return list(filter(None, notes))
