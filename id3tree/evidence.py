@@ -7,7 +7,7 @@ That can be far fewer than there are, for two reasons.
 - **Rows in one group** tend to be alike, so each tells less that is new. With m rows in a group, and a correlation ρ
   between them, their worth is divided by the *design effect*, 1 + ρ (m − 1).
 
-Each function takes the node that each row is at, and gives a figure for each node.
+A function that takes the node that each row is at gives a figure for each node.
 """
 
 from dataclasses import dataclass
@@ -29,12 +29,16 @@ def effective_rows(weights: Array | None, are_counts: bool, node: Array, n_nodes
     return np.asarray(np.bincount(node, scaled, n_nodes) ** 2 / (np.bincount(node, scaled**2, n_nodes) + TINY))
 
 
+def effective_total(weights: Array, are_counts: bool) -> float:
+    """The same, for all the rows together."""
+    return float(effective_rows(weights, are_counts, np.zeros(len(weights), np.intp), 1).item())
+
+
 def as_evidence(weights: Array, are_counts: bool) -> Array:
     """For a rule that reads a weight as a number of rows: relative weights, scaled to add up to their worth."""
     if are_counts:
         return weights
-    worth = effective_rows(weights, are_counts, np.zeros(len(weights), np.intp), 1).item()
-    return np.asarray(weights * (worth / weights.sum()))
+    return np.asarray(weights * (effective_total(weights, are_counts) / weights.sum()))
 
 
 def design_effect(correlation: float, rows_per_group: Array | float) -> Array | float:
@@ -54,19 +58,20 @@ class Sample:
 
     def independent_rows(self) -> float:
         """What all the rows together are worth."""
-        at_root = np.zeros(len(self.rows), np.intp)
-        by_weights = self.effective_rows(at_root, 1).item()
-        return float(by_weights / design_effect(self.correlation(), self.rows_per_group(at_root, 1).item()))
+        return float(self.effective_total() / design_effect(self.correlation(), self._rows_per_group_in_all()))
 
     def of_leaves(self, leaf: Array, n_nodes: int) -> Array:
         """(nodes, 2), as `Tree.evidence`: the effective rows and the rows per group, of each leaf and of the root."""
         figures = np.array([self.effective_rows(leaf, n_nodes), self.rows_per_group(leaf, n_nodes)]).T
-        at_root = np.zeros_like(leaf)
-        figures[0] = self.effective_rows(at_root, 1).item(), self.rows_per_group(at_root, 1).item()
+        figures[0] = self.effective_total(), self._rows_per_group_in_all()
         return figures
 
     def effective_rows(self, node: Array, n_nodes: int) -> Array:
         return effective_rows(self.weights, self.table.weights_are_counts, node, n_nodes)
+
+    def effective_total(self) -> float:
+        weights = self.weights
+        return float(len(self.rows)) if weights is None else effective_total(weights, self.table.weights_are_counts)
 
     def rows_per_group(self, node: Array, n_nodes: int) -> Array:
         """m: how many of a node's rows are in the group of its average row."""
@@ -89,11 +94,14 @@ class Sample:
         group = self._group()
         of_rows, of_groups = self._squared_differences(weights, group)
         n_groups = int(group.max()) + 1
-        rows_per_group = self.rows_per_group(np.zeros_like(group), 1).item()
+        rows_per_group = self._rows_per_group_in_all()
         if n_groups == 1 or rows_per_group <= 1 or not squares @ of_rows > 0:
             return 0.0
         effect = of_groups / (squares @ of_rows) * n_groups / (n_groups - 1)  # the mean was fitted to these very groups
         return float(np.clip((effect - 1) / (rows_per_group - 1), 0, 1))
+
+    def _rows_per_group_in_all(self) -> float:
+        return float(self.rows_per_group(np.zeros(len(self.rows), np.intp), 1).item())
 
     def _squared_differences(self, weights: Array, group: Array) -> tuple[Array, float]:
         """Each row's squared difference from the mean; and the sum, over the groups, of (Σ weight × difference)²."""

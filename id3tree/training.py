@@ -154,14 +154,14 @@ class Training:
                     node.divide(without, node.branches[:-1])
 
     def leaves_of_others(self, tree: Tree, rows: Array) -> Array:
-        """The leaves of some other rows of the table.
+        """The leaves of some other rows of the table."""
+        return leaves_of(tree, self.without_unseen(self.table.matrix(rows)))
 
-        A category that only such rows have is read as missing, just as it would be after `fit` on this fold alone.
-        """
-        matrix = self.table.matrix(rows)
+    def without_unseen(self, matrix: Array) -> Array:
+        """Make missing, in place, each category that only other rows have, as it would be after `fit` on this fold."""
         for column, unseen in self.unseen_categories.items():
             matrix[np.isin(matrix[:, column], unseen.nonzero()[0]), column] = np.nan
-        return leaves_of(tree, matrix)
+        return matrix
 
     def _some(self, which: Array) -> tuple[Array, Array | None]:
         return self.rows[which], None if self.weights is None else self.weights[which]

@@ -7,6 +7,7 @@ from ..evaluation.cross_validate import evaluate
 from ..evaluation.sizes import size_table
 from ..export.records import Record, Records
 from ..loading import load
+from ..scoring.importance import importances_of_fitted
 from ..scoring.result import Evaluation
 from .advice import advice_on_scores
 from .console import tell
@@ -25,16 +26,17 @@ def add_options(command: ArgumentParser) -> None:
     command.add_argument("--order-by", action="append", metavar="COLS", help=ordering)
     command.add_argument("--seed", type=int, default=0, metavar="N", help="shuffles the folds (default: 0)")
     command.add_argument("--sizes", action="store_true", default=None, help="score trees of each number of leaves")
+    command.add_argument("--importances", action="store_true", help="how far the score falls if a column is shuffled")
     add_outputs(command, ".csv, for each row's prediction, or the table of sizes or of leaves")
     add_learning(command)
 
 
 def run(options: Namespace) -> None:
     check_outputs(options, (".csv",))
-    if is_saved_model(options.data):
-        return _evaluate_saved(options)
     if options.seed < 0:
         raise ValueError("--seed must not be negative")
+    if is_saved_model(options.data):
+        return _evaluate_saved(options)
     data = training_data(options)
     model = learner(options, data)
     shared = {name: getattr(options, name) for name in ("folds", "seed", "group_by", "order_by")}
@@ -42,6 +44,8 @@ def run(options: Namespace) -> None:
     if options.sizes:
         if options.validation:
             raise ValueError("--sizes scores each size of the unpruned tree, so it takes --test and not --validation")
+        if options.importances:
+            raise ValueError("--importances is for trees of one size, so it does not go with --sizes")
         sizes = size_table(model, data.X, data.y, test=rows_like(options.test, options, model, data), **shared)
         return _show(sizes, sizes, options)
     validation = rows_like(options.validation, options, model, data)
@@ -49,7 +53,9 @@ def run(options: Namespace) -> None:
     if options.test:  # the tree says which columns the file needs, and of which types
         model.fit(*data, validation=validation, group_by=options.group_by)
         test = labelled_like(options.test, options, model.tree_)
-    result = evaluate(model, data.X, data.y, test=test, validation=validation, **shared)
+    result = evaluate(
+        model, data.X, data.y, test=test, validation=validation, importances=options.importances, **shared
+    )
     predictions = _predictions(result, test or data) if options.output else Records()
     _show(result, predictions, options)
     if tip := advice_on_scores(model, result):
@@ -65,6 +71,10 @@ def _evaluate_saved(options: Namespace) -> None:
     model = load(options.data)
     X, y, weights = labelled_like(options.test, options, model.tree_) if options.test else (None, None, None)
     result = None if y is None else model.evaluate(X, y, sample_weight=weights, positive=options.positive)
+    if options.importances:
+        if result is None:
+            raise ValueError("--importances scores a saved model on unseen rows, so it needs --test with their labels")
+        result.importances = importances_of_fitted(result, model.tree_, X, options.seed)
     tested_leaves = result.leaf_table if result else None
     leaves = tested_leaves or model.leaf_table(X, sample_weight=weights, positive=options.positive)
     _show(result or leaves, leaves, options)

@@ -17,10 +17,12 @@ from ..inputs.source import to_source
 from ..inputs.table import Table
 from ..inputs.times import Time
 from ..inputs.weights import labelled_rows
-from ..scoring.fitted import fold_of, on_rows, positive_class, user_costs
+from ..model import Model
+from ..scoring.fitted import fold_of, on_rows, positive_class, user_class_weights, user_costs
+from ..scoring.importance import Shuffles, importance_table, importances_of_fitted
 from ..scoring.result import Evaluation
 from ..scoring.scores import Fold
-from .schemes import Scheme, in_time_order, make_folds
+from .schemes import Scheme, check_seed, in_time_order, make_folds
 
 _DATES = (Time.DATE, Time.DATETIME, Time.INSTANT)
 
@@ -38,6 +40,7 @@ def evaluate(
     seed: int = 0,
     positive: Any = None,
     validation: Any = None,
+    importances: bool = False,
 ) -> Evaluation:
     """Score copies of `model` by cross-validation or, given `test=(X, y)`, on those rows.
 
@@ -47,12 +50,13 @@ def evaluate(
     order_by: the same, of dates or numbers; or several names. Each fold is tested on rows later than its training rows.
     positive: the class for AUC, average precision and the Brier score. By default the rarer of two, or each in turn.
     validation: as in `fit`.
+    importances: whether to measure how far the score falls when each column is shuffled.
     """
     check_arguments("evaluate", model, test, order_by)
     if test is not None:
-        test_X, test_y, test_weights = labelled_rows(test, "test")
+        labelled_rows(test, "test")  # to check its form before any work
         fitted = model.unfitted_copy().fit(X, y, sample_weight, validation=validation, group_by=group_by)
-        return on_rows("Test set", fitted, fitted.tree_, fitted.apply(test_X), test_y, test_weights, positive)
+        return evaluate_fitted(fitted, test, positive, importances, seed=seed)
 
     # The table is read once, so that every fold leaves out the columns that `fit` does.
     table = model.read_table(X, y, sample_weight, group_by)
@@ -64,20 +68,36 @@ def evaluate(
     positive_at = own_positive if positive is None else positive_class(table.classes, class_rows, positive)
     costs = user_costs(model, table.classes, totals, own_positive)
 
-    def scored(scheme: Scheme) -> Evaluation:
+    def scored(scheme: Scheme, shuffles: Shuffles | None = None) -> Evaluation:
         with no_garbage_collection():  # the folds' trees are all gone by the end
-            tested = list(_tested(model, table, scheme, validation))
+            tested = list(_tested(model, table, scheme, validation, shuffles))
         result = Evaluation(scheme.method, table.classes, tested, to_source(X).n_rows, positive_at, costs)
         result.follows_time = scheme.follows_time
-        result.weighs_classes = getattr(model, "class_weight", None) is not None
+        result.class_weights = user_class_weights(model, table.classes, totals)
+        result.weights_are_counts = table.weights_are_counts
+        result.groups = None if table.groups is None else table.groups.codes[scheme.tested]
         return result
 
     scheme = make_folds(table, X, folds, seed, order_by)
-    result = scored(scheme)
+    result = scored(scheme, _shuffles(table, scheme.tested, seed) if importances else None)
+    if importances:
+        result.importances = importance_table(result, table.features)
     if scheme.is_shuffled and (at := _date_tested_most(table, result)) is not None:
         n_folds = min(len(scheme.pairs), N_FOLDS, len(table.values[at]) - 1)
         with suppress(ValueError):  # the first period may have too few rows for this learner
             result.later = scored(in_time_order(table, repr(table.features[at].name), table.codes[at], n_folds, seed))
+    return result
+
+
+def evaluate_fitted(
+    model: Model, test: Any, positive: Any = None, importances: bool = False, *, seed: int = 0
+) -> Evaluation:
+    """Score a model as it was fitted, on `test=(X, y)` or `(X, y, sample_weight)`. The rest is as in `evaluate`."""
+    X, y, weights = labelled_rows(test, "test")
+    result = on_rows("Test set", model, model.tree_, model.apply(X), y, weights, positive)
+    if importances:
+        check_seed(seed)
+        result.importances = importances_of_fitted(result, model.tree_, X, seed)
     return result
 
 
@@ -102,25 +122,38 @@ def _date_tested_most(table: Table, result: Evaluation) -> int | None:
     return max(tested, key=tested.count, default=None)
 
 
-def _tested(model: TreeLearner, table: Table, scheme: Scheme, validation: Any) -> Iterator[Fold]:
+def _shuffles(table: Table, rows: Array, seed: int) -> Shuffles:
+    return Shuffles(table.features, table.matrix(rows), table.y[rows], Sample(table, rows).weights, seed)
+
+
+def _tested(
+    model: TreeLearner, table: Table, scheme: Scheme, validation: Any, shuffles: Shuffles | None
+) -> Iterator[Fold]:
     # In time order, the baseline may know only earlier rows. Other folds share one, or else holding out a row would
     # count against its own class.
     usual = _usual(Sample(table, np.arange(len(table.y))))
     to_grow, trainings = tee(model.prepare_rows(table, train, validation) for train, _ in scheme.pairs)
+    n_tested = 0
     with progress(f"fold {{}} of {len(scheme.pairs)}") as report:
         for number, (grown, training) in enumerate(zip(model.grow(to_grow), trainings)):
             report(number + 1)
             trained_on, held = scheme.pairs[number]
             tree = model.prune(grown, training)
-            yield fold_of(
+            leaves = training.leaves_of_others(tree, held)
+            fold = fold_of(
                 tree,
-                training.leaves_of_others(tree, held),
+                leaves,
                 rows=table.rows_in_source[held],
                 actual=table.y[held],
                 weights=Sample(table, held).weights,
                 usual=_usual(Sample(table, trained_on)) if scheme.follows_time else usual,
                 n_classes=len(table.classes),
             )
+            if shuffles:
+                among_tested = n_tested + np.arange(len(held))
+                fold.extra_errors = shuffles.extra_errors(tree, among_tested, leaves, training.without_unseen)
+            n_tested += len(held)
+            yield fold
 
 
 def _usual(sample: Sample) -> float:

@@ -31,12 +31,16 @@ class Scheme:
     is_shuffled: bool = False  # whether rows went to folds at random, whatever their dates
     follows_time: bool = False
 
+    @property
+    def tested(self) -> Array:
+        """The test rows, fold after fold."""
+        return np.concatenate([held for _, held in self.pairs])
+
 
 def make_folds(table: Table, X: Any, folds: Any, seed: int = 0, order_by: Any = None) -> Scheme:
     """`table` was read from `X`, and has any groups. The other arguments are those of `evaluate`."""
     n_rows = len(table.y)
-    if not isinstance(seed, Integral) or seed < 0:
-        raise ValueError(f"seed must be a whole number that is not negative, not {seed!r}")
+    check_seed(seed)
     if not isinstance(folds, str) and (hasattr(folds, "split") or isinstance(folds, Iterable)):
         if order_by is not None:
             raise ValueError("order_by makes its own folds, so it does not go with a splitter")
@@ -49,6 +53,11 @@ def make_folds(table: Table, X: Any, folds: Any, seed: int = 0, order_by: Any = 
     if undated := np.count_nonzero(times == MISSING):
         notice(f"set aside {undated:,} of {n_rows:,} rows that have no value for {name}")
     return in_time_order(table, name, times, int(folds), int(seed))
+
+
+def check_seed(seed: object) -> None:
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise ValueError(f"seed must be a whole number that is not negative, not {seed!r}")
 
 
 def _shuffled(table: Table, n_folds: int, seed: int) -> Scheme:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.notices import listing, notice
-from ..evidence import design_effect, effective_rows
+from ..evidence import design_effect, effective_total
 from ..inputs.columns import MISSING
 from ..inputs.target import class_array, class_positions, known_targets, to_labels
 from ..inputs.weights import are_counts, cutoff_costs, sample_weights
@@ -26,7 +26,23 @@ def fold_of(
     predicted = np.array([tree.nodes[leaf].summary.prediction for leaf in leaves.tolist()])
     found_nothing = tree.root.stop is Stop.CHANCE
     shape = tree.n_leaves, tree.depth, tree.split_order(), found_nothing
-    return Fold(rows, actual, weights, predicted, shares, usual, *shape)
+    return Fold(rows, actual, weights, predicted, shares, usual, _mean_answer(tree, n_classes), *shape)
+
+
+def answers(tree: Tree) -> Array:
+    """Each node's number, or (nodes, classes) of probabilities."""
+    return np.array([node.summary.prediction for node in tree.nodes]) if tree.is_regression else probabilities(tree)
+
+
+def _mean_answer(tree: Tree, n_classes: int) -> Array:
+    """What the tree answers for its training rows, on average. That is the root's answer, but for class weights."""
+    if tree.is_regression:
+        return np.array([tree.root.mean])
+    nodes = [tree.root] if tree.costs is None and tree.sampling.class_weights is None else tree.root.leaves()
+    sizes = np.array([tree.sample_size(node) for node in nodes])
+    mean = np.zeros(n_classes)
+    mean[: len(tree.classes)] = sizes @ probabilities(tree, np.array([node.number for node in nodes])) / sizes.sum()
+    return mean
 
 
 def on_rows(
@@ -54,7 +70,9 @@ def on_rows(
         positive_at = tree.positive
     costs = user_costs(learner, classes, totals, tree.positive)
     result = Evaluation(method, classes, [fold], len(leaves), positive_at, costs)
-    result.weighs_classes = getattr(learner, "class_weight", None) is not None
+    result.class_weights = user_class_weights(learner, classes, totals)
+    result.weights_are_counts = are_counts(weights, tree.sampling.weights_are)
+    result.design_effect = group_effect(tree, tree.root)
     result.independent_rows = worth_of_new_rows(tree, tree.root, weights, len(rows))
     return result
 
@@ -73,8 +91,7 @@ def worth_of_new_rows(tree: Tree, node: Node, weights: Array | None, n_rows: flo
     """
     worth = n_rows
     if weights is not None and len(weights):
-        as_counts = are_counts(weights, tree.sampling.weights_are)
-        worth = effective_rows(weights, as_counts, np.zeros(len(weights), np.intp), 1).item()
+        worth = effective_total(weights, are_counts(weights, tree.sampling.weights_are))
     return worth / group_effect(tree, node)
 
 
@@ -113,14 +130,22 @@ def user_costs(learner: object, classes: Array, totals: Array, positive: int | N
 
     `totals` has the training weight of each class. Under a cut-off, the unit is a false alarm.
     """
-    class_weight = getattr(learner, "class_weight", None)
+    class_weights = user_class_weights(learner, classes, totals)
     cutoff = getattr(learner, "cutoff", None)
-    if class_weight is None and cutoff is None:
+    if cutoff is None:
+        return class_weights
+    costs = np.ones(len(classes)) if class_weights is None else class_weights
+    if positive is not None:
+        costs[:2] *= cutoff_costs(cutoff, positive)
+    return costs
+
+
+def user_class_weights(learner: object, classes: Array, totals: Array) -> Array | None:
+    """The part of those costs that is in the tree's probabilities. A cut-off's part is not."""
+    class_weight = getattr(learner, "class_weight", None)
+    if class_weight is None:
         return None
     if isinstance(class_weight, str):  # "balanced": each class weighs as much in all, and the mean row weighs 1
-        costs = totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, totals[totals > 0].min())
-    else:
-        costs = np.array([(class_weight or {}).get(label, 1.0) for label in classes.tolist()], float)
-    if cutoff is not None and positive is not None:
-        costs[:2] *= cutoff_costs(cutoff, positive)
-    return np.asarray(costs)
+        of_each_class = totals.sum() / np.count_nonzero(totals)
+        return np.asarray(of_each_class / np.where(totals > 0, totals, totals[totals > 0].min()))
+    return np.array([class_weight.get(label, 1.0) for label in classes.tolist()], float)

@@ -18,6 +18,18 @@ def r_squared(actual: Array, predicted: Array, weights: Array | None) -> float:
     return 1 - mean_squared_error(actual, predicted, weights) / (variance(actual, weights) or np.nan)
 
 
+def squared_errors(answers: Array, actual: Array, given: Array) -> Array:
+    """Each row's, if it is `given` that one of the `answers`: numbers, or (answers, classes) of probabilities.
+
+    Σ (p − truth)² over the classes is Σ p² − 2 p(true class) + 1. A class past the last has a probability of 0.
+    """
+    if answers.ndim == 1:
+        return np.asarray(np.square(answers[given] - actual))
+    n_classes = answers.shape[1]
+    of_true_class = np.where(actual < n_classes, answers[given, np.minimum(actual, n_classes - 1)], 0)
+    return np.asarray(np.square(answers).sum(axis=1)[given] - 2 * of_true_class + 1)
+
+
 def area_under_curve(is_positive: Array, scores: Array, weights: Array | None) -> float:
     """The chance that a random positive row scores above a random negative one, a tie counting half."""
     positives, negatives = _by_score(is_positive, scores, weights)

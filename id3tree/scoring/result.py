@@ -20,11 +20,14 @@ _MOST_MISTAKES = 10
 class Evaluation(Scores):
     later: "Evaluation | None" = None  # the same model with folds in time order, if its trees test a date
     leaf_table: Records | None = None  # of a fitted model, then and now
+    importances: Records | None = None  # of the columns, if they were asked for
 
     def __repr__(self) -> str:
         lines = [f"{self.method}, {counted(len(self.actual), 'row')}"]
         if self.weights is not None:
             lines.append("The scores are weighted by the sample weights.")
+        if not self.shows_pattern:
+            lines.append("The predictions show no pattern beyond chance on these rows.")
         tables = []
         if len(self.classes):
             names = [shortened(printable(label), 40) for label in self.classes.tolist()]
@@ -32,6 +35,8 @@ class Evaluation(Scores):
             tables = [self._mistakes(names), self._by_class(names)]
         else:
             lines += [*self._error_lines(), *self._tree_lines()]
+        if self.importances:
+            tables.append(repr(self.importances))
         if self.leaf_table:
             tables.append(repr(self.leaf_table))
         return "\n\n".join(["\n".join(lines), *tables])

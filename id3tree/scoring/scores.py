@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from ..inputs.columns import MISSING
 from ..inputs.frame import Name
 from . import formulas
+from .chance import Luck
+from .estimates import CHANCE
 
 
 @dataclass(eq=False)
@@ -23,10 +26,12 @@ class Fold:
     predicted: Array
     probabilities: Array  # (rows, classes)
     usual: float  # the guess that needs no tree: the commonest class's position, or the mean
+    mean_answer: Array  # the tree's mean probability of each class over its training rows; or (1,), their mean
     leaves: int
     depth: int
     tested: list[Name]  # the tree's features, the root's first
     found_nothing: bool  # whether it found no pattern beyond chance
+    extra_errors: Array | None = None  # (rows, features): the rise in squared error when that column is shuffled
 
 
 @dataclass(repr=False, eq=False)
@@ -39,19 +44,22 @@ class Scores:
     n_rows: int  # in the user's table, tested or not
     positive_at: int | None = None  # a position in `classes`
     costs: Array | None = None  # (classes,): of a mistake on each, if the model has class weights or a cut-off
-    weighs_classes: bool = False  # whether class weights have gone into the probabilities
+    class_weights: Array | None = None  # (classes,), if any have gone into the probabilities
     follows_time: bool = False  # whether each fold, and its baseline, knew only earlier rows
     independent_rows: float | None = None  # that a test set is worth
+    weights_are_counts: bool = True
+    groups: Array | None = None  # of the tested rows, if they are known; MISSING for a row that stands alone
+    design_effect: float = 1.0  # of a test set, which is taken to come in such groups as the training rows did
 
     # The tested rows, fold after fold.
 
     @cached_property
     def actual(self) -> Array:
-        return self._joined("actual")
+        return self.joined("actual")
 
     @cached_property
     def predicted(self) -> Array:
-        return self._joined("predicted")
+        return self.joined("predicted")
 
     @cached_property
     def usual(self) -> Array:
@@ -60,18 +68,18 @@ class Scores:
 
     @cached_property
     def weights(self) -> Array | None:
-        return None if self.folds[0].weights is None else self._joined("weights")
+        return None if self.folds[0].weights is None else self.joined("weights")
 
-    def _joined(self, field: str) -> Array:
+    def joined(self, field: str) -> Array:
         return np.concatenate([getattr(fold, field) for fold in self.folds])
 
     def _mean(self, values: Array) -> float:
         return float(np.average(values, weights=self.weights))
 
     def _by_row(self, field: str) -> Array:
-        values = self._joined(field)
+        values = self.joined(field)
         in_place = np.full((self.n_rows, *values.shape[1:]), np.nan)
-        in_place[self._joined("rows")] = values
+        in_place[self.joined("rows")] = values
         return in_place
 
     # For any target.
@@ -104,6 +112,87 @@ class Scores:
     @property
     def depth(self) -> float:
         return float(np.mean([fold.depth for fold in self.folds]))
+
+    # The squared error, of the numbers or of the probabilities. Accuracy would be blind to a rare class.
+
+    @cached_property
+    def skill(self) -> float:
+        """The share of the squared error that the trees remove: R², or for classes the Brier skill score."""
+        errors = formulas.squared_errors(self._answers, self.actual, np.arange(len(self.actual)))
+        return 1 - self._mean(self.as_skill(errors))
+
+    def as_skill(self, errors: Array) -> Array:
+        """Scale the rows' squared errors so that the best constant answer has a mean of 1. NaN if that has no error.
+
+        Under class weights the probabilities are weighted, so the rows must be too.
+        """
+        costs = np.ones(len(self.actual)) if self.class_weights is None else self.class_weights[self.actual]
+        weights = costs * self.luck.weights
+        if not weights.any() or np.ptp(self.actual[weights > 0]) == 0:
+            return errors * np.nan
+        if len(self.classes):
+            variance = 1 - np.square(np.bincount(self.actual, weights) / weights.sum()).sum()
+        else:
+            variance = formulas.variance(self.actual, weights)
+        return np.asarray(errors * (costs / self._mean(costs) / variance))
+
+    @property
+    def _answers(self) -> Array:
+        return self.joined("probabilities") if len(self.classes) else self.predicted
+
+    @property
+    def weighs_classes(self) -> bool:
+        return self.class_weights is not None
+
+    # Whether it is more than chance.
+
+    @cached_property
+    def luck(self) -> Luck:
+        groups = self.joined("rows")  # a row that several folds test is still one row
+        if self.groups is not None:
+            groups = np.where(self.groups == MISSING, groups, self.n_rows + self.groups.astype(np.intp))
+        weights = np.ones(len(groups)) if self.weights is None else self.weights
+        are_counts = self.weights_are_counts and self.groups is None
+        return Luck(weights, are_counts, groups, self.design_effect, shares_rows=len(self.folds) > 1)
+
+    @cached_property
+    def shows_pattern(self) -> bool:
+        """Whether the answers go with the truth by more than chance would: a test of their covariance.
+
+        An unpruned tree may have found a real pattern and still err more than the baseline, so the error cannot tell.
+        Each answer is measured from its own tree's mean, which would otherwise differ with the rows held out.
+        """
+        if not (np.ptp(self.actual) and self.roots):
+            return False
+        mean_answers = np.repeat([fold.mean_answer for fold in self.folds], [len(fold.rows) for fold in self.folds], 0)
+        answers = self._answers.reshape(mean_answers.shape) - mean_answers
+        truth = self.actual[:, None]
+        if len(self.classes):
+            truth = truth == np.arange(len(self.classes))
+        together = np.sum(self._centred(answers) * self._centred(truth), axis=1)
+        return self.luck.is_beyond_chance(together, CHANCE)
+
+    def _centred(self, columns: Array) -> Array:
+        return np.asarray(columns - np.average(columns, axis=0, weights=self.weights))
+
+    @cached_property
+    def against_baseline(self) -> str:
+        """Either "better", "worse" or, within chance, the "same": row by row, in mistakes, cost or squared error.
+
+        "better" needs a pattern too. When the commonest class changes over time, even guessing beats the baseline.
+        """
+        usual = self.usual
+        if self.costs is not None:
+            usual = np.array(min(range(len(self.classes)), key=self.cost_of))
+        saved = self._losses(usual) - self._losses(self.predicted)
+        if self.luck.is_beyond_chance(saved, CHANCE / 2) and self.shows_pattern:
+            return "better"
+        return "worse" if self.luck.is_beyond_chance(-saved, CHANCE / 2) else "same"
+
+    def _losses(self, predicted: Array | int) -> Array:
+        if not len(self.classes):
+            return np.asarray(np.square(predicted - self.actual))
+        return np.asarray((self.actual != predicted) * (1.0 if self.costs is None else self.costs[self.actual]))
 
     # For numbers.
 
@@ -182,7 +271,7 @@ class Scores:
         return None if self.costs is None else self.cost_of(self.predicted)
 
     def cost_of(self, predicted: Array | int) -> float:
-        return self._mean(np.asarray(self.costs)[self.actual] * (self.actual != predicted))
+        return self._mean(self._losses(predicted))
 
     @property
     def precision(self) -> Any:
@@ -215,7 +304,7 @@ class Scores:
     def brier(self) -> float:
         """The mean squared error of the positive class's probability; with no positive class, summed over all."""
         truth = self.actual[:, None] == np.arange(len(self.confusion))
-        errors = (self._joined("probabilities") - truth) ** 2
+        errors = (self.joined("probabilities") - truth) ** 2
         return self._mean(errors.sum(axis=1) if self.positive_at is None else errors[:, self.positive_at])
 
     def _mean_over_folds(self, measure: Callable[[Array, Array, Array | None], float]) -> float:

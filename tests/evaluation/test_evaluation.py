@@ -178,6 +178,7 @@ def test_the_command_takes_a_test_file(cli, tmp_path):
     result = cli("evaluate", "train.csv", "--test", "test.csv")
     assert [" ".join(line.split()) for line in result.out.splitlines() if line] == [
         "Test set, 7 rows",
+        "The predictions show no pattern beyond chance on these rows.",
         "Accuracy 0.571 ± 0.187 (standard error)",
         "Baseline 0.429 (always the majority class)",
         "Tree size 2 leaves, depth 1",
