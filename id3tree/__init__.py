@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from ._support.lazy import import_on_first_use
 from ._support.notices import DataNotice
+from .imported import from_sklearn
 from .learners import (
     C45Classifier,
     CARTClassifier,
@@ -59,6 +60,7 @@ __all__ = [
     "discretize",
     "entropy",
     "evaluate",
+    "from_sklearn",
     "gain_ratio",
     "information_gain",
     "load",

@@ -79,8 +79,8 @@ def _entropy(share: float) -> float:
 
 
 def _share_in_training(tree: Tree, column: int) -> float:
-    """Older model files say only whether there were gaps. For those, it is the most that their nodes allow."""
-    if not tree.features[column].has_missing:
+    """Older model files and imported trees do not record it. For those, it is the most that their nodes allow."""
+    if not (tree.features[column].has_missing or tree.is_imported):
         return 0.0
     if column in tree.missing_shares:
         return tree.missing_shares[column]

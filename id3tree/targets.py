@@ -22,6 +22,7 @@ class Summary(ABC):
 
     weight: float
     rows: float  # a row with a missing value may have come here in part, and then counts in part
+    describes_rows: ClassVar[bool] = True  # False if only the prediction is known, and not the rows' own targets
 
     @property
     @abstractmethod
@@ -72,9 +73,16 @@ class ClassCounts(Summary):
 
 @dataclass(slots=True, eq=False)
 class ClassWeights(ClassCounts):
-    """From a model file that gives each class's weight alone. Its `class_rows` only share out the rows by weight."""
+    """From a file or an imported tree that has only each class's weight. `class_rows` share out the rows by that."""
 
     knows_class_rows: ClassVar[bool] = False
+
+
+@dataclass(slots=True, eq=False)
+class ClassProbabilities(ClassWeights):
+    """From an imported tree with constrained probabilities. Its `counts` only share out the weight by those."""
+
+    describes_rows: ClassVar[bool] = False
 
 
 @dataclass(slots=True, eq=False)
@@ -102,6 +110,13 @@ class Mean(Summary):
     @property
     def by_number(self) -> Self:
         return self
+
+
+@dataclass(slots=True, eq=False)
+class Prediction(Mean):
+    """From an imported tree that predicts something else, such as a median. Its `mean` only repeats that."""
+
+    describes_rows: ClassVar[bool] = False
 
 
 # For many nodes: their summaries; whether each has rows, all with the same target; and for the search, their

@@ -12,7 +12,7 @@ import numpy as np
 from ._support.arrays import Array
 from ._support.language import say
 from ._support.notices import listing
-from .information import IMPURITIES, TIE, entropy
+from .information import IMPURITIES, SQUARED_ERROR, TIE, entropy
 from .inputs.features import Feature, Value
 from .inputs.frame import Name
 from .targets import Summary
@@ -34,6 +34,7 @@ class Stop(StrEnum):
     RAISED = "raised"  # it was a leaf already when pruning sent it more rows
     CHOSEN = "chosen"
     CHANCE = "chance"  # only at the root: no tree showed more than chance would
+    IMPORTED = "imported"  # another program grew the tree, and does not say why
 
     @property
     def reason(self) -> str:
@@ -55,6 +56,7 @@ class ThresholdSplit:
     choice_bits: float = 0.0  # what the penalty is for: log₂ of the number of splits that this was picked from
     learns_missing: bool = False  # whether the search picked the `default`, for training rows that had no value
     settled: bool = False  # it stood before the user made a choice elsewhere, which must not change it
+    printed: float | None = None  # in an imported tree, whose margins are unknown: the threshold as people read it
     n_branches: ClassVar[int] = 2
 
     @property
@@ -331,6 +333,7 @@ class Tree:
     evidence: Array | None = None  # (nodes, 2), with weights or groups: the effective rows, and the rows per group
     ranges: Array | None = None  # (nodes, coverages, 2), for numbers: the range that holds so much of each leaf
     missing_shares: dict[int, float] = field(default_factory=dict)  # of the training rows, in tested columns with gaps
+    is_imported: bool = False  # another program grew it, so fitting again would give another tree
     nodes: list[Node] = field(init=False)  # breadth-first
 
     def __post_init__(self) -> None:
@@ -349,6 +352,16 @@ class Tree:
     @property
     def is_regression(self) -> bool:
         return not len(self.classes)
+
+    @property
+    def describes_rows(self) -> bool:
+        """Whether the nodes know their rows' classes or mean. Some imported trees know only what they predict."""
+        return self.root.summary.describes_rows
+
+    @property
+    def knows_impurity(self) -> bool:
+        """For numbers that is the variance, which an imported tree keeps only if it was grown by squared error."""
+        return self.describes_rows and (not self.is_regression or self.criterion == SQUARED_ERROR)
 
     @property
     def depth(self) -> int:

@@ -87,8 +87,8 @@ def _worded(tree: Tree, leaf: Node, tests: list[Condition], cells: dict[int, Any
     changes = Changes(tests)
     texts = []
     for test in changes:
-        test.above = _exact(test.above)
-        test.at_most = _exact(test.at_most)
+        test.above = _exact(test.above, branch=1)
+        test.at_most = _exact(test.at_most, branch=0)
         texts.append(_change_text(test, cells[test.column], read[test.column]))
     changes.leaf = leaf.number
     changes.prediction = predictor_of(tree).predictions.item(leaf.number)
@@ -130,8 +130,12 @@ def _wanted_text(test: Condition) -> str:
     return say("changes.among", values="{" + listed + "}")
 
 
-def _exact(split: ThresholdSplit | None) -> ThresholdSplit | None:
+def _exact(split: ThresholdSplit | None, branch: int) -> ThresholdSplit | None:
     """With a threshold that is not rounded in print, since the user will try a value just beside it."""
     if split is None:
         return None
+    if split.printed is not None:  # it will do, if every value on that side of it takes the branch
+        if split.branch(split.printed) == branch:
+            return split
+        return replace(split, printed=None, margin=abs(split.threshold) * 1e-12)
     return replace(split, margin=min(split.margin, abs(split.threshold) * 1e-12))

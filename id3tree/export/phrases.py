@@ -23,7 +23,7 @@ def cut_text(split: ThresholdSplit | None, feature: Feature) -> str:
     assert split is not None
     if feature.time:
         return time_text(split.threshold, feature.time)
-    return threshold_text(split.threshold, split.margin)
+    return threshold_text(split.threshold, split.margin) if split.printed is None else number_text(split.printed)
 
 
 def value_text(feature: Feature, number: float) -> str:
@@ -90,6 +90,8 @@ def support(node: Node) -> str:
     if isinstance(node.summary, Mean):
         return rows
     share = node.counts.item(node.label) / node.weight
+    if not node.summary.describes_rows:
+        return say("support.only_probability", rows=rows, p=f"{share:.3g}")
     if node.summary.by_class.knows_class_rows:
         right = node.class_rows.item(node.label)
         rows = say("support.rows", right=amount(right), rows=rows)

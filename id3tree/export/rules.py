@@ -63,7 +63,9 @@ def to_rules(tree: Tree) -> str:
     positive = rare_class(tree)
     footnotes = notes(tree) + weight_notes(tree)
     figures = [[_figures(rule.leaf, tree), *rates(tree, rule.leaf, positive)] for rule in rules]
-    if tree.depth:
+    if tree.depth and tree.is_imported:
+        footnotes.append(say("rule_list.imported"))
+    elif tree.depth:
         footnotes.append(say("rule_list.most_weight" if tree.is_weighted else "rule_list.most_rows"))
     if any(abs(node.rows - round(node.rows)) > 1e-6 for node in tree.nodes):
         footnotes.append(say("rule_list.parts_of_rows"))
@@ -104,10 +106,14 @@ def _figures(leaf: Node, tree: Tree) -> str:
     if not leaf.weight:
         return say("rule_list.no_rows")
     coverage = say("rule_list.coverage", rows=counted(leaf.rows, "row"), share=f"{leaf.rows / tree.root.rows:.1%}")
+    if tree.is_regression and not tree.knows_impurity:
+        return coverage
     if tree.is_regression:
         spread = number_text(float(f"{tree.impurity(leaf) ** 0.5:.3g}"))
         return say("rule_list.spread", coverage=coverage, mean=mean_text(leaf.mean, tree), spread=spread)
     by_weight = f"{leaf.counts.item(leaf.label) / leaf.weight:.1%}"
+    if not tree.describes_rows:
+        return say("rule_list.only_probability", coverage=coverage, p=by_weight)
     if not leaf.summary.by_class.knows_class_rows:
         return say("rule_list.only_weighted", coverage=coverage, accuracy=by_weight)
     accuracy = f"{leaf.class_rows.item(leaf.label) / leaf.rows:.1%}"

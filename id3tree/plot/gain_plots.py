@@ -83,6 +83,8 @@ def gains(
             return _bars(ax, scores, rows.criterion, [row.chance for row in rows], notes)
         if X is None:
             tree = model.tree_
+            if tree.is_imported:
+                raise ValueError("scikit-learn grew this tree and kept no scores of other features: use gains(X, y)")
             weights = weights_title(tree.sampling.weights_name)
             notes = [say("plot.weighted", weights=weights)] if tree.sampling.weights_are else []
             return _candidate_bars(ax, (tree.grown or tree).root, tree.criterion, notes)

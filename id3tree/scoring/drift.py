@@ -59,7 +59,7 @@ def compare(
             now = _estimate(values, parts * weights[rows], n, then[leaf])
             record[f"new_{figure}"] = now.value
             record["new_low"], record["new_high"] = now.interval()
-            if now.differs_from(then[leaf], chance):
+            if tree.knows_impurity and now.differs_from(then[leaf], chance):
                 moved.append(figure)
         record["moved"] = " and ".join(moved)
     numbers = [record.leaf for record in table if record.moved]

@@ -28,7 +28,7 @@ def leaf_table(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = No
         raise ValueError("leaf_table was given labels, but not their rows")
     if X is None and sample_weight is not None:
         raise ValueError("sample_weight is for new rows, but none were given; the training rows' weights go to fit")
-    if X is not None and sample_weight is None and tree.sampling.weights_are:
+    if X is not None and sample_weight is None and tree.sampling.weights_are and not tree.is_imported:
         tree = _without_weights(tree)
     has_positive = positive is not None or tree.positive is not None or len(tree.classes) == 2
     at = tree.class_named(positive) if has_positive else None
@@ -40,6 +40,8 @@ def leaf_table(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = No
     _add_running_sums(table, at is not None)
     if X is not None:
         compare(table, tree, then, X, y, sample_weight, at)
+    if tree.is_imported:
+        _leave_out_unknown(table, tree)
     _lay_out(table, tree, at, has_new_rows=X is not None)
     if sample_weight is not None and not tree.sampling.weights_are:
         table.notes.append("The new rows' figures are weighted, but the tree was fitted without weights.")
@@ -123,24 +125,48 @@ def _add_running_sums(table: Records, has_positive: bool) -> None:
             record["running_positives"] = so_far
 
 
+def _leave_out_unknown(table: Records, tree: Tree) -> None:
+    """An imported tree keeps less than ours do. A figure that rests on what it lacks is left out."""
+    unknown = []
+    if not tree.describes_rows:
+        unknown += ["mean", "rate", "running_positives"]
+    if not tree.knows_impurity:
+        unknown += ["low", "high", "new_low", "new_high", "typical_error", "range_low", "range_high"]
+        table.notes.append(
+            "The original tree does not keep what the leaves' intervals need. "
+            "So there are none, and only a leaf's share can be marked as moved."
+        )
+    elif tree.sampling.weights_are:
+        table.notes.append(
+            "The original tree keeps only sums of weights, so they cannot be taken out of the training figures. "
+            "Intervals count its rows as equal, and so may be too narrow."
+        )
+    for record in table:
+        for name in unknown:
+            record.pop(name, None)
+
+
 def _lay_out(table: Records, tree: Tree, positive: int | None, has_new_rows: bool) -> None:
     figure = "mean" if tree.is_regression else "rate"
     of = printable(tree.target_name) if tree.is_regression else "the class that each predicts"
     if positive is not None:
         of = printable(tree.classes.item(positive))
     table.title = f"Leaves by {figure} of {of}, with its 95% interval"
+    if not tree.knows_impurity:
+        table.title = f"Leaves by {figure if tree.describes_rows else 'prediction'} of {of}"
     if tree.sampling.weights_are:
         table.title += f". Shares and {figure}s are weighted"
 
     written = partial(mean_text, tree=tree) if tree.is_regression else percent
     printed: dict[str, Any] = {"leaf": str, "rows": amount, "share": percent}
     printed |= dict.fromkeys([figure, "low", "high"], written)
-    if not has_new_rows:  # beside those there is no room for these
+    if not (has_new_rows and tree.describes_rows):  # beside those there is no room for these
         printed |= {"running_share": percent, "running_positives": percent, "probability": "{:.3f}".format}
     printed |= {"new_rows": amount, "new_share": percent, f"new_{figure}": written, "moved": str}
     printed["prediction"] = written if tree.is_regression else printable
     if tree.is_regression and not has_new_rows:
         printed |= {"typical_error": measured, "range_low": written, "range_high": written}
+    if tree.is_regression and tree.knows_impurity and not has_new_rows:
         table.notes.append(
             f"Low and high bound the leaf's mean. Single rows vary more: about {_MOST:.0%} lie in its range, "
             "and the typical error is the root of their mean squared error."

@@ -56,6 +56,8 @@ class Trace:
             model = ID3Classifier(pruning=None if validation is None or prune_rules else "reduced_error")
         if not isinstance(model, TreeLearner):
             raise TypeError(f"model must be one of id3tree's learners, not {type(model).__name__}")
+        if "tree_" in vars(model) and model.tree_.is_imported:
+            raise ValueError("scikit-learn grew this tree and kept no working: pass a learner such as CARTClassifier()")
         self.model = model.unfitted_copy()
         self.lists_rows = lists_rows
         for_tree = None if prune_rules and not model.needs_validation else validation

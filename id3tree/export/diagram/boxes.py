@@ -159,6 +159,8 @@ class Boxes:
         return texts
 
     def contents(self, node: Node) -> str:
+        if not self.knows_class_rows:
+            return support(node)
         present = node.class_rows.nonzero()[0][:_MOST_CLASSES_IN_TOOLTIP]
         return ", ".join(f"{self.names[label]}: {amount(node.class_rows.item(label))}" for label in present)
 
@@ -179,6 +181,8 @@ class Boxes:
     def counting_notes(self) -> list[str]:
         """What decides a leaf's class, if it is not simply the commonest."""
         tree = self.view.final
+        if not tree.describes_rows:
+            return [say("diagram_note.only_probabilities")]
         if not self.knows_class_rows:
             return [say("diagram_note.only_weights")]
         if not self.has_sample_weights:

@@ -62,7 +62,11 @@ class MeanBoxes(Boxes):
         return f"{float(text):,.15g}" if abs(value) >= 10_000 else text
 
     def contents(self, node: Node) -> str:
-        return say("diagram.mean", amount=self.text(node.mean))
+        return say(self.worded("diagram.mean"), amount=self.text(node.mean))
+
+    def worded(self, key: str) -> str:
+        """The key of some words about means, or of their stand-in where only predictions are known."""
+        return key if self.view.final.describes_rows else f"only_predictions.{key.partition('.')[2]}"
 
     def shade(self, strength: float) -> str:
         return tint(self.colours[0], _PALEST + (1 - _PALEST) * strength)
@@ -96,7 +100,7 @@ class MeanBoxes(Boxes):
         texts = [self.text(node.mean), counted(node.rows, "row")]
         if self.view.is_shrunk(node):
             texts = [self.text(node.summary.prediction), texts[1], self.contents(node)]
-        return [*texts, deviation(self.view.tree, node)]
+        return [*texts, deviation(self.view.tree, node)] if self.view.tree.knows_impurity else texts
 
     def chart(self, at: int, node: Node) -> list[str]:
         return paint_means(self.mean_charts[node], *self.colours_at(at))
@@ -109,8 +113,10 @@ class MeanBoxes(Boxes):
     def summary(self) -> list[str]:
         """For a report: its title, unless the user gives one, and then sentences."""
         root = self.view.final.root
-        overall = self.report("overall_mean", target=self.label, mean=self.text(root.mean), n=amount(root.rows))
-        return [say("report.title_of_means", target=self.label), overall]
+        title = say("report.title_of_means", target=self.label)
+        if not self.view.final.describes_rows:
+            return [title]
+        return [title, self.report("overall_mean", target=self.label, mean=self.text(root.mean), n=amount(root.rows))]
 
     def key(self) -> str:
         """Even steps of shade, each with the figure that it stands for."""
@@ -118,7 +124,8 @@ class MeanBoxes(Boxes):
         values = [self.lowest + self.extent * step ** (1 / self.power) for step in steps]
         figures = [cell(line(self.text(value), 9)) for value in values]
         scale = labels.table([[block(64, 10, self.shade(step)) for step in steps], figures])
-        name = say("diagram.scale_of_means" if self.view.final.is_regression else "report.scale", label=self.label)
+        key = "diagram.scale_of_means" if self.view.final.is_regression else "report.scale"
+        name = say(self.worded(key), label=self.label)
         return labels.table([[cell(line(name, 11, BLACK))], [cell(labels.unstretched(scale))]], 1)
 
     def chart_key(self) -> list[str]:
@@ -127,9 +134,11 @@ class MeanBoxes(Boxes):
         marks = [say(f"diagram_note.{mark}") for mark in has if has[mark]]
         if not marks:
             return []
-        return [say("diagram_note.mean_charts", target=self.label, marks=say("joined.comma").join(marks))]
+        return [say(self.worded("diagram_note.mean_charts"), target=self.label, marks=say("joined.comma").join(marks))]
 
     def counting_notes(self) -> list[str]:
+        if not self.view.final.describes_rows:
+            return [say("only_predictions.note")]
         if self.has_sample_weights:
             return [self.weighted_by("means")]
         # An older model file does not say what its weights were.
@@ -145,7 +154,11 @@ class RateBoxes(MeanBoxes):
     def __init__(self, view: View, samples: dict[Node, Sample], positive: int, chosen: dict[int, str]) -> None:
         self.positive = positive
         super().__init__(view, samples, "report")
-        if not self.knows_class_rows:
+        if not view.final.describes_rows:
+            raise ValueError(
+                "a report gives rates, and a tree with monotonic constraints keeps none: use another style"
+            )
+        if not (self.knows_class_rows or self.has_sample_weights):
             raise ValueError("a report counts rows, and this saved model recorded only weights: fit it again")
         if view.final.target_name != "class":  # a bare Yes does not say what the rate is of
             self.names = named_with_target(view.final)
@@ -191,7 +204,9 @@ class RateBoxes(MeanBoxes):
         count = amount(node.class_rows.item(self.positive))
         tree = self.view.final
         texts = [percent(self.value(node)), say("report.count", count=count, rows=counted(node.rows, "row"))]
-        if self.has_sample_weights:  # the headline is then not that fraction
+        if not self.knows_class_rows:
+            texts[1] = counted(node.rows, "row")
+        elif self.has_sample_weights:  # the headline is then not that fraction
             texts[1] = say("weighted_report.rows", rows=texts[1])
         is_decided = self.view.has_action and not node.split
         if is_decided and tree.cutoff and (self.value(node) >= tree.cutoff) != (node.label == self.positive):
@@ -208,7 +223,8 @@ class RateBoxes(MeanBoxes):
         names = {"target": shortened(printable(tree.target_name), 40)}
         names["label"] = shortened(class_names(tree)[self.positive], 40)
         count = amount(root.class_rows.item(self.positive))
-        overall = self.report("overall", rate=percent(self.value(root)), count=count, n=amount(root.rows), **names)
+        key = "overall" if self.knows_class_rows else "overall_rate"
+        overall = self.report(key, rate=percent(self.value(root)), count=count, n=amount(root.rows), **names)
         return [say("report.title", **names), overall, *self.advice(names)]
 
     def advice(self, names: dict[str, str]) -> list[str]:

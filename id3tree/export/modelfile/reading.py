@@ -16,7 +16,7 @@ from ...inputs.frame import checked_names
 from ...inputs.numerals import SIGNS, Notation
 from ...inputs.target import class_array
 from ...inputs.times import Time
-from ...targets import ClassCounts, ClassWeights, Mean, Summary
+from ...targets import ClassCounts, ClassProbabilities, ClassWeights, Mean, Prediction, Summary
 from ...tree import COVERAGES, Candidates, CategorySplit, Node, Pruning, Sampling, Split, Stop, ThresholdSplit, Tree
 from .migration import from_version_1, from_version_2, from_version_3
 from .writing import SCALARS, VERSION
@@ -135,7 +135,9 @@ def _tree(document: dict[str, Any]) -> Tree:
     checked_names([feature.name for feature in features])
     classes = class_array(_distinct(document, "classes", *SCALARS))
     criterion = _field(document, "criterion", str)
-    is_known = criterion in IMPURITIES if len(classes) else criterion == SQUARED_ERROR
+    is_imported = _flag(document, "is_imported")
+    for_numbers = (SQUARED_ERROR, "absolute_error", "poisson") if is_imported else (SQUARED_ERROR,)
+    is_known = criterion in (IMPURITIES if len(classes) else for_numbers)
     _require(features and is_known, "it has no features, or an unknown criterion")
     target = _field(document, "target", str)
     named = _field(document, "named", bool)
@@ -146,12 +148,13 @@ def _tree(document: dict[str, Any]) -> Tree:
     sampling = _sampling(_field(document, "sampling", dict), len(classes))
 
     def tree(name: str, grown: Tree | None) -> Tree:
-        root = _root(_field(document, name, list), features, len(classes), criterion == "gain_ratio", grown)
+        root = _root(document, _field(document, name, list), features, grown)
         return Tree(
             root, features, classes, criterion, target, named, shrinkage, *for_missing, grown=grown, sampling=sampling
         )
 
     final = tree("nodes", tree("grown", None) if "grown" in document else None)
+    final.is_imported = is_imported
     final.positive = _optional(document, "positive", len(classes), (int,))
     final.cutoff = _optional(document, "cutoff", 2)
     _require(final.cutoff is None or (final.positive is not None and len(classes) == 2), "its cut-off has no class")
@@ -221,9 +224,15 @@ def _notation(fields: Any) -> Notation:
     return Notation(decimal, thousands, signs, any_unit=_field(fields, "any_unit", bool))
 
 
-def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: bool, grown: Tree | None) -> Node:
+def _root(document: dict[str, Any], listed: list[Any], features: list[Feature], grown: Tree | None) -> Node:
     """From the list of a tree's nodes, which is breadth-first."""
-    summaries = _class_counts(listed, n_classes) if n_classes else list(map(_mean, listed))
+    n_classes = len(document["classes"])
+    by_ratio = document["criterion"] == "gain_ratio"
+    only_predictions = _flag(document, "only_predictions")
+    if n_classes:
+        summaries = _class_counts(listed, n_classes, ClassProbabilities if only_predictions else ClassWeights)
+    else:
+        summaries = [_mean(fields, Prediction if only_predictions else Mean) for fields in listed]
     _require(len(listed) and summaries[0].weight, "its root is absent or empty")
     _require(all(bool(summary.rows) == bool(summary.weight) for summary in summaries), "its rows and counts disagree")
     nodes = [Node(summary, 0) for summary in summaries]
@@ -248,13 +257,13 @@ def _root(listed: list[Any], features: list[Feature], n_classes: int, by_ratio: 
         node.split = _split(fields["split"], features, len(children))
         node.branches = nodes[claimed : claimed + len(children)]
         scored = isinstance(node.candidates, Candidates) and node.candidates.scores[:, node.split.column].min() >= 0
-        _require(scored or node.split.chosen, "a split has no score")
+        _require(scored or node.split.chosen or document.get("is_imported"), "a split has no score")
         for child in node.branches:
             child.depth = node.depth + 1
         claimed += len(children)
     _require(claimed == len(nodes), "a child is absent")
 
-    counts = np.array([node.counts if n_classes else [node.weight] for node in nodes])
+    counts = np.array([node.counts if n_classes and not only_predictions else [node.weight] for node in nodes])
     _check_sums(listed, counts)
     return nodes[0]
 
@@ -279,7 +288,7 @@ def _check_sums(listed: list[Any], counts: Any) -> None:
         _require(adds_up, "a node's counts are not the sum of its children's")
 
 
-def _class_counts(listed: list[Any], n_classes: int) -> list[Summary]:
+def _class_counts(listed: list[Any], n_classes: int, without_rows: type[ClassWeights]) -> list[Summary]:
     counts = _numbers(listed, "counts", n_classes)
     summaries = list[Summary]()
     with_rows = [fields for fields in listed if fields.get("class_rows") is not None]
@@ -290,7 +299,7 @@ def _class_counts(listed: list[Any], n_classes: int) -> list[Summary]:
         if "class_rows" not in fields:
             summary = ClassCounts(weight, rows, own, own, label)
         elif fields["class_rows"] is None:
-            summary = ClassWeights(weight, rows, own, own / (weight or 1) * rows, label)
+            summary = without_rows(weight, rows, own, own / (weight or 1) * rows, label)
         else:
             summary = ClassCounts(weight, rows, own, next(class_rows), label)
         _require(math.isclose(summary.class_rows.sum(), rows), "its rows and counts disagree")
@@ -298,10 +307,10 @@ def _class_counts(listed: list[Any], n_classes: int) -> list[Summary]:
     return summaries
 
 
-def _mean(fields: Any) -> Summary:
+def _mean(fields: Any, kind: type[Mean]) -> Summary:
     weight, rows, squared_error = (float(_amount(fields, name)) for name in ("weight", "rows", "squared_error"))
     mean, predicted = (float(_field(fields, name, *_NUMBER)) for name in ("mean", "predicted"))
-    return Mean(weight, rows, mean, squared_error, predicted)
+    return kind(weight, rows, mean, squared_error, predicted)
 
 
 def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
@@ -316,6 +325,7 @@ def _split(fields: Any, features: list[Feature], n_children: int) -> Split:
         is_on_missing = learns_missing and fields["threshold"] is None
         threshold = math.inf if is_on_missing else float(_field(fields, "threshold", *_NUMBER))
         split = ThresholdSplit(*named, threshold, _amount(fields, "margin", math.inf))
+        split.printed = _field(fields, "printed", *_NUMBER, _NONE)
     else:
         groups = _field(fields, "groups", list)
         code_of = feature.code_of

@@ -29,6 +29,8 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     head |= {name: getattr(tree, name) for name in _OF_THE_TREE}
     if tree.learns_missing:  # the file says so by sharing no row
         head["smallest_to_share"] = None
+    if tree.is_imported:
+        head |= {"is_imported": True, "only_predictions": not tree.describes_rows}
     head["sampling"] = asdict(tree.sampling)
     features = (_feature(feature, tree.missing_shares.get(at)) for at, feature in enumerate(tree.features))
     lists = {"features": features, "nodes": (_node(node, tree) for node in tree.nodes)}
@@ -128,5 +130,7 @@ def _split(split: Split, feature: Feature) -> dict[str, Any]:
         if value := getattr(split, name):
             fields[name] = value
     if isinstance(split, ThresholdSplit):
+        if split.printed is not None:
+            fields["printed"] = split.printed
         return fields | {"threshold": None if split.is_on_missing else split.threshold, "margin": split.margin}
     return fields | {"groups": replace(split, categories=feature.categories or ()).groups}
