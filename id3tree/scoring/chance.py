@@ -1,6 +1,7 @@
 """Whether the mean of some figure, over the tested rows, is above zero by more than chance would put it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 
 import numpy as np
@@ -23,9 +24,9 @@ class Luck:
         return float(np.average(values, weights=self.weights))
 
     def standard_error(self, values: Array) -> float:
-        return self._standard_error_about(self.mean(values), values)
+        return self._error_about_zero(values - self.mean(values))
 
-    def is_beyond_chance(self, values: Array, chance: float) -> bool:
+    def is_beyond_chance(self, values: Array, chance: float, least_error: float = 0.0) -> bool:
         """If the true mean is zero or less, this is True with no more than about that chance.
 
         The spread is taken about zero, since that is the mean on trial. So a few rows prove nothing, however alike.
@@ -33,12 +34,27 @@ class Luck:
         In cross-validation, two rows that agree by luck count twice: each is predicted by a tree that learned from the
         other. That doubles the variance.
         """
-        error = self._standard_error_about(0.0, values) * (sqrt(2) if self.shares_rows else 1)
+        error = max(self._error_about_zero(values), least_error) * (sqrt(2) if self.shares_rows else 1)
         return self.mean(values) > normal_quantile(chance) * error
 
-    def _standard_error_about(self, centre: float, values: Array) -> float:
+    def go_together(self, answers: Array, truth: Array, chance: float) -> bool:
+        """Whether their covariance is beyond chance. Both are (rows, classes), or (rows, 1) for numbers.
+
+        Twenty rows may all miss a rare class by luck, and then seem to agree with no spread at all. So the error is
+        never taken as less than it would be if each row's truth were drawn at random from all the rows'.
+        """
+        answers = answers - np.average(answers, axis=0, weights=self.weights)
+        truth = truth - np.average(truth, axis=0, weights=self.weights)
+        covariances = (truth.T * self.weights) @ truth / self.weights.sum()
+        variances = np.sum(answers @ covariances * answers, axis=1)  # of each row's product, with a random truth
+        at_random = sqrt(max(self.design_effect * variances @ np.square(self._parts), 0))
+        return self.is_beyond_chance(np.sum(answers * truth, axis=1), chance, at_random)
+
+    def _error_about_zero(self, values: Array) -> float:
         """The groups are independent, so the variance of the mean is the sum of the squares of their parts in it."""
-        parts = (values - centre) * (self.weights / self.weights.sum())
-        if self.are_counts:  # w rows add w times the variance of one, and not w² times
-            parts /= np.sqrt(self.weights)
-        return sqrt(self.design_effect * np.square(np.bincount(self.groups, parts)).sum())
+        return sqrt(self.design_effect * np.square(np.bincount(self.groups, values * self._parts)).sum())
+
+    @cached_property
+    def _parts(self) -> Array:
+        """How much of each row's luck goes into the mean. A count of w rows has √w times the luck of one."""
+        return np.asarray((np.sqrt(self.weights) if self.are_counts else self.weights) / self.weights.sum())

@@ -30,6 +30,13 @@ def squared_errors(answers: Array, actual: Array, given: Array) -> Array:
     return np.asarray(np.square(answers).sum(axis=1)[given] - 2 * of_true_class + 1)
 
 
+def ranks(values: Array, weights: Array | None) -> Array:
+    """For each value, the share of the rows that are below it, a tie counting half."""
+    _, place = np.unique(values, return_inverse=True)
+    totals = np.bincount(place, weights)
+    return np.asarray((totals.cumsum() - totals / 2)[place] / totals.sum())
+
+
 def area_under_curve(is_positive: Array, scores: Array, weights: Array | None) -> float:
     """The chance that a random positive row scores above a random negative one, a tie counting half."""
     positives, negatives = _by_score(is_positive, scores, weights)

@@ -114,13 +114,14 @@ def importance_table(scores: Scores, features: list[Feature]) -> Records:
     """From each fold's `extra_errors`."""
     falls = scores.as_skill(scores.joined("extra_errors").T)
     columns = [(feature.name, of_rows) for feature, of_rows in zip(features, falls) if not feature.identifier]
+    chance = CHANCE / max(len(columns), 1)  # since every column has a try
     roots = scores.roots
     rows = [
         Record(
             feature=name,
             fall=scores.luck.mean(of_rows),
             se=scores.luck.standard_error(of_rows),
-            beyond_chance=scores.luck.is_beyond_chance(of_rows, CHANCE / len(columns)),  # every column has a try
+            beyond_chance=scores.shows_pattern and scores.luck.is_beyond_chance(of_rows, chance),
             root=roots.get(name, 0),
         )
         for name, of_rows in columns
@@ -131,10 +132,14 @@ def importance_table(scores: Scores, features: list[Feature]) -> Records:
     table.title = f"How far the {score}{level} falls when a column is shuffled"
     table.most_printed = max([_MOST_PRINTED, *(at + 1 for at, row in enumerate(table) if row.beyond_chance)])
     table.printed = {
-        "feature": lambda name: shortened(printable(name), 40),
+        "feature": _name_text,
         "fall": "{:z.3f}".format,
         "se": "{:.3f}".format,
-        "beyond_chance": lambda is_beyond: "yes" if is_beyond else "no",
+        "beyond_chance": {True: "yes", False: "no"}.__getitem__,
         "root": str,
     }
     return table
+
+
+def _name_text(name: object) -> str:
+    return shortened(printable(name), 40)

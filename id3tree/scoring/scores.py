@@ -157,7 +157,7 @@ class Scores:
 
     @cached_property
     def shows_pattern(self) -> bool:
-        """Whether the answers go with the truth by more than chance would: a test of their covariance.
+        """Whether the answers go with the truth by more than chance would.
 
         An unpruned tree may have found a real pattern and still err more than the baseline, so the error cannot tell.
         Each answer is measured from its own tree's mean, which would otherwise differ with the rows held out.
@@ -168,12 +168,12 @@ class Scores:
         answers = self._answers.reshape(mean_answers.shape) - mean_answers
         truth = self.actual[:, None]
         if len(self.classes):
-            truth = truth == np.arange(len(self.classes))
-        together = np.sum(self._centred(answers) * self._centred(truth), axis=1)
-        return self.luck.is_beyond_chance(together, CHANCE)
+            return self.luck.go_together(answers, truth == np.arange(len(self.classes)), CHANCE / 2)
 
-    def _centred(self, columns: Array) -> Array:
-        return np.asarray(columns - np.average(columns, axis=0, weights=self.weights))
+        # A few huge numbers can drown a pattern among the rest, so try again with both sides evened out. The answers
+        # are not ranked, since ranks would magnify the small differences between the trees' means.
+        evened = np.sign(answers) * np.sqrt(np.abs(answers)), formulas.ranks(self.actual, self.weights)[:, None]
+        return self.luck.go_together(answers, truth, CHANCE / 2) or self.luck.go_together(*evened, CHANCE / 2)
 
     @cached_property
     def against_baseline(self) -> str:
