@@ -28,6 +28,7 @@ _CRITERIA = {
     "poisson": "poisson",
 }
 _NO_CHILD = -1
+_BELOW_ALL = -1e39  # less than any 32-bit float
 
 
 def from_sklearn(fitted_tree: Any, feature_names: Iterable[Name] | None = None) -> CARTClassifier | CARTRegressor:
@@ -132,6 +133,8 @@ def _root(arrays: Any, summaries: list[Summary], features: list[Feature]) -> Nod
 
         column = int(arrays.feature[at])
         threshold = float(arrays.threshold[at])
+        if np.isnan(threshold):  # scikit-learn 1.6 makes a few of these among missing values. No number goes left
+            threshold = _BELOW_ALL
         split = ThresholdSplit(features[column].name, column, gain, _boundary(threshold), margin=0.0)
         split.printed = None if split.is_on_missing else _shortest(threshold)
         split.default = 0 if arrays.missing_go_to_left[at] else 1
@@ -146,7 +149,7 @@ def _root(arrays: Any, summaries: list[Summary], features: list[Feature]) -> Nod
 
 def _boundary(threshold: float) -> float:
     """The greatest number that goes left. scikit-learn rounds a value to 32 bits before comparing it, and we do not."""
-    if threshold == np.inf:
+    if threshold in (np.inf, _BELOW_ALL):
         return threshold
     last_left = np.float32(threshold)
     if float(last_left) > threshold:
@@ -194,10 +197,13 @@ def _of_numbers(original: Any) -> list[Summary]:
     weight = arrays.weighted_n_node_samples
     rows = arrays.n_node_samples.astype(float)
     value = arrays.value[:, 0, 0]
-    kind = Mean if _describes_rows(original) else Prediction
+    # scikit-learn takes a variance as a difference of squares. For a target far from 0, only round-off is left.
+    is_squared = _CRITERIA[original.criterion] == SQUARED_ERROR
+    is_lost = is_squared and arrays.impurity[0] < 1e-12 * value[0] ** 2
+    kind = Mean if _describes_rows(original) and not is_lost else Prediction
     squared_error = np.zeros(len(value))
-    if kind is Mean and _CRITERIA[original.criterion] == SQUARED_ERROR:
-        is_round_off = (rows == 1) | (arrays.impurity <= 1e-14 * value**2)  # it is a difference of large squares
+    if kind is Mean and is_squared:
+        is_round_off = (rows == 1) | (arrays.impurity <= 1e-14 * value**2)
         squared_error = np.where(is_round_off, 0, arrays.impurity * weight)
     return list(map(kind, weight.tolist(), rows.tolist(), value.tolist(), squared_error.tolist(), value.tolist()))
 

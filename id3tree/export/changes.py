@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import reduce
 from heapq import heappop, heappush
 from operator import and_
@@ -15,6 +16,7 @@ from .conditions import Condition, condition
 from .phrases import category_text, prediction_text, support, value_list, value_text
 
 _EMPTYING = 1e9  # the distance of deleting a value: that is poor advice, so any other change is preferred
+_SINGLE_DIGITS = 9  # enough to tell any two 32-bit floats apart
 WIDEST_LIST = 200  # columns, for the values of a branch
 
 
@@ -134,8 +136,10 @@ def _exact(split: ThresholdSplit | None, branch: int) -> ThresholdSplit | None:
     """With a threshold that is not rounded in print, since the user will try a value just beside it."""
     if split is None:
         return None
-    if split.printed is not None:  # it will do, if every value on that side of it takes the branch
-        if split.branch(split.printed) == branch:
-            return split
-        return replace(split, printed=None, margin=abs(split.threshold) * 1e-12)
-    return replace(split, margin=min(split.margin, abs(split.threshold) * 1e-12))
+    if split.printed is None:
+        return replace(split, margin=min(split.margin, abs(split.threshold) * 1e-12))
+    if split.branch(split.printed) == branch:
+        return split
+    # An imported threshold has many digits. Rounded towards the branch, any value beyond it still takes that branch.
+    towards_branch = Context(_SINGLE_DIGITS, ROUND_CEILING if branch else ROUND_FLOOR)
+    return replace(split, printed=float(towards_branch.create_decimal(split.threshold)))

@@ -64,6 +64,8 @@ def on_rows(
     rows = np.flatnonzero(is_known if weights is None else is_known & (weights > 0))
     weights = None if weights is None else weights[rows]
     usual = tree.root.mean if tree.is_regression else int(totals.argmax())
+    if tree.is_regression and not tree.describes_rows:  # the training mean is unknown, so these rows' own stands in
+        usual = float(np.average(actual[rows], weights=weights))
     fold = fold_of(tree, leaves[rows], rows, actual[rows], weights, usual, len(classes))
     positive_at = positive_class(classes, class_rows, positive)
     if positive is None and tree.positive is not None:

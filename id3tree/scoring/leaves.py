@@ -155,7 +155,7 @@ def _lay_out(table: Records, tree: Tree, positive: int | None, has_new_rows: boo
     if not tree.knows_impurity:
         table.title = f"Leaves by {figure if tree.describes_rows else 'prediction'} of {of}"
     if tree.sampling.weights_are:
-        table.title += f". Shares and {figure}s are weighted"
+        table.title += f". Shares and {figure}s are weighted" if tree.describes_rows else ". Shares are weighted"
 
     written = partial(mean_text, tree=tree) if tree.is_regression else percent
     printed: dict[str, Any] = {"leaf": str, "rows": amount, "share": percent}

@@ -47,6 +47,8 @@ ORIGINALS = {
     "monotonic numbers": lambda: Regressor(monotonic_cst=[1, 0, 0], max_depth=5).fit(X, NUMBERS),
     "boosted numbers": lambda: ensemble.GradientBoostingRegressor(n_estimators=2).fit(X, NUMBERS)[1][0],
     "boosted classes": lambda: ensemble.GradientBoostingClassifier(n_estimators=2).fit(X, LABELS)[1][0],
+    "far from zero": lambda: Regressor(max_depth=3).fit(X, NUMBERS + 1e9),
+    "splits of round-off": lambda: Regressor().fit(X, np.where(X[:, 0] > 0, 1000.1, 700.7)),
     "one leaf": lambda: Regressor(min_samples_split=999).fit(X, NUMBERS),
 }
 
@@ -116,6 +118,12 @@ def test_every_output_works(original):
         assert "digraph" in model.to_graphviz(X, y, style=style, lang="zh", max_depth=2).source
 
 
+def test_a_threshold_of_nan_sends_every_number_right():
+    original = ORIGINALS["missing"]()
+    original.tree_.threshold[0] = np.nan
+    assert (from_sklearn(original).predict(GAPS) == original.predict(GAPS)).all()
+
+
 def test_thresholds_print_short():
     model = from_sklearn(Classifier().fit([[1.9], [3.0], [5_000_000], [5_000_001]], list("abcd")))
     assert set(re.findall(r"<= ([\d.]+)", model.to_text())) == {"2.45", "2500001.5", "5000000.5"}
@@ -136,12 +144,34 @@ def test_unknown_rows_of_each_class_are_not_given(name):
     assert not re.search(r"\d of [\d,]+ (training )?row", model.to_text() + model.to_graphviz(style=style).source)
 
 
-@pytest.mark.parametrize("name", ["medians", "monotonic numbers", "boosted classes"])
+@pytest.mark.parametrize("name", ["medians", "monotonic numbers", "boosted classes", "far from zero"])
 def test_other_predictions_are_not_called_means(name):
     model = from_sklearn(ORIGINALS[name]())
     pictures = [model.to_graphviz(X, NUMBERS, style=style).source for style in ("colour", "report")]
     assert not re.search(r"\bmean\b|SD |deviation|variance", "".join([model.to_rules(), *pictures]))
     assert not {"mean", "low", "typical_error"} & set(model.leaf_table()[0])
+
+
+def test_the_baseline_of_medians_is_still_a_mean():
+    scores = str(from_sklearn(ORIGINALS["medians"]()).evaluate(X, NUMBERS))
+    assert f"({NUMBERS.std():.4g} for predicting the mean)" in scores
+
+
+@pytest.mark.parametrize("value", [0.6, 1.0, 1.9, 3.0])
+def test_a_value_just_past_a_suggested_change_is_enough(value):
+    original = Classifier().fit([[0.6], [1.0]] if value <= 1 else [[1.9], [3.0]], ["a", "b"])
+    changes = from_sklearn(original).explain([value]).changes
+    sign, limit = re.search(r"were (\S+) ([\d.]+)", str(changes)).groups()
+    assert len(limit) <= 11
+    tried = float(limit) if sign == "<=" else np.nextafter(float(limit), np.inf)
+    assert original.predict([[tried]]) == changes.prediction
+
+
+def test_splits_on_categories_are_refused():
+    if "categorical_features" not in Classifier().get_params():
+        pytest.skip("this scikit-learn has none")
+    with pytest.raises(ValueError, match="encode those columns"):
+        from_sklearn(Classifier(categorical_features=[1]).fit(X, LABELS))
 
 
 def test_spread_is_given_only_where_it_is_known():

@@ -58,7 +58,7 @@ def side_by_side(*texts: str) -> list[str]:
 def split_lines(tree: Tree, node: Node, split: Split, mean: str = "") -> list[str]:
     """Its rows, any `mean`, and scores; how it came to be picked; and the best of the other features."""
     rows = counted(node.rows, "row")
-    if not tree.knows_impurity:
+    if tree.is_imported and not (tree.knows_impurity and tree.impurity(node)):  # round-off may split a pure node
         return side_by_side(rows, mean)
     if tree.is_regression:
         impurity = deviation(tree, node)
