@@ -3,14 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-import numpy as np
-
 from .._support.notices import listing, notice
 from .._support.progress import progress
 from .._support.text import printable
 from ..estimator import TreeClassifier
 from ..export.spreadsheet import csv_text, write_csv
-from ..inputs.files.sheet import Sheet
 from ..loading import load
 from ..predict import predictor_of
 from ..tree import COVERAGES
@@ -37,20 +34,6 @@ def add_options(command: ArgumentParser) -> None:
     command.add_argument("--changes", action="store_true", help="add the fewest changes that give another class")
 
 
-def _skipped_lines(sheet: Sheet) -> list[int]:
-    """Those that are no part of any row. A blank one may have been a row of missing values."""
-    if sheet.line_word == "line" and not sheet.n_lines:  # ARFF and C4.5 files have no rows but their data
-        return []
-    heights = np.ones(len(sheet.lines), int)
-    for column in sheet.columns:
-        if "\n" in column and sheet.line_word == "line":  # a quoted cell may run over several lines
-            heights += [cell.count("\n") for cell in column.split("\0")]
-    starts = np.array([*sheet.lines, sheet.n_lines + 1])
-    has_only_header = starts[0] == 1 + sheet.has_header
-    ends = np.array([starts[0] if has_only_header else 1, *(starts[:-1] + heights)])
-    return [line for at in (ends < starts).nonzero()[0] for line in range(ends[at], starts[at])]
-
-
 def run(options: Namespace) -> None:
     check_outputs(options, (".csv",))
     model = load(options.model)
@@ -60,10 +43,10 @@ def run(options: Namespace) -> None:
         raise ValueError("--interval is for numbers, but this model predicts classes; --proba says how sure it is")
     sheet = open_for_tree(options.data, options, model.tree_)
     X = new_rows(sheet, model.tree_, options)
-    if skipped := _skipped_lines(sheet):
+    if sheet.skipped:
         notice(
-            f"{sheet.origin}: no prediction for {sheet.line_word} {listing(skipped, 100)}. Any headings, "
-            "totals, notes and blank lines were skipped; write ? for a missing value"
+            f"{sheet.origin}: no prediction for {sheet.line_word} {listing(sorted(sheet.skipped), 100)}. Any totals, "
+            "rows of dashes and blank lines were skipped; write ? for a missing value"
         )
     added = {"prediction": [str(label) for label in model.predict(X).tolist()]}
     if options.proba and isinstance(model, TreeClassifier):

@@ -188,16 +188,14 @@ def test_target_categorical_and_ignore():
     assert read(CLEAN, ignore="sold")[0] == NAMES[:3]
 
 
-@pytest.mark.parametrize(("last", "holds"), [(lambda at: "checked", "only one value"), ("p{}".format, "8 different")])
-def test_an_unlikely_default_target_is_pointed_out(last, holds):
-    text = "x,remark\n" + "".join(f"{at % 3},{last(at)}\n" for at in range(8))
-    with pytest.warns(DataNotice, match=f"'remark'.*{holds}.*--target"):
-        read(text)
-
-
 def test_a_clean_file_gives_no_notice():
     with warnings.catch_warnings(action="error"):
         read(CLEAN)
+
+
+def test_a_comment_among_the_rows_is_refused():
+    with pytest.raises(ValueError, match="line 5: found 1 cells"):
+        read(CLEAN.replace("New York,2400", "# the second shop\nNew York,2400"))
 
 
 def test_quoted_cells_may_span_lines():
@@ -215,6 +213,7 @@ def test_quoted_cells_may_span_lines():
         (CLEAN + "Bern,1,5,2,yes\n", {}, "line 8: found 5 cells"),
         (CLEAN.replace("80.25,1,", ""), {}, "line 3: found 2 cells"),
         (CLEAN + '"Bern,1,2,yes\n', {}, "line 8: a quote"),
+        (CLEAN + 'Bern,1,2,"yes', {}, "line 8: a quote"),
         (CLEAN.replace("São", '"São'), {}, "line 3: a quote"),
         (CLEAN, {"target": "colour"}, "there is no column 'colour'.*--target"),
         (CLEAN, {"target": 0}, "there is no column.*--target"),

@@ -76,6 +76,9 @@ def test_totals_are_found_wherever_they_stand():
         ("N,10\n,\nS,90\n,\n", 2, "line 3, 5."),
         ('"N\n",10\nS,90\nTotal,100\n', 2, "line 5."),
         ("N,10\nN Total,10\nS,90\nS Total,90\n", 2, "line 3, 5."),
+        ("N,10\n-,-\nS,90\n—, —\n", 2, "line 3, 5."),
+        ("---,---\nN,10\nS,90\n", 2, "line 2."),
+        ("N,10\n?,?\nS,-\n", 3, None),
         ('"N\n",10\nCare Total,10\nTotal,70\n', 3, None),
     ],
 )
@@ -91,12 +94,21 @@ def test_predict_says_which_rows_it_skips(cli, rows, n_rows, skipped):
 @pytest.mark.parametrize("dashes", ["-,-,-", "--,--,--", "---,---,---", "—, —, —", ",,-"])
 def test_a_row_of_dashes_is_blank(dashes):
     text = "income,region,risk\n30,u,bad\n35,v,bad\n55,u,good\n60,v,good\n"
-    assert read(text + dashes) == read(text)
+    with pytest.warns(DataNotice, match="line 6: skipped a row of dashes"):
+        assert read(text + dashes) == read(text)
 
 
 def test_a_dash_may_be_a_class():
     assert read("p,q,y\n+,+,+\n+,-,+\n-,+,+\n-,-,-", header=True)[-1] == ["-", "-", "-"]
-    assert [row[-1] for row in read("x,y\n1,a\n2,-\n-,-")] == ["a", "-", "-"]
+    assert [row[-1] for row in read("x,y\n1,a\n2,-\n-,a\n-,-")] == ["a", "-", "a", "-"]
+    assert read("p,q,y\n-,-,-\n+,+,+\n+,-,+\n-,+,+")[0] == ["-", "-", "-"]
+
+
+def test_a_row_of_dashes_is_predicted_if_the_tree_has_learnt_the_dash(cli):
+    Path("tests.csv").write_text("p,q,y\n" + "+,+,ill\n+,-,ill\n-,+,ill\n-,-,well\n" * 2)
+    Path("new.csv").write_text("p,q\n-,-\n")
+    cli("fit", "tests.csv", "--algorithm", "id3", "-o", "m.json")
+    assert cli("predict", "m.json", "new.csv").out == "p,q,prediction\n-,-,well\n"
 
 
 @pytest.mark.parametrize("empty", ["", "?", "NA"])

@@ -14,7 +14,7 @@ from .sheet import Declared, Line, Sheet, gather, lines_of, place_of
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = rf"""{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+"""
-_ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v"))
+_ESCAPE = r"\\(?:[abfnrtv]|[0-3]?[0-7]{1,2}|(.))"  # as in Python, or else a character that stands for itself
 _TYPES: dict[str, Declared] = {"numeric": "numbers", "real": "numbers", "integer": "numbers", "string": "categories"}
 _C50_ONLY = r"(case weight|attributes (in|ex)cluded)\s*:.*|[^:]*:(=.*|\s*(date|time|timestamp))"
 _ISO_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
@@ -53,12 +53,13 @@ def read_c45(names: str, names_origin: str, data: str, origin: str) -> Sheet:
     """The first entry of `names` lists the classes, which end each row of `data`. C5.0 may name an attribute there."""
     lines = "\n".join(line for _, line in _c45_lines(names))
     first, *entries = lines.replace(",\n", ",").split("\n")  # a list of values may run on
-    found = [re.fullmatch(r"((?:\\.|[^:,\\])+):\s*(?:\[ordered\])?(.+)", entry) for entry in entries]
-    if not entries or None in found:
-        raise refusal("input.c45_entry", origin=names_origin, cell=entries[found.index(None)] if entries else first)
-    if unsupported := [entry for entry in entries if re.fullmatch(_C50_ONLY, entry)]:
-        raise refusal("input.c45_unsupported", origin=names_origin, cell=unsupported[0])
-    types = {_c45_cells(entry[1])[0]: _c45_cells(entry[2]) for entry in found if entry}
+    types = {}
+    for entry in entries or [first]:
+        if re.fullmatch(_C50_ONLY, entry):
+            raise refusal("input.c45_unsupported", origin=names_origin, cell=entry)
+        if not (found := re.fullmatch(r"((?:\\.|[^:,\\])+):\s*(?:\[ordered\])?(.+)", entry)):
+            raise refusal("input.c45_entry", origin=names_origin, cell=entry)
+        types[_c45_cells(found[1])[0]] = _c45_cells(found[2])
     target = first if first in types else "class"
     types.setdefault(target, _c45_cells(first))
     attributes = []
@@ -67,7 +68,7 @@ def read_c45(names: str, names_origin: str, data: str, origin: str) -> Sheet:
         attributes.append(_Attribute(name, declared, tuple(words) if len(words) > 1 else ()))
     sheet = _sheet(attributes, ((number, _c45_cells(line)) for number, line in _c45_lines(data)), origin)
     kept = [name for name in types if name != target and types[name] not in (["ignore"], ["label"])] + [target]
-    return replace(sheet, names=kept, columns=[sheet.columns[sheet.names.index(name)] for name in kept])
+    return replace(sheet, names=kept, columns=[*map(sheet.named, kept)])
 
 
 def _c45_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -89,21 +90,14 @@ def _sheet(attributes: list[_Attribute], rows: Iterator[Line], origin: str) -> S
     columns, numbers = gather((_fitting(row, len(names), origin) for row in rows), len(names))
     if not numbers:
         raise refusal("input.no_data", origin=origin)
-    sheet = Sheet(origin, names, True, ",", columns, numbers, {each.name: each.declared for each in attributes})
+    sheet = Sheet(origin, names, True, ",", columns, numbers, [], {each.name: each.declared for each in attributes})
     for at, attribute in enumerate(attributes):
-        if attribute.values:
-            _check_declared(sheet, at, attribute)
+        if attribute.values and (undeclared := set(sheet.cells(at)) - {*attribute.values, ""}):
+            row, cell = next((row, cell) for row, cell in enumerate(sheet.cells(at)) if cell in undeclared)
+            raise refusal("input.undeclared", place=sheet.place(row), cell=cell, column=attribute.name)
         if attribute.date_format:
             columns[at] = "\0".join(_iso_dates(sheet, at, attribute.date_format))
     return sheet
-
-
-def _check_declared(sheet: Sheet, at: int, attribute: _Attribute) -> None:
-    cells = sheet.cells(at)
-    undeclared = set(cells) - {*attribute.values, ""}
-    if undeclared:
-        row = next(row for row, cell in enumerate(cells) if cell in undeclared)
-        raise refusal("input.undeclared", place=sheet.place(row), cell=cells[row], column=attribute.name)
 
 
 def _fitting(row: Line, width: int, origin: str) -> Line:
@@ -119,14 +113,10 @@ def _tokens(line: str) -> list[str]:
 
 def _unquoted(token: str) -> str:
     """A missing value becomes empty. To tell them apart, an empty value keeps its quotes, as Weka prints it."""
-
-    def character(escape: re.Match[str]) -> str:
-        octal, letter = escape.groups()
-        return chr(int(octal, 8)) if octal else _ESCAPES.get(letter, letter)
-
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
         return "" if token == "?" else token
-    return re.sub(r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|(.))", character, token[1:-1]).replace("\0", "") or "''"
+    text = re.sub(_ESCAPE, lambda escape: escape[1] or escape[0].encode().decode("unicode_escape"), token[1:-1])
+    return text.replace("\0", "") or "''"
 
 
 def _attribute(keyword: str, words: list[str], place: str) -> _Attribute:
@@ -173,10 +163,8 @@ def _iso_dates(sheet: Sheet, at: int, declared: str) -> list[str]:
     """A column's dates in ISO 8601, from the format that the file `declared` in Java's letters."""
 
     def part(found: re.Match[str]) -> str:
-        if quoted := found[1]:
-            return quoted
         letters = found[0]  # such as yyyy; more than four mean the same as four
-        return _DATE_PARTS.get(letters[:4]) or _DATE_PARTS.get(letters[0], letters)
+        return found[1] or _DATE_PARTS.get(letters[:4]) or _DATE_PARTS.get(letters[0], letters)
 
     format = re.sub(r"'([^']+)'|([A-Za-z])\2*", part, declared.replace("%", "%%"))
     cells = sheet.cells(at)

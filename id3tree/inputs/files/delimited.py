@@ -5,10 +5,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
-from ..limits import check_size
 from ..messages import refusal
 from .layout import find_table
 from .sheet import SAMPLE, Hints, Line, Sheet, lines_of, place_of
@@ -16,34 +14,29 @@ from .sheet import SAMPLE, Hints, Line, Sheet, lines_of, place_of
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since commas are also decimal marks and prose
 _NAMED = {"\\t": "\t", "tab": "\t", "space": " "}
 _SAMPLE_LENGTH = 130_000  # less than the longest cell that `csv` takes
-_END = "\0"  # put after the last line: an unclosed quote swallows it
 
 
 def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> Sheet:
     """From text whose cells are parted by commas, semicolons, tabs, bars or spaces."""
-    if hint := re.match(r"(?ais)sep=(.)\n", text):  # Excel's way to name the separator
-        sep = sep or hint[1]
-        text = text[hint.end(1) :]  # the line is left blank, so that the others keep their numbers
     sep = _NAMED.get(sep, sep) if sep else _separator(text[:_SAMPLE_LENGTH], hints)
     if len(sep) != 1 or sep in '"\r\n\0':
         raise refusal("input.separator", sep=sep)
-    n_lines = text.count("\n") + (not text.endswith("\n"))
-    check_size(n_lines - 1, 1)
+    text += "" if text.endswith("\n") else "\n"  # so that a quote which never closes takes in a line end
     rows = _rows(*_aligned(text), origin) if sep == " " else _rows(text, sep, origin)
-    return replace(find_table(rows, origin, sep, hints)[0], n_lines=n_lines)
+    return find_table(rows, origin, sep, hints)[0]
 
 
 def _separator(sample: str, hints: Hints) -> str:
     """The one that cuts the most rows into one same number of cells. Spaces, which any cell may hold, come last."""
-    widths = {sep: _widths(sample, sep) for sep in _SEPARATORS}
-    best = max(widths, key=lambda sep: _agreement(widths[sep]))
-    spaced = 0 if _is_one_column(sample, hints) else _agreement(_widths(*_aligned(sample)))
-    is_rare = 2 * _agreement(widths[best]) < spaced
-    pads_columns = best == "\t" and len(widths[best]) > 1
+    best = max(_SEPARATORS, key=lambda sep: _agreement(sample, sep))
+    n_rows = _agreement(sample, best)
+    spaced = 0 if _is_one_column(sample, hints) else _agreement(*_aligned(sample))
+    is_rare = 2 * n_rows < spaced
+    pads_columns = best == "\t" and "\t\t" in sample
     marks_decimals = best == "," and not re.search(r"\D,|,\D", sample)
-    if (is_rare or pads_columns or marks_decimals) and spaced > _agreement(widths[best]):
+    if (is_rare or pads_columns or marks_decimals) and spaced > n_rows:
         return " "
-    return best if widths[best] else ","
+    return best if n_rows else ","
 
 
 def _is_one_column(sample: str, hints: Hints) -> bool:
@@ -54,15 +47,12 @@ def _is_one_column(sample: str, hints: Hints) -> bool:
     return is_known or (len(first.split()) == 1 and not first.startswith("#") and not rest.startswith("\n"))
 
 
-def _widths(text: str, sep: str) -> Counter[int]:
-    """How many of the first rows have each number of cells, from two up."""
+def _agreement(text: str, sep: str) -> int:
+    """How many of the first rows have the commonest number of cells, from two up."""
     if sep not in text:
-        return Counter()
+        return 0
     reader = csv.reader(io.StringIO(text), delimiter=sep, skipinitialspace=True)
-    return Counter(len(cells) for cells in islice(reader, SAMPLE) if len(cells) > 1)
-
-
-def _agreement(widths: Counter[int]) -> int:
+    widths = Counter(len(cells) for cells in islice(reader, SAMPLE) if len(cells) > 1)
     return max(widths.values(), default=0)
 
 
@@ -71,30 +61,24 @@ def _aligned(text: str) -> tuple[str, str]:
     text = "\n".join(map(str.strip, text.split("\n")))
     wide = re.compile(r" *\t[ \t]*| {2,}")
     sample = text[:_SAMPLE_LENGTH]
-    if _agreement(_widths(wide.sub("\t", sample), "\t")) > _agreement(_widths(sample.replace("\t", " "), " ")):
+    if _agreement(wide.sub("\t", sample), "\t") > _agreement(sample.replace("\t", " "), " "):
         return wide.sub("\t", text), "\t"
     return text.replace("\t", " "), " "
 
 
 def _rows(text: str, sep: str, origin: str) -> Iterator[Line]:
-    """The rows that are not blank."""
     # Padding is kept, so that the model knows each cell as it was typed. But `csv` sees no quote behind padding.
     unpad = sep == " " or f'{sep} "' in text or '  "' in text or '\n "' in text or text.startswith(' "')
-    reader = csv.reader(chain(lines_of(text), [_END]), delimiter=sep, skipinitialspace=unpad)
+    reader = csv.reader(lines_of(text), delimiter=sep, skipinitialspace=unpad)
     line = 1
-    again = lines_of(text)  # for a second look at the rows that take several lines
+    again = lines_of(text)  # for a second look at the rows with a line end between quotes
     passed = 0  # how many lines of that have been taken
     try:
         for cells in reader:
-            if cells and cells[-1].endswith(_END):
-                if cells != [_END]:
-                    raise csv.Error("it never closes")
-            elif cells and (cells[0].strip() or "".join(cells).strip()):
-                if reader.line_num > line:
-                    lines_of_row = islice(again, line - 1 - passed, reader.line_num - passed)
-                    _check_quotes("".join(lines_of_row), sep)
-                    passed = reader.line_num
-                yield line, cells
+            if reader.line_num > line or (cells and "\n" in cells[-1]):
+                _check_quotes("".join(islice(again, line - 1 - passed, reader.line_num - passed)), sep)
+                passed = reader.line_num
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         raise refusal("input.quote", place=place_of(origin, line)) from None

@@ -1,10 +1,11 @@
 """Whether a table's first row names its columns, and whether the second row does so too."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from ..messages import refusal
 from ..numerals import is_no_number, is_numeral
-from ..spelling import MISSING_WORDS, tidy
+from ..spelling import tidy
 from ..timetext import may_hold_times, readings
 from .sheet import Hints
 
@@ -19,8 +20,26 @@ def _measure(cell: str) -> str | None:
     return "time" if may_hold_times(cell) and readings(cell) else None
 
 
+def _votes(row: list[str], below: list[list[str]]) -> Iterator[str]:
+    """From each column that can tell: the row's cell is "like" those below, or "unlike" them, or surely a "name"."""
+    for at, cell in enumerate(row):
+        if is_no_number(cell):
+            continue
+        rows_with = Counter(tidy(cells[at]).casefold() for cells in below if at < len(cells))
+        values = [value for value in rows_with if not is_no_number(value)]
+        measure = _measure(cell)
+        measures = map(_measure, map(str.upper, values))  # worked out only as far as is needed
+        new_values_are_rare = 10 * list(rows_with.values()).count(1) <= len(below)
+        if measure == "number" or (measure and measure in measures) or cell.casefold() in rows_with:
+            yield "like"
+        elif values and not measure and all(measures):
+            yield "name"  # a word above numbers or times
+        elif values and new_values_are_rare:
+            yield "unlike"
+
+
 def is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints) -> bool:
-    """If the hints do not say, whether the first row is unlike the rest. Each column that can tell gets a vote."""
+    """If the hints do not say, whether the first row is unlike the rest."""
     positions = {str(at + 1) for at in range(len(first))}  # --target 1 need not be a name
     known_names = {name.casefold() for name in hints.names} - positions
     if any(cell.casefold() in known_names for cell in first):
@@ -32,25 +51,14 @@ def is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints
     # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
     others = [cells for cells in body if [*map(tidy, cells)] != first]
     repeated = len(others) < len(body)
-    like = 0
-    unlike = 0
-    for at, cell in enumerate(first):
-        if cell in MISSING_WORDS:
-            continue
-        rows_with = Counter(tidy(cells[at]).casefold() for cells in others if at < len(cells))
-        below = [value for value in rows_with if not is_no_number(value)]
-        measure = _measure(cell)
-        measures = map(_measure, map(str.upper, below))  # worked out only as far as is needed
-        new_values_are_rare = 10 * list(rows_with.values()).count(1) <= len(others)
-        if measure == "number" or (measure and measure in measures) or cell.casefold() in rows_with:
-            like += 1
-        elif below and not measure and all(measures) and not is_no_number(cell):
-            return True  # a word above numbers or times settles it
-        elif below and new_values_are_rare:
-            unlike += 1
-    if not repeated and (not like or unlike > 2 * like):
+    votes: Counter[str] = Counter()
+    for vote in _votes(first, others):
+        if vote == "name":
+            return True
+        votes[vote] += 1
+    if not repeated and (not votes["like"] or votes["unlike"] > 2 * votes["like"]):
         return True
-    if like and (repeated or not unlike):
+    if votes["like"] and (repeated or not votes["unlike"]):
         return False
     raise refusal("input.doubtful_header", origin=origin)
 
@@ -62,12 +70,9 @@ def is_second_header(heading: list[str], below: list[list[str]], sep: str, hints
         return True  # the program Orange writes each column's type, and then its flags
     if second == heading or any(_measure(cell) or cell.casefold() in hints.categories for cell in second):
         return False
-    rest = [{*map(tidy, cells)} - MISSING_WORDS for cells in zip(*below[1:])]
-    columns = [(name, cell, others) for name, cell, others in zip(heading, second, rest) if not is_no_number(cell)]
-    if any(cell in others for _, cell, others in columns):
+    votes = Counter(_votes(second, below[1:]))
+    if votes["like"]:
         return False
-    if any(name in ("", cell) for name, cell, _ in columns[1:]):
+    if any(name in ("", cell) and not is_no_number(cell) for name, cell in zip(heading[1:], second[1:])):
         return True  # the headings above are merged, sideways or downwards
-    n_over_numbers = sum(bool(others) and all(map(_measure, others)) for *_, others in columns)
-    n_over_categories = sum(0 < 4 * len(others) <= len(below) for *_, others in columns)
-    return bool(second[-1]) and (n_over_numbers > 0 or n_over_categories > 1)  # an unlabelled row does no harm
+    return bool(second[-1]) and (votes["name"] > 0 or votes["unlike"] > 1)  # an unlabelled row does no harm

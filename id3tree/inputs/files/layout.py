@@ -14,55 +14,75 @@ from .sheet import SAMPLE, Hints, Line, Sheet, gather, place_of
 from .totals import without_totals
 
 _BLANK = "\0 \t"  # all that a column with no values holds
+_DASHES = "-–— \t"
 
 
 def find_table(rows: Iterator[Line], origin: str, sep: str, hints: Hints) -> tuple[Sheet, list[int]]:
-    """The table in rows that are not blank, and where in those rows each of its columns is."""
+    """The table, and where in the rows each of its columns is."""
+    skipped: list[int] = []
+    rows = _without_blanks(rows, skipped)
     sample = list(islice(rows, SAMPLE))
     if not sample:
         raise refusal("input.empty", origin=origin)
     sample = _without_titles(sample, origin)
-    if len(sample) > 1 and re.fullmatch(r"[-=:+ ]*(?:---|===)[-=:+ ]*", "".join(sample[1][1])):
-        del sample[1]  # a line ruled under the header
+    if len(sample) > 1 and re.fullmatch(r"[-=:+ ]*(?:---|===)[-=:+ ]*", " ".join(sample[1][1])):
+        skipped.append(sample.pop(1)[0])  # a line ruled under the header
     first = sample[0][1]
     below = [cells for _, cells in sample[1:]]
     if sep == " " and below and all(len(cells) == len(first) + 1 and cells[0].isdecimal() for cells in below):
         first.insert(0, "")  # R and pandas print row numbers under no heading
     heading = [tidy(cell) for cell in first]
-    if hints.header is None and len(below) > 2 and is_second_header(heading, below, sep, hints):
-        raise refusal("input.second_header", place=place_of(origin, sample[1][0]))
-    header = is_header(heading, below, origin, hints) if hints.header is None else hints.header
-    if not header and hints.header is None:
-        report("input.no_header", origin=origin)
-    if header:
-        body = _data_rows(chain(sample[1:], rows), len(first), first, origin)
-    else:
-        body = _data_rows(chain(sample, rows), len(first), None, origin)
-    columns, lines = gather(body, len(first))
-    if not lines:
-        raise refusal("input.no_rows", origin=origin)
-    if header:
-        kept = _columns_under_header(heading, columns, len(lines), origin)
-        names = [heading[at] or f"Unnamed {at + 1}" for at in kept]
-    else:
-        kept = list(range(len(columns)))
-        names = [f"column{at + 1}" for at in kept]
+    header = hints.header
+    if header is None:
+        if len(below) > 2 and is_second_header(heading, below, sep, hints):
+            raise refusal("input.second_header", place=place_of(origin, sample[1][0]))
+        header = is_header(heading, below, origin, hints)
+        if not header:
+            report("input.no_header", origin=origin)
+    if not header:
+        heading = [f"column{at + 1}" for at in range(len(first))]
+    body = chain(sample[1:] if header else sample, rows)
+    columns, lines = gather(_data_rows(body, first if header else heading, origin), len(first))
+    kept = _columns_under_header(heading, columns, len(lines), origin)
+    names = [heading[at] or f"Unnamed {at + 1}" for at in kept]
     checked_names(names)
-    sheet = Sheet(origin, names, header, sep, [columns[at] for at in kept], lines)
+    sheet = _without_dashes(Sheet(origin, names, header, sep, [columns[at] for at in kept], lines, skipped), hints)
+    if not sheet.lines:
+        raise refusal("input.no_rows", origin=origin)
     return without_totals(sheet), kept
+
+
+def _without_blanks(rows: Iterator[Line], skipped: list[int]) -> Iterator[Line]:
+    for row in rows:
+        if "".join(row[1]).strip():
+            yield row
+        else:
+            skipped.append(row[0])
+
+
+def _without_dashes(sheet: Sheet, hints: Hints) -> Sheet:
+    """A row of dashes stands for a blank one. But it is data in a table of + and -, or if a tree has learnt `-`."""
+    rows = list(range(len(sheet.lines)))
+    for cells in map(sheet.cells, range(len(sheet.names))):
+        rows = [row for row in rows if not cells[row].strip(_DASHES)]
+        if not rows or "-" in hints.categories:
+            return sheet
+    rest = sheet.without(rows)
+    if all({"+", "-"} & {*map(str.strip, rest.cells(at))} for at in range(len(sheet.names))):
+        return sheet
+    report("input.dashes", place=sheet.place(rows[0]), n=len(rows))
+    return rest
 
 
 def _columns_under_header(heading: list[str], columns: list[str], n_rows: int, origin: str) -> list[int]:
     """Those that have a name, or cells of their own. One cell under no name is a remark, not a column."""
     kept = []
     for at, (name, column) in enumerate(zip(heading, columns)):
-        if name:
+        cells = column.strip(_BLANK)
+        if not name and cells and n_rows > 2 and "\0" not in cells:
+            report("input.remark", origin=origin, cell=cells)
+        elif name or cells:
             kept.append(at)
-        elif cells := column.strip(_BLANK):
-            if n_rows > 2 and "\0" not in cells:
-                report("input.remark", origin=origin, cell=cells)
-            else:
-                kept.append(at)
     return kept
 
 
@@ -88,18 +108,15 @@ def _without_titles(sample: list[Line], origin: str) -> list[Line]:
     return sample[skipped:]
 
 
-def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, origin: str) -> Iterator[Line]:
-    """The rows, each `width` cells long; without comments, repeats of the header, or notes under the table."""
-    needed = _filled(heading) if heading else width
-    if heading and all(is_numeral(cell.strip()) for cell in heading):
-        heading = None  # under columns named 0, 1, 2, the row 0, 1, 2 is data
+def _data_rows(rows: Iterator[Line], heading: list[str], origin: str) -> Iterator[Line]:
+    """The rows, each as long as the heading; without repeats of it, or notes under the table."""
+    width = len(heading)
+    needed = _filled(heading)
+    has_words = not all(is_numeral(cell.strip()) for cell in heading)  # under 0, 1, 2, the row 0, 1, 2 is data
     note: Line | None = None  # a lone cell of text: a note if no data follows it, and otherwise an error
     for row in rows:
         line, cells = row
         if len(cells) != width:
-            if cells[0].lstrip().startswith("#"):
-                report("input.comment", place=place_of(origin, line))
-                continue
             if len(cells) == 1 and needed > 2 and not is_numeral(cells[0].strip()):
                 note = note or row
                 continue
@@ -108,7 +125,7 @@ def _data_rows(rows: Iterator[Line], width: int, heading: list[str] | None, orig
             row = line, (cells + [""] * width)[:width]
         if note:
             raise _ragged(note, width, origin)
-        if cells == heading:
+        if cells == heading and has_words:
             report("input.repeated_header", place=place_of(origin, line))
         else:
             yield row

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..._support.notices import listing
-from ..columns import factorize, is_unique_text
+from ..columns import factorize
 from ..frame import Frame, Name
 from ..identifiers import counts_rows, names_groups
-from ..messages import refusal, report
+from ..messages import refusal
 from ..spelling import may_mean_missing, name_or_position
 from ..target import Labels
 from .column_types import Conventions
@@ -60,7 +60,6 @@ def labelled_frame(
         raise refusal("input.one_column", origin=sheet.origin)
     ignored = columns_named(sheet, ignore, "--ignore")
     names = [name for name in sheet.names if name not in ignored and name != weights]
-    guessed = target is None
     if target is None:
         target = _last_with_values(sheet, names or sheet.names)
     else:
@@ -79,14 +78,10 @@ def labelled_frame(
         X.row_numbers = sheet.names[0]
     # Leaving out a patient's number does not make the visits independent.
     for name in sorted(ignored.difference([target, weights])):
-        cells = factorize([cell.strip() or None for cell in sheet.cells(sheet.names.index(name))])
+        cells = factorize([cell.strip() or None for cell in sheet.named(name).split("\0")])
         if names_groups(name, column := cells.renamed(cells.values)):
             X.ignored_groups[name] = column
     y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
-    if guessed and y.dtype.kind != "f" and len(y) > 1 and not as_numbers:
-        n_classes = len(set(y.tolist()))  # with only one, or one for each row, the guess was probably wrong
-        if n_classes == 1 or (y.dtype.kind != "i" and is_unique_text(n_classes, len(y))):
-            report("input.constant_target" if n_classes == 1 else "input.varied_target", column=target, n=n_classes)
     return X, y, sample_weight
 
 

@@ -1,11 +1,14 @@
 """A sheet: the cells of a table as text, which is what the reader of every format gives."""
 
 import io
+import re
 from array import array
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from ..._support.language import say
 from ..._support.progress import progress
@@ -28,9 +31,9 @@ class Sheet:
     sep: str
     columns: list[str]  # each column's cells joined by NUL, which takes far less memory than a list of them
     lines: "array[int]"
+    skipped: list[int]  # the lines of blank rows, and of those that were set aside
     declared: dict[str, Declared] = field(default_factory=dict)  # their numbers all have a decimal point
     line_word: str = "line"  # what messages call a line; a workbook has "row"
-    n_lines: int = 0  # of a CSV file, with those that were skipped
 
     def cells(self, at: int) -> list[str]:
         return self.columns[at].split("\0")
@@ -38,9 +41,11 @@ class Sheet:
     def named(self, name: str) -> str:
         return self.columns[self.names.index(name)]
 
-    def only(self, rows: Sequence[int]) -> "Sheet":
-        columns = ["\0".join(map(self.cells(at).__getitem__, rows)) for at in range(len(self.names))]
-        return replace(self, columns=columns, lines=array("q", [self.lines[row] for row in rows]))
+    def without(self, rows: Sequence[int]) -> "Sheet":
+        kept = np.delete(np.arange(len(self.lines)), rows).tolist()
+        columns = ["\0".join(map(self.cells(at).__getitem__, kept)) for at in range(len(self.names))]
+        lines = array("q", [self.lines[row] for row in kept])
+        return replace(self, columns=columns, lines=lines, skipped=self.skipped + [self.lines[row] for row in rows])
 
     def place(self, row: int) -> str:
         return place_of(self.origin, self.lines[row], self.line_word)
@@ -68,12 +73,8 @@ def gather(rows: Iterator[Line], width: int) -> tuple[list[str], "array[int]"]:
 
 def lines_of(text: str) -> Iterator[str]:
     """The lines, a megabyte at a time: a StringIO of the whole text would take four bytes for each character."""
-    start = 0
-    while start < len(text):
-        newline = text.find("\n", start + 1_000_000)
-        end = len(text) if newline == -1 else newline + 1
-        yield from io.StringIO(text[start:end])
-        start = end
+    for part in re.finditer(r"(?s).{1,1000000}[^\n]*\n?", text):
+        yield from io.StringIO(part[0])
 
 
 class Hints(NamedTuple):

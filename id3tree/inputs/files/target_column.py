@@ -13,13 +13,12 @@ from ..features import Feature
 from ..matching import reader
 from ..messages import refusal, report
 from ..numerals import BARE, check_no_units, is_no_number, is_numeral, plain_numbers
-from ..spelling import may_mean_missing, tidied
+from ..spelling import may_mean_missing, tidied, tidy
 from ..target import Labels, class_array
 from .column_types import Conventions, text_column, typed_frame
 from .sheet import Sheet
 
 _FEW_CLASSES = 10  # up to so many numbers among words may be classes, as in 1, 2, 3+
-_DASHES = "-–— \0"  # all that a row holds which stands for a blank one
 
 
 def _cells(sheet: Sheet, name: str) -> Coded:
@@ -33,7 +32,7 @@ def _holds_numbers(sheet: Sheet, target: str) -> bool:
         return False
     if column.strip("\0") and plain_numbers(column, "," if "," in column else ".") is not None:
         return True
-    words = [cell for cell in _cells(sheet, target).values if not may_mean_missing(cell)]
+    words = [cell for cell in {*map(tidy, set(column.split("\0")))} if not may_mean_missing(cell)]
     numerals = [cell for cell in words if is_numeral(cell)]
     is_varied = len(numerals) > _FEW_CLASSES or any(re.search(r"[.,]\d*[1-9]", cell) for cell in numerals)
     return bool(numerals) and (numerals == words or (is_varied and 2 * len(numerals) >= len(words)))
@@ -47,16 +46,12 @@ def without_unlabelled(sheet: Sheet, target: str, conventions: Conventions) -> S
     else:
         labels = text_column(sheet, target, _cells(sheet, target), replace(conventions, keep_case=True))
         labelled = labels.codes != MISSING
-        for code, label in enumerate(labels.values):
-            if not label.strip(_DASHES) and "+" not in labels.values:  # a class, unless its rows hold nothing else
-                rows = sheet.only((labels.codes == code).nonzero()[0].tolist())
-                labelled[labels.codes == code] = bool("".join(rows.columns).strip(_DASHES))
     if not labelled.any():
         raise refusal("input.empty_target", origin=sheet.origin, column=target)
     if labelled.all():
         return sheet
     report("input.unlabelled", n=np.count_nonzero(~labelled), total=len(labelled))
-    return sheet.only(labelled.nonzero()[0].tolist())
+    return sheet.without((~labelled).nonzero()[0].tolist())
 
 
 def labels_of(
@@ -75,10 +70,11 @@ def labels_of(
         frame = typed_frame(sheet, [target], conventions, (), required)
         values = frame.data[target]
         unit = frame.notations.get(target, BARE).unit
-    elif not as_text and target not in sheet.declared:
-        check_no_units(target, _cells(sheet, target))
     if not isinstance(values, np.ndarray):
-        values = _text_labels(sheet, target, conventions.keep_case, [str(label) for label in classes])
+        cells = _cells(sheet, target)
+        if not as_text and target not in sheet.declared:
+            check_no_units(target, cells)
+        values = _text_labels(sheet, target, cells, conventions.keep_case, [str(label) for label in classes])
     elif (np.abs(values) < EXACT_INTEGERS).all() and not (values % 1).any():
         values = values.astype(np.int64)
     labels: Labels = values.view(Labels)
@@ -87,8 +83,7 @@ def labels_of(
     return labels
 
 
-def _text_labels(sheet: Sheet, target: str, keep_case: bool, known: list[str]) -> Array:
-    cells = _cells(sheet, target)
+def _text_labels(sheet: Sheet, target: str, cells: Coded, keep_case: bool, known: list[str]) -> Array:
     if known and not keep_case:
         codes = map(reader(Feature(target, tuple(known)), typed=True), cells.values)
         cells = cells.renamed([cell if isnan(code) else known[int(code)] for cell, code in zip(cells.values, codes)])

@@ -41,7 +41,7 @@ def without_totals(sheet: Sheet) -> Sheet:
         return sheet
     lines = ", ".join(str(sheet.lines[row]) for row in sorted(found))
     report("input.totals", origin=sheet.origin, lines=lines)
-    return sheet.only(np.delete(rows, found).tolist())
+    return sheet.without(found)
 
 
 def _add_up(sheet: Sheet, rows: list[int], data: Array, additions: int = 1, is_mean: bool = False) -> bool:

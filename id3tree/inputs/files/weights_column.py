@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from ..._support.arrays import Array
 from ..features import Feature
 from ..frame import Frame
 from ..messages import refusal
@@ -32,14 +31,9 @@ def frame_and_weights(
         raise refusal("input.text_weights", origin=sheet.origin, column=weights, cell=str(frame[weights][0]))
     column: Labels = np.asarray(frame.data[weights], float).view(Labels)
     column.name = weights
-    _check_values(sheet, weights, column)
-    return frame if weights in names else frame.without(weights), column
-
-
-def _check_values(sheet: Sheet, name: str, weights: Array) -> None:
-    problems = {"input.missing_weight": np.isnan(weights), "input.negative_weight": weights < 0}
-    for key, is_bad in problems.items():
+    for key, is_bad in ("input.missing_weight", np.isnan(column)), ("input.negative_weight", column < 0):
         if n_bad := np.count_nonzero(is_bad):
-            raise refusal(key, place=sheet.place(int(is_bad.argmax())), column=name, n=n_bad, total=len(weights))
-    if not weights.any():
-        raise refusal("input.zero_weights", origin=sheet.origin, column=name)
+            raise refusal(key, place=sheet.place(int(is_bad.argmax())), column=weights, n=n_bad, total=len(column))
+    if not column.any():
+        raise refusal("input.zero_weights", origin=sheet.origin, column=weights)
+    return frame if weights in names else frame.without(weights), column

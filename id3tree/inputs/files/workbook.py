@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Callable
 from typing import Any
 
 from ..._support.notices import listing
@@ -27,17 +26,11 @@ def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: 
     _check_extent(content, "content.xml", origin)  # an .ods file is loaded whole
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        has_merges = _OPEN_DOCUMENT not in content[:100]  # the library cannot tell which cells those have merged
-
-        def load(name: str) -> Any:
-            _check_extent(content, f"xl/worksheets/sheet{book.sheet_names.index(name) + 1}.xml", origin)
-            return book.get_sheet_by_name(name, load_merged_cells=has_merges)
-
-        rows = _rows(_chosen(book, origin, wanted, load), has_merges)
+        rows = _chosen_rows(book, content, origin, wanted)
     except python_calamine.CalamineError as error:
         raise refusal("input.bad_workbook", origin=origin, error=str(error)) from None
     lines = ((number, [*map(_text, row)]) for number, row in enumerate(rows, 1))
-    sheet, positions = find_table((line for line in lines if "".join(line[1]).strip()), origin, ",", hints)
+    sheet, positions = find_table(lines, origin, ",", hints)
     sheet.line_word = "row"
     for name, at in zip(sheet.names, positions):
         _settle_decimal_mark(sheet, name, [rows[number - 1][at] for number in sheet.lines])
@@ -56,21 +49,23 @@ def _settle_decimal_mark(sheet: Sheet, name: str, cells: list[Any]) -> None:
         sheet.columns[sheet.names.index(name)] = "\0".join(texts)
 
 
-def _chosen(book: Any, origin: str, wanted: str | int | None, load: Callable[[str], Any]) -> Any:
-    """The sheet that is asked for, or else the first visible one that holds a table."""
+def _chosen_rows(book: Any, content: bytes, origin: str, wanted: str | int | None) -> list[list[Any]]:
+    """Of the sheet that is asked for, or else of the first visible one that holds a table."""
     sheets = book.sheet_names
-    if wanted is not None:
-        name = name_or_position(sheets, wanted)
-        if name is None:
-            raise refusal("input.no_sheet", origin=origin, sheet=wanted, names=listing(sheets), sheets=sheets)
-        return load(name)
-    names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
+    if wanted is None:
+        names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
+    elif name := name_or_position(sheets, wanted):
+        names = [name]
+    else:
+        raise refusal("input.no_sheet", origin=origin, sheet=wanted, names=listing(sheets), sheets=sheets)
+    has_merges = _OPEN_DOCUMENT not in content[:100]  # the library cannot tell which cells those have merged
     for name in names:
-        sheet = load(name)
-        if sheet.height > 1 and (sheet.width > 1 or len(names) == 1):
+        _check_extent(content, f"xl/worksheets/sheet{sheets.index(name) + 1}.xml", origin)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        if len(names) == 1 or min(sheet.height, sheet.width) > 1:
             if others := [other for other in names if other != name]:
                 report("input.chose_sheet", origin=origin, sheet=name, names=listing(others), sheets=sheets)
-            return sheet
+            return _rows(sheet, has_merges)
     raise refusal("input.no_table", origin=origin)
 
 
@@ -92,8 +87,7 @@ def _excel_extent(xml: bytes) -> tuple[int, int, int]:
     filled = re.findall(rb'<c r="([A-Z]+)(\d+)"[^/>]*>', xml) or [(b"A", b"1")]
     last = max({letters for letters, _ in filled}, key=lambda letters: (len(letters), letters))
     width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(last)))
-    _, last_row = filled[-1]
-    return len(filled), int(last_row), width
+    return len(filled), int(filled[-1][1]), width
 
 
 def _open_document_extent(xml: bytes) -> tuple[int, int, int]:
