@@ -188,6 +188,11 @@ def test_target_categorical_and_ignore():
     assert read(CLEAN, ignore="sold")[0] == NAMES[:3]
 
 
+def test_a_default_target_with_one_value_is_pointed_out():
+    with pytest.warns(DataNotice, match="'remark'.*only one value.*--target"):
+        read("x,remark\n" + "".join(f"{at % 3},checked\n" for at in range(8)))
+
+
 def test_a_clean_file_gives_no_notice():
     with warnings.catch_warnings(action="error"):
         read(CLEAN)

@@ -9,7 +9,7 @@ from ..._support.notices import listing
 from ..columns import factorize
 from ..frame import Frame, Name
 from ..identifiers import counts_rows, names_groups
-from ..messages import refusal
+from ..messages import refusal, report
 from ..spelling import may_mean_missing, name_or_position
 from ..target import Labels
 from .column_types import Conventions
@@ -60,6 +60,7 @@ def labelled_frame(
         raise refusal("input.one_column", origin=sheet.origin)
     ignored = columns_named(sheet, ignore, "--ignore")
     names = [name for name in sheet.names if name not in ignored and name != weights]
+    guessed = target is None
     if target is None:
         target = _last_with_values(sheet, names or sheet.names)
     else:
@@ -82,6 +83,8 @@ def labelled_frame(
         if names_groups(name, column := cells.renamed(cells.values)):
             X.ignored_groups[name] = column
     y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
+    if guessed and len(y) > 1 and (y == y[0]).all():
+        report("input.constant_target", column=target)
     return X, y, sample_weight
 
 
