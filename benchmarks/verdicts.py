@@ -50,6 +50,8 @@ def learners(kind):
 def evaluated(model, kind, n_rows, strength, has_test_set, rng):
     """A test set is as large as the training set, and comes after it."""
     X, y, weights, group = generated(kind, n_rows * (1 + has_test_set), strength, rng)
+    if has_test_set and y.dtype == bool and set(y[:n_rows]).isdisjoint(y[n_rows:]):  # which `evaluate` refuses
+        return evaluated(model, kind, n_rows, strength, has_test_set, rng)
 
     def part(values, rows):
         return None if values is None else values[rows]
@@ -93,7 +95,7 @@ def show(found, by):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    rounds = int(sys.argv[1]) if sys.argv[1:] else 10
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 5
     found = pd.DataFrame([trial for kind in KINDS for trial in trials(kind, rounds)])
     for by in "kind", ["kind", "rows"], ["kind", "learner", "scored by"]:
         show(found, by)

@@ -44,6 +44,7 @@ class Luck:
         never taken as less than it would be if each row's truth were drawn at random from all the rows'.
         """
         answers = answers - np.average(answers, axis=0, weights=self.weights)
+        answers /= np.abs(answers).max() or 1  # so that the squares stay finite
         truth = truth - np.average(truth, axis=0, weights=self.weights)
         covariances = (truth.T * self.weights) @ truth / self.weights.sum()
         variances = np.sum(answers @ covariances * answers, axis=1)  # of each row's product, with a random truth
@@ -52,7 +53,8 @@ class Luck:
 
     def _error_about_zero(self, values: Array) -> float:
         """The groups are independent, so the variance of the mean is the sum of the squares of their parts in it."""
-        return sqrt(self.design_effect * np.square(np.bincount(self.groups, values * self._parts)).sum())
+        of_groups = np.bincount(self.groups, values * self._parts)
+        return sqrt(self.design_effect) * float(np.hypot.reduce(of_groups, initial=0))
 
     @cached_property
     def _parts(self) -> Array:

@@ -20,13 +20,20 @@ def fold_of(
     tree: Tree, leaves: Array, rows: Array, actual: Array, weights: Array | None, usual: float, n_classes: int
 ) -> Fold:
     """Given the leaf of each tested row. The other arguments are as in `Fold`."""
-    shares = np.zeros((len(leaves), n_classes))
+    is_needed = np.bincount(leaves, minlength=1) > 0
+    is_needed[0] = True  # the root
+    nodes = is_needed.nonzero()[0]
+    place = nodes.searchsorted(leaves)
+    predicted = np.array([tree.nodes[node].summary.prediction for node in nodes.tolist()])
+    shares = np.zeros((len(nodes), n_classes))
     if n_classes:
-        shares[:, : len(tree.classes)] = probabilities(tree, leaves)
-    predicted = np.array([tree.nodes[leaf].summary.prediction for leaf in leaves.tolist()])
+        shares[:, : len(tree.classes)] = probabilities(tree, nodes)
+    mean_answer = shares[0].copy() if n_classes else np.array([tree.root.mean])
+    if tree.costs is not None or tree.sampling.class_weights is not None:
+        mean_answer[: len(tree.classes)] = _mean_probabilities(tree)
     found_nothing = tree.root.stop is Stop.CHANCE
     shape = tree.n_leaves, tree.depth, tree.split_order(), found_nothing
-    return Fold(rows, actual, weights, predicted, shares, usual, _mean_answer(tree, n_classes), *shape)
+    return Fold(rows, actual, weights, predicted[place], shares[place], usual, mean_answer, *shape)
 
 
 def answers(tree: Tree) -> Array:
@@ -34,15 +41,11 @@ def answers(tree: Tree) -> Array:
     return np.array([node.summary.prediction for node in tree.nodes]) if tree.is_regression else probabilities(tree)
 
 
-def _mean_answer(tree: Tree, n_classes: int) -> Array:
-    """What the tree answers for its training rows, on average. That is the root's answer, but for class weights."""
-    if tree.is_regression:
-        return np.array([tree.root.mean])
-    nodes = [tree.root] if tree.costs is None and tree.sampling.class_weights is None else tree.root.leaves()
-    sizes = np.array([tree.sample_size(node) for node in nodes])
-    mean = np.zeros(n_classes)
-    mean[: len(tree.classes)] = sizes @ probabilities(tree, np.array([node.number for node in nodes])) / sizes.sum()
-    return mean
+def _mean_probabilities(tree: Tree) -> Array:
+    """Over the training rows. Without class weights, these are the root's."""
+    leaves = tree.root.leaves()
+    sizes = np.array([tree.sample_size(leaf) for leaf in leaves])
+    return np.asarray(sizes @ probabilities(tree, np.array([leaf.number for leaf in leaves])) / sizes.sum())
 
 
 def on_rows(

@@ -153,6 +153,15 @@ def test_a_few_huge_numbers_do_not_hide_a_pattern():
     assert evaluate(CARTRegressor(), X, np.exp(3 * y), folds=3).shows_pattern
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("unit", [1e-90, 1e90])
+def test_the_unit_of_the_target_does_not_matter(unit):
+    X, y = table(200)
+    plain, scaled = (evaluate(CARTRegressor(max_depth=1), X, y * each, 2, importances=True) for each in (1, unit))
+    assert falls(scaled) == pytest.approx(falls(plain))
+    assert marked(scaled) == ["size"] and scaled.against_baseline == "better"
+
+
 def test_missing_a_rare_class_by_luck_is_no_pattern():
     """The 20 rows that the tree calls safe hold none of the 5%, as happens one time in three."""
     X = {"x": np.arange(400) < 20}
