@@ -60,6 +60,14 @@ def class_names(tree: Tree) -> list[str]:
     return [printable(label) for label in tree.classes.tolist()]
 
 
+def class_titles(tree: Tree) -> list[str]:
+    """The classes' names. A class that is a number is worded as a class, so that it is not read as a count."""
+    return [
+        say("working.numbered_class", label=label) if type(label) in (int, float) else printable(label)
+        for label in tree.classes.tolist()
+    ]
+
+
 def prediction_text(tree: Tree, node: Node) -> str:
     """The class or the number that a node predicts."""
     return mean_text(node.summary.prediction, tree) if tree.is_regression else printable(tree.classes.item(node.label))

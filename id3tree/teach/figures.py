@@ -9,7 +9,6 @@ from .._support.language import catalogue, joined, say, spoken
 from .._support.text import printable, shortened
 from ..growth.settings import ROUND_OFF
 from ..information import Impurity
-from ..tree import Tree
 from .document import Equation, Tabular
 
 MOST_TERMS = 12  # in a sum that is written out
@@ -83,14 +82,6 @@ def check_has_formula(name: str) -> None:
 def feature_list(names: Iterable[object], last: str = "and") -> str:
     """Names joined by "and" or "or". In Chinese, which has no spaces to set them apart, each is quoted."""
     return shortened(joined([say("working.quoted", name=printable(name)) for name in names], last), _LONGEST_LIST)
-
-
-def class_titles(tree: Tree) -> list[str]:
-    """The classes' names. A class that is a number is worded as a class, so that it is not read as a count."""
-    return [
-        say("working.numbered_class", label=label) if type(label) in (int, float) else printable(label)
-        for label in tree.classes.tolist()
-    ]
 
 
 def class_counts(names: list[str], counts: Array, written: Callable[[float], str] = precise) -> str:

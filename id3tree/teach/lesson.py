@@ -1,38 +1,24 @@
 """The lesson page: one HTML file that holds its data, its words, its styles and its scripts."""
 
-import json
 from dataclasses import replace
 from html import escape
 from string import Template
 from typing import Any
-from zlib import crc32
 
 from .._support.checks import check_range
-from .._support.language import say, speaking, spoken
+from .._support.language import say, speaking
 from .._support.notices import notice
 from .._support.text import printable
 from ..estimator import TreeLearner
-from ..export.files import PathName, write_file
+from ..export.phrases import class_titles
 from ..growth.scheduler import no_garbage_collection
+from ..page.assets import Json, Page, in_one_file, words
+from ..page.markup import Markup
 from ..tree import Node, Stop
 from . import at_node
 from .document import paragraph
-from .figures import class_titles
 from .overview import introduction, leaning, outcome
-from .page import (
-    FOLDER,
-    MOST_POINTS,
-    SHARED_SCRIPTS,
-    SHARED_STYLES,
-    Fates,
-    Json,
-    PageTree,
-    Panel,
-    listed_rows,
-    plain_blocks,
-    question_at,
-    words,
-)
+from .page import FOLDER, MOST_POINTS, WITH_WORKING, Fates, Panel, ScoredTree, listed_rows, plain_blocks, question_at
 from .row_lists import validation_rows
 from .steps.step import Step
 from .trace import Trace
@@ -47,15 +33,8 @@ _FEW_POINTS = 16  # and the curves of the rest have only so many points
 _SCRIPTS = ("timeline.js", "quiz.js", "panel.js", "lesson.js")
 
 
-class Lesson(str):
-    """The page's HTML. It shows in Jupyter too."""
-
-    def save(self, path: PathName) -> None:
-        write_file(path, self)
-
-    def _repr_html_(self) -> str:
-        style = "width:100%;height:760px;border:0"
-        return f'<iframe title="id3tree" sandbox="allow-scripts" style="{style}" srcdoc="{escape(self)}"></iframe>'
+class Lesson(Page):
+    """The lesson page's HTML."""
 
 
 def lesson(
@@ -91,23 +70,11 @@ def lesson_of(trace: Trace, levels: int | None = None, quiz: bool | int = False)
     if quiz and not data["questions"]:
         notice("no node of this tree has both a right and a wrong split to pick, so the page has no quiz")
     data |= {"quiz": bool(quiz and data["questions"]), "words": words("lesson_page", "lesson_quiz")}
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    page = Template(_read("lesson.html")).substitute(
-        lang=spoken(),
-        title=escape(say("solution.title", target=printable(trace.grown.target_name))),
-        introduction=escape(introduction(trace)),
-        notes=escape(contents.notes()),
-        no_script=escape(say("page.no_script")),
-        style=_read(*SHARED_STYLES),
-        script=_read(*SHARED_SCRIPTS, *_SCRIPTS),
-        data=text,
-        checksum=crc32(text.encode(errors="replace")),
+    title = say("solution.title", target=printable(trace.grown.target_name))
+    body = Template((FOLDER / "lesson.html").read_text("utf-8")).substitute(
+        title=escape(title), introduction=escape(introduction(trace)), notes=escape(contents.notes())
     )
-    return Lesson(page)
-
-
-def _read(*names: str) -> str:
-    return "\n".join((FOLDER / name).read_text("utf-8") for name in names)
+    return Lesson(in_one_file(title, Markup(body), data, [*WITH_WORKING, *(FOLDER / name for name in _SCRIPTS)]))
 
 
 class _Contents:
@@ -116,7 +83,7 @@ class _Contents:
     def __init__(self, trace: Trace, levels: int | None) -> None:
         self.trace = trace
         self.fates = Fates(trace)
-        self.drawn = PageTree(trace.grown)
+        self.drawn = ScoredTree(trace.grown)
         self.names = class_titles(trace.grown)
         budget = _MOST_CANDIDATES // max(1, len(self.names) // 3)  # each class lengthens a candidate's working
         # `first_nodes` charges for every column, but a node shows only its best, so a wide table gets a larger budget.
@@ -163,7 +130,7 @@ class _Contents:
             "rows": listed_rows(trace, self.embedded) if self.lists else None,
         }
 
-    def _node(self, node: Node, drawn: PageTree) -> Json:
+    def _node(self, node: Node, drawn: ScoredTree) -> Json:
         view = drawn.box(node) | {"contents": at_node.contents(node, self.names)}
         return view if node.split else view | {"why": self.fates.why_a_leaf(node)}
 
@@ -171,7 +138,7 @@ class _Contents:
         """The final tree. If that is the grown tree, its nodes have only what "Try a row" needs."""
         grown = self.trace.grown
         final = self.trace.final
-        drawn = PageTree(final)
+        drawn = ScoredTree(final)
         nodes = {}
         for node in final.nodes:
             nodes[node.origin] = drawn.routing(node)

@@ -11,13 +11,13 @@ from ..compact.look_ahead import SPLITS_TRIED
 from ..compact.shrinkage import BORROWED_ROWS, DOUBTED_T_SQUARED, belief, borrowed_rows
 from ..compact.worth import Worths
 from ..evidence import Sample
-from ..export.phrases import cutoff_notes, mean_text, prediction_text
+from ..export.phrases import class_titles, cutoff_notes, mean_text, prediction_text
 from ..growth.settings import Branching
 from ..learners import name_of
 from ..predict import predictor_of
 from ..tree import Node, Stop, Tree, rarest
 from .document import Block, Equation, paragraph
-from .figures import MOST_TERMS, any_size, bits, class_counts, class_titles, precise, signed
+from .figures import MOST_TERMS, any_size, bits, class_counts, precise, signed
 from .steps.by_price import noise_equations, noise_rule
 from .steps.by_validation import validation_scores
 from .trace import Trace

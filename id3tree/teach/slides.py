@@ -13,10 +13,11 @@ from ..estimator import TreeLearner
 from ..export.diagram.pdf import joined_pdf
 from ..export.diagram.rendering import FORMATS, draw
 from ..export.files import PathName, write_file
+from ..export.phrases import class_titles
 from ..pruning_methods import METHODS
 from . import at_node, stage
 from .document import Equation
-from .figures import LONGEST_NAME, class_titles, feature_list, with_more
+from .figures import LONGEST_NAME, feature_list, with_more
 from .overview import introduction, leaning, outcome, size
 from .row_lists import row_table, validation_rows
 from .stage import Scene, Slide

@@ -6,12 +6,12 @@ from typing import Any
 from .._support.language import say, speaking
 from .._support.text import printable
 from ..estimator import TreeLearner
+from ..export.phrases import class_titles
 from ..export.text import to_text
 from ..pruning_methods import METHODS
 from ..tree import Stop
 from . import at_node
 from .document import Block, Document, Heading, Listing, paragraph
-from .figures import class_titles
 from .overview import introduction, leaning, outcome
 from .row_lists import MOST_ROWS, row_table, rows_here, validation_rows
 from .steps.rules import rule_steps

@@ -10,8 +10,8 @@ import pytest
 import id3tree
 from id3tree import C45Classifier, CARTClassifier, ID3Classifier
 from id3tree._support.language import catalogue
+from id3tree.page.page_tree import told_apart
 from id3tree.teach import lesson
-from id3tree.teach.page import told_apart
 
 IRIS, TENNIS = id3tree.datasets.load("iris"), id3tree.datasets.load("play-tennis")
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")

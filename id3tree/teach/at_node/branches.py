@@ -6,12 +6,12 @@ from ..._support.arrays import Array
 from ..._support.language import say
 from ..._support.text import printable
 from ...export.conditions import branch_condition
-from ...export.phrases import category_text, cut_text, mean_text
+from ...export.phrases import category_text, class_titles, cut_text, mean_text
 from ...search.trials import Thresholds, Trial, branch_summaries
 from ...targets import ClassCounts, Summary
 from ...tree import CategorySplit, Node, ThresholdSplit
 from ..document import Tabular
-from ..figures import LONGEST_NAME, class_titles, precise, with_more, without_dust
+from ..figures import LONGEST_NAME, precise, with_more, without_dust
 from ..trace import Trace
 
 MOST_BRANCHES = 30

@@ -6,12 +6,12 @@ import numpy as np
 
 from ..._support.language import say
 from ...export.conditions import branch_condition
-from ...export.phrases import mean_text, prediction_text
+from ...export.phrases import class_titles, mean_text, prediction_text
 from ...information import TIE
 from ...predict import predictor_of
 from ...tree import Node, Stop, Tree
 from ..document import paragraph
-from ..figures import LONGEST_NAME, bits, class_counts, class_titles, precise
+from ..figures import LONGEST_NAME, bits, class_counts, precise
 from ..trace import Trace
 
 _MOST_CONDITIONS = 5

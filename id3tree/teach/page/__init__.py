@@ -1,27 +1,19 @@
-"""What the lesson page and the workbench show: their words, a tree as they draw it, and the panel beside it.
+"""What the lesson page and the workbench show beside the tree: the working at a node, and its fate in pruning."""
 
-Python works out and words everything, and the scripts in this folder lay it out.
-"""
-
-from .assets import FOLDER, SHARED_SCRIPTS, SHARED_STYLES, Json, plain_blocks, words
+from .assets import FOLDER, WITH_WORKING, plain_blocks
 from .fates import Fates
-from .page_tree import PageTree, field_for, told_apart
 from .panel import MOST_POINTS, Panel, listed_rows
 from .quiz import question_at
+from .scored_tree import ScoredTree
 
 __all__ = [
     "FOLDER",
     "MOST_POINTS",
-    "SHARED_SCRIPTS",
-    "SHARED_STYLES",
+    "WITH_WORKING",
     "Fates",
-    "Json",
-    "PageTree",
     "Panel",
-    "field_for",
+    "ScoredTree",
     "listed_rows",
     "plain_blocks",
     "question_at",
-    "told_apart",
-    "words",
 ]

@@ -9,14 +9,15 @@ from ..._support.numbers import counted
 from ..._support.text import printable
 from ...export.phrases import mean_text, value_text
 from ...information import TIE
+from ...page.assets import Json
 from ...search.trials import Thresholds, Trial
 from ...tree import CategorySplit
 from .. import at_node
 from ..figures import any_size, feature_list, part_of_row, precise, without_dust
 from ..row_lists import row_table
 from ..trace import Trace
-from .assets import Json, plain_blocks
-from .page_tree import (
+from .assets import plain_blocks
+from .scored_tree import (
     score_text,
 )
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from ..._support.language import say
 from ...export.standings import are_tied
+from ...page.assets import Json
 from ...search.best_split import average_gain
 from ...search.trials import Trial
 from .. import at_node
 from ..figures import bits
-from .assets import Json
 from .panel import Panel
 
 _MOST_OPTIONS = 6  # in a question

@@ -13,9 +13,9 @@ from ...export.diagram.charts import class_bar
 from ...export.diagram.colours import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY, tint
 from ...export.diagram.labels import Attributes
 from ...export.diagram.picture import Edges
-from ...export.phrases import mean_text, prediction_text
+from ...export.phrases import class_titles, mean_text, prediction_text
 from ...tree import Node, Tree
-from ..figures import any_size, class_counts, class_titles
+from ..figures import any_size, class_counts
 from .typesetting import BOLD_WIDTH, COLUMN_WIDTH, LINE_HEIGHT, SMALLEST_TYPE
 
 # Sizes are in points.

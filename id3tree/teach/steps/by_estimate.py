@@ -1,12 +1,13 @@
 """The steps that go by the training rows alone: collapsing, C4.5's bound on the errors, and the χ² test."""
 
 from ..._support.language import say
+from ...export.phrases import class_titles
 from ...intervals import normal_quantile
 from ...pruning.chi_squared import chi_squared_test
 from ...pruning.pessimistic import SLACK, estimated_errors
 from ...tree import Node
 from ..document import Block, Equation, paragraph
-from ..figures import MOST_TERMS, any_size, bits, class_titles, precise, some, with_more
+from ..figures import MOST_TERMS, any_size, bits, precise, some, with_more
 from ..trace import Trace
 from .step import Step
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..._support.arrays import Array
 from ..._support.language import say
-from ...export.phrases import mean_text
+from ...export.phrases import class_titles, mean_text
 from ...pruning.draft import Decision
 from ...training import Validation
 from ...tree import Node
 from ..document import Block, Equation, Tabular, by_columns, paragraph
-from ..figures import any_size, class_titles, fraction, precise, with_more, without_dust
+from ..figures import any_size, fraction, precise, with_more, without_dust
 from ..row_lists import MOST_ROWS, target_texts, validation_labels
 from ..trace import Trace
 from .step import Step

@@ -14,9 +14,11 @@ from ..._support.numbers import counted
 from ..._support.text import printable
 from ...chosen_splits import Path
 from ...inputs.files.sheet import Sheet
+from ...page.assets import Json
+from ...page.page_tree import field_for
 from ...tree import Node, Stop, Tree
 from .. import at_node
-from ..page import Fates, Json, PageTree, Panel, field_for, listed_rows, plain_blocks
+from ..page import Fates, Panel, ScoredTree, listed_rows, plain_blocks
 from ..row_lists import validation_rows
 from ..trace import Trace
 from .notes import noting
@@ -112,7 +114,7 @@ class WorkedTree:
         self.trace = trace or Trace(*bench.training, bench.setup.model().set_params(splits=applied.splits or None))
         self.trace.table.source_rows = bench.training_places  # so that the working numbers rows as the page does
         self.tree = self.trace.final
-        self.drawn = PageTree(self.trace.final)
+        self.drawn = ScoredTree(self.trace.final)
         self.routes = applied.routes(self.tree)
         self.nodes = {self.routes[node.number]: node for node in self.tree.nodes}
         self.unfit: dict[Node, list[str]] = {}  # for a node, why choices at it or below it are not used

@@ -21,7 +21,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from ... import __version__
 from ..._support.language import languages, speaking
-from .. import page
+from ...page.assets import words
+from ..page import WITH_WORKING
 
 _PACKAGE = Path(__file__).parents[2]
 _SITE = Path(__file__).with_name("site")
@@ -118,15 +119,15 @@ def compile_archives(runtime: str) -> None:
 
 def _write_page(site: Path, runtime: Path) -> None:
     files = site / _FILES
-    for file in [*_SITE.iterdir(), *(page.FOLDER / name for name in (*page.SHARED_SCRIPTS, *page.SHARED_STYLES))]:
+    for file in [*_SITE.iterdir(), *WITH_WORKING]:
         if file.suffix in (".js", ".css"):
             shutil.copyfile(file, files / file.name)
-    words = {}
+    by_language = {}
     for lang in languages():  # the page needs them before Python has started
         with speaking(lang):
-            words[lang] = page.words("workbench", *_TAB_WORDS, "workbench_column", "workbench_reading")
-    (files / "words.js").write_text(f'"use strict";\nconst WORDS = {json.dumps(words)};\n', "ascii")
-    no_script = escape(" ".join(known["page.no_script"] for known in words.values()))
+            by_language[lang] = words("workbench", *_TAB_WORDS, "workbench_column", "workbench_reading")
+    (files / "words.js").write_text(f'"use strict";\nconst WORDS = {json.dumps(by_language)};\n', "ascii")
+    no_script = escape(" ".join(known["page.no_script"] for known in by_language.values()))
     (site / _PAGE).write_text(Template((_SITE / _PAGE).read_text("utf-8")).substitute(no_script=no_script), "utf-8")
     manifest = {
         "id3tree": __version__,

@@ -14,9 +14,9 @@ from typing import Any
 from ..._support.language import say, speaking, spoken
 from ...growth.settings import Branching
 from ...inputs.times import time_text
+from ...page.assets import Json
 from ..lesson import lesson_of
 from ..overview import introduction
-from ..page import Json
 from ..solution import solution_of
 from .bench import Bench, WorkedTree
 from .notes import key_of, noting, worded

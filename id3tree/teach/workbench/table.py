@@ -14,7 +14,7 @@ from ...inputs.files import Conventions, labelled_frame, read_sheet, without_unl
 from ...inputs.files.sheet import Hints, Sheet
 from ...inputs.messages import refusal
 from ...inputs.target import is_measurement
-from ..page import Json
+from ...page.assets import Json
 
 # Small enough that clicks stay quick.
 LIMITS = {"bytes": 2_000_000, "rows": 5_000, "columns": 100, "cells": 100_000, "classes": 100}

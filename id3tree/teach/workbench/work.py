@@ -9,8 +9,8 @@ from typing import Any
 from ..._support.language import say
 from ...estimator import TreeClassifier
 from ...learners import CLASSIFIERS
+from ...page.assets import Json
 from ...pruning_methods import METHODS
-from ..page import Json
 from .plan import Move, Plan, Route
 
 _HELD_OUT = (0, 10, 20, 25, 33, 50)  # per cent

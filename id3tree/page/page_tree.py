@@ -1,43 +1,56 @@
 """A tree as the pages draw it: each node's box, and what is needed to try a row on it."""
 
-from ..._support.language import catalogue, say, spoken
-from ..._support.numbers import counted
-from ..._support.text import printable, shortened
-from ...export.conditions import branch_condition
-from ...export.diagram.colours import class_colours
-from ...export.explanation import conclusion
-from ...export.phrases import mean_text, prediction_text, support
-from ...information import IMPURITIES
-from ...inputs.features import Feature
-from ...inputs.times import MINUTE, Time
-from ...tree import CategorySplit, Node, Tree
-from ..figures import any_size, class_titles
+from collections.abc import Mapping
+from typing import Any
+
+from .._support.arrays import Array
+from .._support.language import say
+from .._support.numbers import counted
+from .._support.text import printable, shortened
+from ..export.conditions import Condition, branch_condition
+from ..export.diagram.colours import chosen_colours, class_colours
+from ..export.explanation import conclusion
+from ..export.phrases import class_titles, mean_text, prediction_text, support
+from ..inputs.features import Feature
+from ..inputs.times import MINUTE, Time
+from ..tree import CategorySplit, Node, Tree
 from .assets import Json
 
-_COLOUR_OF_MEANS = "#0072B2"
+COLOUR_OF_MEANS = "#0072B2"
 _WIDEST_LABEL = 48  # columns
 _WIDEST_TEST = 120  # columns
 _CONTEXT = 8  # characters shown before the place where two labels part
 
 
 class PageTree:
-    """A tree as the pages draw it. A node is known by its number in the grown tree, which pruning does not change."""
-
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, colours: Mapping[Any, str] | None = None) -> None:
         self.tree = tree
+        self.colours = (
+            [COLOUR_OF_MEANS] if tree.is_regression else class_colours(tree, chosen=chosen_colours(tree, colours))
+        )
         self.classes = told_apart(class_titles(tree))
         self.features = told_apart([printable(feature.name) for feature in tree.features])
         predictions = [node.summary.prediction for node in tree.nodes]
-        self.impurity = tree.criterion if tree.is_regression else IMPURITIES[tree.criterion].name
         self.least = min(predictions)
         self.greatest = max(predictions)
+
+    def number(self, node: Node) -> int:
+        """What the page calls a node."""
+        return node.number
+
+    def counts(self, node: Node) -> Array:
+        """What its bar of classes shows."""
+        return node.counts
+
+    def edge(self, test: Condition, most: int | None = None) -> str:
+        return test.short(most)
 
     def legend(self) -> Json:
         """For numbers there is one colour, and a node's bar shows how great its prediction is."""
         if not self.tree.is_regression:
-            return {"classes": self.classes, "colours": class_colours(self.tree)}
+            return {"classes": self.classes, "colours": self.colours}
         ends = {"least": mean_text(self.least, self.tree), "greatest": mean_text(self.greatest, self.tree)}
-        return {"classes": [say("page_mean.legend", **ends)], "colours": [_COLOUR_OF_MEANS]}
+        return {"classes": [say("page_mean.legend", **ends)], "colours": self.colours}
 
     def box(self, node: Node) -> Json:
         if node.split is None:
@@ -47,33 +60,29 @@ class PageTree:
         feature = self.tree.features[node.split.column]
         name = self.features[node.split.column]
         tests = [branch_condition(feature, node.split, branch) for branch in range(len(node.branches))]
-        edges = [test.short(_WIDEST_LABEL) for test in tests]
+        edges = [self.edge(test, _WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
-            edges = told_apart([test.short() for test in tests])
-        gain = any_size(node.split.gain) if self.tree.is_regression else f"{node.split.gain:.3f}"
+            edges = told_apart([self.edge(test) for test in tests])
         is_worded = feature.categories or node.split.is_on_missing
         return self.undecided(node) | {
             "title": name,
-            "gain": score_text(self.impurity, "gain", gain),
-            "children": [child.origin for child in node.branches],
+            "children": list(map(self.number, node.branches)),
             "edges": edges,
             "tests": [test.text(_WIDEST_TEST) if is_worded else f"{name} {edge}" for test, edge in zip(tests, edges)],
         }
 
     def undecided(self, node: Node) -> Json:
         """What is known of a node before it is split or made a leaf."""
-        if self.tree.is_regression:
-            figure = say("page_mean.mean", mean=mean_text(node.summary.by_number.mean, self.tree))
-        else:
-            figure = score_text(self.impurity, "name", f"{self.tree.impurity(node):.3f}")
-        return self._shares(node) | {"rows": counted(node.rows, "row"), "figure": figure}
+        return self._shares(node) | {"rows": counted(node.rows, "row")}
 
     def _shares(self, node: Node) -> Json:
         """Its `share` of all the rows, and the part of its `bar` that each colour takes."""
         if self.tree.is_regression:
             parts = [(node.summary.prediction - self.least) / (self.greatest - self.least or 1)]
         else:
-            parts = [count / (node.weight or 1) for count in node.counts.tolist()]
+            counts = self.counts(node).tolist()
+            total = sum(counts) or 1
+            parts = [count / total for count in counts]
         bar = [(colour, round(part, 4)) for colour, part in enumerate(parts) if part > 0]
         return {"bar": bar, "share": round(node.weight / self.tree.root.weight, 3)}
 
@@ -104,13 +113,6 @@ def field_for(feature: Feature, column: int) -> Json:
         field["values"] = [printable(value) for value in feature.categories if value is not None]
         field["missing"] = feature.code_of.get(None)
     return field
-
-
-def score_text(impurity: str, term: str, value: str) -> str:
-    """An impurity's "name" or "gain", and a value. One that has no abbreviation is worded as in a worked solution."""
-    if impurity not in catalogue(spoken())["page_gain"]:
-        return f"{say(f'impurity_{impurity}.{term}')} {value}"
-    return say(f"page_gain.{impurity}" if term == "gain" else f"page_impurity.{impurity}", value=value)
 
 
 def _shared_length(texts: list[str]) -> int:

@@ -1,0 +1,58 @@
+"""What every page is made from: the viewer's scripts and styles, their words, and the one file that holds them."""
+
+import json
+from collections.abc import Iterable
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+from zlib import crc32
+
+from .._support.language import catalogue, say, spoken
+from ..export.files import PathName, write_file
+from .markup import Markup
+
+Json = dict[str, Any]
+
+FOLDER = Path(__file__).parent
+VIEWER = [
+    FOLDER / name
+    for name in ("page.css", "tree.css", "dom.js", "blocks.js", "layout.js", "tree.js", "viewport.js", "form.js")
+]
+
+
+class Page(str):
+    """A page's HTML. It needs no other file and no network, and it shows in Jupyter too."""
+
+    def save(self, path: PathName) -> None:
+        write_file(path, self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {len(self):,} characters; .save(path) writes it>"
+
+    def _repr_html_(self) -> str:
+        """A frame of its own keeps the page apart from the notebook, and from any other page in it."""
+        style = "width:100%;height:760px;border:0"
+        return f'<iframe title="id3tree" sandbox="allow-scripts" style="{style}" srcdoc="{escape(self)}"></iframe>'
+
+
+def words(*sections: str) -> dict[str, str]:
+    """The sentences that the scripts themselves put on the page, with their blanks still open."""
+    known = catalogue(spoken())
+    return {f"{section}.{name}": text for section in ("page", *sections) for name, text in known[section].items()}
+
+
+def in_one_file(title: str, body: Markup, data: Json, files: Iterable[Path]) -> str:
+    """The HTML of a page, with its `data` and with the styles and scripts among these `files`."""
+    texts = [(file.suffix, file.read_text("utf-8")) for file in files]
+    embedded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return Template((FOLDER / "page.html").read_text("utf-8")).substitute(
+        lang=spoken(),
+        title=escape(title),
+        no_script=escape(say("page.no_script")),
+        body=body,
+        style="\n".join(text for suffix, text in texts if suffix == ".css"),
+        script="\n".join(text for suffix, text in texts if suffix == ".js"),
+        data=embedded,
+        checksum=crc32(embedded.encode(errors="replace")),
+    )
