@@ -2,7 +2,7 @@
 
 import sys
 from functools import cached_property
-from os import PathLike
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
     from .export.explanation import Explanation
     from .export.records import Records
+    from .page.assets import Page
     from .scoring.result import Evaluation
 
 
@@ -163,11 +164,28 @@ class Model(ScikitLearnProtocol):
 
         return to_graphviz(self.tree_, X, y, **options)
 
-    def render(self, path: str | PathLike[str], X: Any = None, y: Any = None, **options: Any) -> None:
-        """Write the diagram as .svg, .png, .pdf or .dot. The options are those of `to_graphviz`."""
+    def to_html(self, X: Any = None, y: Any = None, **options: Any) -> "Page":
+        """The whole tree on one page, to pan, zoom and fold. Given the data, each split has a chart.
+
+        It shows in Jupyter, and has `save`. Options: `sample_weight`, `positive`, `colours`, `title` and `lang`.
+        """
+        from .page.tree_page import tree_page
+
+        return tree_page(self.tree_, X, y, **options)
+
+    def render(self, path: str | PathLike[str], X: Any = None, y: Any = None, **options: Any) -> "Page | None":
+        """Write the diagram as .svg, .png, .pdf or .dot, with the options of `to_graphviz`.
+
+        Or write .html, with the options of `to_html`. The page is then returned too, so that Jupyter shows it.
+        """
         from .export.diagram.rendering import render
 
+        if fspath(path).lower().endswith(".html"):
+            page = self.to_html(X, y, **options)
+            page.save(path)
+            return page
         render(self.to_graphviz(X, y, **options).source, path)
+        return None
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for `id3tree.load`."""

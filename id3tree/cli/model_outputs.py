@@ -17,13 +17,13 @@ from .learning import assignments
 from .outputs import add_outputs
 
 _PICTURES = (".svg", ".png", ".pdf", ".dot")
-MODEL_SUFFIXES = (*_PICTURES, ".json", ".txt", ".sql", ".py", ".csv")
+MODEL_SUFFIXES = (*_PICTURES, ".html", ".json", ".txt", ".sql", ".py", ".csv")
 _DRAWING = ("direction", "font", "style", "colours", "title", "lang", "show_pruned")  # as `render` names them
 
 
 def add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
     """For the commands that write a model in any of its forms. Return the group of options for drawing."""
-    others = ".json (model), .txt (rules), .sql, .py or .csv (leaves)"
+    others = ".html (the whole tree, to zoom and fold), .json (model), .txt (rules), .sql, .py or .csv (leaves)"
     add_outputs(command, f"{' '.join(_PICTURES)} (diagram), {others}")
     add = command.add_argument_group("SQL").add_argument
     add("--dialect", choices=["sqlite", "duckdb", "postgresql", "mysql"], help="default: both SQLite and DuckDB")
@@ -50,10 +50,13 @@ def write_model(model: TreeLearner, options: Namespace, data: Labelled | None = 
     suffixes = {path: Path(path).suffix.lower() for path in options.output}
     for path in sorted(suffixes, key=lambda path: _turn(suffixes[path])):
         suffix = suffixes[path]
-        if suffix in _PICTURES:
+        X, y, weights = data or (None, None, None)
+        if suffix == ".html":
+            shown = {name: getattr(options, name) for name in ("positive", "colours", "title", "lang")}
+            model.render(path, X, y, sample_weight=weights, **shown)
+        elif suffix in _PICTURES:
             drawing = {name: getattr(options, name) for name in _DRAWING if getattr(options, name) is not None}
             positive = options.positive if options.style == "report" else None  # it may be meant for SQL alone
-            X, y, weights = data or (None, None, None)
             drawing["sample_weight"] = weights
             model.render(path, X, y, highlight=highlight, max_depth=options.draw_depth, positive=positive, **drawing)
         elif suffix == ".json":

@@ -115,20 +115,39 @@ class Condition:
             return [say("condition.other_values", n=f"{n_others:,}")]
         return list(map(category_text, self.values))
 
-    def short(self, most: int | None = None, whole: bool = False) -> str:
-        """Without the feature's name, as on an edge of a picture. A list of values is cut to about `most` columns.
+    def whole_numbers(self) -> tuple[int, int] | None:
+        """For a column of whole numbers: the least and the greatest that pass, within what training had."""
+        feature = self.feature
+        if not (feature.whole and feature.span) or feature.time or self.is_only_missing or self.is_any_value:
+            return None
+        least, greatest = feature.span
+        if self.above:
+            least = max(least, math.floor(self.above.threshold) + 1)
+        if self.at_most:
+            greatest = min(greatest, self.at_most.threshold)
+        return math.floor(least), math.floor(greatest)
 
-        With `whole`, a column of whole numbers reads "4 or more" instead of "> 3.5".
-        """
+    def plainly(self, most: int | None = None) -> str:
+        """As `short`, but whole numbers read "0", "4 to 7" or "8 or more", instead of "> 7.5"."""
+        whole = self.whole_numbers()
+        if whole is None:
+            return self.short(most)
+        least, greatest = (f"{end:,}" if abs(end) >= 10_000 else str(end) for end in whole)
+        if least == greatest:
+            text = least
+        elif self.above and self.at_most:
+            text = say("condition.from_to", least=least, greatest=greatest)
+        else:
+            text = say("condition.or_more", n=least) if self.above else say("condition.or_less", n=greatest)
+        return say("condition.or_missing", condition=text) if self.notes_missing else text
+
+    def short(self, most: int | None = None) -> str:
+        """Without the feature's name, as on an edge of a picture. A list of values is cut to about `most` columns."""
         if self.is_only_missing or self.is_any_value:
             return say("condition.missing" if self.is_only_missing else "condition.known")
         split = self.at_most or self.above
         if split is None:
             text = value_list(self.value_texts(), most)
-        elif whole and self.feature.whole and not self.feature.time:
-            below = math.floor(split.threshold)
-            text = say("condition.or_less", n=below) if self.at_most else say("condition.or_more", n=below + 1)
-            return say("condition.or_missing", condition=text) if self.notes_missing else text
         else:
             text = f"{'≤' if self.at_most else '>'} {cut_text(split, self.feature)}"
         return say("joined.or", others=text, last=say("condition.missing")) if self.notes_missing else text
@@ -177,6 +196,17 @@ def condition(tree: Tree, node: Node, branch: int, in_full: bool = False) -> Con
         if parent.split and parent.split.column == test.column:
             test.missing = parent.branches[parent.split.branch(missing_code)] is child
         child = parent
+    return test
+
+
+def with_those_above(tree: Tree, node: Node, branch: int) -> Condition:
+    """A branch's condition on a number, narrowed by the splits on that number further up."""
+    test = condition(tree, node, branch)
+    while node.depth and test.feature.categories is None:
+        parent = tree.parents[node.number]
+        if parent.split and parent.split.column == test.column and not parent.split.is_on_missing:
+            test &= condition(tree, parent, parent.branches.index(node))
+        node = parent
     return test
 
 

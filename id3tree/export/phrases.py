@@ -85,6 +85,12 @@ def mean_text(number: float, tree: Tree) -> str:
     return number_text(float(f"{steady:.{digits}g}"))
 
 
+def with_commas(number: float, tree: Tree) -> str:
+    """As `mean_text`, for a picture or a page. A number below 10,000 may be a year, so it gets no comma."""
+    text = mean_text(number, tree)
+    return f"{float(text):,.15g}" if abs(number) >= 10_000 else text
+
+
 def own_mean(tree: Tree, node: Node) -> list[str]:
     """The mean of a node's rows, if that is not what it predicts."""
     return [say("support.mean", mean=mean_text(node.mean, tree))] if differs_from_mean(tree, node) else []

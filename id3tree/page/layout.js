@@ -4,13 +4,15 @@
 const MOST_BOXES = 400;
 
 /**
- * The places of the nodes, breadth-first: {id, node, parent, branch, depth, x, below}.
- * `tree` is {root, node(id), isOpen(id), selected}. A large tree is folded, except around the selected node.
+ * The places of the nodes, breadth-first: {id, node, parent, branch, depth, x, span, below}.
+ * `x` is the middle of a place, and `span` its width. Both are in columns.
+ * `tree` is {root, node(id), isOpen(id), selected}. It may also have `isFolded(id)`, if the reader does the folding, and
+ * `span(place)`. Otherwise a large tree is folded, except around the selected node.
  */
 function layout(tree) {
   const all = [{ id: tree.root, node: tree.node(tree.root), depth: 0 }];
   for (const parent of all) {
-    const children = tree.isOpen(parent.id) ? (parent.node.children ?? []) : [];
+    const children = tree.isOpen(parent.id) && !tree.isFolded?.(parent.id) ? (parent.node.children ?? []) : [];
     parent.below = children.map((id, branch) => ({ id, node: tree.node(id), parent, branch, depth: parent.depth + 1 }));
     if (parent.below.some((child) => !child.node)) parent.below = [];
     for (const child of parent.below) all.push(child);
@@ -19,7 +21,9 @@ function layout(tree) {
   for (let place = all.find(({ id }) => id === tree.selected); place; place = place.parent) wanted.add(place);
   const places = [all[0]];
   for (const place of places) {
-    if (places.length + place.below.length > MOST_BOXES && !wanted.has(place)) place.below = [];
+    const isTooMany = !tree.isFolded && places.length + place.below.length > MOST_BOXES;
+    if (isTooMany && !wanted.has(place)) place.below = [];
+    place.span = tree.span?.(place) ?? 1;
     for (const child of place.below) places.push(child);
   }
   placeInColumns(places);
@@ -33,14 +37,14 @@ function placeInColumns(places) {
     const outline = [];
     const shifts = place.below.map((child) => {
       const own = outlines.get(child);
-      const shift = Math.max(0, ...own.slice(0, outline.length).map(([left], depth) => outline[depth][1] + 1 - left));
+      const shift = Math.max(0, ...own.slice(0, outline.length).map(([left], depth) => outline[depth][1] - left));
       own.forEach(([left, right], depth) => (outline[depth] = [outline[depth]?.[0] ?? left + shift, right + shift]));
       outlines.delete(child);
       return shift;
     });
     const middle = (shifts.at(-1) ?? 0) / 2;
     place.below.forEach((child, branch) => (child.x = shifts[branch] - middle));
-    outlines.set(place, [[0, 0], ...outline.map((ends) => ends.map((x) => x - middle))]);
+    outlines.set(place, [[-place.span / 2, place.span / 2], ...outline.map((ends) => ends.map((x) => x - middle))]);
   }
   places[0].x = -Math.min(...outlines.get(places[0]).map(([left]) => left));
   for (const place of places.slice(1)) place.x += place.parent.x;

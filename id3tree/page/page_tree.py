@@ -10,13 +10,13 @@ from .._support.text import printable, shortened
 from ..export.conditions import Condition, branch_condition
 from ..export.diagram.colours import chosen_colours, class_colours
 from ..export.explanation import conclusion
-from ..export.phrases import class_titles, mean_text, prediction_text, support
+from ..export.phrases import class_titles, prediction_text, support, with_commas
 from ..inputs.features import Feature
 from ..inputs.times import MINUTE, Time
 from ..tree import CategorySplit, Node, Tree
 from .assets import Json
 
-COLOUR_OF_MEANS = "#0072B2"
+_COLOUR_OF_MEANS = "#0072B2"
 _WIDEST_LABEL = 48  # columns
 _WIDEST_TEST = 120  # columns
 _CONTEXT = 8  # characters shown before the place where two labels part
@@ -25,9 +25,8 @@ _CONTEXT = 8  # characters shown before the place where two labels part
 class PageTree:
     def __init__(self, tree: Tree, colours: Mapping[Any, str] | None = None) -> None:
         self.tree = tree
-        self.colours = (
-            [COLOUR_OF_MEANS] if tree.is_regression else class_colours(tree, chosen=chosen_colours(tree, colours))
-        )
+        chosen = chosen_colours(tree, colours)
+        self.colours = [_COLOUR_OF_MEANS] if tree.is_regression else class_colours(tree, chosen=chosen)
         self.classes = told_apart(class_titles(tree))
         self.features = told_apart([printable(feature.name) for feature in tree.features])
         predictions = [node.summary.prediction for node in tree.nodes]
@@ -42,6 +41,12 @@ class PageTree:
         """What its bar of classes shows."""
         return node.counts
 
+    def conditions(self, node: Node) -> list[Condition]:
+        """What its edges ask."""
+        assert node.split is not None
+        feature = self.tree.features[node.split.column]
+        return [branch_condition(feature, node.split, branch) for branch in range(len(node.branches))]
+
     def edge(self, test: Condition, most: int | None = None) -> str:
         return test.short(most)
 
@@ -49,7 +54,7 @@ class PageTree:
         """For numbers there is one colour, and a node's bar shows how great its prediction is."""
         if not self.tree.is_regression:
             return {"classes": self.classes, "colours": self.colours}
-        ends = {"least": mean_text(self.least, self.tree), "greatest": mean_text(self.greatest, self.tree)}
+        ends = {"least": with_commas(self.least, self.tree), "greatest": with_commas(self.greatest, self.tree)}
         return {"classes": [say("page_mean.legend", **ends)], "colours": self.colours}
 
     def box(self, node: Node) -> Json:
@@ -59,7 +64,7 @@ class PageTree:
             return self._shares(node) | {"title": title, "label": label, "rows": support(node)}
         feature = self.tree.features[node.split.column]
         name = self.features[node.split.column]
-        tests = [branch_condition(feature, node.split, branch) for branch in range(len(node.branches))]
+        tests = self.conditions(node)
         edges = [self.edge(test, _WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
             edges = told_apart([self.edge(test) for test in tests])

@@ -7,12 +7,16 @@ const MOST_LINES = 3; // that a label is squeezed into, to make a tree fit
 const PHONE = 420; // in a narrower window, boxes leave their figures to the panel
 const MARGIN = 4;
 const TOP = 10; // room for the root's number
-const EDGE_HEIGHT = { usual: 24, brief: 14 };
+const EDGE_HEIGHT = { usual: 24, brief: 14, folding: 36 };
 const MOST_IN_LEGEND = 30;
 
+/** A name such as day_minutes may be broken after an underscore or a dot, and not in the middle of a word. */
+const breakable = (text) => text.split(/(?<=[_.])(?=\D)/).flatMap((part, at) => (at ? [make("wbr"), part] : part));
+
 class TreeView {
-  constructor(holder, onSelect) {
-    this.onSelect = onSelect;
+  /** With `onFold(id)`, each split gets a button to fold or open it. */
+  constructor(holder, onSelect, onFold) {
+    Object.assign(this, { onSelect, onFold });
     this.canvas = make("div", { id: "tree" });
     this.legend = make("ul", { id: "legend", tabindex: 0 });
     this.viewport = new Viewport(this.canvas);
@@ -25,33 +29,52 @@ class TreeView {
     if (this.tree) keepingFocus(() => this.draw(this.tree));
   }
 
-  /** As `layout` takes it, and with `marks(id)`: any further CSS classes for a node and the edge into it. */
+  /**
+   * As `layout` takes it. It may also have `marks(id)`, any further CSS classes for a node and the edge into it;
+   * `chart(place)`, an element for its box; and the `width` of a column.
+   */
   draw(tree) {
     this.tree = tree;
     this.places = layout(tree);
-    const columns = 1 + this.places.reduce((most, { x }) => Math.max(most, x), 0);
-    const width = this.boxWidth(columns);
+    const columns = this.places.reduce((most, { x, span }) => Math.max(most, x + span / 2), 0);
+    const width = tree.width ?? this.boxWidth(columns);
     for (const place of this.places) {
-      place.left = MARGIN + place.x * (width + BOX.gap);
-      place.marks = tree.marks?.(place.id) ?? "";
-      place.isWaiting = this.isWaiting(place);
+      place.left = MARGIN + (place.x - place.span / 2) * (width + BOX.gap);
+      place.width = place.span * (width + BOX.gap) - BOX.gap;
+      place.kind = this.kind(place);
       place.label = place.parent && this.label(place);
       place.box = this.box(place);
+      place.toggle = this.onFold && place.node.children && this.toggle(place);
     }
-    this.canvas.style.setProperty("--box", `${width}px`);
-    fill(this.canvas, ...this.places.map(({ label, box }) => [label, box]));
-    const size = { width: columns * (width + BOX.gap) - BOX.gap + 2 * MARGIN, height: this.arrange(width) };
-    const edges = this.places.slice(1).map((place) => this.edge(place, width));
-    this.canvas.prepend(make("svg", { ...size, "aria-hidden": true }, edges));
-
-    const areas = this.places.map(({ id, node, left, top, height }) => {
-      const look = { colour: shared.colours[node.label], chosen: id === tree.selected, isLeaf: "label" in node };
-      return { x: left, y: top, width, height, ...look };
-    });
+    fill(this.canvas, this.places.map(({ label, box, toggle }) => [label, box, toggle]));
+    this.size = { width: columns * (width + BOX.gap) - BOX.gap + 2 * MARGIN, height: this.arrange(width) };
+    const edges = this.places.slice(1).map((place) => (place.edge = this.edge(place)));
+    this.canvas.prepend(make("svg", { ...this.size, "aria-hidden": true }, edges));
     const swatch = (name, at) => make("li", {}, make("i", { style: `background:${shared.colours[at]}` }), name);
     fill(this.legend, shared.classes.slice(0, MOST_IN_LEGEND).map(swatch));
+    this.mark(tree);
+  }
+
+  /** Show another selection, or other marks, on the tree that is drawn. */
+  mark(tree) {
+    this.tree = tree;
+    for (const place of this.places) {
+      const marks = tree.marks?.(place.id) ?? "";
+      const isChosen = place.id === tree.selected;
+      if (marks === place.marks && isChosen === place.isChosen) continue;
+      Object.assign(place, { marks, isChosen });
+      place.box.className = `node ${place.kind} ${marks}`;
+      place.box.setAttribute("aria-pressed", isChosen);
+      if (this.onFold) place.box.tabIndex = isChosen ? 0 : -1; // the arrow keys reach the others
+      place.label?.setAttribute("class", `edge ${marks}`);
+      place.edge?.setAttribute("class", marks);
+    }
+    const areas = this.places.map(({ node, left, top, width, height, isChosen }) => {
+      const look = { colour: shared.colours[node.label], chosen: isChosen, isLeaf: "label" in node };
+      return { x: left, y: top, width, height, ...look };
+    });
     if (this.places[0].marks === "taken") this.viewport.rewind(); // to show as much of a row's path as fits
-    this.viewport.show(size, areas);
+    this.viewport.show(this.size, areas);
   }
 
   /** Boxes narrow to make the tree fit, as long as its labels stay readable. Otherwise it scrolls. */
@@ -70,23 +93,26 @@ class TreeView {
     return node.open || (node.children && !this.tree.isOpen(id));
   }
 
+  kind(place) {
+    if (this.isWaiting(place)) return "waiting";
+    return !place.node.children ? "leaf" : place.below.length ? "split" : "split folded";
+  }
+
   title(place) {
     return this.isWaiting(place) ? "?" : place.node.title;
   }
 
-  label({ parent, branch, left, marks }) {
+  label({ parent, branch, left, width }) {
     const text = make("span", { title: parent.node.tests[branch] }, parent.node.edges[branch]);
-    return make("div", { class: `edge ${marks}`, style: `left:${left}px` }, text);
+    return make("div", { class: "edge", style: `left:${left}px;width:${width}px` }, text);
   }
 
   box(place) {
-    const { id, node, parent, branch, below, left, marks } = place;
-    const kind = this.isWaiting(place) ? "waiting" : !node.children ? "leaf" : below.length ? "split" : "split folded";
+    const { id, node, parent, branch, kind, left, width } = place;
     const attributes = {
       id: `node-${id}`,
-      class: `node ${kind} ${marks}`,
-      style: `left:${left}px;--class:${shared.colours[node.label] ?? "none"}`,
-      "aria-pressed": id === this.tree.selected,
+      class: `node ${kind}`,
+      style: `left:${left}px;width:${width}px;--class:${shared.colours[node.label] ?? "none"}`,
       onclick: () => this.onSelect(id),
     };
     const test = parent ? parent.node.tests[branch] : say("page.root");
@@ -96,17 +122,28 @@ class TreeView {
       attributes,
       make("span", { class: "spoken" }, say("page.node", { node: id, test }), kind === "waiting" && `, ${say("page.waiting")}`),
       make("small", { "aria-hidden": true }, String(id)),
-      make("b", {}, this.title(place)),
+      make("b", {}, breakable(this.title(place))),
+      this.tree.chart?.(place),
       bar(node.bar),
       make("span", {}, node.rows),
       figures.map((text) => [" ", make("span", { class: "figure" }, text)]),
       node.unfit && make("mark", {}, say("workbench.unfit")),
-      kind === "split folded" && make("em", {}, say("page.folded")),
+      kind === "split folded" && make("em", {}, node.leaves ?? say("page.folded")),
     );
+  }
+
+  /** For the mouse. The keyboard has keys of its own, so it need not stop at each of these. */
+  toggle({ id, kind, left, width }) {
+    const isFolded = kind.includes("folded");
+    const words = say(isFolded ? "page.open" : "page.fold", { node: id });
+    const attributes = { id: `fold-${id}`, class: "toggle", tabindex: -1, "aria-label": words, title: words };
+    const style = `left:${left + width / 2}px`;
+    return make("button", { ...attributes, style, onclick: () => this.onFold(id) }, isFolded ? "+" : "−");
   }
 
   /** Boxes leave their figures to the panel if they are narrow, or if that lets the whole tree be seen. */
   arrange(width) {
+    if (this.onFold) return this.stackLevels("folding");
     if (width < BOX.brief || this.viewport.room() < PHONE) return this.stackLevels("brief");
     const height = this.stackLevels("usual");
     if (this.viewport.holds(height)) return height;
@@ -135,15 +172,16 @@ class TreeView {
       place.level = levels[place.depth];
       place.top = place.level.top;
       place.box.style.top = `${place.top}px`;
+      if (place.toggle) place.toggle.style.top = `${place.top + place.height}px`;
       if (place.label) place.label.style.top = `${place.top}px`;
     }
-    return bottom + MARGIN;
+    return bottom + (this.onFold ? this.edgeHeight / 2 : MARGIN);
   }
 
-  edge({ node, parent, left, top, level, marks }, width) {
-    const [from, to] = [parent.left + width / 2, left + width / 2];
+  edge({ node, parent, left, width, top, level }) {
+    const [from, to] = [parent.left + parent.width / 2, left + width / 2];
     const [start, end] = [level.start, level.start + this.edgeHeight];
     const d = `M${from},${parent.top + parent.height} V${start} C${from},${end} ${to},${start} ${to},${end} V${top}`;
-    return make("path", { d, class: marks, "stroke-width": 1.5 + 6 * node.share });
+    return make("path", { d, "stroke-width": 1.5 + 6 * node.share });
   }
 }

@@ -1,26 +1,28 @@
 "use strict";
-// A window on a picture that may be too large for it: scrolling, zoom, and an overview to steer by.
+// A window on a picture that may be too large for it: scrolling, dragging, zoom, and an overview to steer by.
 
-const ZOOM = { step: 1.3, least: 0.02, most: 2.5, readable: 0.8, roomy: 1.2 };
+const ZOOM = { step: 1.3, least: 0.02, most: 2.5, perPixel: 1.004, readable: 0.8, roomy: 1.2 };
 const CLEARANCE = { across: 30, above: 44, below: 150, belowLeaf: 8 }; // kept around the chosen node
 
 class Viewport {
   constructor(canvas) {
     this.canvas = canvas;
-    this.zoom = null; // null while the page decides; "fit"; or a factor
+    this.zoom = null; // null while the page decides; "fit"; "across", to fit only the width; or a factor
     this.frame = make("div", { id: "frame" }, canvas);
     this.scroller = make("div", { id: "viewport", onscroll: () => this.markWindow() }, this.frame);
+    this.scroller.addEventListener("pointerdown", (event) => this.drag(event));
+    this.scroller.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     const steer = (event) => this.steer(event);
     this.overview = make("svg", { id: "overview", preserveAspectRatio: "none", "aria-hidden": true });
     Object.assign(this.overview, { onpointerdown: steer, onpointermove: steer });
     this.element = make("div", { id: "window" }, this.scroller);
-    const button = (id, words, zoom, sign) => make("button", { id, ...words, onclick: () => this.zoomTo(zoom()) }, sign);
+    const button = (id, words, onclick, sign) => make("button", { id, ...words, onclick }, sign);
     this.buttons = make(
       "div",
       { id: "zoom" },
-      button("zoom-out", { "data-label": "page.zoom_out" }, () => Math.max(this.scale / ZOOM.step, ZOOM.least), "−"),
-      button("zoom-in", { "data-label": "page.zoom_in" }, () => Math.min(this.scale * ZOOM.step, ZOOM.most), "+"),
-      button("zoom-fit", { "data-say": "page.fit" }, () => (this.zoom === "fit" ? null : "fit")),
+      button("zoom-out", { "data-label": "page.zoom_out" }, () => this.zoomBy(1 / ZOOM.step), "−"),
+      button("zoom-in", { "data-label": "page.zoom_in" }, () => this.zoomBy(ZOOM.step), "+"),
+      button("zoom-fit", { "data-say": "page.fit" }, () => this.zoomTo(this.zoom === "fit" ? null : "fit")),
     );
   }
 
@@ -42,13 +44,53 @@ class Viewport {
     this.show(this.size, this.areas);
   }
 
+  /** What is at the `point` of the screen stays there. With no point, that is the chosen node, or else the middle. */
+  zoomBy(factor, point) {
+    const [view, before] = [this.scroller, this.frame].map((element) => element.getBoundingClientRect());
+    const keepsChosen = !point && this.areas.some((area) => area.chosen && this.isInView(area));
+    const [x, y] = point ?? [view.x + view.width / 2, view.y + view.height / 2];
+    const [across, down] = [(x - before.x) / this.scale, (y - before.y) / this.scale];
+    this.zoomTo(Math.min(Math.max(this.scale * factor, Math.min(ZOOM.least, this.scale)), ZOOM.most));
+    if (!keepsChosen) this.putAt([across, down], [x, y]);
+  }
+
+  /** Scroll a point of the picture to a point of the screen, as nearly as can be. */
+  putAt([across, down], [x, y]) {
+    const frame = this.frame.getBoundingClientRect();
+    this.scroller.scrollBy(frame.x + across * this.scale - x, frame.y + down * this.scale - y);
+  }
+
+  isInView({ x, y }) {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.scroller;
+    const [across, down] = [x * this.scale - scrollLeft, y * this.scale - scrollTop];
+    return across >= 0 && across <= clientWidth && down >= 0 && down <= clientHeight;
+  }
+
+  /** The wheel alone scrolls. With Ctrl it zooms, which is also what a pinch on a touchpad sends. */
+  wheel(event) {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    this.zoomBy(ZOOM.perPixel ** -event.deltaY, [event.clientX, event.clientY]);
+  }
+
+  /** A finger drags the picture without our help. A mouse does so from anywhere but a button or a scrollbar. */
+  drag(event) {
+    const { scroller } = this;
+    const isOnBar = event.target === scroller && (event.offsetX >= this.room() || event.offsetY >= scroller.clientHeight);
+    if (event.pointerType !== "mouse" || event.button || isOnBar || event.target.closest("button")) return;
+    const [left, top] = [scroller.scrollLeft + event.clientX, scroller.scrollTop + event.clientY];
+    scroller.setPointerCapture(event.pointerId);
+    scroller.onpointermove = ({ clientX, clientY }) => scroller.scrollTo(left - clientX, top - clientY);
+    scroller.onlostpointercapture = () => (scroller.onpointermove = null);
+  }
+
   /** `areas` are the boxes: {x, y, width, height, colour, chosen, isLeaf}. */
   show(size, areas) {
     Object.assign(this, { size, areas });
     const across = this.room() / size.width;
     const fit = Math.min(across, this.element.clientHeight / (size.height + 1), ZOOM.roomy);
     const usual = fit >= ZOOM.readable ? fit : across >= ZOOM.readable ? Math.min(across, 1) : 1;
-    this.scale = this.zoom === "fit" ? fit : (this.zoom ?? usual);
+    this.scale = { fit, across: Math.min(across, 1) }[this.zoom] ?? this.zoom ?? usual;
     const [width, height] = [size.width * this.scale, size.height * this.scale].map(Math.floor);
     Object.assign(this.frame.style, { width: `${width}px`, height: `${height}px` });
     this.canvas.style.transform = `scale(${this.scale})`;

@@ -63,9 +63,9 @@ def test_a_split_outside_a_tree_has_no_branch_for_missing_values():
 def test_whole_numbers_may_be_worded_as_such():
     for cells, words in [([-4, -3], ["-4 or less", "-3 or more"]), ([3, 5], ["4 or less", "5 or more"])]:
         tree = ID3Classifier().fit({"x": cells}, list("ab")).tree_
-        assert [condition(tree, tree.root, branch).short(whole=True) for branch in (0, 1)] == words
+        assert [condition(tree, tree.root, branch).plainly() for branch in (0, 1)] == words
     tree = ID3Classifier().fit({"x": [3, 4.5]}, list("ab")).tree_
-    assert condition(tree, tree.root, 1).short(whole=True) == "> 3.75"
+    assert condition(tree, tree.root, 1).plainly() == "> 3.75"
 
 
 def test_rows_are_not_weights():

@@ -12,7 +12,8 @@ from ...tree import Node, Split, Stop, Tree
 from ..phrases import class_names, cutoff_notes, support
 from . import labels
 from .chart_data import ClassChart, class_chart
-from .charts import class_bar, needs_strips, paint_classes
+from .chart_labels import chart_parts
+from .charts import Painting, needs_strips, paint_classes, paint_shares
 from .colours import BLACK, FADED, GREY_TEXT, MARK, MID_GREY, class_colours, key_names, tint
 from .labels import Attributes, line, stack
 from .samples import Sample
@@ -81,7 +82,7 @@ class Boxes:
 
     def end(self, at: int, node: Node) -> Attributes:
         """A leaf, or a subtree that is folded away."""
-        bar = class_bar(self.view.counts(node), self.colours_at(at))
+        bar = labels.painted(paint_shares(self.view.counts(node), self.colours_at(at)))
         if node.split:
             mostly = say("diagram.mostly", label=shortened(self.names[self.view.counts(node).argmax()], 24))
             parts = [self.title(at, f"{printable(node.split.feature)} …"), bar]
@@ -105,19 +106,19 @@ class Boxes:
     def split(self, at: int, node: Node, split: Split) -> Attributes:
         parts = [self.title(at, printable(split.feature))]
         if sample := self.samples.get(node):
-            parts += self.chart(at, node)
+            parts += chart_parts(self.chart(at, node))
             given = sample.parts.sum()
             if not isclose(given, node.rows, rel_tol=1e-5):  # they are not the training rows
                 parts.append(line(say("diagram.chart_of", rows=counted(given, "row")), 9))
         elif not self.is_report and not self.view.final.is_regression:
-            parts.append(class_bar(self.view.counts(node), self.colours_at(at), 140))
+            parts.append(labels.painted(paint_shares(self.view.counts(node), self.colours_at(at), 140)))
         parts += map(line, self.figures(node, split) + self.history(at, node))
         box = self.finished(at, parts, "" if self.is_report else every_score(self.view.tree_of(node), node, at))
         if self.plain:
             box["color"] = "black"
         return box
 
-    def chart(self, at: int, node: Node) -> list[str]:
+    def chart(self, at: int, node: Node) -> Painting:
         return paint_classes(self.class_charts[node], self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:

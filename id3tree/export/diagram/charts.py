@@ -1,4 +1,6 @@
-"""Paint the charts of `chart_data.py` as parts of a Graphviz label."""
+"""Paint the charts of `chart_data.py`, point by point. A diagram and a page then each set them among their words."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -7,23 +9,42 @@ from ..._support.text import shortened
 from .bins import Axis
 from .chart_data import LEVELS, Bar, ClassChart, MeanChart, RateChart
 from .colours import AXIS, CUT, rgb, tint
-from .labels import aligned, blank, block, cell, line, painted, table, unstretched
 
 # Sizes are in points.
-_WIDTH = 176
+WIDTH = 176
 _TALLEST_BAR = 42
 _LONGEST_BAR = 96
 _LONGEST_RATE = 56
 _STRIP = 22  # the length of a strip of shares
 _THICKNESS = 8  # of a bar that has a name
-_HEADROOM = 4  # by which the cut is taller than any bar
+HEADROOM = 4  # by which the cut is taller than any bar
 _CUT_WIDTH = 5  # with the space around it
 _BREAK = 7  # in the axis, before a bar that gathers a tail
-_DIGIT_WIDTH = 6  # in the text under the axis
 _DOT = 3  # the side of a dot in a scatter
 _STRENGTHS = (0.35, 0.55, 0.75, 1.0)  # of a dot's colour, which grows with the rows that it stands for
 _NAME_COLUMNS = 22
 _RANGE_COLUMNS = 56  # enough for two dates with times
+
+
+class PaintedBar(NamedTuple):
+    name: str
+    points: Array
+    remarks: list[str]
+    has_line_above: bool  # where some bars share a branch, a line divides the branches
+
+
+class Painting(NamedTuple):
+    """A plot along an axis, or bars that have names, or both. Each point holds a colour, or "" for none."""
+
+    plot: Array | None
+    ends: tuple[str, ...]  # the words under the plot's axis
+    bars: list[PaintedBar]
+    note: str
+    scale: tuple[str, ...] = ()  # for a target of numbers: the words at its low and high end
+
+
+def blank(height: int, width: int) -> Array:
+    return np.full((height, width), "", "U7")
 
 
 def stripe(counts: Array, colours: list[str], length: int) -> Array:
@@ -35,9 +56,9 @@ def stripe(counts: Array, colours: list[str], length: int) -> Array:
     return np.array([f"#{code:06X}" for code in codes.tolist()])
 
 
-def class_bar(counts: Array, colours: list[str], width: int = 76, height: int = 8) -> str:
+def paint_shares(counts: Array, colours: list[str], width: int = 76, height: int = 8) -> Array:
     along = stripe(counts, colours, width) if counts.any() else ["#DDDDDD"] * width
-    return painted(np.tile(along, (height, 1)))
+    return np.tile(along, (height, 1))
 
 
 def needs_strips(chart: ClassChart) -> tuple[bool, bool]:
@@ -52,9 +73,9 @@ def _hides_a_class(bars: list[list[float]], longest: int) -> bool:
     return any(0 < count < min(point, sum(counts)) for counts in short for count in counts)
 
 
-def paint_classes(chart: ClassChart, colours: list[str]) -> list[str]:
+def paint_classes(chart: ClassChart, colours: list[str]) -> Painting:
     strips_below, strips_beside = needs_strips(chart)
-    parts = []
+    plot = None
     if chart.axis:
         starts = _starts(chart.axis)
         wide = starts[-1] - starts[-2] - 1
@@ -67,7 +88,7 @@ def paint_classes(chart: ClassChart, colours: list[str]) -> list[str]:
             points[-height:, starts[at] : starts[at] + wide] = stripe(counts[at], colours, height)[::-1, None]
             if strips_below:
                 strips[2:, starts[at] : starts[at] + wide] = stripe(counts[at], colours, _STRIP)[::-1, None]
-        parts.append(_on_axis(chart.axis, points, below=strips if strips_below else None))
+        plot = _on_axis(chart.axis, points, below=strips if strips_below else None)
     most = max((sum(bar.figures) for bar in chart.bars), default=0)
     paintings = []
     for bar in chart.bars:
@@ -76,10 +97,10 @@ def paint_classes(chart: ClassChart, colours: list[str]) -> list[str]:
         if strips_beside:
             along = np.concatenate([stripe(np.array(bar.figures), colours, _STRIP), [""] * 5, along])
         paintings.append(np.tile(along, (_THICKNESS, 1)))
-    return parts + _named_bars(chart.bars, paintings, chart.note)
+    return Painting(plot, chart.axis.ends if chart.axis else (), _named(chart.bars, paintings), chart.note)
 
 
-def paint_rates(chart: RateChart, colour: str, highest: float, are_ranges: bool) -> list[str]:
+def paint_rates(chart: RateChart, colour: str, highest: float, are_ranges: bool) -> Painting:
     """The `highest` rate fills a bar. Only a rate of 0 has no colour."""
     paintings = []
     for bar in chart.bars:
@@ -89,12 +110,14 @@ def paint_rates(chart: RateChart, colour: str, highest: float, are_ranges: bool)
         if rate:
             points[:, 1 : 1 + max(1, round(_LONGEST_RATE * rate / highest))] = colour
         paintings.append(points)
-    return _named_bars(chart.bars, paintings, chart.note, columns=_RANGE_COLUMNS if are_ranges else _NAME_COLUMNS)
+    return Painting(
+        None, (), _named(chart.bars, paintings, _RANGE_COLUMNS if are_ranges else _NAME_COLUMNS), chart.note
+    )
 
 
-def paint_means(chart: MeanChart, of_rows: str, of_means: str) -> list[str]:
+def paint_means(chart: MeanChart, of_rows: str, of_means: str) -> Painting:
     """It has one colour for rows and one for means."""
-    parts = [_on_axis(chart.axis, _scatter(chart, chart.axis, of_rows, of_means), chart.scale)] if chart.axis else []
+    plot = _on_axis(chart.axis, _scatter(chart, chart.axis, of_rows, of_means)) if chart.axis else None
     paintings = []
     for bar in chart.bars:  # a thin line for the range of the target, a bar for its middle half, and a mark at its mean
         least, lower, upper, greatest, mean = (round(place * (_LONGEST_BAR - 2)) for place in bar.figures)
@@ -103,7 +126,7 @@ def paint_means(chart: MeanChart, of_rows: str, of_means: str) -> list[str]:
         points[1:-1, lower : upper + 2] = tint(of_rows, 0.5)
         points[:, mean : mean + 2] = of_means
         paintings.append(points)
-    return parts + _named_bars(chart.bars, paintings, chart.note, _under_axis(*chart.scale, _LONGEST_BAR))
+    return Painting(plot, chart.axis.ends if chart.axis else (), _named(chart.bars, paintings), chart.note, chart.scale)
 
 
 def _scatter(chart: MeanChart, axis: Axis, of_rows: str, of_means: str) -> Array:
@@ -124,55 +147,25 @@ def _starts(axis: Axis) -> Array:
     """Where each bin begins, and where the last ends."""
     each = np.arange(axis.n_bins + 1)
     breaks_before = np.searchsorted(axis.breaks, each, "right")
-    return np.asarray(each * (_WIDTH // axis.n_bins) + _CUT_WIDTH * (each >= axis.n_left) + _BREAK * breaks_before)
+    return np.asarray(each * (WIDTH // axis.n_bins) + _CUT_WIDTH * (each >= axis.n_left) + _BREAK * breaks_before)
 
 
-def _on_axis(axis: Axis, painting: Array, scale: tuple[str, ...] = (), below: Array | None = None) -> str:
-    """A painting with a line at the cut, the axis and anything `below` it, and the ends of any scale beside it."""
-    height, width = painting.shape
+def _on_axis(axis: Axis, painting: Array, below: Array | None = None) -> Array:
+    """A painting with a line at the cut, the axis, and anything `below` it."""
+    width = painting.shape[1]
     starts = _starts(axis)
-    points = np.vstack([blank(_HEADROOM, width), painting, blank(1, width)])
+    points = np.vstack([blank(HEADROOM, width), painting, blank(1, width)])
     cut_at = starts[axis.n_left] - _CUT_WIDTH + 1
     points[:, cut_at : cut_at + 2] = CUT
     points[-1] = AXIS
     for at in axis.breaks:
         points[-1, starts[at] - _BREAK : starts[at]] = ""
-    if below is not None:
-        points = np.vstack([points, below])
-    ends = [[cell(line(text, 9), 'align="right"'), block(3, 1)] for text in scale]
-    beside = table([ends[1], [block(1, height - 20)], ends[0]]) if ends else ""
-    under = _under_axis(*axis.ends, _WIDTH)
-    return unstretched(table([[cell(beside), cell(painted(points))], [block(1, 2)], [cell(""), cell(under)]]))
+    return points if below is None else np.vstack([points, below])
 
 
-def _named_bars(
-    bars: list[Bar], paintings: list[Array], note: str, under: str = "", columns: int = _NAME_COLUMNS
-) -> list[str]:
-    """Where some bars share a branch, a line divides the branches."""
-    if not bars:
-        return []
-    rows = []
+def _named(bars: list[Bar], paintings: list[Array], columns: int = _NAME_COLUMNS) -> list[PaintedBar]:
     has_lines = len({bar.branch for bar in bars}) < len(bars)
-    for before, bar, points in zip([bars[0], *bars], bars, paintings):
-        row = [_beside_bar(shortened(bar.name, columns)), block(4, 1)]
-        row.append(cell(aligned(painted(points), "left"), 'align="left"'))
-        for remark in bar.remarks:
-            row += [block(7, 1), _beside_bar(remark)]
-        if has_lines and bar.branch != before.branch:
-            rows += [[block(1, 1)], [cell("", f'colspan="{len(row)}" height="1" bgcolor="{CUT}"')], [block(1, 1)]]
-        rows.append(row)
-    if under:
-        rows.append([cell(""), cell(""), cell(under)])
-    parts = [unstretched(table([*rows, [block(1, 2)]]))]
-    return [*parts, line(note, 9)] if note else parts
-
-
-def _beside_bar(text: str) -> str:
-    return cell(line(text, 9), 'align="right"')
-
-
-def _under_axis(low: str, high: str, length: int) -> str:
-    """The two ends are side by side, unless they are too long for that, as dates with times are."""
-    left = cell(line(low, 9), 'align="left"')
-    right = cell(line(high, 9), 'align="right"')
-    return table([[left, right]] if len(low + high) * _DIGIT_WIDTH < length else [[left], [right]])
+    return [
+        PaintedBar(shortened(bar.name, columns), points, bar.remarks, has_lines and bar.branch != before.branch)
+        for before, bar, points in zip([*bars[:1], *bars], bars, paintings)
+    ]

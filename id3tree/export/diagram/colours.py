@@ -25,6 +25,8 @@ EDGE = "#B3BAC4"
 MID_GREY = "#777777"
 FADED = "#A0A0A0"  # for what was pruned
 MARK = "#111111"  # for the path of a highlighted row
+BLUE = "#0B5394"  # for rows, where there are no classes to tell apart
+MEANS = "#D55E00"
 AXIS = "#999999"  # of a chart
 CUT = "#222222"  # the line at a chart's threshold
 

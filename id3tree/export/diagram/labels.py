@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from html import escape
 from itertools import groupby
 
-import numpy as np
-
 from ..._support.arrays import Array
 from ..._support.text import shortened, width, wrapped
 from .colours import (
@@ -82,11 +80,6 @@ def unstretched(markup: str) -> str:
 def aligned(markup: str, side: str) -> str:
     """A finished table, moved to one side of its cell."""
     return markup.replace("<table ", f'<table align="{side}" ', 1)
-
-
-def blank(height: int, width: int) -> Array:
-    """Points to paint on. Each holds a colour, or "" for none."""
-    return np.full((height, width), "", "U7")
 
 
 def painted(points: Array) -> str:

@@ -1,6 +1,5 @@
 """Put a picture together: its heading, boxes, edges and legend. Nothing here needs Graphviz's programs."""
 
-import math
 import re
 from collections.abc import Mapping
 from numbers import Integral
@@ -9,12 +8,11 @@ from typing import Any
 import graphviz
 
 from ..._support.checks import check_choice
-from ..._support.language import say, speaking
+from ..._support.language import speaking
 from ..._support.text import printable, shortened, width
 from ...predict import as_table, predictor_of
-from ...tree import Node, ThresholdSplit, Tree
-from ..conditions import condition
-from ..phrases import value_text
+from ...tree import Node, Tree
+from ..conditions import condition, with_those_above
 from . import labels
 from .boxes import Boxes
 from .colours import BLACK, EDGE, FADED, MARK, MID_GREY, chosen_colours
@@ -196,27 +194,9 @@ def _edges(view: View, style: str) -> Edges:
 
 
 def _edge_text(tree: Tree, node: Node, branch: int, is_report: bool) -> str:
-    """If only one whole number takes a branch, a report names it. So does any picture, for a column of 0 and 1."""
+    """A report words whole numbers plainly. So does any picture, for a column of 0 and 1."""
     asked = condition(tree, node, branch)
-    feature = asked.feature
-    if feature.whole and feature.span and not (asked.is_only_missing or asked.is_any_value):
-        least, greatest = _whole_numbers_at(tree, node.branches[branch], asked.column, feature.span)
-        if least == greatest and (is_report or feature.span[1] - feature.span[0] == 1):
-            text = value_text(feature, least)
-            return say("joined.or", others=text, last=say("condition.missing")) if asked.notes_missing else text
-    return asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1), is_report)
-
-
-def _whole_numbers_at(tree: Tree, node: Node, column: int, span: tuple[float, float]) -> tuple[float, float]:
-    """The least and the greatest in a column's `span` that the splits above a node let through."""
-    least, greatest = span
-    while node.depth:
-        parent = tree.parents[node.number]
-        split = parent.split
-        if isinstance(split, ThresholdSplit) and split.column == column and not split.is_on_missing:
-            if node is parent.branches[0]:
-                greatest = min(greatest, math.floor(split.threshold))
-            else:
-                least = max(least, math.floor(split.threshold) + 1)
-        node = parent
-    return least, greatest
+    span = asked.feature.span
+    if asked.whole_numbers() and span and (is_report or span[1] - span[0] == 1):
+        return with_those_above(tree, node, branch).plainly()
+    return asked.short(_EDGE_COLUMNS * (_EDGE_LINES - 1))

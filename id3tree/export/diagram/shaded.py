@@ -12,19 +12,17 @@ from ..._support.language import say
 from ..._support.numbers import amount, counted, percent
 from ..._support.text import printable, shortened
 from ...tree import CategorySplit, Node, Split, Stop
-from ..phrases import class_names, mean_text
+from ..phrases import class_names, with_commas
 from . import labels
 from .boxes import DASHED, Boxes, named_with_target
 from .chart_data import MeanChart, mean_chart, rate_chart
-from .charts import paint_means, paint_rates
-from .colours import BLACK, MID_GREY, rgb, tint
+from .charts import Painting, paint_means, paint_rates
+from .colours import BLACK, BLUE, MEANS, MID_GREY, rgb, tint
 from .labels import Attributes, block, cell, line, lines
 from .samples import Sample
 from .scores import deviation, side_by_side, split_lines
 from .view import View
 
-_BLUE = "#0B5394"
-_MEANS = "#D55E00"
 _PALEST = 0.03  # strengths of the colour, from 0 for white to 1
 _AT_OVERALL = 0.3
 _KEY_STEPS = 5
@@ -37,7 +35,7 @@ class MeanBoxes(Boxes):
     def __init__(self, view: View, samples: dict[Node, Sample], style: str) -> None:
         super().__init__(view, samples, style, {})
         self.label = shortened(printable(view.final.target_name), 40)  # what the figure is of
-        self.colours = [MID_GREY, BLACK] if self.plain else [_BLUE, _MEANS]
+        self.colours = [MID_GREY, BLACK] if self.plain else [BLUE, MEANS]
         # The shades run to the highest figure in the picture: from the lowest mean, or from a rate of 0.
         values = [self.value(node) for node in [view.final.root, *map(view.node, view.shown)] if node.rows]
         self.lowest = min(values) if view.final.is_regression else 0.0
@@ -58,8 +56,7 @@ class MeanBoxes(Boxes):
         return node.mean
 
     def text(self, value: float) -> str:
-        text = mean_text(value, self.view.final)
-        return f"{float(text):,.15g}" if abs(value) >= 10_000 else text
+        return with_commas(value, self.view.final)
 
     def contents(self, node: Node) -> str:
         return say(self.worded("diagram.mean"), amount=self.text(node.mean))
@@ -102,7 +99,7 @@ class MeanBoxes(Boxes):
             texts = [self.text(node.summary.prediction), texts[1], self.contents(node)]
         return [*texts, deviation(self.view.tree, node)] if self.view.tree.knows_impurity else texts
 
-    def chart(self, at: int, node: Node) -> list[str]:
+    def chart(self, at: int, node: Node) -> Painting:
         return paint_means(self.mean_charts[node], *self.colours_at(at))
 
     def figures(self, node: Node, split: Split) -> list[str]:
@@ -163,7 +160,7 @@ class RateBoxes(MeanBoxes):
         if view.final.target_name != "class":  # a bare Yes does not say what the rate is of
             self.names = named_with_target(view.final)
         self.label = shortened(self.names[positive], 50)
-        self.colours = [chosen.get(positive, _BLUE)]
+        self.colours = [chosen.get(positive, BLUE)]
         self.rate_charts = {node: rate_chart(*given, positive) for node, given in self.charted().items()}
         # All the bars share one scale, so that they can be compared from box to box.
         self.longest_bar = max((bar.figures[0] for chart in self.rate_charts.values() for bar in chart.bars), default=0)
@@ -213,7 +210,7 @@ class RateBoxes(MeanBoxes):
             texts += self.probability(node)  # weights or shrinkage have put it across the cut-off from the rate
         return texts
 
-    def chart(self, at: int, node: Node) -> list[str]:
+    def chart(self, at: int, node: Node) -> Painting:
         are_ranges = not isinstance(node.split, CategorySplit)
         return paint_rates(self.rate_charts[node], self.colours_at(at)[0], self.longest_bar, are_ranges)
 

@@ -9,7 +9,7 @@ from ..._support.numbers import amount, counted
 from ..._support.text import printable, shortened, width, wrapped
 from ...export.conditions import branch_condition
 from ...export.diagram import labels
-from ...export.diagram.charts import class_bar
+from ...export.diagram.charts import paint_shares
 from ...export.diagram.colours import BLACK, EDGE, FADED, GREY_TEXT, MARK, MID_GREY, tint
 from ...export.diagram.labels import Attributes
 from ...export.diagram.picture import Edges
@@ -225,7 +225,8 @@ class Sketch:
         parts = [labels.line(text, size, BLACK, bold=bool(box.details)) for text in box.title_lines]
         if node:
             if colours:
-                parts.append(class_bar(node.counts, colours, int(zoom * (wide - _PADDING - 4)), _BAR_HEIGHT))
+                shares = paint_shares(node.counts, colours, int(zoom * (wide - _PADDING - 4)), _BAR_HEIGHT)
+                parts.append(labels.painted(shares))
             if not node.split or node.origin in self.scene.as_leaves:
                 colour = colours[node.label] if colours else MID_GREY
                 look |= {"fillcolor": tint(colour), "color": colour}

@@ -1,0 +1,198 @@
+"""The whole of a fitted tree, for a reader who wants to know what it says, and not how it was grown."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from math import isnan
+from typing import Any, NamedTuple
+
+from .._support.arrays import Array
+from .._support.language import say
+from .._support.numbers import amount, counted, percent
+from .._support.text import printable, shortened
+from ..export.conditions import Condition, condition, with_those_above
+from ..export.phrases import prediction_notes, with_commas
+from ..export.records import Record, Records
+from ..export.rules import merged
+from ..scoring.leaves import leaf_table
+from ..tree import Node, Tree
+from .assets import Json
+from .charts import Images, paintings
+from .page_tree import PageTree
+
+_WIDEST_CLASS = 24  # columns
+
+
+class Column(NamedTuple):
+    """Of the table of leaves."""
+
+    heading: str
+    sorts_by: str  # a field of a leaf's record
+    text: Callable[[Record], str]
+
+
+class WholeTree(PageTree):
+    def __init__(self, tree: Tree, positive: Any = None, colours: Mapping[Any, str] | None = None) -> None:
+        super().__init__(tree, colours)
+        has_positive = positive is not None or tree.positive is not None or len(tree.classes) == 2
+        self.positive = tree.class_named(positive) if has_positive else None
+        self.label = None if self.positive is None else tree.classes.item(self.positive)
+        self.leaves = leaf_table(tree, positive=self.label)
+        self.tested: Records | None = None  # the same table, with the figures of some unseen rows
+        self.charts: dict[Node, Json] = {}
+        self.images = Images()
+        self.chart_key = ""
+
+    def add_charts(self, X: Any, y: Any, sample_weight: Any) -> None:
+        painted = paintings(self.tree, X, y, sample_weight, self.positive, self.colours)
+        self.charts = {node: self.images.chart(painting) for node, painting in painted.items()}
+        if self.charts:
+            kind = "means" if self.tree.is_regression else "classes" if self.positive is None else "rates"
+            self.chart_key = say(f"whole_tree_charts.{kind}", label=self._subject)
+
+    def data(self) -> Json:
+        tree = self.tree
+        columns = self._columns()
+        nodes = [self.box(node) | self.routing(node) for node in tree.nodes]
+        for node, view, rule, n_leaves in zip(tree.nodes, nodes, self._rules(), tree.leaves_under()):
+            view["rule"] = rule
+            if node.split:
+                del view["tests"]  # each is the rule of a child, so the page need not hold it twice
+                view |= {"leaves": counted(n_leaves, "leaf"), "cells": self._cells_of_split(node)}
+            if node in self.charts:
+                view["chart"] = self.charts[node]
+        records = {record.leaf: record for record in self.tested or ()}
+        for record in self.leaves:
+            records[record.leaf] = Record(records.get(record.leaf, {}) | record)
+            nodes[record.leaf]["cells"] = [column.text(records[record.leaf]) for column in columns]
+        return self.legend() | {
+            "nodes": nodes,
+            "headings": [column.heading for column in columns],
+            "orders": [self._order(list(records.values()), column.sorts_by) for column in columns],
+            "images": list(self.images.numbers),
+            "fields": self.fields(),
+        }
+
+    def notes(self) -> list[str]:
+        """What the boxes show, and anything that would puzzle a reader."""
+        tree = self.tree
+        weights = say("whole_tree.weighted") if tree.sampling.weights_are else ""
+        costs = tree.costs is not None or tree.sampling.class_weights is not None
+        found = [say("whole_tree.training"), weights, self.chart_key, say("whole_tree.class_weights") if costs else ""]
+        return [*filter(None, found), *prediction_notes(tree)]
+
+    # The boxes.
+
+    def counts(self, node: Node) -> Array:
+        return self.tree.sample_counts(node) if node.summary.by_class.knows_class_rows else node.counts
+
+    def conditions(self, node: Node) -> list[Condition]:
+        """Whole numbers are named by their range, which the splits further up may narrow."""
+        own = [condition(self.tree, node, branch) for branch in range(len(node.branches))]
+        return [with_those_above(self.tree, node, at) if test.whole_numbers() else test for at, test in enumerate(own)]
+
+    def edge(self, test: Condition, most: int | None = None) -> str:
+        return test.plainly(most)
+
+    def box(self, node: Node) -> Json:
+        box = super().box(node) | {"rows": counted(node.rows, "row")}
+        if not self.tree.is_regression:
+            label = shortened(self.classes[node.label if self.positive is None else self.positive], _WIDEST_CLASS)
+            rate = say("whole_tree.rate", rate=self._figure(self._value(node)), label=label)
+            return box | {"figure": rate} if node.rows else box
+        if node.split:
+            return box | {"figure": say("page_mean.mean", mean=self._figure(node.mean))}
+        return box | {"title": self._figure(node.summary.prediction)}
+
+    def _value(self, node: Node) -> float:
+        """Its mean; or its rate of the positive class, or else of its own."""
+        if self.tree.is_regression:
+            return node.mean
+        counts = self.counts(node)
+        return float(counts[node.label if self.positive is None else self.positive] / (counts.sum() or 1))
+
+    def _figure(self, value: float) -> str:
+        if isnan(value):
+            return "–"
+        return with_commas(value, self.tree) if self.tree.is_regression else percent(value)
+
+    @property
+    def _subject(self) -> str:
+        """What the rate or the mean is of."""
+        name = self.tree.target_name if self.positive is None else self.classes[self.positive]
+        return shortened(printable(name), _WIDEST_CLASS)
+
+    def _rules(self) -> list[tuple[int, str] | None]:
+        """For each node, the one condition that its rule adds to its parent's, and the place that it takes there.
+
+        Conditions on one feature are merged, so the new one may take the place of an earlier one.
+        """
+        paths: list[tuple[Condition, ...]] = [()]
+        added: list[tuple[int, str] | None] = [None]
+        for node, above in zip(self.tree.nodes, paths):  # breadth-first, so parents come first
+            for branch in range(len(node.branches)):
+                path = merged(above, condition(self.tree, node, branch, in_full=True))
+                place = next(at for at, test in enumerate(path) if at == len(above) or test is not above[at])
+                paths.append(path)
+                added.append((place, _worded(path[place])))
+        return added
+
+    # The table of leaves. The panel beside the tree gives the same figures for the node that is chosen.
+
+    def _columns(self) -> list[Column]:
+        tree = self.tree
+        figure = "mean" if tree.is_regression else "rate"
+        name = "right" if self.positive is None and not tree.is_regression else figure
+
+        def column(key: str, field: str, write: Callable[[Any], str]) -> Column:
+            return Column(say(f"leaf_column.{key}", label=self._subject), field, lambda leaf: write(leaf[field]))
+
+        def between(key: str, low: str, high: str) -> Column:
+            return Column(say(f"leaf_column.{key}"), low, lambda leaf: self._between(leaf[low], leaf[high]))
+
+        columns = [
+            Column(say("leaf_column.prediction"), "prediction", lambda leaf: self._prediction(tree.nodes[leaf.leaf])),
+            column("rows", "rows", amount),
+            column("share", "share", percent),
+            column(name, figure, self._figure),
+            between("interval", "low", "high"),
+        ]
+        if tree.is_regression:
+            columns.append(between("range", "range_low", "range_high"))
+        elif self.positive is not None and (tree.probabilities is not None or tree.sampling.class_weights is not None):
+            columns.append(column("probability", "probability", "{:.3g}".format))
+        if self.tested:
+            columns += [column("new_rows", "new_rows", amount), column(f"new_{figure}", f"new_{figure}", self._figure)]
+        return columns
+
+    def _prediction(self, node: Node) -> str:
+        return self._figure(node.summary.prediction) if self.tree.is_regression else self.classes[node.label]
+
+    def _between(self, low: float, high: float) -> str:
+        return "–" if isnan(low) else say("condition.from_to", least=self._figure(low), greatest=self._figure(high))
+
+    def _cells_of_split(self, node: Node) -> list[str]:
+        """The first few of a leaf's. A split predicts nothing, but its leaves' numbers have a range."""
+        tree = self.tree
+        prediction = self.classes[node.label] if self.positive is None and not tree.is_regression else ""
+        if tree.is_regression:
+            predictions = [leaf.summary.prediction for leaf in node.leaves()]
+            prediction = self._between(min(predictions), max(predictions))
+        share = percent(tree.sample_size(node) / tree.sample_size(tree.root))
+        return [prediction, amount(node.rows), share, self._figure(self._value(node))]
+
+    @staticmethod
+    def _order(records: list[Record], field: str) -> list[int]:
+        """The leaves, highest first. Those with no figure come last."""
+        known = [record for record in records if record[field] == record[field]]
+        unknown = [record.leaf for record in records if record[field] != record[field]]
+        return [*(record.leaf for record in sorted(known, key=lambda record: record[field], reverse=True)), *unknown]
+
+
+def _worded(test: Condition) -> str:
+    """In full, and in the units of the user's own table."""
+    name = printable(test.feature.name)
+    if unit := test.feature.notation.unit:
+        name = say("whole_tree.with_unit", name=name, unit=unit)
+    if test.whole_numbers():
+        return say("whole_tree.is", name=name, value=test.plainly())
+    return replace(test, feature=replace(test.feature, name=name)).text() if unit else test.text()
