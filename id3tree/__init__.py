@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # the same names as below, for editors and type checkers
     from .measures.columns import conditional_entropy, entropy, gain_ratio, information_gain, split_information
     from .measures.discretization import cut_points, discretize
     from .measures.ranking import rank_features
+    from .reporting.report import report
     from .rule_pruning.prune import prune_rules
 
 import_on_first_use(
@@ -41,6 +42,7 @@ import_on_first_use(
         "cut_points": "measures.discretization",
         "discretize": "measures.discretization",
         "rank_features": "measures.ranking",
+        "report": "reporting.report",
         "prune_rules": "rule_pruning.prune",
     },
 )
@@ -68,6 +70,7 @@ __all__ = [
     "prune_rules",
     "rank_features",
     "read_csv",
+    "report",
     "size_table",
     "split_information",
     "teach",

@@ -18,6 +18,7 @@ COMMANDS = {
     "fit": "Grow a tree and print it.",
     "predict": "Write the input's columns, then the prediction, as CSV.",
     "evaluate": "Measure accuracy on rows that the tree has not seen.",
+    "report": "Write one page with the whole tree, and how well it does on unseen rows.",
     "rank": "Show each feature's gain beside what chance would give it, and its place in the tree.",
     "export": "Write a saved model in another form, or print it.",
     "explain": "Work out the tree step by step.",

@@ -23,10 +23,10 @@ _PARAMETERS = ("criterion", *_LIMITS, "ccp_alpha", "keep_ties", *_FOR_CLASSES)
 LEARNING_OPTIONS = (*_PARAMETERS, "algorithm", "regression", "root", "groups", "pruning", "validation", "weights_are")
 
 
-def add_learning(command: ArgumentParser, rules: bool = False) -> None:
+def add_learning(command: ArgumentParser, rules: bool = False, default: str = "id3") -> None:
     """Those that most people need go to the top of the help. The rest follow in groups."""
     command.usage = "%(prog)s DATA [options]"
-    algorithms = "compact is small and accurate, for real data; id3 (the default), c45 and cart are the textbooks'"
+    algorithms = f"compact is small and accurate, for real data; the others are the textbooks' (default: {default})"
     command.add_argument("--algorithm", choices=list(CLASSIFIERS), help=algorithms)
     command.add_argument("--max-leaf-nodes", type=int, metavar="N", help="the most leaves that the tree may have")
     command.add_argument("--max-depth", type=int, metavar="N", help="the most questions that it may ask of a row")
@@ -64,14 +64,14 @@ def option_for(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def learner(options: Namespace, data: Labelled) -> TreeLearner:
-    """The unfitted learner that the options ask for."""
+def learner(options: Namespace, data: Labelled, default: str = "id3") -> TreeLearner:
+    """The unfitted learner that the options ask for. The `default` algorithm is for classes."""
     X, y, weights = data
     given = {name: getattr(options, name) for name in _PARAMETERS if getattr(options, name) is not None}
     if predicts_numbers(options, y):
         model = _regressor(options, str(y.name))
     else:
-        model = CLASSIFIERS[options.algorithm or "id3"]()
+        model = CLASSIFIERS[options.algorithm or default]()
     costs = options.class_weight
     if isinstance(costs, dict):
         classes = to_classes(to_labels(y))

@@ -21,13 +21,18 @@ MODEL_SUFFIXES = (*_PICTURES, ".html", ".json", ".txt", ".sql", ".py", ".csv")
 _DRAWING = ("direction", "font", "style", "colours", "title", "lang", "show_pruned")  # as `render` names them
 
 
+def add_dialect(command: ArgumentParser | ArgumentGroup) -> None:
+    dialects = ["sqlite", "duckdb", "postgresql", "mysql"]
+    command.add_argument("--dialect", choices=dialects, help="of the SQL (default: both SQLite and DuckDB)")
+
+
 def add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
     """For the commands that write a model in any of its forms. Return the group of options for drawing."""
     others = ".html (the whole tree, to zoom and fold), .json (model), .txt (rules), .sql, .py or .csv (leaves)"
     add_outputs(command, f"{' '.join(_PICTURES)} (diagram), {others}")
-    add = command.add_argument_group("SQL").add_argument
-    add("--dialect", choices=["sqlite", "duckdb", "postgresql", "mysql"], help="default: both SQLite and DuckDB")
-    add("--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row")
+    sql = command.add_argument_group("SQL")
+    add_dialect(sql)
+    sql.add_argument("--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row")
 
     group = command.add_argument_group("drawing")
     add = group.add_argument

@@ -1,0 +1,56 @@
+"""The report's last parts: how each column was read, and the rules and SQL to copy."""
+
+from collections import Counter
+
+from .._support.language import say
+from .._support.text import printable
+from ..export.rules import to_rules
+from ..export.sql import to_sql
+from ..inputs.features import Feature
+from ..page.markup import Content, Markup, markup, table, tag
+from ..tree import Tree
+
+_LONGEST_TEXT = 150_000  # characters. Nobody copies more from a page
+
+
+def columns_as_read(tree: Tree) -> Markup:
+    n_splits = Counter(node.split.column for node in tree.nodes if node.split)
+
+    def cells(at: int) -> list[Content]:
+        feature = tree.features[at]
+        has_gaps = say("columns.yes") if feature.has_missing else "–"
+        return [printable(feature.name), _read_as(feature, tree), has_gaps, str(n_splits[at] or "–")]
+
+    headings = [say(f"columns.{name}") for name in ("column", "read_as", "missing", "splits")]
+    n_left_out = sum(feature.identifier for feature in tree.features)
+    about = say("columns.about", n=f"{len(tree.features):,}", tested=len(n_splits))
+    left_out = say("columns.left_out", n=n_left_out) if n_left_out else ""
+    # What was left out comes first, since that is what a reader would most want to check.
+    order = sorted(range(len(tree.features)), key=lambda at: (not tree.features[at].identifier, -n_splits[at]))
+    return markup([tag("p", about, " ", left_out), table(headings, map(cells, order), headings[0])])
+
+
+def _read_as(feature: Feature, tree: Tree) -> str:
+    if feature.identifier and feature.name == tree.sampling.group_name:
+        return say("column_kind.groups")
+    kind = say(f"column_kind.{feature.kind}")
+    if unit := feature.notation.unit:
+        return say("whole_tree.with_unit", name=kind, unit=unit)
+    return kind
+
+
+def rules_and_sql(tree: Tree, dialect: str | None) -> Markup:
+    try:
+        sql = _to_copy("sql", to_sql(tree, "class", None, dialect))
+    except ValueError as refusal:  # the rest of the report is still of use
+        sql = tag("p", say("to_copy.refused", why=str(refusal)))
+    return markup([_to_copy("rules", to_rules(tree)), sql])
+
+
+def _to_copy(name: str, text: str) -> Markup:
+    title = say(f"to_copy.{name}")
+    if len(text) > _LONGEST_TEXT:
+        return tag("p", say(f"to_copy.long_{name}"))
+    button = tag("button", say("to_copy.copy"), data_copies=name, data_done=say("to_copy.copied"))
+    listing = tag("pre", text, id=name, tabindex=0, role="group", aria_label=title)
+    return tag("details", tag("summary", title), button, listing)
