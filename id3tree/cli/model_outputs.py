@@ -32,7 +32,9 @@ def add_model_outputs(command: ArgumentParser) -> ArgumentGroup:
     add_outputs(command, f"{' '.join(_PICTURES)} (diagram), {others}")
     sql = command.add_argument_group("SQL")
     add_dialect(sql)
-    sql.add_argument("--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row")
+    sql.add_argument(
+        "--sql-output", choices=["class", "probability", "leaf"], default="class", help="what it gives for a row"
+    )
 
     group = command.add_argument_group("drawing")
     add = group.add_argument

@@ -7,8 +7,8 @@ from ..loading import load
 from ..reporting.report import report
 from .console import tell
 from .data import add_training_data, is_saved_model, labelled_like, training_data
-from .evaluate import add_scoring, check_saved, scoring_options
-from .learning import add_learning, learner, rows_like
+from .evaluate import add_scoring, check_saved, other_rows, scoring_options
+from .learning import add_learning, learner
 from .model_outputs import add_dialect
 from .outputs import add_outputs, check_outputs
 
@@ -34,16 +34,13 @@ def run(options: Namespace) -> None:
         if not options.test:
             raise ValueError("a saved model has no rows to be scored on: add --test FILE, or use export -o tree.html")
         model = load(options.data)
-        page = report(model, test=labelled_like(options.test, options, model.tree_), **shown)
+        page = report(model, test=labelled_like(options.test, options, model.tree_), seed=options.seed, **shown)
     else:
         data = training_data(options)
         model = learner(options, data, default="compact")
-        validation = rows_like(options.validation, options, model, data)
-        test = None
-        if options.test:  # the tree says which columns the file needs, and of which types
-            model.fit(*data, validation=validation, group_by=options.group_by)
-            test = labelled_like(options.test, options, model.tree_)
-        page = report(model, data.X, data.y, test=test, validation=validation, **scoring_options(options, data), **shown)
+        validation, test = other_rows(options, model, data)
+        scoring = scoring_options(options, data)
+        page = report(model, data.X, data.y, test=test, validation=validation, **scoring, **shown)
     for path in options.output:
         page.save(path)
         tell(f"wrote {path}")

@@ -31,11 +31,14 @@ class Cutoffs:
         self.cutoffs = np.union1d(_STEPS, [self.own])
         self.result = result
 
-        probability = np.concatenate([fold.probabilities[:, positive] for fold in result.folds])
+        probability = result.joined("probabilities")[:, positive]
         weights = np.ones(len(probability)) if result.weights is None else result.weights
         positives = weights * (result.actual == positive)
         self.rate = positives.sum() / weights.sum()
-        self.rows, self.flagged, self.found, self.costs = [], [], [], []
+        self.rows: list[int] = []  # at each cut-off
+        self.flagged: list[float] = []  # as a share of all the weight
+        self.found: list[float] = []  # the same, of the flagged rows that are positive
+        self.costs: list[float] = []
         for cutoff in self.cutoffs:
             is_flagged = probability >= cutoff - TIE
             self.rows.append(int(is_flagged.sum()))

@@ -46,9 +46,14 @@ def predicted_against_actual(tree: Tree, result: Evaluation) -> Markup:
     has_tails = min(result.actual.min(), result.predicted.min()) < low or result.actual.max() > ticks[-1]
     caption = " ".join([say("predicted.key"), *([say("predicted.tails")] if has_tails else [])])
     labelled = [((tick - low) / extent, f"{tick:z,.10g}") for tick in ticks]
-    plot = square_plot(marks, labelled, say("predicted.across", target=target), say("predicted.up", target=target), caption)
+    plot = square_plot(
+        marks, labelled, say("predicted.across", target=target), say("predicted.up", target=target), caption
+    )
     half, most = _error_quantiles(result, weights, [0.5, 0.9])
-    text = [tag("p", say("predicted.errors", half=measured(half), most=measured(most))), tag("p", say("predicted.about"))]
+    text = [
+        tag("p", say("predicted.errors", half=measured(half), most=measured(most))),
+        tag("p", say("predicted.about")),
+    ]
     return tag("div", tag("div", text), plot, class_="pair")
 
 

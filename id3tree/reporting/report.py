@@ -61,11 +61,11 @@ def report(
         if is_fitted and fitted.to_text() != model.to_text():
             raise ValueError(
                 "this model was fitted on other rows, or in another way, so cross-validation would score another tree. "
-                "Pass the table, sample_weight=, group_by= and validation= that fit was given, or new rows as test=(X, y)"
+                "Pass the table, sample_weight=, group_by= and validation= that fit was given, or new rows as test="
             )
     result = None
     if test is not None:
-        result = evaluate_fitted(fitted, test, positive, importances=True)
+        result = evaluate_fitted(fitted, test, positive, importances=True, seed=seed)
     elif stands_as_it_is:
         notice("a tree from scikit-learn is not fitted again, so the report has no scores: give it unseen rows as test")
     else:

@@ -103,7 +103,10 @@ def _errors(result: Evaluation) -> list[str]:
 
 def _verdict(result: Evaluation) -> list[str]:
     """A lead that is beyond chance needs no remark."""
-    return [] if result.against_baseline == "better" else [say(f"summary_verdict.{result.against_baseline}")]
+    if result.against_baseline == "better":
+        return []
+    measure = "squared_error" if not len(result.classes) else "accuracy" if result.costs is None else "cost"
+    return [say(f"summary_verdict.{result.against_baseline}", measure=say(f"summary_measure.{measure}"))]
 
 
 def _what_matters(result: Evaluation) -> list[str]:
