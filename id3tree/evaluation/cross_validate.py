@@ -101,11 +101,16 @@ def evaluate_fitted(
     return result
 
 
-def check_arguments(function: str, model: object, test: object, order_by: object) -> None:
+def check_arguments(function: str, model: object, test: object, order_by: object, refits: bool = True) -> None:
     if not isinstance(model, TreeLearner):
         raise TypeError(
             f"{function} takes a model first, and only one of id3tree's: {function}(CompactTreeClassifier(), X, y). "
             "For a pipeline, use scikit-learn's cross_validate"
+        )
+    if refits and "tree_" in vars(model) and model.tree_.is_imported:
+        raise ValueError(
+            f"{function} fits the model again, which would not give the tree that came from scikit-learn. "
+            "To score that tree on new rows, use model.evaluate(X, y)"
         )
     if test is not None and order_by is not None:
         raise ValueError("order_by makes folds, so it does not go with a test set")

@@ -1,4 +1,4 @@
-"""The diagram's charts, for a page. Each painting becomes a tiny PNG, which is far lighter than a shape for each bar."""
+"""The diagram's charts, for a page. Each painting becomes a tiny PNG, which is lighter than a shape for each bar."""
 
 import struct
 import zlib

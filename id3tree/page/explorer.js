@@ -28,16 +28,16 @@ function ruleOf(id) {
   return conditions;
 }
 
-/** The splits to open so that about `most` boxes end the picture. Those with most rows go first. */
+/** The splits to open so that about `most` boxes end the picture. They open level by level, the largest first. */
 function topSplits(most) {
   const opened = new Set();
   let ends = [0];
   for (;;) {
     const fitting = ends.filter((id) => nodes[id].children && (!id || ends.length + nodes[id].children.length <= most + 1));
     if (!fitting.length) return opened;
-    const largest = fitting.reduce((one, other) => (nodes[other].share > nodes[one].share ? other : one));
-    opened.add(largest);
-    ends = [...ends.filter((id) => id !== largest), ...nodes[largest].children];
+    const [next] = fitting.sort((a, b) => pathTo(a).length - pathTo(b).length || nodes[b].share - nodes[a].share);
+    opened.add(next);
+    ends = [...ends.filter((id) => id !== next), ...nodes[next].children];
   }
 }
 

@@ -68,6 +68,8 @@ class WholeTree(PageTree):
             "nodes": nodes,
             "headings": [column.heading for column in columns],
             "orders": [self._order(list(records.values()), column.sorts_by) for column in columns],
+            # A leaf of a few rows may be high by luck. Going by the low end of the interval puts the sure ones first.
+            "first_order": next((at for at, column in enumerate(columns) if column.sorts_by == "low"), 0),
             "images": list(self.images.numbers),
             "fields": self.fields(),
         }
@@ -95,13 +97,15 @@ class WholeTree(PageTree):
 
     def box(self, node: Node) -> Json:
         box = super().box(node) | {"rows": counted(node.rows, "row")}
-        if not self.tree.is_regression:
-            label = shortened(self.classes[node.label if self.positive is None else self.positive], _WIDEST_CLASS)
-            rate = say("whole_tree.rate", rate=self._figure(self._value(node)), label=label)
-            return box | {"figure": rate} if node.rows else box
-        if node.split:
-            return box | {"figure": say("page_mean.mean", mean=self._figure(node.mean))}
-        return box | {"title": self._figure(node.summary.prediction)}
+        if self.tree.is_regression and not node.split:
+            return box | {"title": self._figure(node.summary.prediction)}
+        if not (node.rows and self.tree.describes_rows):
+            return box
+        figure = self._figure(self._value(node))
+        if self.tree.is_regression:
+            return box | {"figure": say("page_mean.mean", mean=figure)}
+        label = shortened(self.classes[node.label if self.positive is None else self.positive], _WIDEST_CLASS)
+        return box | {"figure": say("whole_tree.rate", rate=figure, label=label)}
 
     def _value(self, node: Node) -> float:
         """Its mean; or its rate of the positive class, or else of its own."""
@@ -162,7 +166,8 @@ class WholeTree(PageTree):
             columns.append(column("probability", "probability", "{:.3g}".format))
         if self.tested:
             columns += [column("new_rows", "new_rows", amount), column(f"new_{figure}", f"new_{figure}", self._figure)]
-        return columns
+        known = self.leaves[0] | (self.tested[0] if self.tested else {})  # an imported tree lacks some figures
+        return [column for column in columns if column.sorts_by in known]
 
     def _prediction(self, node: Node) -> str:
         return self._figure(node.summary.prediction) if self.tree.is_regression else self.classes[node.label]
@@ -178,7 +183,8 @@ class WholeTree(PageTree):
             predictions = [leaf.summary.prediction for leaf in node.leaves()]
             prediction = self._between(min(predictions), max(predictions))
         share = percent(tree.sample_size(node) / tree.sample_size(tree.root))
-        return [prediction, amount(node.rows), share, self._figure(self._value(node))]
+        figure = self._figure(self._value(node)) if tree.describes_rows else ""
+        return [prediction, amount(node.rows), share, figure]
 
     @staticmethod
     def _order(records: list[Record], field: str) -> list[int]:
@@ -195,4 +201,7 @@ def _worded(test: Condition) -> str:
         name = say("whole_tree.with_unit", name=name, unit=unit)
     if test.whole_numbers():
         return say("whole_tree.is", name=name, value=test.plainly())
-    return replace(test, feature=replace(test.feature, name=name)).text() if unit else test.text()
+    if test.feature.categories is not None:
+        return test.text()
+    nameless = replace(test, feature=replace(test.feature, name="{}"))  # the name may hold a <= of its own
+    return nameless.text().replace("<=", "≤").format(name)

@@ -4,9 +4,8 @@
 const FIRST_LEAVES = 15; // rows of the table, until more are asked for
 const MORE_LEAVES = 200; // at each press, and on paper
 const MOST_LINKS = 30; // to the leaves that a cut-off flags
-const BY_FIGURE = 3; // the column of rates or means
 
-const leaves = { column: BY_FIGURE, isReversed: false, shown: FIRST_LEAVES, step: data.cutoffs?.own };
+const leaves = { column: data.first_order, isReversed: false, shown: FIRST_LEAVES, step: data.cutoffs?.own };
 const isFlagged = (id) => Boolean(data.cutoffs) && leaves.step < data.cutoffs.until[id];
 
 /** The leaves as the table lists them. A column of null is their numbers. */
@@ -81,7 +80,7 @@ function drawCutoff() {
   byId("cutoff-options").querySelectorAll("code").forEach((code, at) => (code.textContent = options[at].join(cutoff)));
   byId("cutoff-point").setAttribute("cx", point[0]);
   byId("cutoff-point").setAttribute("cy", point[1]);
-  const flagged = data.orders[BY_FIGURE].filter(isFlagged);
+  const flagged = data.orders[data.first_order].filter(isFlagged);
   fill(byId("flagged-leaves"), flagged.slice(0, MOST_LINKS).map((id) => [leafLink(id), " "]), flagged.length > MOST_LINKS && "…");
   explorer.view.mark(explorer.tree);
   drawLeaves();

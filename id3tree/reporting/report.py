@@ -49,7 +49,7 @@ def report(
     fitted model is scored just as it is, and `X` and `y` only give its charts.
     `dialect` is that of the SQL, and `lang` is "en" or "zh". The page shows in Jupyter, and has `save`.
     """
-    check_arguments("report", model, test, order_by)
+    check_arguments("report", model, test, order_by, refits=False)
     is_fitted = "tree_" in vars(model)
     stands_as_it_is = is_fitted and (test is not None or model.tree_.is_imported)
     if (X is None) != (y is None) or (X is None and not stands_as_it_is):
@@ -119,7 +119,12 @@ def _part(name: str, rows: str, *contents: Content) -> Markup:
 def _leaves(whole: WholeTree) -> Markup:
     """`report.js` fills in the table."""
     tree = whole.tree
-    sentences = [say("leaf_table.about"), say("leaf_table.of_means" if tree.is_regression else "leaf_table.of_rates")]
+    sentences = [say("leaf_table.about")]
+    if tree.knows_impurity:
+        sentences += [
+            say("leaf_table.of_means" if tree.is_regression else "leaf_table.of_rates"),
+            say("leaf_table.first"),
+        ]
     if tree.sampling.weights_are:
         sentences.append(say("whole_tree.weighted"))
     if tree.sampling.group_name is not None:

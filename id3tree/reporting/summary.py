@@ -46,7 +46,9 @@ def _what_is_predicted(tree: Tree, positive: int | None) -> str:
     root = tree.root
     words = {"target": quoted(tree.target_name), "rows": amount(root.rows), "leaves": counted(tree.n_leaves, "leaf")}
     if tree.is_regression:
-        sentences = [say("summary.numbers", **words), say("summary.mean", mean=with_commas(root.mean, tree))]
+        sentences = [say("summary.numbers", **words)]
+        if tree.describes_rows:
+            sentences.append(say("summary.mean", mean=with_commas(root.mean, tree)))
     else:
         names = list(map(quoted, class_names(tree)))
         classes = joined(names, "or") if len(names) <= _MOST_CLASSES else say("summary.one_of", n=f"{len(names):,}")

@@ -1,0 +1,28 @@
+"""Read a page that the package wrote, without a browser."""
+
+import json
+import re
+from html import unescape
+
+
+def data_of(page):
+    return json.loads(re.search(r'<script type="application/json"[^>]*>(.*?)</script>', page, re.DOTALL)[1])
+
+
+def text_of(page, part=None):
+    """What a reader sees before any script has run: in one part of a report, or in all of it."""
+    body = page[page.index("<body>") : page.index('<script type="application/json"')]
+    if part:
+        body = re.search(rf'<article id="{part}">(.*?)</article>', body, re.DOTALL)[1]
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+
+def rule_of(nodes, number):
+    """Each node on the way from the root puts its condition in its place."""
+    parents = {child: at for at, node in enumerate(nodes) for child in node.get("children", ())}
+    conditions = {}
+    while number:
+        place, text = nodes[number]["rule"]
+        conditions.setdefault(place, text)
+        number = parents[number]
+    return [conditions[place] for place in sorted(conditions)]
