@@ -133,9 +133,10 @@ class Condition:
         if whole is None:
             return self.short(most)
         least, greatest = (f"{end:,}" if abs(end) >= 10_000 else str(end) for end in whole)
-        if least == greatest:
-            text = least
-        elif self.above and self.at_most:
+        is_from_zero = self.feature.span is not None and self.feature.span[0] == 0  # as a count or a flag is
+        if least == greatest and (is_from_zero or (self.above and self.at_most)):
+            return say("joined.or", others=least, last=say("condition.missing")) if self.notes_missing else least
+        if self.above and self.at_most:
             text = say("condition.from_to", least=least, greatest=greatest)
         else:
             text = say("condition.or_more", n=least) if self.above else say("condition.or_less", n=greatest)

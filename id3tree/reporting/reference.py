@@ -50,7 +50,7 @@ def rules_and_sql(tree: Tree, dialect: str | None) -> Markup:
 def _to_copy(name: str, text: str) -> Markup:
     title = say(f"to_copy.{name}")
     if len(text) > _LONGEST_TEXT:
-        return tag("p", say(f"to_copy.long_{name}"))
+        return tag("p", say(f"too_long.{name}"))
     button = tag("button", say("to_copy.copy"), data_copies=name, data_done=say("to_copy.copied"))
     listing = tag("pre", text, id=name, tabindex=0, role="group", aria_label=title)
     return tag("details", tag("summary", title), button, listing)

@@ -67,7 +67,7 @@ def _weighting(trace: Trace) -> list[str]:
     training = trace.training
     rows = np.append(training.rows, training.held_out[0]) if training.held_out else training.rows
     sample = Sample(trace.table, rows)
-    effective = sample.effective_rows(np.zeros_like(rows), 1).item()
+    effective = sample.effective_total()
     if training.sampling.weights_are == "relative":
         sentences.append(say("introduction.effective", rows=counted(len(rows), "row"), n=precise(effective)))
     if training.sampling.correlation:

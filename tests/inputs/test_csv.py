@@ -188,9 +188,11 @@ def test_target_categorical_and_ignore():
     assert read(CLEAN, ignore="sold")[0] == NAMES[:3]
 
 
-def test_a_default_target_with_one_value_is_pointed_out():
-    with pytest.warns(DataNotice, match="'remark'.*only one value.*--target"):
-        read("x,remark\n" + "".join(f"{at % 3},checked\n" for at in range(8)))
+@pytest.mark.parametrize(("last", "holds"), [(lambda at: "checked", "only one value"), ("p{}".format, "8 different")])
+def test_an_unlikely_default_target_is_pointed_out(last, holds):
+    text = "x,remark\n" + "".join(f"{at % 3},{last(at)}\n" for at in range(8))
+    with pytest.warns(DataNotice, match=f"'remark'.*{holds}.*--target"):
+        read(text)
 
 
 def test_a_clean_file_gives_no_notice():

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..._support.notices import listing
-from ..columns import factorize
+from ..columns import factorize, is_unique_text
 from ..frame import Frame, Name
 from ..identifiers import counts_rows, names_groups
 from ..messages import refusal, report
@@ -85,6 +85,8 @@ def labelled_frame(
     y = labels_of(sheet, target, conventions, target in text, as_numbers=as_numbers)
     if guessed and len(y) > 1 and (y == y[0]).all():
         report("input.constant_target", column=target)
+    elif guessed and y.dtype.kind not in "if" and is_unique_text(n := len(set(y.tolist())), len(y)):
+        report("input.varied_target", column=target, n=n)
     return X, y, sample_weight
 
 
