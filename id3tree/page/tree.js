@@ -41,6 +41,7 @@ class TreeView {
     for (const place of this.places) {
       place.left = MARGIN + (place.x - place.span / 2) * (width + BOX.gap);
       place.width = place.span * (width + BOX.gap) - BOX.gap;
+      place.isWaiting = this.isWaiting(place);
       place.kind = this.kind(place);
       place.label = place.parent && this.label(place);
       place.box = this.box(place);
@@ -94,7 +95,7 @@ class TreeView {
   }
 
   kind(place) {
-    if (this.isWaiting(place)) return "waiting";
+    if (place.isWaiting) return "waiting";
     return !place.node.children ? "leaf" : place.below.length ? "split" : "split folded";
   }
 
