@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import count
 
 import numpy as np
 import pytest
@@ -11,7 +10,6 @@ from helpers.browsers import (
     ENTER,
     ESCAPE,
     LEFT,
-    NAMES,
     PHONE,
     PRESS,
     PROJECTOR,
@@ -19,8 +17,6 @@ from helpers.browsers import (
     RIGHT,
     TAB,
     axe_source,
-    hosting,
-    started,
 )
 
 import id3tree
@@ -31,7 +27,6 @@ from id3tree.teach.trace import Trace
 
 IRIS, TENNIS = id3tree.datasets.load("iris"), id3tree.datasets.load("play-tennis")
 SELECTED, ID = ".node[aria-pressed=true]", "node => node.id"
-PAGE_NUMBERS = count()
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::id3tree.DataNotice")]
 
 
@@ -42,40 +37,6 @@ def noisy(n=120, seed=0):
     y = np.where((X["n"] > 4) ^ np.isin(X["c"], ["a", None]) ^ (rng.random(n) < 0.2), "p", "q")
     X["n"][: n // 10] = np.nan
     return X, y
-
-
-@pytest.fixture(scope="module")
-def host(tmp_path_factory):
-    with hosting(tmp_path_factory.mktemp("host")) as server:
-        yield server
-
-
-@pytest.fixture(scope="module", params=NAMES)
-def browser(request, tmp_path_factory, host):
-    with started(request.param, tmp_path_factory.mktemp(request.param)) as page:
-        page.visit(host, "frame.html")
-        yield page
-
-
-@pytest.fixture
-def show(browser, host):
-    """Open a page. The test fails if it raises an error or asks for anything but itself."""
-
-    def open_page(html, size=PROJECTOR):
-        html.save(host.folder / (name := f"{next(PAGE_NUMBERS)}.html"))
-        browser.in_frame(f"frame.src = '{name}'", size)
-        return browser
-
-    yield open_page
-    assert browser.trouble() == []
-    assert [line for line in host.asked if ".html" not in line] == []
-
-
-@pytest.fixture
-def once(browser):
-    """For a test of the page's logic, which no browser could change."""
-    if browser.name != NAMES[0]:
-        pytest.skip("one browser is enough")
 
 
 def test_stepping_and_inspecting_by_keyboard(show):
