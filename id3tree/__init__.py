@@ -16,6 +16,7 @@ from .learners import (
 from .loading import load
 
 if TYPE_CHECKING:  # the same names as below, for editors and type checkers
+    from .evaluation.alphas import alpha_table
     from .evaluation.cross_validate import evaluate
     from .evaluation.sizes import size_table
     from .inputs.files import read_csv
@@ -31,6 +32,7 @@ import_on_first_use(
         "datasets": "datasets",
         "plot": "plot",
         "teach": "teach",
+        "alpha_table": "evaluation.alphas",
         "evaluate": "evaluation.cross_validate",
         "size_table": "evaluation.sizes",
         "read_csv": "inputs.files",
@@ -56,6 +58,7 @@ __all__ = [
     "CompactTreeRegressor",
     "DataNotice",
     "ID3Classifier",
+    "alpha_table",
     "conditional_entropy",
     "cut_points",
     "datasets",

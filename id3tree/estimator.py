@@ -34,10 +34,12 @@ from .inputs.weights import class_costs, labelled_rows, sample_weights, weights_
 from .leaf_limit import Leaders, within_limit
 from .model import Model
 from .predict import probabilities
+from .pruning.choose_alpha import TestedTree, cut_at, score_alphas
 from .pruning.cost_complexity import PruningPath, pruning_path
+from .pruning.cross_validation import costs_of_mistakes
 from .pruning.draft import Decision, Draft
 from .pruning_methods import LIMITS, METHODS, TUNING
-from .training import Training
+from .training import Training, Validation, hands
 from .tree import Node, Sampling, Stop, Tree, class_position, rarest
 
 _CELLS_AT_ONCE = 2_000_000  # of the trees that are grown together; more would take memory and save no time
@@ -58,7 +60,7 @@ class TreeLearner(Model):
     identifiers: str = "drop"
     splits: Any = None
     pruning: str | None = None
-    ccp_alpha: float = 0.0
+    ccp_alpha: float | str = 0.0
     validation_fraction: float = 0.25
     keep_ties: bool = False
 
@@ -114,12 +116,14 @@ class TreeLearner(Model):
 
     def prune(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
         """The third step. Each decision is added to the `log`, if there is one."""
-        return self.finish(_pruned(grown, training, training.methods, log) if training.methods else grown, training)
+        return self.finish(self._cut_back(grown, training, log), training)
 
     def adopt(self, tree: Tree, training: Training | None = None) -> None:
         """Make a finished tree this model's own. Given its training, it keeps what it needs to know of the rows."""
         if training is not None:
             self.describe_leaves(tree, training)
+            self.alpha_scores_ = training.alpha_scores
+            tree.chosen_alpha = training.alpha_scores and training.alpha_scores.alpha
             tree.missing_shares = missing_shares(training.table, tree)
             tested = tree.tested_columns() | (tree.grown.tested_columns() if tree.grown else set())
             tree = tree.with_features([training.table.described(at, at in tested) for at in range(len(tree.features))])
@@ -135,8 +139,33 @@ class TreeLearner(Model):
         """Each `ccp_alpha` at which this learner's tree shrinks, with the leaves and the training error left."""
         training = self.prepare(X, y, sample_weight)
         (grown,) = self.grow([training])
-        others = [name for name in training.methods if name != "cost_complexity"]
-        return pruning_path(_pruned(grown, training, others).root)
+        return pruning_path(_before_alpha(grown, training).root, grown.protected())
+
+    def _cut_back(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
+        if training.params["ccp_alpha"] == "cross_validation":
+            path = pruning_path(_before_alpha(grown, training).root, grown.protected())
+            training.alpha_scores = score_alphas(path, list(self._tested_trees(training)))
+            training.params["ccp_alpha"] = training.alpha_scores.alpha
+        return _pruned(grown, training, training.methods, log) if training.methods else grown
+
+    def _tested_trees(self, training: Training) -> Iterator[TestedTree]:
+        """For each fold, all that `fit` does up to cost-complexity pruning; and the errors on that fold's rows."""
+        table = training.table
+        rows = training.rows if training.held_out is None else np.union1d(training.rows, training.held_out[0])
+        hand = hands(table, rows)
+        folds = [self.prepare_rows(table, rows[hand != at], training.validation) for at in range(hand.max() + 1)]
+        for fold in folds:
+            fold.choices = replace(training.choices, is_strict=False)
+        for at, (grown, fold) in enumerate(zip(self.grow(folds), folds)):
+            tree = _before_alpha(grown, fold)
+            alphas = cut_at(tree, grown.protected())  # before `finish`, which may change what a node gets wrong
+            held = rows[hand == at]
+            weights = np.ones(len(held)) if table.weights is None else table.weights[held]
+            if len(table.classes):
+                weights = weights * costs_of_mistakes(training)[0][table.y[held]]
+            tested = Validation(fold.leaves_of_others(tree, held), table.y[held], weights)
+            errors = np.array(tested.errors(self.finish(tree, fold)))
+            yield TestedTree(alphas, tree.parent_numbers, errors, weights.sum())
 
     # The parts of those steps. One learner differs from another by changing some of them.
 
@@ -237,7 +266,7 @@ class TreeLearner(Model):
             return as_chosen(rows, training.settings, training.choices)
         before = training.with_choices(earlier)
         (grown,) = self.grow([before])
-        return as_chosen(rows, training.settings, last, seen=_pruned(grown, before, before.methods).root)
+        return as_chosen(rows, training.settings, last, seen=self._cut_back(grown, before).root)
 
     def pruning_methods(self) -> list[str]:
         """The method that `pruning` names, and then those that enforce any limits on size."""
@@ -277,6 +306,11 @@ class TreeLearner(Model):
             tree.evidence = Sample(training.table, training.rows).of_leaves(training.leaves_in(tree), len(tree.nodes))
 
     @property
+    def ccp_alpha_(self) -> float:
+        """The alpha that the tree was pruned with, even if it was cross-validation that picked it."""
+        return float(self.ccp_alpha) if self.tree_.chosen_alpha is None else self.tree_.chosen_alpha
+
+    @property
     def needs_validation(self) -> bool:
         """Whether it prunes by rows that the tree was not grown on."""
         return self.pruning is not None and METHODS[self.pruning].needs_validation
@@ -297,7 +331,10 @@ class TreeLearner(Model):
         check_range("min_samples_leaf", self.min_samples_leaf, 1, whole=True)
         check_range("min_gain", self.min_gain, 0)
         check_range("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
-        check_range("ccp_alpha", self.ccp_alpha, 0)
+        if isinstance(self.ccp_alpha, str):
+            check_choice("ccp_alpha, if it is not a number,", self.ccp_alpha, ("cross_validation",))
+        else:
+            check_range("ccp_alpha", self.ccp_alpha, 0)
         check_range("validation_fraction", self.validation_fraction, 0.01, 0.99)
         for name, methods in self.idle_parameters().items():
             ways = " or ".join(f"pruning={method!r}" for method in methods)
@@ -382,6 +419,10 @@ def _tree(root: Node, training: Training) -> Tree:
     if training.choices.splits and training.params["max_leaf_nodes"]:
         make_room(tree, training.params["max_leaf_nodes"], training.choices.is_strict)
     return tree
+
+
+def _before_alpha(grown: Tree, training: Training) -> Tree:
+    return _pruned(grown, training, [name for name in training.methods if name != "cost_complexity"])
 
 
 def _pruned(grown: Tree, training: Training, methods: list[str], log: list[Decision] | None = None) -> Tree:

@@ -32,7 +32,8 @@ class ID3Classifier(TreeClassifier):
 
     criterion: "information_gain"; "gain_ratio", for the best ratio among candidates of at least average gain; "gini";
         or "error", for misclassification error.
-    max_depth, max_leaf_nodes, ccp_alpha: limits on the tree's size. `ccp_alpha` is the price of a leaf.
+    max_depth, max_leaf_nodes, ccp_alpha: limits on the tree's size. `ccp_alpha` is the price of a leaf, or
+        "cross_validation" to have it picked.
     min_samples_split, min_samples_leaf: the rows that a node needs to split, and that each leaf must hold.
     min_gain: what a split must score: its gain, or under the gain ratio its ratio.
     min_weight_fraction_leaf: the share of all the weight that two branches of a split must each hold.

@@ -70,6 +70,7 @@ class Training:
     costs: Array | None = None  # class weights that are left until the tree has been grown and pruned
     positive: int | None = None  # as in `Tree`
     sampling: Sampling = field(default_factory=Sampling)
+    alpha_scores: Any = None  # the `AlphaScores`, once cross-validation has picked `ccp_alpha`
     is_fold: bool = False  # if so, the tree must know nothing of the table's other rows
     folds: list["Training"] = field(default_factory=list)  # for pruning by cross-validation
     fold_trees: dict["Training", Tree] = field(default_factory=dict)  # their unpruned trees, once they are grown
@@ -91,9 +92,7 @@ class Training:
 
     def deal_folds(self) -> None:
         """Each fold holds out one hand of the rows, and is trained on the others."""
-        hand = deal(self.table, self.rows)
-        if not hand.any():
-            raise _too_few(len(hand))
+        hand = hands(self.table, self.rows)
         for number in range(hand.max() + 1):
             self.add_fold(hand != number, hand == number)
 
@@ -109,7 +108,7 @@ class Training:
     def with_choices(self, choices: Choices) -> "Training":
         """The same rows and folds, for a tree with other splits chosen by hand."""
         folds = [fold.with_choices(replace(choices, is_strict=False)) for fold in self.folds]
-        return replace(self, choices=choices, folds=folds, fold_trees={})
+        return replace(self, choices=choices, folds=folds, fold_trees={}, params=dict(self.params))
 
     def validation_on(self, grown: Tree) -> Validation:
         if self.held_out:
@@ -165,6 +164,14 @@ class Training:
 
     def _some(self, which: Array) -> tuple[Array, Array | None]:
         return self.rows[which], None if self.weights is None else self.weights[which]
+
+
+def hands(table: Table, rows: Array) -> Array:
+    """Each row's fold, for pruning."""
+    hand = deal(table, rows)
+    if not hand.any():
+        raise _too_few(len(hand))
+    return hand
 
 
 def _too_few(n_rows: int) -> ValueError:

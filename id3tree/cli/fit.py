@@ -46,7 +46,12 @@ def run(options: Namespace) -> None:
     tree = model.fit(*data, validation=validation, group_by=options.group_by).tree_
     size = f"{counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depth}"
     score = _training_score(tree, model.score(X, y, weights))
-    report = f"{_what_was_read(options.data, data, tree)}\n\n{model.to_text()}\n\n"
+    report = f"{_what_was_read(options.data, data, tree)}\n\n"
+    if tree.chosen_alpha is not None:
+        from ..evaluation.alphas import alphas_tried
+
+        report += f"{alphas_tried(model)}\n\n"
+    report += f"{model.to_text()}\n\n"
     report += f"{size}, {score} (`id3tree evaluate` measures it on unseen rows)"
     highlight = None if options.highlight is None else X[[options.highlight - 1]]
     try:  # files first, so that a reader who closes the pipe early still gets them

@@ -55,7 +55,7 @@ def add_learning(command: ArgumentParser, rules: bool = False, default: str = "i
     add("--keep-ties", action="store_true", default=None, help="for reduced_error: keep a subtree that ties")
     add("--confidence", type=float, metavar="CF", help="for pessimistic or compact: lower prunes more")
     add("--significance", type=float, metavar="P", help="for chi_squared: lower prunes more")
-    add("--ccp-alpha", type=float, metavar="A", help="the price of a leaf: a limit on size, after any method")
+    add("--ccp-alpha", type=_alpha, metavar="A", help="the price of a leaf, or cross_validation to have it picked")
     if rules:
         add("--prune-rules", action="store_true", help="turn the tree into rules, and prune each alone")
 
@@ -146,6 +146,12 @@ def assignments(text: str, convert: Callable[[str], Any], example: str) -> dict[
         if ",".join(f"{name}={value}" for name, value in pairs) == text:  # so nothing was skipped
             return {name.strip(): convert(value.strip()) for name, value in pairs}
     raise ArgumentTypeError(f"takes {example}, not {text!r}")
+
+
+def _alpha(text: str) -> float | str:
+    with suppress(ValueError):
+        return text if text == "cross_validation" else float(text)
+    raise ArgumentTypeError(f"takes a number, or cross_validation, not {text!r}")
 
 
 def _costs(text: str) -> Any:

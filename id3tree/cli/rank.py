@@ -2,16 +2,19 @@
 
 from argparse import ArgumentParser, Namespace
 
-from .._support.language import joined
+from .._support.language import joined, languages, speaking
 from .._support.text import printable
 from .._support.text_tables import text_table
+from ..export.diagram.rendering import FORMATS, render
 from ..export.standings import merit_name, standings
 from ..information import IMPURITIES
 from ..learners import CLASSIFIERS, name_of
 from ..measures.ranking import GAIN_NAMES, NUMERIC, rank_features
 from ..tree import Stop, Tree
+from .console import tell
 from .data import add_training_data, training_data
 from .learning import LEARNING_OPTIONS, REGRESSION_HELP, learner
+from .outputs import add_outputs, check_outputs
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -20,12 +23,15 @@ def add_options(command: ArgumentParser) -> None:
     whose = "whose split order to show (default: id3, or compact for a target of numbers)"
     command.add_argument("--algorithm", choices=list(CLASSIFIERS), help=whose)
     command.add_argument("--numeric", choices=NUMERIC, default="threshold", help="how to score numbers and dates")
+    add_outputs(command, f"{' '.join(FORMATS)}, to draw the ranking beside the gains at each split")
+    command.add_argument("--lang", choices=languages(), help="the language of the picture (default: en)")
     how = command.add_mutually_exclusive_group()
     how.add_argument("--criterion", choices=list(IMPURITIES), help="for classes (default: the algorithm's own)")
     how.add_argument("--regression", action="store_true", default=None, help=REGRESSION_HELP)
 
 
 def run(options: Namespace) -> None:
+    check_outputs(options, FORMATS)
     data = training_data(options)
     X, y, weights = data
     shared = {"categorical": options.categorical, "identifiers": options.identifiers}
@@ -47,6 +53,12 @@ def run(options: Namespace) -> None:
     if tree.is_regression:
         print("R² is the share of the variance that one split explains.")
     print(_about_the_root(tree, name_of(model)))
+    for path in options.output:
+        from ..measures.comparison import comparison
+
+        with speaking(options.lang):
+            render(comparison(ranking, tree, name_of(model)).source, path)
+        tell(f"wrote {path}")
 
 
 def _about_the_root(tree: Tree, algorithm: str) -> str:

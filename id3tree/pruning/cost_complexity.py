@@ -3,6 +3,7 @@
 For a target of numbers, the error rate is the mean squared error.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -43,8 +44,8 @@ def prune_cost_complexity(draft: Draft, training: Training) -> None:
     draft.cut_back("cost_complexity", lambda node: node.summary.loss + alpha * weight)
 
 
-def weakest_links(root: Node) -> list[Link]:
-    """The cuts in the order that a rising alpha makes them, ending with the root.
+def weakest_links(root: Node, protected: Collection[int] = ()) -> list[Link]:
+    """The cuts in the order that a rising alpha makes them, ending with the root. No `protected` split is cut.
 
     A split below that is stronger than the one above it cannot outlast it, so the two go together as one link.
     """
@@ -54,6 +55,9 @@ def weakest_links(root: Node) -> list[Link]:
         for heap in smaller:
             for entry in heap:
                 heappush(links, entry)
+        below[node] = links
+        if node.origin in protected:
+            continue
         added = node.summary.loss - sum([child.summary.loss for child in node.branches])
         added = added / root.weight if added > TIE * node.summary.loss else 0.0
         saved = len(node.branches) - 1
@@ -62,15 +66,14 @@ def weakest_links(root: Node) -> list[Link]:
             added = added + stronger.errors_added
             saved = saved + stronger.leaves_saved
         heappush(links, (-added / saved, Link(added / saved, node.origin, added, saved)))
-        below[node] = links
     return sorted(link for _, link in below.get(root, []))
 
 
-def pruning_path(root: Node) -> PruningPath:
+def pruning_path(root: Node, protected: Collection[int] = ()) -> PruningPath:
     """Every subtree that is best for some alpha, from the largest to the root alone."""
     leaves = root.leaves()
     steps = [(0.0, sum([leaf.summary.loss for leaf in leaves]) / root.weight, len(leaves))]
-    for link in weakest_links(root):
+    for link in weakest_links(root, protected):
         alpha, error, n_leaves = steps[-1]
         if link.alpha <= alpha * (1 + TIE):  # links that tie are cut together
             steps.pop()

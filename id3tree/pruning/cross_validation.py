@@ -1,7 +1,7 @@
 """Pruning to the number of leaves that does best in cross-validation."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,27 +14,13 @@ from ..training import Training, Validation
 from ..tree import Tree
 from .best_first import best_first, keep_best_first
 from .draft import Draft
+from .fold_scores import FoldScores
 
 Folds = list[tuple[Tree, Validation]]  # each fold's unpruned tree, and the rows that it did not see
 
 
-@dataclass
-class SizeScores:
-    """How trees of each size did on rows that they were not grown on. Lower is better."""
-
-    leaves: Array  # (sizes,), from the smallest
-    by_fold: Array  # (folds, sizes): the mean loss of each fold's rows
-    fold_weights: Array  # (folds,)
-
-    @property
-    def mean(self) -> Array:
-        return np.asarray(self.fold_weights @ self.by_fold / self.fold_weights.sum())
-
-    @property
-    def standard_error(self) -> Array:
-        """Of the mean, from how much the folds differ; 0 if there is only one."""
-        variance = self.fold_weights @ np.square(self.by_fold - self.mean) / self.fold_weights.sum()
-        return np.asarray(np.sqrt(variance / max(len(self.by_fold) - 1, 1)))
+class SizeScores(FoldScores):
+    """From the smallest size."""
 
     @property
     def picked(self) -> int:
@@ -65,13 +51,18 @@ def judge_sizes(leaves: Array, folds: Folds, training: Training) -> SizeScores:
     """
     if not len(training.table.classes):
         return score_sizes(leaves, folds, errors)
+    costs, odds = costs_of_mistakes(training)
+    return score_sizes(leaves, with_costs(folds, costs), partial(brier_scores, odds=odds))
+
+
+def costs_of_mistakes(training: Training) -> tuple[Array, Array | None]:
+    """For each class; and the part of that which comes from a cut-off, if there is one."""
     class_weights = training.sampling.class_weights if training.costs is None else training.costs
     costs = np.ones(len(training.table.classes)) if class_weights is None else class_weights
-    odds = None
-    if training.params["cutoff"] is not None and training.positive is not None:
-        odds = cutoff_costs(training.params["cutoff"], training.positive)
-        costs = costs * odds
-    return score_sizes(leaves, with_costs(folds, costs), partial(brier_scores, odds=odds))
+    if training.params["cutoff"] is None or training.positive is None:
+        return costs, None
+    odds = cutoff_costs(training.params["cutoff"], training.positive)
+    return costs * odds, odds
 
 
 def with_costs(folds: Folds, costs: Array) -> Folds:

@@ -1,8 +1,11 @@
 """Ranking: each gain against the plain learner's, and each gain by chance against really shuffling the classes."""
 
+import re
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 from statistics import mean, stdev
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -188,3 +191,35 @@ def test_rank_says_whose_tree_it_describes(cli):
     assert last_line("weather", "--algorithm", "compact").endswith("it found no pattern beyond chance.")
     for_numbers = ["iris", "--target", "petal width (cm)", "--algorithm", "cart"]
     assert "cart. Its root is petal length (cm), tied with species" in last_line(*for_numbers)
+
+
+def cells_of(dot):
+    """For each feature of the picture, in order: the gain and the mark in each column."""
+    rows = re.split(r"<b>\d+\. ", dot)[1:]
+    return {row[: row.index("<")]: re.findall(r">(?:<b>)?(\d\.\d{3}(?: \w+)?|–)<", row) for row in rows}
+
+
+def test_the_picture_has_every_gain_at_every_split(cli):
+    assert cli("rank", "play-tennis", "-o", "rank.dot").status == 0
+    assert cells_of(Path("rank.dot").read_text("utf-8")) == {  # Mitchell's figures; the Rain branch comes before Sunny
+        "Outlook": ["0.247", "0.247 wins", "–", "–"],
+        "Humidity": ["0.152", "0.152", "0.020", "0.971 wins"],
+        "Wind": ["0.048", "0.048", "0.971 wins", "0.020"],
+        "Temperature": ["0.029", "0.029", "0.020", "0.571"],
+    }
+
+
+def test_the_picture_marks_ties_and_keeps_text_as_text(cli, renderer):
+    name = "<b>a & b</b>"
+    Path("t.csv").write_text(f"{name},copy,y\n" + "u,u,p\nv,v,q\n" * 3)
+    assert cli("rank", "t.csv", "-o", "rank.svg").status == 0
+    texts = [text.text for text in ElementTree.parse("rank.svg").iterfind(".//{*}text")]
+    assert {f"1. {name}", "1.000 wins", "1.000 ties"} <= set(texts)
+
+
+@pytest.mark.parametrize(
+    "options", ["--algorithm c45", "--algorithm compact --lang zh", "--target humidity --regression"]
+)
+def test_the_picture_is_drawn_for_any_learner(cli, options):
+    assert cli("rank", "weather", *options.split(), "-o", "rank.dot").status == 0
+    assert len(cells_of(Path("rank.dot").read_text("utf-8"))) == 4

@@ -29,6 +29,8 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
     head |= {name: getattr(tree, name) for name in _OF_THE_TREE}
     if tree.learns_missing:  # the file says so by sharing no row
         head["smallest_to_share"] = None
+    if tree.chosen_alpha is not None:
+        head["chosen_alpha"] = tree.chosen_alpha
     if tree.is_imported:
         head |= {"is_imported": True, "only_predictions": not tree.describes_rows}
     head["sampling"] = asdict(tree.sampling)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..._support.language import say
 from ..._support.text import printable
+from ...pruning.choose_alpha import AlphaScores
 from ...pruning.cost_complexity import weakest_links
 from ...pruning.cross_validation import cross_validated_sizes
 from ...pruning.draft import Decision
@@ -54,7 +55,23 @@ class WeakestLink(Step):
         return added / self.trace.grown.root.weight / (len(leaves) - 1)
 
     def introduction(self) -> list[Block]:
-        return [say("weakest_link.rule", **self._terms()), Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
+        rule: list[Block] = [say("weakest_link.rule", **self._terms()), Equation("g(t)", "(R(t) − R(T)) / (L − 1)")]
+        scores = self.trace.training.alpha_scores
+        return rule if scores is None else [*self._choice_of_alpha(scores), *rule]
+
+    def _choice_of_alpha(self, scores: AlphaScores) -> list[Block]:
+        """The smallest trees, and the one that was picked."""
+        terms = self._terms()
+        cells = [["α", say("cross_validating.leaves"), terms["loss"], say("cross_validating.error")]]
+        smallest = range(len(scores.alphas))[-MOST_TERMS:]
+        for at in sorted({*smallest, scores.picked}, reverse=True):
+            errors = any_size(scores.mean[at]), any_size(scores.standard_error[at])
+            cells.append([f"{scores.alphas[at]:g}", str(scores.leaves[at]), *errors])
+        return [
+            say("choosing_alpha.rule", n=len(scores.by_fold), **terms),
+            with_more(cells, len(scores.alphas)),
+            say("choosing_alpha.picked", **terms),
+        ]
 
     def _figures(self) -> str:
         key = "weakest_link.weak" if self.outcome == "cut" or self.decision.protected else "weakest_link.strong"
@@ -62,7 +79,7 @@ class WeakestLink(Step):
 
     def _terms(self) -> dict[str, str]:
         loss = say("loss_name.squared_error" if self.trace.is_regression else "loss_name.errors")
-        return {"loss": loss, "alpha": f"{self.trace.model.ccp_alpha:g}"}
+        return {"loss": loss, "alpha": f"{self.trace.training.params['ccp_alpha']:g}"}
 
     def working(self) -> list[Block]:
         node = self.decision.subtree

@@ -1,0 +1,73 @@
+"""Choosing cost-complexity pruning's alpha by cross-validation, as in Algorithm 8.1 of ISLR (James and others).
+
+Each fold grows a tree of its own, cuts it back at each alpha, and scores it on the rows that it did not see. The alpha
+with the least mean error wins.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .._support.arrays import Array
+from ..information import TIE
+from ..tree import Tree
+from .cost_complexity import PruningPath, weakest_links
+from .fold_scores import FoldScores
+
+
+class TestedTree(NamedTuple):
+    """A fold's tree. Each array has an element for each node."""
+
+    cut_at: Array  # the alpha from which its split is gone
+    parents: Array
+    errors: Array  # as a leaf, on the fold's own rows
+    weight: float  # of those rows
+
+
+@dataclass
+class AlphaScores(FoldScores):
+    """One for each subtree of the pruning path, from the largest."""
+
+    alphas: Array
+    training_errors: Array
+
+    @property
+    def picked(self) -> int:
+        """Of those that tie for the least error, the smallest tree."""
+        return int(np.flatnonzero(self.mean <= self.mean.min() * (1 + TIE))[-1])
+
+    @property
+    def alpha(self) -> float:
+        return float(self.alphas[self.picked])
+
+
+def cut_at(tree: Tree, protected: set[int]) -> Array:
+    """For each node, the alpha from which it is a leaf, or is gone altogether."""
+    own = {link.origin: link.alpha for link in weakest_links(tree.root, protected)}
+    alphas = np.array([own.get(node.origin, np.inf) for node in tree.nodes])
+    for number, parent in enumerate(tree.parent_numbers.tolist()):
+        alphas[number] = min(alphas[number], alphas[parent])
+    return alphas
+
+
+def score_alphas(path: PruningPath, folds: list[TestedTree]) -> AlphaScores:
+    """Each subtree is best over a range of alphas. As Breiman does, try the geometric mean of that range's ends.
+
+    The last range has no upper end, so take an alpha that is large enough to leave nothing of any fold's tree.
+    """
+    greatest = max(fold.cut_at[np.isfinite(fold.cut_at)].max(initial=path.ccp_alphas[-1]) for fold in folds)
+    roots = np.sqrt(path.ccp_alphas)
+    alphas = np.append(roots[:-1] * roots[1:], 2 * greatest)
+    by_fold = np.array([_errors_at(fold, alphas) / fold.weight for fold in folds])
+    return AlphaScores(path.n_leaves, by_fold, np.array([fold.weight for fold in folds]), alphas, path.errors)
+
+
+def _errors_at(fold: TestedTree, alphas: Array) -> Array:
+    """Start from the root as a leaf, and add what each split that still stands changes."""
+    splits = np.unique(fold.parents[1:])
+    change = np.bincount(fold.parents[1:], fold.errors[1:], len(fold.errors)) - fold.errors
+    last_cut_first = splits[np.argsort(-fold.cut_at[splits], kind="stable")]
+    totals = np.append(fold.errors[0], change[last_cut_first]).cumsum()
+    n_standing = np.searchsorted(-fold.cut_at[last_cut_first], -alphas * (1 + TIE))
+    return np.asarray(np.maximum(totals[n_standing], 0))
