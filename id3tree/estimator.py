@@ -16,7 +16,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ._support.arrays import Array
-from ._support.checks import check_choice, check_range
+from ._support.checks import check_range
 from ._support.notices import listing
 from .builder import id3
 from .chosen_splits import Choices, as_chosen, checked_choices, make_room
@@ -25,44 +25,28 @@ from .gaps import missing_shares
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, no_garbage_collection, run
 from .growth.settings import Branching, Settings
-from .information import IMPURITIES, TIE
+from .information import TIE
 from .inputs.columns import Coded
 from .inputs.source import to_source
 from .inputs.table import Table, check_not_empty, to_table
 from .inputs.target import target_name, to_classes, to_labels
 from .inputs.weights import class_costs, labelled_rows, sample_weights, weights_name
 from .leaf_limit import Leaders, within_limit
-from .model import Model
+from .parameters import Parameters
 from .predict import probabilities
-from .pruning.choose_alpha import TestedTree, cut_at, score_alphas
+from .pruning.choose_alpha import TestedTree, cut_at, score_alphas, tested_tree
 from .pruning.cost_complexity import PruningPath, pruning_path
-from .pruning.cross_validation import costs_of_mistakes
 from .pruning.draft import Decision, Draft
-from .pruning_methods import LIMITS, METHODS, TUNING
-from .training import Training, Validation, hands
+from .pruning_methods import METHODS
+from .training import Training, hands
 from .tree import Node, Sampling, Stop, Tree, class_position, rarest
 
 _CELLS_AT_ONCE = 2_000_000  # of the trees that are grown together; more would take memory and save no time
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class TreeLearner(Model):
-    """The parameters that every classifier and regressor takes. `ID3Classifier` describes them."""
-
-    criterion: str = "information_gain"
-    max_depth: int | None = None
-    max_leaf_nodes: int | None = None
-    min_samples_split: int = 2
-    min_samples_leaf: int = 1
-    min_gain: float = 0.0
-    min_weight_fraction_leaf: float = 0.0
-    categorical: Any = None
-    identifiers: str = "drop"
-    splits: Any = None
-    pruning: str | None = None
-    ccp_alpha: float | str = 0.0
-    validation_fraction: float = 0.25
-    keep_ties: bool = False
+class TreeLearner(Parameters):
+    """A classifier or a regressor."""
 
     learns_missing: ClassVar[bool] = False  # whether a split learns where missing values go, so that rows stay whole
 
@@ -159,13 +143,7 @@ class TreeLearner(Model):
         for at, (grown, fold) in enumerate(zip(self.grow(folds), folds)):
             tree = _before_alpha(grown, fold)
             alphas = cut_at(tree, grown.protected())  # before `finish`, which may change what a node gets wrong
-            held = rows[hand == at]
-            weights = np.ones(len(held)) if table.weights is None else table.weights[held]
-            if len(table.classes):
-                weights = weights * costs_of_mistakes(training)[0][table.y[held]]
-            tested = Validation(fold.leaves_of_others(tree, held), table.y[held], weights)
-            errors = np.array(tested.errors(self.finish(tree, fold)))
-            yield TestedTree(alphas, tree.parent_numbers, errors, weights.sum())
+            yield tested_tree(self.finish(tree, fold), alphas, fold, rows[hand == at], training)
 
     # The parts of those steps. One learner differs from another by changing some of them.
 
@@ -268,34 +246,6 @@ class TreeLearner(Model):
         (grown,) = self.grow([before])
         return as_chosen(rows, training.settings, last, seen=self._cut_back(grown, before).root)
 
-    def pruning_methods(self) -> list[str]:
-        """The method that `pruning` names, and then those that enforce any limits on size."""
-        asked = self.own_methods({self.pruning, *(name for limit, name in LIMITS.items() if getattr(self, limit))})
-        asked |= {METHODS[name].along_with for name in asked if name}
-        return [name for name in METHODS if name in asked]
-
-    def own_methods(self, asked: set[str | None]) -> set[str | None]:
-        """A learner may have its own version of a method."""
-        return asked
-
-    def params_in_use(self) -> dict[str, Any]:
-        """The parameters, where each method gives its own default to any that are None."""
-        params = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        for method in self.pruning_methods():
-            params |= {name: default for name, default in METHODS[method].parameters.items() if params[name] is None}
-        return params
-
-    def idle_parameters(self) -> dict[str, list[str]]:
-        """Each parameter that is set for a method which does not run, and the values of `pruning` that would use it."""
-        in_use = {name for method in self.pruning_methods() for name in METHODS[method].parameters}
-        changed = [name for name in TUNING if getattr(self, name, None) != getattr(type(self), name, None)]
-        offered = [method for method in self.choices()["pruning"] if method]
-        return {
-            name: [method for method in offered if name in METHODS[method].parameters]
-            for name in changed
-            if name not in in_use
-        }
-
     def finish(self, tree: Tree, training: Training) -> Tree:
         """Settle what each node predicts, where that is not simply its majority class or its mean."""
         return tree
@@ -309,36 +259,6 @@ class TreeLearner(Model):
     def ccp_alpha_(self) -> float:
         """The alpha that the tree was pruned with, even if it was cross-validation that picked it."""
         return float(self.ccp_alpha) if self.tree_.chosen_alpha is None else self.tree_.chosen_alpha
-
-    @property
-    def needs_validation(self) -> bool:
-        """Whether it prunes by rows that the tree was not grown on."""
-        return self.pruning is not None and METHODS[self.pruning].needs_validation
-
-    def choices(self) -> dict[str, tuple[str | None, ...]]:
-        """The values that each parameter may have, where it is one of a few names."""
-        methods = [name for name, method in METHODS.items() if method.is_general]
-        return {"criterion": tuple(IMPURITIES), "identifiers": ("drop", "keep"), "pruning": (None, *methods)}
-
-    def check_params(self) -> None:
-        for name, choices in self.choices().items():
-            check_choice(name, getattr(self, name), choices)
-        if self.max_depth is not None:
-            check_range("max_depth", self.max_depth, 0, whole=True)
-        if self.max_leaf_nodes is not None:
-            check_range("max_leaf_nodes", self.max_leaf_nodes, 1, whole=True)
-        check_range("min_samples_split", self.min_samples_split, 2, whole=True)
-        check_range("min_samples_leaf", self.min_samples_leaf, 1, whole=True)
-        check_range("min_gain", self.min_gain, 0)
-        check_range("min_weight_fraction_leaf", self.min_weight_fraction_leaf, 0, 0.5)
-        if isinstance(self.ccp_alpha, str):
-            check_choice("ccp_alpha, if it is not a number,", self.ccp_alpha, ("cross_validation",))
-        else:
-            check_range("ccp_alpha", self.ccp_alpha, 0)
-        check_range("validation_fraction", self.validation_fraction, 0.01, 0.99)
-        for name, methods in self.idle_parameters().items():
-            ways = " or ".join(f"pruning={method!r}" for method in methods)
-            raise ValueError(f"{name} is used only with {ways}, but pruning is {self.pruning!r}")
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

@@ -11,8 +11,10 @@ import numpy as np
 
 from .._support.arrays import Array
 from ..information import TIE
+from ..training import Training, Validation
 from ..tree import Tree
 from .cost_complexity import PruningPath, weakest_links
+from .cross_validation import costs_of_mistakes
 from .fold_scores import FoldScores
 
 
@@ -49,6 +51,17 @@ def cut_at(tree: Tree, protected: set[int]) -> Array:
     for number, parent in enumerate(tree.parent_numbers.tolist()):
         alphas[number] = min(alphas[number], alphas[parent])
     return alphas
+
+
+def tested_tree(tree: Tree, alphas: Array, fold: Training, held: Array, whole: Training) -> TestedTree:
+    """A fold's tree on the rows that were `held` from it. A mistake costs what it does in the `whole` fit."""
+    table = whole.table
+    weights = np.ones(len(held)) if table.weights is None else table.weights[held]
+    if not tree.is_regression:
+        costs, _ = costs_of_mistakes(whole)
+        weights = weights * costs[table.y[held]]
+    rows = Validation(fold.leaves_of_others(tree, held), table.y[held], weights)
+    return TestedTree(alphas, tree.parent_numbers, np.array(rows.errors(tree)), weights.sum())
 
 
 def score_alphas(path: PruningPath, folds: list[TestedTree]) -> AlphaScores:

@@ -55,6 +55,23 @@ def test_a_version_2_file():
     assert model.tree_.root.counts == pytest.approx([28.8, 19.2])
 
 
+@pytest.mark.parametrize(
+    ("kind", "then", "now"),
+    [
+        (ID3Classifier, {"confidence": 0.1}, {"pruning": "pessimistic", "confidence": 0.1}),
+        (CARTClassifier, {"significance": 0.1}, {"pruning": "chi_squared", "significance": 0.1}),
+        (C45Classifier, {"pruning": None, "confidence": 0.1}, {"pruning": None}),
+        (CompactTreeClassifier, {"pruning": "chi_squared", "confidence": 0.02}, {"pruning": "chi_squared"}),
+        (CompactTreeClassifier, {"pruning": None, "max_leaf_nodes": 4}, {"max_leaf_nodes": 4}),
+    ],
+)
+def test_version_3s_parameters_still_ask_for_the_same_pruning(tmp_path, kind, then, now):
+    kind().fit([[1], [2]], [0, 1]).save(path := tmp_path / "model.json")
+    document = json.loads(path.read_text("utf-8"))
+    path.write_text(json.dumps(document | {"version": 3, "params": document["params"] | then}))
+    assert id3tree.load(path).get_params() == kind(**now).get_params()
+
+
 def test_a_version_3_file():
     """Its predictions were shrunk by an earlier rule, and must stay so. It holds nothing to make intervals from."""
     model = id3tree.load(ID3_FILE.with_name("version-3-regressor.json"))
