@@ -4,9 +4,9 @@
 const data = JSON.parse(byId("data").textContent);
 Object.assign(shared, { words: data.words, classes: data.classes, colours: data.colours });
 
-const COLUMN = 118; // pixels. A box with a chart takes two
-const FEW_LEAVES = 12; // a tree with no more opens whole
-const FIRST_ENDS = 7; // a larger one opens with so many leaves and folded boxes
+const COLUMN = 130; // pixels. A box with a chart takes two
+const FEW_LEAVES = 12; // a tree with no more opens whole, if the window is wide enough
+const ENDS_ON_PAPER = 7; // leaves and folded boxes
 
 const { nodes } = data;
 for (const [id, node] of nodes.entries()) {
@@ -49,9 +49,9 @@ function chart({ plot, ends, scale, bars, note }) {
   const pair = (name, texts) => make("span", { class: name }, texts.map((text) => make("span", {}, text)));
   const row = ([name, at, remarks, hasLine]) => [
     hasLine && make("span", { class: "line" }),
-    make("span", { class: "name" }, name),
+    make("span", { class: "name" }, breakable(name)),
     image(at),
-    remarks.map((text) => make("span", {}, text)),
+    remarks.map((text) => make("span", { class: "remark" }, text)),
   ];
   const hasScale = scale.length > 0;
   return make(
@@ -66,12 +66,11 @@ function chart({ plot, ends, scale, bars, note }) {
 
 class Explorer {
   constructor() {
-    this.opened = topSplits(data.orders[0].length <= FEW_LEAVES ? FEW_LEAVES : FIRST_ENDS);
     this.selected = 0;
     this.taken = []; // the path of the row that is being tried
     this.marks = () => ""; // the report marks the leaves that a cut-off flags
     this.onSelect = () => {};
-    this.view = new TreeView(byId("picture"), (id) => this.select(id), (id) => this.toggle(id));
+    this.view = new LargeTreeView(byId("picture"), (id) => this.select(id), (id) => this.toggle(id));
     this.view.canvas.addEventListener("keydown", (event) => this.onKey(event));
     this.form = new RowForm(byId("try"), () => this.tryRow());
     this.form.setFields(data.fields);
@@ -80,7 +79,21 @@ class Explorer {
     onTab((tab) => (tab === "try" ? this.tryRow() : this.select(this.selected, tab)));
     translate();
     showTab("panel");
-    this.draw();
+    this.openWhatFits();
+  }
+
+  /** The first picture needs no panning, so a phone gets less of the tree than a large screen does. */
+  openWhatFits() {
+    const { view } = this;
+    const fitsAcross = (ends) => {
+      this.opened = topSplits(ends);
+      this.draw();
+      return view.viewport.holdsAcross(view.size.width);
+    };
+    if (data.orders[0].length <= FEW_LEAVES && fitsAcross(FEW_LEAVES)) return;
+    let ends = 2;
+    while (ends < FEW_LEAVES && fitsAcross(ends + 1) && view.viewport.holds(view.size.height)) ends++;
+    fitsAcross(ends);
   }
 
   get tree() {
@@ -100,10 +113,11 @@ class Explorer {
 
   draw() {
     keepingFocus(() => this.view.draw(this.tree), `#node-${this.selected}`);
-    const shown = this.view.places.filter(({ kind }) => kind === "leaf").length;
-    const counts = { shown: shown.toLocaleString("en"), all: data.orders[0].length.toLocaleString("en") };
-    byId("status").textContent = say("explorer.shown", counts);
-    enable("open-all", shown < data.orders[0].length);
+    const all = data.orders[0].length;
+    const folded = all - this.view.places.filter(({ kind }) => kind === "leaf").length;
+    const counts = { folded: folded.toLocaleString("en"), all: all.toLocaleString("en") };
+    byId("status").textContent = folded ? say("explorer.folded", counts) : say("explorer.whole");
+    enable("open-all", folded > 0);
     enable("fold-all", this.view.places.some(({ depth }) => depth > 1));
     this.drawPanel();
   }
@@ -120,7 +134,6 @@ class Explorer {
       this.view.mark(this.tree);
       this.drawPanel();
     }
-    this.onSelect(id);
   }
 
   tryRow() {
@@ -145,7 +158,6 @@ class Explorer {
     this.opened = opened;
     this.selected = pathTo(this.selected).find((id) => !opened.has(id)) ?? this.selected;
     this.draw();
-    this.onSelect(this.selected);
   }
 
   /** Up goes to the parent, down to the first child, and left and right along the level. + and − open and fold. */
@@ -163,7 +175,7 @@ class Explorer {
       Home: 0,
     };
     if (event.key in moves) this.select(moves[event.key]);
-    else if (node.children && event.key === (this.opened.has(id) ? "-" : "+")) this.toggle(id);
+    else if (node.children && (this.opened.has(id) ? ["-"] : ["+", "="]).includes(event.key)) this.toggle(id);
     else return;
     event.preventDefault();
     byId(`node-${this.selected}`).focus({ preventScroll: true });
@@ -174,11 +186,12 @@ class Explorer {
     const node = nodes[id];
     const conditions = ruleOf(id);
     const figure = (text, at) => text && [make("dt", {}, data.headings[at]), make("dd", {}, text)];
+    const name = data.fields.find(({ column }) => column === node.column)?.name; // in full, unlike the box's
     const words = say(this.opened.has(id) ? "explorer.fold" : "explorer.open", node);
     keepingFocus(() =>
       fill(
         byId("panel"),
-        make("h2", {}, say(node.children ? "explorer.split" : "explorer.leaf", { node: id, name: node.title })),
+        make("h2", {}, say(node.children ? "explorer.split" : "explorer.leaf", { node: id, name })),
         conditions.length
           ? make("ul", { id: "rule" }, conditions.map((text) => make("li", {}, text)))
           : make("p", {}, say("explorer.every_row")),
@@ -187,12 +200,14 @@ class Explorer {
         make("p", { id: "links" }),
       ),
     );
+    this.onSelect(id);
   }
 
   /** Paper cannot be panned, so it gets the top of the tree, at the width of the page. */
   printing(isOn) {
+    const onPaper = data.orders[0].length <= FEW_LEAVES ? FEW_LEAVES : ENDS_ON_PAPER;
     if (isOn) this.onScreen = [this.opened, this.selected, this.view.viewport.zoom];
-    [this.opened, this.selected, this.view.viewport.zoom] = isOn ? [topSplits(FIRST_ENDS), 0, "across"] : this.onScreen;
+    [this.opened, this.selected, this.view.viewport.zoom] = isOn ? [topSplits(onPaper), 0, "across"] : this.onScreen;
     document.body.classList.toggle("printing", isOn);
     this.draw();
   }

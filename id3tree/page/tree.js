@@ -1,17 +1,20 @@
 "use strict";
 // Draws a tree. Labels wrap and are never cut, so each level is as tall as its text needs.
 
-const BOX = { widest: 164, usual: 132, narrowest: 68, brief: 104, gap: 5, padding: 8 }; // pixels
+const BOX = { widest: 164, usual: 132, narrowest: 68, brief: 104, gap: 5, padding: 8, unbuilt: 70 }; // pixels
 const CHARACTER = 7.4; // about the width of a letter in a box
 const MOST_LINES = 3; // that a label is squeezed into, to make a tree fit
 const PHONE = 420; // in a narrower window, boxes leave their figures to the panel
 const MARGIN = 4;
 const TOP = 10; // room for the root's number
-const EDGE_HEIGHT = { usual: 24, brief: 14, folding: 36 };
+const EDGE_HEIGHT = { usual: 24, brief: 14, folding: 32 };
 const MOST_IN_LEGEND = 30;
 
 /** A name such as day_minutes may be broken after an underscore or a dot, and not in the middle of a word. */
 const breakable = (text) => text.split(/(?<=[_.])(?=\D)/).flatMap((part, at) => (at ? [make("wbr"), part] : part));
+
+/** About how wide a text is. A Chinese character counts twice. */
+const textWidth = (text) => CHARACTER * (text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0));
 
 class TreeView {
   /** With `onFold(id)`, each split gets a button to fold or open it. */
@@ -43,17 +46,50 @@ class TreeView {
       place.width = place.span * (width + BOX.gap) - BOX.gap;
       place.isWaiting = this.isWaiting(place);
       place.kind = this.kind(place);
-      place.label = place.parent && this.label(place);
-      place.box = this.box(place);
-      place.toggle = this.onFold && place.node.children && this.toggle(place);
     }
-    fill(this.canvas, this.places.map(({ label, box, toggle }) => [label, box, toggle]));
+    this.edges = make("svg", { "aria-hidden": true });
+    fill(this.canvas, this.edges);
+    const first = this.firstPlaces();
+    this.build(first);
     this.size = { width: columns * (width + BOX.gap) - BOX.gap + 2 * MARGIN, height: this.arrange(width) };
-    const edges = this.places.slice(1).map((place) => (place.edge = this.edge(place)));
-    this.canvas.prepend(make("svg", { ...this.size, "aria-hidden": true }, edges));
+    for (const [name, pixels] of Object.entries(this.size)) this.edges.setAttribute(name, pixels);
+    this.settle(first);
     const swatch = (name, at) => make("li", {}, make("i", { style: `background:${shared.colours[at]}` }), name);
     fill(this.legend, shared.classes.slice(0, MOST_IN_LEGEND).map(swatch));
     this.mark(tree);
+  }
+
+  /** The places that get their boxes at once. */
+  firstPlaces() {
+    return this.places;
+  }
+
+  build(places) {
+    for (const place of places) {
+      place.label = place.parent && this.label(place);
+      place.box = this.box(place);
+      place.toggle = this.onFold && place.node.children && this.toggle(place);
+      this.canvas.append(...[place.label, place.box, place.toggle].filter(Boolean));
+    }
+  }
+
+  /** Put boxes that have been measured at their levels, and join them to their parents. */
+  settle(places) {
+    for (const place of places) {
+      place.box.style.top = `${place.top}px`;
+      if (place.toggle) place.toggle.style.top = `${place.top + place.height}px`;
+      if (!place.parent) continue;
+      place.label.style.top = `${place.top}px`;
+      place.edge = this.edges.appendChild(this.edge(place));
+    }
+  }
+
+  showMarks({ box, label, edge, kind, marks, isChosen }) {
+    box.className = `node ${kind} ${marks}`;
+    box.setAttribute("aria-pressed", isChosen);
+    if (this.onFold) box.tabIndex = isChosen ? 0 : -1; // the arrow keys reach the others
+    label?.setAttribute("class", `edge ${marks}`);
+    edge?.setAttribute("class", marks);
   }
 
   /** Show another selection, or other marks, on the tree that is drawn. */
@@ -64,15 +100,11 @@ class TreeView {
       const isChosen = place.id === tree.selected;
       if (marks === place.marks && isChosen === place.isChosen) continue;
       Object.assign(place, { marks, isChosen });
-      place.box.className = `node ${place.kind} ${marks}`;
-      place.box.setAttribute("aria-pressed", isChosen);
-      if (this.onFold) place.box.tabIndex = isChosen ? 0 : -1; // the arrow keys reach the others
-      place.label?.setAttribute("class", `edge ${marks}`);
-      place.edge?.setAttribute("class", marks);
+      if (place.box) this.showMarks(place);
     }
-    const areas = this.places.map(({ node, left, top, width, height, isChosen }) => {
-      const look = { colour: shared.colours[node.label], chosen: isChosen, isLeaf: "label" in node };
-      return { x: left, y: top, width, height, ...look };
+    const areas = this.places.map(({ node, parent, left, top, width, height, isChosen }) => {
+      const from = parent && [parent.left + parent.width / 2, parent.top + parent.height];
+      return { x: left, y: top, width, height, from, colour: shared.colours[node.label], chosen: isChosen, isLeaf: "label" in node };
     });
     if (this.places[0].marks === "taken") this.viewport.rewind(); // to show as much of a row's path as fits
     this.viewport.show(this.size, areas);
@@ -81,8 +113,7 @@ class TreeView {
   /** Boxes narrow to make the tree fit, as long as its labels stay readable. Otherwise it scrolls. */
   boxWidth(columns) {
     const texts = this.places.flatMap((place) => [this.title(place), place.parent?.node.edges[place.branch] ?? ""]);
-    const length = (text) => CHARACTER * (text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0));
-    const longest = (all) => BOX.padding + all.reduce((most, text) => Math.max(most, length(text)), 0);
+    const longest = (all) => BOX.padding + all.reduce((most, text) => Math.max(most, textWidth(text)), 0);
     const words = texts.flatMap((text) => text.split(/[ \u2e80-\uffef]/));
     const least = Math.max(BOX.narrowest, longest(words), longest(texts) / MOST_LINES);
     const natural = Math.min(BOX.widest, Math.max(BOX.usual, longest(texts) + 2 * BOX.padding));
@@ -104,7 +135,7 @@ class TreeView {
   }
 
   label({ parent, branch, left, width }) {
-    const text = make("span", { title: parent.node.tests[branch] }, parent.node.edges[branch]);
+    const text = make("span", { title: parent.node.tests[branch] }, breakable(parent.node.edges[branch]));
     return make("div", { class: "edge", style: `left:${left}px;width:${width}px` }, text);
   }
 
@@ -159,7 +190,7 @@ class TreeView {
     const levels = [];
     for (const place of this.places) {
       const level = (levels[place.depth] ??= { label: 0, box: 0 });
-      place.height = place.box.offsetHeight;
+      place.height = place.box?.offsetHeight ?? BOX.unbuilt;
       level.label = Math.max(level.label, place.label?.offsetHeight ?? 0);
       level.box = Math.max(level.box, place.height);
     }
@@ -172,9 +203,6 @@ class TreeView {
     for (const place of this.places) {
       place.level = levels[place.depth];
       place.top = place.level.top;
-      place.box.style.top = `${place.top}px`;
-      if (place.toggle) place.toggle.style.top = `${place.top + place.height}px`;
-      if (place.label) place.label.style.top = `${place.top}px`;
     }
     return bottom + (this.onFold ? this.edgeHeight / 2 : MARGIN);
   }

@@ -11,7 +11,7 @@ from .assets import FOLDER, VIEWER, Page, in_one_file, words
 from .markup import Markup, markup, tag
 from .whole_tree import WholeTree
 
-EXPLORER = [*VIEWER, FOLDER / "explorer.css", FOLDER / "explorer.js"]
+EXPLORER = [*VIEWER, *(FOLDER / name for name in ("large_tree.js", "explorer.css", "explorer.js"))]
 
 
 @no_garbage_collection()
@@ -34,11 +34,16 @@ def tree_page(
         if X is not None:
             whole.add_charts(X, y, sample_weight)
         title = printable(title or say("whole_tree.title", target=printable(tree.target_name)))
-        body = markup([tag("header", tag("h1", title)), tag("main", explorer(whole), class_="explorer")])
+        main = tag("main", explorer(), class_="explorer")
+        body = markup([tag("header", tag("h1", title)), main, tag("footer", notes(whole))])
         return Page(in_one_file(title, body, whole.data() | {"words": words("explorer")}, EXPLORER))
 
 
-def explorer(whole: WholeTree) -> Markup:
+def notes(whole: WholeTree, *others: str) -> Markup:
+    return tag("p", " ".join([*whole.notes(), *others]), id="notes", class_="soft")
+
+
+def explorer() -> Markup:
     """The places that `explorer.js` fills: the picture, and beside it the chosen node or a row to try."""
     controls = [tag("button", say(f"explorer.{name}"), id=name.replace("_", "-")) for name in ("open_all", "fold_all")]
     stage = tag(
@@ -48,7 +53,7 @@ def explorer(whole: WholeTree) -> Markup:
         id="stage",
     )
     tabs = {"panel": say("explorer.node_tab"), "try": say("page.try"), "about": say("explorer.about")}
-    about = [tag("p", text) for text in (*whole.notes(), say("explorer.mouse"), say("explorer.keys"))]
+    about = [tag("p", say(f"explorer.{name}")) for name in ("mouse", "keys")]
     side = tag(
         "section",
         tag("nav", [tag("button", text, id=f"tab-{name}") for name, text in tabs.items()], id="tabs"),

@@ -4,16 +4,43 @@
 const ZOOM = { step: 1.3, least: 0.02, most: 2.5, perPixel: 1.004, readable: 0.8, roomy: 1.2 };
 const CLEARANCE = { across: 30, above: 44, below: 150, belowLeaf: 8 }; // kept around the chosen node
 
+const SKETCH = { edge: "#c9d0da", split: "#b3bac4" };
+
+/** Paint the part of a picture that is `seen`, as plain blocks and lines, on a canvas as large as the `holder`. */
+function sketch(canvas, areas, seen, holder) {
+  canvas.width = holder.clientWidth * devicePixelRatio;
+  canvas.height = holder.clientHeight * devicePixelRatio;
+  Object.assign(canvas.style, { width: `${holder.clientWidth}px`, height: `${holder.clientHeight}px` });
+  const across = canvas.width / seen.width;
+  const down = canvas.height / seen.height;
+  const point = (x, y) => [(x - seen.x) * across, (y - seen.y) * down];
+  const pen = canvas.getContext("2d");
+  pen.strokeStyle = SKETCH.edge;
+  for (const { x, y, width, from } of areas.slice(1)) {
+    pen.moveTo(...point(...from));
+    pen.lineTo(...point(x + width / 2, y));
+  }
+  pen.stroke();
+  for (const { x, y, width, height, colour } of areas) {
+    pen.fillStyle = colour ?? SKETCH.split;
+    pen.fillRect(...point(x, y), Math.max(width * across, 1), Math.max(height * down, 1));
+  }
+}
+
 class Viewport {
   constructor(canvas) {
     this.canvas = canvas;
     this.zoom = null; // null while the page decides; "fit"; "across", to fit only the width; or a factor
+    this.onMove = () => {};
     this.frame = make("div", { id: "frame" }, canvas);
-    this.scroller = make("div", { id: "viewport", onscroll: () => this.markWindow() }, this.frame);
+    this.scroller = make("div", { id: "viewport", onscroll: () => this.moved() }, this.frame);
     this.scroller.addEventListener("pointerdown", (event) => this.drag(event));
     this.scroller.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     const steer = (event) => this.steer(event);
-    this.overview = make("svg", { id: "overview", preserveAspectRatio: "none", "aria-hidden": true });
+    this.map = make("canvas");
+    this.marker = make("i", { class: "marker" });
+    this.chosen = make("i", { class: "chosen" });
+    this.overview = make("div", { id: "overview", "aria-hidden": true }, this.map, this.marker, this.chosen);
     Object.assign(this.overview, { onpointerdown: steer, onpointermove: steer });
     this.element = make("div", { id: "window" }, this.scroller);
     const button = (id, words, onclick, sign) => make("button", { id, ...words, onclick }, sign);
@@ -33,6 +60,11 @@ class Viewport {
   /** Whether a picture of this height can be seen whole and still be read. */
   holds(height) {
     return this.element.clientHeight / (height + 1) >= ZOOM.readable;
+  }
+
+  /** The same, of its width. */
+  holdsAcross(width) {
+    return this.room() / width >= ZOOM.readable;
   }
 
   rewind() {
@@ -84,7 +116,7 @@ class Viewport {
     scroller.onlostpointercapture = () => (scroller.onpointermove = null);
   }
 
-  /** `areas` are the boxes: {x, y, width, height, colour, chosen, isLeaf}. */
+  /** `areas` are the boxes: {x, y, width, height, colour, chosen, isLeaf, from}. `from` is where its edge starts. */
   show(size, areas) {
     Object.assign(this, { size, areas });
     const across = this.room() / size.width;
@@ -97,6 +129,7 @@ class Viewport {
     byId("zoom-fit").setAttribute("aria-pressed", this.zoom === "fit");
     this.reveal(areas.find((area) => area.chosen));
     this.drawOverview(width > this.room() + 1 || height > 1.5 * this.scroller.clientHeight);
+    this.moved();
   }
 
   /** Scroll no further than it takes, so that the picture does not move under a click. */
@@ -113,19 +146,31 @@ class Viewport {
 
   drawOverview(isNeeded) {
     this.overview.style.display = isNeeded ? "" : "none";
-    this.marker = make("rect", { class: "marker" });
     if (!isNeeded) return;
-    this.overview.setAttribute("viewBox", `0 0 ${this.size.width} ${this.size.height}`);
-    const dot = ({ x, y, width, height, colour, chosen }) =>
-      make("rect", { x, y, width, height, fill: colour, class: chosen ? "chosen" : null });
-    fill(this.overview, this.areas.map(dot), this.marker);
-    this.markWindow();
+    if (this.mapped !== this.size) sketch(this.map, this.areas, { x: 0, y: 0, ...this.size }, this.overview);
+    this.mapped = this.size; // each drawing of the tree has a new one
+    const chosen = this.areas.find((area) => area.chosen);
+    this.chosen.hidden = !chosen;
+    if (chosen) this.putOnOverview(this.chosen, chosen);
   }
 
-  markWindow() {
-    const { scrollLeft: x, scrollTop: y, clientWidth: width, clientHeight: height } = this.scroller;
-    for (const [name, pixels] of Object.entries({ x, y, width, height }))
-      this.marker?.setAttribute(name, pixels / (this.scale || 1));
+  putOnOverview(element, { x, y, width, height }) {
+    const across = (pixels) => `${(100 * pixels) / this.size.width}%`;
+    const down = (pixels) => `${(100 * pixels) / this.size.height}%`;
+    Object.assign(element.style, { left: across(x), top: down(y), width: across(width), height: down(height) });
+  }
+
+  /** The part of the picture that is in the window, in the picture's own pixels. */
+  seen() {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.scroller;
+    const spare = Math.max(0, clientWidth - this.frame.offsetWidth) / 2; // a narrow picture is centred
+    const [x, y, width, height] = [scrollLeft - spare, scrollTop, clientWidth, clientHeight].map((n) => n / this.scale);
+    return { x, y, width, height };
+  }
+
+  moved() {
+    this.putOnOverview(this.marker, this.seen());
+    this.onMove();
   }
 
   steer(event) {

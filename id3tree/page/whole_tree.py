@@ -142,6 +142,12 @@ class WholeTree(PageTree):
 
     # The table of leaves. The panel beside the tree gives the same figures for the node that is chosen.
 
+    @property
+    def has_probabilities(self) -> bool:
+        """Whether the leaves' probabilities of the positive class are other than their rates."""
+        tree = self.tree
+        return self.positive is not None and (tree.probabilities is not None or tree.sampling.class_weights is not None)
+
     def _columns(self) -> list[Column]:
         tree = self.tree
         figure = "mean" if tree.is_regression else "rate"
@@ -162,7 +168,7 @@ class WholeTree(PageTree):
         ]
         if tree.is_regression:
             columns.append(between("range", "range_low", "range_high"))
-        elif self.positive is not None and (tree.probabilities is not None or tree.sampling.class_weights is not None):
+        elif self.has_probabilities:
             columns.append(column("probability", "probability", "{:.3g}".format))
         if self.tested:
             columns += [column("new_rows", "new_rows", amount), column(f"new_{figure}", f"new_{figure}", self._figure)]

@@ -57,7 +57,7 @@ class Cutoffs:
             "steps": [self._step(at, int((until > at).sum())) for at in range(len(self.cutoffs))],
             "own": int(self.cutoffs.searchsorted(self.own)),
             "until": until.tolist(),
-            "options": self._options(),
+            "options": list(self._options().values()),
         }
 
     def _step(self, at: int, n_leaves: int) -> Json:
@@ -74,11 +74,13 @@ class Cutoffs:
     def _point(self, at: int) -> tuple[float, float]:
         return round(SIDE * self.flagged[at], 1), round(SIDE * (1 - self.caught[at]), 1)
 
-    def _options(self) -> list[tuple[str, str]]:
+    def _options(self) -> dict[str, tuple[str, str]]:
         """On the command line and in Python: the text before the cut-off, and after it."""
+        if self.tree.is_imported:
+            return {"python": (f"model.predict_proba(X)[:, {self.positive}] >= ", "")}
         label = shlex.quote(printable(self.label))
         option = f" --positive={label}" if str(self.label).startswith("-") else f" --positive {label}"
-        return [("--cutoff ", option), ("cutoff=", f", positive={self.label!r}")]
+        return {"command": ("--cutoff ", option), "python": ("cutoff=", f", positive={self.label!r}")}
 
     def part(self) -> Markup:
         label = quoted(self.label)
@@ -94,13 +96,13 @@ class Cutoffs:
         slider = tag("input", id="cutoff", type="range", min=0, max=len(self.cutoffs) - 1, autocomplete="off")
         names = ["flagged", "caught", "right", *(["cost"] if self.costs else []), "leaves"]
         figures = [[tag("dt", say(f"cutoff_figure.{name}", label=label)), tag("dd")] for name in names]
-        options = [[tag("dt", say(f"cutoff.{where}")), tag("dd", tag("code"))] for where in ("command", "python")]
+        options = [[tag("dt", say(f"cutoff.{where}")), tag("dd", tag("code"))] for where in self._options()]
         controls = tag(
             "div",
             tag("label", say("cutoff.slider"), " ", tag("b", id="cutoff-value"), slider),
             tag("dl", figures, id="cutoff-figures", aria_live="polite"),
             tag("p", id="flagged-leaves"),
-            tag("p", say("cutoff.fix")),
+            tag("p", say("cutoff.apply" if self.tree.is_imported else "cutoff.fix")),
             tag("dl", options, id="cutoff-options"),
         )
         return markup([tag("p", " ".join(about)), tag("div", controls, self._plot(label), class_="pair")])

@@ -17,7 +17,7 @@ def what_matters(result: Evaluation) -> Markup:
 
     def cells(row: Record) -> list[Content]:
         bar = tag("i", style=f"width:{100 * row.fall / longest:.1f}%") if row.beyond_chance else say("matters.chance")
-        root = say("matters.of_trees", n=row.root, all=n_folds) if row.root else "–"
+        root = say("matters.of_trees", n=n_folds, times=row.root) if row.root else "–"
         return [printable(row.feature), tag("span", bar, class_="fall"), f"{row.fall:z.3f} ± {row.se:.3f}", root]
 
     headings = [say("matters.column"), "", say("matters.fall"), say("matters.root")]
@@ -28,4 +28,7 @@ def what_matters(result: Evaluation) -> Markup:
         parts.append(tag("details", tag("summary", more), table(headings, map(cells, others), more)))
     n_unused = len(result.importances) - len(used)
     unused = say("matters.unused", n=f"{n_unused:,}") if n_unused else ""
-    return markup([parts, tag("p", " ".join(filter(None, [score, unused, say("matters.limits")])), class_="soft")])
+    below = say("matters.below_baseline") if longest > result.skill else ""
+    chance = say("matters.about_chance") if not all(row.beyond_chance for row in used) else ""
+    remarks = [score, below, chance, say("matters.about_root", n=n_folds), unused, say("matters.limits")]
+    return markup([parts, tag("p", " ".join(filter(None, remarks)), class_="soft")])

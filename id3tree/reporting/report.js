@@ -1,7 +1,7 @@
 "use strict";
 // The parts of the report that move: the table of leaves, the cut-off, and the buttons that copy. `explorer.js` has the tree.
 
-const FIRST_LEAVES = 15; // rows of the table, until more are asked for
+const FIRST_LEAVES = 10; // rows of the table, until more are asked for
 const MORE_LEAVES = 200; // at each press, and on paper
 const MOST_LINKS = 30; // to the leaves that a cut-off flags
 
@@ -34,13 +34,14 @@ function drawLeaves() {
     const sorted = isSorted ? (leaves.isReversed ? "ascending" : "descending") : null;
     return make("th", { scope: "col", "aria-sort": sorted }, make("button", { id: `sort-${column}`, onclick: sort }, text));
   };
+  const condition = (text, at) => [" ", make("span", {}, at > 0 && make("i", {}, say("leaf_table.and")), breakable(text))];
   const row = (id) =>
     make(
       "tr",
       { id: `leaf-${id}`, "aria-current": id === explorer.selected },
       make("th", { scope: "row" }, leafLink(id, { id: `show-${id}` }), isFlagged(id) && make("mark", {}, say("leaf_table.flagged"))),
       nodes[id].cells.map((text, at) => make("td", { "data-heading": data.headings[at] }, text)),
-      make("td", { class: "rule" }, ruleOf(id).join(say("leaf_table.and")) || say("explorer.every_row")),
+      make("td", { class: "rule" }, id ? ruleOf(id).map(condition) : say("explorer.every_row")),
     );
   const headings = [heading(say("leaf_table.leaf"), null), data.headings.map(heading)];
   const head = make("tr", {}, headings, make("th", { scope: "col", class: "rule" }, say("leaf_table.rule")));
@@ -102,6 +103,8 @@ if (data.cutoffs) {
 }
 drawLeaves();
 
+for (const name of document.querySelectorAll(":is(#part-matters, #part-columns) tbody th")) fill(name, breakable(name.textContent));
+
 for (const button of document.querySelectorAll("[data-to]")) {
   button.onclick = () => {
     byId(button.dataset.to).scrollIntoView();
@@ -111,10 +114,12 @@ for (const button of document.querySelectorAll("[data-to]")) {
 
 // The newer way to copy is not allowed in a notebook's frame. This one is, and leaves the text selected in any case.
 for (const button of document.querySelectorAll("[data-copies]")) {
+  const words = button.textContent;
   button.onclick = () => {
     getSelection().selectAllChildren(byId(button.dataset.copies));
     if (document.execCommand("copy")) button.textContent = button.dataset.done;
   };
+  button.onblur = () => (button.textContent = words);
 }
 
 let shownOnScreen;

@@ -13,7 +13,7 @@ from ..growth.scheduler import no_garbage_collection
 from ..inputs.weights import labelled_rows
 from ..page.assets import Page, in_one_file, words
 from ..page.markup import Content, Markup, markup, tag
-from ..page.tree_page import EXPLORER, explorer
+from ..page.tree_page import EXPLORER, explorer, notes
 from ..page.whole_tree import WholeTree
 from ..scoring.leaves import leaf_table
 from ..scoring.result import Evaluation
@@ -86,19 +86,21 @@ def _page(whole: WholeTree, result: Evaluation | None, opening: Markup, title: s
     data = whole.data() | {"words": words("explorer", "leaf_table")}
     may_be_luck = result is not None and tree.root.split and not result.shows_pattern
     warning = tag("p", say("report_part.may_be_luck"), class_="verdict wrong") if may_be_luck else None
-    notes = tag("p", " ".join(whole.notes()), class_="soft")
+    cutoffs = None
+    if result is not None and tree.root.split and len(tree.classes) == 2 and whole.positive is not None:
+        cutoffs = Cutoffs(tree, result, whole.positive)
+        data["cutoffs"] = cutoffs.data()
+    key = notes(whole, say("cutoff.marks")) if cutoffs else notes(whole)
     parts = {
-        "tree": _part("tree", "training", warning, tag("div", explorer(whole), class_="explorer"), notes),
-        "leaves": _part("leaves", "both" if whole.tested else "training", _leaves(whole)),
+        "tree": _part("tree", "training", warning, tag("div", explorer(), class_="explorer"), key),
+        "leaves": _part("leaves", "both" if whole.tested else "training", warning, _leaves(whole)),
     }
     if result is not None and tree.root.split:
         parts["matters"] = _part("matters", "unseen", what_matters(result))
         if tree.is_regression:
             parts["predicted"] = _part("predicted", "unseen", predicted_against_actual(tree, result))
-        elif len(tree.classes) == 2 and whole.positive is not None:
-            cutoffs = Cutoffs(tree, result, whole.positive)
-            data["cutoffs"] = cutoffs.data()
-            parts["cutoff"] = _part("cutoff", "unseen", cutoffs.part())
+        elif cutoffs:
+            parts["cutoff"] = _part("cutoff", "unseen", warning, cutoffs.part())
     parts["columns"] = _part("columns", "training", columns_as_read(tree))
     parts["rules"] = _part("rules", "training", rules_and_sql(tree, dialect))
 
@@ -119,12 +121,13 @@ def _part(name: str, rows: str, *contents: Content) -> Markup:
 def _leaves(whole: WholeTree) -> Markup:
     """`report.js` fills in the table."""
     tree = whole.tree
-    sentences = [say("leaf_table.about")]
+    sentences = [say("leaf_table.about")] if tree.root.split else []
     if tree.knows_impurity:
-        sentences += [
-            say("leaf_table.of_means" if tree.is_regression else "leaf_table.of_rates"),
-            say("leaf_table.first"),
-        ]
+        sentences.append(say("leaf_table.of_means" if tree.is_regression else "leaf_table.of_rates"))
+        if tree.root.split:
+            sentences.append(say("leaf_table.first"))
+    if whole.has_probabilities:
+        sentences.append(say("leaf_table.probability"))
     if tree.sampling.weights_are:
         sentences.append(say("whole_tree.weighted"))
     if tree.sampling.group_name is not None:

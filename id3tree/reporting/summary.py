@@ -51,8 +51,10 @@ def _what_is_predicted(tree: Tree, positive: int | None) -> str:
             sentences.append(say("summary.mean", mean=with_commas(root.mean, tree)))
     else:
         names = list(map(quoted, class_names(tree)))
-        classes = joined(names, "or") if len(names) <= _MOST_CLASSES else say("summary.one_of", n=f"{len(names):,}")
-        sentences = [say("summary.classes", classes=classes, **words)]
+        if len(names) <= _MOST_CLASSES:
+            sentences = [say("summary.classes", classes=joined(names, "or"), **words)]
+        else:
+            sentences = [say("summary.many_classes", n=f"{len(names):,}", **words)]
         if positive is not None and root.summary.by_class.knows_class_rows:
             rate = percent(tree.sample_counts(root).item(positive) / tree.sample_size(root))
             sentences.append(say("summary.rate", rate=rate, label=names[positive]))
