@@ -12,6 +12,7 @@ const { nodes } = data;
 for (const [id, node] of nodes.entries()) {
   for (const child of node.children ?? []) nodes[child].parent = id;
   node.tests = node.children?.map((child) => nodes[child].rule[1]);
+  if (!node.children) node.conclusion = say("explorer.reaches", { node: id, prediction: node.cells[0] });
 }
 
 /** From the root down to a node. */
@@ -74,6 +75,7 @@ class Explorer {
     this.view.canvas.addEventListener("keydown", (event) => this.onKey(event));
     this.form = new RowForm(byId("try"), () => this.tryRow());
     this.form.setFields(data.fields);
+    onPress("open-level", () => this.openOnly(new Set(this.view.places.map(({ id }) => id))));
     onPress("open-all", () => this.openOnly(new Set(nodes.keys())));
     onPress("fold-all", () => this.openOnly(new Set([0])));
     onTab((tab) => (tab === "try" ? this.tryRow() : this.select(this.selected, tab)));
@@ -117,6 +119,7 @@ class Explorer {
     const folded = all - this.view.places.filter(({ kind }) => kind === "leaf").length;
     const counts = { folded: folded.toLocaleString("en"), all: all.toLocaleString("en") };
     byId("status").textContent = folded ? say("explorer.folded", counts) : say("explorer.whole");
+    enable("open-level", folded > 0);
     enable("open-all", folded > 0);
     enable("fold-all", this.view.places.some(({ depth }) => depth > 1));
     this.drawPanel();

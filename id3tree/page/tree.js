@@ -1,7 +1,7 @@
 "use strict";
 // Draws a tree. Labels wrap and are never cut, so each level is as tall as its text needs.
 
-const BOX = { widest: 164, usual: 132, narrowest: 68, brief: 104, gap: 5, padding: 8, unbuilt: 70 }; // pixels
+const BOX = { widest: 164, usual: 132, narrowest: 68, brief: 104, gap: 5, padding: 8 }; // pixels
 const CHARACTER = 7.4; // about the width of a letter in a box
 const MOST_LINES = 3; // that a label is squeezed into, to make a tree fit
 const PHONE = 420; // in a narrower window, boxes leave their figures to the panel
@@ -190,7 +190,7 @@ class TreeView {
     const levels = [];
     for (const place of this.places) {
       const level = (levels[place.depth] ??= { label: 0, box: 0 });
-      place.height = place.box?.offsetHeight ?? BOX.unbuilt;
+      place.height = place.box?.offsetHeight ?? 0;
       level.label = Math.max(level.label, place.label?.offsetHeight ?? 0);
       level.box = Math.max(level.box, place.height);
     }
@@ -203,6 +203,7 @@ class TreeView {
     for (const place of this.places) {
       place.level = levels[place.depth];
       place.top = place.level.top;
+      place.height ||= place.level.box; // until its box is built
     }
     return bottom + (this.onFold ? this.edgeHeight / 2 : MARGIN);
   }

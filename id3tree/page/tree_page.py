@@ -45,7 +45,8 @@ def notes(whole: WholeTree, *others: str) -> Markup:
 
 def explorer() -> Markup:
     """The places that `explorer.js` fills: the picture, and beside it the chosen node or a row to try."""
-    controls = [tag("button", say(f"explorer.{name}"), id=name.replace("_", "-")) for name in ("open_all", "fold_all")]
+    actions = "open_level", "open_all", "fold_all"
+    controls = [tag("button", say(f"explorer.{name}"), id=name.replace("_", "-")) for name in actions]
     stage = tag(
         "section",
         tag("div", controls, tag("span", id="status", role="status", class_="soft"), class_="buttons"),

@@ -95,6 +95,15 @@ class WholeTree(PageTree):
     def edge(self, test: Condition, most: int | None = None) -> str:
         return test.plainly(most)
 
+    def routing(self, node: Node) -> Json:
+        """A leaf's figures are on the page already, so it needs no sentence of its own."""
+        return super().routing(node) if node.split else {}
+
+    def fields(self) -> list[Json]:
+        """Those that are tested nearest the root come first, since most rows need only them."""
+        order = list(dict.fromkeys(node.split.column for node in self.tree.nodes if node.split))
+        return sorted(super().fields(), key=lambda field: order.index(field["column"]))
+
     def box(self, node: Node) -> Json:
         box = super().box(node) | {"rows": counted(node.rows, "row")}
         if self.tree.is_regression and not node.split:

@@ -24,7 +24,8 @@ import pytest
 NAMES = ["chromium", "firefox", "webkit"]
 PHONE, PROJECTOR = (375, 667), (1280, 720)
 PATIENCE = 180  # seconds. Tests wait for conditions, and a busy machine must not fail them
-TAB, ENTER, CONTROL, ESCAPE, LEFT, RIGHT, DOWN = "\ue004", "\ue007", "\ue009", "\ue00c", "\ue012", "\ue014", "\ue015"
+TAB, ENTER, CONTROL, ESCAPE = "\ue004", "\ue007", "\ue009", "\ue00c"
+LEFT, UP, RIGHT, DOWN = "\ue012", "\ue013", "\ue014", "\ue015"
 ASIDE = 5  # pixels. Quick clicks that are closer than this make a double click
 AXE = "axe-core@4.14.1"
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"  # the key of an element's id, as WebDriver defines it

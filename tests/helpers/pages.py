@@ -1,8 +1,22 @@
-"""Read a page that the package wrote, without a browser."""
+"""Read a page that the package wrote, without a browser; and a table to write pages about."""
 
 import json
 import re
 from html import unescape
+
+import numpy as np
+
+
+def customers(n=600, seed=0):
+    rng = np.random.default_rng(seed)
+    X = {
+        "customer_id": [f"C{seed}x{at:05}" for at in range(n)],
+        "calls": rng.poisson(2, n),
+        "plan": rng.choice(["basic", "plus", "max", "free"], n),
+        "idle": rng.normal(size=n).round(3),
+    }
+    risk = 0.05 + 0.5 * (X["calls"] >= 4) + 0.3 * (X["plan"] == "free")
+    return X, np.where(rng.random(n) < risk, "left", "stayed")
 
 
 def data_of(page):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers.oracle import random_table, random_weights, seeds
-from helpers.pages import data_of, rule_of, text_of
+from helpers.pages import customers, data_of, rule_of, text_of
 
 import id3tree
 from id3tree import (
@@ -25,18 +25,6 @@ from id3tree import (
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 IRIS = id3tree.datasets.load("iris")
-
-
-def customers(n=600, seed=0):
-    rng = np.random.default_rng(seed)
-    X = {
-        "customer_id": [f"C{seed}x{at:05}" for at in range(n)],
-        "calls": rng.poisson(2, n),
-        "plan": rng.choice(["basic", "plus", "max", "free"], n),
-        "idle": rng.normal(size=n).round(3),
-    }
-    risk = 0.05 + 0.5 * (X["calls"] >= 4) + 0.3 * (X["plan"] == "free")
-    return X, np.where(rng.random(n) < risk, "left", "stayed")
 
 
 def test_the_first_screen_has_the_scores_of_evaluate():
@@ -182,6 +170,18 @@ def test_a_tree_from_scikit_learn_is_scored_only_on_test_rows(params):
         assert "does not say how well" in text_of(report(model, X[:300], y[:300]), "summary")
     with pytest.raises(ValueError, match="came from scikit-learn"):
         evaluate(model, X, y)
+
+
+def test_a_cutoff_for_a_tree_from_scikit_learn_needs_no_new_fit():
+    trees = pytest.importorskip("sklearn.tree")
+    columns, y = customers()
+    X = np.column_stack([columns["calls"], columns["idle"]])
+    model = id3tree.from_sklearn(trees.DecisionTreeClassifier(max_depth=3).fit(X[:400], y[:400]))
+    cutoffs = data_of(report(model, test=(X[400:], y[400:])))["cutoffs"]
+    (option,) = cutoffs["options"]
+    step = cutoffs["steps"][40]
+    flagged = eval(step["cutoff"].join(option), {"model": model, "X": X[400:]})
+    assert flagged.any() and f"({flagged.sum()} rows)" in step["figures"][0]
 
 
 @pytest.mark.parametrize("seed", seeds(36, 6))
