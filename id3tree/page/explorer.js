@@ -42,6 +42,9 @@ function topSplits(most) {
   }
 }
 
+/** A line does not end after a hyphen that a word joiner follows. */
+const withWholeDates = (text) => text.replace(/\d-(?=\d)/g, "$&\u2060");
+
 function chart({ plot, ends, scale, bars, note }) {
   const image = (at) => {
     const [png, width, height] = data.images[at];
@@ -50,7 +53,7 @@ function chart({ plot, ends, scale, bars, note }) {
   const pair = (name, texts) => make("span", { class: name }, texts.map((text) => make("span", {}, text)));
   const row = ([name, at, remarks, hasLine]) => [
     hasLine && make("span", { class: "line" }),
-    make("span", { class: "name" }, breakable(name)),
+    make("span", { class: "name" }, breakable(withWholeDates(name))),
     image(at),
     remarks.map((text) => make("span", { class: "remark" }, text)),
   ];
