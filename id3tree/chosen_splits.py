@@ -87,18 +87,23 @@ async def as_chosen(
 def make_room(grown: Tree, max_leaves: int, is_strict: bool) -> None:
     """If a limit on leaves has no room for the chosen splits, then the others may be cut after all."""
 
-    def is_too_large() -> bool:
-        return 1 + sum([len(grown.nodes[at].branches) - 1 for at in grown.protected()]) > max_leaves
+    def n_needed() -> int:
+        return 1 + sum([len(grown.nodes[at].branches) - 1 for at in grown.protected()])
 
     splits = [node.split for node in grown.nodes if node.split]
-    if is_too_large():
+    if n_needed() > max_leaves:
         for split in splits:
             split.settled = False
-    if is_too_large():
+    if n_needed() > max_leaves:
         if is_strict:
-            raise ValueError(f"the chosen splits need more leaves than max_leaf_nodes={max_leaves} allows")
+            raise no_room(n_needed(), max_leaves)
         for split in splits:
             split.chosen = False
+
+
+def no_room(n_leaves: int, max_leaves: int) -> ValueError:
+    text = f"the chosen splits need more leaves than max_leaf_nodes={max_leaves} allows"
+    return ValueError(keyed("no_room", text, n=n_leaves, most=max_leaves))
 
 
 def _overrule(node: Node, best: Split | None, rows: Rows, choices: Choices, path: Path) -> Split | None:
@@ -131,7 +136,7 @@ def _check_paths(node: Node, split: Split | None, choices: Choices, path: Path) 
     for other, choice in choices.splits.items():
         if node.stop and (other != path or choice is not None):
             leaf = "it" if other == path else _named(path)
-            raise _cannot(other, choice, "is_leaf", f"{leaf} is a leaf: {node.stop.reason}")
+            raise _cannot(other, choice, f"leaf_{node.stop}", f"{leaf} is a leaf: {node.stop.reason}")
         if split and other != path and other[len(path)] >= split.n_branches:
             last = split.n_branches - 1
             raise _cannot(other, choice, "no_branch", f"{_named(path)} has only the branches 0 to {last}")

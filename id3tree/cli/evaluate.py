@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from .._support.notices import notice
+from ..advice import advice_on_scores
 from ..estimator import TreeLearner
 from ..evaluation.cross_validate import evaluate
 from ..evaluation.sizes import size_table
@@ -11,7 +12,6 @@ from ..export.records import Record, Records
 from ..loading import load
 from ..scoring.importance import importances_of_fitted
 from ..scoring.result import Evaluation
-from .advice import advice_on_scores
 from .console import tell
 from .data import Labelled, add_training_data, is_saved_model, labelled_like, training_data
 from .learning import LEARNING_OPTIONS, add_learning, learner, option_for, rows_like

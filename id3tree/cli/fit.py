@@ -6,11 +6,11 @@ from .. import datasets
 from .._support.notices import notice
 from .._support.numbers import amount, counted
 from .._support.text import printable
+from ..advice import advice_on_tree
 from ..estimator import TreeClassifier, TreeLearner
 from ..inputs.target import Labels
 from ..scoring.fitted import group_effect
 from ..tree import Tree
-from .advice import advice_on_tree
 from .data import Labelled, add_training_data, is_bundled, training_data
 from .learning import add_learning, learner, rows_like
 from .model_outputs import MODEL_SUFFIXES, add_model_outputs, write_model

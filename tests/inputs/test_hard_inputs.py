@@ -6,6 +6,7 @@ import io
 import math
 import pickle
 import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,9 @@ from helpers.export_runners import RUNNERS, in_python, in_sqlite
 
 import id3tree
 from id3tree import C45Classifier, DataNotice, ID3Classifier, datasets, read_csv
+from id3tree.export.spreadsheet import csv_text
+from id3tree.inputs.files import read_sheet
+from id3tree.inputs.files.sheet import Hints
 
 both = pytest.mark.parametrize("classifier", [ID3Classifier, C45Classifier])
 
@@ -191,6 +195,25 @@ def test_terminal_escapes_are_spelled_out(cli, monkeypatch):
         result = cli(*command.split())
         assert "\\x1b[2Jx" in result.out + result.err
         assert not {"\x1b", "\x07"} & set(result.out + result.err)
+
+
+def test_whatever_is_written_as_csv_is_read_back_the_same_and_is_no_formula():
+    rng = np.random.default_rng(0)
+    cells = ["".join(rng.choice([*"''+-=@1.e,;\"x\t"], rng.integers(1, 5))) for _ in range(3000)]
+    text = csv_text(["=cell", "'+n"], [cells, ["n"] * len(cells)])
+    sheet = read_sheet(io.StringIO(text), hints=Hints(header=True))
+    assert (sheet.names, sheet.cells(0)) == (["=cell", "'+n"], cells)
+    written = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+    assert [cell for cell in written if re.match(r"[=@]|[\t+-].*[x=@]", cell)] == []
+
+
+def test_predictions_and_tables_of_leaves_are_read_back_the_same(cli):
+    Path("t.csv").write_text("test,y\n+ve,=ill\n-ve,@well\n")
+    cli("fit", "t.csv", "-o", "model.json", "-o", "leaves.csv")
+    cli("predict", "model.json", "t.csv", "-o", "once.csv")
+    cli("predict", "model.json", "once.csv", "-o", "twice.csv")
+    assert read_sheet("twice.csv").columns == ["+ve\0-ve", *["=ill\0@well"] * 3]
+    assert "@well\0=ill" in read_sheet("leaves.csv").columns
 
 
 def test_formulas_in_csv_output(cli):

@@ -46,7 +46,7 @@ def strings():
 def pattern(key):
     """A literal key, or an f-string that starts with its section, as a regular expression."""
     parts = key.values if isinstance(key, ast.JoinedStr) else [key]
-    return "".join(re.escape(part.value) if isinstance(part, ast.Constant) else r"[\w-]+" for part in parts)
+    return "".join(re.escape(part.value) if isinstance(part, ast.Constant) else r"[\w.-]+" for part in parts)
 
 
 def calls():

@@ -1,6 +1,5 @@
 """The workbench's engine, run natively, and the command that builds the site."""
 
-import base64
 import json
 import random
 import re
@@ -10,70 +9,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from helpers.workbench import User, messy
 
 import id3tree
 from id3tree._support.language import catalogue, speaking
 from id3tree.learners import CLASSIFIERS
 from id3tree.teach.workbench import build
-from id3tree.teach.workbench.engine import FILES, Engine
+from id3tree.teach.workbench.engine import FILES
 from id3tree.teach.workbench.notes import worded
 
 pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 TENNIS = id3tree.datasets.load("play-tennis")
 
 
-class User:
-    """Sends requests as the page does, and keeps the latest view. A node is named by its number in the picture."""
-
-    def __init__(self, work=None):
-        self.engine, self.view = Engine(), {}
-        self("restore", work=work or {})
-
-    def __call__(self, action, node=None, **request):
-        if node is not None:
-            request["route"] = self.view["picture"]["nodes"][str(node)]["route"]
-        answer = json.loads(self.engine.answer(json.dumps({"action": action, **request})))
-        if "scores" in answer:
-            self.view |= answer
-        return answer
-
-    def open(self, content, lang="en", **options):
-        content = content.encode() if isinstance(content, str) else content
-        source = {"name": "t.csv", "base64": base64.b64encode(content).decode()}
-        return self("open", source=source, layout={}, options=options, lang=lang)
-
-    def pick(self, example):
-        return self("open", source={"example": example}, layout={}, options={})
-
-    def edit(self, row, column, text):
-        return self("edit", kind="cell", row=row, column=column, text=text)
-
-    def titles(self):
-        return [node.get("title", "?") for node in self.view["picture"]["nodes"].values()]
-
-    def unfit(self):
-        return {at: node["unfit"] for at, node in self.view["picture"]["nodes"].items() if node["unfit"]}
-
-    def edges(self):
-        return self.view["picture"]["nodes"]["0"]["edges"]
-
-    def file(self, name):
-        return self("download", name=name)["file"]["text"]
-
-
 @pytest.fixture
 def user():
     return User()
-
-
-def messy(n=80, seed=0):
-    rng = random.Random(seed)
-    lines = ["id,size,colour,when,outcome"]
-    for row in range(n):
-        size, colour, day = rng.randrange(20), rng.choice(["red", "green", "blue", ""]), rng.randrange(1, 29)
-        outcome = "yes" if (size > 9) ^ (colour == "red") ^ (day > 22) ^ (rng.random() < 0.1) else "no"
-        lines.append(f"r{row},{'' if rng.random() < 0.1 else size / 2},{colour},2024-03-{day:02},{outcome}")
-    return "\n".join(lines)
 
 
 @pytest.mark.parametrize("algorithm", CLASSIFIERS)
@@ -210,7 +161,7 @@ def test_bad_input_names_its_cause_in_the_pages_language_and_loses_nothing(user,
 
 def test_whatever_advice_the_command_line_gives_the_page_gives_in_its_own_terms():
     known = catalogue("en")
-    no_control = {"unknown_encoding", "separator", "no_excel", "no_column", "constant_target", "varied_target"}
+    no_control = {"unknown_encoding", "separator", "no_excel", "no_column"}
     no_control |= {"dates_as_text", "na", "spellings"}  # these cannot arise on the page, or need nothing done
     assert known["input_advice"].keys() - known["workbench_advice"].keys() <= no_control
     assert [text for text in known["input"].values() if re.search(r"--\w|id3tree\.", text)] == []
@@ -265,6 +216,102 @@ def test_any_run_of_clicks_can_be_stored_and_restored(user, seed):
     for part in ("picture", "panel", "scores", "settings", "table", "work"):
         assert returned.view[part] == user.view[part]
     assert all(map(user.file, FILES))
+
+
+def reread(user, options=None, **layout):
+    work = user.view["work"]
+    return user("open", source=work["source"], layout=layout, options=work["options"] if options is None else options)
+
+
+def test_reading_a_table_again_keeps_the_edits_settings_and_moves(user):
+    user.open("a,b,c,y\np,u,k,s\nq,u,l,t\np,v,k,t\nq,v,l,t\n", ignore=["c"])
+    user.edit(1, 0, "r")
+    user("edit", kind="add")
+    user.edit(4, 3, "s")
+    user("set", name="max_depth", value=3)
+    user("split", node=0, column=1)
+    user("split", node=1, column=0)
+    rows = [cells for _, cells in user.view["table"]["rows"]]
+    assert reread(user, header=False)["said"].endswith("Edits kept: 3 of 3.")
+    assert [cells for _, cells in user.view["table"]["rows"]] == [list("abcy"), *rows]
+    assert (user.view["work"]["options"], user.view["work"]["setup"]["max_depth"]) == ({"ignore": ["column3"]}, 3)
+    assert ([title for title in user.titles() if "column" in title], user.unfit()) == (["column2", "column1"], {})
+    user.edit(0, 0, "z")
+    assert reread(user, header=True)["said"].endswith("Edits kept: 3 of 4.")
+    assert [cells for _, cells in user.view["table"]["rows"]] == rows
+
+
+def test_opening_the_same_file_again_keeps_the_work_but_an_example_is_fresh(user):
+    user.open(messy(), ignore=["when"])
+    user.edit(0, 2, "pink")
+    work = user.view["work"]
+    assert user.open(messy())["work"] == work
+    first = user.pick("iris")["work"]
+    user.edit(0, 0, "9")
+    second = user.pick("iris")["work"]
+    assert (second["edits"], second["source"] == first["source"]) == ([], False)
+
+
+def test_another_separator_makes_a_new_table_with_the_same_settings(user):
+    user.open("a;b,y\np;u,s\nq;v,t\n")
+    user.edit(0, 0, "r")
+    source = user("set", name="max_depth", value=3)["work"]["source"]
+    assert "Your tables" in reread(user, sep=",")["said"]
+    work = user.view["work"]
+    assert (work["edits"], work["setup"]["max_depth"], work["source"] == source) == ([], 3, False)
+
+
+def test_a_column_picked_for_another_table_is_passed_over(user):
+    user.open("a,y\np,s\nq,t\n", target="grade", ignore=["name"], categorical=["grade", "a"])
+    assert (user.view["table"]["target"], user.view["work"]["options"]["categorical"]) == ("y", ["a"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["test,=x,y\n+ve,a,@b\n-ve,a,-c\n''+ve,a,d\n", "a;y\n1,234;s\n2,345;t\n3,456;t\n", '"a;b","y"\n"p;q",s\n"r;q",t\n'],
+)
+def test_a_downloaded_table_reads_back_the_same_and_suits_its_model(user, cli, text):
+    user.open(text)
+    Path("model.json").write_text(user.file("model.json"), "utf-8")
+    Path("table.csv").write_text(user.file("table.csv"), "utf-8")
+    assert not re.search(r"(?m)(^|,)[=@+-]", user.file("table.csv"))
+    again = User()
+    again.open(user.file("table.csv"))
+    assert (again.view["table"], again.file("model.json")) == (user.view["table"], user.file("model.json"))
+    assert id3tree.load("model.json").score(*id3tree.read_csv("table.csv")) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "algorithm"),
+    [
+        ("a,y\n" + "p,s\np,t\n" * 3, "id3"),
+        ("a,y\n" + "p,s\np,t\nq,s\nq,t\n" * 3, "compact"),
+        ("a,y\n" + "p,s\n" * 9 + "q,s\nq,s\nq,t\n", "c45"),
+        ("a,y\n" + "".join(f"{n / 2},{n % 2}\n" for n in range(101)), "id3"),
+        ("a,y\n" + "".join(f"v{n}x,{n % 2}\n" for n in range(101)) * 3, "id3"),
+    ],
+    ids=["inseparable", "chance", "pruned", "deep", "wide"],
+)
+def test_the_page_has_the_command_lines_notice_on_a_tree(user, cli, text, algorithm):
+    Path("t.csv").write_text(text)
+    user("set", name="algorithm", value=algorithm)
+    (notice,) = user.open(text)["notices"]
+    cause, remedy = notice.split(". ")
+    assert f"{cause}. Try" in cli("fit", "t.csv", "--algorithm", algorithm).err
+    assert "--" not in remedy
+    assert not re.search("[A-Za-z]{2}", user("show", lang="zh")["notices"][0])
+
+
+def test_the_page_tells_of_held_out_values_that_training_never_saw(user):
+    user.open("a,y\n" + "p,s\n" * 20 + "".join(f"v{n}x,t\n" for n in range(4)))
+    assert "never seen in training" in user("set", name="held_out", value=50)["notices"][0]
+
+
+def test_the_examples_are_named_and_credited_in_chinese(user):
+    for name in id3tree.datasets.CREDITS:
+        table = user("open", source={"example": name}, layout={}, options={}, lang="zh")["table"]
+        assert not re.search("[A-Za-z]", table["summary"])
+        assert table["credit"].startswith("来源")
 
 
 @pytest.fixture

@@ -239,6 +239,42 @@ def test_an_edited_table_outlives_an_example_and_a_reload(student):
     assert (student.titles(), student.attribute("#undo", "aria-disabled")) == (TENNIS_TREE, "true")
 
 
+def test_redo_and_the_list_of_ones_own_tables_bring_back_what_undo_left(once, student):
+    student.open("mine.csv", b"a,y\np,s\nq,t\n")
+    student.type("#cell-0-0", "r" + ENTER)
+    for control in ("#undo", "#undo", "#redo"):
+        student.click(control)
+    assert student.value("#cell-0-0") == "p"
+    student.click("#undo")
+    student.put("#bundled", "iris")
+    assert (student.attribute("#redo", "aria-disabled"), student.each("#own option")[1:]) == ("true", ["mine.csv"])
+    student.put("#own", "mine.csv")
+    assert student.value("#cell-0-0") == "r"
+
+
+def test_how_to_read_it_acts_on_the_file_that_was_just_refused(once, student):
+    student.type("#cell-2-0", "Fog" + ENTER)
+    student.open("marks.csv", b"kind,mark\np,1.5\nq,2.25\np,3.75\n")
+    student.click("#reread")
+    student.put("#option-target", "kind")
+    student.click("#read")
+    assert student.titles()[0] == "mark"
+    student.put("#own", "play-tennis")
+    student.click("#reread")
+    student.put("#option-header", "Data")
+    student.click("#read")
+    assert student.value("#cell-3-0") == "Fog"
+
+
+def test_a_typed_threshold_does_not_pass_to_another_feature(once, student):
+    student.put("#bundled", "iris")
+    for control in ("#by-hand", "#trial-0", "#split"):
+        student.click(control)
+    student.type("#threshold", "6.3")
+    student.click("#undo")
+    assert (student.text("#split"), student.value("#threshold")) == ("Split on petal length (cm)", "2.45")
+
+
 def test_an_older_tab_does_not_overwrite_a_newer_one(student, host):
     def switch_to(tab):
         student.send("SwitchToWindow", handle=tab)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from ..formulas import may_hold_guards, unguarded
 from ..messages import refusal
 from .layout import find_table
 from .sheet import SAMPLE, Hints, Line, Sheet, lines_of, place_of
@@ -23,6 +24,8 @@ def read_delimited(text: str, origin: str, sep: str | None, hints: Hints) -> She
         raise refusal("input.separator", sep=sep)
     text += "" if text.endswith("\n") else "\n"  # so that a quote which never closes takes in a line end
     rows = _rows(*_aligned(text), origin) if sep == " " else _rows(text, sep, origin)
+    if may_hold_guards(text):
+        rows = ((line, unguarded(cells)) for line, cells in rows)
     return find_table(rows, origin, sep, hints)[0]
 
 

@@ -34,6 +34,7 @@ class Sheet:
     skipped: list[int]  # the lines of blank rows, and of those that were set aside
     declared: dict[str, Declared] = field(default_factory=dict)  # their numbers all have a decimal point
     line_word: str = "line"  # what messages call a line; a workbook has "row"
+    title: str = ""  # of a workbook's sheet
 
     def cells(self, at: int) -> list[str]:
         return self.columns[at].split("\0")

@@ -26,11 +26,12 @@ def read_workbook(content: bytes, origin: str, wanted: str | int | None, hints: 
     _check_extent(content, "content.xml", origin)  # an .ods file is loaded whole
     try:
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        rows = _chosen_rows(book, content, origin, wanted)
+        title, rows = _chosen_rows(book, content, origin, wanted)
     except python_calamine.CalamineError as error:
         raise refusal("input.bad_workbook", origin=origin, error=str(error)) from None
     lines = ((number, [*map(_text, row)]) for number, row in enumerate(rows, 1))
     sheet, positions = find_table(lines, origin, ",", hints)
+    sheet.title = title
     sheet.line_word = "row"
     for name, at in zip(sheet.names, positions):
         _settle_decimal_mark(sheet, name, [rows[number - 1][at] for number in sheet.lines])
@@ -49,8 +50,8 @@ def _settle_decimal_mark(sheet: Sheet, name: str, cells: list[Any]) -> None:
         sheet.columns[sheet.names.index(name)] = "\0".join(texts)
 
 
-def _chosen_rows(book: Any, content: bytes, origin: str, wanted: str | int | None) -> list[list[Any]]:
-    """Of the sheet that is asked for, or else of the first visible one that holds a table."""
+def _chosen_rows(book: Any, content: bytes, origin: str, wanted: str | int | None) -> tuple[str, list[Any]]:
+    """The name and rows of the sheet that is asked for, or else of the first visible one with a table."""
     sheets = book.sheet_names
     if wanted is None:
         names = [sheet.name for sheet in book.sheets_metadata if str(sheet.visible).endswith(".Visible")]
@@ -65,7 +66,7 @@ def _chosen_rows(book: Any, content: bytes, origin: str, wanted: str | int | Non
         if len(names) == 1 or min(sheet.height, sheet.width) > 1:
             if others := [other for other in names if other != name]:
                 report("input.chose_sheet", origin=origin, sheet=name, names=listing(others), sheets=sheets)
-            return _rows(sheet, has_merges)
+            return name, _rows(sheet, has_merges)
     raise refusal("input.no_table", origin=origin)
 
 

@@ -12,16 +12,17 @@ from ..._support.arrays import Array
 from ..._support.language import say, spoken
 from ..._support.numbers import counted
 from ..._support.text import printable
+from ...advice import advice_on_tree
 from ...chosen_splits import Path
 from ...inputs.files.sheet import Sheet
 from ...page.assets import Json
 from ...page.page_tree import field_for
-from ...tree import Node, Stop, Tree
+from ...tree import Node, Split, Stop, ThresholdSplit, Tree
 from .. import at_node
 from ..page import Fates, Panel, ScoredTree, listed_rows, plain_blocks
 from ..row_lists import validation_rows
 from ..trace import Trace
-from .notes import noting
+from .notes import noting, worded
 from .plan import AppliedPlan, Plan, Planner, Route
 from .table import LIMITS, EditedTable, opened
 from .work import Work
@@ -39,6 +40,7 @@ class Bench:
 
     def __init__(self, work: Work, earlier: "Bench | None") -> None:
         self.setup = work.setup
+        self.example = work.source.get("example")
         self.sheet_key = (spoken(), work.source, work.layout)
         self.key = spoken(), replace(work, plan={}, selected=())  # all that it depends on
         if earlier and earlier.sheet_key == self.sheet_key:
@@ -79,7 +81,7 @@ class Bench:
         sizes = {"rows": counted(len(table.rows), "row"), "classes": counted(len(tree.classes), "class")}
         return {
             "summary": say("workbench_node.table", origin=printable(table.sheet.origin), **sizes),
-            "credit": datasets.CREDITS.get(table.sheet.origin),
+            "credit": self.example and say(f"example_credit.{self.example}"),
             "names": table.sheet.names,
             "kinds": [kinds.get(name) for name in table.sheet.names],
             "target": table.target,
@@ -147,6 +149,20 @@ class WorkedTree:
             scores.append(say("workbench_node.accuracy", **figures))
         return scores
 
+    @cached_property
+    def notices(self) -> list[str]:
+        """What the command line would say of this tree, and of the rows that test it."""
+        with noting() as notes:
+            if len(self.bench.test[1]):
+                self.trace.model.predict(self.bench.test[0])
+        notices = [say("workbench_node.held_out", notice=note) for note in notes]
+        if advice := advice_on_tree(self.trace.model):
+            return [worded(ValueError(advice)), *notices]
+        labels = {leaf.label for leaf in self.tree.root.leaves()}
+        if self.tree.root.split and not self.applied.open and len(labels) == 1:
+            notices.append(say("note.constant", label=self.drawn.classes[labels.pop()]))
+        return notices
+
     def box(self, node: Node) -> Json:
         return self.drawn.undecided(node) | {"open": True} if self.is_open(node) else self.drawn.box(node)
 
@@ -185,6 +201,10 @@ class WorkedTree:
             view["trial"] = panel.trial(shown)
             view["field"] = field_for(shown.feature, shown.column)
             view["is_given"] = shown not in panel.tried
+            if view["is_given"] and shown.split and not shown.split.is_on_missing:  # its threshold can be moved again
+                best = next(other for other in panel.tried if other.column == shown.column)
+                view["trial"]["curve"] = panel.trial(best)["curve"]
+                view["threshold"] = _threshold_of(shown.split)
         if panel.node.rows:
             listed = panel.rows()
             view["rows"] = [listed, listed_rows(trace, listed["shown"])]
@@ -201,6 +221,13 @@ class WorkedTree:
             }
             for step, note in self.fates.notes(node.origin)[-_MOST_STEPS:]
         ]
+
+
+def _threshold_of(split: Split) -> float:
+    """As a field holds it. For ordered categories, that is the code of the last one on the left."""
+    if isinstance(split, ThresholdSplit):
+        return split.threshold
+    return max(code for code, branch in split.branch_of.items() if branch == 0)
 
 
 def _top(root: Node, most: int) -> list[Node]:

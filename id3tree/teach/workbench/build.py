@@ -125,7 +125,7 @@ def _write_page(site: Path, runtime: Path) -> None:
     by_language = {}
     for lang in languages():  # the page needs them before Python has started
         with speaking(lang):
-            by_language[lang] = words("workbench", *_TAB_WORDS, "workbench_column", "workbench_reading")
+            by_language[lang] = words("workbench", *_TAB_WORDS, "workbench_column", "workbench_reading", "example_name")
     (files / "words.js").write_text(f'"use strict";\nconst WORDS = {json.dumps(by_language)};\n', "ascii")
     no_script = escape(" ".join(known["page.no_script"] for known in by_language.values()))
     (site / _PAGE).write_text(Template((_SITE / _PAGE).read_text("utf-8")).substitute(no_script=no_script), "utf-8")

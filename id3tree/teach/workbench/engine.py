@@ -20,7 +20,8 @@ from ..overview import introduction
 from ..solution import solution_of
 from .bench import Bench, WorkedTree
 from .notes import key_of, noting, worded
-from .plan import ON_MISSING, Kind, Move, Route, cut_of
+from .plan import ON_MISSING, Kind, Move, Plan, Route, cut_of, moved_below
+from .rereading import fitting_options, is_read_again, new_copy, read_again
 from .table import opened, sheet_names
 from .work import Setup, Work
 
@@ -83,11 +84,21 @@ class Engine:
 
     def on_open(self, source: Json, layout: Json, options: Json) -> Json:
         """If the cells can be read but not learned from, the answer has their columns, to choose among."""
-        setup = Setup().with_algorithm(self.work.setup.algorithm)
+        is_again = is_read_again(self.work, source)
+        if is_again and source != self.work.source:  # it was opened again, with no word on how to read it
+            layout = self.work.layout | layout
+            options = self.work.options | options
+        sheet = opened(source, layout)
+        if is_again:
+            work = read_again(self.work, self.shown.bench.sheet, sheet, layout, options)
+        else:
+            setup = Setup().with_algorithm(self.work.setup.algorithm)
+            work = Work(new_copy(source), layout, fitting_options(options, sheet.names), setup=setup)
+        said = _what_was_kept(self.work, work) if is_again else None
         try:
-            return self._change(**vars(Work(source, layout, options, setup=setup)))
+            return self._change(**vars(work)) | {"said": said}
         except ValueError as error:
-            return {"error": worded(error), "columns": opened(source, layout).names}
+            return {"error": worded(error), "columns": sheet.names}
 
     def on_options(self, options: Json) -> Json:
         return self._change(options=options)
@@ -119,20 +130,43 @@ class Engine:
             cut = time_text(threshold, feature.time) if feature.time else threshold
         elif panel.trace.settings.branching is not Branching.EACH_VALUE:
             cut = next((cut_of(t.split, feature) for t in panel.tried if t.column == column and t.split), None)
-        return self._move(route, Move(Kind.SPLIT, str(feature.name), cut))
+        move = Move(Kind.SPLIT, str(feature.name), cut)
+        return self._move(route, move, self._kept_below(route, move))
 
     def on_mark(self, route: Route, kind: str) -> Json:
         """Make a node a leaf, open it again, or hand it to the algorithm."""
-        return self._move(route, Move(Kind(kind)))
+        return self._move(route, Move(Kind(kind)), {})
 
     def on_finish(self) -> Json:
         waiting = self.shown.bench.tree_for(self.work.plan).applied.open
         return self._change(plan=self.work.plan | dict.fromkeys(waiting, Move(Kind.ALGORITHM)))
 
-    def _move(self, route: Route, move: Move) -> Json:
+    def _kept_below(self, route: Route, move: Move) -> Plan:
+        """Moving a threshold keeps all that is below it. So does making one's own split again."""
+        node = self.shown.nodes.get(route)
+        split = node and node.split
+        if not (node and split and str(split.feature) == move.feature):
+            return {}
+        if split.is_on_missing != (move.cut == ON_MISSING) or not (split.chosen or move.has_threshold):
+            return {}
+        branches = [self.shown.routes[child.number] for child in node.branches]
+        plan = self.work.plan
+        if route not in plan or plan[route].kind is not Kind.SPLIT:  # the algorithm grew them, and will again
+            plan = dict.fromkeys(branches, Move(Kind.ALGORITHM)) | plan
+        return moved_below(plan, branches, split, move)
+
+    def _move(self, route: Route, move: Move, below: Plan) -> Json:
         """It replaces all that was decided at the node and below."""
-        plan = {other: kept for other, kept in self.work.plan.items() if other[: len(route)] != route} | {route: move}
-        if why := self.shown.bench.tree_for(plan).applied.refused.get(route):
+        bench = self.shown.bench
+        elsewhere = {other: kept for other, kept in self.work.plan.items() if other[: len(route)] != route}
+        plan = elsewhere | {route: move} | below
+        before = bench.tree_for(self.work.plan).applied
+        after = bench.tree_for(plan).applied
+        why = after.refused.get(route)
+        if move.kind is Kind.SPLIT and not why:  # nor may it take the room of a split that is in use elsewhere
+            ousted = (after.crowded_out - before.crowded_out) & elsewhere.keys()
+            why = after.refused[ousted.pop()] if ousted else None
+        if why:
             return {"error": say("workbench_node.cannot", name=move.feature, reason=why)}
         return self._change(plan=plan, selected=route)
 
@@ -159,8 +193,16 @@ class Engine:
             "scores": {"yours": yours.scores, "own": bench.own.scores},
             "shows_own": shows_own,
             "can_finish": any(map(yours.is_open, yours.tree.nodes)),
+            "notices": shown.notices,
             "introduction": introduction(shown.trace),
         }
+
+
+def _what_was_kept(before: Work, after: Work) -> str | None:
+    """Of a table that was read again."""
+    if after.source != before.source:
+        return say("workbench_table.left_behind") if before.edits or before.plan else None
+    return say("workbench_table.kept", kept=len(after.edits), n=len(before.edits)) if before.edits else None
 
 
 def _model_file(shown: WorkedTree) -> str:

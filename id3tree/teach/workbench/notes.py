@@ -23,7 +23,7 @@ def worded(problem: BaseException) -> str:
         return say(f"workbench_range.{problem.args[0].values['name']}")
     if name in known["workbench_error"]:
         return printable(say(f"workbench_error.{name}", **problem.args[0].values))
-    if section:
+    if name in known.get(section, ()):
         advice = say(f"workbench_advice.{name}") if name in known["workbench_advice"] else ""
         return printable(say(key, **problem.args[0].values) + advice)
     return say("workbench.no_reason")

@@ -4,6 +4,7 @@
 route: what each branch on the way asks of a row. A decision then stays with its rows, or waits until they return.
 """
 
+from ast import literal_eval
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -11,14 +12,14 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ..._support.language import say
-from ...chosen_splits import Choices, Path, as_chosen
+from ...chosen_splits import Choices, Path, as_chosen, no_room
 from ...export.phrases import cut_text
 from ...growth.partition import rows_at_nodes
-from ...growth.rows import Rows
+from ...growth.rows import Rows, root_rows
 from ...growth.scheduler import run
 from ...inputs.features import Feature
 from ...training import Training
-from ...tree import Node, Split, ThresholdSplit, Tree
+from ...tree import Node, Split, Stop, ThresholdSplit, Tree
 from .notes import worded
 
 Route = tuple[str, ...]
@@ -39,6 +40,10 @@ class Move(NamedTuple):
     @classmethod
     def restored(cls, kind: str, feature: str | None, cut: Any) -> "Move":
         return cls(Kind(kind), feature, tuple(cut) if isinstance(cut, list) else cut)
+
+    @property
+    def has_threshold(self) -> bool:
+        return not isinstance(self.cut, tuple | None)
 
     @property
     def choice(self) -> Any:
@@ -73,6 +78,28 @@ def _branch_name(split: Split, branch: int, cut: object = None) -> str:
     return repr((split.feature, split.groups[branch : branch + 1]))
 
 
+def with_names(plan: Plan, names: dict[str, str]) -> Plan:
+    """The same plan, for a table whose columns have other names."""
+
+    def renamed(branch: str) -> str:
+        feature, *rest = literal_eval(branch)
+        return repr((names.get(feature, feature), *rest))
+
+    return {
+        tuple(map(renamed, route)): move._replace(feature=move.feature and names.get(move.feature, move.feature))
+        for route, move in plan.items()
+    }
+
+
+def moved_below(plan: Plan, branches: list[Route], split: Split, move: Move) -> Plan:
+    """What a plan has on the branches of a split, under the routes that they have once the move replaces that split."""
+    moved = {}
+    for branch, old in enumerate(branches):
+        new = (*old[:-1], _branch_name(split, branch, move.cut))
+        moved |= {new + route[len(old) :]: kept for route, kept in plan.items() if route[: len(old)] == old}
+    return moved
+
+
 @dataclass
 class AppliedPlan:
     """A plan as it applies to one table and one algorithm."""
@@ -81,6 +108,7 @@ class AppliedPlan:
     open: set[Route] = field(default_factory=set)
     names: dict[Path, str] = field(default_factory=dict)  # of the branches that the plan passes
     refused: dict[Route, str] = field(default_factory=dict)  # why a split cannot be made
+    crowded_out: set[Route] = field(default_factory=set)  # those refused for the limit on leaves
     unfit: dict[Route, str] = field(default_factory=dict)  # for each choice that is not used, a sentence that says why
 
     def routes(self, tree: Tree) -> list[Route]:
@@ -95,26 +123,41 @@ class AppliedPlan:
         return routes
 
 
+def _leaves_needed(splits: dict[Path, Any], n_branches: dict[Path, int]) -> int:
+    """For the chosen splits and those above them. A limit on leaves may cut any other."""
+    chosen = [path for path, choice in splits.items() if choice is not None]
+    kept = {path[:depth] for path in chosen for depth in range(len(path) + 1)}
+    return 1 + sum(n_branches[path] - 1 for path in kept)
+
+
 class Planner:
     """Applies plans. It remembers each split that it has tried, so that one more move costs one more split."""
 
     def __init__(self, training: Training, tree_with: Callable[[dict[Path, Any]], Tree]) -> None:
         """`tree_with` gives the pruned tree for some `splits`."""
         self.tree_with = tree_with
+        self.max_leaves = training.params["max_leaf_nodes"]
         self.settings = training.settings
-        self.root = training.root_rows()
+        if self.settings.at_max_depth is Stop.MAX_LEAVES:  # that depth only saves time. Here the leaves are counted
+            self.settings = replace(self.settings, max_depth=training.params["max_depth"], at_max_depth=Stop.MAX_DEPTH)
+        (self.root,) = root_rows(training.table, self.settings, [(training.rows, training.weights)])
         self._tried: dict[tuple[int, Any], tuple[Node, list[Rows]]] = {}
 
     def apply(self, plan: Plan) -> AppliedPlan:
         applied = AppliedPlan()
         on_the_way = {route[:depth] for route in plan for depth in range(len(route))}
         waiting = [(self.root, Path(), Route(), Move(Kind.ALGORITHM))]
+        n_branches: dict[Path, int] = {}  # of each split that the plan passes
         for rows, path, route, default in waiting:
             move = plan.get(route, default)
             if move.kind is Kind.SPLIT:
                 try:
                     choice = self._choice(rows, path, move)
                     node, subsets = self._split(rows, path, choice)
+                    n_leaves = _leaves_needed(applied.splits | {path: choice}, n_branches | {path: len(subsets)})
+                    if self.max_leaves and n_leaves > self.max_leaves:
+                        applied.crowded_out.add(route)
+                        raise no_room(n_leaves, self.max_leaves)
                     applied.splits[path] = choice
                 except ValueError as error:
                     applied.refused[route] = worded(error)
@@ -128,6 +171,7 @@ class Planner:
                 if route not in on_the_way:
                     continue
                 node, subsets = self._as_on_show(rows, path, applied.splits)
+            n_branches[path] = len(subsets)
             below = Move(Kind.OPEN if move.kind is Kind.SPLIT else Kind.ALGORITHM)
             for branch, subset in enumerate(subsets):
                 assert node.split is not None

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ... import datasets
+from ..._support.language import say
 from ...export.spreadsheet import csv_text
 from ...inputs.files import Conventions, labelled_frame, read_sheet, without_unlabelled
 from ...inputs.files.sheet import Hints, Sheet
@@ -24,11 +25,12 @@ def opened(source: Json, layout: Json) -> Sheet:
     """The cells of an example, of pasted text or of a file."""
     how = layout.get("encoding"), layout.get("sep"), layout.get("sheet"), Hints(layout.get("header"))
     if "example" in source:
-        return replace(read_sheet(datasets.path(source["example"]), *how), origin=source["example"])
+        origin = say(f"example_name.{source['example']}")
+        return replace(read_sheet(datasets.path(source["example"]), *how), origin=origin)
     content = source["text"] if "text" in source else b64decode(source["base64"])
     _check_size(bytes=len(content))
     if isinstance(content, str):
-        return replace(read_sheet(io.StringIO(content), *how), origin=source["name"])
+        return replace(read_sheet(io.StringIO(content), *how), origin=source.get("name", say("workbench_table.pasted")))
     with TemporaryDirectory() as folder, chdir(folder):  # so that messages name the file, and no folder
         path = Path(Path(source["name"]).name or "table")
         path.write_bytes(content)
@@ -64,6 +66,7 @@ class EditedTable:
         conventions = Conventions(options.get("decimal"), options.get("date_order"))
         self.X, self.y, _ = labelled_frame(sheet, options.get("target") or None, conventions, categorical, ignore)
         self.target = str(self.y.name)
+        self.has_decimal_commas = conventions.decimal == "," if conventions.decimal else sheet.sep == ";"
         if is_measurement(self.y):
             raise refusal("workbench_error.continuous_target")
         _check_size(classes=len(set(self.y.tolist())))
@@ -73,8 +76,8 @@ class EditedTable:
             self.places = without_unlabelled(by_place, self.target, conventions).lines.tolist()
 
     def as_csv(self) -> str:
-        """The mark at its start tells Excel that it is UTF-8."""
-        return "\ufeff" + csv_text(self.sheet.names, zip(*self.rows.values()))
+        """The mark at its start tells Excel that it is UTF-8. Semicolons tell a reader that 1,234 is a decimal."""
+        return "\ufeff" + csv_text(self.sheet.names, zip(*self.rows.values()), ";" if self.has_decimal_commas else ",")
 
 
 def _edited_rows(sheet: Sheet, edits: list[Json]) -> dict[int, list[str]]:

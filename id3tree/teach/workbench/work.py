@@ -74,7 +74,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Work:
-    source: Json = field(default_factory=lambda: {"example": "play-tennis"})  # or {name, text}, or {name, base64}
+    source: Json = field(default_factory=lambda: {"example": "play-tennis", "copy": ""})  # or {text}, or {name, base64}
     layout: Json = field(default_factory=dict)  # how to find its cells: encoding, sep, sheet and header
     options: Json = field(default_factory=dict)  # how to read them: target, ignore, categorical, decimal, date_order
     edits: list[Json] = field(default_factory=list)

@@ -21,10 +21,11 @@ class NodePanel {
     const { trial, field } = panel;
     Object.assign(this, { route: node.route, panel });
     this.curve = trial?.curve && new Curve(trial.curve, ({ x }) => writeField(field, this.input, x));
-    this.bar.hidden = !canMove || !trial || panel.is_given;
+    this.bar.hidden = !canMove || !trial || (panel.is_given && !this.curve);
     this.button.textContent = trial && say("page.split_on", this.curve ? field : trial);
     this.label.hidden = !this.curve;
-    if (this.curve) this.showThreshold(field, trial.curve.points[trial.curve.best].x);
+    if (this.curve) this.showThreshold(field, panel.threshold ?? trial.curve.points[trial.curve.best].x);
+    if (this.curve && panel.is_given) this.markThreshold();
 
     const mark = (kind) => {
       const onclick = firstClick(() => this.ask({ action: "mark", kind }, NEXT_MOVE));
@@ -72,8 +73,13 @@ class NodePanel {
     else writeField(field, this.input, suggested);
   }
 
-  async onTyping() {
+  onTyping() {
     this.isTyped = true;
+    this.markThreshold();
+  }
+
+  /** Move the curve's mark to the threshold in the field. */
+  async markThreshold() {
     const { curve, panel } = this;
     const threshold = readField(panel.field, this.input);
     if (!Number.isFinite(threshold)) return;

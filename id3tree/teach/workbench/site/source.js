@@ -17,12 +17,12 @@ const OPTIONS = {
 };
 
 class Source {
-  /** `ask(request)` resolves with Python's answer. */
-  constructor(ask) {
+  /** `ask(request)` resolves with Python's answer. `returnTo(work)` shows one of the student's own tables. */
+  constructor(ask, returnTo) {
     this.ask = ask;
     onPress("paste", () => this.beginPasting());
     onPress("open", () => byId("file").click());
-    onPress("reread", () => this.reread());
+    onPress("reread", () => this.howToRead());
     onPress("read", () => this.read());
     onPress("as-gbk", () => this.read({ encoding: "gb18030" }));
     onPress("as-western", () => this.read({ encoding: "cp1252" }));
@@ -32,28 +32,47 @@ class Source {
       await ask({ action: "open", source: { example: target.value }, layout: {}, options: {} });
       this.close();
     };
-    // Several lines are a whole table, which replaces the one that is there.
+    byId("own").onchange = ({ target }) => {
+      this.close();
+      returnTo(this.own[target.value]);
+    };
+    // Several lines are a whole table, which replaces the one that is there, and all that was picked for it.
     byId("pasted").onpaste = ({ target, clipboardData }) => {
-      if (/\n./.test(clipboardData.getData("text"))) target.select();
+      if (!/\n./.test(clipboardData.getData("text"))) return;
+      if (this.hasBeenRead) this.begin(null);
+      target.select();
     };
   }
 
   show(table, work) {
+    const reading = ({ source, layout, options }) => JSON.stringify([source.copy, layout, options]);
+    if (this.work && this.source?.copy !== undefined && reading(work) !== reading(this.work)) this.forget(); // it is out of date
     Object.assign(this, { table, work });
-    const examples = table.examples.map((name) => [name, name]);
-    setOptions(byId("bundled"), [["", say("workbench_table.bundled")], ...examples], "");
-    byId("bundled").options[0].disabled = true;
+    const examples = table.examples.map((name) => [name, say(`example_name.${name}`)]);
+    offer(byId("bundled"), "bundled", examples);
     byId("pasted").placeholder = say("workbench_table.paste_here");
+    byId("file-name").textContent = this.source ? nameOf(this.source) : "";
+  }
+
+  /** Tables with one name are numbered, in the order that they were opened. */
+  showOwn(tables) {
+    this.own = tables;
+    const names = tables.map(({ source }) => nameOf(source));
+    const numbered = (name, at) => {
+      const n = names.slice(0, at + 1).filter((other) => other === name).length;
+      return [at, n > 1 ? `${name} (${n})` : name];
+    };
+    offer(byId("own"), "own", names.map(numbered));
+    byId("own").hidden = !tables.length;
   }
 
   /** `source` is null for the text in the box. */
   begin(source, layout = {}, options = {}, columns = []) {
-    Object.assign(this, { source, layout: { ...layout }, options: { ...options }, columns, sheets: [] });
+    Object.assign(this, { source, layout: { ...layout }, options: { ...options }, columns, sheets: [], hasBeenRead: false });
     byId("source").hidden = false;
     byId("pasted").hidden = Boolean(source);
-    byId("encodings").hidden = true;
-    byId("file-name").textContent = source?.name ?? "";
-    this.drawControls();
+    byId("encodings").hidden = byId("reading-options").hidden = true;
+    byId("file-name").textContent = source ? nameOf(source) : "";
   }
 
   beginPasting() {
@@ -62,9 +81,14 @@ class Source {
     byId("pasted").select();
   }
 
-  /** Forget whatever was pasted or picked and could not be read. */
   close() {
-    byId("source").hidden = byId("error").hidden = true;
+    byId("error").hidden = true;
+    this.forget();
+  }
+
+  /** Forget whatever was pasted or picked and could not be read. */
+  forget() {
+    byId("source").hidden = true;
     byId("pasted").value = byId("file-name").textContent = "";
     Object.assign(this, { source: null, columns: [], sheets: [] });
     fill(byId("reading-options"));
@@ -78,25 +102,23 @@ class Source {
     await this.read();
   }
 
-  async reread() {
+  /** For the file or text that has just been offered; or else for the table on show. */
+  async howToRead() {
     const { source, layout, options } = this.work;
-    this.begin(source, layout, options, this.table.names);
+    if (byId("source").hidden) this.begin(source, layout, options, this.table.names);
     await this.offerControls();
     focusOn("#reading-options select");
   }
 
-  /** Reading the same cells in another way keeps the edits and the tree. Other cells make a new table. */
   async read(layoutChanges) {
-    const source = this.source ?? { name: say("workbench_table.pasted"), text: byId("pasted").value };
-    const [layout, options] = [Object.assign(this.layout, layoutChanges), this.options];
-    const isSame = JSON.stringify([source, layout]) === JSON.stringify([this.work.source, this.work.layout]);
-    const request = isSame && this.source ? { action: "options", options } : { action: "open", source, layout, options };
-    const { error, key, columns } = await this.ask(request);
+    const source = this.source ?? { text: byId("pasted").value };
+    const layout = Object.assign(this.layout, layoutChanges);
+    const { error, key, columns } = await this.ask({ action: "open", source, layout, options: this.options });
     if (!error) {
-      this.close();
+      this.forget();
       return focusOn("#by-hand");
     }
-    this.columns = columns ?? this.columns;
+    Object.assign(this, { columns: columns ?? [], hasBeenRead: true });
     byId("encodings").hidden = key !== "input.encoding";
     await this.offerControls();
     focusOn("#as-gbk, #pasted, #reading-options select");
@@ -104,7 +126,7 @@ class Source {
 
   async offerControls() {
     if (this.source?.base64) this.sheets = (await this.ask({ action: "sheets", source: this.source })).sheets ?? [];
-    byId("reading").open = true;
+    byId("reading-options").hidden = false;
     this.drawControls();
   }
 
@@ -129,19 +151,21 @@ class Source {
     const onchange = ({ target }) => {
       const values = Array.from(target.selectedOptions, ({ value }) => pairs[value]?.[0]);
       chosen[name] = isMultiple ? values : values[0];
-      if (chosen === this.layout) this.forgetColumns();
     };
     const automatic = !isMultiple && make("option", { value: "", "data-say": "workbench_reading.automatic" });
     const attributes = { id: `option-${name}`, multiple: isMultiple ? "" : null, onchange };
     return pairs.length > 0 && make("select", attributes, automatic, pairs.map(option));
   }
+}
 
-  /** Another sheet or header has other columns. */
-  forgetColumns() {
-    this.columns = [];
-    for (const name of ["target", "ignore", "categorical"]) {
-      delete this.options[name];
-      byId(`option-${name}`)?.labels[0].remove();
-    }
-  }
+/** A list whose first item only says what it is for. */
+function offer(select, key, pairs) {
+  setOptions(select, [["", say(`workbench_table.${key}`)], ...pairs], "");
+  select.options[0].disabled = true;
+}
+
+/** Pasted text has no name, so it goes by its first words. */
+function nameOf({ example, name, text }) {
+  if (example) return say(`example_name.${example}`);
+  return name ?? say("workbench.setting", { name: say("workbench_table.pasted"), value: text.trim().match(/.{0,24}/u)[0] });
 }

@@ -2,7 +2,7 @@
 // Keeps each version of the work in this browser, apart from that of any other workbench on the same host.
 
 const STORAGE_NAME = `id3tree ${new URL(".", location.href).pathname}`;
-const MOST_VERSIONS = 100; // of those before that, only the last version of each table is kept
+const MOST_VERSIONS = 100; // that Undo can go back through
 
 const finished = (request, event = "onsuccess") =>
   new Promise((resolve, reject) => {
@@ -10,32 +10,38 @@ const finished = (request, event = "onsuccess") =>
     request.onerror = request.onabort = () => reject(request.error);
   });
 
-/** The versions of the work, oldest first. All tabs add to one list, so that none can overwrite another's work. */
+/**
+ * `list` has the versions of the work, oldest first, and ends with the one on show. `undone` has those that Redo brings
+ * back. `tables` has each of the student's own tables as it was left, so that neither Undo nor a new table loses one.
+ */
+const NO_HISTORY = { list: [], undone: [], tables: [] };
+
+/** All tabs add to one history, so that none can overwrite another's work. */
 class Versions {
-  /** `onChange` is called when another tab has changed the list. */
+  /** `onChange` is called when another tab has changed the history. */
   constructor(onChange) {
-    this.list = [];
+    this.history = NO_HISTORY;
     this.tabs = new BroadcastChannel(STORAGE_NAME);
     this.tabs.onmessage = onChange;
   }
 
-  /** Read, change and write the list in one transaction. Returns false if it can be kept only in this page's memory. */
+  /** Read, change and write the history in one transaction. Returns false if it can be kept only in this page's memory. */
   async update(change) {
     let changed;
     try {
       const transaction = (await this.database()).transaction("work", change ? "readwrite" : "readonly");
       const store = transaction.objectStore("work");
-      const stored = await finished(store.get("versions"));
-      if (!this.isUnsaved) this.list = stored ?? [];
+      const stored = (await finished(store.get("versions"))) ?? [];
+      if (!this.isUnsaved) this.history = Array.isArray(stored) ? historyOf(stored) : stored;
       if (!change) return true;
-      store.put((changed = change(this.list)), "versions");
+      store.put((changed = change(this.history)), "versions");
       await finished(transaction, "oncomplete");
       this.tabs.postMessage("changed");
       this.isUnsaved = false;
     } catch {
       this.isUnsaved ||= Boolean(change);
     }
-    this.list = changed ?? change?.(this.list) ?? this.list;
+    this.history = changed ?? change?.(this.history) ?? this.history;
     return !this.isUnsaved;
   }
 
@@ -56,19 +62,35 @@ class Versions {
     const options = { ...table.roles, decimal: table.conventions.decimal, date_order: table.conventions.date_order };
     const kept = { source: { name: origin, text }, layout: { sep, header: true }, options, edits: [] };
     const list = works.map(({ settings, plan, selected }) => ({ ...kept, setup: settings, plan, selected }));
-    if (await this.update(() => list)) inLocalStorage("work", null);
+    if (await this.update(() => historyOf(list))) inLocalStorage("work", null);
   }
 
   add(work) {
     const source = JSON.stringify(work.source);
-    return this.update((list) => {
+    return this.update(({ list, tables }) => {
       // A file is large. Versions that share the same object are stored with one copy of it.
-      const known = [...new Set(list.map((version) => version.source))].find((other) => JSON.stringify(other) === source);
-      const all = [...list, { ...work, source: known ?? work.source }];
-      const isBuiltOn = (version, next) => next.source === version.source && next.edits.length >= version.edits.length;
-      return all.filter((version, at) => at >= all.length - MOST_VERSIONS || !isBuiltOn(version, all[at + 1]));
+      const sources = new Set([...list, ...tables].map((version) => version.source));
+      const added = { ...work, source: [...sources].find((other) => JSON.stringify(other) === source) ?? work.source };
+      const kept = [...list, added].slice(-MOST_VERSIONS - 1);
+      return { list: kept, undone: [], tables: ownTables([...tables, ...list.slice(-1), added]) };
     });
   }
+
+  undo() {
+    return this.update(({ list, undone, tables }) => ({ list: list.slice(0, -1), undone: [...undone, ...list.slice(-1)], tables }));
+  }
+
+  redo() {
+    return this.update(({ list, undone, tables }) => ({ list: [...list, ...undone.slice(-1)], undone: undone.slice(0, -1), tables }));
+  }
+}
+
+const historyOf = (list) => ({ ...NO_HISTORY, list, tables: ownTables(list) });
+
+/** The last version of each table. An example is the student's own once they have edited it, or grown its tree. */
+function ownTables(versions) {
+  const latest = new Map(versions.map((version) => [version.source, version]));
+  return [...latest.values()].filter(({ source, edits, plan }) => !source.example || edits.length || plan.length);
 }
 
 /** Get a value, having set it if one is given. Null if there is none, or if the browser allows no storage. */

@@ -22,7 +22,7 @@ const treeView = new TreeView(byId("picture"), select);
 const rowForm = new RowForm(byId("try"), drawRow);
 const nodePanel = new NodePanel(ask);
 const settingsForm = new SettingsForm(ask);
-const source = new Source(ask);
+const source = new Source(ask, (work) => inTurn(() => returnTo(work)));
 const grid = new Grid(ask);
 const versions = new Versions(() => inTurn(showLatest));
 
@@ -65,13 +65,15 @@ async function send(request) {
   const isStored = !answer.work || request.action === "restore" || (await versions.add(answer.work));
   await released;
   if (answer.error || answer.scores || answer.file) showError(isStored ? answer.error : say("workbench.not_stored"));
+  if (answer.said && isStored) showError(answer.said, false);
   if (answer.scores) keepingFocus(() => showView(answer));
   else if (answer.panel) keepingFocus(() => drawPanel(answer.panel));
   if (answer.scores && state.tab === "try") await fetchWholeTree();
   return answer;
 }
 
-function showError(message) {
+function showError(message, isWrong = true) {
+  byId("error").classList.toggle("wrong", isWrong);
   byId("error").hidden = !message;
   byId("error").textContent = message ?? "";
 }
@@ -82,17 +84,27 @@ function showView(answer) {
   const view = (state.view = { ...earlier, ...answer });
   document.querySelector("main").hidden = false;
   byId("loading").hidden = true;
-  enable("undo", versions.list.length > 0);
+  showHistory();
   enable("finish", view.can_finish);
   fill(byId("comparison"), comparison(view, ask));
   settingsForm.show(view.settings, view.introduction);
   byId("setup").textContent = settingsForm.summary();
+  fill(byId("notices"), view.notices.map((notice) => make("p", { class: "verdict" }, notice)));
   source.show(view.table, view.work);
   const cellsOf = ({ work, table }) => JSON.stringify([work.source, work.layout, table.names]);
   if (answer.table) grid.show(view.table, view.work.options, !earlier || cellsOf(earlier) !== cellsOf(view));
+  // A threshold that was typed for one feature means nothing for another.
+  if (view.panel.field?.name !== nodePanel.panel?.field?.name) nodePanel.isTyped = false;
   drawTree(view.picture);
   drawPanel(view.panel);
   if (view.picture.selected !== earlier?.picture.selected) byId("panel").scrollTop = 0;
+}
+
+function showHistory() {
+  const { list, undone, tables } = versions.history;
+  enable("undo", list.length > 0);
+  enable("redo", undone.length > 0);
+  source.showOwn(tables);
 }
 
 function drawTree({ root, nodes, selected, classes, colours }) {
@@ -160,8 +172,8 @@ function showLoading(key, blanks, share) {
 /** Show the stored work, which another tab may have made. If it cannot be opened, it still stays in the list. */
 async function showLatest() {
   await versions.update();
-  if (!state.view && !versions.list.length) await versions.takeOverLocalStorage();
-  const work = versions.list.at(-1);
+  if (!state.view && !versions.history.list.length) await versions.takeOverLocalStorage();
+  const work = versions.history.list.at(-1);
   const first = await send({ action: "restore", work: work ?? {} });
   const { error, failure } = first.error && work ? await send({ action: "restore", work: {} }) : first;
   if (error) showLoading("workbench.failed", { error: failure ?? error });
@@ -169,18 +181,32 @@ async function showLatest() {
   byId("progress").hidden = true;
 }
 
-/** The node where the undone move was made stays selected. */
-async function undo() {
-  await versions.update();
-  const [undone, work] = [versions.list.at(-1), versions.list.at(-2)];
-  if (!undone || (await send({ action: "restore", work: { ...work, selected: undone.selected } })).error) return;
-  await versions.update((list) => list.slice(0, -1));
-  enable("undo", versions.list.length > 0);
+/** Show a stored version, without whatever was typed and not accepted. Only then is the history changed. */
+async function restore(work, changeHistory) {
+  nodePanel.isTyped = false;
+  if ((await send({ action: "restore", work })).error) return;
+  await changeHistory();
+  showHistory();
   for (const input of document.querySelectorAll("[data-typed][aria-invalid]")) revert(input);
 }
 
+/** The node where the undone move was made stays selected. */
+async function undo() {
+  await versions.update();
+  const { list } = versions.history;
+  if (list.length) await restore({ ...list.at(-2), selected: list.at(-1).selected }, () => versions.undo());
+}
+
+async function redo() {
+  await versions.update();
+  const work = versions.history.undone.at(-1);
+  if (work) await restore(work, () => versions.redo());
+}
+
+const returnTo = (work) => restore(work, () => versions.add(work));
+
 async function erase() {
-  await versions.update(() => []);
+  await versions.update(() => NO_HISTORY);
   await send({ action: "restore", work: {} });
   source.close();
   rowForm.setFields([]);
@@ -204,6 +230,7 @@ onPress("by-hand", () => {
 });
 onPress("finish", () => ask({ action: "finish" }, '.node[aria-pressed="true"]'));
 onPress("undo", () => inTurn(undo));
+onPress("redo", () => inTurn(redo));
 onPress("setup", () => {
   openTab("settings");
   focusOn("#set-algorithm");

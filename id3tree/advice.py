@@ -1,35 +1,43 @@
 """What to try next, when a tree or its scores look wrong."""
 
-from ..estimator import TreeLearner
-from ..export.phrases import prediction_text
-from ..scoring.result import Evaluation
-from ..tree import Stop
+from ._support.language import say
+from ._support.notices import Message, keyed
+from .estimator import TreeLearner
+from .export.phrases import prediction_text
+from .scoring.result import Evaluation
+from .tree import Stop
 
 TOO_MANY_LEAVES = 100
 
 
-def advice_on_tree(model: TreeLearner) -> str | None:
+def advice_on_tree(model: TreeLearner) -> Message | None:
     """Why a tree came out as one leaf or as hundreds, and what to try."""
     tree = model.tree_
     root = tree.root
     if root.stop is Stop.CHANCE:  # the tree's own text says so. Less pruning would only show the noise
         more = "rows" if tree.sampling.group_name is None else f"values of {tree.sampling.group_name!r}"
-        return f"no column predicts {tree.target_name!r} better than chance would. Try other columns, or more {more}"
+        return _advice("chance", f"Try other columns, or more {more}", target=tree.target_name)
     if root.stop and model.max_leaf_nodes != 1 and root.stop not in (Stop.MAX_DEPTH, Stop.CHOSEN):
-        why = root.stop.reason
-        remedy = "more rows, other columns, or lower limits"
-        if root.pruning:
-            method = root.pruning.method
-            why = "no split saves a training error" if method == "collapse" else "pruning cut every split"
-            remedy = "--pruning none, to see them" if is_compact(model) else "--algorithm compact"
-        return f"the tree is one leaf, which always predicts {prediction_text(tree, root)}, because {why}. Try {remedy}"
+        label = prediction_text(tree, root)
+        if not root.pruning:
+            return _advice(
+                "stopped", "Try more rows, other columns, or lower limits", label=label, why=root.stop.reason
+            )
+        why = say("advice.no_saving" if root.pruning.method == "collapse" else "advice.pruned")
+        remedy = "Try --pruning none, to see them" if is_compact(model) else "Try --algorithm compact"
+        return _advice("all_cut", remedy, label=label, why=why)
     if tree.n_leaves < TOO_MANY_LEAVES or tree.grown:
         return None
     widest = max(tree.nodes, key=lambda node: len(node.branches))
-    why = "it is unpruned, so it may have learned the noise in its training rows"
     if widest.split and 2 * len(widest.branches) > tree.n_leaves:
-        why = f"{widest.split.feature!r} has a branch for each of its many values"
-    return f"the tree has {tree.n_leaves:,} leaves because {why}. {to_shrink(model)}"
+        return _advice("many_values", to_shrink(model), n=tree.n_leaves, name=widest.split.feature)
+    return _advice("unpruned", to_shrink(model), n=tree.n_leaves)
+
+
+def _advice(cause: str, remedy: str, **values: object) -> Message:
+    """The remedy is for the command line. The workbench finds its own by the key."""
+    key = f"advice.{cause}"
+    return keyed(key, f"{say(key, **values)}. {remedy}", **values)
 
 
 def is_compact(model: TreeLearner) -> bool:
