@@ -307,6 +307,16 @@ def test_the_page_tells_of_held_out_values_that_training_never_saw(user):
     assert "never seen in training" in user("set", name="held_out", value=50)["notices"][0]
 
 
+def test_a_node_can_be_chosen_while_a_row_is_being_tried(user):
+    assert user("select", route=user("whole_tree")["nodes"]["3"]["route"])["picture"]["selected"] == 3
+
+
+def test_pasted_text_is_called_so_and_has_no_encoding(user):
+    assert user("open", source={"text": ""}, layout={}, options={})["error"] == "Pasted table is empty"
+    table = user("open", source={"text": "色,y\n红,s\n绿,t\n"}, layout={"encoding": "cp1252"}, options={})["table"]
+    assert table["names"] == ["色", "y"]
+
+
 def test_the_examples_are_named_and_credited_in_chinese(user):
     for name in id3tree.datasets.CREDITS:
         table = user("open", source={"example": name}, layout={}, options={}, lang="zh")["table"]

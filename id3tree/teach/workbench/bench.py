@@ -164,7 +164,8 @@ class WorkedTree:
         return notices
 
     def box(self, node: Node) -> Json:
-        return self.drawn.undecided(node) | {"open": True} if self.is_open(node) else self.drawn.box(node)
+        box = self.drawn.undecided(node) | {"open": True} if self.is_open(node) else self.drawn.box(node)
+        return box | {"route": self.routes[node.number]}
 
     def picture(self, selected: Node) -> Json:
         """The whole tree; or its top, what lies below the selected node, and the way to it and to any unfit choice."""
@@ -176,7 +177,7 @@ class WorkedTree:
                 node = tree.parents[node.number]
                 unfolded.append(node)
         shown = dict.fromkeys([tree.root, *(child for parent in unfolded for child in parent.branches)])
-        nodes = {n.origin: self.box(n) | {"route": self.routes[n.number], "unfit": self.unfit.get(n)} for n in shown}
+        nodes = {n.origin: self.box(n) | {"unfit": self.unfit.get(n)} for n in shown}
         return self.drawn.legend() | {"root": tree.root.origin, "nodes": nodes, "selected": selected.origin}
 
     def panel(self, node: Node, trial: int | None = None) -> Json:

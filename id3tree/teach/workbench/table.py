@@ -23,16 +23,15 @@ LIMITS = {"bytes": 2_000_000, "rows": 5_000, "columns": 100, "cells": 100_000, "
 
 def opened(source: Json, layout: Json) -> Sheet:
     """The cells of an example, of pasted text or of a file."""
-    how = layout.get("encoding"), layout.get("sep"), layout.get("sheet"), Hints(layout.get("header"))
+    encoding = layout.get("encoding") if "base64" in source else None  # only a file's bytes leave that open
+    how = encoding, layout.get("sep"), layout.get("sheet"), Hints(layout.get("header"))
     if "example" in source:
         origin = say(f"example_name.{source['example']}")
         return replace(read_sheet(datasets.path(source["example"]), *how), origin=origin)
-    content = source["text"] if "text" in source else b64decode(source["base64"])
+    content = source["text"].encode(errors="replace") if "text" in source else b64decode(source["base64"])
     _check_size(bytes=len(content))
-    if isinstance(content, str):
-        return replace(read_sheet(io.StringIO(content), *how), origin=source.get("name", say("workbench_table.pasted")))
     with TemporaryDirectory() as folder, chdir(folder):  # so that messages name the file, and no folder
-        path = Path(Path(source["name"]).name or "table")
+        path = Path(Path(source.get("name", "")).name or say("workbench_table.pasted"))
         path.write_bytes(content)
         return read_sheet(path, *how)
 
