@@ -160,7 +160,7 @@ def _chosen_split(rows: Rows, choice: Any, path: Path) -> Split:
     split = trial.split
     if how:
         try:
-            made = _in_groups(rows, trial, how[0]) if isinstance(how[0], Set) else _at_threshold(trial, how[0])
+            made = _in_groups(rows, trial, how[0]) if isinstance(how[0], Set) else _at_threshold(rows, trial, how[0])
         except ValueError as error:  # the threshold cannot be read
             raise _cannot(path, choice, "not_a_threshold", str(error)) from None
         if isinstance(made, str):
@@ -183,13 +183,15 @@ def _columns_named(name: object, names: list[str]) -> list[int]:
     return exact or in_any_case or by_position
 
 
-def _at_threshold(trial: Trial, given: Any) -> Split | str:
+def _at_threshold(rows: Rows, trial: Trial, given: Any) -> Split | str:
     """The split, or the reason that there is none. For ordered categories, `given` is the last one on the left.
 
     Infinity asks for the split on missing itself.
     """
     if trial.thresholds is None:
         return "no_threshold"
+    if given == inf and not rows.batch.settings.learns_missing:
+        return "shares_missing"
     table = trial.thresholds.table
     feature = trial.feature
     threshold = inf if given == inf else reader(feature)(given)

@@ -19,9 +19,11 @@ def csv_text(names: Sequence[str], columns: Iterable[Sequence[str]], sep: str = 
     # Some Python versions leave a carriage return unquoted, and readers take it for the end of the row.
     has_return = any("\r" in "".join(texts) for texts in (header, *cells))
     hides_separator = re.search(r"[\t;|]", "".join(header))  # a reader could take one of these for it
-    quoting = csv.QUOTE_ALL if has_return or hides_separator else csv.QUOTE_MINIMAL
+    quotes_all = has_return or hides_separator
     out = io.StringIO()
-    writer = csv.writer(out, delimiter=sep, lineterminator="\n", quoting=quoting)
+    writer = csv.writer(
+        out, delimiter=sep, lineterminator="\n", quoting=csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL
+    )
     writer.writerow(header)
     writer.writerows(zip(*cells))
     return out.getvalue()

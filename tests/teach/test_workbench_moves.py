@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::id3tree.DataNotice")
 LIMITS = [{}, {"max_depth": 2}, {"held_out": 25}, {"max_depth": 1, "held_out": 50}]
 MOVES = ["category", "threshold", "missing", "open", "leaf", "algorithm"]
 SIZE, COLOUR = 1, 2
-WAY_FORWARD = {"en": r"\. (Pick|Raise|Go on|Leave|Split) .*\.$", "zh": r"。请[^A-Za-z]*。$"}
+WAY_FORWARD = {"en": r"\. (Pick|Raise|Go on|Leave|Split) .*\.$", "zh": r"。请[^a-z]*。$"}
 
 
 def settings():
@@ -67,6 +67,7 @@ def check_reason(error, shown, node, request, setup):
         "that have a value for it all have one class": len({label for _, label in known}) <= 1,
         "no row on one side": len(sides) < 2,
         "too few rows on one side": setup["algorithm"] == "c45",
+        "none of their own": threshold == "missing" and setup["algorithm"] in ("id3", "c45"),
         "branch too small": setup["algorithm"] == "c45",
     }
     assert [holds for reason, holds in is_true.items() if reason in error] == [True], error
