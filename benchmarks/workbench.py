@@ -51,9 +51,9 @@ def clicks(page):
 
     numbers, y = tables.continuous(1000, 12)
     frame = pd.DataFrame(numbers[:, :4].round(2), columns=list("abcd")).join(tables.categorical(1000, 4, 4)[0])
-    for _ in range(ROUNDS):
+    for at in range(ROUNDS):
         page.click("#paste")
-        page.fill("#pasted", frame.assign(y=y).to_csv(index=False))
+        page.fill("#pasted", frame.assign(y=y).to_csv(index=False) + "\n" * at)  # so that each paste is a new table
         do("read the table", "#read")
     for at in range(ROUNDS):
         do("choose a node", "#node-0")
