@@ -8,7 +8,7 @@ from .text import width
 
 def numeric_columns(cells: Sequence[Sequence[str]]) -> list[bool]:
     """Which columns, under their headings, hold only numbers, and so are aligned right."""
-    return [all(re.fullmatch(r"[-−+\d.,e%]*", cell) for cell in column[1:]) for column in zip(*cells)]
+    return [all(re.fullmatch(r"[-−+\d.,e%]*|…", cell) for cell in column[1:]) for column in zip(*cells)]
 
 
 def text_table(cells: Sequence[Sequence[str]]) -> str:

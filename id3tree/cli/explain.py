@@ -22,11 +22,11 @@ def add_options(command: ArgumentParser) -> None:
     command.add_argument("--no-rows", action="store_true", help="list no training or validation row")
     command.add_argument("--lang", choices=languages(), default="en", help="the language of what is written")
     add = command.add_argument_group("slides").add_argument
-    add("--steps", metavar="DIR", help="write a file for each slide: one for each split and each step of pruning")
+    add("--steps", metavar="DIR", help="write a file for each slide")
     add("--steps-format", choices=["svg", "png", "pdf"], help="default: svg")
     add("--font", metavar="NAME", help="default: Arial, with your system's font for Chinese")
     add("--style", choices=["colour", "plain"], default="colour", help="plain is for print")
-    add_learning(command, rules=True)
+    add_learning(command, rules=True, default="id3, or cart for a target of numbers")
 
 
 def run(options: Namespace) -> None:
@@ -46,7 +46,7 @@ def run(options: Namespace) -> None:
         raise ValueError("--node goes with a worked solution; for slides or a lesson page, use --levels")
     data = training_data(options)
     X, y, weights = data
-    model = learner(options, data)
+    model = learner(options, data, for_numbers="cart")
     validation = rows_like(options.validation, options, model, data)
     with speaking(options.lang):  # one fit serves every output
         trace = Trace(

@@ -64,12 +64,12 @@ def option_for(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def learner(options: Namespace, data: Labelled, default: str = "id3") -> TreeLearner:
-    """The unfitted learner that the options ask for. The `default` algorithm is for classes."""
+def learner(options: Namespace, data: Labelled, default: str = "id3", for_numbers: str = "compact") -> TreeLearner:
+    """The unfitted learner that the options ask for. If they name none: `default` for classes, or `for_numbers`."""
     X, y, weights = data
     given = {name: getattr(options, name) for name in _PARAMETERS if getattr(options, name) is not None}
     if predicts_numbers(options, y):
-        model = _regressor(options, str(y.name))
+        model = _regressor(options, options.algorithm or for_numbers, str(y.name))
     else:
         model = CLASSIFIERS[options.algorithm or default]()
     costs = options.class_weight
@@ -116,8 +116,7 @@ def predicts_numbers(options: Namespace, y: Labels) -> bool:
     return bool(options.regression) or is_measurement(y, wants_classes)
 
 
-def _regressor(options: Namespace, target: str) -> TreeLearner:
-    algorithm = options.algorithm or "compact"
+def _regressor(options: Namespace, algorithm: str, target: str) -> TreeLearner:
     if_classes = "" if options.regression else f" (if its numbers name classes, add --categorical {target!r})"
     if algorithm not in REGRESSORS:
         use = f"use --algorithm {' or '.join(REGRESSORS)}"

@@ -60,6 +60,16 @@ def is_measurement(y: Labels, wants_classes: bool = False) -> bool:
     return False
 
 
+def as_from_a_file(y: Any) -> Labels:
+    """A target from any library, without its gaps, for `is_measurement`. Text and categories stay classes."""
+    column = to_column(_one_column(y))
+    values = np.array(column.values, object) if isinstance(column, Coded) else column[~np.isnan(column)]
+    labels = values.view(Labels)
+    labels.name = target_name(y, "y")
+    labels.unit = y.unit if isinstance(y, Labels) else ""
+    return labels
+
+
 def to_labels(y: Any, n_rows: int | None = None) -> Coded:
     """Labels of any type as sorted, coded categories."""
     y = _one_column(y)

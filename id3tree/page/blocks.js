@@ -8,10 +8,18 @@ function bar(shares) {
   return make("span", { class: "bar" }, shares.map(part));
 }
 
+/** If it is too wide for its place, each line becomes a list of named cells, so that no number is cut. */
 function table([heading, ...lines]) {
-  const line = (tag, cells) => make("tr", {}, ...cells.map((cell) => make(cell === "" ? "td" : tag, {}, cell)));
+  const line = (tag, cells) =>
+    make("tr", {}, ...cells.map((cell, at) => make(cell === "" ? "td" : tag, { "data-name": heading[at] }, cell)));
   const body = lines.map((cells) => line("td", cells));
-  return make("div", { class: "scroll", tabindex: 0 }, make("table", {}, line("th", heading), body));
+  const frame = make("div", { class: "scroll", tabindex: 0 }, make("table", {}, line("th", heading), body));
+  const fit = () => {
+    frame.classList.remove("stacked");
+    frame.classList.toggle("stacked", frame.scrollWidth > frame.clientWidth);
+  };
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(frame); // an observer may not itself resize
+  return frame;
 }
 
 function equation({ name, steps }) {

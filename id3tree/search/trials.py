@@ -174,7 +174,8 @@ def _skip_reason(trial: Trial) -> SkipReason | None:
         return None
     if len(counts) == 1:
         return SkipReason.ONE_VALUE
-    return SkipReason.ONE_CLASS if np.count_nonzero(counts.sum(axis=0)) == 1 else None
+    has_classes = counts.shape[1] > 1  # a target of numbers is counted as one class
+    return SkipReason.ONE_CLASS if has_classes and np.count_nonzero(counts.sum(axis=0)) == 1 else None
 
 
 def _thresholds(batch: Batch, tables: CountTables, trial: Trial, scores: Scores) -> Thresholds | None:

@@ -4,17 +4,22 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import isclose
 
+import numpy as np
+
 from .._support.arrays import Array
 from .._support.language import catalogue, joined, say, spoken
+from .._support.numbers import number_text
 from .._support.text import printable, shortened
 from ..growth.settings import ROUND_OFF
 from ..information import Impurity
 from .document import Equation, Tabular
 
 MOST_TERMS = 12  # in a sum that is written out
+MOST_DIGITS = 15  # that a float keeps
 LONGEST_NAME = 40  # of a feature, a value or a condition, in columns
 _LONGEST_LIST = 300
 _LARGEST_DENOMINATOR = 1000
+_MOST_TYPED = 12  # characters in a number that someone may have meant exactly
 
 
 def bits(value: float) -> str:
@@ -27,8 +32,24 @@ def any_size(value: float) -> str:
     if value and not 0.01 <= abs(value) < 1e15:
         return f"{value:.4g}"
     if abs(value) < 1e4:
-        return bits(value)
+        return bits(value) if abs(value) < 1e3 else f"{value:,.2f}"
     return f"{value:,.1f}" if abs(value) < 1e6 else f"{value:,.0f}"
+
+
+def significant(value: float, digits: int) -> str:
+    """To so many digits. Whole digits are not rounded away, unless there are more than a float keeps."""
+    whole_digits = len(f"{abs(value):.0f}")
+    if whole_digits <= MOST_DIGITS:
+        digits = max(digits, whole_digits)
+    return f"{'−' if value < 0 else ''}{abs(value):,.{digits}g}"
+
+
+def cell_text(number: float) -> str:
+    """A number of the table as it was given: 5.1, and not the 5.099999904632568 that 32 bits make of it."""
+    text = number_text(number)
+    with np.errstate(over="ignore"):
+        single = np.float32(number)
+    return number_text(float(str(single))) if float(single) == number and len(text) > _MOST_TYPED else text
 
 
 def signed(number: str) -> str:
@@ -100,6 +121,12 @@ def with_more(cells: list[list[str]], n_lines: int) -> Tabular:
         return Tabular(list(cells))
     blanks = [""] * (len(cells[0]) - 1)
     return Tabular([*cells, [say("working.more", n=f"{left_out:,}"), *blanks]])
+
+
+def first_lines(table: Tabular, most: int) -> Tabular:
+    """At most so many under the heading, of which the last may be an ellipsis."""
+    heading, *body = table.cells
+    return table if len(body) <= most else Tabular([heading, *body[: most - 1], ["…", *[""] * (len(heading) - 1)]])
 
 
 def without_dust(difference: float, total: float) -> float:

@@ -10,7 +10,7 @@ from .._support.language import say, speaking
 from .._support.notices import notice
 from .._support.text import printable
 from ..estimator import TreeLearner
-from ..export.phrases import class_titles
+from ..export.phrases import class_titles, cutoff_notes
 from ..growth.scheduler import no_garbage_collection
 from ..page.assets import Json, Page, in_one_file, words
 from ..page.markup import Markup
@@ -144,7 +144,7 @@ class _Contents:
             nodes[node.origin] = drawn.routing(node)
             if final is not grown:
                 nodes[node.origin] |= self._node(node, drawn)
-        told = plain_blocks([*outcome(self.trace), *leaning(self.trace)])
+        told = plain_blocks([*outcome(self.trace), *cutoff_notes(final), *leaning(self.trace)])
         return {"root": final.root.origin, "nodes": nodes, "outcome": told, "fields": drawn.fields()}
 
     def _presses(self) -> list[Json]:

@@ -11,11 +11,11 @@ from ..compact.look_ahead import SPLITS_TRIED
 from ..compact.shrinkage import BORROWED_ROWS, DOUBTED_T_SQUARED, belief, borrowed_rows
 from ..compact.worth import Worths
 from ..evidence import Sample
-from ..export.phrases import class_titles, cutoff_notes, mean_text, prediction_text
+from ..export.phrases import class_titles, mean_text, prediction_text
 from ..growth.settings import Branching
 from ..learners import name_of
 from ..predict import predictor_of
-from ..tree import Node, Stop, Tree, rarest
+from ..tree import Node, Tree, rarest
 from .document import Block, Equation, paragraph
 from .figures import MOST_TERMS, any_size, bits, class_counts, precise, signed
 from .steps.by_price import noise_equations, noise_rule
@@ -24,6 +24,10 @@ from .trace import Trace
 
 
 def introduction(trace: Trace) -> str:
+    return paragraph(*growing_rules(trace))
+
+
+def growing_rules(trace: Trace) -> list[str]:
     """The rules by which the tree was grown. A rule that cannot matter on this table is left out."""
     settings = trace.settings
     model = trace.model
@@ -50,11 +54,12 @@ def introduction(trace: Trace) -> str:
         "introduction.missing_side": settings.learns_missing and any(f.has_missing and not f.categories for f in used),
         "introduction.missing_category": any(None in feature.code_of for feature in used),
         "introduction.held_out": trace.training.held_out,
+        "introduction.weighted_sums": trace.is_regression and trace.is_weighted,
     }
     values = {"levels": len(SPLITS_TRIED), "label": printable(params.get("prefer")), "n": precise(settings.min_branch)}
     values |= {"share": f"{settings.side_share:.2%}", "cap": f"{settings.side_cap:g}", "leaf": model.min_samples_leaf}
     rules = [say(key, **values) for key in matters if matters[key]]
-    return paragraph(rule, trace.term("meaning"), *rules, *_weighting(trace), say("introduction.rounding"))
+    return [rule, trace.term("meaning"), *rules, *_weighting(trace), say("introduction.rounding")]
 
 
 def _weighting(trace: Trace) -> list[str]:
@@ -82,15 +87,13 @@ def size(tree: Tree) -> str:
 
 
 def outcome(trace: Trace) -> list[str]:
-    """Its size and validation accuracy, and then whatever prediction does that training did not."""
+    """Its size and validation accuracy, and any class weights that were applied last."""
     final = trace.final
     key = "solution.pruned" if len(final.nodes) < len(trace.grown.nodes) and trace.grown.is_whole else "solution.whole"
     sentences = [say(key, before=size(trace.grown), after=size(final)), validation_scores(trace)]
     if final.costs is not None:
         sentences.append(say("solution.costs", costs=class_counts(class_titles(final), final.costs)))
-    if final.root.stop is Stop.CHANCE:
-        sentences.append(say("note.chance"))
-    return [*sentences, *cutoff_notes(final)]
+    return sentences
 
 
 def leaning(trace: Trace) -> list[Block]:

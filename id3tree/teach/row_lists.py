@@ -1,12 +1,12 @@
 """The training and validation rows of a trace, as the working lists them."""
 
+import re
 from typing import Any
 
 import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.numbers import number_text
 from .._support.text import printable, shortened
 from ..export.phrases import class_names, value_text
 from ..information import TIE
@@ -15,11 +15,12 @@ from ..inputs.features import Feature
 from ..inputs.source import to_source
 from ..predict import predictor_of
 from .document import Block, Tabular, by_columns
-from .figures import LONGEST_NAME, part_of_row, precise, with_more
+from .figures import LONGEST_NAME, cell_text, first_lines, part_of_row, precise, with_more
 from .trace import Trace
 
 MOST_ROWS = 30
 _MOST_COLUMNS = 30
+_FEW_ROWS = 18  # as a textbook's table has
 
 
 def row_labels(trace: Trace, rows: Array) -> list[str]:
@@ -98,12 +99,24 @@ def validation_rows(trace: Trace) -> list[Block]:
     return [count, with_more(listed.cells, len(rows))]
 
 
+def preview(rows: Tabular) -> Tabular:
+    """All of a short table, or the start of a long one, with its long decimals rounded."""
+
+    def rounded(cell: str) -> str:
+        if not re.fullmatch(r"-?\d+\.\d{5,}(e-\d+)?", cell):
+            return cell
+        return f"{float(cell):.5g}" if abs(float(cell)) < 1000 else f"{float(cell):.2f}"
+
+    table = Tabular([list(map(rounded, line)) for line in rows.cells])
+    return table if len(table.cells) <= _FEW_ROWS + 1 else first_lines(table, _FEW_ROWS // 2)
+
+
 def _column(feature: Feature, cells: list[Any]) -> list[str]:
     def text(cell: Any) -> str:
         if cell is None:
             return ""
         if feature.categories is None:
-            return value_text(feature, float(cell))
+            return value_text(feature, float(cell)) if feature.time else cell_text(float(cell))
         return shortened(printable(cell), LONGEST_NAME)
 
     return [printable(feature.name), *map(text, cells)]
@@ -119,7 +132,7 @@ def _table(trace: Trace, numbers: list[str], columns: list[list[str]], y: Array)
 def target_texts(trace: Trace, y: Array, names: list[str]) -> list[str]:
     """Some rows' numbers, or the `names` of their classes."""
     names = [*names, say("validating.new_class")]  # a class that training never saw is -1
-    return [number_text(value) if trace.is_regression else names[value] for value in y.tolist()]
+    return [cell_text(value) if trace.is_regression else names[value] for value in y.tolist()]
 
 
 def rows_here(trace: Trace, at: int) -> str:

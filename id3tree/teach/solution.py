@@ -36,7 +36,7 @@ def worked_solution(
     prune_rules: bool = False,
     lang: str | None = None,
 ) -> Document:
-    """Work out the tree that `model` (by default ID3) grows on a table, and its pruning.
+    """Work out the tree that `model` (by default ID3, or CART for numbers) grows on a table, and its pruning.
 
     An unfitted model gives only settings. A fitted one needs the table, `sample_weight`, `group_by` and `validation`
     of its `fit`.

@@ -12,6 +12,8 @@ from .steps.by_validation import Early, ReducedError
 from .steps.step import Step
 from .trace import Trace
 
+_FEW_STEPS = 5  # so few need no summing up
+
 # The working for each name in `pruning.METHODS`. Any other method gets a plain `Step`, which states its estimates.
 WORKINGS: dict[str, type[Step]] = {
     "collapse": Collapse,
@@ -62,6 +64,15 @@ class Timeline:
             steps = list(same_method)
             self.events.append(Event("method", steps[0].node, steps[0]))
             self.events += [Event("step", step.node, step) for step in steps]
+
+    def examples(self) -> set[Step]:
+        """Steps that stand for all those after growing: each method's first with each outcome, and its last."""
+        found = set()
+        for _, same_method in groupby(self.steps, lambda step: step.method):
+            steps = [step for step in same_method if not step.is_while_growing]
+            firsts = {step.outcome: step for step in reversed(steps)}
+            found |= set(steps) if len(steps) <= _FEW_STEPS else {*firsts.values(), steps[-1]}
+        return found
 
     def fate(self, at: int) -> str:
         """A sentence for a node that is never grown, or whose split is pruned afterwards. For others it is empty."""

@@ -19,7 +19,8 @@ from ..growth.partition import rows_at_nodes
 from ..growth.rows import Rows
 from ..information import ENTROPY, SQUARED_ERROR
 from ..inputs.features import Feature
-from ..learners import ID3Classifier
+from ..inputs.target import as_from_a_file, is_measurement
+from ..learners import CARTRegressor, ID3Classifier
 from ..pruning.draft import Decision
 from ..rule_pruning import prune
 from ..search.counting.blocks import usable_columns
@@ -33,7 +34,7 @@ class Trace:
     """Making one costs one fit. All the working is found only when it is asked for.
 
     An unfitted `model` gives only settings. A fitted one must grow again exactly, or an error says what to pass.
-    With no model it is ID3, with reduced-error pruning if there are `validation` rows.
+    With no model it is ID3, or CART for a target of numbers, with reduced-error pruning if there are `validation` rows.
     With `lists_rows=False`, the working names no row, and no category of a column that the tree does not test.
     With `prune_rules=True`, the tree is then made into pruned `rules`, which any `validation` rows judge.
 
@@ -53,7 +54,7 @@ class Trace:
         prune_rules: bool = False,
     ) -> None:
         if model is None:
-            model = ID3Classifier(pruning=None if validation is None or prune_rules else "reduced_error")
+            model = _textbook_learner(y)(pruning=None if validation is None or prune_rules else "reduced_error")
         if not isinstance(model, TreeLearner):
             raise TypeError(f"model must be one of id3tree's learners, not {type(model).__name__}")
         if "tree_" in vars(model) and model.tree_.is_imported:
@@ -230,6 +231,15 @@ class Trace:
     def score(self, gain: float, split_information: float | None) -> float:
         """What the criterion compares, even for a split that is out of the running."""
         return gain if split_information is None else gain / (split_information + self.settings.ratio_offset)
+
+
+def _textbook_learner(y: Any) -> type[CARTRegressor] | type[ID3Classifier]:
+    labels = as_from_a_file(y)
+    try:
+        return CARTRegressor if is_measurement(labels) else ID3Classifier
+    except ValueError as doubt:
+        doubt.add_note("In Python, pass a model: CARTRegressor() for numbers, or ID3Classifier() for classes.")
+        raise
 
 
 def _are_same(one: Tree, other: Tree) -> bool:

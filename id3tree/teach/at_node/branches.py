@@ -13,6 +13,7 @@ from ...tree import CategorySplit, Node, ThresholdSplit
 from ..document import Tabular
 from ..figures import LONGEST_NAME, precise, with_more, without_dust
 from ..trace import Trace
+from .squares import origin_at, sums_of
 
 MOST_BRANCHES = 30
 _LONGEST_BRANCH_NAME = 60
@@ -59,6 +60,10 @@ def summary_columns(trace: Trace, summaries: list[Summary]) -> list[list[str]]:
     return [[*(names[at] for at in present), total], *lines]
 
 
+def sum_names(trace: Trace) -> list[str]:
+    return [say("working.weight"), "Σwy", "Σwy²"] if trace.is_weighted else [say("working.rows"), "Σy", "Σy²"]
+
+
 def count_table(trace: Trace, at: int, trial: Trial) -> Tabular:
     """A line for each branch. The last column is its impurity, or its squared error."""
     if trace.is_regression and trial.split:
@@ -70,6 +75,9 @@ def count_table(trace: Trace, at: int, trial: Trial) -> Tabular:
     first = [printable(trial.feature.name), *branch_names(trial, MOST_BRANCHES)]
     last = [trace.term("name"), *map(trace.figure, mixed[:MOST_BRANCHES])]
     middle = summary_columns(trace, summaries)
+    if trace.is_regression:
+        sums = [sum_names(trace), *(sums_of(one, origin_at(trace.grown.nodes[at])) for one in summaries)]
+        middle = [[*three, mean] for three, (_, mean) in zip(sums, middle)]
     cells = [[name, *counts, impurity] for name, counts, impurity in zip(first, middle, last)]
     return with_more(cells, len(summaries))
 

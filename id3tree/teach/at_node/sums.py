@@ -4,7 +4,6 @@ import numpy as np
 
 from ..._support.arrays import Array
 from ..._support.language import say
-from ..._support.numbers import number_text
 from ..._support.text import printable
 from ...export.phrases import mean_text
 from ...information import ENTROPY
@@ -13,41 +12,65 @@ from ...search.trials import Trial, branch_summaries
 from ...targets import Summary
 from ...tree import Node, Stop
 from ..document import Block, Equation
-from ..figures import MOST_TERMS, any_size, bits, fraction, impurity_equation, precise, signed, some, without_dust
+from ..figures import (
+    MOST_DIGITS,
+    MOST_TERMS,
+    any_size,
+    bits,
+    fraction,
+    impurity_equation,
+    precise,
+    signed,
+    significant,
+    some,
+    without_dust,
+)
 from ..trace import Trace
-from .branches import MOST_BRANCHES, branch_counts, branch_names, unknown_weight
+from .branches import MOST_BRANCHES, branch_counts, branch_names, sum_names, unknown_weight
+from .squares import LEAST_DIGITS, origin_at, sums_of
 
 _MOST_BITS_COUNTED = 30  # a larger number of choices is given by its logarithm alone
 
 
 def node_impurity(trace: Trace, at: int) -> list[Block]:
-    """The entropy, Gini index or error of a node's rows; or their mean and squared error. A pure node needs none."""
+    """The entropy, Gini index or error of a node's rows; or their sums and squared error. A pure node needs none."""
     node = trace.grown.nodes[at]
     rows = say("symbol.rows")
     if node.stop in (Stop.PURE, Stop.EMPTY):
         return []
-    if trace.is_regression:
-        return _mean_and_error(trace, at, rows, node.summary, slice(None))
-    return [_impurity_of(trace, rows, node.counts)]
+    if not trace.is_regression:
+        return [_impurity_of(trace, rows, node.counts)]
+    origin = origin_at(node)
+    _, total, squares = map(Equation, sum_names(trace), sums_of(node.summary, origin))
+    shifted: list[Block] = [say("at_node.origin", origin=significant(origin, MOST_DIGITS))] if origin else []
+    return [
+        *shifted,
+        total,
+        squares,
+        _mean(trace, at, rows, node.summary),
+        _squared_error(trace, at, rows, node.summary),
+    ]
 
 
-def _mean_and_error(trace: Trace, at: int, rows: str, summary: Summary, which: Array | slice) -> list[Block]:
+def _mean(trace: Trace, at: int, rows: str, summary: Summary, which: Array | slice = slice(None)) -> Equation:
     """For a node's rows, or those of them `which` take a branch. A few rows are added up one by one."""
-    mean = mean_text(summary.by_number.mean, trace.grown)
-    error = any_size(summary.loss)
-    total = any_size(summary.by_number.mean * summary.weight)
+    origin = origin_at(trace.grown.nodes[at])
+    n, total, _ = sums_of(summary, origin)
     if trace.lists_rows and summary.rows <= MOST_TERMS:
         batch = trace.rows(at).alone()
-        numbers = [signed(number_text(y)) for y in trace.table.y[batch.row[which]]]
-        times = [""] * len(numbers) if batch.weights is None else [f"{precise(w)} × " for w in batch.weights[which]]
-        terms = " + ".join(w + y for w, y in zip(times, numbers))
-        squares = " + ".join(f"{w}({y} − {signed(mean)})²" for w, y in zip(times, numbers))
-        total = f"({terms})"
-        error = f"{squares} = {error}"
-    return [
-        Equation(say("symbol.mean", rows=rows), f"{total} / {precise(summary.weight)} = {mean}"),
-        Equation(trace.term("symbol", rows=rows), error),
-    ]
+        terms = [signed(significant(y - origin, LEAST_DIGITS)) for y in trace.table.y[batch.row[which]]]
+        if batch.weights is not None:
+            terms = [f"{precise(weight)} × {y}" for weight, y in zip(batch.weights[which], terms)]
+        total = f"({' + '.join(terms)})"
+    start = f"{significant(origin, MOST_DIGITS)} + " if origin else ""
+    mean = mean_text(summary.by_number.mean, trace.grown)
+    return Equation(say("symbol.mean", rows=rows), f"{start}{signed(total)} / {n} = {mean}")
+
+
+def _squared_error(trace: Trace, at: int, rows: str, summary: Summary) -> Equation:
+    n, total, squares = sums_of(summary, origin_at(trace.grown.nodes[at]))
+    squared = f"{total}²" if total.replace(",", "").replace(".", "").isdigit() else f"({total})²"
+    return Equation(trace.term("symbol", rows=rows), f"{squares} − {squared} / {n} = {any_size(summary.loss)}")
 
 
 def _impurity_of(trace: Trace, rows: str, counts: Array) -> Equation:
@@ -115,12 +138,14 @@ def _squared_errors(trace: Trace, at: int, trial: Trial) -> tuple[list[Block], s
     node = trace.grown.nodes[at]
     summaries = branch_summaries(trace.rows(at), trial.split)
     blocks = list[Block]()
-    if trace.lists_rows and node.rows <= 2 * MOST_TERMS:  # for more rows, the table says enough
-        values = trace.table.column(trial.column, trace.rows(at).alone().row)
-        branches = np.array(list(map(trial.split.branch, values.tolist())))
-        for branch, (name, summary) in enumerate(zip(branch_names(trial), summaries)):
-            if summary.loss:
-                blocks += _mean_and_error(trace, at, name, summary, branches == branch)
+    for branch, (name, summary) in enumerate(zip(branch_names(trial), summaries)):
+        if not summary.loss:  # a pure branch needs no working
+            continue
+        if trace.lists_rows and node.rows <= 2 * MOST_TERMS:  # for more rows, the table's mean says enough
+            values = trace.table.column(trial.column, trace.rows(at).alone().row)
+            branches = np.array(list(map(trial.split.branch, values.tolist())))
+            blocks.append(_mean(trace, at, name, summary, branches == branch))
+        blocks.append(_squared_error(trace, at, name, summary))
     terms = " + ".join(any_size(one.loss) for one in summaries)
     after = any_size(sum(one.loss for one in summaries))
     symbol = trace.term("after_symbol", rows=say("symbol.rows"), name=printable(trial.feature.name))

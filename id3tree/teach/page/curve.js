@@ -1,8 +1,9 @@
 "use strict";
 // The gain at each threshold of one feature, with a handle to drag along it.
 
-const PLOT = { width: 400, height: 130, left: 58, right: 12, top: 10, floor: 108 };
+const PLOT = { width: 400, height: 130, right: 12, top: 10, floor: 108 };
 
+const DIGIT_WIDTH = 8.5; // of the axis's labels, in a wide font
 const MOST_COUNTS = 12; // classes listed on one side
 
 const gainOf = (text) => Number(text.replaceAll(",", ""));
@@ -21,9 +22,11 @@ class Curve {
   /** `onMove(point)` hears of each threshold that the reader drags to. */
   constructor({ points, best, measure, impurity, notes }, onMove) {
     Object.assign(this, { points, best, measure, impurity, onMove });
-    const { width, height, left, top, floor } = PLOT;
+    const { width, height, top, floor } = PLOT;
     const [first, last] = [points[0], points.at(-1)];
     this.highest = Math.max(...points.map(({ gain }) => gainOf(gain)));
+    const peak = points.find(({ gain }) => gainOf(gain) === this.highest).gain;
+    const left = (this.left = 10 + DIGIT_WIDTH * peak.length);
     this.places = points.map((point) => this.place(point));
     this.handle = make("line", { y1: 0, y2: floor, class: "handle" });
     this.knob = make("circle", { r: 7, class: "knob" });
@@ -41,7 +44,7 @@ class Curve {
       make("path", { d: `M${left},0 V${floor} H${width}`, class: "axes" }),
       make("path", { d: `M${this.places.join(" ")}` }),
       this.places.map(dot),
-      label(left - 9, top + 4, "end", points.find(({ gain }) => gainOf(gain) === this.highest).gain),
+      label(left - 9, top + 4, "end", peak),
       label(left - 9, floor + 2, "end", "0"),
       label(left, height - 5, "start", first.text),
       last !== first && label(width - 4, height - 5, "end", last.text),
@@ -55,7 +58,8 @@ class Curve {
 
   /** Where a point lies in the plot. Halving keeps the differences of huge numbers finite. */
   place({ x, gain }) {
-    const { width, left, right, top, floor } = PLOT;
+    const { width, right, top, floor } = PLOT;
+    const { left } = this;
     const [first, last] = [this.points[0].x, this.points.at(-1).x];
     const along = last > first ? Math.min(Math.max((x / 2 - first / 2) / (last / 2 - first / 2), 0), 1) : 0.5;
     return [left + (width - left - right) * along, floor - (floor - top) * (gainOf(gain) / this.highest || 0)];

@@ -1,4 +1,4 @@
-"""Lay a slide out on 16:9 pages: its title, its tree, and its words as large as they will fit."""
+"""Lay a slide out on one 16:9 page: its title, its tree, and its words as large as they will fit."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -9,8 +9,9 @@ from ...export.diagram import labels
 from ...export.diagram.colours import EDGE, class_colours
 from ...export.diagram.labels import Attributes, block
 from ...export.diagram.picture import Edges, blank_graph, filled, font_for
-from ..document import Block
-from .sketch import Scene, Sketch, inches, sketch_of
+from ..document import Block, Tabular
+from ..figures import first_lines
+from .sketch import Scene, inches, sketch_of
 from .typesetting import BOLD_WIDTH, COLUMN_WIDTH, SMALLEST_TYPE, Line, least_columns, text_line, typeset
 
 # In points, as presentation programs have them.
@@ -20,9 +21,12 @@ _MARGIN = 24
 _TOP = 60
 _WIDTH = _PAGE_WIDTH - 2 * _MARGIN
 _HEIGHT = 470  # of all that is under the title
-_TREE_WIDTHS = (480, 400, 320, 240)  # beside words, which take the rest
+_TREE_WIDTH = 480  # beside words, which take the rest
 _SIZES = (22, 20, 18, 16, 15, SMALLEST_TYPE)
 _TITLE_SIZE = 22
+_MOST_LINES = 20
+_FEWEST_LINES = 3  # of a table
+_LONGEST_CONCLUSION = 400  # columns, which fit however they wrap
 
 
 @dataclass
@@ -33,41 +37,29 @@ class Slide:
     scene: Scene | None = None
 
 
-def pages(slide: Slide, font: str | None, plain: bool) -> list[str]:
-    """The DOT source of each page. Words that do not fit beside the tree follow it, on pages of their own."""
-    sources = []
-    rest = _full_pages(slide.blocks, "" if slide.scene else slide.conclusion)
+def page(slide: Slide, font: str | None, plain: bool) -> str:
+    """Its DOT source. The words stand to the right of the tree; or else of a table, if that leaves room for them."""
+    nodes: dict[str, Attributes] = {}
+    edges: Edges = {}
+    blocks = list(filter(None, slide.blocks))
+    tables = [part for part in blocks if isinstance(part, Tabular)]
+    wide = 0.0  # of what is on the left
     if slide.scene:
+        wide = _TREE_WIDTH if slide.conclusion else _WIDTH
         colours = [] if slide.scene.tree.is_regression else class_colours(slide.scene.tree, plain)
-        sketch, wide, words = _beside_tree(slide, slide.scene)
-        nodes, edges = sketch.drawn((_MARGIN, _TOP), (wide, _HEIGHT), colours)
-        if slide.conclusion:
-            beside = words or _one_page([], slide.conclusion, _WIDTH - wide - _MARGIN)
-            nodes["caption"] = _area(beside, 2 * _MARGIN + wide, _TOP, _WIDTH - wide - _MARGIN, _HEIGHT)
-        sources = [_page(slide.title, nodes, edges, font)]
-        rest = [] if words else rest
-    for words in rest:
-        title = say("slide.continued", title=slide.title) if sources else slide.title
-        sources.append(_page(title, {"caption": _area(words, _MARGIN, _TOP, _WIDTH, _HEIGHT)}, {}, font))
-    return sources
+        nodes, edges = sketch_of(slide.scene, (wide, _HEIGHT)).drawn((_MARGIN, _TOP), (wide, _HEIGHT), colours)
+    elif len(tables) == 1 and not _fitted(blocks, slide.conclusion, _WIDTH):
+        needed = least_columns(tables[0], True) * (SMALLEST_TYPE + 1) * COLUMN_WIDTH
+        if needed <= _TREE_WIDTH:
+            wide = needed
+            blocks.remove(tables[0])
+            nodes["table"] = _area(_abridged([tables[0]], "", wide), _MARGIN, _TOP, wide, _HEIGHT)
+    if blocks or slide.conclusion:
+        left = wide + _MARGIN if wide else 0
+        words = _abridged(blocks, slide.conclusion, _WIDTH - left)
+        nodes["caption"] = _area(words, _MARGIN + left, _TOP, _WIDTH - left, _HEIGHT)
 
-
-def _beside_tree(slide: Slide, scene: Scene) -> tuple[Sketch, float, list[Line]]:
-    """The tree, the width that it is given, and all the slide's words if they fit beside it."""
-    if not slide.conclusion:
-        return sketch_of(scene, (_WIDTH, _HEIGHT)), _WIDTH, []
-    widest = sketch_of(scene, (_TREE_WIDTHS[0], _HEIGHT))
-    manner = widest.most_branches, widest.has_details  # which a narrower tree must keep
-    for wide in _TREE_WIDTHS:
-        if words := _one_page(slide.blocks, slide.conclusion, _WIDTH - wide - _MARGIN):
-            sketch = sketch_of(scene, (wide, _HEIGHT))
-            if sketch.fits((wide, _HEIGHT)) and (sketch.most_branches, sketch.has_details) == manner:
-                return sketch, wide, words
-    return widest, _TREE_WIDTHS[0], []
-
-
-def _page(title: str, nodes: dict[str, Attributes], edges: Edges, font: str | None) -> str:
-    title = shortened(title, int(_WIDTH / (_TITLE_SIZE * BOLD_WIDTH)) + 6)
+    title = shortened(slide.title, int(_WIDTH / (_TITLE_SIZE * BOLD_WIDTH)) + 6)
     heading = [text_line(title, _TITLE_SIZE, bold=True), (block(_WIDTH, 1, EDGE), 1)]
     boxes = {"page": _area([], 0, 0, _PAGE_WIDTH, _PAGE_HEIGHT), "title": _area(heading, _MARGIN, 14, _WIDTH, 36)}
     graph = blank_graph(font_for(font, repr([boxes, nodes, edges])))
@@ -84,22 +76,25 @@ def _area(lines: list[Line], left: float, top: float, wide: float, high: float) 
     return place | inches(wide, high) | {"shape": "none", "style": "", "margin": "0", "tooltip": " "}
 
 
-def _one_page(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
+def _fitted(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
     """In the largest type that cuts no table short and, if it can, breaks no formula. Empty if none fits."""
     for on_one_line, size in product((True, False), _SIZES):
-        if all(least_columns(part, on_one_line) * size * COLUMN_WIDTH <= wide for part in blocks):
+        is_last_try = size == SMALLEST_TYPE and not on_one_line
+        if is_last_try or all(least_columns(part, on_one_line) * size * COLUMN_WIDTH <= wide for part in blocks):
             lines = typeset(blocks, conclusion, wide, size)
             if sum(height for _, height in lines) <= _HEIGHT:
                 return lines
     return []
 
 
-def _full_pages(blocks: list[Block], conclusion: str) -> list[list[Line]]:
-    """One page if the words fit on it, and otherwise as many as the smallest type needs."""
-    found: list[list[Line]] = []
-    lines = _one_page(blocks, conclusion, _WIDTH) or typeset(blocks, conclusion, _WIDTH, SMALLEST_TYPE)
-    for markup, height in lines:
-        if not found or sum(used for _, used in found[-1]) + height > _HEIGHT:
-            found.append([])
-        found[-1].append((markup, height))
-    return found
+def _abridged(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
+    """If they do not all fit, tables lose their last lines. Then the middle goes, since the result comes last."""
+    for most in range(_MOST_LINES, _FEWEST_LINES, -1):
+        blocks = [first_lines(part, most) if isinstance(part, Tabular) else part for part in blocks]
+        if lines := _fitted(blocks, conclusion, wide):
+            return lines
+    for kept in reversed(range(min(len(blocks), _MOST_LINES))):
+        ends = [*blocks[: (kept + 1) // 2], say("slide.left_out"), *blocks[len(blocks) - kept // 2 :]]
+        if lines := _fitted(ends, conclusion, wide):
+            return lines
+    return _fitted([], shortened(conclusion, _LONGEST_CONCLUSION), wide)

@@ -37,7 +37,7 @@ def least_columns(part: Block, on_one_line: bool) -> int:
 def typeset(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[Line]:
     lines: list[Line] = []
     columns = int(wide / (size * COLUMN_WIDTH))
-    for part in filter(None, blocks):
+    for part in blocks:
         if lines:
             lines.append((block(1, size // 2), size // 2))
         if isinstance(part, Tabular):
@@ -45,8 +45,7 @@ def typeset(blocks: list[Block], conclusion: str, wide: float, size: int) -> lis
         elif isinstance(part, Equation):
             lines += [text_line(text, size) for text in _formula(part, columns)]
         else:
-            texts = [part] if isinstance(part, str) else part.text.split("\n")
-            lines += [text_line(piece, size) for text in texts for piece in _prose(text, columns)]
+            lines += [text_line(text, size) for text in _prose(str(part), columns)]
     if conclusion:
         lines.append((block(1, size // 2), size // 2))
         lines += [text_line(text, size, bold=True) for text in _prose(conclusion, int(wide / (size * BOLD_WIDTH)))]
@@ -111,24 +110,20 @@ def _table(table: Tabular, columns: int, size: int) -> list[Line]:
     between = round((_BETWEEN_CELLS - 0.5) * size * COLUMN_WIDTH)
     span = sum(rooms) + between * (len(rooms) - 1)
 
-    def on_left(cells: list[str], height: int) -> Line:
-        """Each row is a table of its own, so that a long table can run on to another page."""
-        return cell(labels.aligned(labels.fixed([cells], span, height), "left")), height
-
     def row(texts: list[list[str]]) -> Line:
+        """A table of its own, so that its size is known."""
         cells = []
         for parts, room, numeric in zip(texts, rooms, is_numeric):
             side = "right" if numeric else "left"
             markup = "<br/>".join(line(part, size, BLACK) for part in parts)
             cells += [block(between, 1), cell(markup, f'align="{side}" balign="{side}" width="{room}"')]
-        return on_left(cells[1:], ceil(size * LINE_HEIGHT) * max(map(len, texts)))
+        return _on_left(cells[1:], span, ceil(size * LINE_HEIGHT) * max(map(len, texts)))
 
     heading, *body = table.cells
-    lines = [
-        row([wrapped(shortened(text, 3 * wide), wide) for text, wide in zip(heading, widths)]),  # about three lines
-        on_left([block(span, 1, MID_GREY)], 1),  # a rule under the heading
-        (block(1, 4), 4),  # and a gap
-    ]
-    for texts in body:
-        lines.append(row([[shortened(text, wide)] for text, wide in zip(texts, widths)]))
-    return lines
+    lines = [row([wrapped(shortened(text, 3 * wide), wide) for text, wide in zip(heading, widths)])]  # about 3 lines
+    lines += [_on_left([block(span, 1, MID_GREY)], span, 1), (block(1, 4), 4)]  # a rule, and a gap
+    return lines + [row([[shortened(text, wide)] for text, wide in zip(texts, widths)]) for texts in body]
+
+
+def _on_left(cells: list[str], wide: int, height: int) -> Line:
+    return cell(labels.aligned(labels.fixed([cells], wide, height), "left")), height

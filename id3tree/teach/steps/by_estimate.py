@@ -6,6 +6,7 @@ from ...intervals import normal_quantile
 from ...pruning.chi_squared import chi_squared_test
 from ...pruning.pessimistic import SLACK, estimated_errors
 from ...tree import Node
+from ..at_node.description import branch_text
 from ..document import Block, Equation, paragraph
 from ..figures import MOST_TERMS, any_size, bits, precise, some, with_more
 from ..trace import Trace
@@ -23,8 +24,12 @@ class Collapse(Step):
         return say("pessimistic.collapse_figures", node=self.node, as_leaf=as_leaf, as_subtree=as_subtree)
 
     def working(self) -> list[Block]:
-        terms = " + ".join(some(precise(leaf.errors) for leaf in self.decision.subtree.leaves()))
-        return [Equation(say("pessimistic.leaves_errors"), f"{terms} = {precise(self.decision.pruning.as_subtree)}")]
+        leaves = _named_leaves(self.trace, self.decision.subtree)
+        cells = [[say("pessimistic.leaf"), say("working.total"), say("pessimistic.errors")]]
+        cells += [[name, precise(leaf.weight), precise(leaf.errors)] for leaf, name in leaves.items()]
+        terms = " + ".join(some(precise(leaf.errors) for leaf in leaves))
+        total = f"{terms} = {precise(self.decision.pruning.as_subtree)}"
+        return [with_more(cells[: MOST_TERMS + 1], len(leaves)), Equation(say("pessimistic.leaves_errors"), total)]
 
 
 class Pessimistic(Step):
@@ -50,15 +55,27 @@ class Pessimistic(Step):
         return blocks
 
     def _leaves(self, subtree: Node, name: str, total: float) -> list[Block]:
-        leaves = subtree.leaves()
+        names = _named_leaves(self.trace, subtree)
+        leaves = list(names)
         confidence = self.trace.training.params["confidence"]
         estimates = [bits(estimated_errors(leaf.weight, leaf.errors, confidence)) for leaf in leaves]
         cells = [[say("pessimistic.leaf"), "N", "E", "U(N, E)"]]
         for leaf, estimate in zip(leaves[:MOST_TERMS], estimates):
-            cells.append([str(leaf.origin), precise(leaf.weight), precise(leaf.errors), estimate])
+            cells.append([names[leaf], precise(leaf.weight), precise(leaf.errors), estimate])
         equations = [line for leaf in leaves[:MOST_TERMS] for line in bound_equations(leaf, confidence)]
         equations.append(Equation(name, f"{' + '.join(some(estimates))} = {bits(total)}"))
         return [with_more(cells, len(leaves)), *dict.fromkeys(equations)]  # leaves that are alike are worked out once
+
+
+def _named_leaves(trace: Trace, subtree: Node) -> dict[Node, str]:
+    """Each by the branch that leads to it. Two branches may read alike, so it has its number too."""
+    names = {
+        child: say("pessimistic.named_leaf", node=child.origin, branch=branch_text(trace.grown, node, at))
+        for node in subtree.subtree()
+        for at, child in enumerate(node.branches)
+        if not child.split
+    }
+    return {leaf: names.get(leaf, str(leaf.origin)) for leaf in subtree.leaves()}  # a raised branch may be a leaf
 
 
 def bound(confidence: float) -> list[Block]:
@@ -118,14 +135,17 @@ class ChiSquared(Step):
         key = "chi_squared.significant" if test.p_value < level else "chi_squared.chance"
         return say(key, statistic=bits(test.statistic), n=test.degrees, p=any_size(test.p_value), level=f"{level:g}")
 
+    def key_figures(self) -> dict[str, str]:
+        return {"p": any_size(self.decision.pruning.as_subtree)}
+
     def working(self) -> list[Block]:
         node = self.decision.subtree
         names = class_titles(self.trace.grown)
         test = chi_squared_test(node)
-        branches = [child for child in node.branches if child.weight]
-        cells = [[say("at_node.node"), *(names[at] for at in node.counts.nonzero()[0])]]
-        for child, observed, expected in zip(branches[:MOST_TERMS], test.observed, test.expected):
-            cells.append([str(child.origin), *(f"{precise(o)} ({precise(e)})" for o, e in zip(observed, expected))])
+        branches = [branch_text(self.trace.grown, node, at) for at, child in enumerate(node.branches) if child.weight]
+        cells = [[say("at_node.branch"), *(names[at] for at in node.counts.nonzero()[0])]]
+        for branch, observed, expected in zip(branches[:MOST_TERMS], test.observed, test.expected):
+            cells.append([branch, *(f"{precise(o)} ({precise(e)})" for o, e in zip(observed, expected))])
         pairs = zip(map(precise, test.observed.flat), map(precise, test.expected.flat))
         terms = (f"({observed} − {expected})² / {expected}" for observed, expected in pairs)
         return [

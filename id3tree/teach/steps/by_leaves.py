@@ -77,6 +77,9 @@ class WeakestLink(Step):
         key = "weakest_link.weak" if self.outcome == "cut" or self.decision.protected else "weakest_link.strong"
         return say(key, node=self.node, g=any_size(self.alpha), **self._terms())
 
+    def key_figures(self) -> dict[str, str]:
+        return {"g(t)": any_size(self.alpha)}
+
     def _terms(self) -> dict[str, str]:
         loss = say("loss_name.squared_error" if self.trace.is_regression else "loss_name.errors")
         return {"loss": loss, "alpha": f"{self.trace.training.params['ccp_alpha']:g}"}
@@ -92,6 +95,7 @@ class WeakestLink(Step):
             say("weakest_link.errors", node=self.node, as_leaf=self._errors(node.errors), n=len(errors)),
             Equation("R(t)", f"{as_leaf} = {any_size(node.errors / total)}"),
             Equation("R(T)", f"{sums} = {any_size(sum(errors) / total)}"),
+            Equation("L", str(len(errors))),
             Equation("g(t)", f"({as_leaf} − {as_subtree}) / ({len(errors)} − 1) = {any_size(self.alpha)}"),
         ]
 
@@ -125,6 +129,9 @@ class BestFirst(Step):
     def _figures(self) -> str:
         worth = self.trace.term("total", amount=self._worth)
         return say("best_first.figures", node=self.node, worth=worth, leaves=self.leaves, limit=self.limit)
+
+    def key_figures(self) -> dict[str, str]:
+        return {say("best_first.worth"): self._worth}
 
     def working(self) -> list[Block]:
         node = self.decision.subtree

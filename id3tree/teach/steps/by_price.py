@@ -23,6 +23,9 @@ class Worth(Step):
     def _figures(self) -> str:
         return say("worth.figures", node=self.node, worth=bits(-self.decision.pruning.as_subtree))
 
+    def key_figures(self) -> dict[str, str]:
+        return {say("worth.total"): bits(-self.decision.pruning.as_subtree)}
+
     def working(self) -> list[Block]:
         node = self.decision.subtree
         worths = Worths.for_training(self.trace.training)

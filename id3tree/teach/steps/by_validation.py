@@ -58,6 +58,9 @@ class ReducedError(Step):
         tie = self._tie_rule() if before == after else ""
         return paragraph(say(f"validating_figures.{self.method}", **figures), tie)
 
+    def key_figures(self) -> dict[str, str]:
+        return {side: _score(self.trace, self.wrong_elsewhere + wrong) for side, wrong, _ in self._sides()}
+
     def working(self) -> list[Block]:
         validation = self.trace.validation
         assert validation is not None

@@ -9,9 +9,11 @@ from ..._support.language import catalogue, say, spoken
 from ..._support.text import printable, shortened
 from ...pruning.draft import Decision
 from ...tree import Node
-from ..document import Block, paragraph
-from ..figures import LONGEST_NAME, any_size, bits, precise
+from ..document import Block, Equation, Tabular, paragraph
+from ..figures import LONGEST_NAME, any_size, bits, first_lines, precise
 from ..trace import Trace
+
+_FEW = 4  # sums or steps, where not all are listed
 
 
 @dataclass(eq=False)
@@ -66,9 +68,13 @@ class Step:
 
     @property
     def title(self) -> str:
+        return say("step.title", number=self.number, node=self.node, name=self.name)
+
+    @property
+    def name(self) -> str:
+        """The feature that its node splits on."""
         assert self.decision.subtree.split is not None
-        name = shortened(printable(self.decision.subtree.split.feature), LONGEST_NAME)
-        return say("step.title", number=self.number, node=self.node, name=name)
+        return shortened(printable(self.decision.subtree.split.feature), LONGEST_NAME)
 
     @property
     def summary(self) -> str:
@@ -93,6 +99,22 @@ class Step:
         """The arithmetic that leads to the summary."""
         return []
 
+    def in_brief(self) -> list[Block]:
+        """The working's first table, or else a table of what its last sums come to."""
+        working = self.working()
+        if tables := [part for part in working if isinstance(part, Tabular)]:
+            return [first_lines(tables[0], 2 * _FEW)]
+        results = [[part.name, part.steps.split(" = ")[-1]] for part in working if isinstance(part, Equation)]
+        return [Tabular([[say("slide.figure"), say("slide.value")], *results[-_FEW:]])] if results else working
+
+    def key_figures(self) -> dict[str, str]:
+        """What decided it, by name, for its line in a table of many steps."""
+        pruning = self.decision.pruning
+        return {
+            say("validating.as_leaf"): any_size(pruning.as_leaf),
+            say("validating.with_subtree"): any_size(pruning.as_subtree),
+        }
+
     def _verdict(self) -> str:
         if self.decision.protected:
             return say("step.protected", node=self.node)
@@ -108,3 +130,15 @@ class Step:
         if self.trace.is_regression:
             return say("step.squared_error", n=any_size(float(amount)))
         return say("step.weighted_errors", n=n) if self.trace.is_weighted else say("step.errors", n=n)
+
+
+def step_table(steps: list[Step]) -> Tabular:
+    """A line for each of the first few and the last few of one method's steps."""
+    figures = list(steps[0].key_figures())
+    cells = [[say("slide.step"), say("at_node.node"), say("choosing.feature"), *figures, say("at_node.next")]]
+    for step in dict.fromkeys([*steps[:_FEW], *steps[-_FEW:]]):
+        result = say(f"slide_outcome.{step.outcome}")
+        cells.append([str(step.number), str(step.node), step.name, *step.key_figures().values(), result])
+    if len(steps) > 2 * _FEW:
+        cells.insert(_FEW + 1, ["…"] * len(cells[0]))
+    return Tabular(cells)
