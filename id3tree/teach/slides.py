@@ -94,10 +94,8 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
     splits = [at for at in timeline.nodes if nodes[at].split]
     shown = trace.first_nodes(levels, 0)
     told = [at for at in splits if at in shown] if levels else splits[: _FIRST if len(splits) > _FEW_SPLITS else None]
-    refused: set[int] = set()  # the splits that pre-pruning has taken back so far
-    examples = {step for step in timeline.steps if step.node in told and (levels or step.is_while_growing)}
-    if levels is None:
-        examples |= timeline.examples()
+    examples = set() if levels else timeline.examples()
+    examples |= {step for step in timeline.steps if step.node in told and (levels or step.is_while_growing)}
 
     yield from _opening(trace)
     events = [event for event in timeline.events if event.step or event.node in told]
@@ -110,10 +108,10 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
             if step and kind == "method":
                 yield from _method(trace, step, levels)
             elif step:
-                refused |= {at} if step.outcome == "cut" else set()
                 yield _step(step)
             else:
-                scene = Scene(trace.grown, trace.path(at), waiting=range(at + 1, len(nodes)), as_leaves=set(refused))
+                refused = {node for node, end in timeline.ended_by.items() if end.is_while_growing and node < at}
+                scene = Scene(trace.grown, trace.path(at), waiting=range(at + 1, len(nodes)), as_leaves=refused)
                 yield _split(trace, scene, told.index(at) + 1, len(splits), is_last=at == told[-1])
 
     sentences = [*outcome(trace), *prediction_notes(trace.final)]
@@ -130,10 +128,9 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
 def _opening(trace: Trace) -> Iterator[Slide]:
     """The table; the rule, and the root's impurity; and the whole working of the root's split."""
     root = trace.grown.root
-    rows = trace.training.rows
     contents = at_node.contents(root, class_titles(trace.grown))
-    table = [preview(row_table(trace, rows[:MOST_ROWS]))] if trace.lists_rows else []
-    yield Slide(say("solution.title", target=printable(trace.grown.target_name)), [*table, contents])
+    table = preview(row_table(trace, trace.training.rows[:MOST_ROWS])) if trace.lists_rows else ""
+    yield Slide(say("solution.title", target=printable(trace.grown.target_name)), [table, contents])
 
     why = "" if root.split else at_node.why_a_leaf(trace, root)
     yield Slide(say("slide.rule"), [*growing_rules(trace), *at_node.node_impurity(trace, 0)], why)

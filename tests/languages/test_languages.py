@@ -18,6 +18,7 @@ PACKAGE = Path(id3tree.__file__).parent
 FILE_SUFFIXES = {"html", "css", "js", "json", "py", "csv", "md", "txt", "tex", "xml", "pdf", "svg", "png", "toml"}
 # The books' own notation, which is the same in Chinese.
 SYMBOLS = {"ID", "CART", "Ent", "Gain", "Gain_ratio", "IV", "Gini", "Gini_index", "Err", "CF", "log", "SSE", "ln"}
+SYMBOLS |= {"wy"}  # in Σwy
 
 
 def entries(lang):

@@ -17,6 +17,7 @@ from helpers.browsers import (
     RIGHT,
     TAB,
     axe_source,
+    eventually,
 )
 
 import id3tree
@@ -95,6 +96,16 @@ def test_a_regression_trees_means_and_squared_errors(show, lang, mean):
     left, right = page.each(".sides > div")
     assert re.search(rf"SSE 2\D.*3.*{mean} 2$", re.sub(r"\.0+", "", left))  # the missing row goes left
     assert re.search(rf"SSE 8\D.*2.*{mean} 12$", re.sub(r"\.0+", "", right))
+
+
+@pytest.mark.parametrize("size", [PHONE, PROJECTOR])
+def test_large_numbers_are_cut_neither_in_tables_nor_on_the_axis(show, size):
+    rng = np.random.default_rng(0)
+    page = show(lesson(rng.random((40, 12)).round(3), rng.normal(5e5, 1e5, 40), CARTRegressor(max_depth=1)), size)
+    page.click("#next")
+    page.click("#rows-title")
+    eventually(lambda: page.each(".sheet .scroll", "frame => frame.scrollWidth <= frame.clientWidth") == [True] * 3)
+    assert min(page.each(".curve text", "label => label.getBBox().x")) >= 0
 
 
 def test_a_quiz_on_a_phone_from_its_first_question_to_its_result(show):

@@ -145,7 +145,7 @@ def test_chi_squared_pruning_of_the_restaurant():
     hungry, patrons = steps[-2:]
     assert "χ² = 1.5000 on 1 degree of freedom gives p = 0.2207" in hungry.summary and hungry.outcome == "cut"
     assert "χ² = 6.6667 on 2 degrees of freedom gives p = 0.0357" in patrons.summary and patrons.outcome == "kept"
-    assert ["1", "4 (3)", "2 (3)"] in patrons.blocks[1].cells
+    assert ["Patrons = Full", "4 (3)", "2 (3)"] in patrons.blocks[1].cells
 
 
 @pytest.mark.parametrize(
@@ -263,7 +263,7 @@ def test_the_test_against_chance_adds_up(table, model, outcome):
     assert value_of(sums[-1][0]) == pytest.approx(-step.decision.pruning.as_subtree, abs=1e-3)
     for text in str(worked_solution(*table, model)), lesson(*table, model):
         assert "The test against chance" in text
-        assert ("No pattern beyond chance" in text) == (outcome == "cut")
+        assert ("no pattern beyond chance" in text.lower()) == (outcome == "cut")
 
 
 def test_a_prediction_that_is_kept_within_its_rows_says_so():

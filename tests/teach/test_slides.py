@@ -16,13 +16,17 @@ from id3tree import (
     CARTClassifier,
     CARTRegressor,
     CompactTreeClassifier,
-    DataNotice,
     ID3Classifier,
     datasets,
 )
 from id3tree.export.diagram.pdf import joined_pdf
+from id3tree.export.diagram.rendering import draw
 from id3tree.teach import slides, worked_solution
-from id3tree.teach.document import Equation
+from id3tree.teach.document import Equation, Tabular
+from id3tree.teach.stage import Slide as Script
+from id3tree.teach.stage import page
+from id3tree.teach.timeline import pruning_steps
+from id3tree.teach.trace import Trace
 
 
 class Slide(Picture):
@@ -55,6 +59,7 @@ def deck(tmp_path):
             assert (slide.width, slide.height) == (960, 540)
             assert (slide.text_places > 0).all() and (slide.text_places < (960, 540)).all()
             assert slide.smallest_type >= 14
+        assert len({slide.title for slide in made}) == len(made)  # so none continues another
         return made
 
     return deck
@@ -62,6 +67,51 @@ def deck(tmp_path):
 
 def splits(made):
     return [slide for slide in made if slide.title.startswith("Split ")]
+
+
+def steps_covered(made):
+    ranges = filter(None, (re.search(r"· Steps? (\d+)(?: to (\d+))?", slide.title) for slide in made))
+    return [number for found in ranges for number in range(int(found[1]), int(found[2] or found[1]) + 1)]
+
+
+@pytest.mark.slow
+def test_iris_with_c45_has_one_slide_for_each_step_with_its_tree_table_and_verdict(deck):
+    made = deck(*datasets.load("iris"), C45Classifier())
+    steps = [slide for slide in made if " · Step " in slide.title]
+    assert len(made) <= 20 and len(steps) == 6
+    for slide in steps:
+        assert slide.nodes and re.search(r"^leaf .*: petal .*(is kept|becomes a leaf)\.$", slide.caption)
+        assert "√" not in slide.caption
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scale", [np.log, np.abs])
+def test_hundreds_of_steps_are_summed_up_and_long_decimals_are_rounded(deck, scale):
+    rng = np.random.default_rng(0)
+    X = {"years": rng.integers(1, 20, 260), "hits": rng.integers(240, size=260)}
+    y, model = scale(30 * X["years"] + X["hits"] + rng.exponential(200, 260)), CARTRegressor(ccp_alpha=0.05)
+    made, steps = deck(X, y, model), pruning_steps(Trace(X, y, model))
+    assert len(made) <= 20 and len(steps) > 150
+    assert steps_covered(made) == [step.number for step in steps]
+    assert f" {y[0]:.5g} " in made[0].caption and not re.search(r"\.\d{5}", made[0].caption)
+
+
+def test_what_is_too_much_for_a_slide_is_moved_aside_or_abridged(renderer, tmp_path):
+    def drawn(*blocks, conclusion=""):
+        (tmp_path / "one.svg").write_bytes(draw(page(Script("title", list(blocks), conclusion), None, False), "svg"))
+        slide = Slide(tmp_path / "one.svg")
+        assert (slide.text_places < (960, 540)).all() and slide.smallest_type >= 14
+        return slide
+
+    def table(n):
+        return Tabular([["alpha", "leaves"], *([f"0.{at}", str(at)] for at in range(1, n + 1))])
+
+    beside = drawn("word " * 120, table(18), "picked")
+    assert beside.words("table").endswith("0.18 18") and beside.caption.endswith("picked")
+    assert drawn(table(90)).words("table").endswith("…")
+    sums = drawn(*(Equation(f"x{at}", "1") for at in range(60))).caption
+    assert re.fullmatch("x0 = 1 .* The worked solution has .* x59 = 1", sums)
+    assert "…" in drawn("why", conclusion="word " * 2000).caption
 
 
 def test_a_deck_opens_with_its_table_works_one_gain_and_closes_with_the_tree(deck):
@@ -91,7 +141,7 @@ def test_a_wide_table_lists_its_best_features_and_a_wide_split_its_heaviest_bran
     X = {f"f{at}": column for at, column in enumerate(np.random.default_rng(0).random((200, 80)))}
     X["kind"] = [f"a rather long name {at % 20}" for at in range(80)]
     (slide,) = splits(deck(X, [at % 2 for at in range(80)], levels=1))
-    assert len(re.findall(r"f\d+ ≤", slide.caption)) == 11 and "and 189 more" in slide.caption
+    assert len(re.findall(r"f\d+ ≤", slide.caption)) == 5 and "and 195 more" in slide.caption
     assert "more" in " ".join(slide.edges["0->0more"].texts)
 
 
@@ -111,10 +161,16 @@ def test_the_rule_for_prediction_is_not_in_the_account_of_training(deck):
     ("model", "arithmetic"),
     [
         (CARTClassifier(ccp_alpha=0.02, max_depth=3), "g(t)"),
-        pytest.param(ID3Classifier(pruning="pessimistic", max_depth=3), "U(46, 1)", marks=pytest.mark.slow),
+        pytest.param(
+            ID3Classifier(pruning="pessimistic", max_depth=3),
+            "4: petal width (cm) > 1.75 46 1 2.5460",
+            marks=pytest.mark.slow,
+        ),
         pytest.param(ID3Classifier(pruning="reduced_error"), "as a leaf", marks=pytest.mark.slow),
         pytest.param(ID3Classifier(max_leaf_nodes=3), "Impurity removed", marks=pytest.mark.slow),
-        pytest.param(CompactTreeClassifier(class_weight={"virginica": 30}), "Price of node 0", marks=pytest.mark.slow),
+        pytest.param(
+            CompactTreeClassifier(class_weight={"virginica": 30}), "Price of the subtree", marks=pytest.mark.slow
+        ),
     ],
     ids=repr,
 )
@@ -122,8 +178,7 @@ def test_the_unpruned_tree_is_grown_and_then_pruned_to_the_models(deck, model, a
     X, y = datasets.load("iris")
     tree, made = model.fit(X, y).tree_, deck(X, y, model)
     steps = [slide for slide in made if " · Step " in slide.title]
-    numbers = [int(re.search(r"Step (\d+)", slide.title)[1]) for slide in steps if slide.nodes]
-    assert numbers == list(range(1, len(numbers) + 1))
+    assert steps_covered(made) == [step.number for step in pruning_steps(Trace(X, y, model))]
     assert any(arithmetic in slide.caption for slide in steps)
     assert not {int(name) for slide in steps for name, box in slide.nodes.items() if box.dashed} & {
         node.origin for node in tree.nodes
@@ -161,8 +216,8 @@ def test_a_formula_breaks_only_before_an_equals_sign(deck):
     X, y = datasets.load("weather")
     lines = [text for slide in deck(X, y, C45Classifier(), levels=1)[:-1] for text in slide.boxes["caption"].texts]
     sums = [block for block in worked_solution(X, y, C45Classifier(), node=0).blocks if isinstance(block, Equation)]
-    sides = [side for name, steps in sums if name.startswith("U(") or "outlook" in name for side in steps.split(" = ")]
-    assert max(map(len, sides)) > 70
+    sides = [side for name, steps in sums if "outlook" in name for side in steps.split(" = ")]
+    assert max(map(len, sides)) > 45
     assert [side for side in sides if not any(side in line for line in lines)] == []
 
 
@@ -206,9 +261,10 @@ def test_a_big_tree_says_what_it_leaves_out(deck):
     rng = np.random.default_rng(0)
     X, y = {"x": rng.random(300), "kind": [f"k{at % 15}" for at in range(300)]}, rng.integers(2, size=300)
     made = deck(X, y, C45Classifier(splits={(): "kind"}), levels=1)
-    assert re.search(r"\d+ steps? concerns? .*deeper node", made[-2].caption)
-    with pytest.warns(DataNotice, match=r"show \d+ of the \d+ splits"):
-        assert len(splits(deck(X, y))) <= 20
+    assert re.search(r"These \d+ steps go by the same rule", " ".join(slide.caption for slide in made))
+    told = splits(deck(X, y))
+    others = sum(node.split is not None for node in ID3Classifier().fit(X, y).tree_.nodes) - 7
+    assert len(told) == 7 and f"{others} more splits are made in the same way" in told[-1].caption
 
 
 def test_users_text_is_only_text(deck):

@@ -117,6 +117,67 @@ def test_squared_errors_can_be_read_at_any_scale(scale, shift):
     assert "tie" not in solution.to_text()
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e-6, 0), (1e5, 5e5), (1, 300), (1, -1e9), (-1e12, 0)])
+def test_each_squared_error_follows_from_the_sums_as_printed(scale, shift, weighted):
+    rng = np.random.default_rng(0)
+    x, y = rng.permutation(40), rng.normal(size=40) * scale + shift
+    w = rng.uniform(0.1, 900, 40) if weighted else np.ones(40)
+    solution = worked_solution({"x": x}, y, CARTRegressor(), sample_weight=w, levels=2)
+    tables = [block.cells for block in solution.blocks if isinstance(block, Tabular)]
+    lines = [line for heading, *body in tables if heading[2] == ("Σwy" if weighted else "Σy") for line in body]
+    assert len(lines) >= 4
+    for _, n, total, squares, _, error in lines:
+        again = value_of(f"{squares} − ({total})² / {n}")
+        last_digit = max(1e-4 * min(1, scale**2), 1e-13 * value_of(squares))
+        assert again == pytest.approx(value_of(error), rel=1e-6 if scale > 1 else 5e-4, abs=last_digit)
+
+    origin = re.search(r"measure y from (\S+)\. ", solution.to_markdown())
+    assert bool(origin) == (shift == -1e9)
+    d, left = y - (value_of(origin[1]) if origin else 0), x <= float(lines[0][0][2:])
+    assert list(map(value_of, lines[0][1:4])) == pytest.approx([w[left] @ d[left] ** k for k in range(3)], rel=1e-5)
+    for block in solution.blocks:
+        if isinstance(block, Equation) and block.name == "SSE(S)":
+            working, result = map(value_of, block.steps.split(" = "))
+            assert working == pytest.approx(result, rel=5e-4)
+
+
+def test_a_target_of_numbers_gets_cart_by_default(cli, tmp_path):
+    X, y = LI_HANG
+    assert str(worked_solution(X, y)) == str(worked_solution(X, y, CARTRegressor()))
+    assert "CART takes" in str(worked_solution(X, list(range(10, 110, 10))))
+    assert "Reduced-error" in str(worked_solution(X, y, validation=(X, y)))
+    assert "CART takes" in id3tree.teach.lesson(X, y)
+    with pytest.warns(id3tree.DataNotice):
+        assert "ID3 takes" in str(worked_solution(X, [0, 1, 2] * 3 + [np.nan]))
+    with pytest.raises(ValueError, match=r"(?s)amounts or classes.*pass a model"):
+        worked_solution({"x": range(50)}, list(range(25)) * 2)
+    (tmp_path / "t.csv").write_text("x,y\n1,1.5\n2,2.5\n3,7\n")
+    assert "CART takes" in cli("explain", "t.csv").out
+    assert "compact tree takes" in cli("explain", "t.csv", "--algorithm", "compact").out
+
+
+def test_a_regression_tree_speaks_of_no_class():
+    X, y = {"x": [1, 2, 3, 4, 5, 6], "rare": list("aaaaab")}, [1.5, 1.5, 1.5, 7.0, 8.0, 9.0]
+    texts = [worked_solution(X, y, CARTRegressor(min_samples_leaf=2), node=at).to_markdown() for at in (0, 1)]
+    assert "rare: no split leaves large enough branches" in texts[0] and "the same value of the target" in texts[1]
+    assert "class" not in "".join(texts)
+
+
+def test_cells_of_32_bits_print_as_they_were_given():
+    X, y = np.float32([[5.1], [0.12345678], [1234567.125]]), np.float32([0.1, 2.7, 3.3])
+    text = worked_solution(X, y, validation=(X, y)).to_markdown()
+    assert "| 1 | 5.1 | 0.1 |" in text and "| V2 | 0.12345678 | 2.7 |" in text and "| 1234567.125 |" in text
+    assert not re.search(r"\d{11}", text)
+
+
+def test_that_no_pattern_was_found_is_said_once():
+    rng = np.random.default_rng(0)
+    solution = worked_solution(rng.random((200, 3)), rng.integers(2, size=200), CompactTreeClassifier(cutoff=0.4321))
+    text = solution.to_markdown().partition("## The tree")[2]
+    assert (text.count("No pattern beyond chance"), text.count("0.4321")) == (1, 1)
+
+
 def test_a_learned_side_for_missing_values_is_compared_with_the_other():
     text = worked_solution({"x": [1, 2, 3, 4, 5, None, None]}, list("aabbbaa"), CARTClassifier()).to_markdown()
     assert "| 2.5, missing below | 4 | 3 | 0.0000 | 0.4898 |" in text

@@ -24,8 +24,8 @@ _HEIGHT = 470  # of all that is under the title
 _TREE_WIDTH = 480  # beside words, which take the rest
 _SIZES = (22, 20, 18, 16, 15, SMALLEST_TYPE)
 _TITLE_SIZE = 22
-_MOST_LINES = 20
-_FEWEST_LINES = 3  # of a table
+_MOST_LINES = 21
+_FEWEST_LINES = 4  # of a table
 _LONGEST_CONCLUSION = 400  # columns, which fit however they wrap
 
 
@@ -89,7 +89,7 @@ def _fitted(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
 
 def _abridged(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
     """If they do not all fit, tables lose their last lines. Then the middle goes, since the result comes last."""
-    for most in range(_MOST_LINES, _FEWEST_LINES, -1):
+    for most in reversed(range(_FEWEST_LINES, _MOST_LINES)):
         blocks = [first_lines(part, most) if isinstance(part, Tabular) else part for part in blocks]
         if lines := _fitted(blocks, conclusion, wide):
             return lines

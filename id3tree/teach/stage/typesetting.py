@@ -87,12 +87,8 @@ def _span(widths: list[int]) -> int:
 
 def _narrow(widths: list[int], least: list[int], columns: int) -> None:
     """Keep narrowing the widest of the `widths` until the table fits, or each is down to its `least`."""
-    while _span(widths) > columns:
-        can_shrink = [(wide, at) for at, wide in enumerate(widths) if wide > least[at]]
-        if not can_shrink:
-            return
-        _, widest = max(can_shrink)
-        widths[widest] -= 1
+    while _span(widths) > columns and (spare := [at for at, wide in enumerate(widths) if wide > least[at]]):
+        widths[max(spare, key=widths.__getitem__)] -= 1
 
 
 def _table(table: Tabular, columns: int, size: int) -> list[Line]:
