@@ -24,10 +24,6 @@ from .trace import Trace
 
 
 def introduction(trace: Trace) -> str:
-    return paragraph(*growing_rules(trace))
-
-
-def growing_rules(trace: Trace) -> list[str]:
     """The rules by which the tree was grown. A rule that cannot matter on this table is left out."""
     settings = trace.settings
     model = trace.model
@@ -59,7 +55,7 @@ def growing_rules(trace: Trace) -> list[str]:
     values = {"levels": len(SPLITS_TRIED), "label": printable(params.get("prefer")), "n": precise(settings.min_branch)}
     values |= {"share": f"{settings.side_share:.2%}", "cap": f"{settings.side_cap:g}", "leaf": model.min_samples_leaf}
     rules = [say(key, **values) for key in matters if matters[key]]
-    return [rule, trace.term("meaning"), *rules, *_weighting(trace), say("introduction.rounding")]
+    return paragraph(rule, trace.term("meaning"), *rules, *_weighting(trace), say("introduction.rounding"))
 
 
 def _weighting(trace: Trace) -> list[str]:

@@ -19,7 +19,7 @@ from ..pruning_methods import METHODS
 from . import at_node
 from .document import Equation, Listing, Tabular, paragraph
 from .figures import LONGEST_NAME, feature_list, with_more
-from .overview import growing_rules, leaning, outcome, size
+from .overview import introduction, leaning, outcome, size
 from .row_lists import MOST_ROWS, preview, row_table, validation_rows
 from .stage import Scene, Slide, page
 from .steps.rules import rule_steps
@@ -28,7 +28,7 @@ from .timeline import Timeline
 from .trace import Trace
 
 _FEW_SPLITS = 12  # a tree with more has slides for only the first
-_FIRST = 7
+_FIRST = 7  # splits or rules
 _MOST_FEATURES = 6
 
 
@@ -92,10 +92,11 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
     timeline = Timeline(trace)
     nodes = trace.grown.nodes
     splits = [at for at in timeline.nodes if nodes[at].split]
-    shown = trace.first_nodes(levels, 0)
-    told = [at for at in splits if at in shown] if levels else splits[: _FIRST if len(splits) > _FEW_SPLITS else None]
-    examples = set() if levels else timeline.examples()
-    examples |= {step for step in timeline.steps if step.node in told and (levels or step.is_while_growing)}
+    told = splits if len(splits) <= _FEW_SPLITS else splits[:_FIRST]
+    examples = timeline.examples() | {step for step in timeline.steps if step.is_while_growing and step.node in told}
+    if levels is not None:
+        told = sorted(set(splits).intersection(trace.first_nodes(levels, 0)))
+        examples = {step for step in timeline.steps if step.node in told}
 
     yield from _opening(trace)
     events = [event for event in timeline.events if event.step or event.node in told]
@@ -121,7 +122,7 @@ def _script(trace: Trace, levels: int | None) -> Iterator[Slide]:
         yield Slide(say("leaning.title"), blocks)
     scene = Scene(trace.final, [trace.final.root], is_marked=False, levels=levels)
     yield Slide(say("slide.final", size=size(trace.final)), [], scene=scene)
-    for title, blocks in rule_steps(trace):
+    for title, blocks in rule_steps(trace, _FIRST):
         yield Slide(title, list(blocks[0].text.split("\n")) if isinstance(blocks[0], Listing) else blocks)
 
 
@@ -133,7 +134,7 @@ def _opening(trace: Trace) -> Iterator[Slide]:
     yield Slide(say("solution.title", target=printable(trace.grown.target_name)), [table, contents])
 
     why = "" if root.split else at_node.why_a_leaf(trace, root)
-    yield Slide(say("slide.rule"), [*growing_rules(trace), *at_node.node_impurity(trace, 0)], why)
+    yield Slide(say("slide.rule"), [introduction(trace), *at_node.node_impurity(trace, 0)], why)
     if root.split:
         trials, _ = trace.trials(0, _MOST_FEATURES)
         made = trace.trial_made(0, trials)

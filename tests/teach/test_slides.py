@@ -295,6 +295,17 @@ def test_one_pdf_holds_every_slide_in_order(renderer, tmp_path):
         assert (re.findall(r"Split (\d) of 3", read.stdout), read.stderr) == (["1", "2", "3"], "")
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(not POPPLER, reason="needs pdftotext")
+def test_long_names_and_many_classes_stay_on_the_page(renderer, tmp_path):
+    X = {f"a very long name of a measure, number {at}": np.arange(90) * at % 7 * 1e7 / 3 for at in range(1, 7)}
+    X["kind"] = [f"a long category, number {at % 9}" for at in range(90)]
+    y = [f"long class name {at % 9 if at % 4 else at % 14}" for at in range(90)]
+    (path,) = slides(X, y, tmp_path / "deck.pdf", ID3Classifier(pruning="chi_squared"), levels=1)
+    words = subprocess.run([POPPLER, "-bbox", path, "-"], capture_output=True, text=True).stdout
+    assert (np.array(re.findall(r'xMax="(.*?)" yMax="(.*?)"', words), float).max(axis=0) < (960, 540)).all()
+
+
 def test_pages_are_found_among_packed_objects():
     page = b"<< /Type /Page /Parent 9 0 R /Contents 4 0 R >>"
     packed = zlib.compress(b"9 0 7 5 null " + page)

@@ -1,7 +1,6 @@
 """Lay a slide out on one 16:9 page: its title, its tree, and its words as large as they will fit."""
 
 from dataclasses import dataclass
-from itertools import product
 
 from ..._support.language import say
 from ..._support.text import shortened
@@ -49,7 +48,7 @@ def page(slide: Slide, font: str | None, plain: bool) -> str:
         colours = [] if slide.scene.tree.is_regression else class_colours(slide.scene.tree, plain)
         nodes, edges = sketch_of(slide.scene, (wide, _HEIGHT)).drawn((_MARGIN, _TOP), (wide, _HEIGHT), colours)
     elif len(tables) == 1 and not _fitted(blocks, slide.conclusion, _WIDTH):
-        needed = least_columns(tables[0], True) * (SMALLEST_TYPE + 1) * COLUMN_WIDTH
+        needed = least_columns(tables[0]) * (SMALLEST_TYPE + 1) * COLUMN_WIDTH
         if needed <= _TREE_WIDTH:
             wide = needed
             blocks.remove(tables[0])
@@ -77,10 +76,9 @@ def _area(lines: list[Line], left: float, top: float, wide: float, high: float) 
 
 
 def _fitted(blocks: list[Block], conclusion: str, wide: float) -> list[Line]:
-    """In the largest type that cuts no table short and, if it can, breaks no formula. Empty if none fits."""
-    for on_one_line, size in product((True, False), _SIZES):
-        is_last_try = size == SMALLEST_TYPE and not on_one_line
-        if is_last_try or all(least_columns(part, on_one_line) * size * COLUMN_WIDTH <= wide for part in blocks):
+    """In the largest type that cuts no table short and breaks no sum, or else the smallest. Empty if none fits."""
+    for size in _SIZES:
+        if size == SMALLEST_TYPE or all(least_columns(part) * size * COLUMN_WIDTH <= wide for part in blocks):
             lines = typeset(blocks, conclusion, wide, size)
             if sum(height for _, height in lines) <= _HEIGHT:
                 return lines

@@ -244,13 +244,10 @@ def sketch_of(scene: Scene, room: Pair) -> Sketch:
         Sketch(scene, most_branches, has_details, along)
         for most_branches, has_details, along in product((12, 6, 3), (True, False), (_DOWNWARDS, _RIGHTWARDS))
     ]
-    fitting = [sketch for sketch in fullest_first if sketch.fits(room)]
-    if not fitting:
-        fitting = [fullest_first[-1]]
+    fitting = [sketch for sketch in fullest_first if sketch.fits(room)] or [fullest_first[-1]]
     if scene.is_marked:
         fitting = [fitting[0]]
-    n_boxes = {sketch: sketch.fill(room) for sketch in fitting}
-    return max(fitting, key=lambda sketch: n_boxes[sketch])
+    return max(fitting, key=lambda sketch: sketch.fill(room))
 
 
 def inches(wide: float, high: float) -> Attributes:

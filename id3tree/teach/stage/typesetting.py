@@ -24,14 +24,13 @@ _NARROWEST_CELL = 12  # columns
 Line = tuple[str, float]  # a finished cell, and its height
 
 
-def least_columns(part: Block, on_one_line: bool) -> int:
+def least_columns(part: Block) -> int:
     """The narrowest space in which a block can be set. A paragraph can wrap to any width."""
     if isinstance(part, Tabular):
         return _span(_column_widths(part))
-    if not isinstance(part, Equation):
-        return 0
-    sides = [part.name, *part.steps.split(" = ")]
-    return width(" = ".join(sides)) if on_one_line else max(map(width, sides)) + 4
+    if isinstance(part, Equation):
+        return max(map(width, [part.name, *part.steps.split(" = ")])) + 4
+    return 0
 
 
 def typeset(blocks: list[Block], conclusion: str, wide: float, size: int) -> list[Line]:
@@ -102,8 +101,8 @@ def _table(table: Tabular, columns: int, size: int) -> list[Line]:
     if _span(widths) > columns and len(widths) > 3:  # the last column, which is the class or the score, stays
         return _table(Tabular([[*row[:-3], "…", row[-1]] for row in table.cells]), columns, size)
 
-    rooms = [round((wide + 0.5) * size * COLUMN_WIDTH) for wide in widths]
-    between = round((_BETWEEN_CELLS - 0.5) * size * COLUMN_WIDTH)
+    between = int(_BETWEEN_CELLS / 2 * size * COLUMN_WIDTH)  # the other half is in the cells, for wide letters
+    rooms = [int(wide * size * COLUMN_WIDTH) + between for wide in widths]
     span = sum(rooms) + between * (len(rooms) - 1)
 
     def row(texts: list[list[str]]) -> Line:

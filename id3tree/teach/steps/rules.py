@@ -13,13 +13,13 @@ from ..trace import Trace
 from .by_estimate import bound
 
 
-def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
+def rule_steps(trace: Trace, most: int = MOST_ROWS) -> Iterator[tuple[str, list[Block]]]:
     """Rule post-pruning, as titles with their working: the method, each of the first rules, and those that are left."""
     rules = trace.rules
     if rules is None:
         return
     estimating = [say("rule_steps.by_training"), *bound(rules.confidence)] if rules.confidence else []
-    shown = say("rule_steps.first", n=MOST_ROWS) if len(rules.steps) > MOST_ROWS else ""
+    shown = say("rule_steps.first", n=most) if len(rules.steps) > most else ""
     validating = "" if estimating else say("rule_steps.by_validation")
     weighted = say("rule_steps.weighted") if rules.has_weights or rules.has_costs else ""
     method = paragraph(say("rule_steps.method"), validating, weighted, shown)
@@ -28,7 +28,7 @@ def rule_steps(trace: Trace) -> Iterator[tuple[str, list[Block]]]:
     headings = [say("rule_steps.without"), say("rule_steps.right"), say("rule_steps.accuracy")]
     if rules.confidence:
         headings.insert(2, "U(N, E)")
-    for number, rounds in enumerate(rules.steps[:MOST_ROWS], 1):
+    for number, rounds in enumerate(rules.steps[:most], 1):
         blocks: list[Block] = []
         for rule, estimate, without, dropped in rounds:
             cells = [headings, [say("rule_steps.none"), *_cells(rules, estimate)]]
