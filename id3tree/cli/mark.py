@@ -5,11 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from .._support.language import languages
 from .._support.numbers import counted
-from ..export.spreadsheet import csv_text
 from .console import tell
 from .outputs import PAPER_FORMATS
-
-_MARK_COLUMNS = ("student", "score", "out_of", "status", "first_wrong", "mistake", "note")
 
 
 def add_options(command: ArgumentParser) -> None:
@@ -23,14 +20,9 @@ def add_options(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from ..teach import mark
-    from ..teach.homework.roster import kept_as_text
 
     marks = mark(options.keys, options.handed_in, encoding=options.encoding, lang=options.lang)
     paths = marks.save(options.output, options.format)
-    columns = {}
-    for name in _MARK_COLUMNS:
-        cells = [getattr(one, name) for one in marks]
-        columns[name] = ["" if cell is None else str(cell) for cell in cells]
-    columns["student"] = kept_as_text(columns["student"])
-    sys.stdout.write(csv_text(_MARK_COLUMNS, list(columns.values())))
+    sys.stdout.write(marks.to_csv())
     tell(f"wrote feedback for {counted(len(marks), 'student')} in {paths[0].parent}")
+    tell(f"wrote the marks in {marks.save_csv()}")

@@ -51,6 +51,7 @@ class Student:
     habit: str = ""  # any other mistake that is made throughout
     tie: int = 0  # which of the tied answers is taken
     slip: tuple = (0, 0)  # a question, and what is added to its figure; at a choice, another option is taken
+    misread: tuple = ()  # a file, a row and a column, and what that cell is taken for
     answers: list = field(default_factory=list)
 
     def write(self, value):
@@ -113,11 +114,25 @@ class Student:
         left = self.after(self.entropy, parts)
         return before - left if self.subtracts else left
 
+    def read(self, path):
+        rows = read_rows(path)
+        if self.misread and self.misread[0] == path.name:
+            _, at, column, value = self.misread
+            rows[at][column] = value
+        return rows
+
+    def at_thresholds(self, rows, number, asked, score):
+        """A misread number may leave one threshold more than is asked about, or one fewer."""
+        n_answers = len(self.answers) + sum("threshold number" in line or "个候选" in line for line in asked)
+        scores = {cut: self.write(score(sides(rows, number, cut))) for cut in cuts(rows, number)}
+        self.answers = [*self.answers, ""][:n_answers]
+        return scores
+
     def solve(self, topic, folder):
-        rows, sheet = read_rows(folder / "data.csv"), (folder / "questions.md").read_text("utf-8")
+        rows, sheet = self.read(folder / "data.csv"), (folder / "questions.md").read_text("utf-8")
         asked, self.answers = [line for line in sheet.split("\n") if line.startswith("Q")], []
         if topic == "pruning":
-            self.pruning(rows, read_rows(folder / "validation.csv"), sheet)
+            self.pruning(rows, self.read(folder / "validation.csv"), sheet)
         else:
             getattr(self, topic.replace("-", "_") + "_sheet")(rows, list(rows[0])[:-1], asked)
         return self.answers
@@ -173,7 +188,7 @@ class Student:
 
     def numeric_sheet(self, rows, features, asked):
         (number, category), before = features, self.write(self.entropy(rows))
-        gains = {cut: self.write(self.gain(before, sides(rows, number, cut))) for cut in cuts(rows, number)}
+        gains = self.at_thresholds(rows, number, asked, lambda parts: self.gain(before, parts))
         cut, row = self.choose(gains), described(asked[-1], features)
         other = self.write(self.gain(before, groups(rows, category).values()))
         if self.choose({number: gains[cut], category: other}) == number:
@@ -185,8 +200,8 @@ class Student:
         (number,) = features
         n = len(rows) if self.habit == "divides" else 1
         self.write(self.error(rows, self.write(self.mean(rows))) / n)
-        errors = {cut: -self.write(sum(map(self.error, sides(rows, number, cut))) / n) for cut in cuts(rows, number)}
-        cut = self.choose(errors)
+        errors = self.at_thresholds(rows, number, asked, lambda parts: sum(map(self.error, parts)) / n)
+        cut = self.choose({cut: -error for cut, error in errors.items()})
         means = [self.write(self.mean(side)) for side in sides(rows, number, cut)]
         self.write(means[float(described(asked[-1], features)[number]) > cut])
 
@@ -219,7 +234,9 @@ class Student:
 
         def errors(leaves):
             return sum(
-                label(r) != majority(reaching(rows, leaf)) for leaf in leaves for r in reaching(validation, leaf)
+                label(r) != majority(reaching(rows, leaf) or rows)
+                for leaf in leaves
+                for r in reaching(validation, leaf)
             )
 
         keep, cut = ("保留", "剪枝") if "保留" in sheet else ("keep", "cut")  # the words that the sheet asks for

@@ -185,7 +185,7 @@ def test_the_language_does_not_change_the_tables(topic, class_set, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("topic", ["id3", "gini", "cart", "numeric"])
 def test_a_tied_answer_counts_with_what_follows_from_it(topic, class_set):
-    sheets = students(class_set(topic, 90 if topic == "numeric" else 20))
+    sheets = students(class_set(topic, {"numeric": 90, "gini": 50}.get(topic, 20)))
     assert any(Student().solve(topic, sheet) != Student(tie=-1).solve(topic, sheet) for sheet in sheets)
     for sheet in sheets:
         assert {one.verdict for one in graded(sheet, Student(tie=-1).solve(topic, sheet))} == {"right"}

@@ -271,3 +271,57 @@ def test_the_wrong_folders_are_named(key, cli):
     assert "holds no keys" in cli("mark", "students", "keys").err
     assert "no folder absent" in cli("mark", "keys", "absent").err
     assert "nor a whole zip file" in cli("mark", "keys", "keys/seed.txt").err
+
+
+@pytest.mark.parametrize("name", ["data mining hw3.csv", "Questions 1-14.csv", "key answers.txt", "data.csv"])
+def test_a_sheet_is_known_by_what_it_holds(name, key, tmp_path):
+    one = mark(tmp_path, key, f"01/{name}")
+    assert (one.score, one.status, one.file) == (14, "marked", name)
+
+
+def test_every_file_that_is_not_marked_is_named(sets, tmp_path):
+    table = (sets / "named/students/Ann Lee/data.csv").read_bytes()  # its first column holds numbers
+    others = {"my table.csv": table, "questions.txt": b"Q1. What is it?", "photo.jpg": b"", ".old/answers.csv": "Li Bo"}
+    files = {f"Ann Lee/{name}": content for name, content in ({"hw.csv": "Ann Lee"} | others).items()}
+    files |= {"张伟/scan.pdf": b"", **{f"stray{n}.csv": b"" for n in range(12)}}
+    with pytest.warns(DataNotice, match="stray0.*stray11"):
+        marks = marked_download(sets, tmp_path, files)
+    ann = marks["Ann Lee"]
+    assert (ann.score, ann.status) == (10, "marked")
+    assert set(ann.passed_over.split("; ")) == {Path(name).name for name in others}
+    assert "photo.jpg" in ann.feedback.to_text()
+    assert marks["张伟"].status == "missing" and "scan.pdf" in marks["张伟"].note
+
+
+@pytest.mark.parametrize(
+    ("second", "download"),
+    [
+        ("Wei Zhang 2", "Wei Zhang_102_assignsubmission_file/answers.csv"),
+        ("Wei Zhang 2", "zhangwei_102_9_answers.csv"),
+        ("Wei Zhang (maths)", "zhangwei_LATE_102_9_answers.csv"),
+    ],
+)
+def test_a_download_that_fits_two_namesakes_waits_to_be_placed(second, download, tmp_path):
+    teach.make_class_set(names=["Wei Zhang", second], topic="regression", seed=2**90).save(tmp_path)
+
+    def hand_in(student, name):
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(tmp_path / "keys" / student / "answers.csv", tmp_path / "in" / name)
+        return list(teach.mark(tmp_path / "keys", tmp_path / "in"))
+
+    assert all(one.score is None and "may be theirs" in one.note for one in hand_in(second, download))
+    shutil.rmtree(tmp_path / "in")
+    hand_in(second, f"{second}/{download}")
+    marks = hand_in("Wei Zhang", download.replace("102", "101"))
+    assert [(one.score, one.status, one.account) for one in marks] == [(10, "marked", "101"), (10, "marked", "102")]
+
+
+def test_the_marks_are_saved_for_a_spreadsheet(sets, cli, tmp_path):
+    shutil.copytree(sets / "named/keys", tmp_path / "keys")
+    (tmp_path / "in").mkdir()
+    shutil.copy(tmp_path / "keys/张伟/answers.csv", tmp_path / "in/张伟_4711_5_answers.csv")
+    printed = cli("mark", "keys", "in").out
+    assert "张伟,10,10,marked,,,,4711,answers.csv,\n" in printed
+    assert (tmp_path / "marks.csv").read_bytes() == printed.encode("utf-8-sig")
+    assert "Ann Lee,,10,missing,,,no answers.csv was handed in,,,\n" in printed
+    assert "marks-2.csv" in cli("mark", "keys", "keys").err

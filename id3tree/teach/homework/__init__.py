@@ -4,5 +4,5 @@ Setting: each of the `topics` invents a table from one of the `stories`, and wor
 The result is an `assignment`. `handouts` makes one for each student on a `roster`, and `moodle` makes them a quiz.
 
 Marking: `marking` finds what was `handed_in`, and reads each `answer_sheet` and the `answer_text` in its cells.
-`grading` compares the answers with the key.
+`grading` compares the answers with the key, and with each `misreading` of the table.
 """

@@ -33,9 +33,19 @@ class NotASheet(ValueError):
     """The file could be read, but is about something else."""
 
 
-def read_answer_sheet(content: bytes, n_questions: int, encoding: str | None) -> dict[int, str]:
+class IsTheTable(Exception):
+    """The file is a copy of the table that was handed out, whatever it is called."""
+
+
+def read_answer_sheet(
+    content: bytes, n_questions: int, features: Sequence[str], encoding: str | None
+) -> dict[int, str]:
     """The answers that are not blank, by question."""
-    pairs = _pairs(_rows(content, encoding))
+    rows = _rows(content, encoding)
+    pairs = _pairs(rows)
+    has_labels = any(re.match(r"q\D*\d", plain(name)) for name, _ in pairs)
+    if not has_labels and _has_table(rows, features):  # whose first column may be taken for questions' numbers
+        raise IsTheTable
     numbers = [re.fullmatch(_LABEL, plain(name)) for name, _ in pairs]
     if not any(numbers):
         raise NotASheet(f"has no row for any of the questions {label(1)} to {label(n_questions)}")
@@ -51,6 +61,11 @@ def read_answer_sheet(content: bytes, n_questions: int, encoding: str | None) ->
         if first_answer != answer:
             raise ValueError(f"has two different answers for {name}")
     return answers
+
+
+def _has_table(rows: Rows, features: Sequence[str]) -> bool:
+    """Does a row name the first feature as a heading would? As an answer, it would come after a question's number."""
+    return any(set(row) & set(features[:1]) and not re.search(r"\d", "".join(row)) for row in rows)
 
 
 def _rows(content: bytes, encoding: str | None) -> Rows:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..._support.language import say
 from ...inputs.numerals import to_number
@@ -38,6 +39,7 @@ def is_date(cell: str) -> bool:
     return bool(_DATE.fullmatch(plain(cell)))
 
 
+@lru_cache  # one sheet is read against many tables
 def number_in(cell: str, is_count: bool = False) -> float | None:
     """No answer reaches a thousand, so a comma can only be a decimal mark. As a count, "2 of 5" is 2."""
     if is_date(cell):

@@ -10,7 +10,7 @@ from ...export.files import PathName, write_all
 from ...inputs.target import Labels
 from ..document import Block, Document, Heading, Listing, Tabular, paragraph
 from ..solution import worked_solution
-from .stories import Problem, Row, cells
+from .stories import VALIDATION_PREFIX, Problem, Row, cells
 from .topics import Topic
 from .worksheet import TOLERANCE, Worksheet, label
 
@@ -29,7 +29,7 @@ class Assignment:
         task = say(f"homework_task.{self.topic.name.replace('-', '_')}", feature=next(iter(problem.features)))
         blocks: list[Block] = [task, self._table(problem.rows)]
         if problem.validation:
-            blocks += [say("homework.validation"), self._table(problem.validation, prefix="V")]
+            blocks += [say("homework.validation"), self._table(problem.validation, prefix=VALIDATION_PREFIX)]
         rules = paragraph(say("homework.tolerance", tolerance=TOLERANCE), say("homework.ties"))
         return [*blocks, *self.worksheets[0].given, rules]
 

@@ -1,11 +1,14 @@
 """Compare one student's answers with the marking scheme, so that one mistake costs one mark.
 
 An answer earns its mark if it is the key's; if it follows from the student's own earlier answers; or if it only repeats
-a known mistake that has already cost a mark.
+a known mistake that has already cost a mark. The last two need real work behind them, since made-up figures can
+agree with each other too. A sheet that fits the table with one cell misread loses one mark for that.
 """
 
 import json
+import math
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import Path
@@ -14,14 +17,17 @@ from ..._support.checks import check_choice
 from ..._support.language import speaking
 from ...information import TIE
 from .answer_text import is_date, number_in, options_in
+from .misreading import Misreading, misreadings
 from .stories import Problem
 from .topics import TOPICS
 from .worksheet import TOLERANCE, Answer, Mistake, Question, Worksheet
 
 SCHEME_FILE = "marking.json"
 _CLOSE = 0.0015  # one figure alone shows a mistake only if it is this close, since a slip may land nearby by chance
-_MOST_MISCOUNTS = 2  # in a sheet that is followed through
+_FEWEST_WORKED = 3  # figures, in a sheet that is followed through
+_MOST_OTHER_SLIPS = 1  # in a sheet that is put down to a misread cell. With more, some table would fit a guess
 _LARGEST_FIGURE = 1e6  # no working goes on from a larger one
+MISREAD = "misread_cell"
 
 
 @dataclass
@@ -53,6 +59,7 @@ class Verdict(StrEnum):
     RIGHT = auto()
     FOLLOWS = auto()  # from an earlier wrong answer
     REPEATED = auto()  # wrong, by a mistake that has already cost a mark
+    UNSUPPORTED = auto()  # it would follow or repeat, but too few of the sheet's figures were worked out
     WRONG = auto()
     BLANK = auto()
     DATE = auto()  # a spreadsheet has turned a fraction into one
@@ -71,6 +78,7 @@ class Graded:
     question: Question  # as the key has it
     following: Question  # as it stands after the student's own choices
     mistakes: list[Mistake] = field(default_factory=list)  # those that give this answer, the likeliest first
+    misreading: Misreading | None = None  # the table that gives it, if that is the mistake
 
     @property
     def earns_mark(self) -> bool:
@@ -116,13 +124,18 @@ class _Reply:
         return Verdict.RIGHT if self.is_right() else Verdict.WRONG
 
 
+class _TooManySlips(Exception):
+    """The answers were not worked from this table, so there is no need to go on."""
+
+
 class _FollowThrough(Worksheet):
     """Works a topic through again, going on from the student's own choices, and perhaps from their own figures."""
 
-    def __init__(self, answers: dict[int, str], takes_figures: bool) -> None:
+    def __init__(self, answers: dict[int, str], takes_figures: bool, most_slips: float = math.inf) -> None:
         super().__init__()
         self.answers = answers
         self.takes_figures = takes_figures
+        self.slips_left = most_slips
         self.replies: list[_Reply] = []
 
     def ask(self, question: Question) -> Answer:
@@ -135,6 +148,10 @@ class _FollowThrough(Worksheet):
         self.replies.append(reply)
         if reply.is_right():
             return question.answer
+        if not reply.mistakes():
+            self.slips_left -= 1
+        if self.slips_left < 0:
+            raise _TooManySlips
         if reply.named:
             return next(option for option in question.options if option in reply.named)
         if self.takes_figures and reply.value is not None and abs(reply.value) < _LARGEST_FIGURE:
@@ -147,13 +164,48 @@ class _FollowThrough(Worksheet):
 
 def grade(scheme: Scheme, answers: dict[int, str]) -> list[Graded]:
     with speaking(scheme.lang):
-        by_key = by_choices = by_figures = _against_key(scheme, answers)
-        if scheme.problem and not all(reply.is_right() for reply in by_key):
-            # A student who has slipped may use the wrong figure again, or work the next one out afresh. Allow both.
-            sheets = [_FollowThrough(answers, takes_figures) for takes_figures in (False, True)]
-            for sheet in sheets:
-                TOPICS[scheme.topic].work(sheet, scheme.problem)
-            by_choices, by_figures = (sheet.replies for sheet in sheets)
+        graded = _grade_on(scheme.problem, scheme, answers)
+        if scheme.problem and _n_lost(graded) > 1:
+            misreading, as_read = _best_misreading(scheme.problem, scheme, answers)
+            if misreading and _n_lost(as_read) + 1 < _n_lost(graded):
+                # Its one mark is taken at the first answer that it spoils.
+                first = next(one for one, printed in zip(as_read, graded) if one.earns_mark and not printed.earns_mark)
+                first.verdict = Verdict.WRONG
+                first.mistakes = [MISREAD]
+                first.misreading = misreading
+                return as_read
+        return graded
+
+
+def _n_lost(graded: list[Graded]) -> int:
+    return sum(not one.earns_mark for one in graded)
+
+
+def _best_misreading(
+    problem: Problem, scheme: Scheme, answers: dict[int, str]
+) -> tuple[Misreading | None, list[Graded]]:
+    """The table, one cell away from the printed one, that explains all the answers, or all but one."""
+    best: tuple[Misreading | None, list[Graded]] = (None, [])
+    for misreading in misreadings(problem):
+        with suppress(_TooManySlips):
+            TOPICS[scheme.topic].work(_FollowThrough(answers, True, _MOST_OTHER_SLIPS), misreading)
+            graded = _grade_on(misreading, scheme, answers)
+            if _n_lost(graded) == 0:
+                return misreading, graded
+            if _n_lost(graded) <= _MOST_OTHER_SLIPS and not best[0]:
+                best = (misreading, graded)
+    return best
+
+
+def _grade_on(problem: Problem | None, scheme: Scheme, answers: dict[int, str]) -> list[Graded]:
+    """Against the key, and against the student's own working of this table."""
+    by_key = by_choices = by_figures = _against_key(scheme, answers)
+    if problem and not all(reply.is_right() for reply in by_key):
+        # A student who has slipped may use the wrong figure again, or work the next one out afresh. Allow both.
+        sheets = [_FollowThrough(answers, takes_figures) for takes_figures in (False, True)]
+        for sheet in sheets:
+            TOPICS[scheme.topic].work(sheet, problem)
+        by_choices, by_figures = (sheet.replies for sheet in sheets)
 
     graded = []
     shown = []
@@ -164,14 +216,26 @@ def grade(scheme: Scheme, answers: dict[int, str]) -> list[Graded]:
         graded.append(Graded(number, key.typed, verdict, key.question, chosen.question))
         shown.append([own] if own.question.options else [chosen, own])  # a choice is judged by the student's figures
     _name_mistakes(graded, shown)
-
-    # Made-up figures can agree with each other. They earn no marks for that, unless there is real work to follow.
-    figures = [one for one in graded if not one.question.options]
-    miscounts = [one for one in figures if one.question.exact and one.verdict is Verdict.WRONG and not one.mistakes]
-    has_real_work = any(one.verdict is Verdict.RIGHT or one.mistakes for one in figures)
-    if len(miscounts) > _MOST_MISCOUNTS or not has_real_work:
-        return [replace(one, verdict=Verdict.WRONG) if one.verdict is Verdict.FOLLOWS else one for one in graded]
+    if not _shows_work(graded, by_figures):
+        for one in graded:
+            if one.verdict in (Verdict.FOLLOWS, Verdict.REPEATED):
+                one.verdict = Verdict.UNSUPPORTED
     return graded
+
+
+def _shows_work(graded: list[Graded], replies: list[_Reply]) -> bool:
+    """Of the figures that need the rows, were several worked out, and more than are wrong for no known reason?"""
+    n_worked = 0
+    n_unexplained = 0
+    for one, reply in zip(graded, replies):
+        if reply.value is None or reply.question.derived:
+            continue
+        is_first_guess = reply.value == 0 or (reply.value == 1 and not reply.question.exact)
+        if not one.earns_mark and not one.mistakes:
+            n_unexplained += 1
+        elif not is_first_guess:
+            n_worked += 1
+    return n_worked >= _FEWEST_WORKED and n_worked > n_unexplained
 
 
 def _against_key(scheme: Scheme, answers: dict[int, str]) -> list[_Reply]:
@@ -202,8 +266,9 @@ def _name_mistakes(graded: list[Graded], shown: list[list[_Reply]]) -> None:
             kinds = [kind for reply in replies for kind in reply.mistakes() if kind in habits]
             if not one.question.exact:
                 kinds += [kind for reply in replies for kind in reply.mistakes(_CLOSE)]
-            elif abs((replies[0].value or 0) - float(one.following.answer)) == 1:  # most likely a plain miscount
-                kinds = [kind for kind in kinds if made[kind] > 1]
+            else:  # a small count fits some mistake by chance, so that mistake must show wherever it could
+                is_miscount = abs((replies[0].value or 0) - float(one.following.answer)) == 1
+                kinds = [kind for kind in kinds if made[kind] == chances[kind] and (made[kind] > 1 or not is_miscount)]
             # Two mistakes may give one figure. The likelier is the one that explains more of the sheet.
             one.mistakes = sorted(dict.fromkeys(kinds), key=lambda kind: -made[kind])
             if charged.intersection(one.mistakes):

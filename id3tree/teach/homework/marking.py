@@ -1,20 +1,23 @@
 """Mark a class, and write each student's feedback."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
 from ..._support.language import joined, say, speaking
-from ..._support.notices import notice
+from ..._support.notices import listing, notice
 from ..._support.text import printable, shortened
 from ...export.files import PathName, first_clash, write_all
+from ...export.spreadsheet import csv_text
 from ..document import Block, Document, Heading, Tabular, paragraph
 from .grading import NOT_UNDERSTOOD, SCHEME_FILE, Graded, Scheme, Verdict, grade
-from .handed_in import Submission, read_answers, submissions
+from .handed_in import Reading, Submission, read_files, submissions
+from .roster import kept_as_text
 from .worksheet import label
 
 _WIDEST_ANSWER = 40  # columns
+_COLUMNS = ("student", "score", "out_of", "status", "first_wrong", "mistake", "note", "account", "file", "passed_over")
 
 
 @dataclass
@@ -27,6 +30,9 @@ class Mark:
     mistake: str = ""  # at the first wrong step, if it can be told
     note: str = ""
     feedback: Document = field(default_factory=lambda: Document([]), repr=False)
+    account: str = ""  # the student's number on the site that the files were downloaded from
+    file: str = ""  # the one that was marked
+    passed_over: str = ""  # the student's other files
 
 
 @dataclass
@@ -47,10 +53,33 @@ class Marks:
         """
         files = {f"{name}.{format}": one.feedback.written_as(format) for name, one in self.by_folder.items()}
         if folder is None:
-            beside = self.keys.resolve().parent if self.keys.name in ("", "..") else self.keys.parent
-            folders = (beside / ("feedback" if n == 1 else f"feedback-{n}") for n in count(1))
+            folders = (self._beside_keys() / name for name in _numbered("feedback"))
             folder = next(free for free in folders if not first_clash(free, files))
         return write_all(folder, files)
+
+    def to_csv(self) -> str:
+        columns = {}
+        for name in _COLUMNS:
+            cells = [getattr(one, name) for one in self]
+            columns[name] = ["" if cell is None else str(cell) for cell in cells]
+        for name in ("student", "account"):
+            columns[name] = kept_as_text(columns[name])
+        return csv_text(_COLUMNS, list(columns.values()))
+
+    def save_csv(self) -> Path:
+        """Write `marks.csv` beside the keys, where no student gets it. If that holds other marks, `marks-2.csv`."""
+        text = "\ufeff" + self.to_csv()  # which tells Excel that it is UTF-8
+        choices = ({f"{name}.csv": text} for name in _numbered("marks"))
+        folder = self._beside_keys()
+        (path,) = write_all(folder, next(free for free in choices if not first_clash(folder, free)))
+        return path
+
+    def _beside_keys(self) -> Path:
+        return self.keys.resolve().parent if self.keys.name in ("", "..") else self.keys.parent
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return (name if n == 1 else f"{name}-{n}" for n in count(1))
 
 
 def mark(keys: PathName, handed_in: PathName, *, encoding: str | None = None, lang: str | None = None) -> Marks:
@@ -81,17 +110,25 @@ def _mark(scheme: Scheme, submission: Submission, encoding: str | None) -> Mark:
     student = scheme.student
     out_of = len(scheme.solutions[0])
     title = Heading(1, say("feedback.title", student=printable(student)))
+    features = list(scheme.problem.features) if scheme.problem else []
+    reading = read_files(submission.files, out_of, features, encoding)
+    account = " ".join(sorted(submission.accounts))
     notes = submission.doubts
 
     def unmarked(status: str, cause: str, *told: Block) -> Mark:
-        return Mark(student, None, out_of, status, note="; ".join([cause, *notes]), feedback=Document([title, *told]))
+        one = Mark(student, None, out_of, status, note="; ".join([cause, *notes]), feedback=Document([title, *told]))
+        return _with_files(one, account, "", reading)
 
-    if not submission.files:
-        return unmarked("missing", "no answers.csv was handed in", say("feedback.missing"))
-    try:
-        answers, unread = read_answers(submission.files, out_of, encoding)
-    except ValueError as error:
-        return unmarked("unreadable", str(error), say("feedback.unreadable"), str(error))
+    if fault := reading.fault():
+        return unmarked("unreadable", fault, say("feedback.unreadable"), fault)
+    if not reading.filled and reading.others:
+        notes = [*notes, f"no answers were read from {listing(reading.others, len(reading.others))}"]
+    if not reading.filled and not reading.blank:
+        advice = say("feedback.in_doubt" if submission.doubts else "feedback.missing")
+        return unmarked("missing", "no answers.csv was handed in", advice)
+    file = [*reading.filled, *reading.blank][0]
+    answers = reading.filled.get(file, {})
+    unread = [f"not read: {fault}" for fault in reading.unread.values()]
     graded = grade(scheme, answers)
     faults = [one for one in graded if not one.earns_mark]
     unclear = [f"{label(one.number)} {_typed(one)!r}: {_cause(one)}" for one in faults if one.verdict in NOT_UNDERSTOOD]
@@ -105,7 +142,16 @@ def _mark(scheme: Scheme, submission: Submission, encoding: str | None) -> Mark:
     first_wrong = label(faults[0].number) if faults else ""
     mistake = faults[0].mistakes[0] if faults and faults[0].mistakes else ""
     told = Document([title, *_feedback(graded)])
-    return Mark(student, out_of - len(faults), out_of, status, first_wrong, mistake, note, told)
+    one = Mark(student, out_of - len(faults), out_of, status, first_wrong, mistake, note, told)
+    return _with_files(one, account, file, reading)
+
+
+def _with_files(one: Mark, account: str, file: str, reading: Reading) -> Mark:
+    """Name every file but the one that was marked, to the teacher and to the student."""
+    others = [printable(name) for name in reading.names() if name != file]
+    if others:
+        one.feedback.blocks.append(say("feedback.passed_over", files=joined(others)))
+    return replace(one, account=account, file=file and printable(file), passed_over="; ".join(others))
 
 
 def _feedback(graded: list[Graded]) -> list[Block]:
@@ -139,6 +185,10 @@ def _cause(graded: Graded) -> str:
     """What is wrong with an answer, if that can be told."""
     if graded.verdict in NOT_UNDERSTOOD:
         return say(f"feedback_cause.{graded.verdict}", options=joined(graded.question.options, "or"))
+    if graded.misreading:
+        return say("feedback.misread", row=graded.misreading.row, column=graded.misreading.column)
+    if graded.verdict is Verdict.UNSUPPORTED and not graded.mistakes:
+        return say("feedback.unsupported")
     advice = say(f"homework_mistake.{graded.mistakes[0]}") if graded.mistakes else ""
     if graded.verdict is Verdict.WRONG and graded.following.written() != graded.question.written():
         return paragraph(advice, say("feedback.following", answer=graded.following.written()))

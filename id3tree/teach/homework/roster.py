@@ -17,6 +17,7 @@ _HEADING = re.compile(
     r"(?:student|full|first|last|given|family|sur|user)?[ _]?(?:names?|id|number)|students?|e-?mail"
     r"|(?:学生)?姓名|学生|学号"
 )
+_WORD = re.compile(r"\d+|(?:[^\W\d_]|[\u0300-\u036f])+")  # a number, or letters with their accents
 _LONGEST_TITLE = 5  # lines above a heading
 # A spreadsheet drops the zeros of 007, rounds a number of twelve digits or more, and reads 3-4 as a date.
 _CONVERTED = re.compile(r"(?![1-9]\d{0,10}$)[-+(.]?\d[\d.,:/% ()e+-]*|true|false", re.IGNORECASE)
@@ -62,6 +63,12 @@ def run_together(name: str) -> set[str]:
     if not any(word.isalpha() for word in words):
         return set()
     return {"".join(words[at:] + words[:at]) for at in range(len(words))}
+
+
+def beginnings(name: str) -> set[str]:
+    """The name without its last word or number, or its last few, run together: Wei Zhang 2 gives zhangwei."""
+    ends = [word.end() for word in _WORD.finditer(name)]
+    return {letters for end in ends[:-1] for letters in run_together(name[:end])}
 
 
 def check_no_other_spelling(keys: Path, folders: Iterable[str]) -> None:

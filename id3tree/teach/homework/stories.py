@@ -9,9 +9,11 @@ from typing import Any
 
 from ..._support.language import say
 from ...inputs.target import Labels, class_array
+from ...learners import ID3Classifier
 
 Row = dict[str, Any]  # a value for each feature, with None for a missing one; and, once it is labelled, for `TARGET`
 TARGET = "target"
+VALIDATION_PREFIX = "V"  # before the number of a validation row
 
 # Each story, and the values that its numeric feature may take. Seeds depend on the order, here and in the catalogue.
 _STORIES = {
@@ -28,6 +30,7 @@ _STORIES = {
 class Story:
     name: str
     features: dict[str, list[Any]]  # each one's values, from least to most in favour of "yes"
+    n_rarer: int = 0  # how many rows the rarer class is to have
 
     @classmethod
     def drawn(cls, rng: Random) -> "Story":
@@ -64,7 +67,8 @@ class Story:
         """Rows labelled by a hidden rule, plus some noise. No row has more than so many `copies`."""
         favour = self.hidden_rule(rng)
         rows = rng.sample(self.every_row * copies, n_rows)
-        return labelled_by(rng, rows, [favour(row) + noise * rng.random() for row in rows])
+        n_no = rng.choice([self.n_rarer, n_rows - self.n_rarer])
+        return labelled_by(rows, [favour(row) + noise * rng.random() for row in rows], n_no)
 
     def problem(self, rows: list[Row], unseen: Sequence[Row] = ()) -> "Problem":
         return Problem(say(f"story_target.{self.name}"), self.features, rows, list(unseen))
@@ -74,9 +78,9 @@ def labelled(row: Row, is_yes: bool) -> Row:
     return row | {TARGET: say("answer_word.yes" if is_yes else "answer_word.no")}
 
 
-def labelled_by(rng: Random, rows: list[Row], favours: list[float]) -> list[Row]:
-    """Yes for the most favoured rows, which are from a third to two thirds of them."""
-    bar = sorted(favours)[rng.randint(len(rows) // 3, len(rows) * 2 // 3)]
+def labelled_by(rows: list[Row], favours: list[float], n_no: int) -> list[Row]:
+    """No for so many of the least favoured rows, and yes for the rest."""
+    bar = sorted(favours)[n_no]
     return [labelled(row, favour >= bar) for row, favour in zip(rows, favours)]
 
 
@@ -94,6 +98,14 @@ class Problem:
         y = class_array([row[TARGET] for row in rows]).view(Labels)
         y.name = self.target
         return [{name: row[name] for name in self.features} for row in rows], y
+
+    def given_tree(self) -> ID3Classifier:
+        """The tree that a student is given to prune."""
+        return self._fitted
+
+    @cached_property
+    def _fitted(self) -> ID3Classifier:
+        return ID3Classifier().fit(*self.for_fitting(self.rows))
 
 
 def branches_on(name: str, rows: list[Row]) -> list[list[Row]]:

@@ -41,6 +41,7 @@ class Question:
     options: Sequence[str] = ()  # none if the answer is a number
     tied: Sequence[Answer] = ()  # every answer that is as good, if there are several
     exact: bool = False  # a count or a threshold, which needs no rounding
+    derived: bool = False  # it comes from earlier answers alone, with no need to look at the rows
 
     def numbered(self, number: int) -> str:
         return say("homework.question", label=label(number), prompt=self.prompt)
@@ -82,11 +83,13 @@ class Worksheet:
     def require(self, condition: object) -> None:
         require(condition)
 
-    def figure(self, prompt: str, answer: float, mistakes: Figures, exact: bool = False) -> float:
+    def figure(
+        self, prompt: str, answer: float, mistakes: Figures, exact: bool = False, derived: bool = False
+    ) -> float:
         """Ask for a number. A mistake that changes it must change it clearly, or the table is unsuitable."""
         differing = [(mistake, value) for mistake, value in mistakes.items() if abs(value - answer) > TIE]
         self.require(all(abs(value - answer) >= CLEARANCE for _, value in differing))
-        return float(self.ask(Question(prompt, answer, differing, exact=exact)))
+        return float(self.ask(Question(prompt, answer, differing, exact=exact, derived=derived)))
 
     def choice(
         self,

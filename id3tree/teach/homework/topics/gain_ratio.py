@@ -1,7 +1,5 @@
 """The topic "gain-ratio": choose a root, on a table where plain gain would choose another."""
 
-import math
-
 from ...._support.language import say
 from ..stories import Problem, branches_on
 from ..worksheet import MARGIN, Worksheet, entropy
@@ -19,7 +17,9 @@ def work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
         information = sheet.entropy(say("ask.split_information", feature=name), entropy(problem.rows, name))
         sheet.require(gain > 0 and information >= _LEAST_SPLIT_INFORMATION)
         mistakes = {"not_divided": gain, "upside_down": _divided(information, gain)}
-        ratios[name] = sheet.figure(say("ask.gain_ratio", feature=name), _divided(gain, information), mistakes)
+        ratios[name] = sheet.figure(
+            say("ask.gain_ratio", feature=name), _divided(gain, information), mistakes, derived=True
+        )
     sheet.require_weighting_matters()
     by_gain = sheet.leaders(gains)
     root = sheet.choice(say("ask.root"), ratios, list(ratios), [("by_gain", name) for name in by_gain])
@@ -30,4 +30,4 @@ def work_gain_ratio(sheet: Worksheet, problem: Problem) -> None:
 
 def _divided(top: float, bottom: float) -> float:
     """The figures may be a student's own, and so may be 0."""
-    return top / bottom if bottom else -math.inf
+    return top / bottom if bottom else 0.0

@@ -9,9 +9,9 @@ from .shared import ask_feature, require_variety
 
 
 def draw_missing(rng: Random, story: Story) -> Problem:
-    """The features lack 2, 4 and 6 values, so their gains are scaled by different shares. No row lacks two."""
+    """The features lack from 2 to 6 values, so their gains are scaled by different shares. No row lacks two."""
     rows = story.table(rng, 15)
-    counts = rng.sample([2, 4, 6], 3)
+    counts = rng.sample(range(2, 7), 3)
     names = [name for name, count in zip(story.features, counts) for _ in range(count)]
     for row, name in zip(rng.sample(rows, len(names)), names):
         row[name] = None

@@ -8,17 +8,17 @@ from ....information import TIE
 from ..stories import TARGET, Problem, Row, Story, branches_on
 from ..worksheet import Worksheet, entropy, require
 
-_FEWEST_IN_A_CLASS = 4
+N_ROWS = 14
 
 
 def require_variety(story: Story, rows: list[Row]) -> None:
-    """With every value in it, each student's count tables have the same number of lines. Neither class may be rare."""
+    """With every value in it, each student's count tables have the same number of lines."""
     require(all({row[name] for row in rows} >= set(values) for name, values in story.features.items()))
     commoner_class = max(map(len, branches_on(TARGET, rows)))
-    require(len(rows) - commoner_class >= _FEWEST_IN_A_CLASS)
+    require(len(rows) - commoner_class == story.n_rarer)
 
 
-def draw_table(rng: Random, story: Story, n_rows: int = 14, copies: int = 1, noise: float = 0.0) -> Problem:
+def draw_table(rng: Random, story: Story, n_rows: int = N_ROWS, copies: int = 1, noise: float = 0.0) -> Problem:
     rows = story.table(rng, n_rows, copies, noise)
     require_variety(story, rows)
     return story.problem(rows)

@@ -3,12 +3,14 @@
 from random import Random
 
 from ...._support.language import say
-from ..stories import Problem, Row, Story, branches_on, labelled, rows_with
-from ..worksheet import Worksheet, entropy, weighted_mean
-from .shared import ask_entropy, ask_feature, require_variety
+from ..stories import TARGET, Problem, Row, Story, branches_on, labelled, rows_with
+from ..worksheet import Worksheet, entropy, require, weighted_mean
+from .shared import N_ROWS, ask_entropy, ask_feature, require_variety
+
+_MIXED_ROWS = range(5, 9)  # in the branch that is split again
 
 
-def draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 8) -> Problem:
+def draw_two_levels(rng: Random, story: Story) -> Problem:
     """Rows labelled by a tree of that shape, and two more to predict: one for each level of the tree."""
     first, second = rng.sample(list(story.features), 2)
     undecided = rng.randrange(len(story.features[first]))
@@ -17,21 +19,34 @@ def draw_two_levels(rng: Random, story: Story, n_mixed: int = 6, n_pure: int = 8
     def rank(row: Row) -> tuple[int, int]:
         return story.features[first].index(row[first]), story.features[second].index(row[second])
 
-    rows = story.every_row
-    mixed = rng.sample([row for row in rows if rank(row)[0] == undecided], n_mixed + 1)
-    pure = rng.sample([row for row in rows if rank(row)[0] != undecided], n_pure + 1)
-    unseen = rng.sample([mixed.pop(), pure.pop()], 2)
-    rows = [labelled(row, rank(row) >= (undecided, enough)) for row in rng.sample(mixed + pure, n_mixed + n_pure)]
+    rows = []
+    for is_yes, count in zip(rng.sample([True, False], 2), (story.n_rarer, N_ROWS - story.n_rarer)):
+        of_class = [row for row in story.every_row if (rank(row) >= (undecided, enough)) == is_yes]
+        require(len(of_class) >= count)
+        rows += [labelled(row, is_yes) for row in rng.sample(of_class, count)]
+    rng.shuffle(rows)
+    require(sum(rank(row)[0] == undecided for row in rows) in _MIXED_ROWS)
     require_variety(story, rows)
-    return story.problem(rows, unseen)
+    # One misread cell must not let the root settle every row, which would leave no branch to ask about.
+    require(all(sum(map(_n_outvoted, branches_on(name, rows))) > 1 for name in story.features))
+    rest = [row for row in rng.sample(story.every_row, len(story.every_row)) if not rows_with(rows, row)]
+    by_level = {rank(row)[0] == undecided: row for row in rest}
+    require(len(by_level) == 2)
+    return story.problem(rows, rng.sample(list(by_level.values()), 2))
+
+
+def _n_outvoted(rows: list[Row]) -> int:
+    return len(rows) - max(map(len, branches_on(TARGET, rows)))
 
 
 def work_two_levels(sheet: Worksheet, problem: Problem, by_gini: bool = False) -> None:
     root = _ask_split(sheet, problem, problem.rows, None, by_gini)
     sheet.require_weighting_matters()
-    mixed = {branch[0][root]: 1.0 for branch in branches_on(root, problem.rows) if entropy(branch)}
+    branches = branches_on(root, problem.rows)
+    mixed = {branch[0][root]: 1.0 for branch in branches if entropy(branch)}
+    sheet.require(mixed)
     values = list(dict.fromkeys(value for values in problem.features.values() for value in values))
-    value = sheet.choice(say("ask.mixed_branch"), mixed, values)
+    value = sheet.choice(say("ask.mixed_branch"), mixed or {branch[0][root]: 1.0 for branch in branches}, values)
     rows = rows_with(problem.rows, {root: value})
     sheet.require(all(len(branches_on(name, rows)) > 1 for name in problem.features if name != root))
     second = _ask_split(sheet, problem, rows, root, by_gini)

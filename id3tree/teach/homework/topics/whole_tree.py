@@ -17,7 +17,8 @@ def draw_whole_tree(rng: Random, story: Story) -> Problem:
     story = story.keeping(rng.sample(list(story.features), 4))
     favour = story.hidden_rule(rng)
     a, b, *rows = rng.sample(story.every_row, rng.randint(12, 20) + 2)
-    return story.problem(labelled_by(rng, rows, list(map(favour, rows))), [a, b])
+    n_no = rng.randint(len(rows) // 3, len(rows) * 2 // 3)
+    return story.problem(labelled_by(rows, list(map(favour, rows)), n_no), [a, b])
 
 
 def work_whole_tree(sheet: Worksheet, problem: Problem) -> None:
