@@ -4,20 +4,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._support.arrays import Array
 from .._support.language import say, speaking
 from .._support.numbers import counted
-from ..evaluation.cross_validate import check_arguments, evaluate
-from ..evaluation.schemes import make_folds
 from ..evaluation.sizes import size_table
 from ..inputs.weights import labelled_rows
 from .canvas import BLUE, ORANGE, axes, label_axes, legend, weight_notes
+from .learning import learning_scores
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_MARKED = 40
-_LEARNING_STEPS = 12
-_FEWEST_TO_PRUNE = 8
 _LOG_TICKS = (1, 2, 5, 10, 20, 50, 100, 300, 1000, 10_000, 100_000)
 _MOST_LINEAR = 20  # more leaves than this go on a logarithmic axis, since the best tree is usually among the smallest
 
@@ -48,10 +46,9 @@ def pruning_curve(
         )
         for name, panel in panels.items():
             unseen = columns[name]
-            error = columns[f"{name}_se"]
             panel.plot(leaves, columns[f"training_{name}"], "o-", color=ORANGE, markersize=marker)
             panel.plot(leaves, unseen, "s-", color=BLUE, markersize=marker)
-            panel.fill_between(leaves, unseen - error, unseen + error, color=BLUE, alpha=0.15, linewidth=0)
+            _band(panel, leaves, unseen, columns[f"{name}_se"])
             panel.plot(leaves[picked], unseen[picked], "o", color="black", markersize=11, fillstyle="none")
             measure = table.measure if name == "loss" else name
             if panel is [*panels.values()][-1]:
@@ -72,34 +69,37 @@ def pruning_curve(
 
 
 def learning_curve(
-    model: Any, X: Any, y: Any, folds: Any = 10, *, ax: "Axes | None" = None, lang: str | None = None, **how: Any
+    model: Any,
+    X: Any,
+    y: Any,
+    folds: Any = 10,
+    *,
+    repeats: int | None = None,
+    ax: "Axes | None" = None,
+    lang: str | None = None,
+    **how: Any,
 ) -> "Axes":
-    """The accuracy or R² on unseen rows, against the number of training rows, as in Russell and Norvig.
+    """Draw the accuracy or R² on unseen rows against the number of training rows, with a band of one standard error.
 
-    Each fold trains on more and more of its rows. The folds are those of `evaluate`, with its `seed`,
-    `sample_weight` and `group_by`.
+    Each fold trains on larger and larger random samples of its rows. The folds are those of `evaluate`, with its
+    `seed`, `sample_weight`, `group_by` and `order_by`.
+    repeats: how many cross-validations to average. By default enough to make 2,000 predictions, but at most 10.
     """
-    check_arguments("learning_curve", model, None, None)
-    rows = {name: how.pop(name, None) for name in ("sample_weight", "group_by")}
-    table = model.read_table(X, y, **rows)
-    random = np.random.default_rng(how.get("seed", 0))
-    in_x = table.rows_in_source
-    pairs = [(random.permutation(in_x[train]), in_x[test]) for train, test in make_folds(table, X, folds, **how).pairs]
-    most = min(len(train) for train, _ in pairs)
-    score = "accuracy" if len(table.classes) else "r2"
-    # The curve bends most at the start, so the sizes are closest there. Pruning needs a few rows to hold some out.
-    least = min(_FEWEST_TO_PRUNE if model.pruning else 1, most)
-    square_roots = np.linspace(least**0.5, most**0.5, _LEARNING_STEPS)
-    sizes = np.unique(np.rint(square_roots**2).astype(int))
-    results = []
-    for size in sizes:
-        smaller_folds = [(train[:size], test) for train, test in pairs]
-        results.append(evaluate(model, X, y, smaller_folds, **rows))
+    curve = learning_scores(model, X, y, folds, repeats, **how)
     ax = axes(ax)
-    ax.plot(sizes, [getattr(result, score) for result in results], "s-", color=BLUE, markersize=4)
+    ax.plot(curve.sizes, curve.scores, "s-", color=BLUE, markersize=4)
     with speaking(lang):
-        _label(ax, say("plot.training_rows"), f"unseen_{score}", weight_notes(rows["sample_weight"]))
+        notes = [say("plot.mean_of_trees", trees=f"{curve.n_trees:,}")] if curve.n_trees > 1 else []
+        if curve.standard_errors is not None:
+            _band(ax, curve.sizes, curve.scores, curve.standard_errors)
+            notes.append(say("plot.band"))
+        notes += weight_notes(how.get("sample_weight"))
+        _label(ax, say("plot.n_training_rows"), f"unseen_{curve.measure}", notes)
     return ax
+
+
+def _band(ax: "Axes", across: Array, scores: Array, errors: Array) -> None:
+    ax.fill_between(across, scores - errors, scores + errors, color=BLUE, alpha=0.15, linewidth=0)
 
 
 def _panel_under(ax: "Axes") -> "Axes":

@@ -273,9 +273,48 @@ def test_the_pruning_curve_of_one_leaf(ax):
 def test_the_learning_curve_rises_to_the_score_of_evaluate(ax, model, score):
     X = np.random.default_rng(0).random((90, 2))
     y = (X[:, 0] > 0.5) & (X[:, 1] > 0.3)
-    sizes, scores = plot.learning_curve(model, X, y, 3, ax=ax).lines[0].get_data()
+    sizes, scores = plot.learning_curve(model, X, y, 3, repeats=1, ax=ax).lines[0].get_data()
     assert sizes[0] < 10 and sizes[-1] == 60 and scores[0] < scores[-1]
     assert scores[-1] == pytest.approx(getattr(id3tree.evaluate(model, X, y, 3), score))
+
+
+def band_of(ax):
+    """Its half-width at each size."""
+    corners = ax.collections[0].get_paths()[0].vertices
+    return np.array([np.ptp(corners[corners[:, 0] == size, 1]) / 2 for size in ax.lines[0].get_xdata()])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_the_learning_curve_of_iris_falls_by_less_than_its_band(ax, seed):
+    scores = plot.learning_curve(ID3Classifier(), *IRIS, seed=seed, ax=ax).lines[0].get_ydata()
+    falls = np.maximum.accumulate(scores) - scores
+    assert falls.max() < 0.02 and np.all(falls <= band_of(ax))
+    assert any("100 trees" in text and "± 1 standard error" in text for text in words(ax))
+
+
+def test_repeats_are_averaged_and_do_not_narrow_the_band(ax):
+    plot.learning_curve(ID3Classifier(max_depth=2), *IRIS, 5, repeats=3, ax=ax)
+    results = [id3tree.evaluate(ID3Classifier(max_depth=2), *IRIS, 5, seed=seed) for seed in range(3)]
+    by_fold = [[np.mean(fold.predicted == fold.actual) for fold in result.folds] for result in results]
+    assert ax.lines[0].get_ydata()[-1] == pytest.approx(np.mean(by_fold))
+    assert band_of(ax)[-1] == pytest.approx(np.std(by_fold, axis=1, ddof=1).mean() / np.sqrt(5))
+
+
+@pytest.mark.parametrize("how", [{"sample_weight": np.arange(60) % 7 + 0.5}, {"group_by": np.arange(60) // 3}])
+def test_a_learning_curve_with_weights_or_groups_ends_at_the_score_of_evaluate(ax, how):
+    X = np.random.default_rng(0).random((60, 2))
+    y = X.sum(axis=1)
+    scores = plot.learning_curve(CARTRegressor(max_depth=2), X, y, 2, repeats=1, ax=ax, **how).lines[0].get_ydata()
+    assert scores[-1] == pytest.approx(id3tree.evaluate(CARTRegressor(max_depth=2), X, y, 2, **how).r2)
+
+
+def test_one_given_fold_is_sampled_again_and_has_no_band(ax):
+    plot.learning_curve(ID3Classifier(), *TENNIS, iter([(range(10), range(10, 14))]), ax=ax)
+    said = " ".join(words(ax))
+    assert not ax.collections and "10 trees" in said and "band" not in said
+    with pytest.raises(ValueError, match="repeats must be a whole number"):
+        plot.learning_curve(ID3Classifier(), *TENNIS, repeats=0, ax=ax)
 
 
 def test_gains_of_a_regressor_are_shares_of_the_variance(ax):
