@@ -89,7 +89,7 @@ def _sizes(model: TreeLearner, most: int) -> Array:
 
 
 def _losses(tested: list[Fold], sizes: Array, is_regression: bool) -> SizeScores:
-    """The share of rows that are wrong, or of the variance that is left. `tested` has the folds of each size in turn."""
+    """The share of rows that are wrong, or of the variance that is left. `tested` has each size's folds in turn."""
     losses = []
     for fold in tested:
         errors = np.square(fold.predicted - fold.actual) if is_regression else fold.predicted != fold.actual

@@ -6,12 +6,20 @@ import re
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
+from helpers import textbook_id3
+
+from id3tree.teach.labs import check
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
 CHECK = re.compile(r'^check\("(\w+)", (\w+).*', re.MULTILINE)
+PART = "id3([rows[at] for at in part], [labels[at] for at in part], others)"
+BY_RATIO = "max(features, key=lambda f: id3tree.gain_ratio([row[f] for row in rows], labels))"
+SQUARED_FIRST = "np.mean((predictions[unseen, row] - y[row]) ** 2)"
 each_lab = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -46,7 +54,7 @@ def solved(path):
     """The lab's variables and all that it prints, with each task's cell holding the solution."""
     pyplot, names, answers = pytest.importorskip("matplotlib.pyplot"), {}, solutions(path)
     pyplot.switch_backend("agg")
-    code = [answers[check[1]] + check[0] if (check := CHECK.search(cell)) else cell for cell in sources(path)]
+    code = [answers[call[1]] + call[0] if (call := CHECK.search(cell)) else cell for cell in sources(path)]
     printed = printed_by("\n".join(code), names)
     pyplot.close("all")
     return names, printed
@@ -55,10 +63,11 @@ def solved(path):
 def verdict(task, rewrite):
     """What the check says of a rewritten solution, with the other tasks solved."""
     (path,) = [path for path in NOTEBOOKS if task in solutions(path)]
-    (check,) = [found for found in CHECK.finditer("\n".join(sources(path))) if found[1] == task]
+    (call,) = [found for found in CHECK.finditer("\n".join(sources(path))) if found[1] == task]
     names = dict(solved(path)[0])
-    printed_by(rewrite(solutions(path)[task], check[2]), names)
-    return printed_by(check[0], names)
+    code = rewrite(solutions(path)[task], call[2])
+    printed_by(code.replace("print(id3(", "# "), names)  # a wrong ID3 may not get as far as the check
+    return printed_by(call[0], names)
 
 
 def test_pre_pruning_stops_too_soon_in_the_fourth_lab():
@@ -67,8 +76,65 @@ def test_pre_pruning_stops_too_soon_in_the_fourth_lab():
     assert early.get_n_leaves() == 1 and names["pruned"].score(*names["test"]) > early.score(*names["test"]) + 0.05
 
 
-def test_there_are_four():
-    assert len(NOTEBOOKS) == 4
+def test_the_fourth_lab_reads_its_table_of_alphas_rightly():
+    names = solved(NOTEBOOKS[3])[0]
+    table = names["id3tree"].alpha_table(names["by_alpha"], *names["train"])
+    (best,) = [row for row in table if row["chosen"]]
+    assert best["alpha"] == names["by_alpha"].ccp_alpha_ and best["leaves"] == 3
+    assert [row["leaves"] for row in table if row["error"] <= best["error"] + best["error_se"]] == [3, 4, 6]
+
+
+@pytest.mark.parametrize("version", textbook_id3.VERSIONS)
+def test_each_textbooks_id3_is_right(version, capsys):
+    check("id3", version)
+    assert capsys.readouterr().out == "✓ id3: right.\n"
+
+
+def test_an_empty_branch_needs_the_label_of_its_parent(capsys):
+    def takes_the_roots_label(rows, labels, features, values):
+        def relabelled(tree):
+            if isinstance(tree, tuple):
+                return tree[0], {value: relabelled(subtree) for value, subtree in tree[1].items()}
+            return tree or textbook_id3.commonest(labels)
+
+        return relabelled(textbook_id3.quinlan(rows, labels, features, values))
+
+    check("id3", takes_the_roots_label)
+    assert "Give an empty branch the commonest label of the node above it" in capsys.readouterr().out
+
+
+def test_features_must_be_scored_again_at_each_node(capsys):
+    def ranks_once(rows, labels, features, is_root=True):
+        if is_root:
+            features = sorted(features, key=lambda name: -textbook_id3.gain(rows, labels, name))
+        if len(set(labels)) == 1 or not features:
+            return textbook_id3.commonest(labels)
+        parts = {row[features[0]]: textbook_id3.divide(rows, labels, features[0], row[features[0]]) for row in rows}
+        return features[0], {value: ranks_once(*part, features[1:], False) for value, part in parts.items()}
+
+    check("id3", ranks_once)
+    assert "best feature on the whole table" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_what_the_fifth_lab_shows_holds_on_other_tables(seed):
+    lab = SimpleNamespace(**solved(NOTEBOOKS[4])[0])
+    random = np.random.default_rng(1000 + seed)
+    X, y = lab.friedman(200, random)
+    X_test, y_test = lab.friedman(2000, random)
+    samples = [lab.bootstrap(200, random) for _ in range(40)]
+    trees = lab.bag(X, y, samples)
+    one = lab.error(lab.CARTRegressor().fit(X, y).predict(X_test), y_test)
+    bagged = lab.error(lab.average(trees, X_test), y_test)
+    boosted = lab.error(0.2 * sum(tree.predict(X_test) for tree in lab.boost(X, y, 100, 0.2, 2)), y_test)
+    assert boosted < bagged < one
+    assert lab.error(lab.average(trees, X), y) < 0.3 * bagged
+    assert 0.6 * bagged < lab.oob_error(trees, samples, X, y) < 1.6 * bagged
+
+
+def test_there_are_five():
+    assert len(NOTEBOOKS) == 5
 
 
 @each_lab
@@ -129,16 +195,33 @@ def test_the_solutions_pass(path):
         ("best_columns", "id3tree.information_gain", "information_gain", "noise scores best"),
         ("best_columns", ", reverse=True", "", "worst"),
         ("best_columns", "[:k]", "", "every column"),
-        ("majority", "sorted(set(labels))", "labels", "first in the alphabet, so that"),
+        ("majority", "sorted(set(labels))", "labels[::-1]", None),
         ("majority", "max", "min", "rarest"),
-        ("best_feature", "max(features", "max(features[::-1]", "tied features"),
+        ("majority", ", key=labels.count", "", "last in the alphabet"),
+        ("gain", "log2", "log", "natural logarithms"),
+        ("gain", "entropy(labels) - left", "left", "entropy left"),
+        ("gain", "entropy(labels) - left", "round(entropy(labels) - left, 3)", None),
+        ("gain", "row[feature] for row in rows", "value for value in rows[feature]", "are lists"),
+        ("best_feature", "max(features", "max(features[::-1]", None),
         ("best_feature", "max", "min", "least gain"),
-        ("best_feature", "features}\n    return max(features", "rows[0]}\n    return max(gains", "only among"),
-        ("id3", "id3([rows[at] for at in part], ", "majority(", "stops after one split"),
-        ("id3", "[rows[at] for at in part], [labels[at] for at in part]", "rows, labels", "never stops"),
-        ("id3", " or not features", "", "If no feature differs"),
+        ("best_feature", "max(features", "max(rows[0]", "only among"),
+        ("best_feature", "max(features", "max([f for f in features if gain(rows, labels, f)], default=None", "is 0"),
+        ("id3", PART, "majority([labels[at] for at in part])", "stops after one split"),
+        ("id3", PART, "id3(rows, labels, features)", "never stops"),
+        ("id3", PART, "id3(rows, labels, others)", "only its own rows"),
+        ("id3", PART, "...", "still in it"),
+        ("id3", "[labels[at] for at in part]", "labels", "only their labels"),
+        ("id3", " or not features", "", "If no feature is left"),
+        ("id3", "not features", "len(features) == 1", "one feature is still left"),
+        ("id3", "not features", "not features or len(rows) < 3 < len(rows[0])", "Stop only if"),
         ("id3", "len(set(labels)) == 1 or ", "", "all have one label"),
-        ("id3", "len({row[name] for row in rows}) > 1", "information_gain(rows, labels).any()", "Split anyway"),
+        ("id3", "majority(labels)", "labels[0]", "commonest label of its own rows"),
+        ("id3", "best_feature(rows, labels, features)", "features[0]", "greatest gain"),
+        ("id3", "best_feature(rows, labels, features)", BY_RATIO, "best gain ratio"),
+        ("id3", "[name for name in features if name != best]", "features; others.remove(best)", "branches share"),
+        ("id3", "    return best", "        return best", "inside the loop"),
+        ("id3", "return best, branches", "return {best: branches}", "a tuple"),
+        ("id3", "(rows, labels, features):", "(rows, labels, features, epsilon):", "a default"),
         ("predict", ".get(row[feature], default)", "[row[feature]]", "no branch"),
         ("predict", "while", "if", "subtree"),
         ("thresholds", "np.unique(values)", "values", "Sort"),
@@ -164,6 +247,32 @@ def test_the_solutions_pass(path):
         ("pruned", "=validation", "=test", "test rows"),
         ("pruned", ", validation=validation", "", "held out"),
         ("pruned", "reduced_error", "early", "pre-pruning"),
+        ("bootstrap", "integers(n, size=n)", "choice(n, n).tolist()", None),
+        ("bootstrap", "integers(n, size=n)", "permutation(n)", "with replacement"),
+        ("bootstrap", "size=n", "size=n // 2", "as large as the table"),
+        ("bootstrap", "(n, size", "(n - 1, size", "should hold 0, 1 and 2"),
+        ("bootstrap", "(n, size", "(1, n + 1, size", "should hold 0, 1 and 2"),
+        ("bootstrap", "rng.", "np.random.default_rng(0).", "same sample every time"),
+        ("bag", "X[sample], y[sample]", "X, y", "whole table"),
+        ("bag", "X[sample], y[sample]", "X, y, np.bincount(sample, minlength=len(y))", None),
+        ("bag", "y[sample]", "y", "same positions"),
+        ("bag", "CARTRegressor()", "CARTRegressor(max_depth=2)", "in full"),
+        ("average", "np.mean", "np.sum", "Divide by the number of trees"),
+        ("average", "axis=0", "axis=1", "for each tree"),
+        ("average", ", axis=0", "", "over the rows too"),
+        ("oob_error", " if row not in sample", "", "training error"),
+        ("oob_error", "not in", "in", "saw the row"),
+        ("oob_error", "(predictions[unseen, row].mean() - y[row]) ** 2", SQUARED_FIRST, "single trees"),
+        ("oob_error", "np.mean(squares)", "sum(squares) / len(y)", "not by all the rows"),
+        ("oob_error", "if unseen", "if True", "Skip"),
+        ("boost", "residuals - rate * ", "residuals - ", "only `rate` times"),
+        ("boost", "residuals - rate", "y - rate", "Only the last tree"),
+        ("boost", "residuals - rate", "residuals + rate", "Take them away"),
+        ("boost", "(X, residuals)", "(X, y)", "fitted to y again"),
+        ("boost", "= y\n", "= y - y.mean()\n", "starts at 0"),
+        ("boost", "= residuals - rate", "-= rate", "y.copy()"),
+        ("boost", "max_depth=depth", "", "max_depth=depth"),
+        ("boost", "CARTRegressor(max_depth=depth)", "(trees or [CARTRegressor(max_depth=depth)])[0]", "new one"),
     ],
 )
 def test_a_check_names_the_mistake(task, right, wrong, message):

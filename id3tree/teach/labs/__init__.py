@@ -1,5 +1,5 @@
 """The checks for the tasks in the notebooks. A check prints what is wrong, and never stops a notebook."""
 
-from .tasks import check
+from .tasks import check, ready
 
-__all__ = ["check"]
+__all__ = ["check", "ready"]

@@ -1,6 +1,7 @@
 """Try a student's function on some cases, beside the right answers, and look for a known mistake that fits."""
 
 import math
+import warnings
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Any
@@ -15,6 +16,7 @@ Case = tuple[Any, ...]  # the arguments of one call
 
 _LONGEST_VALUE = 160
 _TOLERANCE = 6e-4  # so that rounding to three decimals passes
+UNFINISHED = "some ... is still in it, or in an earlier task that it uses."
 
 
 class NotDone(Exception):
@@ -25,6 +27,10 @@ class Wrong(Exception):
     """Its arguments are what is wrong with an answer, and perhaps the name of some advice in advice.toml."""
 
 
+class AnyOf(frozenset[Any]):
+    """Answers that tie, and so are all right."""
+
+
 def compare(
     answer: Any, right: Function, cases: Mapping[str, Case] | list[Case], mistakes: dict[str, Function]
 ) -> None:
@@ -33,27 +39,37 @@ def compare(
     cases: simplest first. Those too long to print in full are given under a description.
     mistakes: for each known mistake, a function that makes it.
     """
-    if answer is ... or answer is None:
-        raise NotDone
-    if not callable(answer):
-        raise Wrong("give the check the function itself, with no brackets after its name.")
+    check_function(answer)
     if not isinstance(cases, Mapping):
         cases = {" and ".join(map(shown, case)): case for case in cases}
     for description, case in cases.items():
-        result = _tried(answer, case)
-        if result is ...:
-            raise NotDone
-        if isinstance(result, Exception):
-            if "ellipsis" in str(result).lower():
-                raise Wrong("some ... is still in it, or in an earlier task that it uses.")
-            error = type(result).__name__
-            raise Wrong(f"on {description} it raised {error}: {result}", error)
-        if result is None:
-            raise Wrong(f"on {description} it gave None. Is a `return` missing?")
+        result = result_of(answer, case, description)
         expected = right(*case)
         if not is_same(result, expected):
             text = f"on {description} it gave {shown(result)}, but should give {shown(expected)}."
             raise Wrong(text, _likely(mistakes, cases, answer) or "hint")
+
+
+def check_function(answer: Any) -> None:
+    if answer is ... or answer is None:
+        raise NotDone
+    if not callable(answer):
+        raise Wrong("give the check the function itself, with no brackets after its name.")
+
+
+def result_of(answer: Function, case: Case, description: str) -> Any:
+    """What the answer gives on one case. Raise `NotDone` or `Wrong` if it gives nothing."""
+    result = _tried(answer, case)
+    if result is ...:
+        raise NotDone
+    if isinstance(result, Exception):
+        if "ellipsis" in str(result).lower():
+            raise Wrong(UNFINISHED)
+        error = type(result).__name__
+        raise Wrong(f"on {description} it raised {error}: {result}", error)
+    if result is None:
+        raise Wrong(f"on {description} it gave None. Is a `return` missing?", "None")
+    return result
 
 
 def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], answer: Function) -> str | None:
@@ -72,7 +88,7 @@ def _likely(mistakes: Mapping[str, Function], cases: Mapping[str, Case], answer:
 def _tried(function: Function, case: Case) -> Any:
     """What a call returns, or else the error that it raises."""
     try:
-        with np.errstate(all="ignore"):
+        with warnings.catch_warnings(action="ignore"):
             return _as_python(function(*deepcopy(case)))
     except Exception as error:
         return error
@@ -90,6 +106,8 @@ def _as_python(value: Any) -> Any:
 
 
 def is_same(one: Any, other: Any) -> bool:
+    if isinstance(other, AnyOf):
+        return any(is_same(one, each) for each in other)
     if is_number(one) and is_number(other):
         return math.isclose(one, other, abs_tol=_TOLERANCE)
     if isinstance(one, list | tuple) and isinstance(other, list | tuple):
@@ -98,7 +116,11 @@ def is_same(one: Any, other: Any) -> bool:
 
 
 def shown(value: Any) -> str:
+    if isinstance(value, AnyOf):
+        return " or ".join(sorted(map(shown, value)))
     value = _as_python(value)
     if isinstance(value, float):
         return f"{value + 0:.4g}"  # adding 0 turns -0.0 into 0.0
+    if isinstance(value, list):
+        value = [round(item, 4) if isinstance(item, float) else item for item in value]
     return shortened(repr(value), _LONGEST_VALUE)

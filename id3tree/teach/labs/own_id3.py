@@ -1,17 +1,17 @@
 """The checks for the parts of a student's own ID3. Their tree is a label, or a pair: (feature, {value: tree})."""
 
 from collections import Counter
+from inspect import Parameter, isfunction, signature
 from typing import Any
 
 import numpy as np
 
 from ... import datasets
 from ...learners import ID3Classifier
-from ...measures.columns import gain_ratio, information_gain
+from ...measures.columns import gain_ratio
 from ...tree import CategorySplit, Node, Tree
-from .comparing import Case, Function, compare
-
-Row = dict[str, str]
+from .comparing import AnyOf, Case, Function, Wrong, check_function, compare, result_of
+from .id3_rules import Fault, Place, Row, commonest, faults, scores_of, winners
 
 _RANDOM_TABLES = 20
 
@@ -26,42 +26,30 @@ def _bundled(name: str) -> Case:
     return list(X), y.tolist()
 
 
-def _package_tree(rows: list[Row], labels: list[str], **options: Any) -> Any:
-    tree = ID3Classifier(identifiers="keep", **options).fit(rows, labels).tree_
-    return _nested(tree, tree.root)
-
-
-def _nested(tree: Tree, node: Node) -> Any:
-    if not isinstance(node.split, CategorySplit):
-        return tree.classes.tolist()[node.label]
-    branches = zip(node.split.groups, node.branches)  # an empty branch has no group, and so is left out
-    return node.split.feature, {value: _nested(tree, child) for (value,), child in branches}
-
-
 def check_majority(answer: Function) -> None:
     mistakes: dict[str, Function] = {
-        "first_seen": lambda labels: Counter(labels).most_common(1)[0][0],
         "count": lambda labels: max(Counter(labels).values()),
         "alphabet": max,
-        "rarest": lambda labels: min(sorted(labels), key=labels.count),
+        "first": lambda labels: labels[0],
+        "rarest": lambda labels: min(labels, key=labels.count),
     }
-    cases = [(labels.split(),) for labels in ("No Yes Yes", "Yes No No", "b c c a", "Yes No", "No Yes")]
-    compare(answer, lambda labels: _package_tree([{"a": "x"}] * len(labels), labels), cases, mistakes)
+    cases = [(labels.split(),) for labels in ("No Yes Yes", "Yes No No", "a c c b c a", "No")]
+    compare(answer, commonest, cases, mistakes)
+    compare(answer, commonest, [(["Yes", "No"],)], {})
 
 
 def check_best_feature(answer: Function) -> None:
-    def gains(rows: list[Row], labels: list[str], measure: Function = information_gain) -> dict[str, float]:
-        return dict(zip(rows[0], measure(rows, labels).round(10).tolist()))
+    def best(rows: list[Row], labels: list[str], features: list[str]) -> AnyOf:
+        return winners(scores_of(rows, labels, features))
 
-    def best(scores: dict[str, float], features: list[str]) -> str:
-        return max(features, key=scores.__getitem__)
+    def worst(rows: list[Row], labels: list[str], features: list[str]) -> AnyOf:
+        return winners({name: -gain for name, gain in scores_of(rows, labels, features).items()})
 
     mistakes: dict[str, Function] = {
-        "last_tied": lambda rows, labels, features: best(gains(rows, labels), features[::-1]),
-        "any_feature": lambda rows, labels, features: best(gains(rows, labels), list(rows[0])),
-        "worst": lambda rows, labels, features: min(features, key=gains(rows, labels).__getitem__),
-        "gain": lambda rows, labels, features: gains(rows, labels)[best(gains(rows, labels), features)],
-        "gain_ratio": lambda rows, labels, features: best(gains(rows, labels, gain_ratio), features),
+        "any_feature": lambda rows, labels, features: best(rows, labels, list(rows[0])),
+        "worst": worst,
+        "gain": lambda *case: max(scores_of(*case).values()),
+        "gain_ratio": lambda rows, labels, features: winners(scores_of(rows, labels, features, gain_ratio)),
     }
     tennis_rows, tennis_labels = _bundled("play-tennis")
     features = list(tennis_rows[0])
@@ -72,33 +60,70 @@ def check_best_feature(answer: Function) -> None:
         "a table where a and b both gain nothing": (*_table("xx xy yx yy", "NYYN"), ["a", "b"]),
         "a table where b has a value for each row": (*_table("xp xq xr ys yt xu", "NNNYYY"), ["a", "b"]),
     }
-    compare(answer, lambda rows, labels, features: best(gains(rows, labels), features), cases, mistakes)
+    compare(answer, best, cases, mistakes)
 
 
 def check_id3(answer: Function) -> None:
-    mistakes: dict[str, Function] = {
-        "one_split": lambda rows, labels: _package_tree(rows, labels, max_depth=1),
-        "needs_gain": lambda rows, labels: _package_tree(rows, labels, min_gain=1e-09),
-    }
-    cases = {
+    check_function(answer)
+    found: list[tuple[str, Fault]] = []
+    for description, (rows, labels) in _tables().items():
+        try:
+            tree = result_of(answer, _arguments(answer, rows, labels), description)
+        except Wrong:
+            if found:  # an earlier table is simpler, and the crash may come of the same mistake
+                break
+            raise
+        # Only a tree's first fault counts, since later ones may follow from it.
+        if fault := next(faults(tree, Place(rows, labels)), None):
+            found.append((description, fault))
+    if found:
+        description, first = found[0]
+        # A mistake is named only if it would explain the fault on every table.
+        likely = [name for name in first.mistakes if all(name in fault.mistakes for _, fault in found)]
+        raise Wrong(f"on {description}, {first.text}", likely[0] if likely else first.rule)
+
+
+def _tables() -> dict[str, Case]:
+    tables = {
         "two rows that a tells apart": _table("x y", "NY"),
-        "rows that differ, but all have one label": _table("x y", "YY"),
-        "equal rows with the labels N, Y and Y": _table("x x x", "NYY"),
+        "two rows that differ, both labelled Y": _table("x y", "YY"),
+        "three equal rows labelled N, Y and Y": _table("x x x", "NYY"),
+        "three equal rows labelled N, N and Y": _table("x x x", "NNY"),
         "play-tennis": _bundled("play-tennis"),
         "XOR": _table("xx xy yx yy", "NYYN"),
         "contact-lenses": _bundled("contact-lenses"),
+        "restaurant": _bundled("restaurant"),
+        "watermelon-2.0": _bundled("watermelon-2.0"),
     }
     random = np.random.default_rng(0)
-    for number in range(1, _RANDOM_TABLES + 1):
+    for _ in range(_RANDOM_TABLES):
         cells = " ".join(map("".join, random.choice(list("xyz"), (12, 3))))
-        cases[f"random table {number}, which has ties"] = _table(cells, "".join(random.choice(list("NY"), 12)))
-    compare(answer, _package_tree, cases, mistakes)
+        labels = "".join(random.choice(list("NY"), 12))
+        tables[f"rows whose a, b and c are {cells}, labelled {labels}"] = _table(cells, labels)
+    return tables
+
+
+def _arguments(answer: Function, rows: list[Row], labels: list[str]) -> Case:
+    """Most books pass on the features that are left. Some also need all the values of each, for the empty branches."""
+    parameters = signature(answer).parameters.values() if isfunction(answer) else []
+    required = [each.name for each in parameters if each.default is Parameter.empty]
+    if required[3:] not in ([], ["values"]):
+        raise Wrong("it may take `rows`, `labels`, `features` and `values`. Give any other parameter a default.")
+    values = {name: sorted({row[name] for row in rows}) for name in rows[0]}
+    return rows, labels, *(values if name == "values" else list(rows[0]) for name in required[2:])
+
+
+def _nested(tree: Tree, node: Node) -> Any:
+    if not isinstance(node.split, CategorySplit):
+        return tree.classes.tolist()[node.label]
+    branches = zip(node.split.groups, node.branches)  # an empty branch has no group, and so is left out
+    return node.split.feature, {value: _nested(tree, child) for (value,), child in branches}
 
 
 def check_predict(answer: Function) -> None:
     X, y = datasets.load("play-tennis")
     model = ID3Classifier().fit(X, y)
-    tree = _package_tree(*_bundled("play-tennis"))
+    tree = _nested(model.tree_, model.tree_.root)
 
     def right(_: Any, row: Row, default: str) -> Any:
         return default if "Foggy" in row.values() else model.predict([row]).item()

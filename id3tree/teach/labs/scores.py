@@ -70,16 +70,32 @@ def check_conditional_entropy(answer: Function) -> None:
     compare(answer, conditional_entropy, _UNEQUAL_GROUPS, mistakes)
 
 
+_GAIN_MISTAKES: dict[str, Function] = {
+    "entropy_left": conditional_entropy,
+    "sign": lambda feature, labels: -information_gain(feature, labels),
+    "feature_entropy": lambda feature, labels: split_information(feature) - conditional_entropy(feature, labels),
+    "from_one": lambda feature, labels: 1 - conditional_entropy(feature, labels),
+    "unweighted": lambda feature, labels: entropy(labels=labels) - _unweighted(feature, labels),
+    "natural_log": lambda feature, labels: information_gain(feature, labels) * log(2),
+}
+
+
 def check_information_gain(answer: Function) -> None:
-    mistakes: dict[str, Function] = {
-        "entropy_left": conditional_entropy,
-        "sign": lambda feature, labels: -information_gain(feature, labels),
-        "feature_entropy": lambda feature, labels: split_information(feature) - conditional_entropy(feature, labels),
-        "from_one": lambda feature, labels: 1 - conditional_entropy(feature, labels),
-        "unweighted": lambda feature, labels: entropy(labels=labels) - _unweighted(feature, labels),
-        "natural_log": lambda feature, labels: information_gain(feature, labels) * log(2),
-    }
-    compare(answer, information_gain, _UNEQUAL_GROUPS, mistakes)
+    compare(answer, information_gain, _UNEQUAL_GROUPS, _GAIN_MISTAKES)
+
+
+def check_gain(answer: Function) -> None:
+    """The same gain, of one feature of some rows that are dicts."""
+
+    def of_rows(score: Function) -> Function:
+        return lambda rows, labels, feature: score(np.array([row[feature] for row in rows]), np.array(labels))
+
+    cases = {}
+    for values, labels in _PAIRS:
+        rows = [{"other": "z", "x": value} for value in values]
+        cases[f"rows where x is {', '.join(values)}, labelled {', '.join(labels)},"] = (rows, list(labels), "x")
+    mistakes = {name: of_rows(mistake) for name, mistake in _GAIN_MISTAKES.items()}
+    compare(answer, of_rows(information_gain), cases, mistakes)
 
 
 def check_gain_ratio(answer: Function) -> None:
