@@ -161,7 +161,9 @@ def test_runs_with_the_tasks_undone(path, tmp_path, monkeypatch):
     assert re.findall(r"○ (\w+): not done", printed) == list(solutions(path)) != []
 
 
-@each_lab
+@pytest.mark.parametrize(
+    "path", [*NOTEBOOKS[:4], pytest.param(NOTEBOOKS[4], marks=pytest.mark.slow)], ids=lambda path: path.stem
+)
 def test_the_solutions_pass(path):
     assert re.findall(r"^[○✗✓].*", solved(path)[1], re.MULTILINE) == [f"✓ {task}: right." for task in solutions(path)]
 
@@ -247,6 +249,18 @@ def test_the_solutions_pass(path):
         ("pruned", "=validation", "=test", "test rows"),
         ("pruned", ", validation=validation", "", "held out"),
         ("pruned", "reduced_error", "early", "pre-pruning"),
+    ],
+)
+def test_a_check_names_the_mistake(task, right, wrong, message):
+    """With no message, the change is another way to be right."""
+    said = verdict(task, lambda solution, _: solution.replace(right, wrong))
+    assert said == f"✓ {task}: right.\n" if message is None else said.startswith("✗") and message in said
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("task", "right", "wrong", "message"),
+    [
         ("bootstrap", "integers(n, size=n)", "choice(n, n).tolist()", None),
         ("bootstrap", "integers(n, size=n)", "permutation(n)", "with replacement"),
         ("bootstrap", "size=n", "size=n // 2", "as large as the table"),
@@ -275,10 +289,8 @@ def test_the_solutions_pass(path):
         ("boost", "CARTRegressor(max_depth=depth)", "(trees or [CARTRegressor(max_depth=depth)])[0]", "new one"),
     ],
 )
-def test_a_check_names_the_mistake(task, right, wrong, message):
-    """With no message, the change is another way to be right."""
-    said = verdict(task, lambda solution, _: solution.replace(right, wrong))
-    assert said == f"✓ {task}: right.\n" if message is None else said.startswith("✗") and message in said
+def test_a_check_of_the_fifth_lab_names_the_mistake(task, right, wrong, message):
+    test_a_check_names_the_mistake(task, right, wrong, message)
 
 
 @pytest.mark.slow
