@@ -93,7 +93,7 @@ def with_names(plan: Plan, names: dict[str, str]) -> Plan:
 
 def moved_below(plan: Plan, branches: list[Route], split: Split, move: Move) -> Plan:
     """What a plan has on the branches of a split, under the routes that they have once the move replaces that split."""
-    moved = {}
+    moved: Plan = {}
     for branch, old in enumerate(branches):
         new = (*old[:-1], _branch_name(split, branch, move.cut))
         moved |= {new + route[len(old) :]: kept for route, kept in plan.items() if route[: len(old)] == old}
