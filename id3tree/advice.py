@@ -41,7 +41,7 @@ def _advice(cause: str, remedy: str, **values: object) -> Message:
 
 
 def is_compact(model: TreeLearner) -> bool:
-    return "compact" in model.choices()["pruning"]
+    return "compact" in model.allowed_values()["pruning"]
 
 
 def to_shrink(model: TreeLearner) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ._support.language import say
-from ._support.notices import keyed, listing
+from ._support.notices import keyed, listing, notice
 from .builder import id3, step
 from .growth.partition import partition
 from .growth.rows import Rows
@@ -90,15 +90,18 @@ def make_room(grown: Tree, max_leaves: int, is_strict: bool) -> None:
     def n_needed() -> int:
         return 1 + sum([len(grown.nodes[at].branches) - 1 for at in grown.protected()])
 
+    if n_needed() <= max_leaves:
+        return
     splits = [node.split for node in grown.nodes if node.split]
-    if n_needed() > max_leaves:
-        for split in splits:
-            split.settled = False
+    for split in splits:
+        split.settled = False
     if n_needed() > max_leaves:
         if is_strict:
             raise no_room(n_needed(), max_leaves)
         for split in splits:
             split.chosen = False
+    elif is_strict:
+        notice(f"max_leaf_nodes={max_leaves} has no room for a split that was chosen, so other splits make way for it")
 
 
 def no_room(n_leaves: int, max_leaves: int) -> ValueError:

@@ -89,8 +89,8 @@ class C45Classifier(TreeClassifier):
         n_classes = np.count_nonzero(np.bincount(training.table.y[training.rows]))
         training.settings = replace(training.settings, side_share=0.1 / int(n_classes))
 
-    def choices(self) -> dict[str, tuple[str | None, ...]]:
-        return super().choices() | {"criterion": _IN_BITS}
+    def allowed_values(self) -> dict[str, tuple[str | None, ...]]:
+        return super().allowed_values() | {"criterion": _IN_BITS}
 
 
 @dataclass(repr=False, eq=False)
@@ -122,8 +122,8 @@ class _CountsEvidence(TreeLearner):
         worth = Sample(training.table, training.rows).independent_rows()
         training.weights = weights * (worth / weights.sum())
 
-    def choices(self) -> dict[str, tuple[str | None, ...]]:
-        choices = super().choices()
+    def allowed_values(self) -> dict[str, tuple[str | None, ...]]:
+        choices = super().allowed_values()
         return choices | {"pruning": ("compact", *choices["pruning"]), "weights_are": (None, "counts", "relative")}
 
 
@@ -155,8 +155,8 @@ class CompactTreeClassifier(_CountsEvidence, TreeClassifier):
             return replace(settings, criterion="information_gain")
         return replace(settings, ratio_offset=RATIO_OFFSET)
 
-    def choices(self) -> dict[str, tuple[str | None, ...]]:
-        return super().choices() | {"criterion": _IN_BITS}
+    def allowed_values(self) -> dict[str, tuple[str | None, ...]]:
+        return super().allowed_values() | {"criterion": _IN_BITS}
 
     def apply_costs(self, training: Training, costs: Array) -> None:
         """Weighting a class adds no evidence about it. So the tree is grown without class weights, which come last."""
@@ -203,8 +203,8 @@ class CARTRegressor(TreeLearner):
     def settings(self) -> Settings:
         return replace(super().settings(), branching=Branching.TWO_SUBSETS)
 
-    def choices(self) -> dict[str, tuple[str | None, ...]]:
-        choices = super().choices()
+    def allowed_values(self) -> dict[str, tuple[str | None, ...]]:
+        choices = super().allowed_values()
         methods = tuple(name for name in choices["pruning"] if name is None or not METHODS[name].needs_classes)
         return choices | {"criterion": (SQUARED_ERROR,), "pruning": methods}
 

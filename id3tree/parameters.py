@@ -49,7 +49,7 @@ class Parameters(Model):
         """Each parameter that is set for a method which does not run, and the values of `pruning` that would use it."""
         in_use = {name for method in self.pruning_methods() for name in METHODS[method].parameters}
         changed = [name for name in TUNING if getattr(self, name, None) != getattr(type(self), name, None)]
-        offered = [method for method in self.choices()["pruning"] if method]
+        offered = [method for method in self.allowed_values()["pruning"] if method]
         return {
             name: [method for method in offered if name in METHODS[method].parameters]
             for name in changed
@@ -61,13 +61,13 @@ class Parameters(Model):
         """Whether it prunes by rows that the tree was not grown on."""
         return self.pruning is not None and METHODS[self.pruning].needs_validation
 
-    def choices(self) -> dict[str, tuple[str | None, ...]]:
+    def allowed_values(self) -> dict[str, tuple[str | None, ...]]:
         """The values that each parameter may have, where it is one of a few names."""
         methods = [name for name, method in METHODS.items() if method.is_general]
         return {"criterion": tuple(IMPURITIES), "identifiers": ("drop", "keep"), "pruning": (None, *methods)}
 
     def check_params(self) -> None:
-        for name, choices in self.choices().items():
+        for name, choices in self.allowed_values().items():
             check_choice(name, getattr(self, name), choices)
         if self.max_depth is not None:
             check_range("max_depth", self.max_depth, 0, whole=True)

@@ -10,6 +10,7 @@ from id3tree import (
     CARTRegressor,
     CompactTreeClassifier,
     CompactTreeRegressor,
+    DataNotice,
     ID3Classifier,
     datasets,
     evaluate,
@@ -186,7 +187,8 @@ def test_other_splits_make_way_if_a_limit_has_no_room_for_a_choice():
     X, y = datasets.load("iris")
     seen = CARTClassifier(max_leaf_nodes=4).fit(X, y).tree_.root
     assert seen.branches[1].branches[0].split and not seen.branches[1].branches[1].split
-    model = CARTClassifier(max_leaf_nodes=4, splits={(1, 1): 2}).fit(X, y)
+    with pytest.warns(DataNotice, match="other splits make way"):
+        model = CARTClassifier(max_leaf_nodes=4, splits={(1, 1): 2}).fit(X, y)
     assert model.get_n_leaves() == 4 and model.tree_.root.branches[1].branches[1].split.column == 2
 
 

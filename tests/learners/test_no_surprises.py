@@ -46,7 +46,7 @@ def table(kind, rng):
 
 def some_pruning(kind, rng):
     """Half the time, the learner's own."""
-    offered = [name for name in PRUNING if name in kind().choices()["pruning"]]
+    offered = [name for name in PRUNING if name in kind().allowed_values()["pruning"]]
     return {"pruning": offered[rng.integers(len(offered))]} if rng.random() < 0.5 else {}
 
 

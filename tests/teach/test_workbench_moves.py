@@ -19,7 +19,7 @@ WAY_FORWARD = {"en": r"\. (Pick|Raise|Go on|Leave|Split) .*\.$", "zh": r"。请[
 
 def settings():
     for algorithm, learner in CLASSIFIERS.items():
-        for pruning in learner().choices()["pruning"]:
+        for pruning in learner().allowed_values()["pruning"]:
             for most in (1, 2, 4) if pruning == "best_first" else (8,):
                 yield {
                     "algorithm": algorithm,

@@ -52,7 +52,7 @@ class Setup:
 
     def form(self) -> list[Json]:
         """A field for each setting. One with no `options` takes a number."""
-        allowed = CLASSIFIERS[self.algorithm]().choices()
+        allowed = CLASSIFIERS[self.algorithm]().allowed_values()
         none = say("workbench_choice.none")
         options: dict[str, list[tuple[Any, str]]] = {
             name: [(value, say(f"workbench_choice.{value}")) for value in allowed.get(name, CLASSIFIERS)]
