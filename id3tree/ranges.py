@@ -35,7 +35,9 @@ def ranges_of_leaves(tree: Tree, leaf: Array, y: Array, weights: Array, borrowed
     _, order = sort_with_order(owner * np.int64(len(y)) + rank[row], len(leaves) * len(y))
     wanted = np.arange(len(leaves))[:, None, None] + _QUANTILES + [-1e-9, 1e-9]  # on a boundary, take the wider range
     ranges = np.full((len(tree.nodes), *_QUANTILES.shape), np.nan)
-    ranges[numbers] = y[row[order[share[order].cumsum().searchsorted(wanted)]]]
+    so_far: Array = share[order].cumsum()
+    ends: Array = order[so_far.searchsorted(wanted)]
+    ranges[numbers] = y[row[ends]]
     return ranges
 
 

@@ -18,6 +18,7 @@ function table([heading, ...lines]) {
     frame.classList.remove("stacked");
     frame.classList.toggle("stacked", frame.scrollWidth > frame.clientWidth);
   };
+  queueMicrotask(fit); // before it is first shown, so that nothing moves under a click
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(frame); // an observer may not itself resize
   return frame;
 }

@@ -81,6 +81,7 @@ def _errors_at(fold: TestedTree, alphas: Array) -> Array:
     splits = np.unique(fold.parents[1:])
     change = np.bincount(fold.parents[1:], fold.errors[1:], len(fold.errors)) - fold.errors
     last_cut_first = splits[np.argsort(-fold.cut_at[splits], kind="stable")]
-    totals = np.append(fold.errors[0], change[last_cut_first]).cumsum()
-    n_standing = np.searchsorted(-fold.cut_at[last_cut_first], -alphas * (1 + TIE))
-    return np.asarray(np.maximum(totals[n_standing], 0))
+    totals: Array = np.append(fold.errors[0], change[last_cut_first]).cumsum()
+    n_standing: Array = np.searchsorted(-fold.cut_at[last_cut_first], -alphas * (1 + TIE))
+    errors: Array = totals[n_standing]
+    return errors.clip(0)  # round-off may leave a hair below 0

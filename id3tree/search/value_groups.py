@@ -71,7 +71,8 @@ def _merge_some(tables: CountTables, best: BestSplits, candidates: Array, n_valu
     total_gain = settings.impurity.total(tables.known_counts[:, candidates]) - partitions.remainder
     total_gain -= choice_bits * (n / tables.weight[candidates])
     split_entropy = ENTROPY.total(partitions.sizes)
-    ratio = total_gain / np.maximum(split_entropy + tables.missing_entropy()[candidates], TIE)
+    with_missing: Array = split_entropy + tables.missing_entropy()[candidates]
+    ratio = total_gain / np.maximum(with_missing, TIE)
 
     best_b = first_best(np.where(allowed, ratio, -np.inf), TIE)  # of tied partitions, the one with fewest groups
     picked = best_b, everyone
