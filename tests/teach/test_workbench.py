@@ -42,6 +42,11 @@ def test_its_tree_and_files_are_the_command_lines(user, cli, algorithm):
     assert user.view["scores"]["own"] == [str(model.get_n_leaves()), str(model.get_depth()), accuracy, None]
 
 
+def test_a_names_file_is_refused_with_its_reason(user):
+    request = {"action": "open", "source": {"name": "t.names", "text": "a, b."}, "layout": {}, "options": {}}
+    assert "Open its .data file" in json.loads(user.engine.answer(json.dumps(request)))["error"]
+
+
 def test_growing_by_hand(user):
     user("mark", node=0, kind="open")
     assert user.titles() == ["?"]
