@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 
 from ... import datasets
 from ..._support.language import say
-from ..._support.notices import keyed
 from ...export.spreadsheet import csv_text
 from ...inputs.files import Conventions, labelled_frame, read_sheet, without_unlabelled
 from ...inputs.files.sheet import Hints, Sheet
@@ -34,7 +33,7 @@ def opened(source: Json, layout: Json) -> Sheet:
     with TemporaryDirectory() as folder, chdir(folder):  # so that messages name the file, and no folder
         path = Path(Path(source.get("name", "")).name or say("workbench_table.pasted"))
         if path.suffix.lower() == ".names":
-            raise ValueError(keyed("two_files", "a .names file is only half of a table"))
+            raise refusal("workbench_error.two_files")
         path.write_bytes(content)
         return read_sheet(path, *how)
 
