@@ -72,9 +72,8 @@ class Router:
             block = matrix[start : start + _ROWS_AT_ONCE]
             has_missing = bool(np.isnan(block.min()))
             if has_missing and n_nan is not None:
-                n_nan.append(
-                    np.ones(len(block), np.float32) @ np.isnan(block).astype(np.float32)
-                )  # far quicker than a sum
+                is_nan = np.isnan(block).astype(np.float32)
+                n_nan.append(np.ones(len(block), np.float32) @ is_nan)  # far quicker than a sum
             rows = np.arange(start, start + len(block))
             nodes = np.zeros(len(block), np.intp)
             while len(rows):

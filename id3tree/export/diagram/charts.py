@@ -1,5 +1,6 @@
 """Paint the charts of `chart_data.py`, point by point. A diagram and a page then each set them among their words."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,12 @@ def stripe(counts: Array, colours: list[str], length: int) -> Array:
     covered = np.diff(np.clip(ends[:, None] - np.arange(length), 0, 1), axis=0)  # (classes, points)
     mixed = np.rint(covered.T @ rgb(*colours)).astype(int)  # (points, 3)
     codes = mixed @ [0x10000, 0x100, 1]  # red, green and blue as one number
-    return np.array([f"#{code:06X}" for code in codes.tolist()])
+    return np.array(list(map(_colour_of, codes.tolist())), "U7")
+
+
+@lru_cache(1024)  # most points have one of a few colours
+def _colour_of(code: int) -> str:
+    return f"#{code:06X}"
 
 
 def paint_shares(counts: Array, colours: list[str], width: int = 76, height: int = 8) -> Array:

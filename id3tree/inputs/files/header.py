@@ -49,7 +49,7 @@ def is_header(first: list[str], body: list[list[str]], origin: str, hints: Hints
     if len(first) > 3 and first == [str(at) for at in range(len(first))]:  # pandas's default names, or else data
         raise refusal("input.doubtful_header", origin=origin)
     # The first row may come again as data, or as the header of a second file joined on. So its repeats have no vote.
-    others = [cells for cells in body if [*map(tidy, cells)] != first]
+    others = [cells for cells in body if tidy(cells[0]) != first[0] or [*map(tidy, cells)] != first]
     repeated = len(others) < len(body)
     votes: Counter[str] = Counter()
     for vote in _votes(first, others):
