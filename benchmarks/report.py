@@ -54,6 +54,13 @@ def table(name, target):
     return frame.drop(columns=target), frame[target]
 
 
+def all_different(X, y):
+    """Move the areas and the prices a little, so that a repeated row of ames gets a leaf of its own."""
+    rng = np.random.default_rng(0)
+    areas = {name: X[name] + rng.integers(-40, 40, ROWS) for name in ("Lot_Area", "Gr_Liv_Area")}
+    return X.assign(**areas), y + rng.integers(-3000, 3000, ROWS)
+
+
 def noise(rows):
     rng = np.random.default_rng(0)
     return rng.normal(size=(rows, 6)).round(2), rng.choice(["yes", "no"], rows)
@@ -70,6 +77,7 @@ def writing():
         ("noise, CART", CARTClassifier(), noise(ROWS)),
         ("ames, compact", CompactTreeRegressor(), ames),
         ("ames, CART", CARTRegressor(), ames),
+        ("ames, no two alike, CART", CARTRegressor(), all_different(*ames)),
     ]:
         seconds = []
         for _ in range(ROUNDS):
@@ -81,6 +89,7 @@ def writing():
 
 def one_visit(page, host):
     page.visit(host, "report.html")
+    page.settle()
     opening = page.run(SINCE_THE_REQUEST)
     page.each("#stage", "stage => stage.scrollIntoView()")
     open_all = page.run(TIMED, ["#open-all", None])

@@ -447,6 +447,11 @@ class Tree:
             raise ValueError(f"name one of the classes as {option}: {listing(self.classes.tolist())}")
         return rarest(self.root.class_rows)
 
+    def positive_class(self, label: object = None) -> int | None:
+        """As `class_named`, but None if no class stands out: for numbers, or for many classes with none named."""
+        has_one = label is not None or self.positive is not None or len(self.classes) == 2
+        return self.class_named(label) if has_one else None
+
     def impurity(self, node: Node) -> float:
         """What the criterion saw at a node: its entropy, Gini index, error, or mean squared error."""
         return self.impurities([node])[0]

@@ -134,9 +134,10 @@ class Condition:
             return self.short(most)
         least, greatest = (f"{end:,}" if abs(end) >= 10_000 else str(end) for end in whole)
         is_from_zero = self.feature.span is not None and self.feature.span[0] == 0  # as a count or a flag is
-        if least == greatest and (is_from_zero or (self.above and self.at_most)):
+        has_two_ends = self.above and self.at_most and not self.at_most.is_on_missing
+        if least == greatest and (is_from_zero or has_two_ends):
             return say("joined.or", others=least, last=say("condition.missing")) if self.notes_missing else least
-        if self.above and self.at_most:
+        if has_two_ends:
             text = say("condition.from_to", least=least, greatest=greatest)
         else:
             text = say("condition.or_more", n=least) if self.above else say("condition.or_less", n=greatest)
@@ -153,12 +154,12 @@ class Condition:
             text = f"{'≤' if self.at_most else '>'} {cut_text(split, self.feature)}"
         return say("joined.or", others=text, last=say("condition.missing")) if self.notes_missing else text
 
-    def text(self, most: int | None = None, values_as: str | None = None) -> str:
+    def text(self, most: int | None = None, values_as: str | None = None, name: str | None = None) -> str:
         """With the feature's name. The name, and a list of values, are each cut to about `most` columns.
 
-        `values_as` names the list, if it is written out somewhere else.
+        `values_as` names the list, if it is written out somewhere else. `name` stands in for the feature's.
         """
-        name = printable(self.feature.name)
+        name = name or printable(self.feature.name)
         values = self.value_texts()
         name = name if most is None else shortened(name, most)
         if self.is_only_missing or self.is_any_value:
@@ -205,7 +206,7 @@ def with_those_above(tree: Tree, node: Node, branch: int) -> Condition:
     test = condition(tree, node, branch)
     while node.depth and test.feature.categories is None:
         parent = tree.parents[node.number]
-        if parent.split and parent.split.column == test.column and not parent.split.is_on_missing:
+        if parent.split and parent.split.column == test.column:
             test &= condition(tree, parent, parent.branches.index(node))
         node = parent
     return test

@@ -25,29 +25,27 @@ class Rule:
     def with_conditions(self, conditions: tuple[Condition, ...]) -> "Rule":
         return Rule(self.tree, self.leaf, conditions)
 
-    def premise(self) -> str:
-        return _all_of(list(map(str, self.conditions)))
-
     def worded(self, premise: str) -> str:
         target = printable(self.tree.target_name)
         label = prediction_text(self.tree, self.leaf)
         return say("rule_list.rule", conditions=premise, target=target, label=label)
 
     def __repr__(self) -> str:
-        return self.worded(self.premise())
+        return self.worded(*premises([self]))
 
 
 def rules_of(tree: Tree) -> list[Rule]:
     """A rule for each leaf, from the top of the printed tree to the bottom. A row meets only that of its own leaf."""
-    rules: list[Rule] = []
-    paths: list[tuple[Condition, ...]] = [()]  # the conditions down to each depth
-    for node, parent, branch in tree.walk():
-        if parent:
-            del paths[node.depth :]  # those led to the subtree before this one
-            paths.append(merged(paths[parent.depth], condition(tree, parent, branch, in_full=True)))
-        if node.split is None:
-            rules.append(Rule(tree, node, paths[node.depth]))
-    return rules
+    paths = conditions_down_to(tree)
+    return [Rule(tree, node, paths[node.number]) for node, _, _ in tree.walk() if node.split is None]
+
+
+def conditions_down_to(tree: Tree) -> list[tuple[Condition, ...]]:
+    """For each node, the conditions that a row meets on its way there."""
+    paths: list[tuple[Condition, ...]] = [()]
+    for node, above in zip(tree.nodes, paths):  # breadth-first, so parents come first
+        paths += [merged(above, condition(tree, node, branch, in_full=True)) for branch in range(len(node.branches))]
+    return paths
 
 
 def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Condition, ...]:
@@ -56,6 +54,17 @@ def merged(conditions: tuple[Condition, ...], later: Condition) -> tuple[Conditi
         if earlier.column == later.column and not (later.excludes and len(earlier.values) > _MOST_VALUES):
             return (*conditions[:at], earlier & later, *conditions[at + 1 :])
     return (*conditions, later)
+
+
+def premises(rules: list[Rule]) -> list[str]:
+    """The IF part of each."""
+    texts = {key: test.text() for key, test in _distinct_conditions(rules).items()}
+    return [_all_of([texts[id(test)] for test in rule.conditions]) for rule in rules]
+
+
+def _distinct_conditions(rules: list[Rule]) -> dict[int, Condition]:
+    """By their ids. Rules share the conditions near the root, which need be worded only once."""
+    return {id(test): test for rule in rules for test in rule.conditions}
 
 
 def to_rules(tree: Tree) -> str:
@@ -78,8 +87,7 @@ def listed(rules: list[Rule], figures: list[str], footnotes: list[str], *last_li
     paths: dict[str, int] = {}  # each long run of conditions, and its number
     lines = []
     texts = {}
-    shared = {id(test): test for rule in rules for test in rule.conditions}  # so that each is worded only once
-    for key, test in shared.items():
+    for key, test in _distinct_conditions(rules).items():
         name = None
         if len(values := test.value_texts()) > _MOST_VALUES:
             number = lists.setdefault(value_list(values), len(lists) + 1)

@@ -70,10 +70,12 @@ class Images:
 
 def _png(points: Array) -> bytes:
     """The format's least: a header, and the compressed lines of red, green, blue and opacity."""
-    colours, places = np.unique(points, return_inverse=True)
-    palette = np.array([[*rgb(colour)[0], 255] if colour else [0, 0, 0, 0] for colour in colours.tolist()], np.uint8)
     height, width = points.shape
-    lines = np.pad(palette[places].reshape(height, -1), ((0, 0), (1, 0)))  # a first 0 says that a line is not filtered
+    is_painted = points != ""
+    pixels = np.zeros((height, width, 4), np.uint8)
+    pixels[is_painted, :3] = rgb(*points[is_painted].tolist())
+    pixels[is_painted, 3] = 255
+    lines = np.pad(pixels.reshape(height, -1), ((0, 0), (1, 0)))  # a first 0 says that a line is not filtered
     header = struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
     chunks = b"IHDR" + header, b"IDAT" + zlib.compress(lines.tobytes()), b"IEND"
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)

@@ -1,7 +1,17 @@
 "use strict";
 // The whole of a fitted tree: folding and opening it, the rule and figures of the chosen node, and a row to try.
 
-const data = JSON.parse(byId("data").textContent);
+/** A large tree's data come compressed, as one string in base 64. */
+async function decompressed(text) {
+  document.body.setAttribute("aria-busy", true);
+  const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  const plain = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+  document.body.removeAttribute("aria-busy");
+  return plain;
+}
+
+const embedded = JSON.parse(byId("data").textContent);
+const data = typeof embedded === "string" ? await decompressed(embedded) : embedded;
 Object.assign(shared, { words: data.words, classes: data.classes, colours: data.colours });
 
 const COLUMN = 130; // pixels. A box with a chart takes two

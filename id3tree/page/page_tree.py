@@ -5,12 +5,10 @@ from typing import Any
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.numbers import counted
 from .._support.text import printable, shortened
 from ..export.conditions import Condition, branch_condition
 from ..export.diagram.colours import chosen_colours, class_colours
-from ..export.explanation import conclusion
-from ..export.phrases import class_titles, prediction_text, support, with_commas
+from ..export.phrases import class_titles, prediction_text, with_commas
 from ..inputs.features import Feature
 from ..inputs.times import MINUTE, Time
 from ..tree import CategorySplit, Node, Tree
@@ -18,11 +16,12 @@ from .assets import Json
 
 _COLOUR_OF_MEANS = "#0072B2"
 _WIDEST_LABEL = 48  # columns
-_WIDEST_TEST = 120  # columns
 _CONTEXT = 8  # characters shown before the place where two labels part
 
 
 class PageTree:
+    """What all pages have in common. `WholeTree`, and the lesson's `ScoredTree`, each add figures to the boxes."""
+
     def __init__(self, tree: Tree, colours: Mapping[Any, str] | None = None) -> None:
         self.tree = tree
         chosen = chosen_colours(tree, colours)
@@ -57,30 +56,22 @@ class PageTree:
         ends = {"least": with_commas(self.least, self.tree), "greatest": with_commas(self.greatest, self.tree)}
         return {"classes": [say("page_mean.legend", **ends)], "colours": self.colours}
 
-    def box(self, node: Node) -> Json:
-        if node.split is None:
-            label = 0 if self.tree.is_regression else node.label
-            title = prediction_text(self.tree, node) if self.tree.is_regression else self.classes[label]
-            return self._shares(node) | {"title": title, "label": label, "rows": support(node)}
-        feature = self.tree.features[node.split.column]
-        name = self.features[node.split.column]
-        tests = self.conditions(node)
+    def prediction(self, node: Node) -> str:
+        return prediction_text(self.tree, node) if self.tree.is_regression else self.classes[node.label]
+
+    def leaf_box(self, node: Node) -> Json:
+        label = 0 if self.tree.is_regression else node.label
+        return self.shares(node) | {"title": self.prediction(node), "label": label}
+
+    def split_box(self, node: Node, tests: list[Condition]) -> Json:
+        """`tests` are its `conditions`."""
         edges = [self.edge(test, _WIDEST_LABEL) for test in tests]
         if len(set(edges)) < len(edges):
             edges = told_apart([self.edge(test) for test in tests])
-        is_worded = feature.categories or node.split.is_on_missing
-        return self.undecided(node) | {
-            "title": name,
-            "children": list(map(self.number, node.branches)),
-            "edges": edges,
-            "tests": [test.text(_WIDEST_TEST) if is_worded else f"{name} {edge}" for test, edge in zip(tests, edges)],
-        }
+        children = list(map(self.number, node.branches))
+        return self.shares(node) | {"title": self.features[tests[0].column], "children": children, "edges": edges}
 
-    def undecided(self, node: Node) -> Json:
-        """What is known of a node before it is split or made a leaf."""
-        return self._shares(node) | {"rows": counted(node.rows, "row")}
-
-    def _shares(self, node: Node) -> Json:
+    def shares(self, node: Node) -> Json:
         """Its `share` of all the rows, and the part of its `bar` that each colour takes."""
         if self.tree.is_regression:
             parts = [(node.summary.prediction - self.least) / (self.greatest - self.least or 1)]
@@ -92,10 +83,10 @@ class PageTree:
         return {"bar": bar, "share": round(node.weight / self.tree.root.weight, 3)}
 
     def routing(self, node: Node) -> Json:
-        """What "Try a row" needs to send a row on from a node, or what it says at a leaf."""
+        """What "Try a row" needs to send a row on from a node."""
         split = node.split
         if split is None:
-            return {"conclusion": conclusion(self.tree, node)}
+            return {}
         routing: Json = {"column": split.column, "default": split.default, "learns_missing": split.learns_missing}
         if isinstance(split, CategorySplit):
             return routing | {"branch_of": split.branch_of, "has_empty_branch": split.has_empty_branch}

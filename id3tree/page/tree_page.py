@@ -36,7 +36,8 @@ def tree_page(
         title = printable(title or say("whole_tree.title", target=printable(tree.target_name)))
         main = tag("main", explorer(), class_="explorer")
         body = markup([tag("header", tag("h1", title)), main, tag("footer", notes(whole))])
-        return Page(in_one_file(title, body, whole.data() | {"words": words("explorer")}, EXPLORER))
+        data = whole.data() | {"words": words("explorer")}
+        return Page(in_one_file(title, body, data, EXPLORER, may_compress=True))
 
 
 def notes(whole: WholeTree, *others: str) -> Markup:

@@ -1,7 +1,7 @@
 """The whole of a fitted tree, for a reader who wants to know what it says, and not how it was grown."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from functools import cache, partial
 from math import isnan
 from typing import Any, NamedTuple
 
@@ -9,11 +9,11 @@ from .._support.arrays import Array
 from .._support.language import say
 from .._support.numbers import amount, counted, percent
 from .._support.text import printable, shortened
-from ..export.conditions import Condition, condition, with_those_above
+from ..export.conditions import Condition, condition
 from ..export.phrases import prediction_notes, with_commas
 from ..export.records import Record, Records
-from ..export.rules import merged
-from ..scoring.leaves import leaf_table
+from ..export.rules import conditions_down_to
+from ..scoring.leaves import leaf_figures
 from ..tree import Node, Tree
 from .assets import Json
 from .charts import Images, paintings
@@ -30,17 +30,25 @@ class Column(NamedTuple):
     text: Callable[[Record], str]
 
 
+class Added(NamedTuple):
+    """What a node's rule adds to its parent's. It takes the place of any earlier condition on the same feature."""
+
+    place: int
+    condition: Condition
+
+
 class WholeTree(PageTree):
     def __init__(self, tree: Tree, positive: Any = None, colours: Mapping[Any, str] | None = None) -> None:
         super().__init__(tree, colours)
-        has_positive = positive is not None or tree.positive is not None or len(tree.classes) == 2
-        self.positive = tree.class_named(positive) if has_positive else None
+        self.positive = tree.positive_class(positive)
         self.label = None if self.positive is None else tree.classes.item(self.positive)
-        self.leaves = leaf_table(tree, positive=self.label)
+        self.leaves = leaf_figures(tree, positive=self.label)
         self.tested: Records | None = None  # the same table, with the figures of some unseen rows
+        self.added = _added_conditions(tree)
         self.charts: dict[Node, Json] = {}
         self.images = Images()
         self.chart_key = ""
+        self._mean_text = cache(partial(with_commas, tree=tree))  # a leaf's number is written in several places
 
     def add_charts(self, X: Any, y: Any, sample_weight: Any) -> None:
         painted = paintings(self.tree, X, y, sample_weight, self.positive, self.colours)
@@ -53,21 +61,21 @@ class WholeTree(PageTree):
         tree = self.tree
         columns = self._columns()
         nodes = [self.box(node) | self.routing(node) for node in tree.nodes]
-        for node, view, rule, n_leaves in zip(tree.nodes, nodes, self._rules(), tree.leaves_under()):
-            view["rule"] = rule
+        for number, (place, test) in self.added.items():
+            nodes[number]["rule"] = place, _worded(test)
+        for node, view, n_leaves in zip(tree.nodes, nodes, tree.leaves_under()):
             if node.split:
-                del view["tests"]  # each is the rule of a child, so the page need not hold it twice
                 view |= {"leaves": counted(n_leaves, "leaf"), "cells": self._cells_of_split(node)}
             if node in self.charts:
                 view["chart"] = self.charts[node]
-        records = {record.leaf: record for record in self.tested or ()}
-        for record in self.leaves:
-            records[record.leaf] = Record(records.get(record.leaf, {}) | record)
-            nodes[record.leaf]["cells"] = [column.text(records[record.leaf]) for column in columns]
+        tested = {record["leaf"]: record for record in self.tested or ()}
+        records = [Record(tested.get(record["leaf"], {}) | record) for record in self.leaves]
+        for record in records:
+            nodes[record["leaf"]]["cells"] = [column.text(record) for column in columns]
         return self.legend() | {
             "nodes": nodes,
             "headings": [column.heading for column in columns],
-            "orders": [self._order(list(records.values()), column.sorts_by) for column in columns],
+            "orders": [self._order(records, column.sorts_by) for column in columns],
             # A leaf of a few rows may be high by luck. Going by the low end of the interval puts the sure ones first.
             "first_order": next((at for at, column in enumerate(columns) if column.sorts_by == "low"), 0),
             "images": list(self.images.numbers),
@@ -89,26 +97,25 @@ class WholeTree(PageTree):
 
     def conditions(self, node: Node) -> list[Condition]:
         """Whole numbers are named by their range, which the splits further up may narrow."""
-        own = [condition(self.tree, node, branch) for branch in range(len(node.branches))]
-        return [with_those_above(self.tree, node, at) if test.whole_numbers() else test for at, test in enumerate(own)]
+        narrowed = [self.added[child.number].condition for child in node.branches]
+        return [test if test.whole_numbers() else condition(self.tree, node, at) for at, test in enumerate(narrowed)]
 
     def edge(self, test: Condition, most: int | None = None) -> str:
         return test.plainly(most)
-
-    def routing(self, node: Node) -> Json:
-        """A leaf's figures are on the page already, so it needs no sentence of its own."""
-        return super().routing(node) if node.split else {}
 
     def fields(self) -> list[Json]:
         """Those that are tested nearest the root come first, since most rows need only them."""
         order = list(dict.fromkeys(node.split.column for node in self.tree.nodes if node.split))
         return sorted(super().fields(), key=lambda field: order.index(field["column"]))
 
+    def prediction(self, node: Node) -> str:
+        return self._figure(node.summary.prediction) if self.tree.is_regression else self.classes[node.label]
+
     def box(self, node: Node) -> Json:
-        box = super().box(node) | {"rows": counted(node.rows, "row")}
-        if self.tree.is_regression and not node.split:
-            return box | {"title": self._figure(node.summary.prediction)}
-        if not (node.rows and self.tree.describes_rows):
+        box = self.split_box(node, self.conditions(node)) if node.split else self.leaf_box(node)
+        box["rows"] = counted(node.rows, "row")
+        is_a_number = self.tree.is_regression and not node.split  # its title is its figure
+        if is_a_number or not (node.rows and self.tree.describes_rows):
             return box
         figure = self._figure(self._value(node))
         if self.tree.is_regression:
@@ -126,28 +133,13 @@ class WholeTree(PageTree):
     def _figure(self, value: float) -> str:
         if isnan(value):
             return "–"
-        return with_commas(value, self.tree) if self.tree.is_regression else percent(value)
+        return self._mean_text(value) if self.tree.is_regression else percent(value)
 
     @property
     def _subject(self) -> str:
         """What the rate or the mean is of."""
         name = self.tree.target_name if self.positive is None else self.classes[self.positive]
         return shortened(printable(name), _WIDEST_CLASS)
-
-    def _rules(self) -> list[tuple[int, str] | None]:
-        """For each node, the one condition that its rule adds to its parent's, and the place that it takes there.
-
-        Conditions on one feature are merged, so the new one may take the place of an earlier one.
-        """
-        paths: list[tuple[Condition, ...]] = [()]
-        added: list[tuple[int, str] | None] = [None]
-        for node, above in zip(self.tree.nodes, paths):  # breadth-first, so parents come first
-            for branch in range(len(node.branches)):
-                path = merged(above, condition(self.tree, node, branch, in_full=True))
-                place = next(at for at, test in enumerate(path) if at == len(above) or test is not above[at])
-                paths.append(path)
-                added.append((place, _worded(path[place])))
-        return added
 
     # The table of leaves. The panel beside the tree gives the same figures for the node that is chosen.
 
@@ -169,7 +161,7 @@ class WholeTree(PageTree):
             return Column(say(f"leaf_column.{key}"), low, lambda leaf: self._between(leaf[low], leaf[high]))
 
         columns = [
-            Column(say("leaf_column.prediction"), "prediction", lambda leaf: self._prediction(tree.nodes[leaf.leaf])),
+            Column(say("leaf_column.prediction"), "prediction", lambda leaf: self.prediction(tree.nodes[leaf.leaf])),
             column("rows", "rows", amount),
             column("share", "share", percent),
             column(name, figure, self._figure),
@@ -183,9 +175,6 @@ class WholeTree(PageTree):
             columns += [column("new_rows", "new_rows", amount), column(f"new_{figure}", f"new_{figure}", self._figure)]
         known = self.leaves[0] | (self.tested[0] if self.tested else {})  # an imported tree lacks some figures
         return [column for column in columns if column.sorts_by in known]
-
-    def _prediction(self, node: Node) -> str:
-        return self._figure(node.summary.prediction) if self.tree.is_regression else self.classes[node.label]
 
     def _between(self, low: float, high: float) -> str:
         return "–" if isnan(low) else say("condition.from_to", least=self._figure(low), greatest=self._figure(high))
@@ -204,9 +193,21 @@ class WholeTree(PageTree):
     @staticmethod
     def _order(records: list[Record], field: str) -> list[int]:
         """The leaves, highest first. Those with no figure come last."""
-        known = [record for record in records if record[field] == record[field]]
-        unknown = [record.leaf for record in records if record[field] != record[field]]
-        return [*(record.leaf for record in sorted(known, key=lambda record: record[field], reverse=True)), *unknown]
+        figures = {record["leaf"]: record[field] for record in records}
+        known = [leaf for leaf, figure in figures.items() if figure == figure]
+        unknown = [leaf for leaf, figure in figures.items() if figure != figure]
+        return [*sorted(known, key=figures.__getitem__, reverse=True), *unknown]
+
+
+def _added_conditions(tree: Tree) -> dict[int, Added]:
+    """For each node but the root. The page then need not hold every rule in full."""
+    paths = conditions_down_to(tree)
+    added = {}
+    for number in range(1, len(paths)):
+        above = paths[tree.parents[number].number]
+        place = next(at for at, test in enumerate(paths[number]) if at == len(above) or test is not above[at])
+        added[number] = Added(place, paths[number][place])
+    return added
 
 
 def _worded(test: Condition) -> str:
@@ -218,5 +219,4 @@ def _worded(test: Condition) -> str:
         return say("whole_tree.is", name=name, value=test.plainly())
     if test.feature.categories is not None:
         return test.text()
-    nameless = replace(test, feature=replace(test.feature, name="{}"))  # the name may hold a <= of its own
-    return nameless.text().replace("<=", "≤").format(name)
+    return test.text(name="{}").replace("<=", "≤").format(name)  # the name may hold a <= of its own

@@ -10,7 +10,7 @@ from ..inputs.features import Feature
 from ..page.markup import Content, Markup, markup, table, tag
 from ..tree import Tree
 
-_LONGEST_TEXT = 150_000  # characters. Nobody copies more from a page
+_MOST_LEAVES = 2500  # the rules and SQL of a larger tree run to megabytes, which nobody copies from a page
 
 
 def columns_as_read(tree: Tree) -> Markup:
@@ -39,18 +39,21 @@ def _read_as(feature: Feature, tree: Tree) -> str:
     return kind
 
 
-def rules_and_sql(tree: Tree, dialect: str | None) -> Markup:
+def rules_and_sql(tree: Tree, dialect: str | None) -> tuple[Markup, dict[str, str]]:
+    """A place for each text, and the texts. These go with the page's data, and `report.js` puts them in place."""
+    if tree.n_leaves > _MOST_LEAVES:
+        return tag("p", say("to_copy.too_long")), {}
+    texts = {"rules": to_rules(tree)}
+    refusal = None
     try:
-        sql = _to_copy("sql", to_sql(tree, "class", None, dialect))
-    except ValueError as refusal:  # the rest of the report is still of use
-        sql = tag("p", say("to_copy.refused", why=str(refusal)))
-    return markup([_to_copy("rules", to_rules(tree)), sql])
+        texts["sql"] = to_sql(tree, "class", None, dialect)
+    except ValueError as why:  # the rest of the report is still of use
+        refusal = tag("p", say("to_copy.refused", why=str(why)))
+    return markup([map(_place_for, texts), refusal]), texts
 
 
-def _to_copy(name: str, text: str) -> Markup:
+def _place_for(name: str) -> Markup:
     title = say(f"to_copy.{name}")
-    if len(text) > _LONGEST_TEXT:
-        return tag("p", say(f"too_long.{name}"))
     button = tag("button", say("to_copy.copy"), data_copies=name, data_done=say("to_copy.copied"))
-    listing = tag("pre", text, id=name, tabindex=0, role="group", aria_label=title)
+    listing = tag("pre", id=name, tabindex=0, role="group", aria_label=title)
     return tag("details", tag("summary", title), button, listing)

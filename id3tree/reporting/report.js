@@ -115,6 +115,7 @@ for (const button of document.querySelectorAll("[data-to]")) {
 // The newer way to copy is not allowed in a notebook's frame. This one is, and leaves the text selected in any case.
 for (const button of document.querySelectorAll("[data-copies]")) {
   const words = button.textContent;
+  byId(button.dataset.copies).textContent = data.to_copy[button.dataset.copies];
   button.onclick = () => {
     getSelection().selectAllChildren(byId(button.dataset.copies));
     if (document.execCommand("copy")) button.textContent = button.dataset.done;

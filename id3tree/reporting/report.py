@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from .._support.checks import check_choice
 from .._support.language import say, speaking
 from .._support.notices import notice
 from .._support.text import printable
 from ..estimator import TreeLearner
 from ..evaluation.cross_validate import check_arguments, evaluate, evaluate_fitted
+from ..export.dialects import DIALECTS
 from ..folds import N_FOLDS
 from ..growth.scheduler import no_garbage_collection
 from ..inputs.weights import labelled_rows
@@ -15,7 +17,7 @@ from ..page.assets import Page, in_one_file, words
 from ..page.markup import Content, Markup, markup, tag
 from ..page.tree_page import EXPLORER, explorer, notes
 from ..page.whole_tree import WholeTree
-from ..scoring.leaves import leaf_table
+from ..scoring.leaves import leaf_figures
 from ..scoring.result import Evaluation
 from .cutoff import Cutoffs
 from .importances import what_matters
@@ -50,6 +52,7 @@ def report(
     `dialect` is that of the SQL, and `lang` is "en" or "zh". The page shows in Jupyter, and has `save`.
     """
     check_arguments("report", model, test, order_by, refits=False)
+    check_choice("dialect", dialect, tuple(DIALECTS))
     is_fitted = "tree_" in vars(model)
     stands_as_it_is = is_fitted and (test is not None or model.tree_.is_imported)
     if (X is None) != (y is None) or (X is None and not stands_as_it_is):
@@ -77,7 +80,7 @@ def report(
         if X is not None:
             whole.add_charts(X, y, sample_weight)
         if test is not None:
-            whole.tested = leaf_table(whole.tree, *labelled_rows(test, "test"), whole.label)
+            whole.tested = leaf_figures(whole.tree, *labelled_rows(test, "test"), whole.label)
         return _page(whole, result, summary(whole, result, test is not None, order_by), title, dialect)
 
 
@@ -102,13 +105,14 @@ def _page(whole: WholeTree, result: Evaluation | None, opening: Markup, title: s
         elif cutoffs:
             parts["cutoff"] = _part("cutoff", "unseen", warning, cutoffs.part())
     parts["columns"] = _part("columns", "training", columns_as_read(tree))
-    parts["rules"] = _part("rules", "training", rules_and_sql(tree, dialect))
+    places, data["to_copy"] = rules_and_sql(tree, dialect)
+    parts["rules"] = _part("rules", "training", places)
 
     title = printable(title or say("report_part.title", target=printable(tree.target_name)))
     links = [tag("button", say(f"report_part.{name}"), class_="link", data_to=f"part-{name}") for name in parts]
     contents = tag("nav", links, id="contents", aria_label=say("report_part.contents"))
     body = markup([tag("header", tag("h1", title)), tag("main", opening, contents, parts.values())])
-    return Page(in_one_file(title, body, data, _FILES))
+    return Page(in_one_file(title, body, data, _FILES, may_compress=True))
 
 
 def _part(name: str, rows: str, *contents: Content) -> Markup:

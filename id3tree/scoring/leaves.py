@@ -1,6 +1,5 @@
 """The table of leaves: who is in each, and how risky it is. `drift.py` adds whether that still holds on new rows."""
 
-from dataclasses import replace
 from functools import partial
 from math import nan, sqrt
 from typing import Any
@@ -12,7 +11,7 @@ from .._support.numbers import amount, percent
 from .._support.text import printable
 from ..export.phrases import mean_text, prediction_notes
 from ..export.records import Record, Records, measured
-from ..export.rules import rules_of
+from ..export.rules import premises, rules_of
 from ..predict import predictor_of
 from ..tree import COVERAGES, Node, Sampling, Tree
 from .drift import compare
@@ -23,20 +22,29 @@ _MOST = 0.8  # of a leaf's rows, that its range holds
 
 
 def leaf_table(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = None, positive: Any = None) -> Records:
-    """See `Model.leaf_table`. With more than two classes and none named, a leaf's rate is that of its own class."""
+    """See `Model.leaf_table`."""
+    table = leaf_figures(tree, X, y, sample_weight, positive)
+    rules = rules_of(tree)
+    texts = {rule.leaf.number: text for rule, text in zip(rules, premises(rules))}
+    table[:] = [Record({"leaf": record.leaf, "rule": texts[record.leaf]} | record) for record in table]
+    table.printed["rule"] = printable
+    return table
+
+
+def leaf_figures(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = None, positive: Any = None) -> Records:
+    """The table without its rules. With more than two classes and none named, a leaf's rate is of its own class."""
     if X is None and y is not None:
         raise ValueError("leaf_table was given labels, but not their rows")
     if X is None and sample_weight is not None:
         raise ValueError("sample_weight is for new rows, but none were given; the training rows' weights go to fit")
     if X is not None and sample_weight is None and tree.sampling.weights_are and not tree.is_imported:
         tree = _without_weights(tree)
-    has_positive = positive is not None or tree.positive is not None or len(tree.classes) == 2
-    at = tree.class_named(positive) if has_positive else None
+    at = tree.positive_class(positive)
 
-    rules = {rule.leaf: rule.premise() for rule in rules_of(tree)}
     then = _in_training(tree, at)
-    highest_first = sorted(rules, key=lambda leaf: (-then[leaf].value if leaf.rows else np.inf, -leaf.rows))
-    table = Records(_record(tree, leaf, rules[leaf], then[leaf], at) for leaf in highest_first)
+    leaves = [node for node, _, _ in tree.walk() if not node.split]
+    leaves.sort(key=lambda leaf: (-then[leaf].value if leaf.rows else np.inf, -leaf.rows))
+    table = Records(_record(tree, leaf, then[leaf], at) for leaf in leaves)
     _add_running_sums(table, at is not None)
     if X is not None:
         compare(table, tree, then, X, y, sample_weight, at)
@@ -71,20 +79,22 @@ def _in_training(tree: Tree, positive: int | None) -> dict[Node, Estimate]:
             figures = counts / counts.sum(axis=1, keepdims=True)
     least = figures.copy()  # of each node and those above it
     greatest = figures.copy()
-    for number, parent in enumerate(tree.parent_numbers.tolist()):
-        least[number] = np.fmin(least[number], least[parent])
-        greatest[number] = np.fmax(greatest[number], greatest[parent])
+    depths = np.array([node.depth for node in tree.nodes])
+    for depth in range(1, tree.depth + 1):
+        level = slice(*depths.searchsorted([depth, depth + 1]))
+        parents = tree.parent_numbers[level]
+        least[level] = np.fmin(least[level], least[parents])
+        greatest[level] = np.fmax(greatest[level], greatest[parents])
 
     never_negative = tree.is_regression and _is_never_negative(tree)
     estimates = {}
     for leaf in tree.root.leaves():
         cell = leaf.number, 0 if tree.is_regression else leaf.label if positive is None else positive
         rows = leaf.rows if tree.evidence is None else tree.evidence.item(leaf.number, 0)
-        estimate = Estimate(figures.item(cell), rows / group_effect(tree, leaf))
-        if tree.is_regression:  # the splits were also chosen to leave little variance
-            variance = max(tree.impurities([leaf, tree.parents[leaf.number]]))
-            estimate = replace(estimate, variance=variance, never_negative=never_negative)
-        estimates[leaf] = replace(estimate, above=(least.item(cell), greatest.item(cell)))
+        # The splits were also chosen to leave little variance, so the parent's counts if it is greater.
+        variance = max(tree.impurities([leaf, tree.parents[leaf.number]])) if tree.is_regression else None
+        above = least.item(cell), greatest.item(cell)
+        estimates[leaf] = Estimate(figures.item(cell), rows / group_effect(tree, leaf), variance, above, never_negative)
     return estimates
 
 
@@ -94,9 +104,9 @@ def _is_never_negative(tree: Tree) -> bool:
     return not has_negative_range and all(node.mean >= 0 for node in tree.nodes)
 
 
-def _record(tree: Tree, leaf: Node, rule: str, estimate: Estimate, positive: int | None) -> Record:
+def _record(tree: Tree, leaf: Node, estimate: Estimate, positive: int | None) -> Record:
     predictor = predictor_of(tree)
-    record = Record(leaf=leaf.number, rule=rule, prediction=predictor.predictions.item(leaf.number))
+    record = Record(leaf=leaf.number, prediction=predictor.predictions.item(leaf.number))
     record["rows"] = int(leaf.rows) if leaf.rows % 1 == 0 else leaf.rows
     record["share"] = tree.sample_size(leaf) / tree.sample_size(tree.root)
     record["mean" if tree.is_regression else "rate"] = estimate.value
@@ -171,7 +181,6 @@ def _lay_out(table: Records, tree: Tree, positive: int | None, has_new_rows: boo
             f"Low and high bound the leaf's mean. Single rows vary more: about {_MOST:.0%} lie in its range, "
             "and the typical error is the root of their mean squared error."
         )
-    printed["rule"] = printable
     table.printed = {name: write for name, write in printed.items() if name in table[0]}
     if tree.sampling.group_name is not None:
         table.notes.append(

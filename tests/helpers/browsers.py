@@ -127,7 +127,7 @@ class Page:
         return self.send("ExecuteScript", script=f"return ({function})(...arguments)", args=list(arguments))
 
     def settle(self):
-        """Wait for the workbench's answers. A lesson has none to wait for."""
+        """Wait for the workbench's answers, or for a large tree's data. Other pages have nothing to wait for."""
         self.run("""async () => {
           do await new Promise((done) => setTimeout(done, 5));
           while (document.body.getAttribute("aria-busy") === "true");

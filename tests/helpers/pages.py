@@ -2,6 +2,8 @@
 
 import json
 import re
+import zlib
+from base64 import b64decode
 from html import unescape
 
 import numpy as np
@@ -20,7 +22,8 @@ def customers(n=600, seed=0):
 
 
 def data_of(page):
-    return json.loads(re.search(r'<script type="application/json"[^>]*>(.*?)</script>', page, re.DOTALL)[1])
+    data = json.loads(re.search(r'<script type="application/json"[^>]*>(.*?)</script>', page, re.DOTALL)[1])
+    return json.loads(zlib.decompress(b64decode(data))) if isinstance(data, str) else data
 
 
 def text_of(page, part=None):

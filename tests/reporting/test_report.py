@@ -133,11 +133,27 @@ def test_it_holds_no_identifier_and_names_no_host(model):
     assert set(re.findall(r"\w+://[^\s\"]*", page)) == {"http://www.w3.org/2000/svg"}  # a name, which is never fetched
 
 
+def test_a_leaf_for_each_of_5000_rows_takes_under_a_megabyte():
+    rng = np.random.default_rng(6)
+    page = report(CARTRegressor(), rng.normal(size=(5000, 3)), rng.normal(size=5000), 2)
+    assert len(page.encode()) < 1_000_000 and len(data_of(page)["orders"][0]) == 5000
+    assert "too long for this page" in text_of(page, "part-rules")
+
+
+def test_the_rules_and_sql_are_the_models_own():
+    X, y = customers()
+    model = CARTClassifier(max_depth=3).fit(X, y)
+    to_copy = data_of(report(model, X, y, 2, dialect="sqlite"))["to_copy"]
+    assert to_copy == {"rules": model.to_rules(), "sql": model.to_sql(dialect="sqlite")}
+    with pytest.raises(ValueError, match="dialect"):
+        report(model, X, y, dialect="sqlight")
+
+
 def test_a_users_text_stays_text():
     name, value, label = "<img src=x onerror=a()>{}", "</script><!-- $body", "</pre>\"'><b>"
     X = {name: [value, "b"] * 30}
     page = report(CARTClassifier(), X, [label, "n"] * 30, title="</title><i>", positive=label)
-    assert page.count("</script>") == 2 and not re.search("<img|<b>|<i>|<!--", page[: page.rindex("<script>")])
+    assert page.count("</script>") == 2 and not re.search("<img|<b>|<i>|<!--", page[: page.rindex("<script")])
     assert label in text_of(page, "summary") and data_of(page)["nodes"][1]["rule"][1] == f"{name} = {value}"
 
 

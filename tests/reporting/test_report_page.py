@@ -35,7 +35,7 @@ def churn(lang="en"):
 @cache
 def large():
     rng = np.random.default_rng(0)
-    rows = rng.normal(size=(1500, 3)).round(2), rng.choice(["a", "a class with a longer name"], 1500)
+    rows = rng.normal(size=(6000, 3)).round(2), rng.choice(["a", "一 class with a longer name"], 6000)
     return CARTClassifier().fit(*rows).to_html(*rows)
 
 
@@ -146,7 +146,9 @@ def test_copying_the_sql(show):
 
 def test_a_large_tree_has_boxes_wherever_the_reader_looks(show):
     page = show(large())
+    page.settle()
     nodes = data_of(large())["nodes"]
+    assert "longer name" not in large() and "一 class with a longer name" in page.text("#legend")  # it was compressed
     page.click("#open-all")
     assert len(page.each(".node")) < len(nodes) / 4 and page.text("#status") == "This is the whole tree."
     page.each("#node-0", "root => root.focus()")
