@@ -110,7 +110,7 @@ class Cutoffs:
     def _plot(self, label: str) -> Markup:
         """The share that is caught against the share that is flagged. Flagging at random gives the diagonal."""
         points = dict.fromkeys([(SIDE, 0), *map(self._point, range(len(self.cutoffs))), (0, SIDE)])
-        ticks = [(share, f"{share:.0%}") for share in (0, 0.25, 0.5, 0.75, 1)]
+        ticks = [f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)]
         line = tag("polyline", points=" ".join(f"{x},{y}" for x, y in points), class_="line")
         marks = [line, tag("circle", id="cutoff-point", r=6)]
         across, up = (say(f"cutoff_figure.{name}", label=label) for name in ("flagged", "caught"))

@@ -45,10 +45,8 @@ def predicted_against_actual(tree: Tree, result: Evaluation) -> Markup:
     target = printable(tree.target_name)
     has_tails = min(result.actual.min(), result.predicted.min()) < low or result.actual.max() > ticks[-1]
     caption = " ".join([say("predicted.key"), *([say("predicted.tails")] if has_tails else [])])
-    labelled = [((tick - low) / extent, f"{tick:z,.10g}") for tick in ticks]
-    plot = square_plot(
-        marks, labelled, say("predicted.across", target=target), say("predicted.up", target=target), caption
-    )
+    titles = say("predicted.across", target=target), say("predicted.up", target=target)
+    plot = square_plot(marks, [f"{tick:z,.10g}" for tick in ticks], *titles, caption)
     half, most = _error_quantiles(result, weights, [0.5, 0.9])
     text = [
         tag("p", say("predicted.errors", half=measured(half), most=measured(most))),
