@@ -131,7 +131,7 @@ class Explorer {
     const all = data.orders[0].length;
     const folded = all - this.view.places.filter(({ kind }) => kind === "leaf").length;
     const counts = { folded: folded.toLocaleString("en"), all: all.toLocaleString("en") };
-    byId("status").textContent = folded ? say("explorer.folded", counts) : say("explorer.whole");
+    byId("status").textContent = say(folded === all ? "explorer.top" : folded ? "explorer.folded" : "explorer.whole", counts);
     enable("open-level", folded > 0);
     enable("open-all", folded > 0);
     enable("fold-all", this.view.places.some(({ depth }) => depth > 1));

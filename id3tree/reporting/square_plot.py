@@ -4,11 +4,14 @@ The words are HTML, so that they wrap and keep their size on a phone. Also, any 
 times as slow to pan the tree on the same page.
 """
 
+from math import ceil
+
 import numpy as np
 
 from ..page.markup import Content, Markup, tag
 
 SIDE = 280
+_CHARACTERS_ACROSS = 22  # that fit under the narrowest plot, which is on paper
 
 
 def square_plot(marks: Content, ticks: list[str], across: str, up: str, caption: str) -> Markup:
@@ -16,13 +19,14 @@ def square_plot(marks: Content, ticks: list[str], across: str, up: str, caption:
     lines = "".join(f"M{at:g},0V{SIDE}M0,{at:g}H{SIDE}" for at in np.linspace(0, SIDE, len(ticks)))
     grid = tag("path", d=lines, class_="grid")
     diagonal = tag("path", d=f"M0,{SIDE}L{SIDE},0", class_="diagonal")
-    scale = [tag("span", text) for text in ticks]
+    every = ceil((len(ticks) - 1) * max(map(len, ticks)) / _CHARACTERS_ACROSS)  # long numbers would run together
+    spaced_out = ["" if at % every else text for at, text in enumerate(ticks)]
     return tag(
         "figure",
         tag("div", up, class_="title up"),
-        tag("div", scale, class_="ticks up"),
+        tag("div", [tag("span", text) for text in ticks], class_="ticks up"),
         tag("svg", grid, marks, diagonal, viewBox=f"0 0 {SIDE} {SIDE}", role="img", aria_label=caption),
-        tag("div", scale, class_="ticks across"),
+        tag("div", [tag("span", text) for text in spaced_out], class_="ticks across"),
         tag("div", across, class_="title across"),
         tag("figcaption", caption, class_="soft"),
     )
