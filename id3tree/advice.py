@@ -20,9 +20,7 @@ def advice_on_tree(model: TreeLearner) -> Message | None:
     if root.stop and model.max_leaf_nodes != 1 and root.stop not in (Stop.MAX_DEPTH, Stop.CHOSEN):
         label = prediction_text(tree, root)
         if not root.pruning:
-            return _advice(
-                "stopped", "Try more rows, other columns, or lower limits", label=label, why=root.stop.reason
-            )
+            return _advice("stopped", "Try more rows, other columns, or lower limits", label=label, why=root.reason)
         why = say("advice.no_saving" if root.pruning.method == "collapse" else "advice.pruned")
         remedy = "Try --pruning none, to see them" if is_compact(model) else "Try --algorithm compact"
         return _advice("all_cut", remedy, label=label, why=why)

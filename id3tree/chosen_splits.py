@@ -139,7 +139,7 @@ def _check_paths(node: Node, split: Split | None, choices: Choices, path: Path) 
     for other, choice in choices.splits.items():
         if node.stop and (other != path or choice is not None):
             leaf = "it" if other == path else _named(path)
-            raise _cannot(other, choice, f"leaf_{node.stop}", f"{leaf} is a leaf: {node.stop.reason}")
+            raise _cannot(other, choice, f"leaf_{node.stop}", f"{leaf} is a leaf: {node.reason}")
         if split and other != path and other[len(path)] >= split.n_branches:
             last = split.n_branches - 1
             raise _cannot(other, choice, "no_branch", f"{_named(path)} has only the branches 0 to {last}")

@@ -107,7 +107,7 @@ class TreeLearner(Parameters):
         if training is not None:
             self.describe_leaves(tree, training)
             self.alpha_scores_ = training.alpha_scores
-            tree.chosen_alpha = training.alpha_scores and training.alpha_scores.alpha
+            tree.chosen_alpha = training.alpha if training.alpha_scores else None
             tree.missing_shares = missing_shares(training.table, tree)
             tested = tree.tested_columns() | (tree.grown.tested_columns() if tree.grown else set())
             tree = tree.with_features([training.table.described(at, at in tested) for at in range(len(tree.features))])
@@ -126,10 +126,9 @@ class TreeLearner(Parameters):
         return pruning_path(_before_alpha(grown, training).root, grown.protected())
 
     def _cut_back(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
-        if training.params["ccp_alpha"] == "cross_validation":
+        if training.params["ccp_alpha"] == "cross_validation" and not training.alpha_scores:
             path = pruning_path(_before_alpha(grown, training).root, grown.protected())
             training.alpha_scores = score_alphas(path, list(self._tested_trees(training)))
-            training.params["ccp_alpha"] = training.alpha_scores.alpha
         return _pruned(grown, training, training.methods, log) if training.methods else grown
 
     def _tested_trees(self, training: Training) -> Iterator[TestedTree]:

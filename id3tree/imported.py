@@ -31,12 +31,15 @@ _NO_CHILD = -1
 _BELOW_ALL = -1e39  # less than any 32-bit float
 
 
-def from_sklearn(fitted_tree: Any, feature_names: Iterable[Name] | None = None) -> CARTClassifier | CARTRegressor:
+def from_sklearn(
+    fitted_tree: Any, feature_names: Iterable[Name] | None = None, *, target_name: str | None = None
+) -> CARTClassifier | CARTRegressor:
     """A model that predicts exactly as a fitted scikit-learn tree does, to draw, explain and export.
 
     fitted_tree: a decision tree or extra tree for one target, or one tree of an ensemble.
     feature_names: by default those that it was fitted with, or else x0, x1 and so on. A forest's trees have none, so
         pass the forest's `feature_names_in_`.
+    target_name: what it predicts, which scikit-learn does not keep. By default it is "class" or "value".
     """
     _check_is_one_tree(fitted_tree)
     _check_can_be_read(fitted_tree)
@@ -64,7 +67,7 @@ def from_sklearn(fitted_tree: Any, feature_names: Iterable[Name] | None = None) 
         features,
         classes,
         criterion,
-        target_name="class" if len(classes) else "value",
+        target_name=str(target_name or ("class" if len(classes) else "value")),
         named=feature_names is not None,
         learns_missing=True,
         sampling=sampling,

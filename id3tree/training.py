@@ -11,6 +11,7 @@ from ._support.arrays import Array
 from ._support.notices import keyed
 from .chosen_splits import Choices
 from .evidence import Sample
+from .fold_scores import AlphaScores
 from .folds import deal, places_in_deck
 from .growth.rows import Rows, root_rows
 from .growth.settings import Settings
@@ -70,10 +71,15 @@ class Training:
     costs: Array | None = None  # class weights that are left until the tree has been grown and pruned
     positive: int | None = None  # as in `Tree`
     sampling: Sampling = field(default_factory=Sampling)
-    alpha_scores: Any = None  # the `AlphaScores`, once cross-validation has picked `ccp_alpha`
+    alpha_scores: AlphaScores | None = None  # once cross-validation has picked `ccp_alpha`
     is_fold: bool = False  # if so, the tree must know nothing of the table's other rows
     folds: list["Training"] = field(default_factory=list)  # for pruning by cross-validation
     fold_trees: dict["Training", Tree] = field(default_factory=dict)  # their unpruned trees, once they are grown
+
+    @property
+    def alpha(self) -> float:
+        """Of cost-complexity pruning: the one that cross-validation picked, or else the user's."""
+        return self.alpha_scores.alpha if self.alpha_scores else float(self.params["ccp_alpha"])
 
     def root_rows(self) -> Rows:
         return root_rows(self.table, self.settings, [(self.rows, self.weights)])[0]
@@ -108,7 +114,7 @@ class Training:
     def with_choices(self, choices: Choices) -> "Training":
         """The same rows and folds, for a tree with other splits chosen by hand."""
         folds = [fold.with_choices(replace(choices, is_strict=False)) for fold in self.folds]
-        return replace(self, choices=choices, folds=folds, fold_trees={}, params=dict(self.params))
+        return replace(self, choices=choices, folds=folds, fold_trees={})
 
     def validation_on(self, grown: Tree) -> Validation:
         if self.held_out:

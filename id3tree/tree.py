@@ -15,7 +15,7 @@ from ._support.notices import listing
 from .information import IMPURITIES, SQUARED_ERROR, TIE, entropy
 from .inputs.features import Feature, Value
 from .inputs.frame import Name
-from .targets import Summary
+from .targets import Mean, Summary
 
 
 class Stop(StrEnum):
@@ -250,6 +250,13 @@ class Node:
     @property
     def squared_error(self) -> float:
         return self.summary.by_number.squared_error
+
+    @property
+    def reason(self) -> str:
+        """Why it is a leaf, in words."""
+        assert self.stop is not None
+        has_one_number = self.stop is Stop.PURE and isinstance(self.summary, Mean)
+        return say("stop.one_number") if has_one_number else self.stop.reason
 
     def subtree(self) -> list["Node"]:
         """This node and all below it, breadth-first."""

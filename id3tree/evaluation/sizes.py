@@ -116,6 +116,7 @@ def _table(columns: dict[str, Array], method: str, measure: str) -> SizeTable:
     chosen = columns["leaves"][columns["chosen"]].item()
     table.notes = [
         f"The smallest tree within one standard error of the best has {counted(chosen, 'leaf', 'leaves')}.",
-        f"To fit it: --pruning best_first --max-leaf-nodes {chosen}",
+        f"To fit it in Python: pruning='best_first', max_leaf_nodes={chosen}",
+        f"On the command line: --pruning best_first --max-leaf-nodes {chosen}",
     ]
     return table

@@ -4,18 +4,17 @@ Each fold grows a tree of its own, cuts it back at each alpha, and scores it on 
 with the least mean error wins.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from .._support.arrays import Array
+from ..fold_scores import AlphaScores
 from ..information import TIE
 from ..training import Training, Validation
 from ..tree import Tree
 from .cost_complexity import PruningPath, weakest_links
 from .cross_validation import costs_of_mistakes
-from .fold_scores import FoldScores
 
 
 class TestedTree(NamedTuple):
@@ -25,23 +24,6 @@ class TestedTree(NamedTuple):
     parents: Array
     errors: Array  # as a leaf, on the fold's own rows
     weight: float  # of those rows
-
-
-@dataclass
-class AlphaScores(FoldScores):
-    """One for each subtree of the pruning path, from the largest."""
-
-    alphas: Array
-    training_errors: Array
-
-    @property
-    def picked(self) -> int:
-        """Of those that tie for the least error, the smallest tree."""
-        return int(np.flatnonzero(self.mean <= self.mean.min() * (1 + TIE))[-1])
-
-    @property
-    def alpha(self) -> float:
-        return float(self.alphas[self.picked])
 
 
 def cut_at(tree: Tree, protected: set[int]) -> Array:

@@ -39,7 +39,7 @@ class PruningPath:
 
 def prune_cost_complexity(draft: Draft, training: Training) -> None:
     """Keep the smallest subtree of least cost. Costs are recorded in rows: errors + alpha × weight × leaves."""
-    alpha = training.params["ccp_alpha"]
+    alpha = training.alpha
     weight = draft.root.weight
     draft.cut_back("cost_complexity", lambda node: node.summary.loss + alpha * weight)
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from .._support.arrays import Array
+from ..fold_scores import FoldScores
 from ..information import TIE
 from ..inputs.weights import cutoff_costs
 from ..predict import probabilities
@@ -14,7 +15,6 @@ from ..training import Training, Validation
 from ..tree import Tree
 from .best_first import best_first, keep_best_first
 from .draft import Draft
-from .fold_scores import FoldScores
 
 Folds = list[tuple[Tree, Validation]]  # each fold's unpruned tree, and the rows that it did not see
 

@@ -202,3 +202,8 @@ def test_a_fold_makes_the_choices_that_it_can():
     assert size_table(ID3Classifier(splits=splits), X, y)[0]["leaves"] == 4
     with pytest.raises(ValueError, match="no such feature"):
         evaluate(ID3Classifier(splits={(): "Colour"}), X, y)
+
+
+def test_a_pure_leaf_of_numbers_is_not_said_to_have_a_class():
+    with pytest.raises(ValueError, match="all its rows have the same value of the target"):
+        CARTRegressor(splits={(0,): "x"}).fit({"x": [1, 2, 3, 4]}, [5, 5, 7, 7])

@@ -219,3 +219,9 @@ def test_errors_say_what_to_pass():
             from_sklearn(*arguments)
     with pytest.raises(ValueError, match="kept no working"):
         Trace(X, LABELS, from_sklearn(fitted))
+
+
+def test_the_target_can_be_named():
+    original = Classifier(max_depth=1).fit(X, LABELS)
+    assert "THEN class = " in from_sklearn(original).to_rules()
+    assert "THEN repaid = " in from_sklearn(original, target_name="repaid").to_rules()

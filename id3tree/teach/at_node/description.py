@@ -50,10 +50,7 @@ def contents(node: Node, names: list[str]) -> str:
 
 def why_a_leaf(trace: Trace, node: Node, reason: str = "") -> str:
     """Why it stops, and why it predicts what it does."""
-    assert node.stop is not None
-    if trace.is_regression and node.stop is Stop.PURE:
-        reason = say("at_leaf.one_number")
-    return paragraph(say("at_leaf.because", reason=reason or node.stop.reason), _why_it_predicts(trace, node))
+    return paragraph(say("at_leaf.because", reason=reason or node.reason), _why_it_predicts(trace, node))
 
 
 def _why_it_predicts(trace: Trace, node: Node) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..._support.language import say
 from ..._support.text import printable
-from ...pruning.choose_alpha import AlphaScores
+from ...fold_scores import AlphaScores
 from ...pruning.cost_complexity import weakest_links
 from ...pruning.cross_validation import cross_validated_sizes
 from ...pruning.draft import Decision
@@ -82,7 +82,7 @@ class WeakestLink(Step):
 
     def _terms(self) -> dict[str, str]:
         loss = say("loss_name.squared_error" if self.trace.is_regression else "loss_name.errors")
-        return {"loss": loss, "alpha": f"{self.trace.training.params['ccp_alpha']:g}"}
+        return {"loss": loss, "alpha": f"{self.trace.training.alpha:g}"}
 
     def working(self) -> list[Block]:
         node = self.decision.subtree

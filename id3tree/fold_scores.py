@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._support.arrays import Array
+from ._support.arrays import Array
+from .information import TIE
 
 
 @dataclass
@@ -24,3 +25,20 @@ class FoldScores:
         """Of the mean, from how much the folds differ; 0 if there is only one."""
         variance = self.fold_weights @ np.square(self.by_fold - self.mean) / self.fold_weights.sum()
         return np.asarray(np.sqrt(variance / max(len(self.by_fold) - 1, 1)))
+
+
+@dataclass
+class AlphaScores(FoldScores):
+    """One for each subtree of the pruning path, from the largest."""
+
+    alphas: Array
+    training_errors: Array
+
+    @property
+    def picked(self) -> int:
+        """Of those that tie for the least error, the smallest tree."""
+        return int(np.flatnonzero(self.mean <= self.mean.min() * (1 + TIE))[-1])
+
+    @property
+    def alpha(self) -> float:
+        return float(self.alphas[self.picked])
