@@ -17,10 +17,11 @@ import numpy as np
 
 from ._support.arrays import Array
 from ._support.checks import check_range
-from ._support.notices import listing
+from ._support.notices import listing, notice
 from .builder import id3
 from .chosen_splits import Choices, as_chosen, checked_choices, make_room
 from .evidence import Sample
+from .frequencies import holds_frequencies
 from .gaps import missing_shares
 from .growth.rows import Rows, root_rows
 from .growth.scheduler import Call, no_garbage_collection, run
@@ -29,7 +30,7 @@ from .information import TIE
 from .inputs.columns import Coded
 from .inputs.source import to_source
 from .inputs.table import Table, check_not_empty, to_table
-from .inputs.target import target_name, to_classes, to_labels
+from .inputs.target import Labels, target_name, to_classes, to_labels
 from .inputs.weights import class_costs, labelled_rows, sample_weights, weights_name
 from .leaf_limit import Leaders, within_limit
 from .parameters import Parameters
@@ -70,6 +71,13 @@ class TreeLearner(Parameters):
         table = self.read_table(X, y, sample_weight, group_by)
         training = self.prepare_rows(table, np.arange(len(table.y)), validation)
         training.target_name = target_name(y, "class" if len(table.classes) else "value")
+        if (training.folds or training.held_out or self.ccp_alpha == "cross_validation") and holds_frequencies(table):
+            notice(
+                "this pruning holds out whole rows, and so cuts too much from a table of frequencies: "
+                "give each case a row of its own, or prune in another way"
+            )
+        if isinstance(y, Labels) and not len(table.classes):
+            training.target_unit = y.unit
         if table.weights is not None:
             training.sampling = replace(training.sampling, weights_name=weights_name(sample_weight))
         return training
@@ -108,6 +116,7 @@ class TreeLearner(Parameters):
             self.describe_leaves(tree, training)
             self.alpha_scores_ = training.alpha_scores
             tree.chosen_alpha = training.alpha if training.alpha_scores else None
+            tree.target_unit = training.target_unit
             tree.missing_shares = missing_shares(training.table, tree)
             tested = tree.tested_columns() | (tree.grown.tested_columns() if tree.grown else set())
             tree = tree.with_features([training.table.described(at, at in tested) for at in range(len(tree.features))])

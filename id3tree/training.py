@@ -64,6 +64,7 @@ class Training:
     rows: Array  # positions in the table
     weights: Array | None
     target_name: str = "class"
+    target_unit: str = ""
     methods: list[str] = field(default_factory=list)  # of pruning, in order
     choices: Choices = field(default_factory=Choices)
     validation: Sequence[Any] | None = None  # the user's own validation rows, as (X, y), perhaps with weights

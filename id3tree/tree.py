@@ -341,6 +341,7 @@ class Tree:
     ranges: Array | None = None  # (nodes, coverages, 2), for numbers: the range that holds so much of each leaf
     missing_shares: dict[int, float] = field(default_factory=dict)  # of the training rows, in tested columns with gaps
     chosen_alpha: float | None = None  # of cost-complexity pruning, if cross-validation picked it
+    target_unit: str = ""  # such as $ or %, if a file wrote the target's numbers with one
     is_imported: bool = False  # another program grew it, so fitting again would give another tree
     nodes: list[Node] = field(init=False)  # breadth-first
 

@@ -60,6 +60,3 @@ def joined(items: Sequence[str], last: str = "and") -> str:
     if len(items) < 2:
         return "".join(items)
     return say(f"joined.{last}", others=say("joined.comma").join(items[:-1]), last=items[-1])
-
-
-# What the package tells its user on the side: notices about their data, and the progress of long work.

@@ -58,3 +58,8 @@ def width(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def sentence(notice: str) -> str:
+    """A notice starts in lower case and has no full stop. This makes a sentence of it."""
+    return say("test_rows.sentence", text=printable(notice[0].upper() + notice[1:]))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from .. import datasets
 from .._support.notices import listing, notice
 from ..inputs import files
-from ..inputs.conversion import to_column
+from ..inputs.conversion import Column, to_column
 from ..inputs.files.sheet import Hints, Sheet
 from ..inputs.frame import Frame
 from ..inputs.numerals import is_numeral
@@ -133,8 +133,10 @@ def _weights_column(sheet: Sheet, options: Namespace) -> str | None:
     return None if options.weights is None else files.columns_named(sheet, [options.weights], "--weights").pop()
 
 
-def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool = False) -> Labelled:
-    """A second file, read as the tree's training file was. With no target, or an empty one, y is None."""
+def labelled_like(
+    name: str, options: Namespace, tree: Tree, every_feature: bool = False, needs_labels: bool = False
+) -> Labelled:
+    """A second file, read as the tree's training file was. A saved model's may have no labels, and y is then None."""
     sheet = open_for_tree(name, options, tree)
     weights = _weights_like(sheet, options, tree)
     conventions = _conventions(options)
@@ -146,7 +148,7 @@ def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool
         target = others[-1]
     if target is None or not "".join(sheet.cells(sheet.names.index(target))).strip("? "):
         problem = f"{sheet.origin} has no labels in a target column {tree.target_name!r}"
-        if not is_saved_model(options.data):
+        if needs_labels or not is_saved_model(options.data):
             raise ValueError(problem)
         notice(f"{problem}, so only the shares are compared")
         X, sample_weight = _weighted_rows(sheet, tree, options, weights)
@@ -155,6 +157,9 @@ def labelled_like(name: str, options: Namespace, tree: Tree, every_feature: bool
     as_text = str in map(type, classes)
     labels = files.labels_of(sheet, target, conventions, as_text, classes, as_numbers=tree.is_regression)
     X, sample_weight = _weighted_rows(sheet, tree, options, weights, every_feature)
+    group_name = tree.sampling.group_name
+    if group_name is not None and (groups := column_named(sheet.names, str(group_name))):
+        X.data[group_name] = _as_typed(sheet, groups)  # to see whether the training rows had the same groups
     return Labelled(X, labels, sample_weight)
 
 
@@ -217,8 +222,12 @@ def _weighted_rows(
     rows, sample_weight = files.frame_and_weights(sheet, list(wanted), as_typed, (), wanted, weights)
     for feature, name in zip(features, matched):
         if every_feature and feature.identifier and name:  # a worked solution may number the rows by it
-            rows.data[feature.name] = to_column([cell.strip() for cell in sheet.cells(names.index(name))])
+            rows.data[feature.name] = _as_typed(sheet, name)
     return rows, sample_weight
+
+
+def _as_typed(sheet: Sheet, name: str) -> Column:
+    return to_column([cell.strip() for cell in sheet.cells(sheet.names.index(name))])
 
 
 def _by_position(sheet: Sheet, tree: Tree) -> list[str | None]:

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.notices import notice
 from .._support.progress import progress
 from ..estimator import TreeLearner
 from ..evidence import Sample
 from ..folds import N_FOLDS
+from ..frequencies import as_cases
 from ..growth.scheduler import no_garbage_collection
 from ..inputs.source import to_source
 from ..inputs.table import Table
@@ -22,7 +24,8 @@ from ..scoring.fitted import fold_of, on_rows, positive_class, user_class_weight
 from ..scoring.importance import Shuffles, importance_table, importances_of_fitted
 from ..scoring.result import Evaluation
 from ..scoring.scores import Fold
-from .schemes import Scheme, check_seed, in_time_order, make_folds
+from .overlap import shared_groups
+from .schemes import Scheme, check_seed, deals_rows, in_time_order, make_folds
 
 _DATES = (Time.DATE, Time.DATETIME, Time.INSTANT)
 
@@ -56,6 +59,8 @@ def evaluate(
     if test is not None:
         labelled_rows(test, "test")  # to check its form before any work
         fitted = model.unfitted_copy().fit(X, y, sample_weight, validation=validation, group_by=group_by)
+        for warning in shared_groups(fitted.tree_, X, group_by, test[0]):
+            notice(warning)
         return evaluate_fitted(fitted, test, positive, importances, seed=seed)
 
     # The table is read once, so that every fold leaves out the columns that `fit` does.
@@ -67,6 +72,10 @@ def evaluate(
     own_positive = positive_class(table.classes, class_rows, getattr(model, "positive", None))
     positive_at = own_positive if positive is None else positive_class(table.classes, class_rows, positive)
     costs = user_costs(model, table.classes, totals, own_positive)
+    n_rows = len(table.y)
+    if deals_rows(folds, order_by):
+        table = as_cases(table)
+    has_cases = len(table.y) > n_rows
 
     def scored(scheme: Scheme, shuffles: Shuffles | None = None) -> Evaluation:
         with no_garbage_collection():  # the folds' trees are all gone by the end
@@ -76,6 +85,9 @@ def evaluate(
         result.class_weights = user_class_weights(model, table.classes, totals)
         result.weights_are_counts = table.weights_are_counts
         result.groups = None if table.groups is None else table.groups.codes[scheme.tested]
+        if has_cases:  # those of one row do not share their luck
+            result.groups = scheme.tested
+            result.method += " of the cases that the rows count"
         return result
 
     scheme = make_folds(table, X, folds, seed, order_by)
@@ -103,9 +115,12 @@ def evaluate_fitted(
 
 def check_arguments(function: str, model: object, test: object, order_by: object, refits: bool = True) -> None:
     if not isinstance(model, TreeLearner):
+        advice = "For a pipeline, use scikit-learn's cross_validate"
+        if hasattr(model, "tree_") and not refits:
+            advice = "For a tree from scikit-learn, pass from_sklearn(tree)"
         raise TypeError(
             f"{function} takes a model first, and only one of id3tree's: {function}(CompactTreeClassifier(), X, y). "
-            "For a pipeline, use scikit-learn's cross_validate"
+            + advice
         )
     if refits and "tree_" in vars(model) and model.tree_.is_imported:
         raise ValueError(

@@ -14,7 +14,7 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.notices import notice
 from .._support.numbers import counted
-from ..folds import deal
+from ..folds import N_FOLDS, deal
 from ..inputs.columns import MISSING
 from ..inputs.groups import times_of
 from ..inputs.source import to_source
@@ -46,13 +46,19 @@ def make_folds(table: Table, X: Any, folds: Any, seed: int = 0, order_by: Any = 
             raise ValueError("order_by makes its own folds, so it does not go with a splitter")
         return _as_given(table, X, folds)
     if not isinstance(folds, int | np.integer) or not 2 <= folds <= n_rows:
-        raise ValueError(f"folds must be a whole number from 2 to the number of rows ({n_rows}), not {folds!r}")
+        given = f"the default, {folds}" if folds is N_FOLDS else repr(folds)
+        raise ValueError(f"folds must be a whole number from 2 to the number of rows ({n_rows}), not {given}")
     if order_by is None:
         return _shuffled(table, int(folds), int(seed))
     name, times = times_of(to_source(X), table.features, table.rows_in_source, order_by)
     if undated := np.count_nonzero(times == MISSING):
         notice(f"set aside {undated:,} of {n_rows:,} rows that have no value for {name}")
     return in_time_order(table, name, times, int(folds), int(seed))
+
+
+def deals_rows(folds: Any, order_by: Any) -> bool:
+    """Whether these arguments leave it to us which rows are tested together."""
+    return isinstance(folds, Integral) and order_by is None
 
 
 def check_seed(seed: object) -> None:

@@ -10,13 +10,14 @@ from .._support.numbers import counted
 from ..estimator import TreeLearner
 from ..export.records import Record, Records, measured
 from ..folds import N_FOLDS
+from ..frequencies import as_cases
 from ..inputs.weights import labelled_rows
 from ..pruning.cross_validation import Folds, errors, folds_of, judge_sizes, score_sizes, sizes_of, with_costs
 from ..pruning_methods import LIMITS, TUNING
 from ..scoring.fitted import user_costs
 from ..scoring.formulas import variance
 from .cross_validate import check_arguments, class_totals
-from .schemes import make_folds
+from .schemes import deals_rows, make_folds
 
 _MEASURES = {
     "brier": "Brier score",
@@ -49,8 +50,10 @@ def size_table(
     check_arguments("size_table", model, test, order_by)
     model.check_params()
     model = _unpruned(model)
-    training = model.prepare(X, y, sample_weight, group_by=group_by)
-    table = training.table
+    table = model.read_table(X, y, sample_weight, group_by)
+    if test is None and deals_rows(folds, order_by):
+        table = as_cases(table)
+    training = model.prepare_rows(table, np.arange(len(table.y)))
     if test is None:
         scheme = make_folds(table, X, min(folds, len(table.y)) if folds is N_FOLDS else folds, seed, order_by)
         for trained_on, held in scheme.pairs:

@@ -51,6 +51,18 @@ def groups_of(source: Source, features: list[Feature], rows: Array | slice, grou
     raise ValueError(f"{coarsest.name!r} has only one group, so there is no other group to learn from or test on")
 
 
+def group_names(name: Name, X: Any, group_by: Any = None) -> list[str]:
+    """The group of each row that has one, as text. There are none if neither X nor `group_by` has that column."""
+    source = to_source(X)
+    columns = {other: source.data(at) for at, other in enumerate(source.names or ()) if other == name}
+    if not columns and group_by is not None and not isinstance(group_by, str | int | list | tuple):
+        columns = _given_as_values(group_by, source.n_rows, "group_by")
+    if name not in columns:
+        return []
+    _, coded = _coded(name, columns[name], slice(None), as_categories=True)
+    return [str(coded.values[code]) for code in coded.codes.tolist() if code != MISSING]
+
+
 def _leave_out(source: Source, features: list[Feature], rows: Array | slice, name: Name, groups: Coded) -> None:
     """Groups may be given as bare values that were taken from a column, so that is found by its values too."""
     first_group = groups.codes == groups.codes[0]

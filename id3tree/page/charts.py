@@ -11,7 +11,7 @@ from .._support.arrays import Array
 from ..export.diagram.chart_data import class_chart, mean_chart, rate_chart
 from ..export.diagram.charts import Painting, paint_classes, paint_means, paint_rates
 from ..export.diagram.colours import BLUE, MEANS, rgb
-from ..export.diagram.samples import samples
+from ..export.diagram.samples import Sample, samples
 from ..export.phrases import with_commas
 from ..tree import CategorySplit, Node, Tree
 from .assets import Json
@@ -20,15 +20,20 @@ _FEWEST_ROWS = 10  # a chart of fewer would come close to listing them
 _MOST_CHARTS = 150  # at the splits with most rows
 
 
-def paintings(
-    tree: Tree, X: Any, y: Any, sample_weight: Any, positive: int | None, colours: list[str]
-) -> dict[Node, Painting]:
-    """As in the diagram: the rates of the `positive` class if there is one, or else the classes or the means."""
+def charted_rows(tree: Tree, X: Any, y: Any, sample_weight: Any) -> dict[Node, Sample]:
+    """The rows at each split that may get a chart."""
     splits = [node for node in tree.nodes if node.split and node.rows >= _FEWEST_ROWS]
     largest = sorted(splits, key=lambda node: -node.rows)[:_MOST_CHARTS]
+    return samples(tree, X, y, sample_weight, {node.origin for node in largest})
+
+
+def paintings(
+    tree: Tree, at_splits: dict[Node, Sample], positive: int | None, colours: list[str]
+) -> dict[Node, Painting]:
+    """As in the diagram: the rates of the `positive` class if there is one, or else the classes or the means."""
     given = {
         node: (node.split, tree.features[node.split.column], sample)
-        for node, sample in samples(tree, X, y, sample_weight, {node.origin for node in largest}).items()
+        for node, sample in at_splits.items()
         if node.split and len(sample.y) >= _FEWEST_ROWS
     }
     if tree.is_regression:

@@ -102,13 +102,17 @@ class PageTree:
 
 def field_for(feature: Feature, column: int) -> Json:
     """A category is picked from a list. A number or a time is typed into the browser's own field for it."""
-    field: Json = {"column": column, "name": printable(feature.name), "time": feature.time}
+    field: Json = {"column": column, "name": with_unit(feature.name, feature.notation.unit), "time": feature.time}
     if feature.time in (Time.INSTANT, Time.DURATION):
         field["name"] = say(f"page_unit.{feature.time}", name=field["name"])
     if feature.categories is not None:
         field["values"] = [printable(value) for value in feature.categories if value is not None]
         field["missing"] = feature.code_of.get(None)
     return field
+
+
+def with_unit(name: object, unit: str) -> str:
+    return say("page.with_unit", name=printable(name), unit=unit) if unit else printable(name)
 
 
 def _shared_length(texts: list[str]) -> int:

@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from math import isnan
+from math import isclose, isnan
 from typing import Any, NamedTuple
 
 from .._support.arrays import Array
-from .._support.language import say
+from .._support.language import joined, say
 from .._support.numbers import amount, counted, percent
 from .._support.text import printable, shortened
 from ..export.conditions import Condition, condition
 from ..export.phrases import prediction_notes, with_commas
-from ..export.records import Record, Records
+from ..export.records import Record
 from ..export.rules import conditions_down_to
-from ..scoring.leaves import leaf_figures
+from ..scoring.leaves import LeafTable, leaf_figures
 from ..tree import Node, Tree
 from .assets import Json
-from .charts import Images, paintings
-from .page_tree import PageTree
+from .charts import Images, charted_rows, paintings
+from .page_tree import PageTree, with_unit
 
 _WIDEST_CLASS = 24  # columns
 
@@ -43,7 +43,7 @@ class WholeTree(PageTree):
         self.positive = tree.positive_class(positive)
         self.label = None if self.positive is None else tree.classes.item(self.positive)
         self.leaves = leaf_figures(tree, positive=self.label)
-        self.tested: Records | None = None  # the same table, with the figures of some unseen rows
+        self.tested: LeafTable | None = None  # the same table, with the figures of some unseen rows
         self.added = _added_conditions(tree)
         self.charts: dict[Node, Json] = {}
         self.images = Images()
@@ -51,11 +51,14 @@ class WholeTree(PageTree):
         self._mean_text = cache(partial(with_commas, tree=tree))  # a leaf's number is written in several places
 
     def add_charts(self, X: Any, y: Any, sample_weight: Any) -> None:
-        painted = paintings(self.tree, X, y, sample_weight, self.positive, self.colours)
+        rows = charted_rows(self.tree, X, y, sample_weight)
+        painted = paintings(self.tree, rows, self.positive, self.colours)
         self.charts = {node: self.images.chart(painting) for node, painting in painted.items()}
         if self.charts:
             kind = "means" if self.tree.is_regression else "classes" if self.positive is None else "rates"
             self.chart_key = say(f"whole_tree_charts.{kind}", label=self._subject)
+        if not all(isclose(sample.parts.sum(), node.rows) for node, sample in rows.items()):
+            self.chart_key += " " + say("whole_tree.other_rows")
 
     def data(self) -> Json:
         tree = self.tree
@@ -85,10 +88,18 @@ class WholeTree(PageTree):
     def notes(self) -> list[str]:
         """What the boxes show, and anything that would puzzle a reader."""
         tree = self.tree
-        weights = say("whole_tree.weighted") if tree.sampling.weights_are else ""
-        costs = tree.costs is not None or tree.sampling.class_weights is not None
-        found = [say("whole_tree.training"), weights, self.chart_key, say("whole_tree.class_weights") if costs else ""]
-        return [*filter(None, found), *prediction_notes(tree)]
+        found = [say("whole_tree.training")]
+        if tree.target_unit:
+            found.append(say("whole_tree.unit", target=self._subject, unit=tree.target_unit))
+        if tree.sampling.weights_are:
+            found.append(say("whole_tree.weighted"))
+            if tree.is_imported and not tree.is_regression:
+                found.append(say("whole_tree.imported_weights"))
+        if self.chart_key:
+            found.append(self.chart_key)
+        if tree.costs is not None or tree.sampling.class_weights is not None:
+            found.append(say("whole_tree.class_weights"))
+        return [*found, *prediction_notes(tree)]
 
     # The boxes.
 
@@ -173,6 +184,7 @@ class WholeTree(PageTree):
             columns.append(column("probability", "probability", "{:.3g}".format))
         if self.tested:
             columns += [column("new_rows", "new_rows", amount), column(f"new_{figure}", f"new_{figure}", self._figure)]
+            columns.append(column("moved", "moved", _what_moved))
         known = self.leaves[0] | (self.tested[0] if self.tested else {})  # an imported tree lacks some figures
         return [column for column in columns if column.sorts_by in known]
 
@@ -199,6 +211,10 @@ class WholeTree(PageTree):
         return [*sorted(known, key=figures.__getitem__, reverse=True), *unknown]
 
 
+def _what_moved(moved: str) -> str:
+    return joined([say(f"leaf_moved.{figure}") for figure in moved.split(" and ")]) if moved else "–"
+
+
 def _added_conditions(tree: Tree) -> dict[int, Added]:
     """For each node but the root. The page then need not hold every rule in full."""
     paths = conditions_down_to(tree)
@@ -212,9 +228,7 @@ def _added_conditions(tree: Tree) -> dict[int, Added]:
 
 def _worded(test: Condition) -> str:
     """In full, and in the units of the user's own table."""
-    name = printable(test.feature.name)
-    if unit := test.feature.notation.unit:
-        name = say("whole_tree.with_unit", name=name, unit=unit)
+    name = with_unit(test.feature.name, test.feature.notation.unit)
     if test.whole_numbers():
         return say("whole_tree.is", name=name, value=test.plainly())
     if test.feature.categories is not None:

@@ -14,7 +14,7 @@ from ..predict import predictor_of
 from ..scoring.result import Evaluation
 from ..tree import Tree
 from .square_plot import SIDE, square_plot
-from .summary import quoted
+from .summary import costs_text, quoted
 
 # In thousandths. A rare class needs the finer steps at the start.
 _STEPS = np.array([*range(1, 10), *range(10, 100, 5), *range(100, 1000, 10)]) / 1000
@@ -88,8 +88,7 @@ class Cutoffs:
         if self.result.weighs_classes:
             about.append(say("cutoff.class_weights"))
         if self.result.costs is not None:
-            missed, false_alarm = self.result.costs[[self.positive, 1 - self.positive]]
-            about.append(say("cutoff.costs", label=label, missed=f"{missed:.3g}", false_alarm=f"{false_alarm:.3g}"))
+            about.append(costs_text(self.result, self.positive))
         if self.result.weights is not None:
             about.append(say("cutoff.weighted"))
 

@@ -22,7 +22,8 @@ def what_matters(result: Evaluation) -> Markup:
 
     headings = [say("matters.column"), "", say("matters.fall"), say("matters.root")]
     score = say("matters.of_classes" if len(result.classes) else "matters.of_numbers", score=f"{result.skill:z.2f}")
-    parts = [tag("p", say("matters.about")), table(headings, map(cells, used[:_MOST_SHOWN]), headings[0])]
+    about = [say("matters.about"), " ", say("matters.of_folds") if n_folds > 1 else None]
+    parts = [tag("p", about), table(headings, map(cells, used[:_MOST_SHOWN]), headings[0])]
     if others := used[_MOST_SHOWN:]:
         more = say("matters.more", n=len(others))
         parts.append(tag("details", tag("summary", more), table(headings, map(cells, others), more)))

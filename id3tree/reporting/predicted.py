@@ -6,12 +6,12 @@ import numpy as np
 
 from .._support.arrays import Array
 from .._support.language import say
-from .._support.text import printable
-from ..export.records import measured
 from ..page.markup import Markup, tag
+from ..page.page_tree import with_unit
 from ..scoring.result import Evaluation
 from ..tree import Tree
 from .square_plot import SIDE, square_plot
+from .summary import error_text
 
 _CELLS = 28  # along each side
 _TAIL = 0.005  # of the rows at each end, which would squeeze all the others into a corner
@@ -42,14 +42,14 @@ def predicted_against_actual(tree: Tree, result: Evaluation) -> Markup:
         x, y = places(np.average([result.predicted[here], result.actual[here]], axis=1, weights=weights[here]))
         marks.append(tag("circle", cx=f"{x * SIDE:.1f}", cy=f"{(1 - y) * SIDE:.1f}", r=3, class_="mean"))
 
-    target = printable(tree.target_name)
+    target = with_unit(tree.target_name, tree.target_unit)
     has_tails = min(result.actual.min(), result.predicted.min()) < low or result.actual.max() > ticks[-1]
     caption = " ".join([say("predicted.key"), *([say("predicted.tails")] if has_tails else [])])
     titles = say("predicted.across", target=target), say("predicted.up", target=target)
     plot = square_plot(marks, [f"{tick:z,.10g}" for tick in ticks], *titles, caption)
     half, most = _error_quantiles(result, weights, [0.5, 0.9])
     text = [
-        tag("p", say("predicted.errors", half=measured(half), most=measured(most))),
+        tag("p", say("predicted.errors", half=error_text(half, tree), most=error_text(most, tree))),
         tag("p", say("predicted.about")),
     ]
     return tag("div", tag("div", text), plot, class_="pair")

@@ -8,6 +8,7 @@ from ..export.rules import to_rules
 from ..export.sql import to_sql
 from ..inputs.features import Feature
 from ..page.markup import Content, Markup, markup, table, tag
+from ..page.page_tree import with_unit
 from ..tree import Tree
 
 _MOST_LEAVES = 2500  # the rules and SQL of a larger tree run to megabytes, which nobody copies from a page
@@ -23,7 +24,7 @@ def columns_as_read(tree: Tree) -> Markup:
 
     headings = [say(f"columns.{name}") for name in ("column", "read_as", "missing", "splits")]
     n_left_out = sum(feature.identifier for feature in tree.features)
-    about = say("columns.about", n=f"{len(tree.features):,}", tested=len(n_splits))
+    about = say("columns.about", n=f"{len(tree.features) - n_left_out:,}", tested=len(n_splits))
     left_out = say("columns.left_out", n=n_left_out) if n_left_out else ""
     # What was left out comes first, since that is what a reader would most want to check.
     order = sorted(range(len(tree.features)), key=lambda at: (not tree.features[at].identifier, -n_splits[at]))
@@ -33,10 +34,7 @@ def columns_as_read(tree: Tree) -> Markup:
 def _read_as(feature: Feature, tree: Tree) -> str:
     if feature.identifier and feature.name == tree.sampling.group_name:
         return say("column_kind.groups")
-    kind = say(f"column_kind.{feature.kind}")
-    if unit := feature.notation.unit:
-        return say("whole_tree.with_unit", name=kind, unit=unit)
-    return kind
+    return with_unit(say(f"column_kind.{feature.kind}"), feature.notation.unit)
 
 
 def rules_and_sql(tree: Tree, dialect: str | None) -> tuple[Markup, dict[str, str]]:

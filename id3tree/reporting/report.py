@@ -19,6 +19,7 @@ from ..page.tree_page import EXPLORER, explorer, notes
 from ..page.whole_tree import WholeTree
 from ..scoring.leaves import leaf_figures
 from ..scoring.result import Evaluation
+from .cautions import cautions
 from .cutoff import Cutoffs
 from .importances import what_matters
 from .predicted import predicted_against_actual
@@ -76,21 +77,25 @@ def report(
         result = evaluate(model, X, y, folds, seed=seed, positive=positive, importances=True, **options)
 
     with speaking(lang), no_garbage_collection():
-        whole = WholeTree(fitted.tree_, positive)
+        whole = WholeTree(fitted.tree_, positive if result is None else result.positive)
         if X is not None:
             whole.add_charts(X, y, sample_weight)
+        warnings = []
         if test is not None:
             whole.tested = leaf_figures(whole.tree, *labelled_rows(test, "test"), whole.label)
-        return _page(whole, result, summary(whole, result, test is not None, order_by), title, dialect)
+            warnings = cautions(fitted, whole, X, y, group_by, test)
+        return _page(whole, result, summary(whole, result, warnings, order_by), title, dialect)
 
 
 def _page(whole: WholeTree, result: Evaluation | None, opening: Markup, title: str | None, dialect: str | None) -> Page:
     tree = whole.tree
     data = whole.data() | {"words": words("explorer", "leaf_table")}
-    may_be_luck = result is not None and tree.root.split and not result.shows_pattern
+    if result is not None and not (tree.root.split and result.can_show_pattern):
+        result = None  # the summary has said all that there is to say of the unseen rows
+    may_be_luck = result is not None and not result.shows_pattern
     warning = tag("p", say("report_part.may_be_luck"), class_="verdict wrong") if may_be_luck else None
     cutoffs = None
-    if result is not None and tree.root.split and len(tree.classes) == 2 and whole.positive is not None:
+    if result is not None and len(tree.classes) == 2 and whole.positive is not None:
         cutoffs = Cutoffs(tree, result, whole.positive)
         data["cutoffs"] = cutoffs.data()
     key = notes(whole, say("cutoff.marks")) if cutoffs else notes(whole)
@@ -98,7 +103,7 @@ def _page(whole: WholeTree, result: Evaluation | None, opening: Markup, title: s
         "tree": _part("tree", "training", warning, tag("div", explorer(), class_="explorer"), key),
         "leaves": _part("leaves", "both" if whole.tested else "training", warning, _leaves(whole)),
     }
-    if result is not None and tree.root.split:
+    if result is not None:
         parts["matters"] = _part("matters", "unseen", what_matters(result))
         if tree.is_regression:
             parts["predicted"] = _part("predicted", "unseen", predicted_against_actual(tree, result))
@@ -132,6 +137,8 @@ def _leaves(whole: WholeTree) -> Markup:
             sentences.append(say("leaf_table.first"))
     if whole.has_probabilities:
         sentences.append(say("leaf_table.probability"))
+    if whole.tested:
+        sentences.append(say("leaf_table.moved"))
     if tree.sampling.weights_are:
         sentences.append(say("whole_tree.weighted"))
     if tree.sampling.group_name is not None:

@@ -18,28 +18,40 @@ _MOST_CLASSES = 5
 _WIDEST_NAME = 60  # columns
 
 
-def summary(whole: WholeTree, result: Evaluation | None, is_test_set: bool, order_by: Any) -> Markup:
+def summary(whole: WholeTree, result: Evaluation | None, cautions: list[str], order_by: Any) -> Markup:
     tree = whole.tree
     warning = None
     if tree.root.stop is Stop.CHANCE:
         warning = tag("p", say("note.chance"), " ", say("summary.more_rows"), class_="verdict wrong")
+    elif result is not None and not result.can_show_pattern:
+        warning = tag("p", say("summary.all_alike", target=quoted(tree.target_name)), class_="verdict wrong")
     elif result is not None and not result.shows_pattern:
         warning = tag("p", say("summary.no_pattern"), " ", say("summary.more_rows"), class_="verdict wrong")
     what = tag("p", _what_is_predicted(tree, whole.positive))
     if result is None:
         return tag("article", tag("div", warning, what, tag("p", say("summary.no_scores"))), id="summary")
 
-    sentences = _errors(result) if tree.is_regression else _accuracy(tree, result, whole.positive)
-    findings = [] if warning else _what_matters(result)
-    prose = tag("div", warning, what, [tag("p", text) for text in (*sentences, *findings)])
+    sentences = _errors(tree, result) if tree.is_regression else _accuracy(tree, result, whole.positive)
+    findings = [] if warning else _what_matters(tree, result)
+    careful = tag("p", " ".join(cautions), class_="verdict wrong") if cautions else None
+    prose = tag("div", warning, careful, what, [tag("p", text) for text in (*sentences, *findings)])
     headings = [say("summary_table.heading"), say("summary_table.tree"), say("summary_table.baseline")]
     scores = table(headings, [[*row] for row in _scores(result)], headings[0])
-    method = tag("p", " ".join(_method(tree, result, is_test_set, order_by)), class_="soft")
+    method = tag("p", " ".join(_method(tree, result, whole.tested is not None, order_by)), class_="soft")
     return tag("article", prose, tag("div", scores, method), id="summary")
 
 
 def quoted(name: object) -> str:
     return say("summary.quoted", name=shortened(printable(name), _WIDEST_NAME))
+
+
+def _amount(number: str, tree: Tree, percent_key: str = "percent") -> str:
+    """In the target's unit."""
+    return say(f"in_unit.{percent_key if tree.target_unit == '%' else 'sign'}", n=number, unit=tree.target_unit)
+
+
+def error_text(error: float, tree: Tree) -> str:
+    return _amount(measured(error), tree, "points")
 
 
 def _what_is_predicted(tree: Tree, positive: int | None) -> str:
@@ -48,7 +60,7 @@ def _what_is_predicted(tree: Tree, positive: int | None) -> str:
     if tree.is_regression:
         sentences = [say("summary.numbers", **words)]
         if tree.describes_rows:
-            sentences.append(say("summary.mean", mean=with_commas(root.mean, tree)))
+            sentences.append(say("summary.mean", mean=_amount(with_commas(root.mean, tree), tree)))
     else:
         names = list(map(quoted, class_names(tree)))
         if len(names) <= _MOST_CLASSES:
@@ -71,6 +83,8 @@ def _accuracy(tree: Tree, result: Evaluation, positive: int | None) -> list[str]
     figures = {"accuracy": f"{result.accuracy:.1%}", "baseline": f"{result.baseline:.1%}", "usual": usual}
     sentences = [say("summary.accuracy", **figures)]
     if result.cost is not None:
+        if positive is not None and len(result.classes) == 2:
+            sentences.append(costs_text(result, positive))
         sentences.append(say("summary.cost", cost=f"{result.cost:.3g}", baseline=f"{_least_cost(result):.3g}"))
     paragraphs = [" ".join([*sentences, *_verdict(result)])]
     if result.later:
@@ -81,6 +95,14 @@ def _accuracy(tree: Tree, result: Evaluation, positive: int | None) -> list[str]
     return paragraphs
 
 
+def costs_text(result: Evaluation, positive: int) -> str:
+    """Of the two kinds of mistake: the user's class weights, or else what the cut-off implies."""
+    assert result.costs is not None
+    missed, false_alarm = (f"{cost:.3g}" for cost in result.costs[[positive, 1 - positive]])
+    key = "cutoff.costs" if result.weighs_classes else "cutoff.implied_costs"
+    return say(key, label=quoted(result.classes.item(positive)), missed=missed, false_alarm=false_alarm)
+
+
 def _flagged(tree: Tree, result: Evaluation, positive: int) -> str:
     label = quoted(class_names(tree)[positive])
     confusion = result.weighted_confusion
@@ -88,21 +110,23 @@ def _flagged(tree: Tree, result: Evaluation, positive: int) -> str:
     if not flagged or isnan(result.recall[positive]):
         return say("summary.none_flagged" if len(tree.classes) == 2 else "summary.never_predicted", label=label)
     shares = {"flagged": flagged, "caught": result.recall[positive], "right": result.precision[positive]}
-    return say("summary.flagged", label=label, **{name: percent(share) for name, share in shares.items()})
+    key = "summary.flagged" if result.weights is None else "summary.flagged_by_weight"
+    return say(key, label=label, **{name: percent(share) for name, share in shares.items()})
 
 
-def _errors(result: Evaluation) -> list[str]:
+def _errors(tree: Tree, result: Evaluation) -> list[str]:
     usual = say("summary.earlier_mean" if result.follows_time else "summary.the_mean")
-    figures = {"error": measured(result.mae), "baseline": measured(result.mae_of(result.usual)), "usual": usual}
-    sentences = [say("summary.errors", **figures), *_verdict(result)]
+    sentences = [say("summary.errors", usual=usual, **_mean_errors(tree, result)), *_verdict(result)]
     if result.against_baseline == "better" and result.r2 > 0:
         sentences.append(say("summary.explains", share=percent(result.r2)))
     paragraphs = [" ".join(sentences)]
     if result.later:
-        later = result.later
-        figures = {"score": measured(later.mae), "baseline": measured(later.mae_of(later.usual))}
-        paragraphs.append(say("summary.later_errors", **figures))
+        paragraphs.append(say("summary.later_errors", **_mean_errors(tree, result.later)))
     return paragraphs
+
+
+def _mean_errors(tree: Tree, result: Evaluation) -> dict[str, str]:
+    return {"error": error_text(result.mae, tree), "baseline": error_text(result.mae_of(result.usual), tree)}
 
 
 def _verdict(result: Evaluation) -> list[str]:
@@ -113,8 +137,11 @@ def _verdict(result: Evaluation) -> list[str]:
     return [say(f"summary_verdict.{result.against_baseline}", measure=say(f"summary_measure.{measure}"))]
 
 
-def _what_matters(result: Evaluation) -> list[str]:
-    names = [quoted(row.feature) for row in result.importances or () if row.beyond_chance][:_MOST_NAMED]
+def _what_matters(tree: Tree, result: Evaluation) -> list[str]:
+    """The folds' trees may lean on a column that this tree does without."""
+    tested = tree.split_order()
+    rows = [row for row in result.importances or () if row.beyond_chance and row.feature in tested]
+    names = [quoted(row.feature) for row in rows[:_MOST_NAMED]]
     return [say("summary.matters", n=len(names), names=joined(names))] if names else []
 
 
@@ -151,18 +178,21 @@ def _method(tree: Tree, result: Evaluation, is_test_set: bool, order_by: Any) ->
         sentences = [say("summary_method.folds", n=rows, folds=len(result.folds))]
         if result.follows_time:
             sentences.append(say("summary_method.in_order", names=_order_names(order_by)))
+            if len(result.classes):
+                sentences.append(say("summary_method.auc_in_order"))
         if tree.sampling.group_name is not None:
             sentences.append(say("summary_method.groups", name=quoted(tree.sampling.group_name)))
     if result.weights is not None:
         sentences.append(say("summary_method.weighted"))
     elif tree.sampling.weights_are:
-        sentences.append(say("summary_method.unweighted"))
+        sentences.append(say("summary_method.unweighted" if is_test_set else "summary_method.cases"))
     return sentences
 
 
 def _order_names(order_by: Any) -> str:
     """A value for each row has no name to give, and is not for printing."""
-    names = [order_by] if isinstance(order_by, str) else order_by
+    names = list(order_by.columns) if hasattr(order_by, "columns") else getattr(order_by, "name", order_by)
+    names = [names] if isinstance(names, str) else names
     if isinstance(names, list | tuple) and len(names) <= _MOST_CLASSES and all(isinstance(n, str) for n in names):
         return joined(list(map(quoted, names)))
     return say("summary_method.given_order")

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from .._support.language import say
 from .._support.notices import listing
-from .._support.numbers import counted
-from .._support.text import printable
+from .._support.text import printable, sentence
 from ..export.records import Records, measured
 from ..inputs.target import known_targets
 from ..inputs.times import time_text
@@ -26,8 +26,8 @@ _FAR_OUTSIDE = 10  # times the width of the training range
 
 def compare(
     table: Records, tree: Tree, then: dict[Node, Estimate], X: Any, y: Any, sample_weight: Any, positive: int | None
-) -> None:
-    """Add to the table of leaves each one's figures on the new rows, and notes on what has moved."""
+) -> list[str]:
+    """Add to the table of leaves each one's figures on the new rows. Return notes on the columns that have changed."""
     gaps: list[str] = []
     source, positions, matrix = predictor_of(tree).values(X, gaps)
     if not source.n_rows:
@@ -64,8 +64,7 @@ def compare(
         record["moved"] = " and ".join(moved)
     numbers = [record.leaf for record in table if record.moved]
     table.notes.append(f"Leaves that moved by more than chance explains: {listing(numbers, 20) or 'none'}.")
-    table.notes += [printable(f"{text[0].upper()}{text[1:]}.") for text in gaps]
-    table.notes += _outside_range(tree, columns)
+    return [*map(sentence, gaps), *_outside_range(tree, columns)]
 
 
 def _mean_or_0(parts: Array) -> float:
@@ -127,8 +126,10 @@ def _outside_range(tree: Tree, columns: dict[int, Array]) -> Iterator[str]:
         if are_many or beyond.max() > _FAR_OUTSIDE * (greatest - least) > 0:
             ends = [least, greatest, values.min(), values.max()]
             texts = [time_text(end, feature.time) if feature.time else measured(end) for end in ends]
-            yield (
-                f"{printable(feature.name)} is outside its training range ({texts[0]} to {texts[1]}) "
-                f"in {counted(int(n_outside), 'new row')} of {len(values):,}: "
-                f"it now runs from {texts[2]} to {texts[3]}."
+            yield say(
+                "test_rows.outside",
+                name=printable(feature.name),
+                n=f"{n_outside:,}",
+                total=f"{len(values):,}",
+                **dict(zip(("least", "greatest", "low", "high"), texts)),
             )

@@ -66,6 +66,10 @@ def on_rows(
 
     rows = np.flatnonzero(is_known if weights is None else is_known & (weights > 0))
     weights = None if weights is None else weights[rows]
+    if len(classes) and tree.is_imported and tree.sampling.weights_are:
+        # Its weights may hold class weights, which hide the commonest class. So these rows' own classes stand in.
+        totals = np.bincount(actual[rows], weights, len(classes))
+        class_rows = np.bincount(actual[rows], minlength=len(classes))
     usual = tree.root.mean if tree.is_regression else int(totals.argmax())
     if tree.is_regression and not tree.describes_rows:  # the training mean is unknown, so these rows' own stands in
         usual = float(np.average(actual[rows], weights=weights))
@@ -133,20 +137,21 @@ def positive_class(classes: Array, totals: Array, named: Any) -> int | None:
 def user_costs(learner: object, classes: Array, totals: Array, positive: int | None) -> Array | None:
     """What a mistake on each class costs, in the user's own units. None if there are no class weights and no cut-off.
 
-    `totals` has the training weight of each class. Under a cut-off, the unit is a false alarm.
+    `totals` has the training weight of each class. Class weights are the user's own costs, and a cut-off does not
+    change them. Without them, it implies costs, whose unit is a false alarm.
     """
     class_weights = user_class_weights(learner, classes, totals)
     cutoff = getattr(learner, "cutoff", None)
-    if cutoff is None:
+    if class_weights is not None or cutoff is None:
         return class_weights
-    costs = np.ones(len(classes)) if class_weights is None else class_weights
+    costs = np.ones(len(classes))
     if positive is not None:
-        costs[:2] *= cutoff_costs(cutoff, positive)
+        costs[:2] = cutoff_costs(cutoff, positive)
     return costs
 
 
 def user_class_weights(learner: object, classes: Array, totals: Array) -> Array | None:
-    """The part of those costs that is in the tree's probabilities. A cut-off's part is not."""
+    """The costs that are in the tree's probabilities. A cut-off's are not."""
     class_weight = getattr(learner, "class_weight", None)
     if class_weight is None:
         return None

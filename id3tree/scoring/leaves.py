@@ -1,5 +1,6 @@
 """The table of leaves: who is in each, and how risky it is. `drift.py` adds whether that still holds on new rows."""
 
+from collections.abc import Sequence
 from functools import partial
 from math import nan, sqrt
 from typing import Any
@@ -21,6 +22,10 @@ from .fitted import group_effect
 _MOST = 0.8  # of a leaf's rows, that its range holds
 
 
+class LeafTable(Records):
+    changed_columns: Sequence[str] = ()  # those of its notes that are about the columns of the new rows
+
+
 def leaf_table(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = None, positive: Any = None) -> Records:
     """See `Model.leaf_table`."""
     table = leaf_figures(tree, X, y, sample_weight, positive)
@@ -31,7 +36,9 @@ def leaf_table(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = No
     return table
 
 
-def leaf_figures(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = None, positive: Any = None) -> Records:
+def leaf_figures(
+    tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = None, positive: Any = None
+) -> LeafTable:
     """The table without its rules. With more than two classes and none named, a leaf's rate is of its own class."""
     if X is None and y is not None:
         raise ValueError("leaf_table was given labels, but not their rows")
@@ -44,10 +51,11 @@ def leaf_figures(tree: Tree, X: Any = None, y: Any = None, sample_weight: Any = 
     then = _in_training(tree, at)
     leaves = [node for node, _, _ in tree.walk() if not node.split]
     leaves.sort(key=lambda leaf: (-then[leaf].value if leaf.rows else np.inf, -leaf.rows))
-    table = Records(_record(tree, leaf, then[leaf], at) for leaf in leaves)
+    table = LeafTable(_record(tree, leaf, then[leaf], at) for leaf in leaves)
     _add_running_sums(table, at is not None)
     if X is not None:
-        compare(table, tree, then, X, y, sample_weight, at)
+        table.changed_columns = compare(table, tree, then, X, y, sample_weight, at)
+        table.notes += table.changed_columns
     if tree.is_imported:
         _leave_out_unknown(table, tree)
     _lay_out(table, tree, at, has_new_rows=X is not None)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._support.arrays import Array
+from ..information import TIE
 from ..inputs.columns import MISSING
 from ..inputs.frame import Name
 from . import formulas
@@ -155,6 +156,11 @@ class Scores:
         are_counts = self.weights_are_counts and self.groups is None
         return Luck(weights, are_counts, groups, self.design_effect, shares_rows=len(self.folds) > 1)
 
+    @property
+    def can_show_pattern(self) -> bool:
+        """Rows that all have one class or one number cannot."""
+        return bool(np.ptp(self.actual))
+
     @cached_property
     def shows_pattern(self) -> bool:
         """Whether the answers go with the truth by more than chance would.
@@ -162,7 +168,7 @@ class Scores:
         An unpruned tree may have found a real pattern and still err more than the baseline, so the error cannot tell.
         Each answer is measured from its own tree's mean, which would otherwise differ with the rows held out.
         """
-        if not (np.ptp(self.actual) and self.roots):
+        if not (self.can_show_pattern and self.roots):
             return False
         mean_answers = np.repeat([fold.mean_answer for fold in self.folds], [len(fold.rows) for fold in self.folds], 0)
         answers = self._answers.reshape(mean_answers.shape) - mean_answers
@@ -184,7 +190,9 @@ class Scores:
         usual = self.usual
         if self.costs is not None:
             usual = np.array(min(range(len(self.classes)), key=self.cost_of))
-        saved = self._losses(usual) - self._losses(self.predicted)
+        of_baseline = self._losses(usual)
+        saved = of_baseline - self._losses(self.predicted)
+        saved[np.abs(saved) <= TIE * of_baseline] = 0  # two ways to work out one mean differ by round-off
         if self.luck.is_beyond_chance(saved, CHANCE / 2) and self.shows_pattern:
             return "better"
         return "worse" if self.luck.is_beyond_chance(-saved, CHANCE / 2) else "same"

@@ -214,6 +214,7 @@ def test_any_learner_and_table_gets_a_page_in_both_languages(seed):
     leaves = [node.number for node in model.fit(X, y, weights).tree_.nodes if not node.split]
     assert all(sorted(order) == leaves for order in data["orders"])
     assert not re.search(r"\bnan\b", text_of(page) + str(data["nodes"]))
+    assert not re.search("The charts alone|只有小图", page)  # these are the training rows
 
 
 def test_no_english_is_left_in_chinese():

@@ -156,6 +156,7 @@ def _tree(document: dict[str, Any]) -> Tree:
     final = tree("nodes", tree("grown", None) if "grown" in document else None)
     final.is_imported = is_imported
     final.chosen_alpha = _optional(document, "chosen_alpha", _HUGE)
+    final.target_unit = _field(document, "target_unit", str) if "target_unit" in document else ""
     final.positive = _optional(document, "positive", len(classes), (int,))
     final.cutoff = _optional(document, "cutoff", 2)
     _require(final.cutoff is None or (final.positive is not None and len(classes) == 2), "its cut-off has no class")

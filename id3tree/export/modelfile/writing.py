@@ -31,6 +31,8 @@ def to_json(tree: Tree, estimator: str, params: dict[str, Any]) -> str:
         head["smallest_to_share"] = None
     if tree.chosen_alpha is not None:
         head["chosen_alpha"] = tree.chosen_alpha
+    if tree.target_unit:
+        head["target_unit"] = tree.target_unit
     if tree.is_imported:
         head |= {"is_imported": True, "only_predictions": not tree.describes_rows}
     head["sampling"] = asdict(tree.sampling)
