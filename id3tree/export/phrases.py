@@ -86,9 +86,9 @@ def mean_text(number: float, tree: Tree) -> str:
 
 
 def with_commas(number: float, tree: Tree) -> str:
-    """As `mean_text`, for a picture or a page. A number below 10,000 may be a year, so it gets no comma."""
+    """As `mean_text`, for a picture or a page. A bare number below 10,000 may be a year, so it gets no comma."""
     text = mean_text(number, tree)
-    return f"{float(text):,.15g}" if abs(number) >= 10_000 else text
+    return f"{float(text):,.15g}" if abs(number) >= (1000 if tree.target_unit else 10_000) else text
 
 
 def own_mean(tree: Tree, node: Node) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._support.arrays import Array
+from ..._support.arrays import Array, running_sums
 from ..._support.text import shortened
 from .bins import Axis
 from .chart_data import LEVELS, Bar, ClassChart, MeanChart, RateChart
@@ -50,8 +50,9 @@ def blank(height: int, width: int) -> Array:
 
 def stripe(counts: Array, colours: list[str], length: int) -> Array:
     """The colour of each point along a bar. Classes that share a point are mixed, so that none looks too common."""
-    ends = np.append(0, counts.cumsum()) / counts.sum() * length
-    covered = np.diff(np.clip(ends[:, None] - np.arange(length), 0, 1), axis=0)  # (classes, points)
+    ends = running_sums(counts, float) / counts.sum() * length
+    reached = np.minimum(np.maximum(ends[:, None] - np.arange(length), 0), 1)  # of each point, by each class's end
+    covered = reached[1:] - reached[:-1]  # (classes, points)
     mixed = np.rint(covered.T @ rgb(*colours)).astype(int)  # (points, 3)
     codes = mixed @ [0x10000, 0x100, 1]  # red, green and blue as one number
     return np.array(list(map(_colour_of, codes.tolist())), "U7")

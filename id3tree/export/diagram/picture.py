@@ -157,7 +157,8 @@ def font_for(font: str | None, text: str) -> str:
     """The user's font; or else the default, with fonts for Chinese behind it if the picture's `text` has any."""
     if font is not None:
         return re.sub(r'[\\"<>&]', "", printable(font))  # Graphviz copies a font's name into SVG unescaped
-    return f"{_FONT},{_CHINESE_FONTS}" if any(width(character) > 1 for character in set(text)) else _FONT
+    beyond_ascii = set(re.findall(r"[^\x00-\x7f]", text))
+    return f"{_FONT},{_CHINESE_FONTS}" if any(width(character) > 1 for character in beyond_ascii) else _FONT
 
 
 def _edges(view: View, style: str) -> Edges:
