@@ -71,11 +71,7 @@ class TreeLearner(Parameters):
         table = self.read_table(X, y, sample_weight, group_by)
         training = self.prepare_rows(table, np.arange(len(table.y)), validation)
         training.target_name = target_name(y, "class" if len(table.classes) else "value")
-        if (training.folds or training.held_out or self.ccp_alpha == "cross_validation") and holds_frequencies(table):
-            notice(
-                "this pruning holds out whole rows, and so cuts too much from a table of frequencies: "
-                "give each case a row of its own, or prune in another way"
-            )
+        self._notice_frequencies(training)
         if isinstance(y, Labels) and not len(table.classes):
             training.target_unit = y.unit
         if table.weights is not None:
@@ -133,6 +129,20 @@ class TreeLearner(Parameters):
         training = self.prepare(X, y, sample_weight)
         (grown,) = self.grow([training])
         return pruning_path(_before_alpha(grown, training).root, grown.protected())
+
+    def _notice_frequencies(self, training: Training) -> None:
+        table = training.table
+        holds_rows_out = training.folds or training.held_out or self.ccp_alpha == "cross_validation"
+        took_as_relative = not table.weights_are_counts and getattr(self, "weights_are", "") is None
+        if not ((holds_rows_out or took_as_relative) and holds_frequencies(table)):
+            return
+        if took_as_relative:
+            notice("this looks like a table of frequencies: if its weights count cases, set weights_are to 'counts'")
+        if holds_rows_out:
+            notice(
+                "this pruning holds out whole rows, and so cuts too much from a table of frequencies: "
+                "give each case a row of its own, or prune in another way"
+            )
 
     def _cut_back(self, grown: Tree, training: Training, log: list[Decision] | None = None) -> Tree:
         if training.params["ccp_alpha"] == "cross_validation" and not training.alpha_scores:

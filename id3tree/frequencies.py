@@ -27,16 +27,23 @@ def as_cases(table: Table) -> Table:
         return table
     rows = np.arange(len(table.y)).repeat(np.rint(table.weights).astype(np.intp))
     codes = table.codes.take(rows, axis=1)
-    return replace(table, codes=codes, y=table.y[rows], weights=None, source_rows=table.rows_in_source[rows])
+    return replace(
+        table,
+        codes=codes,
+        y=table.y[rows],
+        weights=None,
+        weights_are_counts=True,
+        source_rows=table.rows_in_source[rows],
+    )
 
 
 def holds_frequencies(table: Table) -> bool:
-    """No two rows are the same, but most have a twin that differs only in its class.
+    """No two rows are the same, but most have a twin that differs only in its class, and most kinds have most classes.
 
     A survey's weights may be whole numbers too, but there a row is one person, who must not be on both sides of a fold.
     If many of its rows had twins, some would also share their class.
     """
-    if table.weights is None or not table.weights_are_counts or (table.weights % 1).any():
+    if table.weights is None or (table.weights % 1).any():
         return False
     if table.groups is not None or not len(table.classes):
         return False
@@ -46,4 +53,5 @@ def holds_frequencies(table: Table) -> bool:
         _, kind, sizes = np.unique(kind * (len(table.y) + 1) + table.codes[at], return_inverse=True, return_counts=True)
         if 2 * np.count_nonzero(sizes[kind] > 1) < len(kind):
             return False
-    return len(np.unique(kind * len(table.classes) + table.y)) == len(kind)
+    n_cells = (kind.max() + 1) * len(table.classes)
+    return bool(2 * len(kind) > n_cells) and len(np.unique(kind * len(table.classes) + table.y)) == len(kind)

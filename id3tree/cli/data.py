@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from .. import datasets
 from .._support.notices import listing, notice
 from ..inputs import files
-from ..inputs.conversion import Column, to_column
+from ..inputs.columns import Column
+from ..inputs.conversion import to_column
 from ..inputs.files.sheet import Hints, Sheet
 from ..inputs.frame import Frame
 from ..inputs.numerals import is_numeral

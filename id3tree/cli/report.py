@@ -34,8 +34,8 @@ def run(options: Namespace) -> None:
         if not options.test:
             raise ValueError("a saved model has no rows to be scored on: add --test FILE, or use export -o tree.html")
         model = load(options.data)
-        test = labelled_like(options.test, options, model.tree_, needs_labels=True)
-        page = report(model, test=test, seed=options.seed, **shown)
+        new_rows = labelled_like(options.test, options, model.tree_, needs_labels=True)
+        page = report(model, test=new_rows, seed=options.seed, **shown)
     else:
         data = training_data(options)
         model = learner(options, data, default="compact")

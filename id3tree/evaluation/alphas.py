@@ -17,6 +17,7 @@ def alpha_table(model: TreeLearner, X: Any, y: Any, *, sample_weight: Any = None
 
 def alphas_tried(fitted: TreeLearner) -> Records:
     scores = fitted.alpha_scores_
+    assert scores is not None
     columns = {
         "alpha": scores.alphas,
         "leaves": scores.leaves,

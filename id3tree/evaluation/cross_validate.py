@@ -13,7 +13,6 @@ from .._support.progress import progress
 from ..estimator import TreeLearner
 from ..evidence import Sample
 from ..folds import N_FOLDS
-from ..frequencies import as_cases
 from ..growth.scheduler import no_garbage_collection
 from ..inputs.source import to_source
 from ..inputs.table import Table
@@ -25,7 +24,7 @@ from ..scoring.importance import Shuffles, importance_table, importances_of_fitt
 from ..scoring.result import Evaluation
 from ..scoring.scores import Fold
 from .overlap import shared_groups
-from .schemes import Scheme, check_seed, deals_rows, in_time_order, make_folds
+from .schemes import Scheme, check_seed, in_time_order, make_folds, to_deal
 
 _DATES = (Time.DATE, Time.DATETIME, Time.INSTANT)
 
@@ -73,8 +72,7 @@ def evaluate(
     positive_at = own_positive if positive is None else positive_class(table.classes, class_rows, positive)
     costs = user_costs(model, table.classes, totals, own_positive)
     n_rows = len(table.y)
-    if deals_rows(folds, order_by):
-        table = as_cases(table)
+    table = to_deal(model, table, folds, order_by)
     has_cases = len(table.y) > n_rows
 
     def scored(scheme: Scheme, shuffles: Shuffles | None = None) -> Evaluation:

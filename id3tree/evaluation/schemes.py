@@ -14,7 +14,9 @@ import numpy as np
 from .._support.arrays import Array
 from .._support.notices import notice
 from .._support.numbers import counted
+from ..estimator import TreeLearner
 from ..folds import N_FOLDS, deal
+from ..frequencies import as_cases
 from ..inputs.columns import MISSING
 from ..inputs.groups import times_of
 from ..inputs.source import to_source
@@ -56,9 +58,10 @@ def make_folds(table: Table, X: Any, folds: Any, seed: int = 0, order_by: Any = 
     return in_time_order(table, name, times, int(folds), int(seed))
 
 
-def deals_rows(folds: Any, order_by: Any) -> bool:
-    """Whether these arguments leave it to us which rows are tested together."""
-    return isinstance(folds, Integral) and order_by is None
+def to_deal(model: TreeLearner, table: Table, folds: Any, order_by: Any) -> Table:
+    """The table, or its cases if it is one of frequencies and the arguments leave the folds to us."""
+    reads_as_relative = hasattr(model, "weights_are") and not table.weights_are_counts
+    return as_cases(table) if isinstance(folds, Integral) and order_by is None and not reads_as_relative else table
 
 
 def check_seed(seed: object) -> None:

@@ -10,14 +10,13 @@ from .._support.numbers import counted
 from ..estimator import TreeLearner
 from ..export.records import Record, Records, measured
 from ..folds import N_FOLDS
-from ..frequencies import as_cases
 from ..inputs.weights import labelled_rows
 from ..pruning.cross_validation import Folds, errors, folds_of, judge_sizes, score_sizes, sizes_of, with_costs
 from ..pruning_methods import LIMITS, TUNING
 from ..scoring.fitted import user_costs
 from ..scoring.formulas import variance
 from .cross_validate import check_arguments, class_totals
-from .schemes import deals_rows, make_folds
+from .schemes import make_folds, to_deal
 
 _MEASURES = {
     "brier": "Brier score",
@@ -51,8 +50,8 @@ def size_table(
     model.check_params()
     model = _unpruned(model)
     table = model.read_table(X, y, sample_weight, group_by)
-    if test is None and deals_rows(folds, order_by):
-        table = as_cases(table)
+    if test is None:
+        table = to_deal(model, table, folds, order_by)
     training = model.prepare_rows(table, np.arange(len(table.y)))
     if test is None:
         scheme = make_folds(table, X, min(folds, len(table.y)) if folds is N_FOLDS else folds, seed, order_by)

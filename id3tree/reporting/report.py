@@ -76,8 +76,11 @@ def report(
         options = {"sample_weight": sample_weight, "group_by": group_by, "order_by": order_by, "validation": validation}
         result = evaluate(model, X, y, folds, seed=seed, positive=positive, importances=True, **options)
 
+    if result is not None and len(fitted.tree_.classes) == 2:
+        positive = result.positive  # an imported tree may not know which class is the rarer
+
     with speaking(lang), no_garbage_collection():
-        whole = WholeTree(fitted.tree_, positive if result is None else result.positive)
+        whole = WholeTree(fitted.tree_, positive)
         if X is not None:
             whole.add_charts(X, y, sample_weight)
         warnings = []

@@ -55,7 +55,8 @@ def on_rows(
     actual, is_known = known_targets(y, len(leaves), tree.classes, "test")
     weights = weights_of_new_rows(sample_weight, is_known)
     classes = tree.classes
-    totals = class_rows = np.empty(0)
+    totals: Array = np.empty(0)
+    class_rows: Array = np.empty(0)
     if not tree.is_regression:
         if (actual[is_known] == MISSING).any():
             classes = _with_new_classes(tree, to_labels(y).values, actual[is_known])

@@ -43,3 +43,10 @@ def test_what_still_holds_out_whole_rows_says_so():
         CARTClassifier(pruning="cross_validation").fit(ROWS[:, :2], ROWS[:, 2], COUNTS)
     with pytest.warns(DataNotice, match="held out whole"):
         evaluate(ID3Classifier(), ROWS[:, :2], ROWS[:, 2], sample_weight=np.where(COUNTS > 1, COUNTS * 10**6, COUNTS))
+
+
+def test_counts_that_include_no_1():
+    rows = ROWS[:, :2], ROWS[:, 2]
+    assert evaluate(ID3Classifier(), *rows, sample_weight=2 * COUNTS).confusion.sum() == 2 * len(CASES)
+    with pytest.warns(DataNotice, match="set weights_are to 'counts'"):
+        CompactTreeClassifier().fit(*rows, 2 * COUNTS)

@@ -97,3 +97,8 @@ def test_errors_and_fields_are_in_the_files_own_units(cli, cell, error):
         assert cli("report", *arguments, "-o", "r.html").status == 0
         page = Path("r.html").read_text("utf-8")
         assert re.search(f"off by {error} on average", page) and data_of(page)["fields"][0]["name"] == "rate (%)"
+
+
+def test_a_tree_of_one_class_meets_another_in_the_test_rows():
+    page = summary(CARTClassifier(), X, ["stayed"] * 600, test=(NEW_X, NEW_Y))
+    assert f"right {np.mean(NEW_Y == 'stayed'):.1%}" in page
