@@ -147,4 +147,5 @@ def _leaves(whole: WholeTree) -> Markup:
     if tree.sampling.group_name is not None:
         sentences.append(say("leaf_table.groups", name=printable(tree.sampling.group_name)))
     holder = tag("div", id="leaves", class_="scroll", tabindex=0, role="group", aria_label=say("report_part.leaves"))
-    return markup([tag("p", " ".join(sentences)), holder, tag("p", id="more-leaves")])
+    how_to = tag("span", " ", say("leaf_table.how_to"), id="how-to-sort") if tree.root.split else None
+    return markup([tag("p", " ".join(sentences), how_to), holder, tag("p", id="more-leaves")])

@@ -191,6 +191,7 @@ def test_paper_gets_every_leaf_and_the_screen_comes_back(show, once):
     before = page.each(".node, #leaves tr, #links button", "element => element.id"), chosen(page)
     page.run("() => void dispatchEvent(new Event('beforeprint'))")
     assert len(page.each("#leaves tbody tr")) == 20 and width(page, "#frame") <= width(page, "body") == 670
+    assert page.each("#part-leaves > p", "p => p.innerText.includes('Press')") == [False, False]
     page.run("() => void dispatchEvent(new Event('afterprint'))")
     assert (page.each(".node, #leaves tr, #links button", "element => element.id"), chosen(page)) == before
 
