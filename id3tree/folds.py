@@ -58,11 +58,9 @@ def _fingerprints(table: Table, rows: Array, y: Array) -> tuple[Array, Array]:
     """
     in_any_order = np.zeros(len(rows), np.uint64)
     in_column_order = np.zeros(len(rows), np.uint64)
-    for feature, all_codes in zip(table.features, table.codes):
-        if feature.identifier:
-            continue
+    for column in table.usable_columns(rows):  # any other should change no score
         # The codes in use become 1, 2, 3, ..., so that a fold is shuffled as it would be if it were a table of its own.
-        codes = all_codes[rows] - MISSING
+        codes = table.codes[column].take(rows) - MISSING
         codes = np.cumsum(np.append(0, np.bincount(codes)[1:] > 0))[codes]
         # Identify the column by its contents, so that the order of the columns does not matter.
         of_column = _scrambled(codes * len(rows) + y).sum()

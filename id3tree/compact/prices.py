@@ -73,4 +73,5 @@ def prune_compact(draft: Draft, training: Training) -> None:
 
 
 def n_features(training: Training) -> int:
-    return max(sum(not feature.identifier for feature in training.table.features), 1)
+    """That a split was chosen from."""
+    return max(len(training.table.usable_columns(training.rows)), 1)

@@ -22,6 +22,8 @@ from .limits import check_size
 from .source import Source
 from .weights import are_counts
 
+_FEW_ROWS = 100  # enough to see that most columns vary, without reading all their rows
+
 
 @dataclass(eq=False)
 class Table:
@@ -50,6 +52,16 @@ class Table:
     def rows_in_source(self) -> Array:
         """(rows,): the position of each in the user's table."""
         return np.arange(len(self.y)) if self.source_rows is None else self.source_rows
+
+    def usable_columns(self, rows: Array) -> list[int]:
+        """Those that a tree of these rows could test: not identifiers, and not the same in every row."""
+        first = self.codes.take(rows[:1], axis=1)
+        varies = (self.codes.take(rows[:_FEW_ROWS], axis=1) != first).any(axis=1).tolist()
+        return [
+            at
+            for at, feature in enumerate(self.features)
+            if not feature.identifier and (varies[at] or (self.codes[at].take(rows) != first[at]).any())
+        ]
 
     def codes_at(self, columns: Array, rows: Array) -> Array:
         """The codes in some cells, given the column and the row of each."""

@@ -442,3 +442,15 @@ def test_sizes_on_a_test_file(cli):
         ("4", "0.8571"),
         ("5", "1.0000"),
     ]
+
+
+@pytest.mark.parametrize(
+    "model", [CARTClassifier(pruning="cross_validation"), CompactTreeClassifier(), CompactTreeRegressor()]
+)
+def test_columns_that_never_vary_change_no_prediction(model):
+    rng = np.random.default_rng(0)
+    X = {"a": rng.normal(size=300), "b": rng.normal(size=300), "late": np.arange(300) >= 250}
+    y = np.digitize(X["a"] * X["b"] + X["a"] + 2 * X["late"] + rng.normal(size=300), [0, 1])
+    padded = X | {f"remark {at}": ["checked"] * 300 for at in range(30)}
+    assert evaluate(model, padded, y).predicted.tolist() == evaluate(model, X, y).predicted.tolist()
+    assert "late" in model.fit(padded, y).tree_.split_order()
