@@ -16,7 +16,8 @@ def prunings(node, X, root):
     counts, n = node.counts.tolist(), node.weight
     ways = [(estimated_errors(n, n - max(counts), 0.02) + bit * n * entropy(counts), 1)]
     if node.split:
-        bits = log2(len(X)) + node.split.penalty * n + (np.count_nonzero(counts) - 1) * log2(n) / 4
+        n_features = sum(len(set(column)) > 1 for column in X.values())
+        bits = log2(n_features) + node.split.penalty * n + (np.count_nonzero(counts) - 1) * log2(n) / 4
         for (left, a), (right, b) in product(*(prunings(child, X, root) for child in node.branches)):
             ways.append((0.1 + bit * bits + left + right, a + b))
     return [(price, leaves) for leaves, price in {n: p for p, n in sorted(ways, reverse=True)}.items()]
