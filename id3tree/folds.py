@@ -58,7 +58,7 @@ def _fingerprints(table: Table, rows: Array, y: Array) -> tuple[Array, Array]:
     """
     in_any_order = np.zeros(len(rows), np.uint64)
     in_column_order = np.zeros(len(rows), np.uint64)
-    for column in table.usable_columns(rows):  # any other should change no score
+    for column in table.varying_columns(rows):  # any other should change no score
         # The codes in use become 1, 2, 3, ..., so that a fold is shuffled as it would be if it were a table of its own.
         codes = table.codes[column].take(rows) - MISSING
         codes = np.cumsum(np.append(0, np.bincount(codes)[1:] > 0))[codes]

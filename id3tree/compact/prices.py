@@ -73,5 +73,5 @@ def prune_compact(draft: Draft, training: Training) -> None:
 
 
 def n_features(training: Training) -> int:
-    """That a split was chosen from."""
-    return max(len(training.table.usable_columns(training.rows)), 1)
+    """The number of features that a split was chosen from."""
+    return max(len(training.table.varying_columns(training.rows)), 1)

@@ -53,8 +53,8 @@ class Table:
         """(rows,): the position of each in the user's table."""
         return np.arange(len(self.y)) if self.source_rows is None else self.source_rows
 
-    def usable_columns(self, rows: Array) -> list[int]:
-        """Those that a tree of these rows could test: not identifiers, and not the same in every row."""
+    def varying_columns(self, rows: Array) -> list[int]:
+        """Those that are not the same in all of these rows, leaving out identifiers."""
         first = self.codes.take(rows[:1], axis=1)
         varies = (self.codes.take(rows[:_FEW_ROWS], axis=1) != first).any(axis=1).tolist()
         return [
